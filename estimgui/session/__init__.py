@@ -1,0 +1,1 @@
+"""Settings, state, undo, saved files, lessons and marking. No Qt."""

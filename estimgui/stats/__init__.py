@@ -1,0 +1,1 @@
+"""The shared numeric layer: numpy and scipy only."""

@@ -1,0 +1,1 @@
+"""Files and pasted text become a Table."""

@@ -1,0 +1,1 @@
+"""Charts: `marks` describes them without Qt, and the rest draws them."""
