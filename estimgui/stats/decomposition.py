@@ -1,0 +1,86 @@
+"""Squared error split into bias² and variance, for linear fits on a fixed design."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimgui.stats.arrays import Floats
+from estimgui.stats.draws import normal_samples
+from estimgui.stats.progress import batches
+from estimgui.stats.smoothers import Smoothers
+
+# Below this share of the truth's size, a bias is rounding error.
+_ROUNDING = 1e-13
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """Measure `signal` at the same `x` again and again, with normal noise of SD `noise`."""
+
+    x: Floats
+    signal: Floats
+    noise: float
+    seed: int
+
+    def samples(self, indices: range) -> Floats:
+        return self.signal + self.noise * normal_samples(self.seed, indices, len(self.x), "noise")
+
+
+@dataclass(frozen=True)
+class Decomposition:
+    """Exact values by level and point."""
+
+    mean_fit: Floats
+    bias2: Floats
+    variance: Floats
+
+
+@dataclass(frozen=True)
+class Simulated:
+    """Unbiased estimates by level, averaged over the points, and their Monte Carlo errors."""
+
+    error: Floats
+    error_se: Floats
+    variance: Floats
+    variance_se: Floats
+
+    @property
+    def bias2(self) -> Floats:
+        """Squaring the simulated bias would overstate it. This can dip below zero instead."""
+        return self.error - self.variance
+
+
+def decompose(fits: Smoothers, experiment: Experiment, at: Floats, truth: Floats) -> Decomposition:
+    # A linear fit to the noise-free signal is the average of the fits to noisy samples.
+    mean_fit = fits.fit(experiment.signal[None])(at)[:, 0]
+    bias = mean_fit - truth
+    bias[np.abs(bias) < _ROUNDING * np.abs(truth).max()] = 0
+    return Decomposition(mean_fit, bias**2, experiment.noise**2 * fits.spread(at))
+
+
+def simulate(
+    fits: Smoothers, experiment: Experiment, at: Floats, truth: Floats, repeats: int
+) -> Simulated:
+    """Fit `repeats` samples, at least two, and score each against the truth."""
+    levels = len(fits.defined)
+    misses = np.empty((levels, repeats, len(at)))
+    for rows in batches(repeats, len(experiment.x)):
+        np.subtract(
+            fits.fit(experiment.samples(rows))(at), truth, out=misses[:, rows.start : rows.stop]
+        )
+    errors = np.vecdot(misses, misses) / len(at)
+    mean_miss = np.full(repeats, 1 / repeats) @ misses
+    # Each fit's mean squared distance from the mean fit, without a second pass over the misses.
+    shared = 2 * np.matvec(misses, mean_miss) - np.vecdot(mean_miss, mean_miss)[:, None]
+    spreads = (errors - shared / len(at)) * repeats / (repeats - 1)
+    both = np.stack([errors, spreads])
+    means, standard_errors = both.mean(axis=2), both.std(axis=2, ddof=1) / repeats**0.5
+    return Simulated(means[0], standard_errors[0], means[1], standard_errors[1])
+
+
+def expected_training_error(fits: Smoothers, experiment: Experiment) -> Floats:
+    """The mean squared residual on the fitted sample itself, averaged over all samples."""
+    x = experiment.x
+    unexplained = 1 - 2 * fits.freedom / len(x) + fits.spread(x).mean(axis=1)
+    unexplained[unexplained < _ROUNDING] = 0
+    return np.asarray(fits.training_error(experiment.signal) + experiment.noise**2 * unexplained)
