@@ -1,0 +1,5 @@
+import sys
+
+from estimgui.cli import main
+
+sys.exit(main())

@@ -1,0 +1,79 @@
+"""`estimgui.run`: any view's numbers, from Python."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from estimgui.messages import InputError, Notice
+from estimgui.panels import REGISTRY
+from estimgui.session.evaluate import Report, evaluate
+from estimgui.session.model import Model, View
+from estimgui.session.settings import Changes, Settings
+from estimgui.tables.table import Table
+
+Data = Mapping[str, Iterable[object]] | Table | str | os.PathLike[str]
+
+
+def run(
+    panel: str, /, *, preset: str | None = None, data: Data | None = None, **settings: object
+) -> Report:
+    """Compute one view of `panel`. `data` is a mapping of columns, a data frame or a file.
+
+    The result has `.quantities`, `.notices` and `.settings`. Bad input raises InputError.
+    """
+    table = None if data is None else _as_table(data)
+    view, chosen = configure(panel, preset, table is not None, settings)
+    return run_view(view, chosen, table, settings)
+
+
+def run_view(view: View[Any], chosen: Settings, table: Table | None, asked: Changes) -> Report:
+    report = evaluate(view, chosen, table)
+    extra = list(table.notices) if table else []
+    if idle := [key for key in asked if key not in report.settings]:
+        extra.append(Notice("no_effect", f"With these settings, no effect: {', '.join(idle)}."))
+    return replace(report, notices=(*report.notices, *extra))
+
+
+def configure(
+    panel: str, preset: str | None, has_data: bool, asked: Changes
+) -> tuple[View[Any], Settings]:
+    """The view that a request means, and its settings."""
+    model = REGISTRY.model(panel)
+    changes = dict(asked)
+    view_id = changes.pop("view", None)
+    if preset is not None:
+        view, found = model.preset(preset)
+        if view_id not in (None, view.id):
+            raise InputError(f"Preset {preset!r} belongs to view {view.id!r}, not {view_id!r}.")
+    else:
+        view = _best_view(model, changes, has_data) if view_id is None else model.view(str(view_id))
+        found = view.presets[0]
+    if has_data:
+        if not view.takes_data:
+            raise InputError(f"View {view.id!r} of {panel} takes no data; leave the data out.")
+        changes = {**view.with_data, "source": "table", **changes}
+    elif "source" not in changes and view.takes_data:
+        changes |= {"source": key for key in ("example", "typed") if key in changes}
+    chosen = view.settings(found.changes).changed(changes) if preset else view.settings(changes)
+    if has_data and not (chosen.uses_data() and chosen.source == "table"):
+        raise InputError(f"With these settings {panel} reads no data; leave the data out.")
+    return view, chosen
+
+
+def _best_view(model: Model, changes: Changes, has_data: bool) -> View[Any]:
+    views = (model.data_views() if has_data else None) or model.views
+    return min(views, key=lambda view: len(changes.keys() - view.settings.declared.keys()))
+
+
+def _as_table(data: Data) -> Table:
+    if isinstance(data, Table):
+        return data
+    if isinstance(data, str | os.PathLike):
+        from estimgui.tables.reader import read_file
+
+        return read_file(Path(data)).table
+    if not hasattr(data, "items"):
+        raise InputError('The data must be named columns, such as {"x": [1, 2, 3]}.')
+    return Table.from_columns(data)

@@ -1,0 +1,23 @@
+"""The registry. A panel is a folder here and a line below; each loads on first use."""
+
+from importlib import import_module
+from typing import cast
+
+from estimgui.session.model import Model, Registry
+
+TITLES = {
+    "scoreboard": "Errors",
+    "ols": "Least squares",
+    "descent": "Descent",
+    "estimators": "Estimators",
+    "likelihood": "Likelihood",
+    "losses": "Losses",
+    "bayes": "Bayes",
+    "shrinkage": "Shrinkage",
+    "bootstrap": "Bootstrap",
+    "biasvariance": "Bias and variance",
+}
+
+REGISTRY = Registry(
+    TITLES, lambda panel: cast(Model, import_module(f"{__name__}.{panel}.model").MODEL)
+)

@@ -1,0 +1,63 @@
+"""From a view's settings to its result: the one path that window, command line and marking take."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from estimgui.messages import Notice
+from estimgui.session.model import Result, View
+from estimgui.session.sample import Sample, select, with_columns
+from estimgui.session.settings import Settings
+from estimgui.session.sources import DataSettings
+from estimgui.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Report:
+    """A result in plain Python values, ready for JSON."""
+
+    settings: Mapping[str, Any]
+    quantities: Mapping[str, Any]
+    notices: tuple[Notice, ...]
+
+
+def prepare(settings: Settings, own: Table | None) -> tuple[Settings, Sample]:
+    """The settings with their columns filled in, and the sample that they name."""
+    if not isinstance(settings, DataSettings) or (table := settings.table(own)) is None:
+        return settings, Sample()
+    filled = with_columns(settings, table)
+    return filled, select(filled, table)
+
+
+def evaluate(view: View[Any], settings: Settings, own: Table | None) -> Report:
+    filled, sample = prepare(settings, own)
+    return report_of(view, filled, sample, view.compute(filled, sample))
+
+
+def report_of(view: View[Any], settings: Settings, sample: Sample, result: Result) -> Report:
+    quantities = {name: _plain(value) for name, value in result.quantities.items()}
+    notices = (*result.notices, *sample.notices)
+    undefined = [name for name, value in quantities.items() if _has_gap(value)]
+    if undefined and not result.notices:
+        notices += (Notice("undefined", f"Undefined or infinite here: {', '.join(undefined)}."),)
+    applying = {
+        key: setting.plain(settings.values()[key])
+        for key, setting in settings.declared.items()
+        if setting.applies(settings)
+    }
+    return Report({"view": view.id, **applying}, quantities, notices)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _has_gap(value: object) -> bool:
+    return value is None or (isinstance(value, list) and any(map(_has_gap, value)))
