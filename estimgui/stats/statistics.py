@@ -1,0 +1,167 @@
+"""The statistics that can be resampled: one definition each."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from estimgui.stats.arrays import Floats
+from estimgui.stats.samples import Samples
+
+Layout = Literal["one", "pairs", "groups"]
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """The numbers that some statistics take."""
+
+    trim: float = 0.2
+    quantile: float = 0.9
+    lower_quantile: float = 0.1
+
+
+Measure = Callable[[Sequence[Samples], Tuning], Floats]
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A textbook standard error. One that `assumes` nothing is used to studentize."""
+
+    text: str
+    value: Measure
+    assumes: str = ""
+
+
+@dataclass(frozen=True)
+class Statistic:
+    """`value` takes x, or x and y, or the two groups, and gives NaN where it is undefined."""
+
+    label: str
+    value: Measure
+    layout: Layout = "one"
+    formula: Formula | None = None
+    tuned_by: tuple[str, ...] = ()
+    undefined_when: str = ""
+    binary: bool = False  # of values that are 0 or 1
+    location: bool = False  # it has a place on the data's own axis
+    extreme: bool = False  # no resample can exceed the estimate
+    each_group: "Statistic | None" = None  # what a difference is the difference of
+
+
+def _ratio(top: Floats, bottom: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        ratio = top / np.where(bottom == 0, np.nan, bottom)
+    return np.where(np.abs(ratio) < 1e150, ratio, np.nan)
+
+
+def _trimmed_mean(columns: Sequence[Samples], tuning: Tuning) -> Floats:
+    (x,) = columns
+    return x.middle_mean(math.floor(tuning.trim * x.size + 1e-9))
+
+
+def _quantile_ratio(columns: Sequence[Samples], tuning: Tuning) -> Floats:
+    (x,) = columns
+    return _ratio(x.quantile(tuning.quantile), x.quantile(tuning.lower_quantile))
+
+
+def _correlation(columns: Sequence[Samples], _: Tuning) -> Floats:
+    x, y = columns
+    return _ratio(x.scatter(y), np.sqrt(x.scatter(x) * y.scatter(y))).clip(-1, 1)
+
+
+def _slope(columns: Sequence[Samples], _: Tuning) -> Floats:
+    x, y = columns
+    return _ratio(x.scatter(y), x.scatter(x))
+
+
+def _mean_error(columns: Sequence[Samples], _: Tuning) -> Floats:
+    return np.sqrt(np.add.reduce([x.variance() / x.size for x in columns]))
+
+
+def _proportion_error(columns: Sequence[Samples], _: Tuning) -> Floats:
+    return np.sqrt(np.add.reduce([x.scatter(x) / x.size**2 for x in columns]))
+
+
+def _sd_error(columns: Sequence[Samples], _: Tuning) -> Floats:
+    (x,) = columns
+    return np.sqrt(x.variance() / (2 * (x.size - 1)))
+
+
+def _correlation_error(columns: Sequence[Samples], tuning: Tuning) -> Floats:
+    spare = columns[0].size - 3
+    return (1 - _correlation(columns, tuning) ** 2) / (math.sqrt(spare) if spare > 0 else math.nan)
+
+
+def _slope_error(columns: Sequence[Samples], tuning: Tuning) -> Floats:
+    x, y = columns
+    residual = np.maximum(0, y.scatter(y) - _slope(columns, tuning) * x.scatter(y))
+    return np.sqrt(_ratio(residual, x.scatter(x) * (x.size - 2)))
+
+
+def _difference(label: str, of: Statistic, formula: Formula | None = None) -> Statistic:
+    return Statistic(
+        label,
+        lambda groups, tuning: of.value(groups[:1], tuning) - of.value(groups[1:], tuning),
+        "groups",
+        formula,
+        binary=of.binary,
+        each_group=of,
+    )
+
+
+_MEAN = Statistic(
+    "mean", lambda c, _: c[0].mean(), formula=Formula("s/√n", _mean_error), location=True
+)
+_MEDIAN = Statistic("median", lambda c, _: c[0].quantile(0.5), location=True)
+_PROPORTION = Statistic(
+    "proportion",
+    _MEAN.value,
+    formula=Formula("√(p(1 − p)/n)", _proportion_error),
+    binary=True,
+    location=True,
+)
+
+STATISTICS = {
+    "mean": _MEAN,
+    "median": _MEDIAN,
+    "sd": Statistic(
+        "standard deviation",
+        lambda c, _: np.sqrt(c[0].variance()),
+        formula=Formula("s/√(2(n − 1))", _sd_error, "normal data"),
+    ),
+    "proportion": _PROPORTION,
+    "trimmed_mean": Statistic("trimmed mean", _trimmed_mean, tuned_by=("trim",), location=True),
+    "quantile": Statistic(
+        "quantile", lambda c, t: c[0].quantile(t.quantile), tuned_by=("quantile",), location=True
+    ),
+    "quantile_ratio": Statistic(
+        "ratio of quantiles",
+        _quantile_ratio,
+        tuned_by=("quantile", "lower_quantile"),
+        undefined_when="the quantile below the line is 0",
+    ),
+    "maximum": Statistic("maximum", lambda c, _: c[0].quantile(1), location=True, extreme=True),
+    "correlation": Statistic(
+        "correlation",
+        _correlation,
+        "pairs",
+        Formula("(1 − r²)/√(n − 3)", _correlation_error, "normal data"),
+        undefined_when="x or y does not vary",
+    ),
+    "slope": Statistic(
+        "slope",
+        _slope,
+        "pairs",
+        Formula("s/√Σ(x − x̄)²", _slope_error, "a line with even scatter"),
+        undefined_when="x does not vary",
+    ),
+    "mean_difference": _difference(
+        "difference of means", _MEAN, Formula("√(s₁²/n₁ + s₂²/n₂)", _mean_error)
+    ),
+    "median_difference": _difference("difference of medians", _MEDIAN),
+    "proportion_difference": _difference(
+        "difference of proportions", _PROPORTION, Formula("√Σp(1 − p)/n", _proportion_error)
+    ),
+}
