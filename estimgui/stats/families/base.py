@@ -1,0 +1,169 @@
+"""What every family of distributions can do."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from estimgui.messages import InputError
+from estimgui.stats.arrays import Bools, Floats, Ints
+from estimgui.stats.sample_median import continuous_median, discrete_median
+
+Theta = Sequence[float]
+Thetas = Sequence[float | Floats]
+Method = Literal["mle", "moments"]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """`limits` bounds it in theory; `usual` is a slider's reach, and holds `default`."""
+
+    key: str
+    symbol: str
+    label: str
+    default: float
+    usual: tuple[float, float]
+    limits: tuple[float, float] = (0.0, math.inf)
+
+    @property
+    def is_scale(self) -> bool:
+        return self.limits == (0.0, math.inf)
+
+
+class Law(NamedTuple):
+    """An estimator's exact mean and variance.
+
+    None: no formula is known. Infinity: the integral diverges. NaN: there is no such number.
+    """
+
+    mean: float | None = None
+    variance: float | None = None
+
+
+class Surface(NamedTuple):
+    """One sample's log-likelihood, summarised so that it is quick at any sample size.
+
+    `height(theta)` broadcasts. With two parameters, `partner(index, values)` is the best value of
+    the other parameter at each of `values` for parameter `index`.
+    """
+
+    height: Callable[[Thetas], Floats]
+    partner: Callable[[int, Floats], Floats] | None = None
+
+
+class Family(ABC):
+    """`theta` lists the parameters in the order of `parameters`."""
+
+    key: str
+    label: str
+    parameters: tuple[Parameter, ...]
+    support: str = "numbers"
+    discrete = False
+    moments_are_mle = False
+    # Why a sample can have no maximum, or a peak no curvature: the end of a sentence.
+    no_maximum = "its values are all equal, so the likelihood grows without limit"
+    no_curvature = "the maximum is on the edge of the possible values"
+
+    @property
+    def defaults(self) -> tuple[float, ...]:
+        return tuple(parameter.default for parameter in self.parameters)
+
+    @abstractmethod
+    def log_density(self, x: Floats, theta: Thetas) -> Floats:
+        """With every constant, for `x` that `allows` accepts. Broadcasts over x and theta."""
+
+    @abstractmethod
+    def quantile(self, u: Floats, theta: Theta) -> Floats: ...
+
+    def sample(self, uniforms: Floats, theta: Theta) -> Floats:
+        """Turn uniform draws into this family's: `quantile`, or a quicker close copy of it."""
+        return self.quantile(uniforms, theta)
+
+    @abstractmethod
+    def mean(self, theta: Theta) -> float | None: ...
+
+    @abstractmethod
+    def variance(self, theta: Theta) -> float | None: ...
+
+    @abstractmethod
+    def kurtosis(self, theta: Theta) -> float | None:
+        """The fourth central moment over the squared variance: 3 for a normal."""
+
+    def median(self, theta: Theta) -> float:
+        return float(self.quantile(np.array([0.5]), theta)[0])
+
+    @abstractmethod
+    def mle(self, samples: Floats) -> Floats:
+        """Shape (samples, n) to (samples, parameters); NaN where there is no maximum."""
+
+    def moments(self, samples: Floats) -> Floats | None:
+        """The method of moments with divisor n, shaped like `mle`; None without moments."""
+        return self.mle(samples) if self.moments_are_mle else None
+
+    @abstractmethod
+    def surface(self, x: Floats) -> Surface:
+        """For a sample that has a maximum."""
+
+    @abstractmethod
+    def information(self, theta: Theta) -> Floats | None:
+        """I₁, the expected information in one observation; None if the family is not regular."""
+
+    def observed_information(self, x: Floats, mle: Theta) -> Floats | None:
+        """Minus the Hessian at an interior maximum. In an exponential family that is n·I₁."""
+        information = self.information(mle)
+        return None if information is None else len(x) * information
+
+    def law(self, method: Method, index: int, n: int, theta: Theta) -> Law:
+        """How the method's estimate of one parameter is distributed over samples of n."""
+        return Law()
+
+    def unbiasing_factor(self, index: int, n: int) -> float | None:
+        """What a biased MLE is multiplied by to remove its bias, where that is known."""
+        return None
+
+    def mean_law(self, n: int, theta: Theta) -> Law:
+        mean, variance = self.mean(theta), self.variance(theta)
+        return Law(
+            math.nan if mean is None else mean, math.inf if variance is None else variance / n
+        )
+
+    def median_law(self, n: int, theta: Theta) -> Law:
+        if not self.discrete:
+            return Law(*continuous_median(lambda u: self.sample(u, theta), n))
+        low, high = self.quantile(np.array([1e-14, 1 - 1e-14]), theta)
+        values = np.arange(low, high + 1)
+        return Law(*discrete_median(values, np.exp(self.log_density(values, theta)), n))
+
+    def allows(self, x: Floats) -> Bools:
+        """Which values some member of the family can produce."""
+        return np.isfinite(x)
+
+    def check(self, x: Floats, rows: Ints | None = None) -> None:
+        """Refuse data outside the support. `rows` gives each value's table row, counted from 0."""
+        outside = np.flatnonzero(~self.allows(x))
+        if len(outside):
+            first = outside[0]
+            raise InputError(
+                f"Row {(first if rows is None else rows[first]) + 1:,} holds {x[first]:.15g}, but "
+                f"{self.label} data are {self.support}; change that value or choose another family."
+            )
+
+
+def mean_of(samples: Floats) -> Floats:
+    """Each row's mean, as a column."""
+    means: Floats = samples.mean(axis=-1, keepdims=True)
+    return means
+
+
+def unless_constant(samples: Floats, estimates: Floats) -> Floats:
+    varies = (samples != samples[..., :1]).any(axis=-1, keepdims=True)
+    return np.where(varies, estimates, np.nan)
+
+
+def log_gap(ratio: float | Floats) -> Floats:
+    """ratio − 1 − log(ratio): 0 at 1, and free of the cancellation in the terms it replaces."""
+    with np.errstate(divide="ignore"):
+        return np.asarray(ratio - 1 - np.log(ratio))

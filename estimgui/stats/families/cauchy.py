@@ -1,0 +1,119 @@
+"""The Cauchy family, whose likelihood is easiest on the unit disc.
+
+Standardise by any location and scale, and map z to (z − i)/(z + i). The data land on the unit
+circle, at e, and each (location + i·scale) lands inside it, at a. The log-likelihood is then
+Σ log((1 − |a|²)/|e − a|²) plus a constant, and the centre is its one peak when the e average 0.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from estimgui.stats.arrays import Floats
+from estimgui.stats.families.base import Law, Method, Parameter, Surface, Theta, Thetas
+from estimgui.stats.families.location_scale import LOCATION, LocationScale, row_medians
+from estimgui.stats.roots import find_peaks
+
+Complexes = NDArray[np.complex128]
+
+# The power series in `a` is exact to rounding with this many terms inside this radius.
+_TERMS, _RADIUS = 48, 0.5
+
+
+def _to_disc(z: Floats | Complexes) -> Complexes:
+    return np.asarray((z - 1j) / (z + 1j))
+
+
+def _climb(samples: Floats, location: Floats, scale: Floats) -> None:
+    """Damped Newton steps on the disc, in place, each row until it has settled."""
+    moving = np.arange(len(samples))
+    for _ in range(500):
+        e = _to_disc((samples[moving] - location[moving, None]) / scale[moving, None])
+        first, second = e.mean(axis=1), (e * e).mean(axis=1)
+        damping = 1 + 1.5 * np.abs(first) + 1e-14
+        step = (damping * first + second * first.conj()) / (damping**2 - np.abs(second) ** 2)
+        moved = 1j * (1 + step) / (1 - step)
+        location[moving] += scale[moving] * moved.real
+        scale[moving] *= moved.imag
+        moving = moving[np.abs(step) > 1e-7]
+        if not len(moving):
+            return
+
+
+class Cauchy(LocationScale):
+    key = "cauchy"
+    label = "Cauchy"
+    parameters = (LOCATION, Parameter("scale", "γ", "scale", 1.0, (0.1, 10.0)))
+    no_maximum = "one value makes up half of it or more, so the likelihood has no single peak"
+    unit_information = (0.5, 0.5)
+
+    def unit_log_density(self, z: Floats) -> Floats:
+        return -np.log1p(z * z) - math.log(math.pi)
+
+    def unit_quantile(self, u: Floats) -> Floats:
+        return np.tan(np.pi * (u - 0.5))
+
+    def mle(self, samples: Floats) -> Floats:
+        ordered, half = np.sort(samples, axis=1), (samples.shape[1] + 1) // 2
+        peaked = (ordered[:, half - 1 :] > ordered[:, : ordered.shape[1] - half + 1]).all(axis=1)
+        median = row_medians(ordered[peaked])
+        centred = ordered[peaked] - median[:, None]
+        location, scale = np.zeros_like(median), row_medians(np.abs(centred))
+        _climb(centred, location, scale)
+        estimates = np.full((len(samples), 2), np.nan)
+        estimates[peaked] = np.column_stack([median + location, scale])
+        return estimates
+
+    def surface(self, x: Floats) -> Surface:
+        n, (centre, spread) = len(x), self.mle(x[None])[0]
+        top = self.log_density(x, (centre, spread)).sum()
+        series = np.zeros(_TERMS + 1, complex)
+        radius = _RADIUS if n > _TERMS else 0.0
+        if radius:
+            e, powers = _to_disc((x - centre) / spread).conj(), np.ones(n, complex)
+            for k in range(1, _TERMS + 1):
+                powers *= e
+                series[-1 - k] = 2 * powers.sum() / k
+
+        def height(theta: Thetas) -> Floats:
+            location, scale = np.broadcast_arrays(*theta)
+            a = _to_disc((location - centre + 1j * scale) / spread)
+            near = np.abs(a) < radius
+            heights = np.empty(a.shape)
+            if near.any():
+                rise = np.polyval(series, a[near]).real + n * np.log1p(-(np.abs(a[near]) ** 2))
+                heights[near] = top + rise
+            far = np.column_stack([location[~near], scale[~near]])
+            parts = np.array_split(far, 1 + len(far) * n // 65_536)
+            sums = [self.log_density(x, (p[:, :1], p[:, 1:])).sum(axis=1) for p in parts]
+            heights[~near] = np.concatenate(sums)
+            return heights
+
+        def partner(index: int, values: Floats) -> Floats:
+            held, steps = values[:, None], np.linspace(-1, 1, 13)
+            if index == 0:
+                reach = np.minimum(0.01 + 6 * np.abs(held - centre) / spread, 12)
+                grid = np.log(np.hypot(spread, held - centre)) + reach * steps
+                return np.exp(find_peaks(lambda logs: height((held, np.exp(logs))), grid))
+            reach = np.maximum(spread, held) * (0.01 + 2 * np.abs(np.log(held / spread)))
+            grid = centre + reach * steps
+            if not radius:
+                # At a small scale, every observation makes a peak of its own.
+                grid = np.sort(np.hstack([grid, np.tile(np.unique(x), (len(values), 1))]))
+            return find_peaks(lambda locations: height((locations, held)), grid)
+
+        return Surface(height, partner)
+
+    def observed_information(self, x: Floats, mle: Theta) -> Floats:
+        second = (_to_disc((x - mle[0]) / mle[1]) ** 2).mean()
+        tilt = np.array([[second.real, second.imag], [second.imag, -second.real]])
+        return np.asarray(len(x) * (np.eye(2) + tilt) / (2 * mle[1] ** 2))
+
+    def law(self, method: Method, index: int, n: int, theta: Theta) -> Law:
+        return Law(theta[index], math.inf if n == 3 else None) if n > 2 else Law()
+
+    def median_law(self, n: int, theta: Theta) -> Law:
+        if n < 5:
+            return Law(theta[0] if n > 2 else math.nan, math.inf)
+        return super().median_law(n, theta)

@@ -1,0 +1,163 @@
+"""Symmetric families with a centre and a spread."""
+
+import math
+from abc import abstractmethod
+
+import numpy as np
+from scipy.special import gammaln, ndtri
+
+from estimgui.stats.arrays import Floats
+from estimgui.stats.families.base import (
+    Family,
+    Law,
+    Method,
+    Parameter,
+    Surface,
+    Theta,
+    Thetas,
+    mean_of,
+    unless_constant,
+)
+
+ANYWHERE = (-math.inf, math.inf)
+LOCATION = Parameter("location", "μ", "location", 0.0, (-10.0, 10.0), ANYWHERE)
+_LOG_ROOT_TAU = math.log(2 * math.pi) / 2
+
+
+def row_medians(samples: Floats) -> Floats:
+    """Each row's median. Sorting short rows is several times quicker than `np.median`."""
+    ordered, n = np.sort(samples, axis=-1), samples.shape[-1]
+    return (ordered[..., (n - 1) // 2] + ordered[..., n // 2]) / 2
+
+
+class LocationScale(Family):
+    """A standard shape, shifted and stretched. Scales are above 0."""
+
+    unit_information: tuple[float, float]
+    unit_variance: float | None = None
+    unit_kurtosis: float | None = None
+
+    @abstractmethod
+    def unit_log_density(self, z: Floats) -> Floats: ...
+
+    @abstractmethod
+    def unit_quantile(self, u: Floats) -> Floats: ...
+
+    def log_density(self, x: Floats, theta: Thetas) -> Floats:
+        return np.asarray(self.unit_log_density((x - theta[0]) / theta[1]) - np.log(theta[1]))
+
+    def quantile(self, u: Floats, theta: Theta) -> Floats:
+        return theta[0] + theta[1] * self.unit_quantile(u)
+
+    def mean(self, theta: Theta) -> float | None:
+        return None if self.unit_variance is None else theta[0]
+
+    def variance(self, theta: Theta) -> float | None:
+        return None if self.unit_variance is None else self.unit_variance * theta[1] ** 2
+
+    def kurtosis(self, theta: Theta) -> float | None:
+        return self.unit_kurtosis
+
+    def moments(self, samples: Floats) -> Floats | None:
+        if self.unit_variance is None:
+            return None
+        mean = mean_of(samples)
+        scale = np.sqrt(mean_of((samples - mean) ** 2) / self.unit_variance)
+        return np.concatenate([mean, scale], axis=-1)
+
+    def information(self, theta: Theta) -> Floats:
+        return np.diag(self.unit_information) / theta[1] ** 2
+
+    def median_law(self, n: int, theta: Theta) -> Law:
+        variance = super().median_law(n, (0.0, theta[1])).variance
+        return Law(theta[0], variance)
+
+
+class Normal(LocationScale):
+    key = "normal"
+    label = "normal"
+    parameters = (
+        Parameter("mu", "μ", "mean", 0.0, (-10.0, 10.0), ANYWHERE),
+        Parameter("sigma", "σ", "SD", 2.0, (0.1, 10.0)),
+    )
+    moments_are_mle = True
+    unit_information = (1.0, 2.0)
+    unit_variance = 1.0
+    unit_kurtosis = 3.0
+
+    def unit_log_density(self, z: Floats) -> Floats:
+        return -z * z / 2 - _LOG_ROOT_TAU
+
+    def unit_quantile(self, u: Floats) -> Floats:
+        return np.asarray(ndtri(u))
+
+    def mle(self, samples: Floats) -> Floats:
+        return unless_constant(samples, np.asarray(self.moments(samples)))
+
+    def surface(self, x: Floats) -> Surface:
+        n, mean, sd = len(x), float(x.mean()), float(x.std())
+
+        def height(theta: Thetas) -> Floats:
+            return n * self.log_density(np.hypot(sd, mean - theta[0]), (0.0, theta[1]))
+
+        def partner(index: int, values: Floats) -> Floats:
+            return np.full_like(values, mean) if index else np.hypot(sd, values - mean)
+
+        return Surface(height, partner)
+
+    def law(self, method: Method, index: int, n: int, theta: Theta) -> Law:
+        factor = self.unbiasing_factor(index, n)
+        if factor is None:
+            return self.mean_law(n, theta)
+        return Law(theta[1] / factor, theta[1] ** 2 * ((n - 1) / n - factor**-2))
+
+    def unbiasing_factor(self, index: int, n: int) -> float | None:
+        if index == 0:
+            return None
+        return math.sqrt(n / 2) * math.exp(gammaln((n - 1) / 2) - gammaln(n / 2))
+
+
+class Laplace(LocationScale):
+    key = "laplace"
+    label = "Laplace"
+    parameters = (LOCATION, Parameter("scale", "b", "scale", 1.0, (0.1, 10.0)))
+    no_curvature = "the log-likelihood has a corner at every observation"
+    unit_information = (1.0, 1.0)
+    unit_variance = 2.0
+    unit_kurtosis = 6.0
+
+    def unit_log_density(self, z: Floats) -> Floats:
+        return -np.abs(z) - math.log(2)
+
+    def unit_quantile(self, u: Floats) -> Floats:
+        return np.asarray(np.copysign(np.log(2 * np.minimum(u, 1 - u)), u - 0.5))
+
+    def mle(self, samples: Floats) -> Floats:
+        median = row_medians(samples)[..., None]
+        scale = mean_of(np.abs(samples - median))
+        return unless_constant(samples, np.concatenate([median, scale], axis=-1))
+
+    def surface(self, x: Floats) -> Surface:
+        n, median = len(x), float(row_medians(x))
+        ordered = np.sort(x) - median
+        totals = np.concatenate([[0.0], np.cumsum(ordered)])
+
+        def mean_distance(location: float | Floats) -> Floats:
+            offset = np.asarray(location) - median
+            below = np.searchsorted(ordered, offset)
+            return np.asarray((offset * (2 * below - n) + totals[-1] - 2 * totals[below]) / n)
+
+        def partner(index: int, values: Floats) -> Floats:
+            return np.full_like(values, median) if index else mean_distance(values)
+
+        return Surface(
+            lambda theta: n * self.log_density(mean_distance(theta[0]), (0.0, theta[1])), partner
+        )
+
+    def observed_information(self, x: Floats, mle: Theta) -> None:
+        return None
+
+    def law(self, method: Method, index: int, n: int, theta: Theta) -> Law:
+        if index:
+            return Law()
+        return self.median_law(n, theta) if method == "mle" else self.mean_law(n, theta)

@@ -1,0 +1,228 @@
+"""Families of waiting times and other positive amounts."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from scipy.special import digamma, gammainccinv, gammaincinv, gammaln, ndtr, ndtri, xlogy, zeta
+
+from estimgui.stats.arrays import Bools, Floats
+from estimgui.stats.families.base import (
+    Family,
+    Law,
+    Method,
+    Parameter,
+    Surface,
+    Theta,
+    Thetas,
+    log_gap,
+    mean_of,
+)
+
+_TINY = 1e-300
+
+
+def _unless_zero(values: Floats) -> Floats:
+    return np.where(values > 0, values, np.nan)
+
+
+class NonNegative(Family):
+    support = "never negative"
+    no_maximum = "its values are all 0, so the likelihood grows without limit"
+
+    def allows(self, x: Floats) -> Bools:
+        return x >= 0
+
+
+class Exponential(NonNegative):
+    key = "exponential"
+    label = "exponential"
+    parameters = (Parameter("rate", "λ", "rate", 0.5, (0.05, 20.0)),)
+    moments_are_mle = True
+
+    def log_density(self, x: Floats, theta: Thetas) -> Floats:
+        return np.asarray(xlogy(1, theta[0]) - theta[0] * x)
+
+    def quantile(self, u: Floats, theta: Theta) -> Floats:
+        return np.log1p(-u) / -theta[0]
+
+    def mean(self, theta: Theta) -> float:
+        return 1 / theta[0]
+
+    def variance(self, theta: Theta) -> float:
+        return 1 / theta[0] ** 2
+
+    def kurtosis(self, theta: Theta) -> float:
+        return 9.0
+
+    def mle(self, samples: Floats) -> Floats:
+        return 1 / _unless_zero(mean_of(samples))
+
+    def surface(self, x: Floats) -> Surface:
+        mean = np.asarray(x.mean())
+        return Surface(lambda theta: len(x) * self.log_density(mean, theta))
+
+    def information(self, theta: Theta) -> Floats:
+        return np.array([[1 / theta[0] ** 2]])
+
+    def law(self, method: Method, index: int, n: int, theta: Theta) -> Law:
+        mean = theta[0] * n / (n - 1) if n > 1 else math.inf
+        return Law(mean, mean**2 / (n - 2) if n > 2 else math.inf)
+
+    def unbiasing_factor(self, index: int, n: int) -> float:
+        return (n - 1) / n
+
+
+class Uniform(NonNegative):
+    key = "uniform"
+    label = "uniform"
+    parameters = (Parameter("theta", "θ", "upper end", 1.0, (0.1, 20.0)),)
+    no_curvature = "the likelihood drops off a cliff at the largest value"
+
+    def log_density(self, x: Floats, theta: Thetas) -> Floats:
+        return np.where((x <= theta[0]) & (theta[0] > 0), -xlogy(1, theta[0]), -np.inf)
+
+    def quantile(self, u: Floats, theta: Theta) -> Floats:
+        return u * theta[0]
+
+    def mean(self, theta: Theta) -> float:
+        return theta[0] / 2
+
+    def variance(self, theta: Theta) -> float:
+        return theta[0] ** 2 / 12
+
+    def kurtosis(self, theta: Theta) -> float:
+        return 1.8
+
+    def mle(self, samples: Floats) -> Floats:
+        return _unless_zero(samples.max(axis=-1, keepdims=True))
+
+    def moments(self, samples: Floats) -> Floats:
+        return 2 * mean_of(samples)
+
+    def surface(self, x: Floats) -> Surface:
+        largest = np.asarray(x.max())
+        return Surface(lambda theta: len(x) * self.log_density(largest, theta))
+
+    def information(self, theta: Theta) -> None:
+        return None
+
+    def law(self, method: Method, index: int, n: int, theta: Theta) -> Law:
+        if method == "moments":
+            return Law(theta[0], theta[0] ** 2 / (3 * n))
+        mean = theta[0] * n / (n + 1)
+        return Law(mean, mean**2 / (n * (n + 2)))
+
+    def unbiasing_factor(self, index: int, n: int) -> float:
+        return (n + 1) / n
+
+
+_SCORES = np.linspace(-8.25, 8.25, 265)
+_SCORE_STEP = float(_SCORES[1] - _SCORES[0])
+
+
+@lru_cache(maxsize=8)
+def _log_quantile_cubics(shape: float) -> Floats:
+    """Hermite cubics for a unit gamma's log quantile against the normal score, good to 1e-6."""
+    lower, upper = _SCORES[_SCORES <= 0], _SCORES[_SCORES > 0]
+    x = np.concatenate([gammaincinv(shape, ndtr(lower)), gammainccinv(shape, ndtr(-upper))])
+    y = np.log(np.maximum(x, _TINY))
+    log_slope = x - shape * y + gammaln(shape) - (_SCORES**2 + math.log(2 * math.pi)) / 2
+    slope = np.exp(log_slope) * _SCORE_STEP
+    rise, first, last = np.diff(y), slope[:-1], slope[1:]
+    return np.array([first + last - 2 * rise, 3 * rise - 2 * first - last, first, y[:-1]])
+
+
+def _stirling_gap(shape: Floats) -> Floats:
+    """shape·log(shape) − shape − lgamma(shape), whose terms cancel when the shape is large."""
+    large = np.maximum(shape, 1e3)
+    series = np.log(large / (2 * np.pi)) / 2 - 1 / (12 * large)
+    return np.where(shape > 1e3, series, xlogy(shape, shape) - shape - gammaln(shape))
+
+
+class Gamma(Family):
+    key = "gamma"
+    label = "gamma"
+    parameters = (
+        Parameter("shape", "α", "shape", 3.0, (0.2, 30.0)),
+        Parameter("rate", "β", "rate", 1.0, (0.05, 20.0)),
+    )
+    support = "above 0"
+    no_maximum = "its values are all equal, or so nearly that the shape runs past 100 million"
+
+    def allows(self, x: Floats) -> Bools:
+        return x > 0
+
+    def log_density(self, x: Floats, theta: Thetas) -> Floats:
+        shape, rate = theta
+        return np.asarray(xlogy(shape, rate) + xlogy(shape - 1, x) - rate * x - gammaln(shape))
+
+    def quantile(self, u: Floats, theta: Theta) -> Floats:
+        return np.asarray(gammaincinv(theta[0], u) / theta[1])
+
+    def sample(self, uniforms: Floats, theta: Theta) -> Floats:
+        """Interpolates the quantile function, which is many times slower to invert."""
+        along = (ndtri(uniforms) - _SCORES[0]) / _SCORE_STEP
+        piece = np.clip(along.astype(np.intp), 0, len(_SCORES) - 2)
+        along -= piece
+        logs = np.zeros_like(along)
+        for coefficients in _log_quantile_cubics(theta[0]):
+            logs *= along
+            logs += coefficients[piece]
+        return np.asarray(np.exp(logs) / theta[1])
+
+    def mean(self, theta: Theta) -> float:
+        return theta[0] / theta[1]
+
+    def variance(self, theta: Theta) -> float:
+        return theta[0] / theta[1] ** 2
+
+    def kurtosis(self, theta: Theta) -> float:
+        return 3 + 6 / theta[0]
+
+    def mle(self, samples: Floats) -> Floats:
+        mean = mean_of(samples)
+        gap = mean_of(log_gap(samples / mean))
+        gap = np.where(gap > 5e-9, gap, np.nan)
+        # Minka's start is within 1.5%, and each of his Newton steps on 1/shape squares the error.
+        shape = (3 - gap + np.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)
+        for _ in range(3):
+            miss = np.log(shape) - digamma(shape) - gap
+            shape = shape / (1 + miss / (1 - shape * zeta(2, shape)))
+        return np.concatenate([shape, shape / mean], axis=-1)
+
+    def moments(self, samples: Floats) -> Floats:
+        mean = mean_of(samples)
+        rate = mean / _unless_zero(mean_of((samples - mean) ** 2))
+        return np.concatenate([rate * mean, rate], axis=-1)
+
+    def surface(self, x: Floats) -> Surface:
+        n, mean = len(x), float(x.mean())
+        gap = float(log_gap(x / mean).mean())
+        mean_log = math.log(mean) - gap
+
+        def height(theta: Thetas) -> Floats:
+            shape = np.maximum(theta[0], 1e-100)
+            misfit = shape * (gap + log_gap(theta[1] * mean / shape))
+            return np.asarray(n * (_stirling_gap(shape) - misfit - mean_log))
+
+        def partner(index: int, values: Floats) -> Floats:
+            if index == 0:
+                return values / mean
+            wanted = np.log(np.maximum(values, _TINY)) + mean_log
+            steep = -1 / (np.minimum(wanted, -2.22) + np.euler_gamma)
+            shape = np.where(wanted >= -2.22, np.exp(wanted) + 0.5, steep)
+            for _ in range(5):
+                shape = shape - (digamma(shape) - wanted) / zeta(2, shape)
+            return shape
+
+        return Surface(height, partner)
+
+    def information(self, theta: Theta) -> Floats:
+        shape, rate = theta
+        return np.array([[zeta(2, shape), -1 / rate], [-1 / rate, shape / rate**2]])
+
+    def law(self, method: Method, index: int, n: int, theta: Theta) -> Law:
+        # Estimates blow up like 1/χ²(n − 1) on close-knit samples, and the rate's like 1/Σx too.
+        finite_below = min((n - 1) / 2, n * theta[0] if index else math.inf)
+        return Law(*(None if power < finite_below else math.inf for power in (1, 2)))
