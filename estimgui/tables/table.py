@@ -1,16 +1,59 @@
 """The immutable table that flows through every tab."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import SupportsFloat
 
 import numpy as np
 from numpy.typing import NDArray
 
-from estimgui.messages import InputError, Notice
+from estimgui.messages import InputError, Notice, count
 
 Cell = float | str | None
+
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 1_000
+
+# Words that stand for 1 and for 0. Other pairs go in alphabetical order.
+_ONE = frozenset({
+    "yes", "y", "true", "t", "success", "s", "heads", "head", "h", "pass", "passed", "win", "won",
+    "positive", "pos", "+", "present", "hit", "correct", "right", "on", "high", "survived",
+    "treated", "treatment", "case", "ja", "oui", "si", "sí", "sim", "wahr", "vrai",
+})  # fmt: skip
+_ZERO = frozenset({
+    "no", "n", "false", "f", "failure", "fail", "failed", "tails", "tail", "loss", "lose", "lost",
+    "negative", "neg", "-", "absent", "miss", "incorrect", "wrong", "off", "low", "none",
+    "untreated", "control", "placebo", "nein", "nee", "non", "não", "falsch", "faux",
+})  # fmt: skip
+
+
+class Texts(Mapping[int, str]):
+    """Row -> text, with each distinct text held once. `codes` is -1 where a row has none."""
+
+    def __init__(self, codes: NDArray[np.int32], words: Sequence[str]) -> None:
+        self.codes = codes
+        self.words = words
+        self._size = int(np.count_nonzero(codes >= 0))
+
+    @classmethod
+    def at(cls, rows: NDArray[np.intp], texts: Sequence[str], height: int) -> "Texts":
+        index = {word: code for code, word in enumerate(dict.fromkeys(texts))}
+        codes = np.full(height, -1, dtype=np.int32)
+        codes[rows] = np.fromiter(map(index.__getitem__, texts), np.int32, len(texts))
+        return cls(codes, list(index))
+
+    def __getitem__(self, row: int) -> str:
+        if not 0 <= row < len(self.codes) or self.codes[row] < 0:
+            raise KeyError(row)
+        return self.words[int(self.codes[row])]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(np.flatnonzero(self.codes >= 0).tolist())
+
+    def __len__(self) -> int:
+        return self._size
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,19 +66,35 @@ class Column:
 
     @classmethod
     def from_cells(cls, name: str, cells: Iterable[object]) -> "Column":
-        if isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf":
-            return cls(name, np.where(np.isfinite(cells), cells, np.nan).astype(float), {})
-        listed = list(cells)
+        if isinstance(cells, np.ma.MaskedArray):
+            cells = cells.tolist()
+        if isinstance(cells, str | bytes | Mapping) or not np.iterable(cells):
+            raise InputError(f"Column {name!r} is not a list; give it as one, such as [1, 2, 3].")
+        if hasattr(cells, "__array__"):
+            array = np.asarray(cells)
+            if array.ndim != 1:
+                raise InputError(f"Column {name!r} has shape {array.shape}; give one cell a row.")
+            if array.dtype.kind in "biuf":
+                return cls(name, _finite(array.astype(float)), {})
+        listed = [
+            cell if cell is None or type(cell) in (float, str) else _plain(name, cell)
+            for cell in cells
+        ]
+        values = _finite(np.array([None if isinstance(c, str) else c for c in listed], dtype=float))
         texts = {row: cell for row, cell in enumerate(listed) if isinstance(cell, str) and cell}
-        values = np.array([None if isinstance(c, str) else c for c in listed], dtype=float)
-        return cls(name, np.where(np.isfinite(values), values, np.nan), texts)
+        return cls(name, values, _coded(texts, len(listed)) if texts else {})
 
     def cells(self) -> list[Cell]:
         """What `from_cells` takes, and JSON can hold."""
-        return [
-            self.texts.get(row) if math.isnan(value) else value
-            for row, value in enumerate(self.values.tolist())
-        ]
+        cells = np.array([*self.coded.words, None], dtype=object)[self.coded.codes]
+        filled = np.isfinite(self.values)
+        cells[filled] = self.values[filled]
+        return list(cells.tolist())
+
+    @cached_property
+    def coded(self) -> Texts:
+        """`texts` as arrays."""
+        return self.texts if isinstance(self.texts, Texts) else _coded(self.texts, len(self.values))
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -44,24 +103,54 @@ class Column:
     @cached_property
     def labels(self) -> NDArray[np.object_]:
         """Every cell as text, for grouping; empty where the cell is missing."""
-        return np.array(
-            [c if isinstance(c, str) else "" if c is None else f"{c:.15g}" for c in self.cells()],
-            dtype=object,
-        )
+        levels, index = self._groups
+        return np.array([*levels, ""], dtype=object)[index]
 
-    @cached_property
+    @property
     def levels(self) -> tuple[str, ...]:
         """The distinct labels, in order. For a two-valued text column: what 0 and 1 stand for."""
-        return tuple(sorted(set(self.labels) - {""}))
+        return self._groups[0]
 
     @cached_property
     def numbers(self) -> NDArray[np.float64] | None:
         """The column as numbers, two-valued text as 0 and 1; None for other text."""
         if self.is_numeric:
             return self.values
-        if len(self.levels) != 2:
+        if len(self._spellings) > 2:
             return None
-        return np.where(self.labels == "", np.nan, self.labels == self.levels[1])
+        levels, index = self._groups
+        return np.where(index < 0, np.nan, index) if len(levels) == 2 else None
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        """The first spelling of each text, whatever its case; the search stops at three."""
+        first: dict[str, str] = {}
+        for code in np.flatnonzero(np.bincount(self.coded.codes + 1)[1:]):
+            word = self.coded.words[code]
+            first.setdefault(word.casefold(), word)
+            if len(first) > 2:
+                break
+        return first
+
+    @cached_property
+    def _groups(self) -> tuple[tuple[str, ...], NDArray[np.intp]]:
+        """The levels, and each row's place among them (-1 where it is missing)."""
+        codes, filled = self.coded.codes, np.isfinite(self.values)
+        distinct, inverse = np.unique(self.values[filled] + 0.0, return_inverse=True)
+        figures = [f"{value:.15g}" for value in distinct.tolist()]
+        used = np.unique(codes[codes >= 0])
+        words = [self.coded.words[code] for code in used.tolist()]
+        if len(self._spellings) == 2 and not figures:
+            words = [self._spellings[word.casefold()] for word in words]
+            levels = _zero_then_one(*self._spellings.values())
+        else:
+            levels = tuple(dict.fromkeys([*figures, *sorted(words)]))
+        place = {level: index for index, level in enumerate(levels)}
+        by_code = np.full(len(self.coded.words) + 1, -1)
+        by_code[used] = [place[word] for word in words]
+        index = by_code[codes]
+        index[filled] = np.array([place[figure] for figure in figures], dtype=int)[inverse]
+        return levels, index
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,12 +161,26 @@ class Table:
 
     @classmethod
     def from_columns(cls, columns: Mapping[str, Iterable[object]], name: str = "") -> "Table":
-        return cls(tuple(Column.from_cells(key, cells) for key, cells in columns.items()), name)
+        """From a dict of lists or arrays, or a pandas DataFrame."""
+        if not hasattr(columns, "items"):
+            raise InputError("The data have no column names; give them as {'x': [1, 2, 3]}.")
+        made = tuple(Column.from_cells(str(key), cells) for key, cells in columns.items())
+        table = cls(made, name)
+        check_size(table.rows, len(made))
+        for index, column in enumerate(made):
+            if len(column.values) != table.rows:
+                raise InputError(
+                    f"Column {column.name!r} has {count(len(column.values), 'cell')} but "
+                    f"{made[0].name!r} has {table.rows:,}; pad the shorter one with None."
+                )
+            if column.name in table.names[:index]:
+                raise InputError(f"Two columns are named {column.name!r}; rename one of them.")
+        return table
 
     def to_columns(self) -> dict[str, list[Cell]]:
         return {column.name: column.cells() for column in self.columns}
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
@@ -90,3 +193,47 @@ class Table:
             if column.name == name:
                 return column
         raise InputError(f"There is no column {name!r}; choose from {', '.join(self.names)}.")
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"The table has more than {MAX_ROWS:,} rows; use a part of it.")
+    if columns > MAX_COLUMNS:
+        raise InputError(
+            f"The table has {columns:,} columns and the limit is {MAX_COLUMNS:,}; "
+            "keep only those that you need."
+        )
+
+
+def _finite(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _coded(texts: Mapping[int, str], height: int) -> Texts:
+    return Texts.at(np.fromiter(texts, np.intp, len(texts)), list(texts.values()), height)
+
+
+def _plain(name: str, cell: object) -> Cell:
+    """A number of any type as a float; a date or anything else with a plain name as text."""
+    if isinstance(cell, str):
+        return str(cell)
+    if np.iterable(cell) or isinstance(cell, complex):
+        raise InputError(f"Column {name!r} holds {cell!r:.40}; give one real number or word a row.")
+    if isinstance(cell, SupportsFloat) and not isinstance(cell, np.datetime64 | np.timedelta64):
+        try:
+            return float(cell)
+        except OverflowError:
+            return math.nan
+    return None if str(cell) in ("<NA>", "NaT") else str(cell)
+
+
+def _zero_then_one(first: str, second: str) -> tuple[str, ...]:
+    if {first.casefold(), second.casefold()} == {"h", "t"}:  # here T is tails, not true
+        return tuple(sorted((first, second), key=str.casefold, reverse=True))
+
+    def rank(level: str) -> tuple[int, str]:
+        word = level.casefold()
+        denies = word in _ZERO or word.startswith(("not ", "no ", "non-", "did not "))
+        return (word in _ONE) - denies, word
+
+    return tuple(sorted((first, second), key=rank))

@@ -1,0 +1,187 @@
+"""Collect the rows under the header into columns, setting aside those that are not data."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from itertools import islice, zip_longest
+
+import numpy as np
+from numpy.typing import NDArray
+
+from estimgui.messages import InputError, Notice, count
+from estimgui.tables.cells import Row, is_blank, is_number, is_word, tidy, unguard
+from estimgui.tables.columns import RawColumn, listed
+from estimgui.tables.layout import Layout, count_notes, is_comment
+from estimgui.tables.table import check_size
+
+_BATCH_CELLS = 20_000
+_TAIL = 60
+_REASONS = {
+    "titles": "above the table",
+    "comments": "of comments",
+    "headings": "of repeated names or units",
+    "uneven_rows": "whose cells do not line up with the columns",
+    "notes": "of notes or totals below the table",
+}
+
+
+class Body:
+    def __init__(self, head: list[Row], layout: Layout, separator: str | None) -> None:
+        self._layout = layout
+        self._separator = separator
+        self._header = [] if layout.header is None else head[layout.header]
+        self._lines = array("q")
+        self._aside: dict[str, list[int]] = {reason: [] for reason in _REASONS}
+        top = layout.start if layout.header is None else layout.header
+        self._aside["titles"] = [i + 1 for i in range(top) if not is_blank(head[i])]
+        self._notices: list[Notice] = []
+        self._given = [unguard(" ".join(tidy(cell).split())) for cell in self._header]
+        self._line_up([row for row in head[layout.start :] if not is_blank(row)])
+        self._width = max(len(self._given), layout.width)
+        if not self._header and separator != " ":
+            self._width = max(self._width, *map(len, head[layout.start : layout.start + 1]), 0)
+        self.columns = [RawColumn() for _ in range(self._width)]
+
+    def read(self, rows: Iterator[Row]) -> None:
+        """Take the file's rows from the first one under the header."""
+        held: list[Row] = []
+        lines: list[int] = []
+        line = self._layout.start + 1
+        size = max(_TAIL, _BATCH_CELLS // max(1, self._width))
+        self._after_blank = self._ended = False
+        while not self._ended and (batch := list(islice(rows, size))):
+            if line > self._layout.start + 1 and self._is_regular(batch):
+                held += batch
+                lines += range(line, line + len(batch))
+            else:
+                for number, row in self._sift(batch, line):
+                    held.append(row)
+                    lines.append(number)
+            line += len(batch)
+            # The last rows wait, since they may turn out to be notes.
+            self._store(held[:-_TAIL], lines[:-_TAIL])
+            held, lines = held[-_TAIL:], lines[-_TAIL:]
+        end = len(held) - count_notes(list(zip(lines, held, strict=True)), self._layout)
+        self._aside["notes"] = lines[end:]
+        self._store(held[:end], lines[:end])
+
+    @property
+    def lines(self) -> NDArray[np.int64]:
+        return np.array(self._lines, dtype=np.int64)
+
+    def named_columns(self) -> dict[str, RawColumn]:
+        """Every column that has a name or a cell, under a name that no other has."""
+        named: dict[str, RawColumn] = {}
+        kept = [
+            (given, column)
+            for given, column in zip_longest(self._given, self.columns, fillvalue="")
+            if isinstance(column, RawColumn) and (given or not column.is_empty())
+        ]
+        taken = {str(given) for given, _ in kept}
+        for place, (given, column) in enumerate(kept, start=1):
+            name = stem = str(given) or f"Column {place}"
+            copy = 1
+            while name in named or (name != given and name in taken):
+                copy += 1
+                name = f"{stem} ({copy})"
+            named[name] = column
+        return named
+
+    def notices(self) -> Iterable[Notice]:
+        for reason, lines in self._aside.items():
+            if lines:
+                yield Notice(
+                    reason,
+                    f"Left out {count(len(lines), 'row')} {_REASONS[reason]}: "
+                    f"{listed(lines, len(lines))} of the file.",
+                )
+        yield from self._notices
+
+    def _line_up(self, rows: list[Row]) -> None:
+        """Deal with a header that has fewer or more cells than the rows under it."""
+        width, names = self._layout.width, len(self._given)
+        full = [row for row in rows if len(row) == width]
+        if not names or not full or self._separator is None:
+            return
+        if names > width and self._separator == " ":
+            raise InputError(
+                f"The header has {names} words above {count(width, 'column')}; put quotes around "
+                "names that hold spaces, or read the file without names with --header-row 0."
+            )
+        if names >= width or not any(tidy(cell) for row in full for cell in row[names:]):
+            return
+        labels = [tidy(row[0]) for row in full]
+        counted = labels == [str(n + 1) for n in range(len(full))] and self._separator != ","
+        distinct = len(set(labels)) == len(labels) and all(map(is_word, labels))
+        split_numbers = self._separator == "," and all(
+            tidy(cell).isdigit() for row in full for cell in row[-1:]
+        )
+        if names == width - 1 and (counted or distinct) and not split_numbers:
+            self._given.insert(0, "")
+            text = "The header is one name short, so the first column was taken as row names."
+            self._notices.append(Notice("row_names", text))
+        elif self._separator != "\t" and is_number(full[0][-1]):
+            raise InputError(
+                f"The header has {count(names, 'name')} but the rows have {width} cells; name "
+                "every column, and put quotes around any cell that holds the separator."
+            )
+
+    def _is_regular(self, batch: list[Row]) -> bool:
+        """A quick test that no row of the batch needs a closer look."""
+        if self._after_blank or set(map(len, batch)) != {self._width} or self._header in batch:
+            return False
+        firsts = [row[0] for row in batch]
+        doubtful = (
+            row
+            for row, first in zip(batch, firsts, strict=True)
+            if isinstance(first, str) and first < "$"
+        )
+        return not any(is_blank(row) or is_comment(row, self._layout) for row in doubtful)
+
+    def _sift(self, batch: list[Row], first_line: int) -> Iterator[tuple[int, Row]]:
+        layout = self._layout
+        for line, row in enumerate(batch, start=first_line):
+            if is_blank(row):
+                self._after_blank = True
+                continue
+            apart, self._after_blank = self._after_blank, False
+            top = bool(self._header) and line == layout.start + 1
+            if row == self._header and (layout.numeric or len(row) > 1) and any(map(is_word, row)):
+                self._aside["headings"].append(line)
+            elif is_comment(row, layout):
+                self._aside["comments"].append(line)
+            elif top and layout.is_heading(row):
+                self._aside["headings"].append(line)
+            elif apart and self._header and layout.is_heading(row) and line > layout.start + 2:
+                text = f"Another table or a note starts in row {line}; only what is above was read."
+                self._notices.append(Notice("second_table", text))
+                self._ended = True
+                return
+            elif len(row) != self._width and self._is_uneven(row):
+                self._aside["uneven_rows"].append(line)
+            else:
+                yield line, row
+
+    def _is_uneven(self, row: Row) -> bool:
+        """Whether the row's cells may have slid into the wrong columns."""
+        if len(row) < self._width:
+            return self._separator == " "
+        if is_blank(row[self._width :]):
+            return False
+        if self._separator == "\t" or not self._header:
+            # Nothing has slid: the row reaches into columns that had been empty so far.
+            if self._separator == " " or self._separator == ",":
+                return True
+            check_size(0, len(row))
+            self.columns += [RawColumn.empty(len(self._lines)) for _ in row[self._width :]]
+            self._width = len(row)
+            return False
+        return True
+
+    def _store(self, rows: list[Row], lines: list[int]) -> None:
+        if not rows:
+            return
+        self._lines.extend(lines)
+        check_size(len(self._lines), 0)
+        filled = zip_longest(*rows, fillvalue="")
+        for column in self.columns:
+            column.add(next(filled, ("",) * len(rows)))

@@ -1,0 +1,96 @@
+"""What one cell says: a number, a gap or a word."""
+
+import math
+import re
+
+# A workbook's cells may already be numbers.
+Raw = str | float
+Row = list[Raw]
+
+GAPS = frozenset({"", "na", "n/a", "#n/a", "#na", "nan", "null", ".", "<na>", "n.a.", "\\n", "#nv"})
+# These can be real answers in a column of words, so they are gaps only among numbers.
+_GAPS_AMONG_NUMBERS = re.compile(r"[-–—−.…*?:_#/]+|none|nil|missing|n\.?[ad]\.?|-nan|k\.a\.")
+_SHEET_ERROR = re.compile(r"#[a-z/0]+[!?]")
+
+CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₪₺₫₱฿¢]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|kr\.?|zł|Kč|Rs\.?)"
+_DRESSED = re.compile(
+    rf"([-+]?)\s*(?:{CURRENCY}\s*)?([-+(]?)\s*"
+    r"([\d.,](?:[\d.,' ]*[\d.,])?)([eE][-+]?\d+)?"
+    rf"\s*(?:%|{CURRENCY})?\s*(\)?)"
+)
+_LOOKALIKES = str.maketrans("−–‒‐‑－\xa0\u202f\u2009’％", "------   '%")
+_INVISIBLE = " \t\r\n\xa0\u202f\u2009\u3000\u200b\u200e\u200f\ufeff\x1a"
+_DIGITS = {
+    mark: re.compile(
+        rf"(?:\d*|[1-9]\d{{0,2}}([{group}' ])(?:\d{{3}}\1)*\d{{3}}"
+        rf"|[1-9]\d?(?:,\d\d)+,\d{{3}})(?:[{mark}]\d*)?"
+    )
+    for mark, group in (".,", ",.")
+}
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def tidy(cell: Raw) -> str:
+    """The cell as text, without stray spaces."""
+    return cell.strip(_INVISIBLE) if isinstance(cell, str) else f"{cell:.15g}"
+
+
+def to_number(text: str, mark: str) -> float | None:
+    """The number in tidy text, if it is one when `mark` is the decimal mark."""
+    text = text if text.isascii() else text.translate(_LOOKALIKES)
+    bracketed = text.startswith("(")
+    match = _DRESSED.fullmatch(text[bracketed:])
+    if not match:
+        return None
+    before, after, digits, exponent, closed = match.groups("")
+    signs = "(" * bracketed + before + after  # accountants write −5 as (5)
+    if len(signs) > 1 or (signs == "(") != bool(closed) or not _DIGITS[mark].fullmatch(digits):
+        return None
+    digits = digits.replace("," if mark == "." else ".", "").replace(" ", "").replace("'", "")
+    try:
+        value = float(digits.replace(",", ".") + exponent)
+    except ValueError:
+        return None
+    if math.isinf(value):
+        return None
+    return -value if signs in ("-", "(") else value
+
+
+def is_number(cell: Raw) -> bool:
+    """Whether the cell is a number with either decimal mark."""
+    if not isinstance(cell, str):
+        return True
+    text = tidy(cell)
+    if text.endswith(","):
+        return False
+    return to_number(text, ".") is not None or to_number(text, ",") is not None
+
+
+def is_gap(text: str, among_numbers: bool = True) -> bool:
+    word = text.casefold()
+    if word in GAPS or _SHEET_ERROR.fullmatch(word):
+        return True
+    return among_numbers and bool(_GAPS_AMONG_NUMBERS.fullmatch(word))
+
+
+def is_word(cell: Raw) -> bool:
+    return not is_gap(tidy(cell)) and not is_number(cell)
+
+
+def is_blank(row: Row) -> bool:
+    return not any(map(tidy, row))
+
+
+def guard_formula(text: str) -> str:
+    """A leading apostrophe stops a spreadsheet from running the text as a formula."""
+    return f"'{text}" if text.lstrip("' ").startswith(_FORMULA_STARTS) else text
+
+
+def guard(text: str) -> str:
+    """Mark text that would be read back as a formula, a number or a gap."""
+    bare = text.lstrip("'")
+    return f"'{text}" if bare and (is_gap(bare) or is_number(bare)) else guard_formula(text)
+
+
+def unguard(text: str) -> str:
+    return text[1:] if text.startswith("'") and guard(text[1:]) == text else text

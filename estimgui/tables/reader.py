@@ -1,0 +1,167 @@
+"""Read a table from a file or from pasted text, and say how it was read."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from estimgui.messages import InputError, Notice
+from estimgui.tables import decimals
+from estimgui.tables.body import Body
+from estimgui.tables.cells import Row, is_blank, is_number, to_number
+from estimgui.tables.columns import RawColumn, convert
+from estimgui.tables.layout import find_layout
+from estimgui.tables.options import DETECT, AmbiguousError, ReadOptions
+from estimgui.tables.sources import MAX_BYTES, Source, open_source
+from estimgui.tables.table import Table, check_size
+from estimgui.tables.typed import parse_list
+
+__all__ = [
+    "SUFFIXES", "AmbiguousError", "ReadOptions", "Reading", "parse_list", "read_file", "read_text",
+]  # fmt: skip
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """`used` holds every choice that was made, and `lines` each row's number in the file."""
+
+    table: Table
+    used: ReadOptions
+    sheets: tuple[str, ...]
+    lines: NDArray[np.int64]
+    marks: Mapping[str, str]
+
+
+def read_file(path: Path | str, options: ReadOptions = DETECT) -> Reading:
+    path = Path(path)
+    try:
+        _check_bytes(path.stat().st_size)
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)  # a pipe has no size
+    except OSError as error:
+        raise InputError(
+            f"Cannot open {str(path)!r} ({error.strerror}); check the name, and that no other "
+            "program has it locked."
+        ) from error
+    _check_bytes(len(data))
+    return _read(open_source(data, options), options, path.name)
+
+
+def read_text(text: str, options: ReadOptions = DETECT, name: str = "Pasted") -> Reading:
+    data = text.encode(errors="replace")
+    _check_bytes(len(data))
+    source = open_source(data, replace(options, encoding="utf-8"))
+    return _read(replace(source, encoding=None), options, name)
+
+
+def _check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"The data take {size / 2**20:,.1f} MB and the limit is {MAX_BYTES // 2**20} MB; "
+            "keep only the rows and columns that you need."
+        )
+
+
+def _read(source: Source, options: ReadOptions, name: str) -> Reading:
+    head = _head(source.rows, options.header_row or 0)
+    filled = [row for row in head if not is_blank(row)]
+    if not filled:
+        raise InputError("There is nothing to read; choose a file or text that holds a table.")
+    notices: list[Notice] = []
+    cells = [cell for cell in filled[0] if not is_blank([cell])]
+    if len(filled) == 1 < len(cells) and not options.header_row and all(map(is_number, cells)):
+        head = [[cell] for cell in cells]
+        notices.append(Notice("one_row", "The single row of numbers was read as a column."))
+    else:
+        check_size(0, max(len(row) - row.count("") for row in filled))
+    if not 0 <= (options.header_row or 0) <= len(head):
+        raise InputError(
+            f"There is no row {options.header_row} to take names from; choose 1 to {len(head)}, "
+            "or 0 for no header."
+        )
+
+    layout = find_layout(head[: (options.header_row or 0) + 400], options.header_row)
+    body = Body(head, layout, source.separator)
+    body.read(chain(head[layout.start :], source.rows))
+    raw, lines = body.named_columns(), body.lines
+    if not len(lines):
+        raise InputError(
+            "There are no rows of data under the header; add some, or use --header-row 0 if the "
+            "first row is data."
+        )
+    check_size(len(lines), len(raw))
+    for column in options.types.keys() - raw.keys():
+        raise InputError(f"There is no column {column!r}; choose from {', '.join(raw)}.")
+
+    header_row = 0 if layout.header is None else layout.header + 1
+    if options.header_row is None:
+        notices += _header_notices(head, header_row, len(raw))
+    notices += body.notices()
+    if options.sheet is None and len(source.sheets) > 1:
+        others = ", ".join(repr(sheet) for sheet in source.sheets if sheet != source.sheet)
+        notices.append(Notice("sheets", f"Read sheet {source.sheet!r}, and not {others}."))
+    marks, assumed = _decimal_marks(raw, options, source.separator)
+    notices += assumed
+    columns = []
+    for title, raw_column in raw.items():
+        made, said = convert(title, raw_column, marks[title], options.types.get(title), lines)
+        columns.append(made)
+        notices += said
+
+    marks = {column.name: marks[column.name] for column in columns if column.is_numeric}
+    used = ReadOptions(
+        sheet=source.sheet,
+        header_row=header_row,
+        separator=source.separator,
+        decimal=options.decimal or max(".,", key=list(marks.values()).count),
+        encoding=source.encoding,
+        types={column.name: "number" if column.is_numeric else "text" for column in columns},
+    )
+    return Reading(Table(tuple(columns), name, tuple(notices)), used, source.sheets, lines, marks)
+
+
+def _head(rows: Iterator[Row], skip: int) -> list[Row]:
+    """The rows that the layout is judged by: fewer if they are wide."""
+    head = list(islice(rows, max(0, skip)))
+    cells = filled = 0
+    for row in rows:
+        head.append(row)
+        if not is_blank(row):
+            cells += len(row)
+            filled += 1
+        if filled >= 300 or (filled >= 40 and cells > 3000):
+            break
+    return head
+
+
+def _header_notices(head: list[Row], header_row: int, width: int) -> Iterator[Notice]:
+    if header_row == 0 and width > 1:
+        yield Notice("no_header", "No row of names was found, so the first row was read as data.")
+    elif header_row and any(map(is_number, head[header_row - 1])):
+        yield Notice("numeric_header", f"Row {header_row} has numbers but was read as the names.")
+
+
+def _decimal_marks(
+    raw: Mapping[str, RawColumn], options: ReadOptions, separator: str | None
+) -> tuple[dict[str, str], list[Notice]]:
+    if options.decimal:
+        return dict.fromkeys(raw, options.decimal), []
+    evidence = {
+        name: decimals.gather(column.sample(), column.joined())
+        for name, column in raw.items()
+        if options.types.get(name) != "text"
+    }
+    in_file = {own.proven for own in evidence.values() if own.proven and not own.mostly_words}
+    marks, notices = dict.fromkeys(raw, "."), []
+    for name, own in evidence.items():
+        marks[name] = mark = decimals.choose(name, own, in_file, separator)
+        guessed = own.doubtful and not (in_file or own.mostly_words) and separator != ","
+        if guessed and mark in (cell := own.doubtful[0]):
+            text = f"Column {name!r}: read {cell} as {to_number(cell, mark):g}, not as thousands."
+            notices.append(Notice("decimal_assumed", text))
+    return marks, notices

@@ -1,0 +1,193 @@
+"""The rows of a text file or of a workbook's sheet, before anything is made of them."""
+
+import csv
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import cast
+
+from estimgui.messages import InputError
+from estimgui.tables import separators
+from estimgui.tables.cells import Raw, Row, is_number
+from estimgui.tables.options import ReadOptions
+from estimgui.tables.table import MAX_COLUMNS, MAX_ROWS, check_size
+
+MAX_BYTES = 100 * 2**20
+_MAX_UNPACKED = 5 * MAX_BYTES
+_MAX_SHEET_CELLS = 25_000_000
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_NOT_A_TABLE = re.compile(
+    r'(?i)\s*(<(!doctype|html|\?xml|table|meta)\b|%PDF|\{\\rtf|[\[\s]*\{\s*")'
+)
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x19]")
+
+
+@dataclass(frozen=True)
+class Source:
+    rows: Iterator[Row]
+    separator: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+
+
+def open_source(data: bytes, options: ReadOptions) -> Source:
+    if data.startswith((_ZIP, _OLD_EXCEL)):
+        return _open_workbook(data, options.sheet)
+    if options.sheet is not None:
+        raise InputError(f"This is a text file and has no sheet {options.sheet!r}; drop --sheet.")
+    return _open_text(data, options.encoding or _encoding_of(data), options.separator)
+
+
+def _encoding_of(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data).best()
+    if match is None:
+        raise _not_a_table()
+    return match.encoding
+
+
+def _not_a_table() -> InputError:
+    return InputError("This is not a table that can be read; save it as CSV, xlsx, xls or ods.")
+
+
+def _open_text(data: bytes, encoding: str, separator: str | None) -> Source:
+    # Counting line ends refuses a long file without reading it. Some room is left for titles.
+    blank = data.count(b"\n\n") + data.count(b"\n\r\n") if len(data) > MAX_ROWS else 0
+    check_size(data.count(b"\n") - blank - 1000, 0)
+    lines = _lines(data, encoding)
+    head = list(islice(lines, 300))
+    if head:
+        head[0] = head[0].lstrip("\ufeff")
+    if _NOT_A_TABLE.match("".join(head[:3])) or _CONTROL.search("".join(head)):
+        raise _not_a_table()
+    if head and (told := re.fullmatch(r'"?sep=(.)"?\s*', head[0])):  # Excel's own hint
+        head[0], separator = "\n", told[1] if separator is None else separator
+    sample = _sample(head)
+    try:
+        separator = separators.detect(sample) if separator is None else separator
+        width = separators.usual_width(sample, separator)
+    except csv.Error as error:
+        raise _open_quote(1) from error
+    rows = _rows(chain(head, lines), separator, width, quoted=b'"' in data)
+    return Source(cast(Iterator[Row], rows), separator, encoding)
+
+
+def _sample(head: list[str]) -> list[str]:
+    """Enough lines to judge by: fewer of them, and only their starts, if they are very long."""
+    longest = max(map(len, head), default=1)
+    return [line[:50_000] for line in head[: max(10, 30_000 // longest)]]
+
+
+def _lines(data: bytes, encoding: str) -> Iterator[str]:
+    try:
+        stream = io.TextIOWrapper(io.BytesIO(data), encoding)
+        while lines := stream.readlines(2**16):
+            yield from (line.replace("\0", "") for line in lines) if "\0" in lines[-1] else lines
+    except LookupError as error:
+        raise InputError(f"There is no encoding {encoding!r}; try utf-8 or cp1252.") from error
+    except UnicodeError as error:
+        raise InputError(f"The file is not {encoding} text; try another --encoding.") from error
+
+
+def _rows(lines: Iterator[str], separator: str, width: int, quoted: bool) -> Iterator[list[str]]:
+    rows = separators.split(lines, separator, width)
+    number = 0
+    try:
+        for number, row in enumerate(rows, start=1):
+            if quoted and "\n" in "".join(row) and _swallowed_rows(row, separator, width):
+                raise _open_quote(number)
+            yield row
+    except csv.Error as error:
+        raise _open_quote(number + 1) from error
+
+
+def _swallowed_rows(row: list[str], separator: str, width: int) -> bool:
+    """Whether a cell of several lines is really rows of data behind a stray quotation mark."""
+    inner = (line.split(separator or "\0") for cell in row for line in cell.split("\n")[1:])
+    return any(len(cells) == width and any(map(is_number, cells)) for cells in inner)
+
+
+def _open_quote(row: int) -> InputError:
+    return InputError(
+        f'A quotation mark (") in or below row {row} is never closed, or a cell there is far too '
+        "long; mend it and try again."
+    )
+
+
+def _open_workbook(data: bytes, name: str | None) -> Source:
+    import python_calamine as calamine
+
+    try:
+        if data.startswith(_ZIP):
+            _check_unpacked(data)
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        tabs = [tab for tab in book.sheets_metadata if tab.typ == calamine.SheetTypeEnum.WorkSheet]
+        names = tuple(tab.name for tab in tabs)
+        if name is not None and name not in names:
+            raise InputError(f"There is no sheet {name!r}; choose from {', '.join(names)}.")
+        visible = [tab.name for tab in tabs if tab.visible == calamine.SheetVisibleEnum.Visible]
+        sheets = []
+        for candidate in [name] if name is not None else visible or names:
+            sheet = book.get_sheet_by_name(candidate, load_merged_cells=False)
+            check_size(sheet.height - 1000, sheet.width)
+            sheets.append(sheet)
+            # A cover sheet has words only.
+            top = islice(sheet.iter_rows(), 100) if sheet.height else ()
+            if sum(any(is_number(_raw(cell)) for cell in row) for row in top) > 1:
+                break
+        else:
+            sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+    except calamine.PasswordError as error:
+        raise InputError("The workbook has a password; save a copy without one.") from error
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        raise _not_a_table() from error
+    rows = ([_raw(cell) for cell in row] for row in (sheet.iter_rows() if sheet.height else ()))
+    return Source(rows, sheet=sheet.name, sheets=names)
+
+
+def _raw(cell: object) -> Raw:
+    if isinstance(cell, float | str):
+        return cell
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return float(cell) if isinstance(cell, int) else str(cell)
+
+
+def _check_unpacked(data: bytes) -> None:
+    """Refuse a small file that would fill the memory. A sheet is held as a full rectangle."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        size = sum(entry.file_size for entry in archive.infolist())
+        if size > _MAX_UNPACKED:
+            raise InputError(
+                f"The workbook unpacks to {size / 2**20:,.0f} MB and the limit is "
+                f"{_MAX_UNPACKED // 2**20} MB; save only the sheet that you need, as CSV."
+            )
+        for entry in archive.namelist():
+            if entry.startswith("xl/worksheets/") and entry.endswith(".xml"):
+                rows, columns = _extent(archive, entry)
+                if columns > MAX_COLUMNS or rows * columns > _MAX_SHEET_CELLS:
+                    raise InputError(
+                        f"A sheet reaches row {rows:,} and column {columns:,}, which is too large; "
+                        "delete any stray cells, or save only the table that you need."
+                    )
+
+
+def _extent(archive: zipfile.ZipFile, entry: str) -> tuple[int, int]:
+    """The last row and column that hold a value. Up to column Z, no sheet is too large."""
+    rows = columns = 0
+    with archive.open(entry) as stream:
+        while block := stream.read(2**20):
+            wide = re.findall(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>', block)
+            for letters in set(wide):
+                place = sum((c - 64) * 26**power for power, c in enumerate(reversed(letters)))
+                columns = max(columns, place)
+            last_value = max(block.rfind(b"</v>"), block.rfind(b"</is>"), 0)
+            if row := re.match(rb'<row r="(\d+)"', block[block.rfind(b"<row ", 0, last_value) :]):
+                rows = int(row[1])
+    return rows, columns
