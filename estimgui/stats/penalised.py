@@ -49,7 +49,7 @@ class PenalisedProblem:
 
     def ridge_freedom(self, penalty: float) -> float:
         """The effective number of slopes: the trace of the smoother matrix, less the intercept."""
-        squares = self._spectrum[0] ** 2
+        squares = self.singular_values**2
         return float(np.sum(squares / (squares + penalty)))
 
     def lasso(self, penalties: Floats) -> Floats:
@@ -62,6 +62,11 @@ class PenalisedProblem:
         """The rising λ at which the path bends, and the slopes there; it is straight between."""
         levels, slopes = _homotopy(self.root / self._lengths, self.target, 1 / self._lengths)
         return 2 * levels[::-1], slopes[::-1] / self._lengths
+
+    @property
+    def singular_values(self) -> Floats:
+        """Those above zero, largest first."""
+        return self._spectrum[0]
 
     @cached_property
     def rank(self) -> int:
