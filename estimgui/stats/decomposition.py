@@ -62,25 +62,29 @@ def simulate(
     fits: Smoothers, experiment: Experiment, at: Floats, truth: Floats, repeats: int
 ) -> Simulated:
     """Fit `repeats` samples, at least two, and score each against the truth."""
-    levels = len(fits.defined)
-    misses = np.empty((levels, repeats, len(at)))
-    for rows in batches(repeats, len(experiment.x)):
-        np.subtract(
-            fits.fit(experiment.samples(rows))(at), truth, out=misses[:, rows.start : rows.stop]
-        )
-    errors = np.vecdot(misses, misses) / len(at)
-    mean_miss = np.full(repeats, 1 / repeats) @ misses
-    # Each fit's mean squared distance from the mean fit, without a second pass over the misses.
-    shared = 2 * np.matvec(misses, mean_miss) - np.vecdot(mean_miss, mean_miss)[:, None]
-    spreads = (errors - shared / len(at)) * repeats / (repeats - 1)
-    both = np.stack([errors, spreads])
+    # Measured from the exact mean fit, the sums lose no digits and need only one pass.
+    centre = fits.fit(experiment.signal[None])(at)
+    bias = centre[:, 0] - truth
+    distances, errors = np.empty((2, len(bias), repeats))
+    drift = np.zeros_like(bias)
+    for rows in batches(repeats, len(experiment.x) + len(at)):
+        offsets = fits.fit(experiment.samples(rows))(at)
+        offsets -= centre
+        part = np.s_[:, rows.start : rows.stop]
+        distances[part] = np.vecdot(offsets, offsets)
+        errors[part] = distances[part] + 2 * (offsets @ bias[..., None])[..., 0]
+        drift += np.full(len(rows), 1 / repeats) @ offsets
+    errors += np.vecdot(bias, bias)[:, None]
+    spreads = (distances - np.vecdot(drift, drift)[:, None]) * (repeats / (repeats - 1))
+    both = np.stack([errors, spreads]) / len(at)
     means, standard_errors = both.mean(axis=2), both.std(axis=2, ddof=1) / repeats**0.5
     return Simulated(means[0], standard_errors[0], means[1], standard_errors[1])
 
 
-def expected_training_error(fits: Smoothers, experiment: Experiment) -> Floats:
-    """The mean squared residual on the fitted sample itself, averaged over all samples."""
-    x = experiment.x
-    unexplained = 1 - 2 * fits.freedom / len(x) + fits.spread(x).mean(axis=1)
-    unexplained[unexplained < _ROUNDING] = 0
-    return np.asarray(fits.training_error(experiment.signal) + experiment.noise**2 * unexplained)
+def leftover_noise(fits: Smoothers, x: Floats) -> Floats:
+    """The share of the noise variance that stays in the residuals of the fitted sample.
+
+    The expected training error is this times σ², plus the training error on the noise-free signal.
+    """
+    share = 1 - 2 * fits.freedom / len(x) + fits.spread(x).mean(axis=1)
+    return np.where(share < _ROUNDING, 0.0, share)

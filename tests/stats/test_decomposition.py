@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from estimgui.stats.decomposition import Experiment, decompose, expected_training_error, simulate
+from estimgui.stats.decomposition import Experiment, decompose, leftover_noise, simulate
 from estimgui.stats.neighbours import nearest_neighbours
 from estimgui.stats.smoothers import polynomials
 
@@ -43,4 +43,5 @@ def test_exact_values_agree_with_a_long_simulation(build):
     assert (abs(simulated.error - variance - bias2) < 4 * simulated.error_se).all()
     assert simulated.bias2 == pytest.approx(bias2, abs=1e-3)
     training = np.mean([fits.training_error(y) for y in EXPERIMENT.samples(range(800))], axis=0)
-    assert expected_training_error(fits, EXPERIMENT) == pytest.approx(training, rel=0.04)
+    expected = fits.training_error(EXPERIMENT.signal) + 0.09 * leftover_noise(fits, X)
+    assert expected == pytest.approx(training, rel=0.04)

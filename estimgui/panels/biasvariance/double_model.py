@@ -1,0 +1,123 @@
+"""Double descent: minimum-norm polynomials carried far past the point of interpolation."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimgui.messages import Notice
+from estimgui.panels.biasvariance.dials import lowest, whole_rungs
+from estimgui.panels.biasvariance.population import PopulationSettings, size_setting
+from estimgui.panels.biasvariance.study import Errors, Picture, defined, exact_errors, picture
+from estimgui.session.fields import Integer, Number, Scale
+from estimgui.session.memo import Memo
+from estimgui.session.model import Preset, Result, View
+from estimgui.session.sample import Sample
+from estimgui.stats.arrays import Floats
+from estimgui.stats.smoothers import Filtered, minimum_norm_polynomials
+
+MOST_TERMS = 120
+# High degrees wiggle fastest near the ends, where these points crowd.
+_PLOTTED = -np.cos(np.linspace(0, np.pi, 240))
+_SHOWN_FITS = 8
+
+
+class DoubleSettings(PopulationSettings):
+    n = size_setting(15, Scale((6, 30), limits=(3, 40)))
+    terms = Integer(
+        15,
+        "Coefficients",
+        "How many coefficients the polynomial has: its degree plus one.",
+        Scale((2, MOST_TERMS), log=True),
+    )
+    ridge = Number(
+        0.0,
+        "Ridge penalty λ",
+        "The price of large coefficients. At 0 the fit passes through every point when it can.",
+        Scale((1e-4, 10), limits=(0, 1e6), log=True),
+    )
+
+
+@dataclass(frozen=True)
+class DoubleResult(Result):
+    picture: Picture
+    terms: Floats
+    errors: Errors
+    unpenalised: Errors
+    chosen: int
+    at_n: int
+    best: int | None
+
+
+_ladders: Memo[Callable[[float], Filtered]] = Memo()
+_errors: Memo[Errors] = Memo(4)
+
+
+def compute(settings: DoubleSettings, sample: Sample) -> DoubleResult:
+    population = settings.population(sample)
+    n = settings.n
+    experiment = settings.experiment(population, n)
+    rungs = np.union1d(np.arange(2.0, n + 3), whole_rungs(n + 3, MOST_TERMS, 10))
+    design = experiment.x.tobytes()
+    ladder = _ladders.get(design, lambda: minimum_norm_polynomials(experiment.x, rungs - 1))
+    own = minimum_norm_polynomials(experiment.x, np.array([settings.terms - 1.0]))
+    terms, source = np.unique(np.append(settings.terms, rungs), return_index=True)
+
+    def errors_with(penalty: float) -> Errors:
+        usual = _errors.get(
+            (design, penalty, population.noise, population.key),
+            lambda: exact_errors(ladder(penalty), population, experiment),
+        )
+        mine = exact_errors(own(penalty), population, experiment)
+        return Errors(
+            np.append(mine.bias2, usual.bias2)[source],
+            np.append(mine.variance, usual.variance)[source],
+        )
+
+    errors = errors_with(settings.ridge)
+    unpenalised = errors_with(0.0) if settings.ridge else errors
+    chosen, best = int(np.searchsorted(terms, settings.terms)), lowest(errors.error)
+    at_n = int(np.searchsorted(terms, n))
+    notices = list(population.notices)
+    if np.isnan(errors.error).any():
+        text = (
+            "Near n coefficients these x values are too crowded to compute the fit reliably, so "
+            "it is left out; add a little ridge."
+        )
+        notices.append(Notice("lost_to_rounding", text))
+    fits = own(settings.ridge)
+    quantities = errors.quantities(chosen, population.noise) | {
+        "effective_parameters": defined(fits.freedom[0]),
+        "error_at_interpolation": defined(errors.error[at_n]),
+        "error_at_most_terms": defined(errors.error[-1]),
+        "best_terms": None if best is None else int(terms[best]),
+        "best_error": None if best is None else errors.error[best],
+    }
+    # Drawing through the design too shows that the fit meets every point.
+    at = np.union1d(_PLOTTED, experiment.x)
+    return DoubleResult(
+        picture(fits, population, experiment, at, _SHOWN_FITS),
+        terms,
+        errors,
+        unpenalised,
+        chosen,
+        at_n,
+        best,
+        quantities=quantities,
+        notices=notices,
+    )
+
+
+VIEW = View(
+    "double",
+    "Double descent",
+    "What if there are more coefficients than points?",
+    DoubleSettings,
+    compute,
+    [
+        Preset("peak", "The peak: n coefficients"),
+        Preset("before-peak", "Before the peak", {"terms": 4}),
+        Preset("past-peak", "Far past the peak", {"terms": 100}),
+        Preset("ridge-peak", "Ridge removes the peak", {"ridge": 0.5}),
+    ],
+)

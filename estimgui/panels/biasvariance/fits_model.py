@@ -1,0 +1,121 @@
+"""Many fits of one model, beside the exact bias² and variance of every level of flexibility."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimgui.panels.biasvariance.dials import lowest
+from estimgui.panels.biasvariance.population import SCORED
+from estimgui.panels.biasvariance.study import (
+    Errors,
+    Picture,
+    StudySettings,
+    defined,
+    exact_errors,
+    picture,
+    repeats_setting,
+)
+from estimgui.session.fields import Toggle
+from estimgui.session.model import Preset, Result, View
+from estimgui.session.sample import Sample
+from estimgui.stats.arrays import Floats
+from estimgui.stats.decomposition import Simulated, simulate
+
+
+class FitsSettings(StudySettings):
+    show_noise = Toggle(
+        True, "Stack the noise too", "Add σ², which no model can remove, on top.", more=True
+    )
+    repeats = repeats_setting(200)
+
+
+@dataclass(frozen=True)
+class FitsResult(Result):
+    picture: Picture
+    levels: Floats
+    """Chosen powers come first, as level 0, before the whole polynomials."""
+    errors: Errors
+    chosen: int
+    best: int | None
+    simulated_levels: Floats
+    simulated: Simulated
+    simulated_chosen: int
+    interpolates: bool
+
+
+def compute(settings: FitsSettings, sample: Sample) -> FitsResult:
+    population = settings.population(sample)
+    experiment = settings.experiment(population, settings.n)
+    dial, own = settings.dial, settings.fit(experiment.x)
+    level = 0.0 if settings.has_powers else settings.level
+    levels = settings.rungs(settings.n)
+    if not settings.has_powers:
+        levels = np.union1d(levels, [level])
+    ladder = dial.fit(experiment.x, levels)
+    errors = exact_errors(ladder, population, experiment)
+    best = lowest(errors.error)
+    if settings.has_powers:
+        mine = exact_errors(own, population, experiment)
+        levels, best = np.append(level, levels), None if best is None else best + 1
+        errors = Errors(
+            np.append(mine.bias2, errors.bias2), np.append(mine.variance, errors.variance)
+        )
+    chosen = int(np.searchsorted(levels, level))
+
+    # A few degrees can each be checked by simulation; along a continuous dial, the chosen one is.
+    check_all = not (dial.log or settings.has_powers)
+    truth = population.truth(SCORED)
+    simulated = simulate(ladder if check_all else own, experiment, SCORED, truth, settings.repeats)
+    checked = chosen if check_all else 0
+    quantities = errors.quantities(chosen, population.noise) | {
+        f"best_{dial.key}": dial.setting(levels, best),
+        "best_error": None if best is None else errors.error[best],
+        "effective_parameters": defined(own.freedom[0]),
+        "simulated_bias2": defined(simulated.bias2[checked]),
+        "simulated_variance": defined(simulated.variance[checked]),
+        "simulated_variance_se": defined(simulated.variance_se[checked]),
+        "simulated_error": defined(simulated.error[checked]),
+        "simulated_error_se": defined(simulated.error_se[checked]),
+    }
+    return FitsResult(
+        picture(own, population, experiment),
+        levels,
+        errors,
+        chosen,
+        best,
+        levels if check_all else np.array([level]),
+        simulated,
+        checked,
+        bool(own.freedom[0] > settings.n - 1e-9),
+        quantities=quantities,
+        notices=[*population.notices, *([] if own.defined[0] else [settings.undefined()])],
+    )
+
+
+VIEW = View(
+    "fits",
+    "Many fits",
+    "How flexible should the fitted curve be?",
+    FitsSettings,
+    compute,
+    [
+        Preset("balanced", "Degree 3: about right"),
+        Preset("underfit", "Degree 1: too stiff", {"degree": 1}),
+        Preset("overfit", "Degree 9: too flexible", {"degree": 9}),
+        Preset("degree-2-loses", "Degree 2 loses to degree 1", {"degree": 2, "show_noise": False}),
+        Preset("even-truth", "An even truth", {"truth": "cosine", "degree": 2}),
+        Preset("more-data", "More data, less variance", {"degree": 9, "n": 200}),
+        Preset("interpolation", "Through every point", {"degree": 9, "n": 10}),
+        Preset("random-design", "Gaps in x", {"design": "random", "degree": 7}),
+        Preset("odd-powers", "Only x and x³", {"model": "powers"}),
+        Preset("wrong-powers", "Only x² and x⁴", {"model": "powers", "powers": ("2", "4")}),
+        Preset("ridge", "Ridge tames degree 12", {"model": "ridge"}),
+        Preset("step", "Neighbours follow a step", {"model": "knn", "truth": "step", "n": 40}),
+        Preset("drawn", "Draw your own truth", {"truth": "drawn", "degree": 6, "n": 40}),
+        Preset(
+            "crash-population",
+            "A table as the population",
+            {"source": "example", "degree": 7, "n": 40},
+        ),
+    ],
+)

@@ -1,0 +1,165 @@
+"""Many fits beside the stacked bias², variance and noise."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from estimgui.messages import count, percent, show, superscript
+from estimgui.panels.biasvariance.charts import (
+    ERROR,
+    TOO_FEW,
+    best_star,
+    dial_axis,
+    dial_handle,
+    fits_chart,
+    simulated_note,
+    stacked_bands,
+)
+from estimgui.panels.biasvariance.dials import DEGREE
+from estimgui.panels.biasvariance.fits_model import FitsResult, FitsSettings
+from estimgui.session.sample import Sample
+from estimgui.ui.plot.marks import Axis, Bars, Chart, Curve, Mark, Points, Segments
+from estimgui.ui.scene import Headline, Scene, SliderHint, row
+
+
+def _bars(result: FitsResult, noise2: float | None) -> list[Mark]:
+    left, right, errors = result.levels - 0.38, result.levels + 0.38, result.errors
+    total = errors.error
+    marks: list[Mark] = [
+        Bars(left, right, errors.bias2, role="bias", label="Bias²", fit=False),
+        Bars(left, right, total, errors.bias2, role="variance", label="Variance", fit=False),
+    ]
+    if noise2 is not None:
+        marks.append(
+            Bars(left, right, total + noise2, total, role="muted", label="Noise", fit=False)
+        )
+    return marks
+
+
+def _ladder(settings: FitsSettings, result: FitsResult) -> Chart:
+    dial, levels, error = settings.dial, result.levels, result.errors.error
+    noise2 = result.picture.population.noise**2
+    stacked = noise2 if settings.show_noise else None
+    marks = stacked_bands(levels, result.errors, stacked) if dial.log else _bars(result, stacked)
+    if settings.has_powers:
+        names = ["Yours", *(f"{degree + 1:.0f}" for degree in levels[1:])]
+        axis = Axis("Terms in a whole polynomial", (-0.6, levels[-1] + 0.6), categories=names)
+    else:
+        axis = dial_axis(dial, levels)
+        marks.append(Curve(levels, error, role="error", label="Bias² + variance", fit=False))
+    if result.best is not None and not settings.has_powers:
+        marks.append(best_star(levels[result.best], error[result.best]))
+    at, simulated = result.simulated_levels, result.simulated
+    reach = 2 * simulated.error_se
+    marks += [
+        Segments(at, simulated.error - reach, at, simulated.error + reach, role="data", fit=False),
+        Points(at, simulated.error, label="Simulated ± 2 SE", size=5, fit=False),
+    ]
+    # A wild level leaves through the top rather than flattening the rest, unless it is the choice.
+    finite = error[np.isfinite(error)]
+    top = noise2
+    if len(finite):
+        top = np.fmax(min(finite.max(), max(8 * finite.min(), noise2)), error[result.chosen])
+    y_axis = Axis(ERROR, include=(0, top + (stacked or 0)))
+    chart = Chart("Exact error against the truth", axis, y_axis, marks)
+    if settings.has_powers:
+        return chart
+    handle = dial_handle(dial, settings.level)
+    return replace(chart, marks=[*marks, handle], click=handle.move, slide=True)
+
+
+def _powers_sentence(settings: FitsSettings, result: FitsResult) -> str:
+    terms, error = count(len(settings.powers), "term"), result.errors.error
+    parity = result.picture.population.parity
+    useful = [power for power in settings.powers if (int(power) % 2 == 1) == (parity == "odd")]
+    if parity and settings.powers and not useful and settings.design == "even":
+        return (
+            f"The truth is {parity} and none of your powers is, so the average fit is flat at "
+            "zero. Adding more of the wrong kind would only add variance."
+        )
+    if result.best is None:
+        return f"With {terms} the error is {show(error[0])}."
+    rival = f"the best whole polynomial ({result.levels[result.best] + 1:.0f} terms)"
+    best = error[result.best]
+    if np.isclose(error[0], best, rtol=1e-9, atol=0):
+        return f"Your fit ties with {rival}. Can you beat it by dropping a power?"
+    if error[0] < best:
+        return (
+            f"With {terms} you beat {rival}: {show(error[0])} against {show(best)}. "
+            "Which powers you use matters more than how many."
+        )
+    return f"With {terms} you lose to {rival}: {show(error[0])} against {show(best)}."
+
+
+def _sentence(settings: FitsSettings, result: FitsResult) -> str:
+    errors, chosen = result.errors, result.chosen
+    error = errors.error[chosen]
+    if np.isnan(error):
+        return TOO_FEW
+    if settings.has_powers:
+        return _powers_sentence(settings, result)
+    assert result.best is not None
+    dial, parity = settings.dial, result.picture.population.parity
+    name = dial.phrase(settings.level)
+    bias, variance = (percent(part[chosen] / error) for part in (errors.bias2, errors.variance))
+    if result.interpolates and chosen != result.best:
+        return (
+            f"With {name} each fit passes through all {settings.n} points, noise and all. "
+            f"Variance is {variance} of the error."
+        )
+    degree = settings.degree
+    is_symmetric = dial is DEGREE and parity and settings.design == "even"
+    if is_symmetric and 2 <= degree <= 4 and (degree % 2 == 0) == (parity == "odd"):
+        return (
+            f"Degree {degree} loses to degree {degree - 1}. The truth is {parity} and the x values "
+            f"are symmetric, so x{superscript(degree)} removes no bias; it only adds variance."
+        )
+    if error <= 1.02 * errors.error[result.best]:
+        verdict = "the best" if chosen == result.best else "close to the best"
+        return (
+            f"With {name} the balance is {verdict}: bias² is {bias} of the error and variance "
+            f"{variance}. Drag the orange line to trade one for the other."
+        )
+    if (chosen < result.best) == dial.loosens:
+        return (
+            f"With {name} the fits are too stiff: their average misses the truth, and bias² is "
+            f"{bias} of the error. A more flexible model does better."
+        )
+    return (
+        f"With {name} the fits are too flexible: each one chases its own noise, and variance is "
+        f"{variance} of the error. A stiffer model does better."
+    )
+
+
+def draw(settings: FitsSettings, sample: Sample, result: FitsResult) -> Scene:
+    errors, chosen = result.errors, result.chosen
+    simulated, checked = result.simulated, result.simulated_chosen
+    noise2 = result.picture.population.noise**2
+    best = "undefined"
+    if result.best is not None:
+        best = show(result.levels[result.best], 2)
+    headlines = [
+        Headline("Bias²", show(errors.bias2[chosen]), "average fit to truth", "bias"),
+        Headline(
+            "Variance",
+            show(errors.variance[chosen]),
+            simulated_note(simulated.variance[checked], simulated.variance_se[checked]),
+            "variance",
+        ),
+        Headline(
+            "Bias² + variance",
+            show(errors.error[chosen]),
+            simulated_note(simulated.error[checked], simulated.error_se[checked]),
+            "error",
+        ),
+        Headline(
+            "Error on new data", show(errors.error[chosen] + noise2), f"adds noise {show(noise2)}"
+        ),
+        Headline(f"Best {settings.dial.noun}", best, "of those plotted"),
+    ]
+    return Scene(
+        row(fits_chart(result.picture, sample), _ladder(settings, result)),
+        headlines,
+        _sentence(settings, result),
+        sliders={"neighbours": [SliderHint((1, settings.n))]},
+    )

@@ -1,0 +1,96 @@
+"""Learning curves: the expected error on the training sample and on new data, against n."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from estimgui.panels.biasvariance.population import Population
+from estimgui.panels.biasvariance.study import (
+    Errors,
+    Picture,
+    StudySettings,
+    defined,
+    exact_errors,
+    picture,
+)
+from estimgui.session.memo import Memo
+from estimgui.session.model import Preset, Result, View
+from estimgui.session.sample import Sample
+from estimgui.stats.arrays import Floats
+from estimgui.stats.decomposition import leftover_noise
+
+SIZES = (5, 7, 10, 14, 20, 30, 50, 100, 200)
+MORE = 4
+
+
+@dataclass(frozen=True)
+class LearningResult(Result):
+    picture: Picture
+    sizes: Floats
+    errors: Errors
+    training: Floats
+    chosen: int
+    error_with_more: float
+
+
+_known: Memo[Floats] = Memo(3 * len(SIZES))
+
+
+def _parts(settings: StudySettings, population: Population, n: int) -> Floats:
+    """Bias², variance, training misfit and leftover noise, for noise of SD 1."""
+
+    def work() -> Floats:
+        experiment = replace(settings.experiment(population, n), noise=1.0)
+        fits = settings.fit(experiment.x)
+        errors = exact_errors(fits, population, experiment)
+        misfit = fits.training_error(experiment.signal)
+        misfit[misfit < 1e-26 * np.abs(experiment.signal).max() ** 2] = 0
+        return np.hstack(
+            [errors.bias2, errors.variance, misfit, leftover_noise(fits, experiment.x)]
+        )
+
+    model = settings.model, settings.level, settings.powers
+    return _known.get((n, model, settings.design, settings.seed, population.key), work)
+
+
+def compute(settings: StudySettings, sample: Sample) -> LearningResult:
+    population = settings.population(sample)
+    sizes = sorted({*SIZES, settings.n})
+    chosen, noise2 = sizes.index(settings.n), population.noise**2
+    bias2, variance, misfit, leftover = np.transpose(
+        [_parts(settings, population, n) for n in [*sizes, MORE * settings.n]]
+    )
+    errors = Errors(bias2[:-1], noise2 * variance[:-1])
+    training = (misfit + noise2 * leftover)[:-1]
+    with_more = float(bias2[-1] + noise2 * variance[-1])
+    experiment = settings.experiment(population, settings.n)
+    fits = settings.fit(experiment.x)
+    quantities = errors.quantities(chosen, population.noise) | {
+        "training_error": defined(training[chosen]),
+        f"error_with_{MORE}n": defined(with_more),
+    }
+    return LearningResult(
+        picture(fits, population, experiment),
+        np.array(sizes, dtype=float),
+        errors,
+        training,
+        chosen,
+        with_more,
+        quantities=quantities,
+        notices=[*population.notices, *([] if fits.defined[0] else [settings.undefined()])],
+    )
+
+
+VIEW = View(
+    "learning",
+    "Learning curve",
+    "Would more data help?",
+    StudySettings,
+    compute,
+    [
+        Preset("learning", "Degree 3 learns quickly"),
+        Preset("learning-bias", "Bias: the curves meet high", {"truth": "wave", "degree": 3}),
+        Preset("learning-variance", "Variance: a wide gap", {"degree": 9}),
+        Preset("learning-neighbours", "A gap that never closes", {"model": "knn"}),
+    ],
+)

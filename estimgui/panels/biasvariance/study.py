@@ -1,0 +1,118 @@
+"""One model fitted to many samples from a known population: what the bias views share."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimgui.messages import Notice, superscript
+from estimgui.panels.biasvariance.dials import (
+    DEGREE,
+    DIALS,
+    MODELS,
+    Dial,
+    DialSettings,
+    model_setting,
+)
+from estimgui.panels.biasvariance.population import PLOTTED, SCORED, Population
+from estimgui.session.fields import Choices, Integer, Scale
+from estimgui.stats.arrays import Floats
+from estimgui.stats.decomposition import Experiment, decompose
+from estimgui.stats.smoothers import Smoothers, chosen_powers
+
+SHOWN_FITS = 25
+POWERS = {"0": "1", "1": "x"} | {str(power): f"x{superscript(power)}" for power in range(2, 10)}
+
+
+class StudySettings(DialSettings):
+    model = model_setting(MODELS | {"powers": "Chosen powers"})
+    powers = Choices(
+        ("1", "3"),
+        "Powers of x",
+        "The terms that the fit may use. 1 is the intercept.",
+        POWERS,
+        fewest=0,
+        when=lambda s: s.has_powers,
+    )
+
+    @property
+    def has_powers(self) -> bool:
+        return self.model not in DIALS
+
+    @property
+    def dial(self) -> Dial:
+        """Chosen powers are compared with whole polynomials."""
+        return DIALS.get(self.model, DEGREE)
+
+    def fit(self, x: Floats) -> Smoothers:
+        return chosen_powers(x, tuple(map(int, self.powers))) if self.has_powers else super().fit(x)
+
+    def undefined(self) -> Notice:
+        if not self.has_powers:
+            return super().undefined()
+        text = "There is no single fit: these points are too few to tell the chosen powers apart."
+        return Notice("too_few_points", text)
+
+
+def repeats_setting(default: int) -> Integer:
+    return Integer(
+        default,
+        "Simulated samples",
+        "How many samples are fitted to check the exact values.",
+        Scale((20, 2000), limits=(2, 5000), log=True),
+        more=True,
+    )
+
+
+@dataclass(frozen=True)
+class Picture:
+    """The chosen model along x. `curves[0]` is the fit to the sample `y`."""
+
+    population: Population
+    experiment: Experiment
+    y: Floats
+    at: Floats
+    curves: Floats
+    mean_fit: Floats
+
+
+def picture(
+    fits: Smoothers,
+    population: Population,
+    experiment: Experiment,
+    at: Floats = PLOTTED,
+    shown: int = SHOWN_FITS,
+) -> Picture:
+    samples = experiment.samples(range(shown))
+    curves = fits.fit(np.vstack([samples, experiment.signal]))(at)[0]
+    return Picture(population, experiment, samples[0], at, curves[:-1], curves[-1])
+
+
+@dataclass(frozen=True)
+class Errors:
+    """Exact values by level, averaged over the scored points."""
+
+    bias2: Floats
+    variance: Floats
+
+    @property
+    def error(self) -> Floats:
+        return self.bias2 + self.variance
+
+    def quantities(self, level: int, noise: float) -> dict[str, float | None]:
+        bias2, variance = self.bias2[level], self.variance[level]
+        return {
+            "bias2": defined(bias2),
+            "variance": defined(variance),
+            "error": defined(bias2 + variance),
+            "noise_variance": noise**2,
+            "new_data_error": defined(bias2 + variance + noise**2),
+        }
+
+
+def exact_errors(fits: Smoothers, population: Population, experiment: Experiment) -> Errors:
+    parts = decompose(fits, experiment, SCORED, population.truth(SCORED))
+    return Errors(parts.bias2.mean(axis=1), parts.variance.mean(axis=1))
+
+
+def defined(value: float) -> float | None:
+    return float(value) if np.isfinite(value) else None
