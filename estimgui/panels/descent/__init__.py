@@ -1,0 +1,1 @@
+"""Gradient descent: one update at a time, optimizers racing, and the hunt for a learning rate."""

@@ -1,0 +1,61 @@
+"""Five learning rates on the bowl at once."""
+
+from dataclasses import dataclass, replace
+
+from estimgui.panels.descent.problems import PROBLEMS
+from estimgui.panels.descent.runs import Run, compared, run
+from estimgui.panels.descent.settings import MOST_STEPS, RATES, STARTS
+from estimgui.session.fields import Integer, Scale, Vector
+from estimgui.session.model import Preset, Result, View
+from estimgui.session.sample import Sample
+from estimgui.session.settings import Settings
+from estimgui.stats.descent_problems import BOWL
+from estimgui.stats.optimizers import OPTIMIZERS, Tuning
+
+NAMES = "ABCDE"
+_HORIZON = PROBLEMS["bowl"].horizon
+
+
+class HuntSettings(Settings):
+    rates = Vector(
+        (0.001, 0.05, 0.5, 1.0, 1.05),
+        "Learning rates",
+        "Each rate makes its own run from the same start.",
+        [replace(RATES, label=name) for name in NAMES],
+    )
+    steps = Integer(
+        _HORIZON,
+        "Steps taken",
+        "How many updates each run has made.",
+        Scale((0, _HORIZON), (0, MOST_STEPS)),
+    )
+    start = Vector((0.0,), "Start", "Where every run begins.", [Scale((-5, 11), STARTS, label="x")])
+
+
+@dataclass(frozen=True)
+class HuntResult(Result):
+    runs: list[Run]
+
+
+def compute(settings: HuntSettings, sample: Sample) -> HuntResult:
+    runs = [
+        run(BOWL, OPTIMIZERS["plain"], Tuning(rate), settings.start, settings.steps, _HORIZON)
+        for rate in settings.rates
+    ]
+    notices = [
+        notice
+        for name, each in zip(NAMES, runs, strict=True)
+        for notice in each.notices(f"Run {name}")
+    ]
+    quantities = {**compared(runs), "rate_limit": runs[0].outcome.rate_limit}
+    return HuntResult(runs, quantities=quantities, notices=notices)
+
+
+PRESETS = [
+    Preset("hunt", "From timid to reckless"),
+    Preset("hunt_mirror", "Mirror pairs around 0.5", {"rates": (0.1, 0.3, 0.5, 0.7, 0.9)}),
+    Preset("hunt_edge", "On the edge", {"rates": (0.9, 0.97, 0.99, 1.0, 1.01)}),
+]
+VIEW = View(
+    "hunt", "Rate hunt", "Which learning rate is just right?", HuntSettings, compute, PRESETS
+)

@@ -1,0 +1,74 @@
+"""Several optimizers from one start."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from estimgui.panels.descent.problems import build
+from estimgui.panels.descent.runs import Run, compared, optimum_of, run
+from estimgui.panels.descent.settings import RATES, ProblemSettings, problem_choice, steps_taken
+from estimgui.session.fields import Choices, Number
+from estimgui.session.model import Preset, Result, View
+from estimgui.session.sample import Sample
+from estimgui.stats.optimizers import OPTIMIZERS, Optimizer
+
+
+class RaceSettings(ProblemSettings):
+    problem = problem_choice("line")
+    steps = steps_taken(lambda s: s.kind.horizon)
+    adam_rate = Number(
+        0.3,
+        "Adam's rate",
+        "About how far Adam moves each coordinate in one step, whatever the gradient's size.",
+        RATES,
+        when=lambda s: any(optimizer.rate_is_length for optimizer in s.running().values()),
+        more=True,
+    )
+    optimizers = Choices(
+        lambda s: tuple(s.offered()),
+        "Runners",
+        "The optimizers that race.",
+        lambda s: s.offered(),
+        follows=("problem",),
+    )
+
+    def running(self) -> Mapping[str, Optimizer]:
+        return {key: OPTIMIZERS[key] for key in self.optimizers}
+
+    def takes_rate(self) -> bool:
+        return any(each.uses_rate and not each.rate_is_length for each in self.running().values())
+
+
+@dataclass(frozen=True)
+class RaceResult(Result):
+    runs: Mapping[str, Run]
+
+
+def compute(settings: RaceSettings, sample: Sample) -> RaceResult:
+    problem = build(settings.kind, sample, settings.standardize)
+    runs = {
+        key: run(
+            problem,
+            optimizer,
+            settings.tuning(settings.adam_rate if optimizer.rate_is_length else settings.rate),
+            settings.start,
+            settings.steps,
+            settings.kind.horizon,
+        )
+        for key, optimizer in settings.running().items()
+    }
+    notices = [problem.obstacle] if problem.obstacle else []
+    notices += [notice for each in runs.values() for notice in each.notices(each.optimizer.label)]
+    quantities = {"optimum": optimum_of(problem), **compared(list(runs.values()))}
+    quantities |= {f"{key}_steps": each.outcome.steps_to_converge for key, each in runs.items()}
+    return RaceResult(runs, quantities=quantities, notices=notices)
+
+
+PRESETS = [
+    Preset("race", "Five ways to fit a line"),
+    Preset("race_valley", "Along a narrow valley", {"problem": "valley", "momentum": 0.9}),
+    Preset("race_classes", "To a boundary", {"problem": "classes", "batch_size": 8}),
+    Preset("race_landscape", "Across many valleys", {"problem": "landscape", "momentum": 0.9}),
+]
+VIEW = View(
+    "race", "Race", "Which optimizer gets to the bottom first?", RaceSettings, compute, PRESETS
+)

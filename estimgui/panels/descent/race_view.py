@@ -1,0 +1,87 @@
+"""The optimizers' paths on one map, and how fast each loss falls."""
+
+from collections.abc import Sequence
+
+from estimgui.messages import count, show
+from estimgui.panels.descent import history, wording
+from estimgui.panels.descent.maps import contour_chart, trail
+from estimgui.panels.descent.race_model import RaceResult, RaceSettings
+from estimgui.panels.descent.runs import Run
+from estimgui.session.sample import Sample
+from estimgui.stats.optimizers import OPTIMIZERS
+from estimgui.ui.plot.marks import SERIES
+from estimgui.ui.scene import Grid, Headline, Scene, row, stack
+
+_ROLES = dict(zip(OPTIMIZERS, SERIES, strict=True))
+
+
+def draw(settings: RaceSettings, sample: Sample, result: RaceResult) -> Scene:
+    entries = [(run, _ROLES[key], run.optimizer.label) for key, run in result.runs.items()]
+    runs = list(result.runs.values())
+    first = runs[0]
+    if len(settings.start) == 1:
+        course = history.position_chart(entries)
+    else:
+        paths = []
+        for run, role, label in entries:
+            x, y = run.path.positions[: run.now + 1, -2:].T
+            paths += trail(x, y, role, label, dots=False)
+        course = contour_chart(settings, sample, first, paths)
+    standings = Grid(
+        "Standings",
+        ["Optimizer", "Verdict", "Steps needed"],
+        [[run.optimizer.label, wording.verdict(run), wording.steps_needed(run)] for run in runs],
+    )
+    losses = history.excess_chart([(run, role, "") for run, role, _ in entries])
+    limit = min((run.outcome.rate_limit for run in runs if run.outcome.rate_limit), default=None)
+    arrived = sorted(
+        (run for run in runs if run.outcome.steps_to_converge is not None),
+        key=lambda run: run.outcome.steps_to_converge or 0,
+    )
+    return Scene(
+        row(course, stack(losses, standings, weights=(4, 3))),
+        _headlines(runs, arrived, limit),
+        _reading(runs, arrived),
+        actions=history.transport(first),
+        sliders={"rate": [history.rate_hint(limit)], "start": history.start_hints(first)},
+    )
+
+
+def _headlines(runs: Sequence[Run], arrived: Sequence[Run], limit: float | None) -> list[Headline]:
+    def placed(label: str, rivals: Sequence[Run]) -> Headline:
+        if not rivals:
+            return Headline(label, "none")
+        return Headline(label, rivals[0].optimizer.label, _took(rivals[0]))
+
+    lowest = min((run.loss for run in runs if run.loss is not None), default=None)
+    return [
+        placed("First", arrived),
+        placed("Second", arrived[1:]),
+        Headline("Lowest loss", show(lowest), f"at step {runs[0].taken:,}"),
+        *([Headline("Rate limit", show(limit), "the strictest here")] if limit else []),
+    ]
+
+
+def _took(run: Run) -> str:
+    needed = run.outcome.steps_to_converge or 0
+    return count(needed, "step") if needed < 10**6 else f"{show(needed)} steps"
+
+
+def _reading(runs: Sequence[Run], arrived: Sequence[Run]) -> str:
+    if runs[0].problem.surface.optimum is None:
+        return "There is no single best point here, so the race has no finish line."
+    if not arrived:
+        return f"None reaches the best point in {count(runs[0].horizon, 'step')}."
+    winner = arrived[0]
+    if winner.outcome.steps_to_converge == 0:
+        return "They start at the bottom already. Move the start to make it a race."
+    fewest = winner.outcome.steps_to_converge
+    tied = [run.optimizer.label for run in arrived if run.outcome.steps_to_converge == fewest]
+    verb = "gets there first" if len(tied) == 1 else "tie"
+    text = f"{' and '.join(tied)} {verb}, in {_took(winner)}."
+    if not winner.optimizer.uses_rate:
+        return (
+            text
+            + " But each Newton step needs all the second derivatives: too many for a big model."
+        )
+    return text + " Another start or rate can change the order."

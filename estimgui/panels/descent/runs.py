@@ -1,0 +1,116 @@
+"""One optimizer's run, and what can be said about it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimgui.messages import InputError, Notice, count
+from estimgui.panels.descent.settings import MOST_STEPS
+from estimgui.session.memo import Memo
+from estimgui.stats.arrays import Floats
+from estimgui.stats.convergence import Outcome, Verdict, judge
+from estimgui.stats.descent_problems import Problem
+from estimgui.stats.optimizers import Optimizer, Path, Tuning, descend
+
+MOST_ROW_VISITS = 10**9
+_ROUND_LENGTHS = (20, 50, 100, 200, 500, 1000, 2000, 5000, MOST_STEPS)
+
+
+@dataclass(frozen=True)
+class Run:
+    """A path of `horizon` steps, of which `taken` are shown. Playing only moves `taken`."""
+
+    problem: Problem
+    optimizer: Optimizer
+    tuning: Tuning
+    path: Path
+    outcome: Outcome
+    taken: int
+    horizon: int
+
+    @property
+    def now(self) -> int:
+        """The last row to show."""
+        return min(self.taken, self.path.length)
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether it ran away before the step asked for."""
+        return self.taken > self.path.length
+
+    @property
+    def position(self) -> Floats | None:
+        return None if self.is_lost else self.problem.in_units(self.path.positions[self.now])
+
+    @property
+    def loss(self) -> float | None:
+        return None if self.is_lost else float(self.path.losses[self.now])
+
+    @property
+    def distance_left(self) -> float | None:
+        """As a share of the starting distance from the best point."""
+        best = self.problem.surface.optimum
+        if best is None or self.is_lost:
+            return None
+        first, last = np.linalg.norm(self.path.positions[[0, self.now]] - best, axis=1).tolist()
+        return float(last / first) if first else 0.0
+
+    @property
+    def never_arrives(self) -> bool:
+        return self.outcome.verdict in (Verdict.CYCLES, Verdict.DIVERGES, Verdict.NO_MINIMUM)
+
+    def notices(self, name: str) -> list[Notice]:
+        if self.is_lost:
+            text = (
+                f"{name} was stopped after {count(self.path.length, 'step')}: its numbers were "
+                "growing past what a computer can hold, so it has no position after that."
+            )
+            return [Notice("ran_away", text)]
+        return []
+
+
+_judged: Memo[tuple[Path, Outcome]] = Memo(10)
+
+
+def run(
+    problem: Problem,
+    optimizer: Optimizer,
+    tuning: Tuning,
+    start: tuple[float, ...],
+    steps: int,
+    shortest: int,
+) -> Run:
+    horizon = next(length for length in _ROUND_LENGTHS if length >= max(steps, shortest))
+    surface = problem.surface
+    if not surface.is_quadratic and surface.rows * horizon > MOST_ROW_VISITS:
+        most = max(length for length in _ROUND_LENGTHS if surface.rows * length <= MOST_ROW_VISITS)
+        raise InputError(
+            f"{steps:,} steps over {surface.rows:,} rows would take minutes; "
+            f"take at most {most:,} steps."
+        )
+
+    def make() -> tuple[Path, Outcome]:
+        path = descend(surface, optimizer, tuning, problem.working(np.array(start)), horizon)
+        return path, judge(surface, optimizer, tuning, path)
+
+    path, outcome = _judged.get((problem, optimizer, optimizer.reads(tuning), start, horizon), make)
+    return Run(problem, optimizer, tuning, path, outcome, steps, horizon)
+
+
+def optimum_of(problem: Problem) -> Floats | None:
+    best = problem.surface.optimum
+    return None if best is None else problem.in_units(best)
+
+
+def compared(runs: list[Run]) -> dict[str, object]:
+    """The quantities of several runs, one entry for each."""
+    return {
+        "positions": [each.position for each in runs],
+        "losses": [each.loss for each in runs],
+        "verdicts": [each.outcome.verdict.value for each in runs],
+        "steps_to_converge": [each.outcome.steps_to_converge for each in runs],
+        "fewest_steps": min(
+            (steps for each in runs if (steps := each.outcome.steps_to_converge) is not None),
+            default=None,
+        ),
+    }

@@ -1,0 +1,125 @@
+"""Runs in words."""
+
+from estimgui.messages import count, show
+from estimgui.panels.descent.runs import Run
+from estimgui.stats.arrays import Floats
+from estimgui.stats.convergence import Verdict
+
+VERDICTS = {
+    Verdict.CONVERGES: ("Converges", "it settles"),
+    Verdict.OSCILLATES: ("Converges", "with overshoot"),
+    Verdict.CYCLES: ("Cycles", "for ever"),
+    Verdict.DIVERGES: ("Diverges", "it flies away"),
+    Verdict.LOCAL_MINIMUM: ("Trapped", "in a local minimum"),
+    Verdict.STUCK: ("Stuck", "on level ground"),
+    Verdict.DESCENDING: ("On its way", "still descending"),
+    Verdict.UNSETTLED: ("Unsettled", "still swinging"),
+    Verdict.NO_MINIMUM: ("No minimum", "nowhere to settle"),
+}
+_SHORT_VERDICTS = {
+    Verdict.OSCILLATES: "converges, overshooting",
+    Verdict.LOCAL_MINIMUM: "local minimum",
+}
+_CRAWL = 200
+
+
+def point(values: Floats | None, digits: int = 3) -> str:
+    if values is None:
+        return "undefined"
+    texts = [show(value, digits) for value in values.tolist()]
+    return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"
+
+
+def verdict(run: Run) -> str:
+    found = run.outcome.verdict
+    return _SHORT_VERDICTS.get(found, VERDICTS[found][0].lower())
+
+
+def steps_needed(run: Run) -> str:
+    if run.outcome.steps_to_converge is not None:
+        return show(run.outcome.steps_to_converge)
+    if run.never_arrives:
+        return "never"
+    if run.problem.surface.optimum is None:
+        return "undefined"
+    is_at_rest = run.outcome.verdict in (Verdict.LOCAL_MINIMUM, Verdict.STUCK)
+    return "not there" if is_at_rest else f"over {run.horizon:,}"
+
+
+def reading(run: Run, can_standardize: bool) -> str:
+    """The live sentence."""
+    outcome, path = run.outcome, run.path
+    if outcome.verdict is Verdict.NO_MINIMUM:
+        return "The loss can always be made smaller, so the coefficients grow without settling."
+    if outcome.steps_to_converge == 0:
+        return "It starts at the bottom, where the gradient is zero. Move the start to see it step."
+    if outcome.verdict is Verdict.DIVERGES:
+        return _why_it_diverges(run, can_standardize)
+    if outcome.verdict in (Verdict.CONVERGES, Verdict.OSCILLATES):
+        return _how_it_converges(run)
+    if outcome.verdict is Verdict.UNSETTLED:
+        if outcome.rate_limit and run.tuning.rate > outcome.rate_limit:
+            return (
+                f"The rate is above the limit of {show(outcome.rate_limit)}, so steps near the "
+                "best point overshoot by more each time. It cannot settle there."
+            )
+        if run.optimizer.uses_batches:
+            return (
+                "Each batch points a slightly different way, so the path jitters instead of "
+                "settling. A smaller rate or a larger batch calms it."
+            )
+    return {
+        Verdict.CYCLES: "The rate is exactly at the limit: each step jumps to the same height on "
+        "the other side, so it bounces for ever.",
+        Verdict.LOCAL_MINIMUM: "It settles in a local minimum: every way out is uphill, yet a "
+        "deeper valley lies elsewhere. Try another start, or momentum.",
+        Verdict.STUCK: "It stops where the ground is level but not lowest. A zero gradient can "
+        "also mean a hilltop or a saddle.",
+        Verdict.DESCENDING: f"After {count(path.length, 'step')} the loss is still falling. "
+        "It needs more steps or a larger rate.",
+        Verdict.UNSETTLED: f"After {count(path.length, 'step')} it is still swinging to and fro.",
+    }[outcome.verdict]
+
+
+def _why_it_diverges(run: Run, can_standardize: bool) -> str:
+    if not run.optimizer.uses_rate:
+        return (
+            "Far from the bottom the surface is nearly flat, so Newton's parabola points much too "
+            "far away: it diverges. Start closer."
+        )
+    limit = run.outcome.rate_limit
+    mend = f"Lower the rate below {show(limit)}" if limit else "Lower the rate"
+    cause = (
+        "Each step overshoots by more than the last"
+        if run.optimizer.is_linear
+        else "The steps are so long that the loss climbs"
+    )
+    return f"{cause}: it diverges. {mend}{', or standardise' * can_standardize}."
+
+
+def _how_it_converges(run: Run) -> str:
+    surface, needed = run.problem.surface, run.outcome.steps_to_converge
+    if surface.optimum is None:
+        return "It settles, but many points are equally good: where it ends depends on the start."
+    if needed == 1:
+        if run.optimizer.uses_rate:
+            return "This rate suits the curvature so well that one step reaches the bottom."
+        return "Newton's method uses the curvature too, so one step reaches the bottom."
+    curvatures = surface.curvatures
+    is_slow = needed is None or needed > _CRAWL
+    if is_slow and run.optimizer.is_linear and curvatures[0] > 50 * curvatures[-1]:
+        return (
+            "The steep walls of the valley limit the rate, and along its nearly flat floor the "
+            "steps are tiny. It converges, but at a crawl."
+        )
+    if run.outcome.verdict is Verdict.OSCILLATES:
+        if run.optimizer.memory(run.tuning):
+            return "Momentum carries it past the bottom, but each swing is smaller: it converges."
+        return "Each step overshoots, but by less: it converges."
+    if is_slow:
+        return "Every step goes downhill, but the steps are tiny: it converges, very slowly."
+    if run.optimizer.is_linear:
+        return (
+            "The ground flattens near the bottom, so the steps shrink by themselves: it converges."
+        )
+    return f"It comes close to the best point in {count(needed or 0, 'step')} and stays there."

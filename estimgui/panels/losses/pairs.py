@@ -1,0 +1,54 @@
+"""What every losses view starts from: a predictor and an outcome."""
+
+from estimgui.messages import InputError
+from estimgui.session.fields import Integer, Scale
+from estimgui.session.memo import Memo
+from estimgui.session.sample import Sample
+from estimgui.session.sources import Column, DataSettings, example_choice, typed_columns
+from estimgui.stats.design import require_workable
+from estimgui.stats.draws import normals, uniforms
+from estimgui.stats.least_squares import Line
+from estimgui.stats.noise_models import NOISE_MODELS, NoiseFit
+from estimgui.tables.table import Table
+
+STUDY_HOURS = {"hours": [1, 2, 3, 4, 5], "score": [52, 56, 65, 68, 75]}
+
+
+class PairSettings(DataSettings):
+    example = example_choice("law_schools")
+    typed = typed_columns(STUDY_HOURS)
+    x = Column("", "Predictor", "The column to predict from.")
+    y = Column("", "Outcome", "The column to predict.", last=True)
+    n = Integer(
+        30,
+        "Sample size n",
+        "How many rows to simulate.",
+        Scale((4, 300), (2, 100_000), log=True),
+        when=lambda s: s.source == "simulated",
+    )
+
+    def simulate(self) -> Table:
+        hours = 10 * uniforms(self.seed, self.n, "x")
+        scores = 42 + 4 * hours + 7 * normals(self.seed, self.n, "noise")
+        return Table.from_columns({"hours": hours, "score": scores})
+
+
+def require_rows(sample: Sample) -> None:
+    if not len(sample):
+        raise InputError("There are no complete rows to fit; add a row or choose other columns.")
+    for key in ("x", "y"):
+        require_workable(sample.name(key), float(abs(sample[key]).max()))
+
+
+_fits: Memo[NoiseFit] = Memo(4)
+
+
+def fitted(noise: str, sample: Sample) -> NoiseFit:
+    names = (sample.name("x"), sample.name("y"))
+    return _fits.get(
+        (noise, sample), lambda: NOISE_MODELS[noise].fit(sample["x"], sample["y"], names)
+    )
+
+
+def coefficients(line: Line | None) -> list[float] | None:
+    return None if line is None else [line.intercept, line.slope]

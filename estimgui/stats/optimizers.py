@@ -1,0 +1,157 @@
+"""Update rules, and the one loop that runs them all."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimgui.stats.arrays import Bools, Floats, Ints
+from estimgui.stats.draws import uniform_samples
+from estimgui.stats.progress import report
+from estimgui.stats.surfaces import Surface
+
+# A run stops here, while its numbers can still be squared and drawn.
+RUNAWAY = 1e100
+ADAM_DECAYS = (0.9, 0.999)
+ADAM_EPSILON = 1e-8
+
+
+@dataclass(frozen=True)
+class Tuning:
+    rate: float
+    momentum: float = 0.0
+    batch_size: int = 1
+    seed: int = 0
+
+
+# Given the position and the gradient there, a rule returns the step to add.
+Rule = Callable[[Floats, Floats], Floats]
+
+
+def _plain(surface: Surface, tuning: Tuning) -> Rule:
+    return lambda position, gradient: -tuning.rate * gradient
+
+
+def _momentum(surface: Surface, tuning: Tuning) -> Rule:
+    step = np.zeros(1)
+
+    def rule(position: Floats, gradient: Floats) -> Floats:
+        nonlocal step
+        step = tuning.momentum * step - tuning.rate * gradient
+        return step
+
+    return rule
+
+
+def _adam(surface: Surface, tuning: Tuning) -> Rule:
+    keep_mean, keep_square = ADAM_DECAYS
+    mean = square = np.zeros(1)
+    taken = 0
+
+    def rule(position: Floats, gradient: Floats) -> Floats:
+        nonlocal mean, square, taken
+        taken += 1
+        mean = keep_mean * mean + (1 - keep_mean) * gradient
+        square = keep_square * square + (1 - keep_square) * gradient * gradient
+        size: Floats = np.sqrt(square / (1 - keep_square**taken)) + ADAM_EPSILON
+        return -tuning.rate / (1 - keep_mean**taken) * mean / size
+
+    return rule
+
+
+def _newton(surface: Surface, tuning: Tuning) -> Rule:
+    return surface.newton_step
+
+
+@dataclass(frozen=True)
+class Optimizer:
+    label: str
+    rule: Callable[[Surface, Tuning], Rule]
+    uses_rate: bool = True
+    uses_momentum: bool = False
+    uses_batches: bool = False
+    # The step is a fixed linear function of exact gradients, so eigenvalues decide stability.
+    is_linear: bool = False
+    # The rate is the length of a step, not a multiple of the gradient.
+    rate_is_length: bool = False
+
+    def memory(self, tuning: Tuning) -> float:
+        """The share of the last step that is added to the next."""
+        return tuning.momentum if self.uses_momentum else 0.0
+
+    def reads(self, tuning: Tuning) -> Tuning:
+        """`tuning` without what this optimizer ignores, so that equal runs compare equal."""
+        batching = (tuning.batch_size, tuning.seed) if self.uses_batches else (1, 0)
+        return Tuning(tuning.rate if self.uses_rate else 1.0, self.memory(tuning), *batching)
+
+
+OPTIMIZERS = {
+    "plain": Optimizer("Plain", _plain, is_linear=True),
+    "momentum": Optimizer("Momentum", _momentum, uses_momentum=True, is_linear=True),
+    "minibatch": Optimizer("Mini-batch", _plain, uses_batches=True),
+    "adam": Optimizer("Adam", _adam, rate_is_length=True),
+    "newton": Optimizer("Newton", _newton, uses_rate=False),
+}
+
+
+@dataclass(frozen=True)
+class Path:
+    """Row k holds the position after k updates, and the gradient, step and loss found there."""
+
+    positions: Floats
+    gradients: Floats
+    steps: Floats
+    losses: Floats
+    ran_away: bool
+
+    @property
+    def length(self) -> int:
+        """The number of updates made."""
+        return len(self.positions) - 1
+
+
+def _shuffled_batches(rows: int, tuning: Tuning) -> Iterator[Ints]:
+    """Each pass shuffles the rows afresh; a remainder too short for a batch sits that pass out."""
+    size = min(tuning.batch_size, rows)
+    passes = max(1, 2048 // rows)
+    first = 0
+    while True:
+        keys = uniform_samples(tuning.seed, range(first, first + passes), rows, "batches")
+        yield from keys.argsort(axis=1)[:, : rows - rows % size].reshape(-1, size)
+        first += passes
+
+
+def descend(
+    surface: Surface, optimizer: Optimizer, tuning: Tuning, start: Floats, steps: int
+) -> Path:
+    """Make `steps` updates, or as many as stay finite."""
+    rule = optimizer.rule(surface, tuning)
+    batches = (
+        _shuffled_batches(surface.rows, tuning) if optimizer.uses_batches and surface.rows else None
+    )
+    positions, gradients, moves = np.full((3, steps + 1, len(start)), np.nan)
+    stride = max(1, min(256, 200_000 // max(1, surface.rows)))
+    position = start
+    with np.errstate(all="ignore"):
+        for step in range(steps + 1):
+            gradient = (
+                surface.batch_gradient(position, next(batches))
+                if batches
+                else surface.gradient(position)
+            )
+            move = rule(position, gradient)
+            positions[step], gradients[step], moves[step] = position, gradient, move
+            position = position + move
+            if (step + 1) % stride == 0:
+                report(step / steps if steps else 1.0)
+                if not np.abs(position).max() < RUNAWAY:
+                    break
+        tame = np.abs(positions).max(axis=1) < RUNAWAY
+        losses = surface.loss(positions[: _leading(tame)])
+        kept = _leading(losses < RUNAWAY**2)
+    return Path(positions[:kept], gradients[:kept], moves[:kept], losses[:kept], kept <= steps)
+
+
+def _leading(good: Bools) -> int:
+    """How many rows come before the first bad one. The start always counts."""
+    return len(good) if good.all() else max(1, int(good.argmin()))
