@@ -31,7 +31,7 @@ def deviations(values: Floats) -> Floats:
     """Distances from the mean; exactly zero for a constant."""
     if values.max() == values.min():
         return np.zeros_like(values)
-    centred = values - values.mean()
+    centred = values - float(values.mean())
     return centred - float(centred.mean())  # the second pass removes the first one's rounding
 
 
@@ -105,7 +105,7 @@ class LinearFit:
         if self.coefficients is None or self.standard_errors is None or not self.sse:
             return None
         ratios = np.abs(self.coefficients / self.standard_errors)
-        return 2 * stdtr(float(self.degrees_of_freedom), -ratios)
+        return np.asarray(2 * stdtr(self.degrees_of_freedom, -ratios), dtype=float)
 
     def margin(self, level: float) -> float | None:
         """How many standard errors a confidence interval reaches on each side."""
@@ -218,7 +218,7 @@ def _triangle(columns: Floats, target: Floats) -> Floats:
         block[: len(rows), :-1] = columns[rows.start : rows.stop]
         block[: len(rows), -1] = target[rows.start : rows.stop]
         block[len(rows) :] = triangle
-        triangle = np.linalg.qr(block, mode="r")
+        triangle = np.asarray(np.linalg.qr(block, mode="r"))
     return triangle
 
 

@@ -1,0 +1,118 @@
+"""Draws the cloud of slopes stretching while the predictions hold still."""
+
+import numpy as np
+
+from estimgui.messages import show
+from estimgui.panels.ols.collinearity_model import CollinearityResult
+from estimgui.panels.ols.pair import PairSettings
+from estimgui.panels.ols.slope_plane import slope_plane, truth_mark
+from estimgui.session.hand_line import is_simulated
+from estimgui.session.sample import Sample
+from estimgui.ui.plot.marks import Axis, Bundle, Chart, Curve, Mark, Points, Rule
+from estimgui.ui.scene import Headline, Scene, row, stack
+
+
+def draw(settings: PairSettings, sample: Sample, result: CollinearityResult) -> Scene:
+    inputs = Chart(
+        "The two predictors",
+        Axis(sample.name("x1")),
+        Axis(sample.name("x2")),
+        [Points(sample["x1"], sample["x2"], size=4 if len(sample) > 40 else 7)],
+    )
+    title = "The slopes in this sample"
+    if result.cloud is not None:
+        title = f"The slopes in {len(result.cloud):,} repeated samples"
+    slopes = slope_plane(title, settings, sample, _slope_marks(result))
+    layout = row(slopes, stack(inputs, _predictions(sample, result)), weights=(4, 3))
+    return Scene(layout, _headlines(settings, result), _sentence(settings, result))
+
+
+def _slope_marks(result: CollinearityResult) -> list[Mark]:
+    fit, sampling = result.pair.fit, result.pair.sampling
+    marks: list[Mark] = []
+    if result.cloud is not None:
+        marks.append(Points(*result.cloud.T, label="Repeats", size=4, opacity=0.55))
+    if result.equal_fits is not None:
+        point, direction = result.equal_fits
+        reach = 2 * float(np.linalg.norm(point)) or 1.0
+        if sampling:
+            reach = 1.2 * float(np.linalg.norm(point - sampling.truth)) + 2
+        ends = point + np.outer([-reach, reach], direction)
+        marks.append(Curve(*ends.T, label="All fit equally well", weight="thick"))
+    if result.ellipse is not None:
+        marks.append(Curve(*result.ellipse.T, label="95% confidence"))
+    if fit.coefficients is not None:
+        _, first, second = fit.coefficients
+        marks.append(Points(first, second, role="estimate", label="This sample", size=10))
+    if sampling:
+        marks.append(truth_mark(sampling.truth))
+    return marks
+
+
+def _predictions(sample: Sample, result: CollinearityResult) -> Chart:
+    errors, sampling = result.prediction_errors, result.pair.sampling
+    if errors is None or sampling is None:
+        fitted = Points(result.pair.fit.fitted, sample["y"], size=4 if len(sample) > 40 else 7)
+        return Chart("The predictions", Axis("Predicted"), Axis(sample.name("y")), [fitted])
+    rows = np.arange(1, errors.shape[1] + 1)
+    return Chart(
+        f"The predictions in {len(errors)} repeats",
+        Axis("Row of the data", (0.7, rows[-1] + 0.3), whole=True),
+        Axis("Predicted − true", include=(-sampling.noise_sd, sampling.noise_sd)),
+        [Bundle(rows, errors, role="data"), Rule(y=0, role="truth")],
+    )
+
+
+def _sum_is_steady(result: CollinearityResult) -> bool:
+    errors = result.pair.fit.standard_errors
+    if result.slope_sum_se is None:
+        return False
+    return errors is None or bool(result.slope_sum_se < errors[1:].min() / 2)
+
+
+def _headlines(settings: PairSettings, result: CollinearityResult) -> list[Headline]:
+    fit = result.pair.fit
+    headlines = [
+        Headline(
+            f"Slope of {name}",
+            show(None if fit.coefficients is None else fit.coefficients[index]),
+            "" if fit.standard_errors is None else f"std. error {show(fit.standard_errors[index])}",
+            "estimate",
+        )
+        for index, name in enumerate(fit.design.names, start=1)
+    ]
+    # Slopes in different units have no sum worth showing.
+    if is_simulated(settings) or _sum_is_steady(result):
+        note = f"std. error {show(result.slope_sum_se)}"
+        headlines.append(Headline("Sum of slopes", show(result.slope_sum), note))
+    return [
+        *headlines,
+        Headline("VIF", show(None if fit.vif is None else fit.vif[0]), _correlation(result)),
+        Headline("Condition number", show(fit.condition_xtx), "of XᵀX"),
+    ]
+
+
+def _correlation(result: CollinearityResult) -> str:
+    value = result.correlation
+    if value is not None and abs(value) > 0.9999 and not result.pair.fit.obstacle:
+        return f"correlation ≈ {show(round(value))}"
+    return f"correlation {show(value and round(value, 4), 4)}"
+
+
+def _sentence(settings: PairSettings, result: CollinearityResult) -> str:
+    fit = result.pair.fit
+    if fit.vif is None:
+        if result.equal_fits is None:
+            return "These rows say nothing about either slope."
+        kept = (
+            "their sum and the predictions" if result.slope_sum is not None else "the predictions"
+        )
+        return f"Every pair of slopes on the line fits equally well, so the data fix only {kept}."
+    if fit.vif[0] < 2:
+        hint = " Slide x2 towards x1." if is_simulated(settings) else ""
+        return f"The predictors vary separately, so the data can tell their slopes apart.{hint}"
+    steady = "their sum and the predictions" if _sum_is_steady(result) else "the predictions"
+    return (
+        f"Each slope wobbles {show(np.sqrt(fit.vif[0]), 2)} times as much as with uncorrelated "
+        f"predictors. One makes up for the other, so {steady} hold still."
+    )

@@ -1,0 +1,100 @@
+"""One predictor, worked through as on paper: deviations, products, slope and intercept."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimgui.panels.ols.summary import fit_notices, fit_quantities
+from estimgui.session.hand_line import HandLineSettings, require_rows
+from estimgui.session.memo import Memo
+from estimgui.session.model import Preset, Result, View
+from estimgui.session.sample import Sample
+from estimgui.session.sources import typed_columns
+from estimgui.stats.arrays import Floats
+from estimgui.stats.least_squares import Line, LinearFit, deviations, fit_least_squares
+
+HOURS = [1, 2, 3, 4, 5]
+SCORES = [52, 56, 65, 68, 75]
+
+
+class HandSettings(HandLineSettings):
+    typed = typed_columns({"hours": HOURS, "score": SCORES})
+
+
+@dataclass(frozen=True)
+class Working:
+    fit: LinearFit
+    x_mean: float
+    y_mean: float
+    across: Floats  # x − x̄
+    up: Floats  # y − ȳ
+    sxy: float
+    sxx: float
+
+    @property
+    def best(self) -> Line | None:
+        return None if self.fit.coefficients is None else Line(*self.fit.coefficients.tolist())
+
+    def contours(self, extra_sse: Floats, corners: int = 64) -> tuple[Floats, Floats]:
+        """Intercepts and slopes around each ellipse on which SSE exceeds its least by so much.
+
+        The excess is n·(the change in height at x̄)² + Sxx·(the change in slope)².
+        """
+        angles = np.linspace(0, 2 * np.pi, corners + 1)
+        radii = np.sqrt(extra_sse)[:, None]
+        slopes = self.sxy / self.sxx + radii * np.sin(angles) / np.sqrt(self.sxx)
+        heights = self.y_mean + radii * np.cos(angles) / np.sqrt(len(self.across))
+        return heights - slopes * self.x_mean, slopes
+
+
+@dataclass(frozen=True)
+class HandResult(Result):
+    working: Working
+    guess: Line
+    guess_sse: float
+
+
+_workings: Memo[Working] = Memo()
+
+
+def _work_out(sample: Sample) -> Working:
+    x, y = sample["x"], sample["y"]
+    fit = fit_least_squares(x, y, sample.names("x"))
+    across, up = deviations(x), deviations(y)
+    sums = float(across @ up), float(across @ across)
+    return Working(fit, float(x.mean()), float(y.mean()), across, up, *sums)
+
+
+def compute(settings: HandSettings, sample: Sample) -> HandResult:
+    require_rows(sample)
+    working = _workings.get(sample, lambda: _work_out(sample))
+    guess = settings.guess(sample)
+    guess_sse = float(np.sum((sample["y"] - guess.at(sample["x"])) ** 2))
+    quantities = fit_quantities(working.fit) | {
+        "x_mean": working.x_mean,
+        "y_mean": working.y_mean,
+        "sxy": working.sxy,
+        "sxx": working.sxx,
+        "guess_sse": guess_sse,
+    }
+    notices = fit_notices(working.fit, sample.name("y"))
+    return HandResult(working, guess, guess_sse, quantities=quantities, notices=notices)
+
+
+PRESETS = [
+    Preset("study-hours", "Study hours and scores"),
+    Preset("at-the-bottom", "At the bottom of the bowl", {"intercept": 45.8, "slope": 5.8}),
+    Preset(
+        "centred",
+        "Hours measured from the mean",
+        {"typed": {"hours − 3": [hours - 3 for hours in HOURS], "score": SCORES}},
+    ),
+    Preset(
+        "far-point",
+        "One far-off student",
+        {"typed": {"hours": [*HOURS, 12], "score": [*SCORES, 55]}},
+    ),
+]
+VIEW = View(
+    "hand", "By hand", "Where do the slope and intercept come from?", HandSettings, compute, PRESETS
+)

@@ -1,0 +1,139 @@
+"""Draws ridge's cloud inside least squares', and the error that each penalty brings."""
+
+import numpy as np
+
+from estimgui.messages import percent, show
+from estimgui.panels.ols.ridge_model import PENALTY_SPAN, RidgeResult, RidgeSettings, TradeOff
+from estimgui.panels.ols.slope_plane import slope_plane, truth_mark
+from estimgui.session.sample import Sample
+from estimgui.stats.arrays import Floats
+from estimgui.ui.plot.marks import SERIES, Axis, Chart, Curve, Handle, Mark, Points, Rule
+from estimgui.ui.scene import Action, Headline, Scene, SliderHint, row
+
+
+def draw(settings: RidgeSettings, sample: Sample, result: RidgeResult) -> Scene:
+    trade_off = result.trade_off
+    if trade_off is None:
+        return _without_truth(settings, sample, result)
+    marks: list[Mark] = []
+    if trade_off.ols_cloud is not None:
+        marks.append(Points(*trade_off.ols_cloud.T, label="Least squares", size=9, opacity=0.3))
+    if trade_off.ridge_cloud is not None:
+        marks.append(Points(*trade_off.ridge_cloud.T, role="estimate", label="Ridge", size=4))
+    marks.append(truth_mark(trade_off.sampling.truth))
+    title = f"The slopes in {settings.repeats:,} repeated samples"
+    best = trade_off.best_penalty
+    headlines = [
+        Headline("Least squares MSE", show(trade_off.ols_mse), "all of it variance", "data"),
+        Headline("Ridge MSE", show(trade_off.mse), "bias² + variance", "error"),
+        Headline("Ridge bias²", show(trade_off.bias_squared), "exact", "bias"),
+        Headline("Ridge variance", show(trade_off.variance), "exact", "variance"),
+    ]
+    return Scene(
+        row(
+            slope_plane(title, settings, sample, marks, _per(settings)),
+            _errors(settings, trade_off),
+        ),
+        headlines,
+        _sentence(settings, trade_off),
+        actions=[Action("Go to the best λ", lambda _: {"penalty": best}, best is not None)],
+        sliders={"penalty": [SliderHint(landmark=None if best is None else (best, "best"))]},
+    )
+
+
+def _per(settings: RidgeSettings) -> str:
+    return ", per SD" if settings.is_standardised else ""
+
+
+def _penalties(settings: RidgeSettings) -> Floats:
+    low, high = PENALTY_SPAN
+    return np.geomspace(
+        min(low, max(settings.penalty, 1e-30) if settings.penalty else low),
+        max(high, settings.penalty),
+        73,
+    )
+
+
+def _against_penalty(title: str, up: Axis, settings: RidgeSettings, marks: list[Mark]) -> Chart:
+    low, high = _penalties(settings)[[0, -1]]
+    place = max(settings.penalty, low)
+    handle = Handle("Ridge penalty λ", place, None, lambda x, _: {"penalty": x})
+    across = Axis("Ridge penalty λ", (low, high), log=True)
+    return Chart(title, across, up, [*marks, handle], hint="Drag λ")
+
+
+def _errors(settings: RidgeSettings, trade_off: TradeOff) -> Chart:
+    penalties = _penalties(settings)
+    bias = trade_off.sampling.bias_squared(penalties)
+    variance = trade_off.sampling.variance(penalties)
+    total = bias + variance
+    marks: list[Mark] = [
+        Curve(penalties, total, role="error", label="MSE", weight="thick"),
+        Curve(penalties, bias, role="bias", label="Bias²", fit=False),
+        Curve(penalties, variance, role="variance", label="Variance", fit=False),
+    ]
+    if trade_off.ols_mse is not None:
+        marks.append(Rule(y=trade_off.ols_mse, role="data", label="Least squares", line="dash"))
+    up = Axis("Squared error of the slopes", include=(total.min() / 5, total.max() * 2), log=True)
+    return _against_penalty("The trade-off", up, settings, marks)
+
+
+def _sentence(settings: RidgeSettings, trade_off: TradeOff) -> str:
+    ridge, ols = trade_off.mse, trade_off.ols_mse
+    if ridge is None:
+        return (
+            "With no penalty, ridge is least squares, and exact copies leave it without an answer."
+        )
+    if ols is None:
+        return (
+            "Least squares has no answer here. Ridge picks one by sharing the effect between the "
+            "copies, whether or not the truth does."
+        )
+    if not settings.penalty:
+        return "With no penalty, ridge is least squares: right on average, with no bias."
+    if abs(ridge / ols - 1) < 0.005:
+        return "At this λ, ridge and least squares have almost the same error."
+    if ridge < ols:
+        saved = "over 99%" if ridge < ols / 100 else percent(1 - ridge / ols)
+        return (
+            "Ridge is off the truth on average, but it varies so much less that its mean squared "
+            f"error is {saved} lower."
+        )
+    return (
+        "The bias now costs more than the lower variance saves: ridge’s mean squared error is "
+        f"{show(ridge / ols)} times that of least squares."
+    )
+
+
+def _without_truth(settings: RidgeSettings, sample: Sample, result: RidgeResult) -> Scene:
+    penalties, names = _penalties(settings), result.pair.fit.design.names
+    path = result.pair.problem.ridge(penalties)
+    marks: list[Mark] = [Curve(*path.T, role="muted", label="As λ grows")]
+    if result.ols is not None:
+        marks.append(Points(result.ols[0], result.ols[1], label="Least squares", size=10))
+    if result.ridge is not None:
+        marks.append(
+            Points(result.ridge[0], result.ridge[1], role="estimate", label="Ridge", size=10)
+        )
+    traces: list[Mark] = [
+        Curve(penalties, slopes, role=role, label=name)
+        for slopes, role, name in zip(path.T, SERIES[1:], names, strict=False)
+    ]
+    up = Axis(f"Slope{_per(settings)}", include=(0,))
+    layout = row(
+        slope_plane("The slopes in this table", settings, sample, marks, _per(settings)),
+        _against_penalty("Each slope as λ grows", up, settings, traces),
+    )
+    headlines = [
+        Headline(
+            f"{name}, per SD" if settings.is_standardised else f"Slope of {name}",
+            show(None if result.ridge is None else result.ridge[index]),
+            f"at λ = 0: {show(None if result.ols is None else result.ols[index])}",
+            SERIES[index + 1],
+        )
+        for index, name in enumerate(names)
+    ]
+    vif = result.pair.fit.vif
+    headlines.append(Headline("VIF", show(None if vif is None else vif[0])))
+    sentence = "Ridge shrinks first what the data fix least well, and in the end both slopes to 0."
+    return Scene(layout, headlines, sentence)

@@ -1,0 +1,1 @@
+"""Errors: how predictions and forecasts are scored, and what each score rewards."""

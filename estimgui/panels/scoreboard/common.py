@@ -1,0 +1,28 @@
+"""What the scoreboard's models share."""
+
+from estimgui.messages import Notice
+from estimgui.session.fields import Toggle
+from estimgui.session.sources import ORIGIN
+from estimgui.stats.scores import ErrorScores
+
+
+def fit_first(label: str, help: str) -> Toggle:
+    """The example data sets hold no predictions, so there they come from a fitted model."""
+    return Toggle(
+        lambda s: s.source == "example",
+        label,
+        help,
+        when=lambda s: s.source in ("example", "table"),
+        follows=ORIGIN,
+    )
+
+
+def error_quantities(scores: ErrorScores) -> dict[str, object]:
+    return {"mae": scores.mae, "mse": scores.mse, "rmse": scores.rmse, "r2": scores.r2}
+
+
+def r2_notices(scores: ErrorScores, name: str) -> list[Notice]:
+    if scores.r2 is not None:
+        return []
+    text = f"R² is undefined: {name} does not vary, so there is no variation to explain."
+    return [Notice("constant_truth", text)]

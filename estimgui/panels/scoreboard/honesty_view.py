@@ -1,0 +1,109 @@
+"""Draws each rule's expected score against the probability that is stated."""
+
+import numpy as np
+
+from estimgui.messages import show
+from estimgui.panels.scoreboard.honesty_model import HonestyResult, HonestySettings
+from estimgui.panels.scoreboard.wording import RULE_ROLES
+from estimgui.session.sample import Sample
+from estimgui.stats.scores import SCORING_RULES
+from estimgui.ui.plot.marks import Axis, Chart, Curve, Handle, Mark, Points
+from estimgui.ui.scene import Action, Grid, Headline, Scene, SliderHint, stack
+
+# Closer together near 0 and 1, where log loss turns steeply.
+_STATEMENTS = np.sin(np.linspace(0, np.pi / 2, 81)) ** 2
+
+
+def draw(settings: HonestySettings, sample: Sample, result: HonestyResult) -> Scene:
+    headlines = [
+        Headline(
+            f"Expected {rule.label}".replace("Log", "log"),
+            show(result.standings[key].yours),
+            f"honesty scores {show(result.standings[key].honest)}",
+            RULE_ROLES[key],
+        )
+        for key, rule in SCORING_RULES.items()
+    ]
+    return Scene(
+        stack(_curves(settings, result), _table(settings, result), weights=(7, 3)),
+        headlines,
+        _sentence(settings, result),
+        actions=[Action("Tell the truth", lambda s: {"stated": s.chance})],
+        sliders={"stated": [SliderHint(landmark=(settings.chance, "truth"))]},
+    )
+
+
+def _curves(settings: HonestySettings, result: HonestyResult) -> Chart:
+    marks: list[Mark] = []
+    for key, rule in SCORING_RULES.items():
+        role, expected = RULE_ROLES[key], rule.expected(settings.chance, _STATEMENTS)
+        marks.append(Curve(_STATEMENTS, expected, role=role, label=rule.label))
+        marks.append(Points(settings.stated, result.standings[key].yours, role=role, size=10))
+    best = [s for s in result.standings.values() if s.best_statement is not None]
+    marks += [
+        Handle(
+            "True chance",
+            settings.chance,
+            None,
+            lambda x, _: {"chance": round(x, 2)},
+            role="truth",
+            label="True chance",
+        ),
+        Handle(
+            "What you say",
+            settings.stated,
+            None,
+            lambda x, _: {"stated": round(x, 2)},
+            label="What you say",
+        ),
+        Points(
+            np.array([standing.best_statement for standing in best]),
+            [standing.best for standing in best],
+            role="theory",
+            label="Lowest",
+            shape="diamond",
+            size=11,
+            hollow=True,
+            answer=True,
+        ),
+    ]
+    return Chart(
+        "Average score in the long run; lower is better",
+        Axis("The probability that you state", (-0.02, 1.02)),
+        Axis("Expected score", (0, 1.25)),
+        marks,
+        hint="Drag either line",
+    )
+
+
+def _table(settings: HonestySettings, result: HonestyResult) -> Grid:
+    rows = []
+    for key, rule in SCORING_RULES.items():
+        standing = result.standings[key]
+        happens, fails = rule.loss(np.array([1.0, 0.0]), np.full(2, settings.stated))
+        ideal = "anything" if standing.best_statement is None else show(standing.best_statement)
+        rows.append([rule.label, show(happens), show(fails), show(standing.yours), ideal])
+    header = ["Score", "Cost if it happens", "Cost if not", "Expected", "Best to say"]
+    title = (
+        f"Expected = {show(settings.chance)} × cost if it happens "
+        f"+ {show(1 - settings.chance)} × cost if not"
+    )
+    return Grid(title, header, rows, answers=(4,))
+
+
+def _sentence(settings: HonestySettings, result: HonestyResult) -> str:
+    mae = result.standings["mae"]
+    if settings.stated == settings.chance:
+        lead = "Telling the truth puts Brier and log loss at their lowest."
+        if mae.best_statement in (None, settings.chance):
+            return lead
+        return f"{lead} MAE would pay you to say {show(mae.best_statement)} instead."
+    if mae.yours < mae.honest - 1e-12:
+        return (
+            f"MAE rewards this exaggeration: {show(mae.yours)} against {show(mae.honest)} for the "
+            "truth. Brier and log loss both charge you for it."
+        )
+    return (
+        "Brier and log loss would both fall if you moved towards the true chance. "
+        "Watch what MAE does as you pass it."
+    )

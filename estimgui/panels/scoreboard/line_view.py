@@ -1,0 +1,114 @@
+"""Draws the student's line with its errors, and a league table of lines."""
+
+from estimgui.messages import percent, show
+from estimgui.panels.scoreboard.line_model import LineResult, LineSettings, ScoredLine
+from estimgui.panels.scoreboard.wording import against_the_mean
+from estimgui.session.sample import Sample
+from estimgui.ui.hand_line import HandFit, equation, line_changes
+from estimgui.ui.plot.marks import Mark, Role, Segments, Squares
+from estimgui.ui.scene import Action, Grid, Headline, Scene, stack
+
+_RIVALS: dict[str, tuple[str, Role]] = {
+    "mean": ("The mean", "theory"),
+    "squared": ("Least squares", "estimate"),
+    "absolute": ("Least absolute", "rival1"),
+}
+_MOST_ERRORS_DRAWN = 200
+
+
+def draw(settings: LineSettings, sample: Sample, result: LineResult) -> Scene:
+    hand, scores = HandFit(sample, result.yours.line), result.yours.scores
+    wanted = {"mean": True, "squared": settings.show_squared, "absolute": settings.show_absolute}
+    shown = {key: rival for key, rival in result.rivals.items() if wanted[key]}
+    marks = _errors(settings, hand)
+    for key, rival in shown.items():
+        label, role = _RIVALS[key]
+        marks.append(hand.across(rival.line, role, label, answer=key != "mean"))
+    title = "Click to add a point; right-click to remove one" if sample.is_editable else "Every row"
+
+    def lowest(key: str, score: str) -> str:
+        return f"lowest is {show(getattr(shown[key].scores, score))}" if key in shown else ""
+
+    headlines = [
+        Headline("Your MAE", show(scores.mae), lowest("absolute", "mae") or "mean stick length"),
+        Headline("Your MSE", show(scores.mse), lowest("squared", "mse") or "mean square area"),
+        Headline("Your RMSE", show(scores.rmse), lowest("squared", "rmse") or "√MSE"),
+        Headline("Your R²", show(_tidy_r2(result.yours)), "0 is the mean’s score"),
+    ]
+    hidden = not (settings.show_squared and settings.show_absolute)
+    actions = [
+        Action(
+            "Reveal the best lines" if hidden else "Hide the best lines",
+            lambda _: {"show_squared": hidden, "show_absolute": hidden},
+        ),
+        Action("Back to the mean", lambda _: line_changes(result.rivals["mean"].line)),
+    ]
+    return Scene(
+        stack(hand.chart(title, marks), _league(result, shown), weights=(2, 1)),
+        headlines,
+        _sentence(result, shown),
+        actions=actions,
+        sliders=hand.sliders(),
+    )
+
+
+def _tidy_r2(scored: ScoredLine) -> float | None:
+    """The mean's own R² is 0, not the rounding left over from it."""
+    return scored.scores.r2 and round(scored.scores.r2, 12)
+
+
+def _errors(settings: LineSettings, hand: HandFit) -> list[Mark]:
+    x, y = hand.sample["x"][:_MOST_ERRORS_DRAWN], hand.sample["y"][:_MOST_ERRORS_DRAWN]
+    label = "Errors" if len(x) == len(hand.sample) else f"First {len(x)} errors"
+    fitted = hand.line.at(x)
+    if settings.residuals == "squares":
+        return [Squares(x, y, fitted, role="error", label=label, fit=False)]
+    if settings.residuals == "sticks":
+        sticks = Segments(
+            x,
+            y,
+            x,
+            fitted,
+            role="error",
+            label=label,
+            weight="normal" if len(x) < 40 else "thin",
+            fit=False,
+        )
+        return [sticks]
+    return []
+
+
+def _league(result: LineResult, shown: dict[str, ScoredLine]) -> Grid:
+    def cells(scored: ScoredLine | None) -> list[str]:
+        if scored is None:
+            return ["?"] * 4
+        numbers = (scored.scores.mae, scored.scores.rmse, _tidy_r2(scored))
+        return [equation(scored.line), *map(show, numbers)]
+
+    rows = [["Your line", *cells(result.yours)]]
+    rows += [[_RIVALS[key][0], *cells(shown.get(key))] for key in result.rivals]
+    return Grid("", ["Line", "Equation", "MAE", "RMSE", "R²"], rows, highlight=0)
+
+
+def _sentence(result: LineResult, shown: dict[str, ScoredLine]) -> str:
+    scores = result.yours.scores
+    shares = scores.worst_shares()
+    if shares is None or scores.mse < 1e-24 * scores.baseline_mse:
+        return "Your line passes through every point, so every error is 0."
+    if result.yours.line == result.rivals["mean"].line:
+        return (
+            "Your line lies flat at the mean, the baseline that R² compares with. "
+            "Drag its two handles to make the errors smaller."
+        )
+    if len(scores.errors) > 4 and shares[1] > 0.6:
+        lead = (
+            f"One point makes {percent(shares[0])} of your absolute error but "
+            f"{percent(shares[1])} of your squared error, so it moves RMSE and R² more than MAE."
+        )
+    elif "squared" in shown and scores.rmse <= 1.01 * shown["squared"].scores.rmse:
+        lead = "Your RMSE is within 1% of the lowest that any line can reach."
+    elif "absolute" in shown and scores.mae <= 1.01 * shown["absolute"].scores.mae:
+        lead = "Your MAE is within 1% of the lowest that any line can reach."
+    else:
+        lead = f"Your line misses by {show(scores.mae)} on average."
+    return f"{lead} {against_the_mean(scores)}".strip()

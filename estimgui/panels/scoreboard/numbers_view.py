@@ -1,0 +1,156 @@
+"""Draws predictions beside what happened, and each row's share of the error."""
+
+import numpy as np
+
+from estimgui.messages import percent, show
+from estimgui.panels.scoreboard.numbers_model import NumbersResult, NumbersSettings
+from estimgui.panels.scoreboard.wording import FEW_ROWS, against_the_mean, row_axis
+from estimgui.session.sample import EDITABLE_ROWS, Sample
+from estimgui.session.settings import Changes
+from estimgui.stats.scores import ErrorScores
+from estimgui.ui.cell_edits import cell_number, cell_text, listed, listing_title, snapped
+from estimgui.ui.plot.marks import Axis, Bars, Chart, Curve, Points, Rule, Segments
+from estimgui.ui.scene import Action, Grid, Headline, Scene, row, stack
+
+
+def draw(settings: NumbersSettings, sample: Sample, result: NumbersResult) -> Scene:
+    scores = result.scores
+    editable = sample.is_editable and not settings.is_fitted
+    if len(sample) <= FEW_ROWS:
+        charts = row(_by_row(sample, result, editable), _shares(sample, scores), weights=(4, 3))
+    else:
+        charts = row(_cloud(sample, result), _running_shares(scores))
+    headlines = [
+        Headline("MAE", show(scores.mae), "mean of |error|", "rival1"),
+        Headline("MSE", show(scores.mse), "mean of error²", "rival2"),
+        Headline("RMSE", show(scores.rmse), "√MSE"),
+        Headline("R²", show(scores.r2), "0 is the mean’s score"),
+    ]
+    centre = snapped(float(sample["actual"].mean()), sample["actual"])
+    add = Action(
+        "Add a row",
+        lambda _: sample.added(actual=centre, predicted=centre),
+        editable and len(sample) < EDITABLE_ROWS,
+    )
+    layout = stack(charts, _table(sample, result, editable), weights=(5, 4))
+    return Scene(layout, headlines, _sentence(sample, scores), actions=[add])
+
+
+def _by_row(sample: Sample, result: NumbersResult, editable: bool) -> Chart:
+    actual, predicted, places = sample["actual"], result.predicted, np.arange(len(sample))
+    both = np.concatenate([actual, predicted])
+
+    def move_actual(index: int, _: float, y: float) -> Changes:
+        return sample.moved(index, actual=snapped(y, both))
+
+    def move_predicted(index: int, _: float, y: float) -> Changes:
+        return sample.moved(index, predicted=snapped(y, both))
+
+    remove = sample.removed if editable and len(sample) > 1 else None
+    marks = [
+        Rule(y=float(actual.mean()), role="theory", label="Mean", weight="thin"),
+        Segments(places, actual, places, predicted, role="error"),
+        Points(
+            places,
+            actual,
+            label="Actual",
+            shape="square",
+            size=10,
+            move=move_actual if editable else None,
+            remove=remove,
+        ),
+        Points(
+            places,
+            predicted,
+            role="guess",
+            label="Predicted",
+            size=11,
+            move=move_predicted if editable else None,
+            remove=remove,
+        ),
+    ]
+    hint = "Drag a point" if editable else ""
+    return Chart(
+        "Each miss", row_axis(sample, "Row"), Axis(sample.name("actual")), marks, hint=hint
+    )
+
+
+def _shares(sample: Sample, scores: ErrorScores) -> Chart:
+    places, sizes = np.arange(len(sample)), np.abs(scores.errors)
+    absolute, squared = (100 * part / (part.sum() or 1) for part in (sizes, sizes**2))
+    marks = [
+        Bars(places - 0.38, places, absolute, role="rival1", label="|error|"),
+        Bars(places, places + 0.38, squared, role="rival2", label="error²"),
+    ]
+    return Chart("Each row’s share", row_axis(sample, "Row"), Axis("% of total", (0, 100)), marks)
+
+
+def _cloud(sample: Sample, result: NumbersResult) -> Chart:
+    actual = sample["actual"]
+    ends = [actual.min(), actual.max()]
+    marks = [
+        Points(result.predicted, actual, size=4),
+        Curve(ends, ends, role="theory", label="Perfect predictions"),
+    ]
+    return Chart("Every row", Axis("Predicted"), Axis(sample.name("actual")), marks)
+
+
+def _running_shares(scores: ErrorScores) -> Chart:
+    sizes = np.sort(np.abs(scores.errors))[::-1]
+    taken = np.unique(np.round(np.linspace(0, 1, 50) ** 2 * len(sizes)).astype(int))
+    absolute, squared = (
+        100 * np.concatenate([[0], np.cumsum(part)])[taken] / (part.sum() or 1)
+        for part in (sizes, sizes**2)
+    )
+    marks = [
+        Curve(100 * taken / len(sizes), absolute, role="rival1", label="|error|"),
+        Curve(100 * taken / len(sizes), squared, role="rival2", label="error²"),
+    ]
+    across, up = Axis("% of rows, worst first", (0, 100)), Axis("% of total", (0, 102))
+    return Chart("The worst rows’ share", across, up, marks)
+
+
+def _table(sample: Sample, result: NumbersResult, editable: bool) -> Grid:
+    scores = result.scores
+    rows = [
+        [
+            str(sample.rows[index] + 1),
+            cell_text(sample["actual"][index]),
+            cell_text(result.predicted[index]) if editable else show(result.predicted[index], 4),
+            *(show(value, 4) for value in (error, abs(error), error**2)),
+        ]
+        for index, error in zip(listed(sample), scores.errors, strict=False)
+    ]
+
+    def edit(index: int, column: int, text: str) -> Changes:
+        return sample.moved(index, **{"actual" if column == 1 else "predicted": cell_number(text)})
+
+    means = (sample["actual"].mean(), result.predicted.mean(), scores.errors.mean())
+    # Errors that cancel leave a mean of rounding dust.
+    means = (*means[:2], means[2] * (abs(means[2]) > 1e-12 * scores.mae))
+    return Grid(
+        listing_title(sample, "Type over a value to change it" if editable else "Row by row"),
+        ["Row", "Actual", "Predicted", "Error", "|Error|", "Error²"],
+        rows,
+        footer=["Mean", *(show(value, 4) for value in (*means, scores.mae, scores.mse))],
+        editable=(1, 2) if editable else (),
+        edit=edit if editable else None,
+        remove=sample.removed if editable and len(sample) > 1 else None,
+    )
+
+
+def _sentence(sample: Sample, scores: ErrorScores) -> str:
+    shares = scores.worst_shares()
+    if shares is None:
+        return "Every prediction is exactly right, so every error score is 0."
+    if scores.rmse < scores.mae * (1 + 1e-9):
+        lead = "Every miss is the same size, so RMSE equals MAE."
+    elif len(sample) > FEW_ROWS:
+        ratio = show(scores.rmse / scores.mae)
+        lead = f"Large misses count for more when squared: RMSE is {ratio} times MAE."
+    else:
+        lead = (
+            f"Row {sample.rows[scores.worst_row] + 1} makes {percent(shares[0])} of the absolute "
+            f"error but {percent(shares[1])} of the squared error, which lifts RMSE above MAE."
+        )
+    return f"{lead} {against_the_mean(scores)}".strip()

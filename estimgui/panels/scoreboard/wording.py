@@ -1,0 +1,28 @@
+"""Words and axes that the scoreboard's views share."""
+
+from collections.abc import Sequence
+
+from estimgui.messages import percent
+from estimgui.session.sample import Sample
+from estimgui.stats.scores import ErrorScores
+from estimgui.ui.plot.marks import Axis, Role
+
+# Beyond this many rows, a mark for each row is too crowded to read.
+FEW_ROWS = 20
+RULE_ROLES: dict[str, Role] = {"mae": "rival1", "brier": "rival2", "log_loss": "estimate"}
+
+
+def row_axis(sample: Sample, label: str) -> Axis:
+    numbers: Sequence[str] = [str(row + 1) for row in sample.rows]
+    return Axis(label, (-0.6, len(sample) - 0.4), categories=numbers)
+
+
+def against_the_mean(scores: ErrorScores) -> str:
+    if scores.r2 is None:
+        return ""
+    if abs(scores.r2) < 1e-9:
+        return "R² is 0: no better than always predicting the mean."
+    if scores.r2 < 0:
+        return "R² is negative: always predicting the mean would do better."
+    removed = "over 99.9%" if 0.999 < scores.r2 < 1 else percent(scores.r2, 1)
+    return f"Squared error is {removed} less than for predicting the mean."

@@ -1,0 +1,42 @@
+"""How a sample's numbers are shown in, typed into and dragged through an editable table."""
+
+import math
+
+from estimgui.messages import InputError
+from estimgui.session.fields import typed_number
+from estimgui.session.sample import LARGEST_VALUE, Sample
+from estimgui.stats.arrays import Floats
+
+LISTED_ROWS = 50
+
+
+def listed(sample: Sample) -> range:
+    return range(min(len(sample), LISTED_ROWS))
+
+
+def listing_title(sample: Sample, title: str) -> str:
+    if len(sample) > LISTED_ROWS:
+        return f"The first {LISTED_ROWS} of {len(sample):,} rows; the last line covers them all"
+    return title
+
+
+def cell_text(value: float) -> str:
+    """Without a thousands mark, which would be read back as a decimal comma."""
+    return f"{value + 0.0:.12g}".replace("-", "−")
+
+
+def cell_number(text: str) -> float:
+    value = typed_number(text)
+    if value is None or abs(value) > LARGEST_VALUE:
+        raise InputError(f"{text!r} cannot be used as a number; type one such as 12.5.")
+    return value
+
+
+def breadth(values: Floats) -> float:
+    """The range of the values, or a stand-in of their own size if they are all equal."""
+    return float(values.max() - values.min()) or abs(float(values[0])) or 1.0
+
+
+def snapped(value: float, among: Floats) -> float:
+    """A dragged value, rounded to about a pixel so that the arithmetic stays readable."""
+    return round(value, 2 - math.floor(math.log10(breadth(among))))
