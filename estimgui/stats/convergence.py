@@ -12,6 +12,8 @@ from estimgui.stats.surfaces import Surface
 
 # A run has arrived once it stays within this share of its starting distance from a minimum.
 ARRIVED = 0.01
+# A run that swings or jitters may end near the bottom by luck, so it has to arrive this early.
+_STAYED = 0.85
 _ROUNDING = 1e-12
 
 
@@ -47,16 +49,17 @@ def judge(surface: Surface, optimizer: Optimizer, tuning: Tuning, path: Path) ->
     limit = rate_limit(surface, momentum) if optimizer.is_linear else None
     best = surface.optimum
     arrival = None if best is None else _arrival(path, best)
+    is_steady = optimizer.is_linear and momentum == 0
+    if arrival is not None and not is_steady and arrival > _STAYED * path.length:
+        arrival = None
     if limit is None or not surface.is_quadratic:
         repelled = limit is not None and tuning.rate > limit
-        # A jittery run may end near the bottom by luck, so it has to stay there for a while.
-        lucky = optimizer.uses_batches and arrival is not None and arrival > 0.75 * path.length
-        arrival = None if repelled or lucky else arrival
+        arrival = None if repelled else arrival
         return Outcome(_observed(surface, path, arrival, repelled), limit, arrival)
     verdict = _predicted(tuning.rate * surface.curvatures, momentum)
     if verdict in (Verdict.CYCLES, Verdict.DIVERGES):
         arrival = None
-    elif arrival is None and best is not None and momentum == 0:
+    elif arrival is None and best is not None and is_steady:
         arrival = _predicted_arrival(surface, tuning.rate, path.positions[0] - best)
     return Outcome(verdict, limit, arrival)
 

@@ -142,6 +142,10 @@ def descend(
             move = rule(position, gradient)
             positions[step], gradients[step], moves[step] = position, gradient, move
             position = position + move
+            if not optimizer.uses_rate and (np.abs(move) <= 1e-14 * np.abs(position)).all():
+                # Whole steps this small are only rounding, and every later row would repeat them.
+                positions[step + 1 :], gradients[step + 1 :], moves[step + 1 :] = position, 0, 0
+                break
             if (step + 1) % stride == 0:
                 report(step / steps if steps else 1.0)
                 if not np.abs(position).max() < RUNAWAY:

@@ -47,7 +47,12 @@ def compute(settings: HuntSettings, sample: Sample) -> HuntResult:
         for name, each in zip(NAMES, runs, strict=True)
         for notice in each.notices(f"Run {name}")
     ]
-    quantities = {**compared(runs), "rate_limit": runs[0].outcome.rate_limit}
+    needed = [steps for each in runs if (steps := each.outcome.steps_to_converge) is not None]
+    quantities = {
+        **compared(runs),
+        "fewest_steps": min(needed, default=None),
+        "rate_limit": runs[0].outcome.rate_limit,
+    }
     return HuntResult(runs, quantities=quantities, notices=notices)
 
 

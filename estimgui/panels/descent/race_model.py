@@ -65,7 +65,7 @@ def compute(settings: RaceSettings, sample: Sample) -> RaceResult:
 
 PRESETS = [
     Preset("race", "Five ways to fit a line"),
-    Preset("race_valley", "Along a narrow valley", {"problem": "valley", "momentum": 0.9}),
+    Preset("race_valley", "Along a narrow valley", {"problem": "valley", "gap": 0.3, "rate": 0.3}),
     Preset("race_classes", "To a boundary", {"problem": "classes", "batch_size": 8}),
     Preset("race_landscape", "Across many valleys", {"problem": "landscape", "momentum": 0.9}),
 ]

@@ -35,7 +35,7 @@ def draw(settings: RaceSettings, sample: Sample, result: RaceResult) -> Scene:
     losses = history.excess_chart([(run, role, "") for run, role, _ in entries])
     limit = min((run.outcome.rate_limit for run in runs if run.outcome.rate_limit), default=None)
     arrived = sorted(
-        (run for run in runs if run.outcome.steps_to_converge is not None),
+        (run for run in runs if run.outcome.steps_to_converge in range(run.horizon + 1)),
         key=lambda run: run.outcome.steps_to_converge or 0,
     )
     return Scene(
@@ -63,8 +63,7 @@ def _headlines(runs: Sequence[Run], arrived: Sequence[Run], limit: float | None)
 
 
 def _took(run: Run) -> str:
-    needed = run.outcome.steps_to_converge or 0
-    return count(needed, "step") if needed < 10**6 else f"{show(needed)} steps"
+    return count(run.outcome.steps_to_converge or 0, "step")
 
 
 def _reading(runs: Sequence[Run], arrived: Sequence[Run]) -> str:

@@ -109,8 +109,4 @@ def compared(runs: list[Run]) -> dict[str, object]:
         "losses": [each.loss for each in runs],
         "verdicts": [each.outcome.verdict.value for each in runs],
         "steps_to_converge": [each.outcome.steps_to_converge for each in runs],
-        "fewest_steps": min(
-            (steps for each in runs if (steps := each.outcome.steps_to_converge) is not None),
-            default=None,
-        ),
     }
