@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from estimgui.messages import InputError, Notice
@@ -53,6 +54,19 @@ class View(Generic[S]):
     @property
     def takes_data(self) -> bool:
         return issubclass(self.settings, DataSettings)
+
+    @property
+    def lands_data(self) -> bool:
+        """Whether it is reading data as it opens, so that a new table belongs right here."""
+        return isinstance(self.defaults, DataSettings) and self.defaults.uses_data()
+
+    @cached_property
+    def defaults(self) -> S:
+        return self.settings()
+
+    @cached_property
+    def preset_settings(self) -> Mapping[str, S]:
+        return {preset.id: self.settings(preset.changes) for preset in self.presets}
 
 
 @dataclass(frozen=True)

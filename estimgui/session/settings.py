@@ -11,6 +11,7 @@ T = TypeVar("T")
 Dependent = T | Callable[[Any], T]
 """A value, or a function from the view's other settings to the value."""
 Changes = Mapping[str, object]
+SEEDS = 10**15
 
 
 def resolve(value: Dependent[T], settings: "Settings") -> T:
@@ -81,7 +82,7 @@ class Seed(Setting[int]):
     def check(self, value: object, settings: "Settings", fit: bool) -> int:
         if isinstance(value, str) and value.isdecimal() and len(value) < 20:
             value = int(value)
-        if not isinstance(value, int) or not 0 <= value < 10**15:
+        if not isinstance(value, int) or not 0 <= value < SEEDS:
             raise self.refusal(value, settings)
         return int(value)
 

@@ -1,0 +1,197 @@
+"""From input to painted frame, for every slider and drag handle, against matplotlib.
+
+python -m benchmarks.frames [PANEL ...] [--size default|largest|table] [--cpu] [--each]
+"""
+
+import argparse
+import statistics
+import time
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtWidgets import QAbstractButton, QApplication, QSlider
+
+from estimgui.app import build_window
+from estimgui.panels import REGISTRY
+from estimgui.session.fields import Integer
+from estimgui.tables.table import Table
+from estimgui.ui.plot.chart_view import ChartView
+from tests.driver import MOVE, PRESS, RELEASE, Driver, mouse, wait_until
+
+FRAMES = 16
+TABLE_ROWS = 100_000
+
+
+@dataclass
+class Timing:
+    name: str
+    is_slider: bool
+    frame: float
+    """The median time from input to the painted result."""
+    blocked: float
+    """The longest that the UI thread went without taking input."""
+
+
+def matplotlib_frame(clock=time.perf_counter):
+    """Two plots with 3 curves, 200 points and 50 bars at 1280x720, updated in place."""
+    from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
+    from matplotlib.figure import Figure
+
+    canvas = FigureCanvasQTAgg(Figure(figsize=(12.8, 7.2), dpi=100))
+    left, right = canvas.figure.subplots(1, 2)
+    x, rng = np.linspace(0, 1, 200), np.random.default_rng(1)
+    curves = [left.plot(x, np.sin(6 * x + shift), linewidth=2)[0] for shift in range(3)]
+    points = left.scatter(x, rng.uniform(-1, 1, 200))
+    bars = right.bar(range(50), rng.random(50))
+    canvas.resize(1280, 720)
+    canvas.show()
+    times = []
+    for frame in range(30):
+        started = clock()
+        for shift, curve in enumerate(curves):
+            curve.set_ydata(np.sin(6 * x + shift + frame / 10))
+        points.set_offsets(np.column_stack([x, rng.uniform(-1, 1, 200)]))
+        for bar, height in zip(bars, rng.random(50), strict=True):
+            bar.set_height(height)
+        canvas.draw()
+        QApplication.processEvents()
+        times.append(clock() - started)
+    canvas.close()
+    return statistics.median(times[5:])
+
+
+def large_table():
+    rng = np.random.default_rng(7)
+    x = rng.uniform(0.02, 0.98, TABLE_ROWS)
+    columns = {"x": x, "size": rng.gamma(3, 2, TABLE_ROWS), "count": rng.poisson(3, TABLE_ROWS)}
+    columns |= {"won": rng.random(TABLE_ROWS) < x, "y": 5 + 2 * x + rng.normal(0, 0.5, TABLE_ROWS)}
+    return Table.from_columns(columns, "Large")
+
+
+def time_drag(user, widget, pixels, clock, patience):
+    """`patience` is how long to wait for each result before moving on, as a user would."""
+    frames, blocked = [], 0.0
+    mouse(widget, PRESS, *pixels[0])
+    for pixel in pixels[1:]:
+        before, started, began = user.settings, clock(), time.perf_counter()
+        mouse(widget, MOVE, *pixel)
+        turn = began
+        while True:
+            is_last = user.window.is_settled() or time.perf_counter() - began > patience
+            QApplication.processEvents()
+            blocked = max(blocked, time.perf_counter() - turn)
+            if is_last:
+                break
+            time.sleep(0.0002)
+            turn = time.perf_counter()
+        if user.settings != before:
+            frames.append(clock() - started)
+    mouse(widget, RELEASE, *pixels[-1])
+    return (statistics.median(frames), blocked) if frames else None
+
+
+def drags(user):
+    """Each slider, handle, set of points and drawing surface in sight, with a path for it."""
+    for slider in user.visible(QSlider):
+        stride, last = max(1, slider.maximum() // 80), slider.maximum()
+        stride *= -1 if slider.value() > last / 2 else 1
+        steps = [abs((step + 8) % 16 - 8) for step in range(FRAMES + 1)]
+        stops = [min(last, max(0, slider.value() + stride * step)) for step in steps]
+        path = [(slider.pixel_of(stop), 8) for stop in stops]
+        yield slider.objectName(), True, slider, path
+    for chart in user.visible(ChartView):
+        kinds = {t.name.rstrip(" 0123456789"): t for t in chart.targets()}
+        for name, target in kinds.items():
+            if target.move or chart.chart.stroke or chart.chart.slide:
+                x, y = target.pixel
+                across = 4 if x < chart.width() / 2 else -4
+                down = 3 if y < chart.height() / 2 else -3
+                path = [(x + across * step, y + down * step) for step in range(FRAMES + 1)]
+                yield name, False, chart.viewport(), path
+
+
+def starting_points(session, size):
+    """Each view at its defaults; at default size also the presets that bring new controls."""
+    for view in REGISTRY.model(session.panel).views:
+        for preset in view.presets if size == "default" else view.presets[:1]:
+            start = session.with_preset(preset.id)
+            settings = start.settings
+            if size == "table":
+                if not view.takes_data:
+                    continue
+                settings = settings.changed({**view.with_data, "source": "table"}, fit=True)
+            for key, setting in settings.declared.items():
+                if size == "largest" and isinstance(setting, Integer):
+                    top = setting.scales(settings)[0].span[1]
+                    settings = settings.changed({key: top}, fit=True)
+            yield start.with_settings(settings)
+
+
+def time_panel(user, panel, size, clock):
+    session = user.store.session.at(panel)
+    seen = set()
+    for start in starting_points(session, size):
+        user.store.go(start)
+        user.settle()
+        for pill in user.visible(QAbstractButton):
+            if pill.accessibleName() == "More controls" and not pill.isChecked():
+                pill.click()
+        wait_until(lambda: user.window.page.guide.is_complete)
+        QApplication.processEvents()
+        found = [(f"{panel}/{start.view.id}/{name}", *rest) for name, *rest in drags(user)]
+        for name, is_slider, widget, path in [each for each in found if each[0] not in seen]:
+            seen.add(name)
+            user.store.go(start)
+            user.settle()
+            if timing := time_drag(user, widget, path, clock, 5 if size == "default" else 0.1):
+                yield Timing(name, is_slider, *timing)
+
+
+def measure(panels, size, clock=time.perf_counter):
+    window = build_window(panels[0])
+    window.show()
+    user = Driver(window).settle()
+    if size == "table":
+        user.store.edit_table(large_table())
+    timings = [timing for panel in panels for timing in time_panel(user, panel, size, clock)]
+    window.close_guards.clear()
+    window.close()
+    return timings
+
+
+def summary(timings, baseline, size, each=False):
+    if size == "default":
+        ranked = sorted(timings, key=lambda timing: -timing.frame)
+        for kind, is_slider in (("sliders", True), ("drags", False)):
+            ratios = [baseline / t.frame for t in timings if t.is_slider == is_slider] or [0]
+            print(
+                f"{len(ratios)} {kind}: median {statistics.median(ratios):.1f}x matplotlib, "
+                f"slowest {min(ratios):.1f}x, {sum(ratio < 5 for ratio in ratios)} under 5x"
+            )
+    else:
+        ranked = sorted(timings, key=lambda timing: -timing.blocked)
+        longest = max((timing.blocked for timing in timings), default=0)
+        print(f"{size}: UI thread blocked for at most {longest / baseline:.2f} matplotlib frames")
+    for t in ranked if each else ranked[:5]:
+        print(
+            f"  {t.name:<52}{baseline / t.frame:5.1f}x {t.frame * 1e3:7.1f} ms, "
+            f"blocked {t.blocked * 1e3:.0f} ms"
+        )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("panels", nargs="*", default=list(REGISTRY.titles))
+    parser.add_argument("--size", choices=["default", "largest", "table"], default="default")
+    parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
+    parser.add_argument("--each", action="store_true", help="list all, not the slowest five")
+    options = parser.parse_args()
+    application = QApplication([])
+    clock = time.process_time if options.cpu else time.perf_counter
+    baseline = matplotlib_frame(clock)
+    print(f"matplotlib: {baseline * 1e3:.1f} ms a frame on {application.platformName()}")
+    summary(measure(options.panels, options.size, clock), baseline, options.size, options.each)
+
+
+if __name__ == "__main__":
+    main()

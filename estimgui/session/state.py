@@ -1,0 +1,148 @@
+"""The one immutable state, the steps that lead from one state to the next, and undo."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from estimgui.messages import InputError
+from estimgui.session.model import Registry, View
+from estimgui.session.sample import with_columns
+from estimgui.session.settings import Settings
+from estimgui.session.sources import Named
+from estimgui.tables.table import Table
+
+Place = tuple[str, str]
+"""A panel and one of its views."""
+UNDO_STEPS = 200
+UNDO_TABLE_CELLS = 50_000_000
+
+
+@dataclass(frozen=True)
+class Session:
+    """Views that were never changed have no entry, so their panels need not be loaded."""
+
+    registry: Registry
+    panel: str
+    views: Mapping[str, str] = field(default_factory=dict)
+    changed: Mapping[Place, Settings] = field(default_factory=dict)
+    table: Table | None = None
+
+    @property
+    def view(self) -> View[Any]:
+        model = self.registry.model(self.panel)
+        return model.view(self.views[self.panel]) if self.panel in self.views else model.views[0]
+
+    @property
+    def place(self) -> Place:
+        return self.panel, self.view.id
+
+    @property
+    def settings(self) -> Settings:
+        return self.changed.get(self.place) or self.view.defaults
+
+    def holds_same_work(self, other: "Session") -> bool:
+        return self.table is other.table and self.changed == other.changed
+
+    def at(self, panel: str, view: str | None = None) -> "Session":
+        views = self.views if view is None else {**self.views, panel: view}
+        return replace(self, panel=panel, views=views)
+
+    def with_settings(self, settings: Settings) -> "Session":
+        changed = {**self.changed, self.place: settings}
+        if settings == self.view.defaults:
+            del changed[self.place]
+        return replace(self, changed=changed)
+
+    def with_preset(self, preset_id: str) -> "Session":
+        view, _ = self.registry.model(self.panel).preset(preset_id)
+        return self.at(self.panel, view.id).with_settings(view.preset_settings[preset_id])
+
+    def with_view(self, view_id: str) -> "Session":
+        """Go to a view, taking along the panel's shared settings if the user has changed any."""
+        there = self.at(self.panel, view_id)
+        values, defaults = self.settings.values(), self.view.defaults.values()
+        shared = self.registry.model(self.panel).shared
+        keys = [key for key in shared if key in values and key in there.settings.declared]
+        if any(values[key] != defaults[key] for key in keys):
+            with suppress(InputError):  # The other view does not take them: it keeps its own.
+                return there.with_settings(there.settings.changed({k: values[k] for k in keys}))
+        return there
+
+    def with_table(self, table: Table) -> "Session":
+        """Bring a table: each panel that it suits turns to it, and so does the view in sight."""
+        session = replace(self, table=table)
+        for place, settings in self.changed.items():
+            if settings.values().get("source") == "table":
+                session = session.at(*place).with_settings(_unnamed(settings))
+        session = replace(session, views=self.views)
+        suited = []
+        for panel in self.registry.titles:
+            in_sight = [self.view] if panel == self.panel and self.view.lands_data else []
+            for view in in_sight + self.registry.model(panel).data_views():
+                there = session.at(panel, view.id)
+                with suppress(InputError):
+                    turned = there.settings.changed({**view.with_data, "source": "table"}, fit=True)
+                    with_columns(turned, table)
+                    session = there.with_settings(turned)
+                    suited.append(panel)
+                    break
+        return session.at(self.panel if self.panel in suited or not suited else suited[0])
+
+
+def _unnamed(settings: Settings) -> Settings:
+    named = [key for key, setting in settings.declared.items() if isinstance(setting, Named)]
+    return settings.changed(dict.fromkeys(named, ""), fit=True)
+
+
+class History:
+    """Going to another tab or view is no step, but undo returns to where a step was made."""
+
+    def __init__(self, session: Session) -> None:
+        self.present = session
+        self._past: list[Session] = []
+        self._future: list[Session] = []
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def record(self, session: Session, *, merge: bool = False) -> bool:
+        """Move to `session`, and say whether that was a step. `merge` joins it to the last."""
+        is_step = not session.holds_same_work(self.present)
+        if is_step:
+            self._future.clear()
+            if not merge:
+                self._past = [*self._past[1 - UNDO_STEPS :], self.present]
+            if session.table is not self.present.table:
+                self._forget_large_tables()
+        self.present = session
+        return is_step
+
+    def undo(self) -> None:
+        self._travel(self._past, self._future)
+
+    def redo(self) -> None:
+        self._travel(self._future, self._past)
+
+    def _travel(self, towards: list[Session], behind: list[Session]) -> None:
+        if towards:
+            arrived = towards.pop()
+            left = self.present
+            places = left.changed.keys() | arrived.changed.keys()
+            differing = [p for p in places if left.changed.get(p) != arrived.changed.get(p)]
+            behind.append(left)
+            self.present = arrived.at(*differing[0]) if len(differing) == 1 else arrived
+
+    def _forget_large_tables(self) -> None:
+        sizes: dict[int, int] = {}
+        for age, session in enumerate(reversed(self._past)):
+            if session.table:
+                sizes |= {id(column): len(column.values) for column in session.table.columns}
+            if age and sum(sizes.values()) > UNDO_TABLE_CELLS:
+                self._past = self._past[-age:]
+                return

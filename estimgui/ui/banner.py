@@ -1,0 +1,80 @@
+"""A message over the foot of the window that never blocks it."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+
+from estimgui.ui.store import Store
+from estimgui.ui.widgets import box, button, discard, plain_label, tint
+
+
+class Banner(QFrame):
+    def __init__(self, store: Store, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._store = store
+        self._buttons: list[QPushButton] = []
+        self._is_lasting = False
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.label = plain_label("", self, wrap=True)
+        self.label.setObjectName("message")
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._row = box(self, self.label, button("Close", self, self.hide), across=True, margin=8)
+        self._row.setStretch(0, 1)
+        self._timer = QTimer(self, singleShot=True, interval=4000)
+        self._timer.timeout.connect(self.hide)
+        self.hide()
+        store.changed.connect(self._dismiss)
+        store.refused.connect(self.warn)
+
+    def confirm(self, text: str) -> None:
+        """Something worked; it goes by itself."""
+        self._show(text, "tint", {}, is_lasting=False)
+        self._timer.start()
+
+    def warn(self, text: str, *, is_lasting: bool = False) -> None:
+        """It goes with the next change, unless it is lasting."""
+        self._show(text, "alarm", {}, is_lasting)
+
+    def offer(
+        self, text: str, choices: Mapping[str, Callable[[], object]], *, is_lasting: bool = False
+    ) -> None:
+        self._show(text, "tint", choices, is_lasting)
+
+    def _show(
+        self, text: str, colour: str, choices: Mapping[str, Callable[[], object]], is_lasting: bool
+    ) -> None:
+        self._timer.stop()
+        self._is_lasting = is_lasting
+        for old in self._buttons:
+            discard(old)
+        self._buttons = [
+            button(label, self, partial(self._choose, act)) for label, act in choices.items()
+        ]
+        for index, each in enumerate(self._buttons, 1):
+            self._row.insertWidget(index, each)
+            each.show()
+        tint(self, self._store.display.theme, colour)
+        self.label.setText(text)
+        self.show()
+        self.raise_()
+        self.place()
+        self._store.announce(text)
+
+    def _choose(self, act: Callable[[], object]) -> None:
+        self.hide()
+        act()
+
+    def _dismiss(self) -> None:
+        if not self._is_lasting:
+            self.hide()
+
+    def place(self) -> None:
+        if window := self.parentWidget():
+            width = min(window.width() - 24, self._store.display.theme.px(740))
+            height = min(self._row.heightForWidth(width), window.height() // 2) + 4
+            self.setGeometry(
+                (window.width() - width) // 2 - 12, window.height() - height - 6, width, height
+            )

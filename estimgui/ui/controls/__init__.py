@@ -1,0 +1,1 @@
+"""Controls, generated from declared settings."""

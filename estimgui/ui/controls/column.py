@@ -1,0 +1,103 @@
+"""The column of one view's controls."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from estimgui.session.model import View
+from estimgui.session.settings import Settings, resolve
+from estimgui.session.sources import Named
+from estimgui.tables.table import Table
+from estimgui.ui.animator import Animator
+from estimgui.ui.controls.kinds import Control, Shown, control_for
+from estimgui.ui.scene import SliderHint
+from estimgui.ui.store import Store
+from estimgui.ui.widgets import Chooser, Pill, box, button, plain_label
+
+
+class ControlColumn(QWidget):
+    def __init__(self, view: View[Any], store: Store, animator: Animator, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.view, self._store, self._animator = view, store, animator
+        self._controls: dict[str, Control] = {}
+        self._arrangement: tuple[list[str], list[str]] = ([], [])
+        self._presets = Chooser(self)
+        self._presets.setObjectName("preset")
+        self._presets.setAccessibleName("Preset")
+        self._presets.setPlaceholderText("Your own settings")
+        self._presets.offer([(preset.id, preset.label) for preset in view.presets], None)
+        self._presets.currentIndexChanged.connect(self._choose_preset)
+        self._heading = plain_label("Preset", self)
+        self._heading.setFont(store.display.theme.font(bold=True))
+        self._reseed = button("New sample", self, store.reseed)
+        self._reset = button("Reset", self, store.reset)
+        self._more, self._folded = Pill("More ▾", self, 6), QWidget(self)
+        self._more.setAccessibleName("More controls")
+        self._more.toggled.connect(self._folded.setVisible)
+        self._folded.hide()
+        self._layouts = box(None, spacing=7), box(self._folded, spacing=7)
+        box(
+            self,
+            box(None, self._heading, self._presets, spacing=3),
+            self._layouts[0],
+            box(None, self._reseed, self._reset, across=True),
+            self._more,
+            self._folded,
+            None,
+            margin=10,
+            spacing=10,
+        )
+
+    def _choose_preset(self) -> None:
+        self._store.go(self._store.session.with_preset(self._presets.currentData()))
+
+    def refresh(
+        self,
+        settings: Settings,
+        filled: Settings,
+        table: Table | None,
+        hints: Mapping[str, Sequence[SliderHint]],
+    ) -> None:
+        """`filled` has the columns that were chosen automatically, and `table` is their table."""
+        only = self._store.display.only
+        arrangement: tuple[list[str], list[str]] = ([], [])
+        for key, setting in settings.declared.items():
+            if setting.is_shown(settings) and (only is None or key in only):
+                arrangement[only is None and resolve(setting.more, settings)].append(key)
+        if arrangement != self._arrangement:
+            self._arrange(arrangement, settings)
+        for key in (*arrangement[0], *arrangement[1]):
+            setting, value = settings.declared[key], settings.values()[key]
+            if isinstance(setting, Named):
+                value = value or filled.values()[key]
+            label = resolve(setting.label, settings)
+            self._controls[key].refresh(Shown(settings, value, label, table, hints.get(key, ())))
+        presets = list(self.view.preset_settings.values())
+        self._presets.blockSignals(True)
+        self._presets.setCurrentIndex(presets.index(settings) if settings in presets else -1)
+        self._presets.blockSignals(False)
+        reseed = settings.reseed_label() if only is None or "seed" in only else None
+        self._reseed.setText(reseed or "New sample")
+        for widget, is_shown in (
+            (self._reseed, reseed is not None),
+            (self._more, bool(arrangement[1])),
+            *((each, only is None) for each in (self._heading, self._presets, self._reset)),
+        ):
+            if widget.isHidden() == is_shown:
+                widget.setVisible(is_shown)
+
+    def _arrange(self, arrangement: tuple[list[str], list[str]], settings: Settings) -> None:
+        self._arrangement = arrangement
+        for key, control in self._controls.items():
+            if key not in arrangement[0] and key not in arrangement[1]:
+                control.hide()
+        for layout, keys in zip(self._layouts, arrangement, strict=True):
+            for key in keys:
+                if key not in self._controls:
+                    setting = settings.declared[key]
+                    make = control_for(setting)
+                    self._controls[key] = make(setting, self._store, self._animator, self)
+                layout.removeWidget(self._controls[key])
+                layout.addWidget(self._controls[key])
+                self._controls[key].show()

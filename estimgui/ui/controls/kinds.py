@@ -1,0 +1,269 @@
+"""The control for each kind of setting."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QListWidget, QListWidgetItem, QWidget
+
+from estimgui.session.fields import Choice, Choices, Sliding, Toggle
+from estimgui.session.sample import MOST_GROUPS, candidates
+from estimgui.session.settings import Seed, Setting, Settings, resolve
+from estimgui.session.sources import Column, Columns, Level, Typed
+from estimgui.tables.table import Table
+from estimgui.ui.animator import Animator
+from estimgui.ui.controls.slider import EntryBox, SliderRow
+from estimgui.ui.controls.typed_dialog import TypedDialog
+from estimgui.ui.scene import SliderHint
+from estimgui.ui.store import Store
+from estimgui.ui.widgets import Chooser, box, button, discard, plain_label
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What a control needs to show itself."""
+
+    settings: Settings
+    value: Any
+    label: str
+    table: Table | None
+    hints: Sequence[SliderHint]
+
+
+class Control(QWidget):
+    def __init__(
+        self, setting: Setting[Any], store: Store, animator: Animator, parent: QWidget
+    ) -> None:
+        super().__init__(parent)
+        self.setting, self.store, self.animator = setting, store, animator
+        self.setToolTip(f"<p>{setting.help.replace('<', '&lt;')}</p>")
+        self.column = box(self, spacing=2)
+        self.build()
+
+    def build(self) -> None:
+        raise NotImplementedError
+
+    def refresh(self, shown: Shown) -> None:
+        raise NotImplementedError
+
+    def set(self, value: object) -> None:
+        self.store.change(**{self.setting.key: value})
+
+    def name(self, widget: QWidget, label: str) -> None:
+        if widget.accessibleName() != label:
+            widget.setObjectName(self.setting.key)
+            widget.setAccessibleName(label)
+            widget.setAccessibleDescription(self.setting.help)
+
+
+class SlidingControl(Control):
+    setting: Sliding[Any]
+
+    def build(self) -> None:
+        self._rows: list[SliderRow] = []
+        self.column.setSpacing(6)
+
+    def refresh(self, shown: Shown) -> None:
+        scales = self.setting.scales(shown.settings)
+        while len(self._rows) < len(scales):
+            index = len(self._rows)
+            slid, entered = partial(self._slide, index), partial(self._enter, index)
+            self._rows.append(SliderRow(self.store, self.animator, slid, entered, self))
+            self._rows[-1].slider.setObjectName(self.setting.key)
+            self._rows[-1].entry.setObjectName(self.setting.key)
+            self.column.addWidget(self._rows[-1])
+        self._count = len(scales)
+        values = shown.value if self.setting.is_vector else [shown.value]
+        for index, row in enumerate(self._rows):
+            if row.isHidden() != (index >= len(scales)):
+                row.setHidden(index >= len(scales))
+            if index < len(scales):
+                scale, value = scales[index], values[index] if values else None
+                hint = shown.hints[index] if index < len(shown.hints) else SliderHint()
+                row.show_value(scale.label or shown.label, value, scale, self.setting.whole, hint)
+
+    def _with(self, index: int, value: object) -> object:
+        others = [row.value for row in self._rows[: self._count]]
+        return [*others[:index], value, *others[index + 1 :]] if self.setting.is_vector else value
+
+    def _slide(self, index: int, value: float) -> None:
+        self.set(self._with(index, value))
+
+    def _enter(self, index: int, text: str) -> None:
+        self.store.enter(self.setting.key, self._with(index, text))
+
+
+class ChooserControl(Control):
+    def build(self) -> None:
+        self._label, self._chooser = plain_label("", self), Chooser(self)
+        self._state: object = None
+        self._line = box(None, self._label, self._chooser, across=True)
+        self._line.setStretch(1, 1)
+        self.column.addLayout(self._line)
+        self._chooser.currentIndexChanged.connect(self._choose)
+
+    def _choose(self) -> None:
+        self.set(self._chooser.currentData())
+
+    def _options(self, shown: Shown) -> list[tuple[str, str]]:
+        setting, table = self.setting, shown.table
+        if isinstance(setting, Choice):
+            return list(resolve(setting.options, shown.settings).items())
+        names: Sequence[str] = []
+        if isinstance(setting, Column) and table:
+            names = candidates(table, setting)
+        elif isinstance(setting, Level) and table:
+            group = shown.settings.values()[setting.of]
+            names = table.column(group).levels[:MOST_GROUPS] if group in table.names else []
+        nothing = [("", "(none)")] if isinstance(setting, Column) and setting.optional else []
+        return nothing + [(name, name) for name in names]
+
+    def refresh(self, shown: Shown) -> None:
+        options = self._options(shown)
+        if (state := (options, shown.value, shown.label)) == self._state:
+            return
+        self._state = state
+        self._label.setText(shown.label)
+        self.name(self._chooser, shown.label)
+        self._chooser.blockSignals(True)
+        self._chooser.offer(options, shown.value)
+        self._chooser.blockSignals(False)
+        # The chooser sits beside its label where its longest option fits there.
+        measure, theme = self.fontMetrics().horizontalAdvance, self.store.display.theme
+        longest = max((measure(label) for _, label in options[:50]), default=0)
+        fits = max(measure(shown.label), theme.px(62)) + longest < theme.px(180)
+        self._label.setMinimumWidth(theme.px(62))
+        direction = self._line.Direction
+        self._line.setDirection(direction.LeftToRight if fits else direction.TopToBottom)
+        self._line.setSpacing(6 if fits else 2)
+
+
+class ToggleControl(Control):
+    def build(self) -> None:
+        self._box = QCheckBox(self)
+        self._box.setMinimumWidth(1)
+        self.column.addWidget(self._box)
+        self._box.clicked.connect(self.set)
+
+    def refresh(self, shown: Shown) -> None:
+        self._box.setText(shown.label.replace("&", "&&"))
+        self.name(self._box, shown.label)
+        self._box.setChecked(shown.value)
+
+
+class ChoicesControl(Control):
+    setting: Choices
+
+    def build(self) -> None:
+        self._label = plain_label("", self)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(2)
+        self._boxes: dict[str, QCheckBox] = {}
+        self._chosen: tuple[str, ...] = ()
+        self.column.addWidget(self._label)
+        self.column.addLayout(self._grid)
+
+    def refresh(self, shown: Shown) -> None:
+        options = resolve(self.setting.options, shown.settings)
+        self._label.setText(shown.label)
+        if list(options) != list(self._boxes):
+            for old in self._boxes.values():
+                discard(old)
+            self._boxes = {option: QCheckBox(label, self) for option, label in options.items()}
+            widest = max(each.sizeHint().width() for each in self._boxes.values())
+            across = max(1, self.store.display.theme.px(216) // widest)
+            for index, each in enumerate(self._boxes.values()):
+                self._grid.addWidget(each, *divmod(index, across))
+                self.name(each, f"{shown.label}: {each.text()}")
+                each.clicked.connect(self._choose)
+        self._chosen = shown.value
+        self._tick()
+
+    def _tick(self) -> None:
+        for option, each in self._boxes.items():
+            each.setChecked(option in self._chosen)
+
+    def _choose(self) -> None:
+        self.set([option for option, each in self._boxes.items() if each.isChecked()])
+        self._tick()
+
+
+class ColumnsControl(Control):
+    setting: Columns
+
+    def build(self) -> None:
+        self._label, self._list = plain_label("", self), QListWidget(self)
+        self._names: list[str] = []
+        self._chosen: tuple[str, ...] = ()
+        self.column.addWidget(self._label)
+        self.column.addWidget(self._list)
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._list.itemChanged.connect(self._choose)
+
+    def refresh(self, shown: Shown) -> None:
+        names = candidates(shown.table, self.setting) if shown.table else []
+        self._label.setText(shown.label)
+        self.name(self._list, shown.label)
+        if (names, shown.value) != (self._names, self._chosen):
+            if names != self._names:
+                self._list.clear()
+                self._list.addItems(names)
+            self._names, self._chosen = names, shown.value
+            self._tick()
+            rows = min(7, max(2, len(names)))
+            self._list.setFixedHeight(rows * max(16, self._list.sizeHintForRow(0)) + 6)
+
+    def _tick(self) -> None:
+        self._list.blockSignals(True)
+        for row, name in enumerate(self._names):
+            state = Qt.CheckState.Checked if name in self._chosen else Qt.CheckState.Unchecked
+            self._list.item(row).setCheckState(state)
+        self._list.blockSignals(False)
+
+    def _choose(self, item: QListWidgetItem) -> None:
+        chosen = set(self._chosen) ^ {item.text()}
+        if names := [name for name in self._names if name in chosen]:
+            self.set(names)
+        else:
+            self.store.refused.emit("At least one column has to stay ticked; tick another first.")
+        self._tick()
+
+
+class TypedControl(Control):
+    def build(self) -> None:
+        edit = button("Edit the numbers…", self, lambda: TypedDialog(self.store, self).open())
+        edit.setObjectName(self.setting.key)
+        self.column.addWidget(edit)
+
+    def refresh(self, shown: Shown) -> None:
+        pass
+
+
+class SeedControl(Control):
+    def build(self) -> None:
+        self._entry = EntryBox(partial(self.store.enter, self.setting.key), self)
+        self._entry.setFixedWidth(self.store.display.theme.px(130))
+        self.name(self._entry, "Seed")
+        self.column.addLayout(box(None, plain_label("Seed", self), self._entry, across=True))
+
+    def refresh(self, shown: Shown) -> None:
+        self._entry.show_value(str(shown.value))
+
+
+CONTROLS: dict[type, type[Control]] = {
+    Sliding: SlidingControl,
+    Choice: ChooserControl,
+    Column: ChooserControl,
+    Level: ChooserControl,
+    Toggle: ToggleControl,
+    Choices: ChoicesControl,
+    Columns: ColumnsControl,
+    Typed: TypedControl,
+    Seed: SeedControl,
+}
+
+
+def control_for(setting: Setting[Any]) -> type[Control]:
+    return next(control for kind, control in CONTROLS.items() if isinstance(setting, kind))

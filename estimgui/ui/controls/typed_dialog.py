@@ -1,0 +1,68 @@
+"""Typing or pasting a view's own small table."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
+
+from estimgui.messages import InputError
+from estimgui.session.sources import Named, TypedTable
+from estimgui.tables.reader import parse_list, read_text
+from estimgui.tables.writer import table_text
+from estimgui.ui.store import Store
+from estimgui.ui.widgets import box, plain_label
+
+
+class TypedDialog(QDialog):
+    def __init__(self, store: Store, parent: QWidget) -> None:
+        super().__init__(parent.window())
+        self._store = store
+        typed: TypedTable = store.session.settings.values()["typed"]
+        self._names = typed.table.names
+        self.setWindowTitle("Edit the numbers")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.text = QPlainTextEdit(self)
+        self.text.setAccessibleName("Numbers")
+        if len(self._names) == 1:
+            how = "Type or paste numbers, with spaces or line breaks between them."
+            cells = typed.columns[0][1]
+            self._is_list = not any(isinstance(cell, str) for cell in cells)
+        else:
+            self._is_list = False
+        if self._is_list:
+            self.text.setPlainText("  ".join(f"{c:.15g}" for c in cells if c is not None))
+        else:
+            how = "One row a line, with a tab between the cells. You can paste from a spreadsheet."
+            self.text.setPlainText(table_text(typed.table))
+            self.text.setTabStopDistance(store.display.theme.px(130))
+        self.text.setTabChangesFocus(self._is_list)
+        self.problem = plain_label("", self, wrap=True)
+        self.problem.setPalette(store.display.theme.palette(text="error"))
+        standard = QDialogButtonBox.StandardButton
+        self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel, self)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        box(
+            self,
+            plain_label(how, self, wrap=True),
+            self.text,
+            self.problem,
+            self.buttons,
+            margin=12,
+        )
+        self.resize(store.display.theme.px(480), 400)
+
+    def accept(self) -> None:
+        text, settings = self.text.toPlainText(), self._store.session.settings
+        try:
+            columns = (
+                {self._names[0]: list(parse_list(text))}
+                if self._is_list
+                else read_text(text).table.to_columns()
+            )
+            typed = settings.declared["typed"].check(columns, settings, False)
+        except InputError as error:
+            self.problem.setText(str(error))
+            return
+        is_renamed = tuple(columns) != self._names
+        named = [key for key, each in settings.declared.items() if isinstance(each, Named)]
+        self._store.change(typed=typed, **dict.fromkeys(named if is_renamed else [], ""))
+        super().accept()

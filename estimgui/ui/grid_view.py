@@ -1,0 +1,160 @@
+"""A scene's table."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QBrush, QContextMenuEvent, QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QFrame,
+    QHeaderView,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from estimgui.ui.scene import Grid
+from estimgui.ui.store import Store
+from estimgui.ui.theme import Theme
+from estimgui.ui.widgets import plain_label
+
+
+class GridView(QWidget):
+    """With no store it only shows, as in an exported figure."""
+
+    menu_requested = Signal(object)
+
+    def __init__(self, theme: Theme, store: Store | None, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._theme, self._store = theme, store
+        self.grid: Grid | None = None
+        self._texts: list[list[str]] = []
+        self._shape: object = None
+        self._highlight: int | None = None
+        self._lengths: list[int] = []
+        self._title = plain_label("", self)
+        self._title.setFont(theme.font(bold=True))
+        self.table = table = QTableWidget(self)
+        table.setFont(theme.font(12))
+        table.setFrameShape(QFrame.Shape.NoFrame)
+        table.setShowGrid(False)
+        table.setWordWrap(False)
+        table.setTabKeyNavigation(False)
+        table.setPalette(theme.table_palette())
+        table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        table.setEditTriggers(table.editTriggers() | QAbstractItemView.EditTrigger.SelectedClicked)
+        table.verticalHeader().hide()
+        table.verticalHeader().setMinimumSectionSize(1)
+        table.verticalHeader().setDefaultSectionSize(theme.px(21))
+        heading = table.horizontalHeader()
+        heading.setFont(theme.font(12))
+        heading.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        heading.setHighlightSections(False)
+        heading.setSectionsClickable(False)
+        table.itemChanged.connect(self._edited)
+        delete = QShortcut(QKeySequence.StandardKey.Delete, table, self._remove)
+        delete.setContext(Qt.ShortcutContext.WidgetShortcut)
+
+    def show_grid(self, grid: Grid) -> None:
+        self.grid, table = grid, self.table
+        texts = [list(row) for row in (*grid.rows, *([grid.footer] if grid.footer else []))]
+        self._title.setText(grid.title)
+        table.setAccessibleName(grid.title or "Table")
+        table.blockSignals(True)
+        shape = (
+            list(grid.header),
+            len(texts),
+            bool(grid.footer),
+            grid.edit and list(grid.editable),
+        )
+        if shape != self._shape:
+            self._shape = shape
+            self._rebuild(grid, texts)
+        # Only cells that differ are touched, so only those are painted again.
+        for row, (new, old) in enumerate(zip(texts, self._texts, strict=True)):
+            if new != old:
+                for column, text in enumerate(new):
+                    if text != old[column]:
+                        self._cell(row, column).setText(text)
+        self._texts = texts
+        if grid.highlight != self._highlight:
+            self._tint(self._highlight, QBrush())
+            self._tint(grid.highlight, QBrush(self._theme.colour("tint")))
+            self._highlight = grid.highlight
+        table.blockSignals(False)
+        lengths = [max(map(len, column)) for column in zip(grid.header, *texts, strict=True)]
+        if not self._lengths or any(a > b for a, b in zip(lengths, self._lengths, strict=True)):
+            self._lengths = list(map(max, lengths, self._lengths or lengths))
+            self._fit_columns()
+
+    def _cell(self, row: int, column: int) -> QTableWidgetItem:
+        item = self.table.item(row, column)
+        assert item is not None
+        return item
+
+    def _rebuild(self, grid: Grid, texts: list[list[str]]) -> None:
+        table, flag = self.table, Qt.ItemFlag
+        table.setRowCount(len(texts))
+        table.setColumnCount(len(grid.header))
+        for column, name in enumerate(grid.header):
+            is_words = any(row[column][:2].isalpha() and len(row[column]) > 1 for row in texts[:1])
+            side = (
+                Qt.AlignmentFlag.AlignLeft
+                if is_words and not column
+                else Qt.AlignmentFlag.AlignRight
+            )
+            items = [QTableWidgetItem(text) for text in (name, *(row[column] for row in texts))]
+            for item in items:
+                item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+            table.setHorizontalHeaderItem(column, items[0])
+            for row, item in enumerate(items[1:]):
+                if row == len(grid.rows):
+                    item.setFont(self._theme.font(12, bold=True))
+                if grid.edit and column in grid.editable and row < len(grid.rows):
+                    item.setForeground(self._theme.text_colour("guess"))
+                    item.setToolTip("Select it and type to change it")
+                else:
+                    item.setFlags(item.flags() & ~flag.ItemIsEditable)
+                table.setItem(row, column, item)
+        self._texts, self._highlight, self._lengths = texts, None, []
+
+    def _tint(self, row: int | None, brush: QBrush) -> None:
+        if row is not None and 0 <= row < self.table.rowCount():
+            for column in range(self.table.columnCount()):
+                self._cell(row, column).setBackground(brush)
+            self.table.scrollToItem(self._cell(row, 0))
+
+    def _fit_columns(self) -> None:
+        if self.grid is None:
+            return
+        table, measure = self.table, self.table.fontMetrics().horizontalAdvance
+        longest = [max(column, key=len) for column in zip(*self._texts, strict=True)]
+        widths = [
+            min(max(map(measure, [*name.split("\n"), *longest[index : index + 1]])), 260) + 12
+            for index, name in enumerate(self.grid.header)
+        ]
+        needed = table.horizontalHeader().sizeHint().height() + table.verticalHeader().length()
+        scroll_bar = table.verticalScrollBar().sizeHint().width() * (needed > table.height())
+        spare = max(0, table.width() - scroll_bar - sum(widths) - 1) // max(1, len(widths))
+        for index, width in enumerate(widths):
+            table.setColumnWidth(index, width + spare)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        top = self._theme.px(21)
+        self._title.setGeometry(6, 0, self.width() - 12, top)
+        self.table.setGeometry(6, top, self.width() - 12, self.height() - top - 4)
+        self._fit_columns()
+
+    def _edited(self, item: QTableWidgetItem) -> None:
+        row, column, typed = item.row(), item.column(), item.text()
+        self.table.blockSignals(True)
+        item.setText(self._texts[row][column])
+        self.table.blockSignals(False)
+        if self._store and self.grid and (edit := self.grid.edit):
+            self._store.attempt(lambda: edit(row, column, typed))
+
+    def _remove(self) -> None:
+        grid, index = self.grid, self.table.currentIndex()
+        if self._store and grid and (remove := grid.remove) and 0 <= index.row() < len(grid.rows):
+            self._store.attempt(lambda: remove(index.row()))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu_requested.emit(event.globalPos())

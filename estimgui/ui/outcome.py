@@ -1,0 +1,113 @@
+"""Everything that one view shows for one state, worked out off the UI thread. No Qt."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from estimgui.messages import InputError, Notice
+from estimgui.session.evaluate import Report, prepare, report_of
+from estimgui.session.model import PartlyDefinedError, Result, View
+from estimgui.session.sample import Sample
+from estimgui.session.settings import Settings
+from estimgui.session.sources import DataSettings
+from estimgui.tables.table import Table
+from estimgui.ui.plot.marks import Chart
+from estimgui.ui.plot.values import is_answer
+from estimgui.ui.scene import Draw, Grid, Layout, Scene, Split
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A panel's half that the window needs beside its model; both are keyed by view."""
+
+    draws: Mapping[str, Draw]
+    guides: Mapping[str, str]
+
+
+LoadDrawing = Callable[[str], Drawing]
+
+
+@dataclass(frozen=True)
+class Request:
+    view: View[Any]
+    settings: Settings
+    table: Table | None
+
+    def is_same(self, other: "Request | None") -> bool:
+        return (
+            other is not None
+            and other.view is self.view
+            and other.table is self.table
+            and other.settings == self.settings
+        )
+
+
+@dataclass(frozen=True)
+class Outcome:
+    request: Request
+    filled: Settings
+    source: Table | None = None
+    """The table that the column choosers offer."""
+    sample: Sample = Sample()
+    result: Result | None = None
+    scene: Scene | None = None
+    problem: str = ""
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return (*(self.result.notices if self.result else ()), *self.sample.notices)
+
+    def report(self) -> Report:
+        if self.result is None or self.problem:
+            raise InputError(self.problem)
+        return report_of(self.request.view, self.filled, self.sample, self.result)
+
+
+def work_out(request: Request, draw: Draw) -> Outcome:
+    settings = request.settings
+    outcome = Outcome(request, settings)
+    try:
+        if isinstance(settings, DataSettings) and settings.source != "simulated":
+            outcome = replace(outcome, source=settings.table(request.table))
+        filled, sample = prepare(settings, request.table)
+        outcome = replace(outcome, filled=filled, sample=sample)
+        result = request.view.compute(filled, sample)
+    except PartlyDefinedError as error:
+        outcome, result = replace(outcome, problem=str(error)), error.result
+    except InputError as error:
+        return replace(outcome, problem=str(error))
+    return replace(outcome, result=result, scene=draw(filled, sample, result))
+
+
+def preview(request: Request, draw: Draw, result: Result) -> Outcome:
+    """The outcome for a partial result of work that is still going on."""
+    filled, sample = prepare(request.settings, request.table)
+    return Outcome(request, filled, sample.table, sample, result, draw(filled, sample, result))
+
+
+def map_panes(layout: Layout, change: Callable[[Chart | Grid], Chart | Grid]) -> Layout:
+    if isinstance(layout, Split):
+        return replace(layout, items=[map_panes(item, change) for item in layout.items])
+    return change(layout)
+
+
+def without_answer(scene: Scene) -> Scene:
+    def hide(pane: Chart | Grid) -> Chart | Grid:
+        if isinstance(pane, Chart):
+            return replace(pane, marks=[mark for mark in pane.marks if not is_answer(mark)])
+        rows = [
+            ["?" if column in pane.answers else text for column, text in enumerate(row)]
+            for row in (*pane.rows, pane.footer or ())
+        ]
+        return replace(pane, rows=rows[:-1], footer=rows[-1] or None)
+
+    return replace(
+        scene,
+        layout=map_panes(scene.layout, hide),
+        headlines=[replace(each, value="?", note=each.note and " ") for each in scene.headlines],
+        sentence="The answer is hidden. What do you expect?",
+        sliders={
+            key: [replace(hint, landmark=None) for hint in hints]
+            for key, hints in scene.sliders.items()
+        },
+    )

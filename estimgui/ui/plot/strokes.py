@@ -1,0 +1,117 @@
+"""Arrays of pixels become lines, rectangles, symbols and images, each in one call to Qt."""
+
+from functools import lru_cache
+
+import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+
+from estimgui.stats.arrays import Floats
+from estimgui.ui.plot.marks import Line, Shape
+
+_DASHES = {"dash": [3.5, 2.0], "dot": [1.2, 1.6], "dashdot": [4.5, 1.6, 1.2, 1.6]}
+_CORNERS = {
+    "square": (4, np.pi / 4, 1.25, 1.25),
+    "diamond": (4, 0.0, 1.3, 1.3),
+    "triangle": (3, 0.0, 1.35, 1.35),
+    "star": (10, 0.0, 1.55, 0.7),
+}
+
+
+def pen(colour: QColor, width: float, line: Line = "solid") -> QPen:
+    made = QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
+    if line != "solid":
+        made.setDashPattern([length * max(1, 2 / width) for length in _DASHES[line]])
+    return made
+
+
+def polygon(points: Floats) -> QPolygonF:
+    made: QPolygonF = pg.functions.create_qpolygonf(len(points))
+    pg.functions.ndarray_from_qpolygonf(made)[:] = points
+    return made
+
+
+def _filled(kind: type, rows: Floats) -> PrimitiveArray:
+    array = PrimitiveArray(kind, rows.shape[1])
+    array.resize(len(rows))
+    array.ndarray()[:] = rows
+    return array
+
+
+def draw_lines(painter: QPainter, lines: Floats) -> None:
+    if len(lines):
+        array = _filled(QLineF, lines)
+        painter.drawLines(*array.drawargs())
+
+
+def draw_boxes(painter: QPainter, x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> None:
+    boxes = np.column_stack([np.minimum(x0, x1), np.minimum(y0, y1), abs(x1 - x0), abs(y1 - y0)])
+    if len(boxes := boxes[boxes[:, 2:].min(axis=1) > 0]):
+        array = _filled(QRectF, boxes)
+        painter.drawRects(*array.drawargs())
+
+
+def draw_tint(painter: QPainter, target: QRectF, depth: Floats, colour: QColor) -> None:
+    """An image of one colour, whose opacity is `depth`, top row first."""
+    channels = np.array([colour.blue(), colour.green(), colour.red(), 255], dtype=np.float32)
+    pixels = (depth.astype(np.float32)[:, :, None] * channels).astype(np.uint8, order="C")
+    image = pg.functions.ndarray_to_qimage(pixels, QImage.Format.Format_ARGB32_Premultiplied)
+    painter.drawImage(target, image.copy())
+
+
+@lru_cache(maxsize=64)
+def _outline(shape: Shape, radius: float) -> QPainterPath:
+    path = QPainterPath()
+    if shape == "circle":
+        path.addEllipse(QPointF(), radius, radius)
+    elif shape == "cross":
+        for sign in (1, -1):
+            path.moveTo(-radius, -radius * sign)
+            path.lineTo(radius, radius * sign)
+    else:
+        corners, turn, outer, inner = _CORNERS[shape]
+        angles = turn + np.arange(corners) * 2 * np.pi / corners
+        reach = radius * np.where(np.arange(corners) % 2, inner, outer)
+        path.addPolygon(polygon(np.column_stack([reach * np.sin(angles), -reach * np.cos(angles)])))
+        path.closeSubpath()
+    return path
+
+
+Symbol = tuple[Shape, float, int, int, float]
+"""Shape, radius, fill and edge as ARGB, and the edge's width."""
+
+
+def _draw_each(painter: QPainter, symbol: Symbol, points: Floats) -> None:
+    shape, radius, fill, edge, width = symbol
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setBrush(QColor.fromRgba(fill))
+    painter.setPen(pen(QColor.fromRgba(edge), width) if width else QPen(Qt.PenStyle.NoPen))
+    for x, y in points.tolist():
+        painter.drawPath(_outline(shape, radius).translated(x, y))
+
+
+@lru_cache(maxsize=128)
+def _sprite(symbol: Symbol, ratio: float) -> QPixmap:
+    side = 2 * int(np.ceil((symbol[1] * 1.6 + symbol[4]) * ratio))
+    sprite = QPixmap(side, side)
+    sprite.fill(Qt.GlobalColor.transparent)
+    with QPainter(sprite) as painter:
+        painter.scale(ratio, ratio)
+        _draw_each(painter, symbol, np.full((1, 2), side / 2 / ratio))
+    return sprite
+
+
+def draw_symbols(painter: QPainter, symbol: Symbol, points: Floats, exact: bool) -> None:
+    """On screen one sprite is stamped many times; `exact` draws each as a vector."""
+    if exact:
+        _draw_each(painter, symbol, points)
+    elif len(points):
+        ratio = painter.device().devicePixelRatioF()
+        sprite = _sprite(symbol, ratio)
+        stamps = np.empty((len(points), 10))
+        stamps[:, :2] = np.rint(points * ratio) / ratio
+        stamps[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
+        array = _filled(QPainter.PixmapFragment, stamps)
+        painter.drawPixmapFragments(*array.drawargs(), sprite)  # type: ignore[call-arg]

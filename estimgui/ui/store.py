@@ -1,0 +1,124 @@
+"""The window's one source of truth: widgets ask it for changes, and redraw when it signals."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+
+from estimgui.messages import InputError
+from estimgui.session.settings import SEEDS, Changes
+from estimgui.session.state import History, Session
+from estimgui.tables.table import Table
+from estimgui.ui.scene import Scene
+from estimgui.ui.theme import Theme
+
+
+@dataclass(frozen=True)
+class Display:
+    """How the work is shown. It is neither saved with the work nor undone."""
+
+    theme: Theme = Theme()
+    controls: bool = True
+    guide: bool = True
+    hide_answer: bool = False
+    lock_axes: bool = False
+    ghost: tuple[tuple[str, str], Scene] | None = None
+    only: frozenset[str] | None = None
+    """The controls that a lesson step shows; None outside a lesson."""
+    overlay: Callable[[Scene], Scene] | None = None
+    """What a lesson adds to the scene."""
+
+
+class Store(QObject):
+    changed = Signal()
+    display_changed = Signal()
+    gesture_ended = Signal()
+    interrupted = Signal()
+    """The state jumped, so whatever was playing or sweeping should stop."""
+    refused = Signal(str)
+
+    def __init__(self, session: Session, display: Display, parent: QObject | None) -> None:
+        super().__init__(parent)
+        self.history = History(session)
+        self.display = display
+        self._gestures = 0
+        self._gesture_has_step = False
+
+    @property
+    def session(self) -> Session:
+        return self.history.present
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._gestures > 0
+
+    def show(self, **changes: object) -> None:
+        self.display = replace(self.display, **changes)  # type: ignore[arg-type]
+        self.display_changed.emit()
+
+    def begin_gesture(self) -> None:
+        """Until it ends, axes hold still and all changes make one undo step."""
+        self._gestures += 1
+
+    def end_gesture(self) -> None:
+        self._gestures -= 1
+        if not self._gestures:
+            self._gesture_has_step = False
+            self.gesture_ended.emit()
+
+    def attempt(self, make: Callable[[], Changes]) -> bool:
+        """Change the settings in sight, moving values into range. Says whether any changed."""
+        try:
+            settings = self.session.settings.changed(make(), fit=True)
+        except InputError as error:
+            self.refused.emit(str(error))
+            return False
+        if settings == self.session.settings:
+            return False
+        self.history.record(self.session.with_settings(settings), merge=self._gesture_has_step)
+        self._gesture_has_step = self.in_gesture
+        self.changed.emit()
+        return True
+
+    def change(self, **changes: object) -> bool:
+        return self.attempt(lambda: changes)
+
+    def enter(self, key: str, value: object) -> None:
+        """A typed value: out of range, it is refused rather than moved."""
+        settings = self.session.settings
+        self.attempt(lambda: {key: settings.declared[key].check(value, settings, False)})
+
+    def go(self, session: Session) -> None:
+        self._jump(lambda: self.history.record(session))
+
+    def start_afresh(self, session: Session) -> None:
+        self._jump(lambda: setattr(self, "history", History(session)))
+
+    def undo(self) -> None:
+        self._jump(self.history.undo)
+
+    def redo(self) -> None:
+        self._jump(self.history.redo)
+
+    def _jump(self, move: Callable[[], object]) -> None:
+        self.interrupted.emit()
+        self._gesture_has_step = False
+        move()
+        self.changed.emit()
+
+    def reset(self) -> None:
+        self.go(self.session.with_settings(self.session.view.defaults))
+
+    def reseed(self) -> None:
+        if self.session.settings.reseed_label():
+            self.change(seed=(self.session.settings.seed + 1) % SEEDS)
+
+    def use_table(self, table: Table) -> None:
+        self.go(self.session.with_table(table))
+
+    def edit_table(self, table: Table) -> None:
+        self.go(replace(self.session, table=table))
+
+    def announce(self, text: str) -> None:
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))

@@ -1,0 +1,117 @@
+"""One palette with fixed meanings, in light and dark, and the sizes that follow the text."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtWidgets import QApplication
+
+from estimgui.ui.plot.marks import Line, Role
+
+# Light, dark. Hues follow Okabe and Ito, shifted to keep 3:1 against the page.
+COLOURS = {
+    "page": ("#ffffff", "#15191f"),
+    "side": ("#f3f5f8", "#1e242c"),
+    "field": ("#ffffff", "#2a323d"),
+    "ink": ("#1b2430", "#e9edf2"),
+    "quiet": ("#556070", "#a9b4c2"),
+    "edge": ("#c9d0da", "#46515f"),
+    "grid": ("#eceff3", "#242b35"),
+    "accent": ("#0b63b0", "#6db8f7"),
+    "tint": ("#e3eefa", "#20364c"),
+    "note": ("#fff5da", "#3b3218"),
+    "alarm": ("#fde7e4", "#4a2321"),
+    "data": ("#526075", "#aab6c6"),
+    "truth": ("#008a5e", "#3fd0a0"),
+    "estimate": ("#0b6bc2", "#5fb0f7"),
+    "prior": ("#9048b8", "#cf9bf0"),
+    "theory": ("#1b2430", "#e9edf2"),
+    "guess": ("#d97400", "#ffab40"),
+    "error": ("#cc3322", "#ff7d6e"),
+    "muted": ("#a3adba", "#66727f"),
+    "rival1": ("#00929e", "#4fd5e0"),
+    "rival2": ("#c93d8b", "#f78cc4"),
+    "rival3": ("#a88700", "#e6d04f"),
+    "rival4": ("#7d4e2a", "#cfa37d"),
+    "bias": ("#b5487f", "#ec92bf"),
+    "variance": ("#3a9ac4", "#74c6ea"),
+}
+LINES: dict[Role, Line] = {
+    "truth": "dash",
+    "prior": "dashdot",
+    "theory": "dot",
+    "rival1": "dash",
+    "rival2": "dashdot",
+    "rival3": "dot",
+    "bias": "dash",
+}
+BASE_PIXELS = 13
+PROJECTOR_SCALE = 1.4
+
+
+@cache
+def _font(pixels: int, bold: bool) -> QFont:
+    font = QFont(QApplication.font().family())
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font
+
+
+@dataclass(frozen=True)
+class Theme:
+    dark: bool = False
+    text_scale: float = 1.0
+    projector: bool = False
+
+    @property
+    def scale(self) -> float:
+        return self.text_scale * (PROJECTOR_SCALE if self.projector else 1)
+
+    @property
+    def line_scale(self) -> float:
+        return 1.7 if self.projector else 1.0
+
+    def px(self, pixels: float) -> int:
+        return round(pixels * self.scale)
+
+    def hex(self, name: str) -> str:
+        return COLOURS[name][self.dark]
+
+    def colour(self, name: str, opacity: float = 1.0) -> QColor:
+        colour = QColor(self.hex(name))
+        colour.setAlphaF(min(1.0, max(0.0, opacity)))
+        return colour
+
+    def text_colour(self, role: Role) -> QColor:
+        """A role's colour, deepened until it is legible as text."""
+        colour = self.colour("quiet" if role == "muted" else role)
+        return colour if self.dark else colour.darker(130)
+
+    def font(self, pixels: float = BASE_PIXELS, *, bold: bool = False) -> QFont:
+        return _font(self.px(pixels), bold)
+
+    def palette(self, background: str = "side", text: str = "ink") -> QPalette:
+        role = QPalette.ColorRole
+        palette = QPalette(self.colour("field"), self.colour(background))
+        for name, roles in {
+            text: (role.WindowText,),
+            "field": (role.Base, role.Button, role.ToolTipBase),
+            "side": (role.AlternateBase,),
+            "accent": (role.Highlight, role.Link, role.LinkVisited, role.Accent),
+            "page": (role.HighlightedText,),
+            "quiet": (role.PlaceholderText,),
+            "edge": (role.Mid,),
+        }.items():
+            for each in roles:
+                palette.setColor(each, self.colour(name))
+        for each in (role.Text, role.ButtonText, role.ToolTipText):
+            palette.setColor(each, self.colour("ink"))
+        for each in (role.WindowText, role.Text, role.ButtonText):
+            palette.setColor(QPalette.ColorGroup.Disabled, each, self.colour("muted"))
+        return palette
+
+    def table_palette(self) -> QPalette:
+        palette = self.palette("side")
+        palette.setColor(QPalette.ColorRole.Base, self.colour("page"))
+        palette.setColor(QPalette.ColorRole.Button, self.colour("side"))
+        return palette
