@@ -6,7 +6,7 @@ from estimgui.messages import show
 from estimgui.panels.ols.collinearity_model import CollinearityResult
 from estimgui.panels.ols.pair import PairSettings
 from estimgui.panels.ols.slope_plane import slope_plane, truth_mark
-from estimgui.session.hand_line import is_simulated
+from estimgui.session.kit.hand_line import is_simulated
 from estimgui.session.sample import Sample
 from estimgui.ui.plot.marks import Axis, Bundle, Chart, Curve, Mark, Points, Rule
 from estimgui.ui.scene import Headline, Scene, row, stack

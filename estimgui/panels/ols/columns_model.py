@@ -8,7 +8,7 @@ from estimgui.messages import Notice
 from estimgui.panels.ols.pair import on_longley
 from estimgui.panels.ols.summary import collinearity_notices, fit_notices, fit_quantities
 from estimgui.session.fields import Integer, Number, Scale, Toggle
-from estimgui.session.hand_line import noise_to_simulate, require_rows, rows_to_simulate
+from estimgui.session.kit.hand_line import noise_to_simulate, require_rows, rows_to_simulate
 from estimgui.session.memo import Memo
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample

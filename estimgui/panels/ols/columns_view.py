@@ -5,12 +5,12 @@ import numpy as np
 from estimgui.messages import count, percent, show
 from estimgui.panels.ols.columns_model import ColumnsResult, ColumnsSettings, simulated_truth
 from estimgui.panels.ols.summary import HIGH_VIF
-from estimgui.session.hand_line import is_simulated
+from estimgui.session.kit.hand_line import is_simulated
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.arrays import Floats
 from estimgui.stats.least_squares import LinearFit
-from estimgui.ui.cell_edits import snapped
+from estimgui.ui.kit.cell_edits import snapped
 from estimgui.ui.plot.marks import Axis, Band, Chart, Curve, Mark, Points, Rule
 from estimgui.ui.scene import Grid, Headline, Scene, row, stack
 
@@ -118,7 +118,7 @@ def _sentence(sample: Sample, fit: LinearFit) -> str:
                 f"The fit must follow row {sample.rows[leverage.argmax()] + 1} wherever it goes, "
                 "so a small residual there proves nothing."
             )
-    advice = "A pattern in the residuals means that the model has missed something."
+    advice = "Does a pattern in the residuals show something that the model missed?"
     if fit.design.degree == 1 and len(names) == 1:
         slope = fit.coefficients[-1]
         direction = "higher" if slope >= 0 else "lower"

@@ -22,8 +22,8 @@ _WIDTHS = np.geomspace(*PREDICTORS, 33)
 
 
 def in_units(value: float, units: dict[str, float]) -> str:
-    """In the largest unit of which there are at least two."""
-    unit = next((name for name in reversed(units) if value >= 2 * units[name]), next(iter(units)))
+    """In the largest unit of which there are at least one."""
+    unit = next((name for name in reversed(units) if value >= units[name]), next(iter(units)))
     return f"{show(float(f'{value / units[unit]:.2g}'))} {unit}"
 
 

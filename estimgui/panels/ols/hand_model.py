@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.panels.ols.summary import fit_notices, fit_quantities
-from estimgui.session.hand_line import HandLineSettings, require_rows
+from estimgui.session.kit.hand_line import HandLineSettings, require_rows
 from estimgui.session.memo import Memo
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample

@@ -7,8 +7,8 @@ from estimgui.panels.ols.hand_model import HandResult, HandSettings, Working
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.least_squares import Line
-from estimgui.ui.cell_edits import cell_number, cell_text, listed, listing_title
-from estimgui.ui.hand_line import HandFit, line_changes
+from estimgui.ui.kit.cell_edits import cell_number, cell_text, listed, listing_title
+from estimgui.ui.kit.hand_line import HandFit, line_changes
 from estimgui.ui.plot.marks import Axis, Bundle, Chart, Curve, Handle, Mark, Points, Segments
 from estimgui.ui.scene import Action, Grid, Headline, Scene, row, stack
 

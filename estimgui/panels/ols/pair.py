@@ -7,7 +7,7 @@ import numpy as np
 
 from estimgui.messages import Notice
 from estimgui.session.fields import Integer, Number, Scale, Toggle, Vector
-from estimgui.session.hand_line import (
+from estimgui.session.kit.hand_line import (
     is_simulated,
     noise_to_simulate,
     require_rows,

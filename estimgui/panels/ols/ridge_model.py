@@ -7,7 +7,7 @@ import numpy as np
 from estimgui.messages import Notice
 from estimgui.panels.ols.pair import Pair, PairSettings, gap_slider, study_pair
 from estimgui.session.fields import Number, Scale, Toggle
-from estimgui.session.hand_line import is_simulated
+from estimgui.session.kit.hand_line import is_simulated
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
 from estimgui.stats.arrays import Floats

@@ -1,7 +1,7 @@
 """The chart of one slope against the other."""
 
 from estimgui.panels.ols.pair import PairSettings
-from estimgui.session.hand_line import is_simulated
+from estimgui.session.kit.hand_line import is_simulated
 from estimgui.session.sample import Sample
 from estimgui.stats.arrays import Floats
 from estimgui.ui.plot.marks import Axis, Chart, Mark, Points

@@ -9,7 +9,7 @@ from scipy.special import expit, logit
 from estimgui.messages import InputError, Notice
 from estimgui.panels.scoreboard.common import fit_first
 from estimgui.session.fields import Number, Scale
-from estimgui.session.hand_line import is_simulated, require_rows, rows_to_simulate
+from estimgui.session.kit.hand_line import is_simulated, require_rows, rows_to_simulate
 from estimgui.session.model import PartlyDefinedError, Preset, Result, View
 from estimgui.session.sample import Sample
 from estimgui.session.sources import (

@@ -5,10 +5,10 @@ import numpy as np
 from estimgui.messages import InputError, count, percent, show
 from estimgui.panels.scoreboard.forecasts_model import ForecastResult, ForecastSettings
 from estimgui.panels.scoreboard.wording import FEW_ROWS, RULE_ROLES, row_axis
-from estimgui.session.sample import EDITABLE_ROWS, Sample
+from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.scores import SCORING_RULES, calibration
-from estimgui.ui.cell_edits import cell_number, cell_text, listed, listing_title
+from estimgui.ui.kit.cell_edits import LISTED_ROWS, cell_number, cell_text, listed, listing_title
 from estimgui.ui.plot.marks import Axis, Chart, Curve, Mark, Points, Segments
 from estimgui.ui.scene import Action, Grid, Headline, Scene, row, stack
 
@@ -39,7 +39,7 @@ def draw(settings: ForecastSettings, sample: Sample, result: ForecastResult) -> 
     add = Action(
         "Add an event",
         lambda _: sample.added(actual=1.0, predicted=0.5, **named),
-        editable and len(sample) < EDITABLE_ROWS,
+        editable and len(sample) < LISTED_ROWS,
     )
     return Scene(layout, headlines, _sentence(sample, result), actions=[add])
 
@@ -165,7 +165,9 @@ def _sentence(sample: Sample, result: ForecastResult) -> str:
     if np.isclose(brier, 0.25):
         return "By the Brier score, these forecasts do just as well as always saying 50%."
     standing = "better" if brier < 0.25 else "worse"
-    verdict = f"By the Brier score these forecasts do {standing} than always saying 50%."
+    verdict = f"By Brier and log loss, these forecasts do {standing} than always saying 50%."
+    if (brier < 0.25) != (log_loss < np.log(2)):
+        verdict = f"By Brier, though not by log loss, these do {standing} than always saying 50%."
     if len(sample) > FEW_ROWS:
         return f"{verdict} Honest ones lie near the diagonal: say 70%, and 70% come true."
     worst = int(np.argmax(result.losses["log_loss"]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from estimgui.messages import Notice
 from estimgui.panels.scoreboard.common import error_quantities, r2_notices
 from estimgui.session.fields import Choice, Toggle
-from estimgui.session.hand_line import HandLineSettings, require_rows
+from estimgui.session.kit.hand_line import HandLineSettings, require_rows
 from estimgui.session.memo import Memo
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample

@@ -1,10 +1,10 @@
 """Draws the student's line with its errors, and a league table of lines."""
 
-from estimgui.messages import percent, show
+from estimgui.messages import show
 from estimgui.panels.scoreboard.line_model import LineResult, LineSettings, ScoredLine
-from estimgui.panels.scoreboard.wording import against_the_mean
+from estimgui.panels.scoreboard.wording import against_the_mean, lions_share
 from estimgui.session.sample import Sample
-from estimgui.ui.hand_line import HandFit, equation, line_changes
+from estimgui.ui.kit.hand_line import HandFit, equation, line_changes
 from estimgui.ui.plot.marks import Mark, Role, Segments, Squares
 from estimgui.ui.scene import Action, Grid, Headline, Scene, stack
 
@@ -101,10 +101,7 @@ def _sentence(result: LineResult, shown: dict[str, ScoredLine]) -> str:
             "Drag its two handles to make the errors smaller."
         )
     if len(scores.errors) > 4 and shares[1] > 0.6:
-        lead = (
-            f"One point makes {percent(shares[0])} of your absolute error but "
-            f"{percent(shares[1])} of your squared error, so it moves RMSE and R² more than MAE."
-        )
+        lead = f"{lions_share('One point', shares)}, so RMSE and R² feel it more than MAE."
     elif "squared" in shown and scores.rmse <= 1.01 * shown["squared"].scores.rmse:
         lead = "Your RMSE is within 1% of the lowest that any line can reach."
     elif "absolute" in shown and scores.mae <= 1.01 * shown["absolute"].scores.mae:

@@ -7,7 +7,7 @@ import numpy as np
 from estimgui.messages import Notice
 from estimgui.panels.scoreboard.common import error_quantities, fit_first, r2_notices
 from estimgui.session.fields import Number, Scale
-from estimgui.session.hand_line import (
+from estimgui.session.kit.hand_line import (
     is_simulated,
     noise_to_simulate,
     require_rows,

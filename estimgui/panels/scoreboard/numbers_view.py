@@ -2,13 +2,20 @@
 
 import numpy as np
 
-from estimgui.messages import percent, show
+from estimgui.messages import show
 from estimgui.panels.scoreboard.numbers_model import NumbersResult, NumbersSettings
-from estimgui.panels.scoreboard.wording import FEW_ROWS, against_the_mean, row_axis
-from estimgui.session.sample import EDITABLE_ROWS, Sample
+from estimgui.panels.scoreboard.wording import FEW_ROWS, against_the_mean, lions_share, row_axis
+from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.scores import ErrorScores
-from estimgui.ui.cell_edits import cell_number, cell_text, listed, listing_title, snapped
+from estimgui.ui.kit.cell_edits import (
+    LISTED_ROWS,
+    cell_number,
+    cell_text,
+    listed,
+    listing_title,
+    snapped,
+)
 from estimgui.ui.plot.marks import Axis, Bars, Chart, Curve, Points, Rule, Segments
 from estimgui.ui.scene import Action, Grid, Headline, Scene, row, stack
 
@@ -30,7 +37,7 @@ def draw(settings: NumbersSettings, sample: Sample, result: NumbersResult) -> Sc
     add = Action(
         "Add a row",
         lambda _: sample.added(actual=centre, predicted=centre),
-        editable and len(sample) < EDITABLE_ROWS,
+        editable and len(sample) < LISTED_ROWS,
     )
     layout = stack(charts, _table(sample, result, editable), weights=(5, 4))
     return Scene(layout, headlines, _sentence(sample, scores), actions=[add])
@@ -149,8 +156,6 @@ def _sentence(sample: Sample, scores: ErrorScores) -> str:
         ratio = show(scores.rmse / scores.mae)
         lead = f"Large misses count for more when squared: RMSE is {ratio} times MAE."
     else:
-        lead = (
-            f"Row {sample.rows[scores.worst_row] + 1} makes {percent(shares[0])} of the absolute "
-            f"error but {percent(shares[1])} of the squared error, which lifts RMSE above MAE."
-        )
+        worst = lions_share(f"Row {sample.rows[scores.worst_row] + 1}", shares)
+        lead = f"{worst}. Uneven misses lift RMSE above MAE."
     return f"{lead} {against_the_mean(scores)}".strip()

@@ -17,6 +17,14 @@ def row_axis(sample: Sample, label: str) -> Axis:
     return Axis(label, (-0.6, len(sample) - 0.4), categories=numbers)
 
 
+def lions_share(subject: str, shares: tuple[float, float]) -> str:
+    """`shares` are the largest error's, of the absolute and of the squared error."""
+    absolute, squared = map(percent, shares)
+    if absolute == squared:
+        return f"{subject} makes {absolute} of the error"
+    return f"{subject} makes {absolute} of the absolute error but {squared} of the squared error"
+
+
 def against_the_mean(scores: ErrorScores) -> str:
     if scores.r2 is None:
         return ""

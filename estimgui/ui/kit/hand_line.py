@@ -8,7 +8,7 @@ from estimgui.messages import show
 from estimgui.session.sample import EDITABLE_ROWS, Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.least_squares import Line
-from estimgui.ui.cell_edits import breadth, snapped
+from estimgui.ui.kit.cell_edits import breadth, snapped
 from estimgui.ui.plot.marks import Axis, Chart, Curve, Handle, Mark, Points, Role
 from estimgui.ui.plot.marks import Line as Dashes
 from estimgui.ui.scene import SliderHint

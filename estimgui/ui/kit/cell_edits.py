@@ -7,16 +7,18 @@ from estimgui.session.fields import typed_number
 from estimgui.session.sample import LARGEST_VALUE, Sample
 from estimgui.stats.arrays import Floats
 
-LISTED_ROWS = 50
+LISTED_ROWS = 100
+# A longer table cannot be read row by row anyway, so it shows just enough to see the arithmetic.
+_GLIMPSE = 12
 
 
 def listed(sample: Sample) -> range:
-    return range(min(len(sample), LISTED_ROWS))
+    return range(len(sample) if len(sample) <= LISTED_ROWS else _GLIMPSE)
 
 
 def listing_title(sample: Sample, title: str) -> str:
     if len(sample) > LISTED_ROWS:
-        return f"The first {LISTED_ROWS} of {len(sample):,} rows; the last line covers them all"
+        return f"The first {_GLIMPSE} of {len(sample):,} rows; the last line covers them all"
     return title
 
 

@@ -1,0 +1,1 @@
+"""Marks and edits that several panels share."""
