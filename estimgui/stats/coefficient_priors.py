@@ -82,6 +82,8 @@ class SlopePrior(ABC):
 
     label: str
     method: str
+    formula: str
+    """For λ."""
     scale_label = "Prior scale"
     shrinks = True
     selects = False
@@ -109,6 +111,7 @@ class SlopePrior(ABC):
 class NormalPrior(SlopePrior):
     label = "Normal (ridge)"
     method = "Ridge"
+    formula = "σ² / τ²"
     scale_label = "Prior SD τ"
 
     def penalty(self, sigma: float, scale: float) -> float:
@@ -131,6 +134,7 @@ class NormalPrior(SlopePrior):
 class LaplacePrior(SlopePrior):
     label = "Laplace (lasso)"
     method = "Lasso"
+    formula = "2σ² / b"
     scale_label = "Prior scale b"
     selects = True
 
@@ -158,6 +162,7 @@ class FlatPrior(NormalPrior):
 
     label = "Flat (least squares)"
     method = "Least squares"
+    formula = "no penalty"
     shrinks = False
 
     def penalty(self, sigma: float, scale: float) -> float:

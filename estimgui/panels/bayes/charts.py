@@ -1,0 +1,181 @@
+"""The curves, axes, handles and numbers that the views draw alike."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from estimgui.messages import show
+from estimgui.panels.bayes.settings import SourceSettings
+from estimgui.panels.bayes.study import Evidence, Study
+from estimgui.panels.bayes.wording import Pair
+from estimgui.session.settings import Changes
+from estimgui.stats.arrays import Floats
+from estimgui.stats.beliefs import Belief, Interval
+from estimgui.ui.plot.marks import Axis, Band, Curve, Handle, Line, Mark, Role, Weight
+from estimgui.ui.scene import Action, SliderHint
+
+_ALONG = np.linspace(0, 1, 81)
+_BEYOND = np.linspace(-0.5, 1.5, 33)
+_NEAR_EDGE = np.geomspace(1e-5, 0.03, 10)
+_TAILS = np.array([1e-4, 1 - 1e-4])
+
+
+class Window:
+    """The stretch of θ on show. Curves run past it, so that a held axis finds no loose ends."""
+
+    def __init__(self, evidence: Evidence, span: Interval) -> None:
+        self.support = evidence.model.belief.support
+        self.low, self.high = max(span[0], self.support[0]), min(span[1], self.support[1])
+        self._label = evidence.words.axis
+
+    @classmethod
+    def close_to(cls, evidence: Evidence, *beliefs: Belief) -> "Window":
+        ends = [belief.central(0.999) for belief in beliefs]
+        return cls(evidence, (min(low for low, _ in ends), max(high for _, high in ends)))
+
+    @classmethod
+    def around(cls, evidence: Evidence, *beliefs: Belief | None) -> "Window":
+        start, end = evidence.model.belief.support
+        if math.isfinite(end):
+            return cls(evidence, (start, end))
+        ends = [belief.central(0.98) for belief in beliefs if belief]
+        ends += [(b.mean - 2 * b.sd, b.mean + 2 * b.sd) for b in beliefs if b]
+        low = start if math.isfinite(start) else min(low for low, _ in ends)
+        return cls(evidence, (low, max(high for _, high in ends)))
+
+    def axis(self, *include: float) -> Axis:
+        low, high = min([self.low, *include]), max([self.high, *include])
+        span = self.support if (low, high) == self.support else None
+        return Axis(self._label, span, include=[low, high])
+
+    def grid(self, belief: Belief) -> Floats:
+        """Dense where the belief has its mass, and next to an edge where it climbs steeply."""
+        first, last = belief.quantile(_TAILS)
+        width = self.high - self.low
+        low, high = max(first, self.low - width / 2), min(last, self.high + width / 2)
+        parts = [self.low + width * _BEYOND, low + max(0, high - low) * _ALONG]
+        for edge, inward in zip(self.support, (1, -1), strict=True):
+            if low - (high - low) * 0.01 < edge < high + (high - low) * 0.01:
+                parts.append(edge + inward * (high - low) * _NEAR_EDGE)
+        return np.unique(np.clip(np.concatenate(parts), *self.support))
+
+    def curve(
+        self,
+        belief: Belief,
+        role: Role,
+        label: str = "",
+        *,
+        weight: Weight = "normal",
+        line: Line | None = None,
+        opacity: float | None = None,
+    ) -> Curve:
+        x = self.grid(belief)
+        y = belief.density(x)
+        return Curve(
+            x, y, role=role, label=label, weight=weight, line=line, opacity=opacity, fit=False
+        )
+
+    def likelihood(self, evidence: Evidence) -> list[Mark]:
+        if not evidence.likelihood:
+            return []
+        return [self.curve(evidence.likelihood, "data", "Likelihood (scaled)", line="dash")]
+
+    def shade(self, belief: Belief, ends: Interval, role: Role, label: str) -> Band:
+        x = self.grid(belief)
+        low, high = np.clip(ends, *self.support)
+        x = np.concatenate([[low], x[(x > low) & (x < high)], [high]])
+        return Band(x, belief.density(x), role=role, label=label, fit=False)
+
+    def density_axis(self, *beliefs: Belief | None) -> Axis:
+        return Axis("Density", include=[0, 1.06 * max(self.peak(b) for b in beliefs if b)])
+
+    def peak(self, belief: Belief) -> float:
+        """The highest density in sight; a climb to infinity is followed only part of the way."""
+        if belief.mode is not None:
+            top = float(belief.density(np.clip(belief.mode, self.low, self.high)))
+            if math.isfinite(top):
+                return top
+        inset = min((self.high - self.low) * 0.015, belief.sd / 8)
+        heights = belief.density([self.low + inset, self.high - inset])
+        return float(heights[np.isfinite(heights)].max(initial=1e-300))
+
+
+def prior_handle(
+    prior: Belief, changes: Callable[[Pair], Changes], name: str = "Prior", role: Role = "prior"
+) -> Handle:
+    def move(x: float, y: float) -> Changes:
+        moved = prior.through(x, y)
+        return changes((float(moved.a), float(moved.b)))
+
+    return Handle(name, prior.mean, float(prior.density(prior.mean)), move, role=role, fit=False)
+
+
+def own_prior(settings: SourceSettings) -> Callable[[Pair], Changes]:
+    return lambda pair: dict(zip(settings.words.prior_keys, pair, strict=True))
+
+
+def hints(evidence: Evidence, prior: Belief | None = None) -> dict[str, Sequence[SliderHint]]:
+    """The normal model's sliders reach over the data's own units."""
+    if not evidence.model.needs_sigma:
+        return {}
+    found: dict[str, Sequence[SliderHint]] = {
+        "sigma": [pair_hints(evidence, (0, evidence.model.sigma))[1]]
+    }
+    if prior:
+        mean, sd = pair_hints(evidence, (prior.mean, prior.sd))
+        found |= {"prior_mean": [mean], "prior_sd": [sd]}
+    return found
+
+
+def pair_hints(evidence: Evidence, pair: Pair) -> list[SliderHint]:
+    ends = zip(*(scale.span for scale in evidence.words.prior_scales), strict=True)
+    spans = zip(*map(evidence.suited, ends), strict=True)
+    return [SliderHint(span, value) for span, value in zip(spans, pair, strict=True)]
+
+
+def theta_hint(evidence: Evidence, value: float) -> list[SliderHint]:
+    low, high = evidence.words.theta.span
+    return [SliderHint((evidence.place(low), evidence.place(high)), value)]
+
+
+def zoom_action(is_zoomed: bool) -> Action:
+    return Action("Zoom out" if is_zoomed else "Zoom in", lambda s: {"zoom": not s.zoom})
+
+
+def data_actions(settings: SourceSettings, evidence: Evidence) -> list[Action]:
+    if settings.has_table:
+        return []
+    changes = {"trials": 10 * evidence.n}
+    if evidence.model.family.discrete:
+        changes[evidence.words.total_key] = round(10 * evidence.total)
+    return [Action("Ten times the data", lambda _: changes, 0 < evidence.n <= 100_000)]
+
+
+def named(belief: Belief) -> str:
+    return f"{belief.name}({show(float(belief.a))}, {show(float(belief.b))})"
+
+
+def level_name(level: float) -> str:
+    return f"{100 * level:.4g}%"
+
+
+class Digits:
+    """Shows values of θ precisely enough to tell apart what the posterior tells apart."""
+
+    def __init__(self, centre: float, spread: float) -> None:
+        ratio = abs(centre) / spread if spread else 0
+        self._digits = min(12, max(3, math.ceil(math.log10(max(ratio, 1) / 2)) + 2))
+
+    @classmethod
+    def of(cls, study: Study) -> "Digits":
+        return cls(study.posterior.mean, study.posterior.sd)
+
+    def __call__(self, value: float | None) -> str:
+        return show(value, self._digits)
+
+    def span(self, interval: Interval | None) -> str:
+        return f"{self(interval[0])} to {self(interval[1])}" if interval else show(None)
+
+    def region(self, pieces: Sequence[Interval]) -> str:
+        return "two pieces" if len(pieces) == 2 else self.span(pieces[0] if pieces else None)

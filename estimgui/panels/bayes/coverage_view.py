@@ -1,0 +1,92 @@
+"""The same samples twice: their credible intervals, and their confidence intervals."""
+
+import numpy as np
+
+from estimgui.messages import percent
+from estimgui.panels.bayes import charts
+from estimgui.panels.bayes.charts import Digits, Window
+from estimgui.panels.bayes.coverage_model import SHOWN, CoverageResult, CoverageSettings, Record
+from estimgui.session.sample import Sample
+from estimgui.stats.arrays import Bools
+from estimgui.ui.plot.marks import Axis, Chart, Handle, Mark, Points, Role, Rule, Segments
+from estimgui.ui.scene import Headline, Scene, row
+
+_ROWS = np.arange(1, SHOWN + 1)
+
+
+def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> Scene:
+    evidence, truth = result.study.evidence, result.truth
+    records = (result.credible, result.confidence)
+    reach = np.concatenate([result.truths, *(r.low for r in records), *(r.high for r in records)])
+    whole = evidence.model.belief.support
+    span = whole if evidence.model.is_yes_no else (float(reach.min()), float(reach.max()))
+    across = Window(evidence, span).axis()
+    name = settings.kind.confidence_methods[settings.method]
+    level = charts.level_name(settings.level)
+
+    def ladder(title: str, record: Record, role: Role) -> Chart:
+        hits = record.hits
+        marks: list[Mark] = [
+            Segments(record.low[rows], _ROWS[rows], record.high[rows], _ROWS[rows], role=r, label=s)
+            for rows, r, s in _groups(record, role)
+        ]
+        # A Wald interval can shrink to a point, which a line would not show.
+        empty = (record.low == record.high) & ~hits
+        marks.append(Points(record.low[empty], _ROWS[empty], role="error", size=6))
+        if truth is None:
+            marks.append(Points(result.truths, _ROWS, role="truth", label="Truth", size=6))
+        elif settings.has_table:
+            marks.append(Rule(x=truth, role="truth", label="Truth"))
+        else:
+            marks.append(
+                Handle("Truth", truth, None, lambda x, y: {"truth": x}, role="truth", label="Truth")
+            )
+        samples = Axis(f"The first {SHOWN} samples", (0, SHOWN + 1), whole=True)
+        return Chart(title, across, samples, marks)
+
+    layout = row(
+        ladder(f"{level} credible", result.credible, "estimate"),
+        ladder(f"{level} confidence ({name})", result.confidence, "data"),
+    )
+    headlines = [
+        *_headlines("Credible", result.credible, "estimate"),
+        *_headlines(name, result.confidence, "data"),
+    ]
+    if settings.has_table:
+        shown = Digits(result.truths[0], evidence.unit / 10)(truth)
+        headlines.append(Headline("Truth", shown, "the table's mean", "truth"))
+    return Scene(
+        layout,
+        headlines,
+        _sentence(settings, result, level),
+        sliders=charts.hints(evidence, result.study.prior),
+    )
+
+
+def _groups(record: Record, role: Role) -> list[tuple[Bools, Role, str]]:
+    return [(record.hits, role, "Catches"), (~record.hits, "error", "Misses")]
+
+
+def _headlines(name: str, record: Record, role: Role) -> list[Headline]:
+    note = f"simulated, SE {percent(record.error, 1)}"
+    simulated = Headline(f"{name} catches", percent(record.coverage, 1), note, role)
+    if record.exact is None:
+        return [simulated]
+    return [simulated, Headline("In the long run", percent(record.exact, 1), "exact", role)]
+
+
+def _sentence(settings: CoverageSettings, result: CoverageResult, level: str) -> str:
+    symbol, record = settings.words.symbol, result.credible
+    if result.truth is None:
+        return (
+            f"Each sample has its own {symbol}, drawn from the prior. Now the credible interval "
+            f"catches it exactly {level} of the time in the long run: that is its promise."
+        )
+    if record.exact is None:
+        found = f"caught it in {percent(record.coverage, 1)} of {settings.samples:,} samples"
+    else:
+        found = f"catches it {percent(record.exact, 1)} of the time"
+    return (
+        f"With {symbol} fixed here, the credible interval {found}. Its {level} is an average "
+        f"over the prior, while a confidence interval aims for {level} at every {symbol}."
+    )

@@ -1,0 +1,114 @@
+"""A pad to draw the prior on, above the posterior that follows from it."""
+
+import numpy as np
+
+from estimgui.messages import show
+from estimgui.panels.bayes import charts
+from estimgui.panels.bayes.charts import Digits, Window
+from estimgui.panels.bayes.freehand_model import FLAT, FreehandResult, FreehandSettings
+from estimgui.session.sample import Sample
+from estimgui.session.settings import Changes
+from estimgui.stats.arrays import Floats
+from estimgui.stats.beliefs import Interval
+from estimgui.stats.grid_posterior import Tabulated
+from estimgui.ui.plot.marks import Axis, Band, Chart, Curve
+from estimgui.ui.scene import Action, Headline, Scene, stack
+
+
+def drawn_over(knots: Floats, heights: Floats, x: Floats, y: Floats) -> Floats:
+    """The heights after a stroke. Where it doubles back, the later pass wins."""
+    places = np.rint(np.interp(x, knots, np.arange(len(knots)))).astype(int)
+    levels, heights = np.clip(y, 0, 1), heights.copy()
+    for now in range(len(places)):
+        before = max(0, now - 1)
+        passed = np.linspace(places[now], places[before], abs(places[now] - places[before]) + 1)
+        heights[passed.astype(int)] = np.linspace(levels[now], levels[before], len(passed))
+    # A hand that runs along the floor means zero.
+    return np.where(heights < 0.015, 0.0, heights).round(4)
+
+
+def draw(settings: FreehandSettings, sample: Sample, result: FreehandResult) -> Scene:
+    evidence, knots, posterior = result.evidence, result.knots, result.posterior
+    heights, ends = np.array(settings.heights), (float(knots[0]), float(knots[-1]))
+
+    def stroke(x: Floats, y: Floats) -> Changes:
+        return {"heights": drawn_over(knots, heights, x, y).tolist()}
+
+    pad = Chart(
+        "Your prior",
+        Axis(settings.words.axis, ends),
+        Axis("Relative height", (0, 1)),
+        [Band(knots, heights, role="prior"), Curve(knots, heights, role="prior", line="solid")],
+        hint="Hold the mouse down and draw",
+        stroke=stroke,
+    )
+    shown = posterior.central(0.9995) if posterior and settings.zoom else ends
+    window = Window(evidence, shown)
+    marks = window.likelihood(evidence)
+    top = window.peak(evidence.likelihood) if evidence.likelihood else 0.0
+    credible = f"{charts.level_name(settings.level)} credible"
+    interval = posterior.central(settings.level) if posterior else None
+    if posterior and interval:
+        marks.insert(0, Band(*_outline(posterior, interval), label=credible, fit=False))
+        marks.append(
+            Curve(*_outline(posterior, ends), label="Posterior", weight="thick", fit=False)
+        )
+        top = max(top, float(posterior.density.max()))
+    after = Chart(
+        f"After {evidence.in_words()}",
+        Axis(settings.words.axis, shown),
+        Axis("Density", include=[0, 1.06 * top]),
+        marks,
+    )
+    digits = Digits(interval[0], (interval[1] - interval[0]) / 4) if interval else Digits(0, 0)
+    was = f"was {show(result.prior.mean)}" if result.prior else ""
+    headlines = [
+        Headline("Posterior mean", digits(posterior.mean if posterior else None), was),
+        Headline("MAP", digits(posterior.mode if posterior else None), "the peak", "estimate"),
+        Headline("MLE", digits(evidence.mle), "the data alone", "data"),
+        Headline(credible, digits.span(interval), "equal tails"),
+    ]
+    return Scene(
+        stack(pad, after),
+        headlines,
+        _sentence(result, heights),
+        actions=[
+            Action("Flatten", lambda _: FLAT),
+            *charts.data_actions(settings, evidence),
+            charts.zoom_action(settings.zoom),
+        ],
+        sliders=charts.hints(evidence)
+        | {
+            key: charts.theta_hint(evidence, end)
+            for key, end in zip(("left_end", "right_end"), ends, strict=True)
+        },
+    )
+
+
+def _outline(posterior: Tabulated, ends: Interval) -> tuple[Floats, Floats]:
+    """The points that the eye needs: the corners, and one in every few of the rest."""
+    theta, density = posterior.theta, posterior.density
+    turns = np.abs(np.diff(np.diff(density) / np.diff(theta), prepend=0, append=0))
+    kept = (np.arange(len(theta)) % 10 == 0) | (turns > 8 * np.median(turns))
+    x = np.concatenate([ends[:1], theta[kept & (theta > ends[0]) & (theta < ends[1])], ends[1:]])
+    return x, np.interp(x, theta, density)
+
+
+def _sentence(result: FreehandResult, heights: Floats) -> str:
+    mle, posterior = result.evidence.mle, result.posterior
+    if posterior is None:
+        return "Draw above the floor somewhere: a prior must allow at least some values."
+    if mle is None:
+        return "With no data the posterior is your drawing, scaled to area 1."
+    at_mle = np.interp(mle, result.knots, heights, left=0, right=0)
+    if not at_mle:
+        return (
+            f"The data point to {show(mle)}, but your prior gives that zero. Zero times any "
+            "likelihood is zero, so no amount of data can bring it back."
+        )
+    if posterior.peaks > 1:
+        return (
+            f"The posterior has {posterior.peaks} humps, so no one number sums it up. At each "
+            "point it is your prior's height times the likelihood, scaled to area 1."
+        )
+    return "At each point the posterior is your prior's height times the likelihood, rescaled."

@@ -1,0 +1,84 @@
+"""Prior, likelihood and posterior, above the seesaw that balances at the posterior mean."""
+
+import math
+
+from estimgui.messages import percent, show
+from estimgui.panels.bayes import charts
+from estimgui.panels.bayes.charts import Digits, Window
+from estimgui.panels.bayes.posterior_model import PosteriorResult, PosteriorSettings
+from estimgui.panels.bayes.study import Study
+from estimgui.session.sample import Sample
+from estimgui.ui.plot.marks import Axis, Chart, Mark, Points, Role, Segments
+from estimgui.ui.scene import Headline, Scene, stack
+
+
+def draw(settings: PosteriorSettings, sample: Sample, result: PosteriorResult) -> Scene:
+    study, evidence = result.study, result.study.evidence
+    prior, posterior, likelihood = study.prior, study.posterior, evidence.likelihood
+    whole = Window.around(evidence, prior, posterior, likelihood)
+    window = Window.close_to(evidence, posterior) if settings.zoom else whole
+    credible = f"{charts.level_name(settings.level)} credible"
+    marks = [
+        *(window.shade(posterior, piece, "estimate", credible) for piece in result.shaded),
+        *window.likelihood(evidence),
+        window.curve(posterior, "estimate", "Posterior", weight="thick"),
+        window.curve(prior, "prior", "Prior"),
+        charts.prior_handle(prior, charts.own_prior(settings)),
+    ]
+    curves = Chart(
+        f"From {charts.named(prior)} to {charts.named(posterior)}",
+        window.axis(),
+        window.density_axis(prior, posterior, likelihood),
+        marks,
+        hint="Drag the prior: sideways, or up to be surer",
+    )
+    digits = Digits.of(study)
+    kind = "highest density" if settings.interval == "hpd" else "equal tails"
+    headlines = [
+        Headline("Posterior mean", digits(posterior.mean), f"median {digits(posterior.median)}"),
+        Headline("MAP", digits(posterior.mode), "the posterior's peak", "estimate"),
+        Headline("MLE", digits(evidence.mle), "the likelihood's peak", "data"),
+        Headline(credible, digits.region(result.shaded), kind),
+    ]
+    return Scene(
+        stack(curves, _seesaw(study, whole), weights=[2.6, 1]),
+        headlines,
+        _sentence(study, digits),
+        actions=[*charts.data_actions(settings, evidence), charts.zoom_action(settings.zoom)],
+        sliders=charts.hints(evidence, prior),
+    )
+
+
+def _seesaw(study: Study, window: Window) -> Chart:
+    weight, mle = study.prior_weight, study.evidence.mle
+
+    def load(at: float, share: float, role: Role, label: str) -> Points:
+        return Points(at, 0, role=role, label=label, size=4 + 20 * math.sqrt(share))
+
+    marks: list[Mark] = [load(study.prior.mean, weight, "prior", "Prior mean")]
+    if mle is not None:
+        beam = Segments(study.prior.mean, 0, mle, 0, role="muted", weight="thick")
+        marks = [beam, *marks, load(mle, 1 - weight, "data", "MLE")]
+    pivot = study.posterior.mean
+    marks.append(
+        Points(pivot, -0.45, role="estimate", label="Posterior mean", shape="triangle", size=14)
+    )
+    return Chart("A weighted average", window.axis(), Axis("", (-1, 1), categories=[]), marks)
+
+
+def _sentence(study: Study, digits: Digits) -> str:
+    evidence, prior, weight = study.evidence, study.prior, study.prior_weight
+    worth = f"{show(study.prior_worth)} {evidence.words.unit}{'s' * (study.prior_worth != 1)}"
+    if evidence.mle is None or evidence.likelihood is None:
+        return f"No data yet, so the posterior is the prior. It counts for as much as {worth}."
+    if abs(evidence.mle - prior.mean) > 3 * math.hypot(prior.sd, evidence.likelihood.sd):
+        verdict = "Prior and data clash, so doubt one of them"
+    else:
+        verdict = "The prior leads" if weight > 0.55 else "The data lead"
+        verdict = "They weigh about the same" if 0.45 <= weight <= 0.55 else verdict
+    decimals = 0 if 0.01 <= weight <= 0.99 else 2
+    return (
+        f"The prior counts for {worth}, the data for {evidence.n:,}. {verdict}: the posterior "
+        f"mean is {percent(weight, decimals)} of {digits(prior.mean)} plus "
+        f"{percent(1 - weight, decimals)} of {digits(evidence.mle)}."
+    )

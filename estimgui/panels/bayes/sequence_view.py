@@ -1,0 +1,108 @@
+"""The posterior with its forerunners fading behind it, above the story of its mean."""
+
+import numpy as np
+
+from estimgui.messages import show
+from estimgui.panels.bayes import charts
+from estimgui.panels.bayes.charts import Digits, Window
+from estimgui.panels.bayes.sequence_model import SequenceResult, SequenceSettings
+from estimgui.session.sample import EDITABLE_ROWS, Sample
+from estimgui.ui.plot.marks import Axis, Band, Chart, Curve, Mark, Points, Rule
+from estimgui.ui.scene import Action, Headline, Play, Scene, SliderHint, stack
+
+_MOST_POINTS = 200
+
+
+def draw(settings: SequenceSettings, sample: Sample, result: SequenceResult) -> Scene:
+    study, evidence = result.study, result.study.evidence
+    prior, posterior = study.prior, study.posterior
+    window = Window.around(evidence, prior, posterior, *result.earlier[:1])
+    marks: list[Mark] = [
+        window.curve(belief, "estimate", "Earlier" * (age == 0), weight="thin", opacity=0.75**age)
+        for age, belief in enumerate(reversed(result.earlier))
+    ]
+    if not settings.has_table:
+        marks.append(Rule(x=settings.truth, role="truth", label="Truth"))
+    marks += [
+        window.curve(posterior, "estimate", "Posterior now", weight="thick"),
+        window.curve(prior, "prior", "Prior"),
+        charts.prior_handle(prior, charts.own_prior(settings)),
+    ]
+    curves = Chart(
+        f"After {evidence.in_words()}",
+        window.axis(),
+        window.density_axis(prior, posterior, *result.earlier),
+        marks,
+    )
+    digits = Digits.of(study)
+    credible = f"{charts.level_name(settings.level)} credible"
+    headlines = [
+        Headline("Seen", f"{evidence.n:,}", f"total {show(evidence.total)}"),
+        Headline("Posterior mean", digits(posterior.mean), f"SD {show(posterior.sd)}", "estimate"),
+        Headline("MLE", digits(evidence.mle), "the data alone", "data"),
+        Headline(credible, digits.span(posterior.central(settings.level)), "equal tails"),
+    ]
+    last = len(sample) if settings.has_table else max(100, evidence.n)
+    return Scene(
+        stack(curves, _trace(settings, result, credible), weights=[1.15, 1]),
+        headlines,
+        _sentence(result, digits),
+        actions=_actions(settings, result, last),
+        sliders=charts.hints(evidence, prior)
+        | ({"seen": [SliderHint((0, max(1, last)))]} if settings.has_table else {}),
+    )
+
+
+def _trace(settings: SequenceSettings, result: SequenceResult, credible: str) -> Chart:
+    steps, n = result.steps, len(result.seen)
+    low, high = result.trace.central_bounds(settings.level)
+    marks: list[Mark] = [Band(steps, high, low, label=credible)]
+    if not settings.has_table:
+        marks.append(Rule(y=settings.truth, role="truth"))
+    if 0 < n <= _MOST_POINTS:
+        marks.append(Points(np.arange(1, n + 1), result.seen, label="Observations", size=6))
+    marks += [
+        Curve(steps[1:], result.totals[1:] / steps[1:], role="data", label="MLE", weight="thin"),
+        Curve(steps, result.trace.means(), label="Posterior mean"),
+    ]
+    return Chart(
+        "The story so far",
+        Axis("Observations seen", include=[0, 10], whole=True),
+        Axis(settings.words.symbol),
+        marks,
+    )
+
+
+def _actions(settings: SequenceSettings, result: SequenceResult, last: int) -> list[Action | Play]:
+    n = len(result.seen)
+    has_more = n < last or not settings.has_table
+    actions: list[Action | Play] = [
+        Action("Add 1", lambda s: {"seen": s.seen + 1}, has_more),
+        Action("Add 10", lambda s: {"seen": s.seen + 10}, has_more),
+        Play("seen", 0, last),
+        Action("Start over", lambda _: {"seen": 0}, n > 0),
+    ]
+
+    def own_toss(label: str, outcome: float) -> Action:
+        def apply(_: object) -> dict[str, object]:
+            typed = {"x": [*result.seen.tolist(), outcome]}
+            return {"source": "typed", "typed": typed, "x": "x", "filter_by": "", "seen": n + 1}
+
+        return Action(label, apply, n < EDITABLE_ROWS)
+
+    if settings.kind.is_yes_no:
+        actions += [own_toss("I saw a 1", 1.0), own_toss("I saw a 0", 0.0)]
+    return actions
+
+
+def _sentence(result: SequenceResult, digits: Digits) -> str:
+    study = result.study
+    if not len(result.seen):
+        return "Nothing seen yet: the posterior is the prior. Press “Add 1” and watch it move."
+    before = result.earlier[-1] if result.earlier else study.prior
+    share = 1 / (study.prior_worth + study.evidence.n)
+    return (
+        f"The latest observation, {show(result.seen[-1])}, pulled the mean "
+        f"{show(100 * share, 2)}% of the way towards itself, from {digits(before.mean)} to "
+        f"{digits(study.posterior.mean)}. This posterior is the prior for the next one."
+    )

@@ -1,0 +1,1 @@
+"""A prior on regression slopes is a penalty: ridge and lasso."""

@@ -1,0 +1,163 @@
+"""The plane of the two slopes, beside their paths."""
+
+import numpy as np
+
+from estimgui.messages import percent, show
+from estimgui.panels.shrinkage import charts
+from estimgui.panels.shrinkage.contours_model import ContourResult, ContourSettings
+from estimgui.panels.shrinkage.fit import Fit
+from estimgui.session.sample import Sample
+from estimgui.session.settings import Changes
+from estimgui.stats.arrays import Floats
+from estimgui.stats.coefficient_priors import Bowl
+from estimgui.ui.plot.marks import (
+    Area,
+    Axis,
+    Chart,
+    Curve,
+    Handle,
+    Mark,
+    Points,
+    Role,
+    Rule,
+    Weight,
+)
+from estimgui.ui.scene import Action, Headline, Scene, row
+
+# A normal density has these contours 1 and 2 SDs from its peak.
+_DROPS = np.array([1.0, 4.0])
+
+
+def draw(settings: ContourSettings, sample: Sample, result: ContourResult) -> Scene:
+    fit, shrinks = result.fit, settings.slope_prior.shrinks
+    headlines = [
+        Headline("MAP", _pair(fit.slopes), settings.slope_prior.method.lower(), "estimate"),
+        Headline("OLS", _pair(fit.ols), "the likelihood's peak", "data"),
+        charts.penalty_headline(settings, fit),
+        *charts.distance_headlines(fit),
+    ]
+    switch = "Show all contours" if settings.touching else "Show where contours touch"
+    return Scene(
+        row(_plane(settings, result), charts.paths_chart(settings, fit), weights=[1.9, 1]),
+        headlines,
+        _sentence(settings, result),
+        actions=[Action(switch, lambda s: {"touching": not s.touching}, shrinks)],
+        sliders=charts.hints(settings, fit),
+    )
+
+
+def _pair(slopes: Floats | None) -> str:
+    return show(None) if slopes is None else ", ".join(map(show, slopes))
+
+
+def _rings(bowl: Bowl, rises: Floats, role: Role, label: str, weight: Weight) -> list[Mark]:
+    return [
+        Curve(*ring.T, role=role, label=label, weight=weight, line="solid", fit=False)
+        for ring in bowl.contours(rises)
+    ]
+
+
+def _contours(settings: ContourSettings, result: ContourResult) -> list[Mark]:
+    fit, marks = result.fit, []
+    rises = _DROPS * fit.sigma**2
+    bowls: list[tuple[Bowl | None, Role, str]] = [
+        (result.prior, "prior", "Prior"),
+        (result.likelihood, "data", "Likelihood"),
+    ]
+    is_touching = settings.touching and settings.slope_prior.shrinks
+    for bowl, role, label in bowls:
+        if bowl and not is_touching:
+            marks += _rings(bowl, rises, role, label, "normal")
+        elif bowl and fit.slopes is not None and (rise := bowl.rise_to(fit.slopes)):
+            marks += _rings(bowl, np.array([rise]), role, label, "normal")
+    if result.posterior and not is_touching:
+        rings = result.posterior.contours(rises)
+        marks += [Area(*ring.T, label="Posterior", fit=False) for ring in rings]
+    return marks
+
+
+def _plane(settings: ContourSettings, result: ContourResult) -> Chart:
+    fit = result.fit
+    marks: list[Mark] = [
+        Rule(x=0, role="muted", weight="thin"),
+        Rule(y=0, role="muted", weight="thin"),
+        *_contours(settings, result),
+    ]
+    if settings.slope_prior.shrinks:
+        marks.append(Curve(*fit.path.T, line="dot", answer=True))
+    if fit.ols is not None:
+        marks.append(Points(*fit.ols, label="OLS", shape="square", size=10, answer=True))
+    if fit.truth is not None:
+
+        def move_truth(x: float, y: float) -> Changes:
+            return {"truth": (np.array([x, y]) / fit.problem.units).tolist()}
+
+        across, up = fit.truth.tolist()
+        marks.append(Handle("Truth", across, up, move_truth, role="truth", label="Truth"))
+    if settings.slope_prior.selects and result.posterior_mean is not None:
+        marks.append(
+            Points(*result.posterior_mean, role="estimate", label="Mean", shape="cross", size=9)
+        )
+    if fit.slopes is not None and settings.slope_prior.shrinks:
+        across, up = fit.slopes.tolist()
+        marks.append(
+            Handle(
+                "MAP", across, up, lambda x, y: _nearest(fit, x, y), role="estimate", label="MAP"
+            )
+        )
+    axes = (
+        Axis(f"Slope of {name}{charts.per_sd(settings)}", include=ends)
+        for name, ends in zip(fit.names, _frame(result).T.tolist(), strict=True)
+    )
+    return Chart(
+        "The two slopes",
+        next(axes),
+        next(axes),
+        marks,
+        equal=True,
+        hint="Drag the MAP along its path" if settings.slope_prior.shrinks else "",
+    )
+
+
+def _frame(result: ContourResult) -> Floats:
+    """Opposite corners round zero, the path and the likelihood; the prior may run off the edge."""
+    fit = result.fit
+    points = np.vstack([np.zeros(2), result.likelihood.bottom, fit.path])
+    size = float(np.abs(points).max()) or 1.0
+    if fit.ols is not None:
+        points = np.vstack([points, result.likelihood.contours(_DROPS[-1:] * fit.sigma**2)[0]])
+    low = np.minimum(points.min(axis=0) - 0.05 * size, -0.4 * size)
+    return np.array([low, np.maximum(points.max(axis=0) + 0.05 * size, 0.4 * size)])
+
+
+def _nearest(fit: Fit, x: float, y: float) -> Changes:
+    """The penalty whose MAP is closest to the pointer."""
+    starts, steps = fit.path[:-1], np.diff(fit.path, axis=0)
+    offsets, squares = np.array([x, y]) - starts, np.sum(steps**2, axis=1)
+    shares = np.clip(np.sum(offsets * steps, axis=1) / np.where(squares > 0, squares, 1), 0, 1)
+    best = int(np.argmin(np.sum((offsets - shares[:, None] * steps) ** 2, axis=1)))
+    return {"penalty": float(np.interp(shares[best], [0, 1], fit.penalties[best : best + 2]))}
+
+
+def _sentence(settings: ContourSettings, result: ContourResult) -> str:
+    fit, prior, mean = result.fit, settings.slope_prior, result.posterior_mean
+    if fit.slopes is None:
+        return "The data cannot tell the slopes apart, and a flat prior does not help."
+    if not prior.shrinks:
+        return "With a flat prior the posterior has the likelihood's shape, so the MAP is OLS."
+    if prior.selects and fit.kept < 2:
+        dropped = (
+            f"the slope of {fit.names[int(fit.slopes[0] != 0)]}" if fit.kept else "both slopes"
+        )
+        found = f"The prior's corner has caught the MAP: it sets {dropped} to exactly 0."
+        return found + ("" if mean is None else f" The posterior mean is {_pair(mean)}.")
+    if fit.ols is None or not fit.ols.any():
+        return "The data alone give no direction to prefer, so the prior settles the matter."
+    order = 1 if prior.selects else 2
+    left = np.linalg.norm(fit.slopes, order) / np.linalg.norm(fit.ols, order)
+    outlook = (
+        "Raise λ until the MAP lands on an axis."
+        if prior.selects
+        else "A narrower prior is a larger λ: the MAP slides towards zero, but never arrives."
+    )
+    return f"The prior has shrunk the slopes to {percent(float(left))} of their OLS size. {outlook}"

@@ -1,0 +1,10 @@
+"""The views of the Shrinkage tab."""
+
+from estimgui.panels.shrinkage import contours_model, paths_model
+from estimgui.session.model import Model
+
+MODEL = Model(
+    [contours_model.VIEW, paths_model.VIEW],
+    data_view="paths",
+    shared=["prior", "n", "correlation"],
+)

@@ -1,0 +1,54 @@
+"""Every slope's path, beside the slopes at the chosen penalty."""
+
+from estimgui.messages import count, show
+from estimgui.panels.shrinkage import charts
+from estimgui.panels.shrinkage.paths_model import PathResult, PathSettings
+from estimgui.session.sample import Sample
+from estimgui.ui.scene import Grid, Headline, Scene, row
+
+
+def draw(settings: PathSettings, sample: Sample, result: PathResult) -> Scene:
+    fit = result.fit
+    columns = {"MAP": fit.slopes, "OLS": fit.ols}
+    if fit.truth is not None:
+        columns["Truth"] = fit.truth
+    rows = [
+        [name, *("–" if slopes is None else show(slopes[j]) for slopes in columns.values())]
+        for j, name in enumerate(fit.names)
+    ]
+    table = Grid(
+        f"Slopes{charts.per_sd(settings)}", ["", *columns], rows, answers=range(1, len(columns) + 1)
+    )
+    kept = show(None) if fit.slopes is None else f"{fit.kept} of {len(fit.names)}"
+    headlines = [
+        charts.penalty_headline(settings, fit),
+        Headline("Slopes not zero", kept),
+        Headline("Effective slopes", show(result.freedom), "degrees of freedom"),
+        *charts.distance_headlines(fit),
+    ]
+    return Scene(
+        row(charts.paths_chart(settings, fit, "Drag λ"), table, weights=[1.7, 1]),
+        headlines,
+        _sentence(settings, result),
+        sliders=charts.hints(settings, fit),
+    )
+
+
+def _sentence(settings: PathSettings, result: PathResult) -> str:
+    fit, prior = result.fit, settings.slope_prior
+    slopes = count(len(fit.names), "slope")
+    if fit.slopes is None:
+        return "Least squares has no single answer here. Choose a prior that shrinks."
+    if not prior.shrinks:
+        return "A flat prior shrinks nothing: the MAP is least squares. Try another prior."
+    if prior.selects:
+        found = f"The lasso sets {len(fit.names) - fit.kept} of {slopes} to exactly 0."
+    else:
+        found = f"Ridge shrinks without dropping: {slopes} act like {show(result.freedom, 2)}."
+    shrunk, plain = fit.distance(fit.slopes), fit.distance(fit.ols)
+    if fit.ols is None:
+        return f"{found} Least squares has no single answer here; the prior makes a fit possible."
+    if shrunk is None or plain is None:
+        return f"{found} The true slopes are unknown, so this cannot say which λ is best."
+    verdict = "closer to" if shrunk < plain else "farther from"
+    return f"{found} In this sample the MAP is {verdict} the truth than least squares is."
