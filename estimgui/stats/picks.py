@@ -1,44 +1,43 @@
 """Which rows each resample draws.
 
-Resamples come in blocks with their own random stream, so a longer run extends a shorter one and
-any resample can be drawn again alone. Only raw generator bits are used: numpy keeps those stable.
+Resamples come in blocks, each with its own random stream, so a longer run extends a shorter one
+and any resample can be drawn again alone. Only raw generator bits are used: numpy keeps those
+the same from version to version.
 """
 
-from collections.abc import Iterator
+import math
 
 import numpy as np
 from numpy.typing import NDArray
 
+from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.draws import stream_key
 
-Picks = NDArray[np.unsignedinteger]
+SHORT = 64  # numpy works faster down the columns of rows shorter than this
+_BLOCK_CELLS = 150_000
+_ANY_SEED = np.random.SeedSequence(0)
 
-BLOCK_CELLS = 49_152  # a block and the values that it picks stay in the processor's cache
+# Once glibc has freed one large array, it stops handing smaller ones back to the system.
+# Without this, a run spends three quarters of its time mapping each block's memory afresh.
+np.empty(2_000_000)
 
 
 def block_rows(width: int) -> int:
-    return max(1, BLOCK_CELLS // width)
+    """A round number, so that a round number of resamples wastes little of its last block."""
+    most = max(1, _BLOCK_CELLS // width)
+    unit = 10 ** int(math.log10(most))
+    return int(most // unit * unit)
 
 
-class Picker:
-    """Rows of `width` independent positions in range(n), each position exactly equally likely."""
+class Stream:
+    """Random numbers in order, from the start of whichever stream was last named."""
 
-    def __init__(self, n: int, width: int, seed: int, stream: str, rows: int) -> None:
-        self._n, self._width, self._rows = n, width, rows
-        self._seed, self._stream = seed, stream
-        self._word = np.dtype("<u2" if n <= 4096 else "<u4")
-        self._share = (256**self._word.itemsize - 1) // n
-        self._bits = np.random.SFC64(0)
+    def __init__(self, seed: int) -> None:
+        self._seed, self._bits = seed, np.random.SFC64(_ANY_SEED)
 
-    def blocks(self, wanted: range) -> Iterator[Picks]:
-        """The rows `wanted`, in order, a block at a time."""
-        for block in range(wanted.start // self._rows, -(-wanted.stop // self._rows)):
-            first = block * self._rows
-            yield self._block(block)[max(0, wanted.start - first) : wanted.stop - first]
-
-    def _block(self, block: int) -> Picks:
-        key = stream_key(self._seed, f"{self._stream}/{block}")
+    def start(self, name: str) -> None:
         # SFC64's own recipe for a one-word seed; numpy's seeding takes ten times as long.
+        key = stream_key(self._seed, name)
         self._bits.state = {
             "bit_generator": "SFC64",
             "state": {"state": np.array([key, key, key, 1], dtype=np.uint64)},
@@ -46,18 +45,28 @@ class Picker:
             "uinteger": 0,
         }
         self._bits.random_raw(12)
-        picks = self._words(self._rows * self._width)
-        # Each position owns an equal share of the words; the few left over are drawn again.
-        spoilt = (picks >= self._n).nonzero()[0]
-        while spoilt.size:
-            fresh = self._words(spoilt.size + spoilt.size // 8 + 4)
-            fresh = fresh[fresh < self._n][: spoilt.size]
-            picks[spoilt[: fresh.size]] = fresh
-            spoilt = spoilt[fresh.size :]
-        return picks.reshape(self._rows, self._width)
 
-    def _words(self, count: int) -> Picks:
-        raw = self._bits.random_raw(-(-count * self._word.itemsize // 8))
-        words: Picks = raw.view(self._word)[:count]
-        words //= self._share
+    def uniforms(self, count: int) -> Floats:
+        """Strictly inside (0, 1)."""
+        return ((self._bits.random_raw(count) >> 12).view(np.int64) + 0.5) * 2.0**-52
+
+    def _below(self, limit: int, count: int) -> NDArray[np.uint32]:
+        # Each outcome owns an equal share of the words; the few left over are drawn again.
+        words: NDArray[np.uint32] = self._bits.random_raw(-(-count // 2)).view(np.uint32)[:count]
+        words //= (2**32 - 1) // limit
+        if (spoilt := (words >= limit).nonzero()[0]).size:
+            words[spoilt] = self._below(limit, spoilt.size)
         return words
+
+    def picks(self, n: int, rows: int) -> Ints:
+        """Rows of n independent positions in range(n), each position exactly equally likely."""
+        # Random bits are the main cost, so one word gives several picks: its digits in base n.
+        digits = max(1, int(26 / math.log2(n)))
+        words = self._below(n**digits, -(-rows * n // digits))
+        picks = np.empty((digits, len(words)), dtype=np.intp)
+        for digit in picks[1:]:
+            rest = words // n
+            words -= rest * n
+            digit[:], words = words, rest
+        picks[0] = words
+        return picks.ravel()[: rows * n].reshape((rows, n), order="F" if n < SHORT else "C")

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from estimgui.stats.arrays import Floats, Ints
-from estimgui.stats.picks import Picker, Picks, block_rows
+from estimgui.stats.order_draws import OrderDraws
+from estimgui.stats.picks import SHORT, Stream, block_rows
 from estimgui.stats.samples import LeftOut, Picked, Samples, Variable
 from estimgui.stats.statistics import Statistic, Tuning
 
@@ -14,7 +15,10 @@ INNER_RESAMPLES = 50
 
 
 class Bootstrap:
-    """Groups are resampled each within itself, and pairs as whole rows unless `separately`."""
+    """Groups are resampled each within itself, and pairs as whole rows unless `separately`.
+
+    Up to `block` resamples are drawn at a time, wanted or not: lower it for many short runs.
+    """
 
     def __init__(
         self,
@@ -24,71 +28,98 @@ class Bootstrap:
         seed: int,
         separately: bool = False,
         stream: str = "resample",
+        block: int = 5000,
     ) -> None:
         self.statistic, self.tuning = statistic, tuning
         pairs = statistic.layout == "pairs"
         self.separately = pairs and separately
         self._together = pairs and not separately
-        self._columns, self._seed, self._stream = columns, seed, stream
+        self.columns, self._seed, self._stream = columns, seed, stream
         self._variables = [Variable(column if pairs else np.sort(column)) for column in columns]
         self._whole = [Picked.whole(variable) for variable in self._variables]
         self._sizes = [len(column) for column in (columns[:1] if self._together else columns)]
-        self._pickers = self._make_pickers(stream)
+        self._by_rank = statistic.by_rank and max(self._sizes) >= SHORT
+        self._rows = block if self._by_rank else min(block, block_rows(max(self._sizes)))
         self.estimate = float(statistic.value(self._whole, tuning)[0])
 
-    def _make_pickers(self, stream: str) -> list[Picker]:
-        rows = block_rows(max(self._sizes))
-        return [Picker(n, n, self._seed, f"{stream}{i}", rows) for i, n in enumerate(self._sizes)]
+    def _blocks(self, wanted: range) -> Iterator[tuple[Stream, str, slice]]:
+        """The name of each block that holds resamples `wanted`, and which of its rows they are."""
+        stream = Stream(self._seed)
+        for block in range(wanted.start // self._rows, -(-wanted.stop // self._rows)):
+            first = block * self._rows
+            rows = slice(max(0, wanted.start - first), min(self._rows, wanted.stop - first))
+            yield stream, f"{self._stream}/{block}", rows
 
-    def _picks(self, pickers: list[Picker], wanted: range) -> Iterator[tuple[Picks, ...]]:
-        for picks in zip(*(picker.blocks(wanted) for picker in pickers), strict=True):
-            yield picks * 2 if self._together else picks
+    def _draw_picks(self, stream: Stream, name: str, rows: int) -> list[Ints]:
+        stream.start(name)
+        picks = [stream.picks(n, rows) for n in self._sizes]
+        return picks * 2 if self._together else picks
 
-    def _samples(self, picks: Sequence[Picks]) -> list[Picked]:
+    def _draw_ranks(self, stream: Stream, name: str) -> list[OrderDraws]:
+        return [
+            OrderDraws(v, stream, f"{name}/{i}", self._rows) for i, v in enumerate(self._variables)
+        ]
+
+    def _samples(self, picks: Sequence[Ints]) -> list[Picked]:
         return [Picked(*pair) for pair in zip(self._variables, picks, strict=True)]
 
     def replicates(self, wanted: range) -> Iterator[Floats]:
         """The statistic of each resample, a block at a time; NaN where it is undefined."""
-        for picks in self._picks(self._pickers, wanted):
-            yield self.statistic.value(self._samples(picks), self.tuning)
+        for stream, name, rows in self._blocks(wanted):
+            samples: Sequence[Samples] = (
+                self._draw_ranks(stream, name)
+                if self._by_rank
+                else self._samples(self._draw_picks(stream, name, self._rows))
+            )
+            yield self.statistic.value(samples, self.tuning)[rows]
+
+    def _picks(self, wanted: range, most: int) -> Iterator[list[Ints]]:
+        """The resamples behind those replicates, at `most` so many at a time."""
+        for stream, name, rows in self._blocks(wanted):
+            parts = [range(r, min(r + most, rows.stop)) for r in range(rows.start, rows.stop, most)]
+            if self._by_rank:
+                draws = self._draw_ranks(stream, name)
+                self.statistic.value(draws, self.tuning)  # draws the ranks that it reads
+                yield from ([one.fill(self._seed, part) for one in draws] for part in parts)
+            else:
+                picks = self._draw_picks(stream, name, self._rows)
+                yield from ([one[part.start : part.stop] for one in picks] for part in parts)
 
     def resample(self, index: int) -> list[Ints]:
         """For each column, the positions that this resample draws, in the order of drawing."""
-        picks = next(self._picks(self._pickers, range(index, index + 1)))
+        picks = next(self._picks(range(index, index + 1), 1))
         if self.statistic.layout == "pairs":
-            return [rows[0].astype(np.intp) for rows in picks]
+            return [rows[0] for rows in picks]
         return [order[rows[0]] for order, rows in zip(self._orders, picks, strict=True)]
 
     @cached_property
     def _orders(self) -> list[Ints]:
-        return [np.argsort(column, kind="stable") for column in self._columns]
+        return [np.argsort(column, kind="stable") for column in self.columns]
 
     @cached_property
     def formula_error(self) -> float:
         formula = self.statistic.formula
         return float(formula.value(self._whole, self.tuning)[0]) if formula else np.nan
 
-    @property
-    def is_nested(self) -> bool:
-        """Whether studentizing takes a bootstrap of every resample."""
-        return self.statistic.formula is None or bool(self.statistic.formula.assumes)
-
     def errors(self, wanted: range) -> Iterator[Floats]:
-        """Each resample's own standard error, a few at a time."""
+        """Each resample's own standard error: by formula for an average, else by its bootstrap."""
         formula = self.statistic.formula
-        for picks in self._picks(self._pickers, wanted):
-            if formula and not self.is_nested:
+        if formula and self.statistic.is_average:
+            for picks in self._picks(wanted, self._rows):
                 yield formula.value(self._samples(picks), self.tuning)
-                continue
-            step = block_rows(INNER_RESAMPLES * max(self._sizes))
-            for start in range(0, len(picks[0]), step):
-                yield self._inner_errors([rows[start : start + step] for rows in picks])
+        else:
+            most = block_rows(INNER_RESAMPLES * max(self._sizes))
+            yield from map(self._inner_errors, self._picks(wanted, most))
 
     @cached_property
-    def _inner_picks(self) -> list[tuple[Picks, ...]]:
-        return list(self._picks(self._make_pickers(f"{self._stream}/in"), range(INNER_RESAMPLES)))
+    def _inner_picks(self) -> list[list[Ints]]:
+        stream, step = Stream(self._seed), block_rows(max(self._sizes))
+        return [
+            self._draw_picks(stream, f"{self._stream}/in/{done}", min(step, INNER_RESAMPLES - done))
+            for done in range(0, INNER_RESAMPLES, step)
+        ]
 
-    def _inner_errors(self, outer: Sequence[Picks]) -> Floats:
+    def _inner_errors(self, outer: Sequence[Ints]) -> Floats:
         # One set of inner picks serves all: the outer picks are in random order, so it gives
         # each resample an independent inner bootstrap.
         found = []

@@ -1,6 +1,6 @@
 """Many samples of one variable at once, reduced to the few summaries that statistics need.
 
-A statistic is written once, in terms of `Samples`. `Picked` serves resamples and `LeftOut` serves
+A statistic is written once, in terms of `Summaries`. `Picked` serves resamples and `LeftOut` serves
 the jackknife, in linear time.
 """
 
@@ -10,9 +10,10 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from estimgui.stats.arrays import Floats, Ints
-from estimgui.stats.picks import Picks
+from estimgui.stats.picks import SHORT
 
 
 class Variable:
@@ -25,13 +26,30 @@ class Variable:
         self.shifted = values - self.origin
 
 
-class Samples(ABC):
-    """Samples of `size` values each. Every method gives one number a sample."""
-
-    size: int
+class Summaries(ABC):
+    """Every method gives one number for each sample, or one for a whole population."""
 
     @abstractmethod
     def mean(self) -> Floats: ...
+
+    @abstractmethod
+    def trimmed_mean(self, share: float) -> Floats: ...
+
+    @abstractmethod
+    def quantile(self, level: float) -> Floats: ...
+
+    @abstractmethod
+    def variance(self) -> Floats: ...
+
+    @abstractmethod
+    def scatter(self, other: Self) -> Floats:
+        """Σ(x − x̄)(y − ȳ), or a population's covariance. Exactly 0 for a constant with itself."""
+
+
+class Samples(Summaries):
+    """Samples of `size` values each."""
+
+    size: int
 
     @abstractmethod
     def middle_mean(self, cut: int) -> Floats:
@@ -41,9 +59,8 @@ class Samples(ABC):
     def ranked(self, rank: int) -> tuple[Floats, Floats]:
         """The value of this rank, counted from 0, and the next one up (the top repeats)."""
 
-    @abstractmethod
-    def scatter(self, other: Self) -> Floats:
-        """Σ(x − x̄)(y − ȳ). With itself, exactly 0 for a constant sample."""
+    def trimmed_mean(self, share: float) -> Floats:
+        return self.middle_mean(math.floor(share * self.size + 1e-9))
 
     def quantile(self, level: float) -> Floats:
         """Linear interpolation between ranks, as in numpy, R and spreadsheets."""
@@ -65,29 +82,32 @@ def _careful_scatter(x: Floats, y: Floats) -> Floats:
 class Picked(Samples):
     """Each row of `picks` lists the positions that one sample draws."""
 
-    def __init__(self, variable: Variable, picks: Picks) -> None:
+    def __init__(self, variable: Variable, picks: Ints) -> None:
         self.variable, self.picks, self.size = variable, picks, picks.shape[1]
 
     @classmethod
     def whole(cls, variable: Variable) -> "Picked":
-        return cls(variable, np.arange(len(variable.values), dtype=np.uint32)[None])
+        return cls(variable, np.arange(len(variable.values))[None])
 
     @classmethod
     def from_rows(cls, rows: Floats) -> "Picked":
         """Each row is a sample of its own, sorted if order statistics are wanted."""
-        picks = np.arange(rows.size, dtype=np.uint32).reshape(rows.shape)
+        picks = np.arange(rows.size).reshape(rows.shape)
         return cls(Variable(rows.ravel()), picks)
 
     @cached_property
     def _shifted(self) -> Floats:
-        return self.variable.shifted.take(self.picks, mode="wrap")  # no bounds check
+        # `take` is quickest in the picks' own memory order, and "wrap" spares a bounds check.
+        if self.picks.flags.f_contiguous:
+            return self.variable.shifted.take(self.picks.T, mode="wrap").T
+        return self.variable.shifted.take(self.picks, mode="wrap")
 
     @cached_property
     def _total(self) -> Floats:
         return self._shifted @ np.ones(self.size)
 
     def _products(self, other: "Picked") -> Floats:
-        if self.size < 64:  # vecdot pays for a call a row
+        if self.size < SHORT:  # vecdot pays for a call a row
             short: Floats = np.einsum("ij,ij->i", self._shifted, other._shifted)
             return short
         long: Floats = np.vecdot(self._shifted, other._shifted)
@@ -114,23 +134,16 @@ class Picked(Samples):
 
     # The values are sorted, so ordering their positions orders them; numpy is fastest at 32 bits.
     @cached_property
-    def _sorted(self) -> Picks:
-        picks = self.picks.astype(np.uint32)
+    def _sorted(self) -> NDArray[np.int32]:
+        picks = self.picks.astype(np.int32, order="C")
         picks.sort()
         return picks
 
     def middle_mean(self, cut: int) -> Floats:
-        return Picked(self.variable, self._sorted[:, cut : self.size - cut]).mean()
+        return Picked(self.variable, self._sorted[:, cut : self.size - cut].astype(np.intp)).mean()
 
     def ranked(self, rank: int) -> tuple[Floats, Floats]:
-        if rank == self.size - 1:
-            low = high = self.picks.max(axis=1)
-        elif self.size <= 64:
-            low, high = self._sorted[:, rank], self._sorted[:, rank + 1]
-        else:
-            picks = self.picks.astype(np.uint32)
-            picks.partition(rank)
-            low, high = picks[:, rank], picks[:, rank + 1 :].min(axis=1)
+        low, high = self._sorted[:, rank], self._sorted[:, min(rank + 1, self.size - 1)]
         return self.variable.values.take(low), self.variable.values.take(high)
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from estimgui.stats.arrays import Floats
-from estimgui.stats.samples import Samples
+from estimgui.stats.samples import Samples, Summaries
 
 Layout = Literal["one", "pairs", "groups"]
 
@@ -22,15 +22,12 @@ class Tuning:
     lower_quantile: float = 0.1
 
 
-Measure = Callable[[Sequence[Samples], Tuning], Floats]
-
-
 @dataclass(frozen=True)
 class Formula:
     """A textbook standard error. One that `assumes` nothing is used to studentize."""
 
     text: str
-    value: Measure
+    value: Callable[[Sequence[Samples], Tuning], Floats]
     assumes: str = ""
 
 
@@ -39,15 +36,22 @@ class Statistic:
     """`value` takes x, or x and y, or the two groups, and gives NaN where it is undefined."""
 
     label: str
-    value: Measure
+    value: Callable[[Sequence[Summaries], Tuning], Floats]
     layout: Layout = "one"
     formula: Formula | None = None
     tuned_by: tuple[str, ...] = ()
     undefined_when: str = ""
+    bounds: tuple[float, float] = (-math.inf, math.inf)
     binary: bool = False  # of values that are 0 or 1
     location: bool = False  # it has a place on the data's own axis
+    by_rank: bool = False  # it reads only a few quantiles
     extreme: bool = False  # no resample can exceed the estimate
     each_group: "Statistic | None" = None  # what a difference is the difference of
+
+    @property
+    def is_average(self) -> bool:
+        """A mean or a difference of means, whose standard error is known for any population."""
+        return self.formula is not None and not self.formula.assumes
 
 
 def _ratio(top: Floats, bottom: Floats) -> Floats:
@@ -56,22 +60,17 @@ def _ratio(top: Floats, bottom: Floats) -> Floats:
     return np.where(np.abs(ratio) < 1e150, ratio, np.nan)
 
 
-def _trimmed_mean(columns: Sequence[Samples], tuning: Tuning) -> Floats:
-    (x,) = columns
-    return x.middle_mean(math.floor(tuning.trim * x.size + 1e-9))
-
-
-def _quantile_ratio(columns: Sequence[Samples], tuning: Tuning) -> Floats:
+def _quantile_ratio(columns: Sequence[Summaries], tuning: Tuning) -> Floats:
     (x,) = columns
     return _ratio(x.quantile(tuning.quantile), x.quantile(tuning.lower_quantile))
 
 
-def _correlation(columns: Sequence[Samples], _: Tuning) -> Floats:
+def _correlation(columns: Sequence[Summaries], _: Tuning) -> Floats:
     x, y = columns
     return _ratio(x.scatter(y), np.sqrt(x.scatter(x) * y.scatter(y))).clip(-1, 1)
 
 
-def _slope(columns: Sequence[Samples], _: Tuning) -> Floats:
+def _slope(columns: Sequence[Summaries], _: Tuning) -> Floats:
     x, y = columns
     return _ratio(x.scatter(y), x.scatter(x))
 
@@ -106,7 +105,9 @@ def _difference(label: str, of: Statistic, formula: Formula | None = None) -> St
         lambda groups, tuning: of.value(groups[:1], tuning) - of.value(groups[1:], tuning),
         "groups",
         formula,
+        bounds=(of.bounds[0] - of.bounds[1], of.bounds[1] - of.bounds[0]),
         binary=of.binary,
+        by_rank=of.by_rank,
         each_group=of,
     )
 
@@ -114,11 +115,12 @@ def _difference(label: str, of: Statistic, formula: Formula | None = None) -> St
 _MEAN = Statistic(
     "mean", lambda c, _: c[0].mean(), formula=Formula("s/√n", _mean_error), location=True
 )
-_MEDIAN = Statistic("median", lambda c, _: c[0].quantile(0.5), location=True)
+_MEDIAN = Statistic("median", lambda c, _: c[0].quantile(0.5), location=True, by_rank=True)
 _PROPORTION = Statistic(
     "proportion",
     _MEAN.value,
     formula=Formula("√(p(1 − p)/n)", _proportion_error),
+    bounds=(0, 1),
     binary=True,
     location=True,
 )
@@ -130,31 +132,42 @@ STATISTICS = {
         "standard deviation",
         lambda c, _: np.sqrt(c[0].variance()),
         formula=Formula("s/√(2(n − 1))", _sd_error, "normal data"),
+        bounds=(0, math.inf),
     ),
     "proportion": _PROPORTION,
-    "trimmed_mean": Statistic("trimmed mean", _trimmed_mean, tuned_by=("trim",), location=True),
+    "trimmed_mean": Statistic(
+        "trimmed mean", lambda c, t: c[0].trimmed_mean(t.trim), tuned_by=("trim",), location=True
+    ),
     "quantile": Statistic(
-        "quantile", lambda c, t: c[0].quantile(t.quantile), tuned_by=("quantile",), location=True
+        "quantile",
+        lambda c, t: c[0].quantile(t.quantile),
+        tuned_by=("quantile",),
+        location=True,
+        by_rank=True,
     ),
     "quantile_ratio": Statistic(
         "ratio of quantiles",
         _quantile_ratio,
         tuned_by=("quantile", "lower_quantile"),
         undefined_when="the quantile below the line is 0",
+        by_rank=True,
     ),
-    "maximum": Statistic("maximum", lambda c, _: c[0].quantile(1), location=True, extreme=True),
+    "maximum": Statistic(
+        "maximum", lambda c, _: c[0].quantile(1), location=True, by_rank=True, extreme=True
+    ),
     "correlation": Statistic(
         "correlation",
         _correlation,
         "pairs",
         Formula("(1 − r²)/√(n − 3)", _correlation_error, "normal data"),
         undefined_when="x or y does not vary",
+        bounds=(-1, 1),
     ),
     "slope": Statistic(
         "slope",
         _slope,
         "pairs",
-        Formula("s/√Σ(x − x̄)²", _slope_error, "a line with even scatter"),
+        Formula("s/√Σ(x − x̄)²", _slope_error, "even scatter"),
         undefined_when="x does not vary",
     ),
     "mean_difference": _difference(

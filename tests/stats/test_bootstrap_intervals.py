@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from estimgui.stats.bootstrap_intervals import METHODS, Evidence, NoInterval, Pivots
+from estimgui.stats.bootstrap_intervals import METHODS, Evidence, NoInterval
+from estimgui.stats.bootstrap_run import Run
 from estimgui.stats.replicates import Replicates
 from estimgui.stats.resampling import Bootstrap
 from estimgui.stats.statistics import STATISTICS, Tuning
@@ -13,14 +14,8 @@ X, Y, Z = RNG.exponential(size=25), RNG.exponential(size=25), RNG.exponential(si
 
 
 def evidence_of(name, columns, seed=1, resamples=2000):
-    bootstrap = Bootstrap(columns, STATISTICS[name], Tuning(), seed)
-    values = np.concatenate(list(bootstrap.replicates(range(resamples))))
-    replicates = Replicates(values, bootstrap.estimate)
-    pivots = None
-    if not bootstrap.is_nested:
-        errors = np.concatenate(list(bootstrap.errors(range(resamples))))
-        pivots = Pivots.of(values, errors, replicates, bootstrap.formula_error)
-    return Evidence(replicates, bootstrap.acceleration, pivots)
+    run = Run(Bootstrap(columns, STATISTICS[name], Tuning(), seed))
+    return run.evidence(resamples, studentize=STATISTICS[name].is_average)
 
 
 @pytest.mark.parametrize("method", ["percentile", "basic", "bca"])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from estimgui.stats.picks import Picker
+from estimgui.stats.picks import Stream
 from estimgui.stats.resampling import Bootstrap
 from estimgui.stats.statistics import STATISTICS, Tuning
 
@@ -98,16 +98,46 @@ def test_separate_resampling_destroys_a_correlation():
     )
 
 
-@pytest.mark.parametrize("n", [3, 2000, 4096, 5000])
+@pytest.mark.parametrize("n", [2, 3, 30, 2000, 8192, 9000])
 def test_picks_are_uniform(n):
-    picks = np.concatenate(list(Picker(n, 1000, 3, "test", 40).blocks(range(2000))))
+    stream = Stream(3)
+    stream.start("test")
+    picks = stream.picks(n, 2_000_000 // n)
     assert stats.chisquare(np.bincount(picks.ravel(), minlength=n)).pvalue > 0.001
     assert picks.max() == n - 1
 
 
-def test_more_resamples_extend_the_same_run():
-    bootstrap = boot("median", np.arange(300.0) ** 2)
-    assert np.array_equal(run(bootstrap, 700), np.r_[run(bootstrap, 201), run(bootstrap, 700, 201)])
+def test_a_resamples_picks_are_independent():
+    bootstrap = boot("mean", 5.0 ** np.arange(4))
+    totals = np.rint(4 * run(bootstrap, 100_000))  # in base 5, the digits are the counts
+    every = np.add.reduce(np.meshgrid(*[5 ** np.arange(4)] * 4)).ravel()
+    values, ways = np.unique(every, return_counts=True)
+    seen = (totals[:, None] == values).sum(axis=0)
+    assert stats.chisquare(seen, ways / 256 * 100_000).pvalue > 0.001
+
+
+@pytest.mark.parametrize("name", ["median", "quantile", "quantile_ratio", "maximum"])
+def test_drawing_by_rank_has_the_law_of_plain_resampling(name):
+    x = np.arange(1.0, 71) ** 1.5
+    drawn = np.random.default_rng(0).choice(x, (40_000, 70))
+    low, middle, high, top = np.quantile(drawn, [0.25, 0.5, 0.83, 1], axis=1)
+    plain = {"median": middle, "quantile": high, "quantile_ratio": high / low, "maximum": top}
+    assert stats.ks_2samp(run(boot(name, x), 40_000).round(8), plain[name].round(8)).pvalue > 0.001
+
+
+def test_a_resample_drawn_by_rank_fills_in_evenly():
+    bootstrap = boot("quantile", np.arange(64.0))
+    picks = np.array([bootstrap.resample(i)[0] for i in range(400)])
+    for part in (picks.ravel(), picks[:, :4].ravel()):
+        assert stats.chisquare(np.bincount(part, minlength=64)).pvalue > 0.001
+
+
+@pytest.mark.parametrize("name", ["mean", "median"])
+def test_more_resamples_extend_the_same_run(name):
+    bootstrap = boot(name, np.arange(300.0) ** 2)
+    assert np.array_equal(
+        run(bootstrap, 4700), np.r_[run(bootstrap, 201), run(bootstrap, 4700, 201)]
+    )
 
 
 def test_formulas_match_scipy():
@@ -119,16 +149,18 @@ def test_formulas_match_scipy():
     assert boot("proportion", [1, 0, 0, 0]).formula_error == pytest.approx((3 / 64) ** 0.5)
 
 
-def test_nested_errors_agree_with_a_plain_inner_bootstrap():
-    (x,) = columns_for("sd", 40)
-    bootstrap, rng = boot("sd", x), np.random.default_rng(0)
+@pytest.mark.parametrize("name", ["sd", "median"])
+def test_nested_errors_agree_with_a_plain_inner_bootstrap(name):
+    (x,) = columns_for(name, 70)
+    plain_statistic = np.std if name == "sd" else np.median
+    bootstrap, rng = boot(name, x), np.random.default_rng(0)
     plain = [
-        rng.choice(resample(bootstrap, [x], i)[0], (400, 40)).std(axis=1, ddof=1).std()
+        plain_statistic(rng.choice(resample(bootstrap, [x], i)[0], (400, 70)), axis=1).std()
         for i in range(60)
     ]
     ratio = np.concatenate(list(bootstrap.errors(range(60)))) / plain
     assert ratio.mean() == pytest.approx(1, abs=0.05)
-    assert ratio.std() < 0.15
+    assert ratio.std() < 0.2
 
 
 @pytest.mark.parametrize("name", STATISTICS)

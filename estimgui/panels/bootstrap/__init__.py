@@ -1,0 +1,1 @@
+"""The bootstrap: how far an estimate would move with another sample."""

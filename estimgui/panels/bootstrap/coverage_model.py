@@ -1,0 +1,186 @@
+"""How often each method's interval holds the truth, over many samples."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimgui.messages import InputError, Notice, count
+from estimgui.panels.bootstrap.data import SHORT_RUN, Known, known, run_key, short_run
+from estimgui.panels.bootstrap.findings import methods_for, side_missed
+from estimgui.panels.bootstrap.settings import (
+    PopulationSettings,
+    level_setting,
+    method_setting,
+    resamples_setting,
+    size_setting,
+    studentized_setting,
+)
+from estimgui.panels.bootstrap.truth_model import no_truth
+from estimgui.session.fields import Integer, Scale
+from estimgui.session.memo import Memo
+from estimgui.session.model import Preset, Result, View
+from estimgui.session.sample import Sample
+from estimgui.stats.arrays import Floats
+from estimgui.stats.bootstrap_intervals import METHODS, Ends, Evidence, NoInterval
+from estimgui.stats.picks import block_rows
+from estimgui.stats.progress import report
+
+MOST_KEPT = 5_000_000  # replicates held, so that another level needs no resampling
+
+
+class CoverageSettings(PopulationSettings):
+    n = size_setting(10)
+    resamples = resamples_setting(SHORT_RUN, (100, 2000), most=5000)
+    level = level_setting(more=True)
+    samples = Integer(
+        1000,
+        "Samples",
+        "How many samples to draw from the population. Each gets its own bootstrap.",
+        Scale((20, 2000), (1, 10_000), log=True),
+    )
+    method = method_setting(more=False)
+    studentized = studentized_setting()
+
+    @property
+    def studentize(self) -> bool:
+        return self.studentized or METHODS[self.method].needs_pivots
+
+    def reseed_label(self) -> str | None:
+        return "New samples"
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One method's record. Shares are of the samples that gave an interval."""
+
+    ends: Floats
+    """A row for each sample; NaN where there is no interval."""
+    sides: Floats
+    """−1 for an interval below the truth, 0 for a hit, 1 for one above."""
+
+    @property
+    def defined(self) -> int:
+        return int(np.isfinite(self.sides).sum())
+
+    def share(self, side: int) -> float:
+        return int((self.sides == side).sum()) / self.defined if self.defined else math.nan
+
+    @property
+    def error(self) -> float:
+        """The coverage's Monte Carlo SD, with two hits and two misses added so it is never 0."""
+        trials = self.defined + 4
+        share = (self.share(0) * self.defined + 2) / trials
+        return math.sqrt(share * (1 - share) / trials)
+
+    @property
+    def median_width(self) -> float:
+        widths = (self.ends[:, 1] - self.ends[:, 0])[np.isfinite(self.sides)]
+        return float(np.median(widths)) if len(widths) else math.nan
+
+
+@dataclass(frozen=True)
+class CoverageResult(Result):
+    source: Known
+    truth: float
+    tallies: dict[str, Tally]
+
+
+_studies: Memo[dict[int, Evidence]] = Memo(1)
+_tallies: Memo[dict[str, Tally]] = Memo(1)
+
+
+def _ends(method: str, evidence: Evidence, level: float) -> Ends:
+    try:
+        return METHODS[method].interval(evidence, level)
+    except NoInterval:
+        return math.nan, math.nan
+
+
+def _tally(settings: CoverageSettings, study: list[Evidence], truth: float) -> dict[str, Tally]:
+    found = {}
+    for method in methods_for(settings.studentize):
+        ends = np.array([_ends(method, evidence, settings.level) for evidence in study])
+        sides = side_missed(ends[:, 0], ends[:, 1], truth)
+        found[method] = Tally(ends, np.where(np.isnan(ends[:, 0]), np.nan, sides))
+    return found
+
+
+def _result(
+    source: Known, truth: float, study: list[Evidence], tallies: dict[str, Tally]
+) -> CoverageResult:
+    quantities: dict[str, object] = {"truth": truth}
+    lacking = []
+    for method, tally in tallies.items():
+        quantities |= {
+            f"{method}_coverage": tally.share(0),
+            f"{method}_coverage_mc_error": tally.error,
+            f"{method}_too_low": tally.share(-1),
+            f"{method}_too_high": tally.share(1),
+            f"{method}_median_width": tally.median_width,
+            f"{method}_undefined": len(study) - tally.defined,
+        }
+        if tally.defined < len(study):
+            lacking.append(f"{len(study) - tally.defined:,} for {METHODS[method].label}")
+    notices = list(source.notices)
+    if lacking:
+        text = f"Of {count(len(study), 'sample')}, those with no interval are left out: "
+        notices.append(Notice("no_interval", f"{text}{', '.join(lacking)}."))
+    return CoverageResult(source, truth, tallies, quantities=quantities, notices=notices)
+
+
+def compute(settings: CoverageSettings, sample: Sample) -> CoverageResult:
+    source, samples, n = known(settings, sample), settings.samples, settings.n
+    truth = source.population.truth(settings.chosen, settings.tuning)
+    if math.isnan(truth):
+        raise InputError(f"{no_truth(settings)} to cover; choose another population or statistic.")
+    if samples * settings.resamples > MOST_KEPT:
+        raise InputError(
+            f"{samples:,} samples of {settings.resamples:,} resamples each are more than "
+            f"{MOST_KEPT:,} in all; lower one of the two."
+        )
+    key = source, run_key(settings), n, settings.missed, settings.resamples, settings.studentize
+    done = _studies.get(key, dict)
+
+    def so_far() -> CoverageResult:
+        study = [done[index] for index in range(len(done))]
+        return _result(source, truth, study, _tally(settings, study, truth))
+
+    def watch(share: float, _: int) -> None:
+        report((len(done) + share) / samples, so_far if done else None)
+
+    for start in range(len(done), samples, block_rows(n)):
+        batch = range(start, min(samples, start + block_rows(n)))
+        drawn = source.population.draw(settings.seed, batch, n, settings.missed)
+        for index, *columns in zip(batch, *drawn, strict=True):
+            run = short_run(settings, columns, index)
+            done[index] = run.evidence(settings.resamples, settings.studentize, watch)
+    study = [done[index] for index in range(samples)]
+    tallies = _tallies.get((key, samples, settings.level), lambda: _tally(settings, study, truth))
+    return _result(source, truth, study, tallies)
+
+
+VIEW = View(
+    "coverage",
+    "Coverage",
+    "How often does the interval catch the truth?",
+    CoverageSettings,
+    compute,
+    [
+        Preset("ten_skewed", "10 skewed values"),
+        Preset("ten_normal", "10 normal values", {"family": "normal"}),
+        Preset("studentize", "Studentizing helps", {"studentized": True, "method": "studentized"}),
+        Preset("hundred", "100 skewed values", {"n": 100}),
+        Preset("tiny_coverage", "Failure: only 3 values", {"family": "normal", "n": 3}),
+        Preset(
+            "maximum_coverage",
+            "Failure: the maximum",
+            {"statistic": "maximum", "family": "uniform"},
+        ),
+        Preset(
+            "biased_coverage",
+            "Failure: a biased sample",
+            {"family": "normal", "n": 50, "missed": 0.3},
+        ),
+    ],
+)

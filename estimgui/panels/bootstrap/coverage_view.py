@@ -1,0 +1,122 @@
+"""Many samples' intervals against the truth, and each method's record."""
+
+import numpy as np
+
+from estimgui.messages import count, percent, show
+from estimgui.panels.bootstrap import words
+from estimgui.panels.bootstrap.coverage_model import CoverageResult, CoverageSettings, Tally
+from estimgui.panels.bootstrap.histogram import bins_for, truth_marks
+from estimgui.session.sample import Sample
+from estimgui.stats.bootstrap_intervals import METHODS
+from estimgui.ui.plot.marks import Axis, Chart, Mark, Points, Role, Rule, Segments
+from estimgui.ui.scene import Grid, Headline, Scene, row, stack
+
+_SHOWN = 100
+
+
+def _intervals(settings: CoverageSettings, result: CoverageResult) -> Chart:
+    tally = result.tallies[settings.method]
+    ends, sides = tally.ends[:_SHOWN], tally.sides[:_SHOWN]
+    numbers, marks = np.arange(1, len(ends) + 1), list[Mark]()
+    kinds: list[tuple[int, Role, str]] = [(0, "estimate", "Holds it"), (1, "error", "Misses")]
+    for distance, role, label in kinds:
+        rows = np.abs(sides) == distance
+        low, high, at = ends[rows, 0], ends[rows, 1], numbers[rows]
+        marks.append(Segments(low, at, high, at, role=role, label=label, fit=False))
+        # An interval of no width would not show as a line.
+        marks.append(Points(low[low == high], at[low == high], role=role, size=4))
+    shown = np.sort(np.append(ends[np.isfinite(ends)], result.truth))
+    return Chart(
+        f"The first {count(len(ends), METHODS[settings.method].label + ' interval')}",
+        Axis(
+            words.quantity(settings, result.source.names, result.source.groups),
+            include=bins_for(shown, 1).usual,
+        ),
+        Axis("Sample", (0, len(ends) + 1), whole=True),
+        marks + truth_marks(result.truth),
+    )
+
+
+def _record(settings: CoverageSettings, result: CoverageResult) -> Chart:
+    methods = list(result.tallies)[::-1]
+    shares = 100 * np.array([result.tallies[method].share(0) for method in methods])
+    reach = 200 * np.array([result.tallies[method].error for method in methods])
+    lanes, level = np.arange(len(methods)), 100 * settings.level
+    return Chart(
+        "Coverage, ± 2 simulation errors",
+        Axis("Intervals that hold the truth, %", include=(max(0, level - 15), 100)),
+        Axis("", categories=[words.capital(METHODS[method].label) for method in methods]),
+        [
+            Rule(x=level, role="theory", label="Promised"),
+            Segments(
+                (shares - reach).clip(0), lanes, (shares + reach).clip(0, 100), lanes, answer=True
+            ),
+            Points(shares, lanes, role="estimate", answer=True),
+        ],
+        hint="Click a method",
+        click=lambda x, y: {
+            "method": methods[min(max(round(y), 0), len(methods) - 1)],
+            "studentized": settings.studentize,
+        },
+    )
+
+
+def _table(settings: CoverageSettings, result: CoverageResult) -> Grid:
+    rows = [
+        (
+            words.capital(METHODS[method].label),
+            *(percent(tally.share(side), 1) for side in (0, -1, 1)),
+        )
+        for method, tally in result.tallies.items()
+    ]
+    highlight = list(result.tallies).index(settings.method)
+    return Grid(
+        "", ["Method", "Holds", "Too low", "Too high"], rows, highlight=highlight, answers=(1, 2, 3)
+    )
+
+
+def _sentence(settings: CoverageSettings, tally: Tally) -> str:
+    label, promised = METHODS[settings.method].label, words.level_text(settings)
+    if not tally.defined:
+        return f"No sample gave a {label} interval."
+    start = (
+        f"The {promised} {label} interval held the truth in {percent(tally.share(0), 1)} of samples"
+    )
+    excess = tally.share(0) - settings.level
+    if abs(excess) <= 2 * tally.error:
+        return f"{start}: within simulation error of its promise."
+    if excess > 0:
+        return f"{start}: more than it promises, so it is wider than it needs to be."
+    low, high = tally.share(-1), tally.share(1)
+    lean = (
+        " Most misses are too low."
+        if low > 2 * high
+        else " Most misses are too high."
+        if high > 2 * low
+        else ""
+    )
+    return f"{start}: less than it promises.{lean}"
+
+
+def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> Scene:
+    tally = result.tallies[settings.method]
+    error = f"± {100 * tally.error:.1f} simulation" if tally.defined else ""
+    return Scene(
+        row(
+            _intervals(settings, result),
+            stack(_record(settings, result), _table(settings, result), weights=(1.5, 1)),
+        ),
+        [
+            Headline(
+                "Truth",
+                words.near(result.truth, tally.median_width / 4),
+                "in the population",
+                "truth",
+            ),
+            Headline("Promised", words.level_text(settings), role="theory"),
+            Headline("Coverage", percent(tally.share(0), 1), error, "estimate"),
+            Headline("Median width", show(tally.median_width)),
+            Headline("Samples", f"{len(tally.ends):,}", f"of n = {settings.n:,}"),
+        ],
+        _sentence(settings, tally),
+    )

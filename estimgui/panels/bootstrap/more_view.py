@@ -1,0 +1,75 @@
+"""More resamples steady an interval; only more data narrow it."""
+
+import math
+
+import numpy as np
+
+from estimgui.messages import percent, show
+from estimgui.panels.bootstrap import words
+from estimgui.panels.bootstrap.histogram import truth_marks
+from estimgui.panels.bootstrap.more_model import GROWTH, MoreResult, MoreSettings, Path
+from estimgui.session.sample import Sample
+from estimgui.ui.plot.marks import Axis, Band, Chart, Curve, Mark
+from estimgui.ui.scene import Headline, Scene, row
+
+
+def _marks(path: Path, truth: float) -> list[Mark]:
+    low, high = path.ends.T
+    return [
+        Band(path.sizes, high, low, label="Percentile interval"),
+        Curve(path.sizes, low, weight="thin"),
+        Curve(path.sizes, high, weight="thin"),
+        Curve(path.sizes, path.estimates, label="Estimate"),
+        *truth_marks(truth, upright=False),
+    ]
+
+
+def _sentence(settings: MoreSettings, result: MoreResult) -> str:
+    first, last = result.by_size.widths[[0, -1]].tolist()
+    if not first > 0 or math.isnan(last):
+        return "More resamples cannot show a spread that the sample lacks; only more data can."
+    start = "More resamples only steady the ends."
+    change = f"With {GROWTH[-1]} times the data, the interval is {percent(last / first)} as wide"
+    if settings.missed:
+        return f"{start} {change}, but more biased data keep the same bias."
+    return f"{start} {change}" + (
+        "; the √n rule says about 25%." if settings.chosen.is_average else "."
+    )
+
+
+def draw(settings: MoreSettings, sample: Sample, result: MoreResult) -> Scene:
+    left, right, found = result.by_resamples, result.by_size, result.found
+    seen = np.r_[left.ends.ravel(), right.ends.ravel(), found.estimate]
+    ends = float(np.nanmin(seen)), float(np.nanmax(seen))
+    resamples, sizes = len(found.values), right.sizes.astype(int)
+    margin = 0.05 * (ends[1] - ends[0])
+    y = Axis(words.quantity_of(found), include=(ends[0] - margin, ends[1] + margin))
+    return Scene(
+        row(
+            Chart(
+                f"More resamples of the same {settings.n:,}",
+                Axis("Resamples", (left.sizes[0], max(100, resamples)), log=True, whole=True),
+                y,
+                _marks(left, result.truth),
+            ),
+            Chart(
+                "More data",
+                Axis("Sample size n", (sizes[0], sizes[-1]), log=True, whole=True),
+                y,
+                _marks(right, result.truth),
+            ),
+        ),
+        [
+            Headline("Width", show(left.widths[-1]), f"{resamples:,} resamples"),
+            *(
+                Headline(
+                    f"Width, {GROWTH[step]}× the data",
+                    show(right.widths[step]),
+                    f"n = {sizes[step]:,}",
+                )
+                for step in (2, 4)
+            ),
+            words.error_headline(found),
+        ],
+        _sentence(settings, result),
+    )

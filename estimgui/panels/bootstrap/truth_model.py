@@ -1,0 +1,121 @@
+"""One sample's bootstrap beside the sampling distribution that it imitates."""
+
+import math
+from dataclasses import dataclass
+
+from estimgui.messages import Notice, count
+from estimgui.panels.bootstrap.data import Known, known, shown_sample
+from estimgui.panels.bootstrap.findings import Findings, find
+from estimgui.panels.bootstrap.resample_model import BootstrapResult
+from estimgui.panels.bootstrap.settings import (
+    PopulationSettings,
+    bins_setting,
+    method_setting,
+    resamples_setting,
+)
+from estimgui.session.fields import Integer, Scale
+from estimgui.session.memo import Memo
+from estimgui.session.model import Preset, Result, View
+from estimgui.session.sample import Sample
+from estimgui.stats.bootstrap_intervals import METHODS
+from estimgui.stats.replicates import Replicates
+
+
+class TruthSettings(PopulationSettings):
+    resamples = resamples_setting(2000, (100, 10_000))
+    method = method_setting(more=True)
+    bins = bins_setting()
+    fresh_samples = Integer(
+        2000,
+        "Fresh samples",
+        "How many samples from the population trace the true sampling distribution.",
+        Scale((200, 5000), (10, 100_000), log=True),
+        more=True,
+    )
+
+
+@dataclass(frozen=True)
+class TruthResult(BootstrapResult):
+    source: Known
+    truth: float
+    sampling: Replicates
+    """The statistic in fresh samples from the population."""
+    exact_error: float
+    has_spread: bool
+    """False where the sampling distribution's variance is infinite."""
+
+
+_sampling: Memo[Replicates] = Memo(2)
+
+
+def no_truth(settings: PopulationSettings) -> str:
+    return f"This population has no {(settings.chosen.each_group or settings.chosen).label}"
+
+
+def compute(settings: TruthSettings, sample: Sample) -> Result:
+    source, statistic, tuning = known(settings, sample), settings.chosen, settings.tuning
+    population, design = source.population, (settings.fresh_samples, settings.n, settings.missed)
+    truth = population.truth(statistic, tuning)
+    sampling = _sampling.get(
+        (source, settings.statistic, tuning, design),
+        lambda: Replicates(
+            population.estimates(statistic, tuning, *design), 0 if math.isnan(truth) else truth
+        ),
+    )
+    exact = math.nan if settings.missed else population.exact_error(statistic, settings.n)
+    # Without a variance in the population, only a statistic of its middle has one.
+    heavy = math.isnan(population.parts[0].variance()[0])
+    has_spread = not (heavy and math.isnan(truth))
+    extra = list(source.notices)
+    if math.isnan(truth):
+        lacks = "" if has_spread else ", and the estimate has no finite standard error"
+        extra.append(Notice("no_truth", f"{no_truth(settings)}{lacks}."))
+    if sampling.undefined:
+        text = f"Left out {count(sampling.undefined, 'fresh sample')} where "
+        extra.append(Notice("undefined_samples", f"{text}{statistic.undefined_when}."))
+
+    def finish(found: Findings) -> Result:
+        quantities = found.quantities() | {
+            "truth": truth,
+            "true_standard_error": sampling.standard_error if has_spread else None,
+            "true_standard_error_mc_error": sampling.standard_error_error if has_spread else None,
+            "true_bias": None if math.isnan(truth) else sampling.bias,
+            "true_bias_mc_error": None if math.isnan(truth) else sampling.bias_error,
+        }
+        if not math.isnan(exact):
+            quantities["exact_standard_error"] = exact
+        notices = extra + found.notices([settings.method])
+        return TruthResult(
+            found,
+            source,
+            truth,
+            sampling,
+            exact,
+            has_spread,
+            quantities=quantities,
+            notices=notices,
+        )
+
+    data = shown_sample(settings, source)
+    return find(settings, data, METHODS[settings.method].needs_pivots, finish)
+
+
+VIEW = View(
+    "truth",
+    "The truth",
+    "Does the bootstrap match what really happens?",
+    TruthSettings,
+    compute,
+    [
+        Preset("works", "Right spread, own centre"),
+        Preset("penguins", "Penguins as the population", {"source": "example", "x": "body_mass_g"}),
+        Preset("maximum", "Failure: the maximum", {"statistic": "maximum", "family": "uniform"}),
+        Preset("biased", "Failure: a biased sample", {"family": "normal", "n": 200, "missed": 0.3}),
+        Preset("tiny", "Failure: only 3 values", {"family": "normal", "n": 3}),
+        Preset(
+            "unpaired_truth",
+            "Failure: broken pairs",
+            {"statistic": "correlation", "family": "normal", "n": 40, "separately": True},
+        ),
+    ],
+)

@@ -1,0 +1,155 @@
+"""A known population and one sample, above the bootstrap and the true sampling distribution."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from estimgui.messages import percent, show
+from estimgui.panels.bootstrap import words
+from estimgui.panels.bootstrap.data import Known
+from estimgui.panels.bootstrap.histogram import (
+    Histogram,
+    bins_for,
+    interval_marks,
+    replicate_bins,
+    truth_marks,
+)
+from estimgui.panels.bootstrap.sample_charts import Picture
+from estimgui.panels.bootstrap.truth_model import TruthResult, TruthSettings
+from estimgui.session.sample import Sample
+from estimgui.stats.arrays import Floats
+from estimgui.stats.sampling_plans import midpoints
+from estimgui.ui.plot.marks import Axis, Band, Bars, Chart, Curve, Mark, Points, Rule
+from estimgui.ui.scene import Headline, Scene, stack
+
+
+@lru_cache(maxsize=1)
+def _portrait(source: Known) -> tuple[list[Floats], list[Floats]]:
+    """Values that stand for the population, and those of them that the axes must show."""
+    if len(source.names) == 2:
+        pairs = [rows[0] for rows in source.population.draw(0, range(1), 250, stream="portrait")]
+        return pairs, pairs
+    columns = [part.at(midpoints(4000)) for part in source.population.parts]
+    return columns, [np.array(bins_for(values[4:-4], 1).usual) for values in columns]
+
+
+def _population_chart(settings: TruthSettings, result: TruthResult) -> Chart:
+    data, (portrait, extent) = result.found.data, _portrait(result.source)
+    picture = Picture(data, settings.chosen, extent)
+    size, marks = picture.dot_size, list[Mark]()
+    if picture.is_scatter:
+        marks.append(Points(portrait[0], portrait[1], role="muted", size=4, label="Population"))
+        marks.append(Points(data.columns[0], data.columns[1], size=size - 1, label="This sample"))
+    else:
+        marks += picture.bars(portrait, "muted", "Population")
+        (heights,) = picture.stacks(data.columns)
+        x, y = np.concatenate(data.columns), np.concatenate(heights)
+        marks.append(Points(x, y, size=size - 1, label="This sample"))
+    if settings.missed:
+        # With groups, only the first is sampled with a bias.
+        edge = float(result.source.population.parts[0].at(np.array([settings.missed]))[0])
+        floor = picture.lane(0) if data.groups else -math.inf
+        label = "Never reached"
+        marks.append(
+            Band(
+                [-1e300, edge], math.inf, floor, role="error", opacity=0.12, fit=False, label=label
+            )
+        )
+    if settings.chosen.location:
+        marks += truth_marks(result.truth)
+    return Chart("The population, and one sample from it", *picture.axes, marks)
+
+
+def _distributions(settings: TruthSettings, result: TruthResult) -> Chart:
+    found, sampling = result.found, result.sampling
+    true_bins = bins_for(
+        sampling.ordered if sampling.count else np.array([found.estimate]), settings.bins
+    )
+    bins = replicate_bins(found, settings.bins, true_bins.width)
+    boot, true = (
+        Histogram.of(found.replicates.ordered, bins),
+        Histogram.of(sampling.ordered, true_bins),
+    )
+    # Both are densities, so bars of different widths can be compared.
+    heights = boot.counts / (max(1, found.replicates.count) * bins.width)
+    outline = true.outline(1 / (max(1, sampling.count) * true_bins.width))
+    marks = [
+        *interval_marks(found, settings.method),
+        Bars(boot.edges[:-1], boot.edges[1:], heights, role="data", label=f"Resamples{boot.note}"),
+        Curve(*outline, role="truth", line="solid", label=f"Fresh samples{true.note}"),
+        Rule(x=found.estimate, label="Estimate"),
+        *truth_marks(result.truth),
+    ]
+    x = Axis(words.quantity_of(found), include=true_bins.usual)
+    return Chart(
+        "The bootstrap, and what it tries to imitate", x, Axis("Density", include=(0,)), marks
+    )
+
+
+def _sentence(settings: TruthSettings, result: TruthResult) -> str:
+    found, interval = result.found, result.found.best(settings.method)
+    if interval is None:
+        return "Draw more resamples to compare the bootstrap with fresh samples."
+    if settings.is_unpaired:
+        return "With the pairs broken up, the resamples gather around 0: they describe a world with no link."
+    if settings.chosen.extreme:
+        return (
+            f"{percent(found.replicates.share_at_estimate)} of resamples equal the sample's "
+            f"{settings.chosen.label} and none exceeds it, so the bootstrap cannot see what lies beyond."
+        )
+    if math.isnan(result.truth):
+        return "Fresh samples never settle here, yet the bootstrap still reports a tidy interval."
+    verdict = "holds" if interval.holds(result.truth) else "misses"
+    if settings.missed:
+        return (
+            f"The interval {verdict} the truth. Resampling repeats the sample's bias, so the "
+            "bootstrap measures chance error only, and gives no warning."
+        )
+    true_error = (
+        result.sampling.standard_error if math.isnan(result.exact_error) else result.exact_error
+    )
+    if not true_error:
+        return f"Every fresh sample gives the same estimate, and the interval {verdict} the truth."
+    ratio = found.replicates.standard_error / true_error
+    return (
+        f"The bootstrap centres near the estimate, not the truth. Its spread is {percent(ratio)} of "
+        f"the real one, and this interval {verdict} the truth. Try a new sample."
+    )
+
+
+def _true_error(result: TruthResult) -> Headline:
+    sampling = result.sampling
+    if not result.has_spread:
+        return Headline("True SE", "undefined", "tails too heavy")
+    if math.isnan(result.exact_error):
+        return Headline(
+            "True SE",
+            show(sampling.standard_error),
+            words.simulated_note(sampling.standard_error_error),
+        )
+    note = f"fresh: {show(sampling.standard_error)} ± {show(sampling.standard_error_error, 1)}"
+    return Headline("True SE, exact", show(result.exact_error), note)
+
+
+def draw(settings: TruthSettings, sample: Sample, result: TruthResult) -> Scene:
+    found = result.found
+    weights = (1, 1.5) if settings.chosen.layout == "one" else (1, 1)
+    return Scene(
+        stack(
+            _population_chart(settings, result), _distributions(settings, result), weights=weights
+        ),
+        [
+            Headline(
+                "Truth",
+                words.near(result.truth, found.replicates.standard_error),
+                "in the population",
+                "truth",
+            ),
+            words.estimate_headline(found),
+            words.error_headline(found),
+            _true_error(result),
+            words.interval_headline(found, settings.method),
+        ],
+        _sentence(settings, result),
+    )

@@ -1,0 +1,72 @@
+"""The bootstrap's numbers as people read them."""
+
+import math
+
+from estimgui.messages import show
+from estimgui.panels.bootstrap.findings import Findings
+from estimgui.panels.bootstrap.settings import BootstrapSettings
+from estimgui.ui.scene import Headline
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def near(value: float, error: float) -> str:
+    """With as many digits as it takes to tell apart values that are `error` apart."""
+    if not (math.isfinite(value) and value and error > 0):
+        return show(value)
+    digits = math.floor(math.log10(abs(value))) - math.floor(math.log10(error)) + 2
+    return show(value, min(max(digits, 3), 15))
+
+
+def level_text(settings: BootstrapSettings) -> str:
+    return f"{100 * settings.level:.4g}%"
+
+
+def quantity(settings: BootstrapSettings, names: tuple[str, ...], groups: tuple[str, ...]) -> str:
+    """What the statistic is of, for an axis."""
+    label = capital(settings.chosen.label)
+    if groups:
+        return f"{label}, {groups[0]} − {groups[1]}"
+    return f"{label} of {' and '.join(names)}" if len(names) == 1 else label
+
+
+def quantity_of(found: Findings) -> str:
+    return quantity(found.settings, found.data.names, found.data.groups)
+
+
+def estimate_headline(found: Findings) -> Headline:
+    sizes = " and ".join(
+        f"{len(column):,}" for column in found.data.columns[: len(found.data.groups) or 1]
+    )
+    value = near(found.estimate, found.replicates.standard_error)
+    return Headline("Estimate", value, f"from n = {sizes}", "estimate")
+
+
+def simulated_note(error: float) -> str:
+    return f"± {show(error, 2)} simulation" if math.isfinite(error) else ""
+
+
+def error_headline(found: Findings) -> Headline:
+    replicates = found.replicates
+    note = simulated_note(replicates.standard_error_error)
+    return Headline("Bootstrap SE", show(replicates.standard_error), note)
+
+
+def formula_headline(found: Findings) -> Headline:
+    formula = found.settings.chosen.formula
+    if formula is None:
+        return Headline("Formula SE", "none", "no simple formula")
+    label = f"SE if {formula.assumes}" if formula.assumes else "Formula SE"
+    return Headline(label, show(found.run.bootstrap.formula_error), formula.text)
+
+
+def interval_headline(found: Findings, method: str) -> Headline:
+    level, interval = level_text(found.settings), found.best(method)
+    if interval is None:
+        return Headline(f"{level} interval", "undefined")
+    low, high = (near(end, found.replicates.standard_error) for end in interval.ends)
+    errors = " and ".join(f"± {show(error, 1)}" for error in interval.errors)
+    note = errors if all(map(math.isfinite, interval.errors)) else ""
+    return Headline(f"{level} {interval.label}", f"{low} to {high}", note and f"ends {note}")

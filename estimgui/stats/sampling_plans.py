@@ -1,0 +1,175 @@
+"""Known populations of one variable, of pairs or of two groups: their samples and true values."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from estimgui.stats.arrays import Floats
+from estimgui.stats.draws import normal_samples, uniform_samples
+from estimgui.stats.populations import Member
+from estimgui.stats.progress import batches
+from estimgui.stats.samples import Picked, Summaries
+from estimgui.stats.statistics import Statistic, Tuning
+
+
+def midpoints(count: int) -> Floats:
+    return (np.arange(count) + 0.5) / count
+
+
+@dataclass(frozen=True)
+class Modelled(Summaries):
+    """A family's member, moved along by `shift`. What it lacks is NaN."""
+
+    member: Member
+    shift: float = 0.0
+
+    def at(self, uniforms: Floats) -> Floats:
+        return self.member.sample(uniforms) + self.shift
+
+    def mean(self) -> Floats:
+        return np.array([self.member.mean], dtype=float) + self.shift
+
+    def variance(self) -> Floats:
+        return np.array([self.member.variance], dtype=float)
+
+    def scatter(self, other: Summaries) -> Floats:
+        return self.variance() if other is self else other.scatter(self)
+
+    def quantile(self, level: float) -> Floats:
+        family, theta = self.member.family, self.member.theta
+        if level < 1:
+            return family.quantile(np.array([level]), theta) + self.shift
+        # A family has a largest value only if its far quantiles have stopped growing.
+        near, nearer = family.quantile(1 - np.array([1e-10, 1e-14]), theta)
+        is_bounded = math.isclose(near, nearer, rel_tol=1e-8)
+        return np.array([float(f"{nearer:.12g}") + self.shift if is_bounded else np.nan])
+
+    def trimmed_mean(self, share: float) -> Floats:
+        if share == 0:
+            return self.mean()
+        return np.array([self.at(share + (1 - 2 * share) * midpoints(20_000)).mean().round(8)])
+
+
+@dataclass(frozen=True)
+class _Response(Modelled):
+    """The y of a pair. It has x's variance, and only its scatter is ever asked for."""
+
+    correlation: float = 0.0
+
+    def scatter(self, other: Summaries) -> Floats:
+        return self.variance() * (1 if other is self else self.correlation)
+
+
+class Tabled(Summaries):
+    """Every member of a finite population, in the order given. Quantiles need them sorted."""
+
+    def __init__(self, values: Floats) -> None:
+        self.values, self._all = values, Picked.from_rows(values[None])
+
+    def at(self, uniforms: Floats) -> Floats:
+        return self.values.take((uniforms * len(self.values)).astype(np.intp), mode="clip")
+
+    def mean(self) -> Floats:
+        return self._all.mean()
+
+    def variance(self) -> Floats:
+        return self.scatter(self)
+
+    def scatter(self, other: "Tabled") -> Floats:
+        return self._all.scatter(other._all) / len(self.values)
+
+    def quantile(self, level: float) -> Floats:
+        """What a sample's quantile settles on; where that is a gap, the middle of the gap."""
+        size = len(self.values)
+        position = level * size
+        below, above = math.ceil(position - 1e-9) - 1, math.floor(position + 1e-9)
+        return np.array([self.values.take([below, above], mode="clip").mean()])
+
+    def trimmed_mean(self, share: float) -> Floats:
+        size = len(self.values)
+        weights = np.diff(np.arange(size + 1).clip(share * size, (1 - share) * size))
+        middle = self.values[size // 2]
+        return np.array([middle + np.average(self.values - middle, weights=weights)])
+
+
+class Plan(ABC):
+    """With `missed`, sampling never reaches that share of the first variable's lowest values."""
+
+    parts: Sequence[Modelled | Tabled]
+
+    @abstractmethod
+    def _columns(self, first: Floats, seed: int, samples: range, stream: str) -> list[Floats]:
+        """Every column, given the uniform numbers behind the first."""
+
+    def draw(
+        self, seed: int, samples: range, n: int, missed: float = 0, stream: str = "sample"
+    ) -> list[Floats]:
+        """For each column, a row of `n` values a sample."""
+        first = uniform_samples(seed, samples, n, stream)
+        if missed:
+            first = np.minimum(missed + (1 - missed) * first, 1 - 2.0**-53)
+        return self._columns(first, seed, samples, f"{stream}/second")
+
+    def truth(self, statistic: Statistic, tuning: Tuning) -> float:
+        return float(statistic.value(self.parts, tuning)[0])
+
+    def exact_error(self, statistic: Statistic, n: int) -> float:
+        """The standard error in fair samples; NaN where no formula holds for every population."""
+        if not statistic.is_average:
+            return math.nan
+        return math.sqrt(sum(part.variance()[0] for part in self.parts) / n)
+
+    def estimates(
+        self, statistic: Statistic, tuning: Tuning, samples: int, n: int, missed: float
+    ) -> Floats:
+        """The statistic in fresh samples: its sampling distribution, the same for every seed."""
+        found = []
+        for batch in batches(samples, n, cells=16_000):
+            columns = self.draw(0, batch, n, missed, "fresh")
+            if statistic.layout != "pairs" and not statistic.is_average:
+                columns = [np.sort(rows) for rows in columns]
+            found.append(statistic.value([Picked.from_rows(rows) for rows in columns], tuning))
+        return np.concatenate(found)
+
+
+class Independent(Plan):
+    """One variable, or two groups."""
+
+    def __init__(self, *parts: Modelled | Tabled) -> None:
+        self.parts = parts
+
+    def _columns(self, first: Floats, seed: int, samples: range, stream: str) -> list[Floats]:
+        return [self.parts[0].at(first)] + [
+            part.at(uniform_samples(seed, samples, first.shape[1], stream))
+            for part in self.parts[1:]
+        ]
+
+
+class TabledPairs(Plan):
+    def __init__(self, x: Floats, y: Floats) -> None:
+        order = np.argsort(x, kind="stable")
+        self.parts = Tabled(x[order]), Tabled(y[order])
+
+    def _columns(self, first: Floats, seed: int, samples: range, stream: str) -> list[Floats]:
+        return [part.at(first) for part in self.parts]
+
+
+class LinePairs(Plan):
+    """y = ρx + normal noise, scaled so that both the slope and the correlation are ρ."""
+
+    def __init__(self, x: Modelled, correlation: float) -> None:
+        self.parts = x, _Response(x.member, correlation=correlation)
+        self._correlation = correlation
+
+    @cached_property
+    def _noise(self) -> float:
+        return math.sqrt((1 - self._correlation**2) * self.parts[0].variance()[0])
+
+    def _columns(self, first: Floats, seed: int, samples: range, stream: str) -> list[Floats]:
+        x = self.parts[0].at(first)
+        noise = normal_samples(seed, samples, first.shape[1], stream)
+        return [x, self._correlation * x + self._noise * noise]
