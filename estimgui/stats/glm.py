@@ -137,7 +137,9 @@ class MeanLoss(Surface):
         losses = np.empty(len(points))
         for batch in batches(len(points), self.rows):
             each = self.link.loss(self.y, points[batch.start : batch.stop] @ self.design.T)
-            losses[batch.start : batch.stop] = np.average(each, axis=1, weights=self.shares)
+            losses[batch.start : batch.stop] = (
+                each.mean(axis=1) if self.shares is None else each @ self.shares
+            )
         return losses
 
     def gradient(self, point: Floats) -> Floats:

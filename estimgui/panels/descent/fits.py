@@ -7,6 +7,7 @@ from estimgui.panels.descent.settings import ProblemSettings
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.arrays import Floats, Ints
+from estimgui.ui.kit.cell_edits import snapped
 from estimgui.ui.plot.marks import Area, Axis, Chart, Curve, Mark, Points, Role, Shape
 
 
@@ -25,7 +26,8 @@ def _points(
     label: str = "",
 ) -> Points:
     def move(index: int, x: float, y: float) -> Changes:
-        return _keeping(settings, sample.moved(int(rows[index]), **{"x": x, up: y}))
+        cells = {"x": snapped(x, sample["x"]), up: snapped(y, sample[up])}
+        return _keeping(settings, sample.moved(int(rows[index]), **cells))
 
     return Points(
         sample["x"][rows],

@@ -4,23 +4,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from estimgui.panels.descent.maps import stroke, widened
 from estimgui.panels.descent.runs import Run
 from estimgui.panels.descent.settings import MOST_STEPS, RATES
 from estimgui.stats.arrays import Floats
-from estimgui.ui.plot.marks import Axis, Chart, Curve, Mark, Points, Role, Rule, Weight
+from estimgui.ui.plot.marks import Axis, Chart, Curve, Mark, Points, Role, Rule
 from estimgui.ui.scene import Action, Play, SliderHint
 
 Entry = tuple[Run, Role, str]
 """A run, its colour and its name in the legend."""
-_DECADES_DOWN, _DECADES_UP = 6, 2
+_DECADES_DOWN, _DECADES_UP = 5, 2
 
 
 def _over_time(entry: Entry, values: Floats, fit: bool) -> list[Mark]:
     run, role, label = entry
     steps = np.arange(run.now + 1)
-    weight: Weight = "normal" if run.now <= 200 else "thin"
+    line, weight = stroke(run)
     return [
-        Curve(steps, values[steps], role=role, label=label, weight=weight, fit=fit),
+        Curve(steps, values[steps], role=role, label=label, line=line, weight=weight, fit=fit),
         Points(run.now, values[run.now], role=role, fit=fit),
     ]
 
@@ -57,7 +58,7 @@ def loss_chart(run: Run) -> Chart:
 
 
 def excess_chart(entries: Sequence[Entry]) -> Chart:
-    """The loss above its minimum, on a log axis; a run that gets below the axis rests on it."""
+    """The loss above its minimum, on a log axis; a run that arrives drops out at the bottom."""
     run = entries[0][0]
     surface = run.problem.surface
     lowest = 0.0 if surface.optimum is None else float(surface.loss(surface.optimum[None])[0])
@@ -67,10 +68,12 @@ def excess_chart(entries: Sequence[Entry]) -> Chart:
     marks = [
         mark
         for entry in entries
-        for mark in _over_time(entry, np.maximum(entry[0].path.losses - lowest, floor), fit=False)
+        for mark in _over_time(
+            entry, np.maximum(entry[0].path.losses - lowest, floor / 1e3), fit=False
+        )
     ]
     explodes = any(each.path.losses.max() - lowest > top for each, _, _ in entries)
-    span = (floor / 2, top * 10**_DECADES_UP if explodes else top * 2)
+    span = (floor, top * 10**_DECADES_UP if explodes else top * 2)
     title = "Loss" if lowest == 0 else "Loss above its minimum"
     return Chart(title, _step_axis(run), Axis("Loss (log scale)", span, log=True), marks)
 
@@ -100,5 +103,5 @@ def start_hints(run: Run) -> list[SliderHint]:
     best = run.problem.surface.optimum
     if best is None:
         return [SliderHint()] * len(run.problem.to_units)
-    reaches = 2.5 * np.abs(run.problem.in_units(best))
-    return [SliderHint((-reach, reach) if reach > 5 else None) for reach in reaches.tolist()]
+    reaches = [widened(5, 2 * abs(value), 2) for value in run.problem.in_units(best).tolist()]
+    return [SliderHint((-reach, reach)) for reach in reaches]

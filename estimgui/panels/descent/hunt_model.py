@@ -21,7 +21,7 @@ class HuntSettings(Settings):
         (0.001, 0.05, 0.5, 1.0, 1.05),
         "Learning rates",
         "Each rate makes its own run from the same start.",
-        [replace(RATES, label=name) for name in NAMES],
+        [replace(RATES, label=f"Rate {name}") for name in NAMES],
     )
     steps = Integer(
         _HORIZON,
@@ -29,7 +29,9 @@ class HuntSettings(Settings):
         "How many updates each run has made.",
         Scale((0, _HORIZON), (0, MOST_STEPS)),
     )
-    start = Vector((0.0,), "Start", "Where every run begins.", [Scale((-5, 11), STARTS, label="x")])
+    start = Vector(
+        (0.0,), "Start", "Where every run begins.", [Scale((-3, 9), STARTS, label="Start: x")]
+    )
 
 
 @dataclass(frozen=True)

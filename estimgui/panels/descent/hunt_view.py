@@ -1,32 +1,62 @@
 """Five learning rates side by side, each with its verdict."""
 
-from dataclasses import replace
+import numpy as np
 
 from estimgui.messages import show
 from estimgui.panels.descent import history, wording
 from estimgui.panels.descent.hunt_model import NAMES, HuntResult, HuntSettings
+from estimgui.panels.descent.maps import BOWL_REACH, start_on_curve, trail, widened
 from estimgui.panels.descent.runs import Run
 from estimgui.session.sample import Sample
-from estimgui.ui.plot.marks import SERIES, Handle
+from estimgui.ui.plot.marks import SERIES, Axis, Bundle, Chart, Handle, Mark, Move, Text
 from estimgui.ui.scene import Grid, Headline, Scene, row, stack
+
+_HALF_LANE = 0.46
+_ACROSS = np.linspace(-1, 1, 25)
+
+
+def _bowls(entries: list[history.Entry]) -> Chart:
+    """One bowl for each rate, each in a lane of its own."""
+    first = entries[0][0]
+    centre, start = float(first.problem.surface.minima[0][0]), float(first.path.positions[0, 0])
+    reach = widened(BOWL_REACH, abs(start - centre))
+    scale, top = _HALF_LANE / reach, reach**2
+    lanes = np.arange(len(entries))[:, None]
+    walls = np.tile(top * _ACROSS**2, (len(entries), 1))
+    marks: list[Mark] = [Bundle(lanes + _HALF_LANE * _ACROSS, walls, role="data", opacity=0.8)]
+
+    def mover(lane: int) -> Move:
+        return lambda x, y: start_on_curve(centre + min(max((x - lane) / scale, -reach), reach), y)
+
+    for lane, (run, role, name) in enumerate(entries):
+        errors = run.path.positions[: run.now + 1, 0] - centre
+        inside = errors[np.abs(errors) <= reach]
+        x = lane + scale * inside
+        marks += trail(run, x, inside**2, role, "", line="solid")
+        if len(inside) < len(errors):
+            marks.append(Text(lane, top, f"left at step {len(inside):,}", role=role))
+        marks.append(Handle(f"Start {name}", x[0], inside[0] ** 2, mover(lane), along="x"))
+    names = [f"{name}: {show(run.tuning.rate)}" for run, _, name in entries]
+    return Chart(
+        "The same bowl, five times",
+        Axis("", (-0.5, len(entries) - 0.5), categories=names),
+        Axis("Loss", (-0.08 * top, 1.14 * top)),
+        marks,
+        hint="Drag a start",
+    )
 
 
 def draw(settings: HuntSettings, sample: Sample, result: HuntResult) -> Scene:
     runs = result.runs
     entries = list(zip(runs, SERIES, NAMES, strict=True))
-    positions = history.position_chart(entries)
-    start = Handle("Start", 0, settings.start[0], lambda x, y: {"start": (round(y, 2),)}, along="y")
-    positions = replace(positions, marks=[*positions.marks, start], hint="Drag the start")
     table = Grid(
         f"After step {settings.steps:,}",
-        ["Run", "Rate η", "Error factor 1 − 2η", "Position", "Loss", "Steps needed"],
+        ["Run", "1 − 2η", "Position", "Steps needed"],
         [
             [
                 name,
-                show(run.tuning.rate, 5),
                 show(1 - 2 * run.tuning.rate, 5),
                 wording.point(run.position, 4),
-                show(run.loss),
                 wording.steps_needed(run),
             ]
             for run, _, name in entries
@@ -39,7 +69,7 @@ def draw(settings: HuntSettings, sample: Sample, result: HuntResult) -> Scene:
         for run, role, name in entries
     ]
     return Scene(
-        stack(row(positions, history.excess_chart(entries)), table, weights=(5, 3)),
+        stack(_bowls(entries), row(table, history.excess_chart(entries)), weights=(6, 5)),
         headlines,
         _reading(runs),
         actions=history.transport(runs[0]),

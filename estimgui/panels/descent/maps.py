@@ -21,6 +21,7 @@ from estimgui.ui.plot.marks import (
     Contours,
     Curve,
     Handle,
+    Line,
     Mark,
     Points,
     Role,
@@ -30,16 +31,16 @@ from estimgui.ui.plot.marks import (
 
 _ANGLES = np.linspace(0, 2 * np.pi, 65)
 _RINGS = 2.2 * 0.62 ** np.arange(9)
-_GRID = np.linspace(-1.6, 1.6, 49)
 _MOST_DOTS = 40
+BOWL_REACH = 6.0
 
 
-def _widened(reach: float, needed: float) -> float:
-    """Doubling, so that the frame seldom changes."""
-    return reach * 2.0 ** math.ceil(math.log2(max(1.0, needed / reach)))
+def widened(reach: float, needed: float, jump: float = 1.5) -> float:
+    """In big jumps, so that the frame seldom changes."""
+    return reach * math.pow(jump, math.ceil(math.log(max(1.0, needed / reach), jump)))
 
 
-def _start_at(x: float, y: float) -> Changes:
+def start_on_curve(x: float, y: float) -> Changes:
     return {"start": (round(x, 2),)}
 
 
@@ -48,7 +49,8 @@ def curve_chart(run: Run) -> Chart:
     surface, path, now = run.problem.surface, run.path, run.now
     xs, losses = path.positions[:, 0], path.losses
     centre = float(surface.minima[0][0])
-    reach = _widened(8, abs(xs[0] - centre))
+    distances = np.abs(xs[: now + 1] - centre)
+    reach = widened(BOWL_REACH, min(distances.max(), 2 * distances[0]))
     grid = np.linspace(centre - reach, centre + reach, 81)
     heights = surface.loss(grid[:, None])
     x, loss, move = float(xs[now]), float(losses[now]), float(path.steps[now, 0])
@@ -59,9 +61,9 @@ def curve_chart(run: Run) -> Chart:
         Curve(
             x + arm, loss + path.gradients[now, 0] * arm, role="theory", label="Tangent", fit=False
         ),
-        *trail(xs[: now + 1], losses[: now + 1], "estimate", "Path"),
+        *trail(run, xs[: now + 1], losses[: now + 1], "estimate", "Path"),
         Segments(x, loss, x + move, loss, arrows=True, role="error", label="Next step", fit=False),
-        Handle("Start", float(xs[0]), float(losses[0]), _start_at, along="x"),
+        Handle("Start", float(xs[0]), float(losses[0]), start_on_curve, along="x"),
     ]
     top = float(heights.max())
     return Chart(
@@ -70,16 +72,29 @@ def curve_chart(run: Run) -> Chart:
         Axis("Loss", (-0.08 * top, top)),
         marks,
         hint="Drag the start",
-        click=_start_at,
+        click=start_on_curve,
     )
 
 
-def trail(x: Floats, y: Floats, role: Role, label: str, dots: bool = True) -> list[Mark]:
+def stroke(run: Run, line: Line | None = None) -> tuple[Line | None, Weight]:
+    """A jittery or very long path reads best as a fine unbroken line."""
+    return ("solid", "thin") if run.optimizer.uses_batches or run.now > 200 else (line, "normal")
+
+
+def trail(
+    run: Run,
+    x: Floats,
+    y: Floats,
+    role: Role,
+    label: str,
+    dots: bool = True,
+    line: Line | None = None,
+) -> list[Mark]:
     """A path, with a dot for each of its first steps and a large one where it is now."""
     shown = _MOST_DOTS if dots else 0
-    weight: Weight = "normal" if len(x) <= 200 else "thin"
+    line, weight = stroke(run, line)
     return [
-        Curve(x, y, role=role, label=label, fit=False, weight=weight),
+        Curve(x, y, role=role, label=label, fit=False, weight=weight, line=line),
         Points(x[:shown], y[:shown], role=role, size=5, fit=False),
         Points(x[-1], y[-1], role=role, size=11, fit=False),
     ]
@@ -146,10 +161,11 @@ def _frame(
         if bottom is None:
             middle, reach = np.zeros(2), 6.0
         else:
-            middle = bottom[-2:] / 2
-            reach = 2 * float(np.abs(middle).max()) or 1.0
+            # Rounded, so that the frame holds still while the data change a little.
+            reach = 1.25 ** math.ceil(math.log(float(np.abs(bottom[-2:]).max()) or 1.0, 1.25))
+            middle = np.round(2 * bottom[-2:] / reach) * reach / 4
     x, y = middle.tolist()
-    return (x, y), _widened(reach, float(np.abs(start - middle).max()))
+    return (x, y), widened(reach, float(np.abs(start - middle).max()))
 
 
 @lru_cache(maxsize=2)
@@ -157,15 +173,17 @@ def _level_lines(problem: Problem, middle: tuple[float, float], reach: float) ->
     surface = problem.surface
     if isinstance(surface, Quadratic) and surface.rank:
         return _ellipses(surface, np.array(middle), reach)
-    x, y = (centre + reach * _GRID for centre in middle)
+    is_bumpy = len(surface.minima) > 1
+    ticks = np.linspace(-1.6, 1.6, 71 if is_bumpy else 33)
+    x, y = (centre + reach * ticks for centre in middle)
     best = surface.optimum
     points = np.zeros((len(y), len(x), len(problem.to_units))) + (0 if best is None else best)
     points[..., -2], points[..., -1] = np.meshgrid(x, y)
     z = problem.sketch.loss(points.reshape(x.size * y.size, -1)).reshape(len(y), len(x))
     low, high = z.min(), np.quantile(z, 0.8)
     # A convex loss climbs fast, so its levels crowd near the bottom; valleys need even ones.
-    shares = np.linspace(0.05, 1, 14 if surface.minima[1:] else 10)
-    levels = low + (high - low) * (shares if surface.minima[1:] else shares**2.5)
+    shares = np.linspace(0.05, 1, 14) if is_bumpy else np.linspace(0.2, 1, 7) ** 2.5
+    levels = low + (high - low) * shares
     return Contours(x, y, z, levels, role="data", opacity=0.45, fit=False)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from estimgui.messages import InputError
+from estimgui.session.kit.hand_line import require_rows
 from estimgui.session.memo import Memo
 from estimgui.session.sample import Sample
 from estimgui.stats.arrays import Floats
@@ -89,7 +89,7 @@ PROBLEMS = {
         "A line on data",
         ("intercept", "slope"),
         (0.0, 0.0),
-        0.2,
+        0.25,
         10,
         100,
         "Mean squared error",
@@ -137,7 +137,7 @@ PROBLEMS = {
             has_classes=True,
         ),
     ),
-    "landscape": Kind("Many valleys", ("a", "b"), (-3.5, 3.2), 0.15, 100, 100, "Loss", LANDSCAPE),
+    "landscape": Kind("Many valleys", ("a", "b"), (-4.0, 2.0), 0.15, 100, 100, "Loss", LANDSCAPE),
 }
 
 _built: Memo[Problem] = Memo(2)
@@ -153,8 +153,7 @@ def build(kind: Kind, sample: Sample, standardize: bool) -> Problem:
 
 
 def _on_data(data: Data, sample: Sample, standardize: bool) -> Problem:
-    if not len(sample):
-        raise InputError("There are no complete rows to fit; add a row or choose other columns.")
+    require_rows(sample)
     if data.has_classes:
         NOISE_MODELS["bernoulli"].require(sample["y"], sample.name("y"), sample.rows)
     predictors = np.column_stack([sample[key] for key in data.predictors])

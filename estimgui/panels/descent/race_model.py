@@ -14,7 +14,7 @@ from estimgui.stats.optimizers import OPTIMIZERS, Optimizer
 
 class RaceSettings(ProblemSettings):
     problem = problem_choice("line")
-    steps = steps_taken(lambda s: s.kind.horizon)
+    steps = steps_taken(lambda s: s.horizon)
     adam_rate = Number(
         0.3,
         "Adam's rate",
@@ -30,6 +30,11 @@ class RaceSettings(ProblemSettings):
         lambda s: s.offered(),
         follows=("problem",),
     )
+
+    @property
+    def horizon(self) -> int:
+        """Half the usual run on data, where five longer paths would bury each other."""
+        return self.kind.horizon // 2 if self.uses_data() else self.kind.horizon
 
     def running(self) -> Mapping[str, Optimizer]:
         return {key: OPTIMIZERS[key] for key in self.optimizers}
@@ -52,7 +57,7 @@ def compute(settings: RaceSettings, sample: Sample) -> RaceResult:
             settings.tuning(settings.adam_rate if optimizer.rate_is_length else settings.rate),
             settings.start,
             settings.steps,
-            settings.kind.horizon,
+            settings.horizon,
         )
         for key, optimizer in settings.running().items()
     }
@@ -66,8 +71,12 @@ def compute(settings: RaceSettings, sample: Sample) -> RaceResult:
 PRESETS = [
     Preset("race", "Five ways to fit a line"),
     Preset("race_valley", "Along a narrow valley", {"problem": "valley", "gap": 0.3, "rate": 0.3}),
-    Preset("race_classes", "To a boundary", {"problem": "classes", "batch_size": 8}),
-    Preset("race_landscape", "Across many valleys", {"problem": "landscape", "momentum": 0.9}),
+    Preset("race_classes", "To a boundary", {"problem": "classes", "rate": 2}),
+    Preset(
+        "race_landscape",
+        "Across many valleys",
+        {"problem": "landscape", "momentum": 0.9, "start": (-4, 2)},
+    ),
 ]
 VIEW = View(
     "race", "Race", "Which optimizer gets to the bottom first?", RaceSettings, compute, PRESETS

@@ -25,7 +25,7 @@ def draw(settings: RaceSettings, sample: Sample, result: RaceResult) -> Scene:
         paths = []
         for run, role, label in entries:
             x, y = run.path.positions[: run.now + 1, -2:].T
-            paths += trail(x, y, role, label, dots=False)
+            paths += trail(run, x, y, role, label, dots=False)
         course = contour_chart(settings, sample, first, paths)
     standings = Grid(
         "Standings",

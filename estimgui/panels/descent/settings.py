@@ -6,6 +6,7 @@ import numpy as np
 
 from estimgui.panels.descent.problems import LINE_DATA, PROBLEMS, Kind
 from estimgui.session.fields import Choice, Integer, Number, Scale, Toggle, Vector
+from estimgui.session.settings import Settings
 from estimgui.session.sources import (
     ORIGIN,
     Column,
@@ -34,7 +35,7 @@ def steps_taken(default: Callable[["ProblemSettings"], int]) -> Integer:
         default,
         "Steps taken",
         "How many updates have been made.",
-        lambda s: Scale((0, s.kind.horizon), (0, MOST_STEPS)),
+        lambda s: Scale((0, s.horizon), (0, MOST_STEPS)),
         follows=PROBLEM,
     )
 
@@ -60,10 +61,15 @@ def _column(key: str, label: str, meaning: str) -> Column:
     )
 
 
-class ProblemSettings(DataSettings):
-    """Subclasses say which optimizers run."""
+class ProblemFirst(Settings):
+    """Inherited last, it puts its controls above those for the data."""
 
     problem = problem_choice("bowl")
+
+
+class ProblemSettings(DataSettings, ProblemFirst):
+    """Subclasses say which optimizers run."""
+
     source = source_choice()
     example = example_choice(lambda s: (s.kind.data or LINE_DATA).example, PROBLEM)
     typed = typed_columns(lambda s: (s.kind.data or LINE_DATA).typed, PROBLEM)
@@ -83,7 +89,7 @@ class ProblemSettings(DataSettings):
         lambda s: s.kind.start,
         "Start",
         "Where the descent begins, in the data's own units.",
-        lambda s: [Scale((-5, 5), STARTS, label=name) for name in s.kind.parameters],
+        lambda s: [Scale((-5, 5), STARTS, label=f"Start: {name}") for name in s.kind.parameters],
         more=lambda s: len(s.kind.parameters) > 1,
         follows=(*ORIGIN, *PROBLEM, "x", "x2", "y"),
     )
@@ -95,7 +101,7 @@ class ProblemSettings(DataSettings):
         when=lambda s: any(optimizer.uses_momentum for optimizer in s.running().values()),
     )
     batch_size = Integer(
-        2,
+        8,
         "Batch size",
         "How many rows each step looks at.",
         Scale((1, 100), (1, 10_000), log=True),
@@ -128,6 +134,10 @@ class ProblemSettings(DataSettings):
     @property
     def kind(self) -> Kind:
         return PROBLEMS[self.problem]
+
+    @property
+    def horizon(self) -> int:
+        return self.kind.horizon
 
     @property
     def is_simulated(self) -> bool:

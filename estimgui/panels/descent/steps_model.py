@@ -5,16 +5,25 @@ from dataclasses import dataclass
 
 from estimgui.panels.descent.problems import build
 from estimgui.panels.descent.runs import Run, optimum_of, run
-from estimgui.panels.descent.settings import ProblemSettings
-from estimgui.session.fields import Choice
+from estimgui.panels.descent.settings import ProblemFirst, ProblemSettings
+from estimgui.session.fields import Choice, Toggle
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
 from estimgui.stats.optimizers import OPTIMIZERS, Optimizer
 
 
-class StepsSettings(ProblemSettings):
+class OptimizerNext(ProblemFirst):
     optimizer = Choice(
         "plain", "Optimizer", "The rule that turns gradients into steps.", lambda s: s.offered()
+    )
+
+
+class StepsSettings(ProblemSettings, OptimizerNext):
+    arithmetic = Toggle(
+        False,
+        "Table of updates",
+        "Show each step's arithmetic below the charts.",
+        when=lambda s: len(s.start) > 1,
     )
 
     def running(self) -> Mapping[str, Optimizer]:
@@ -31,7 +40,7 @@ def compute(settings: StepsSettings, sample: Sample) -> StepsResult:
     kind = settings.kind
     problem = build(kind, sample, settings.standardize)
     optimizer, tuning = OPTIMIZERS[settings.optimizer], settings.tuning(settings.rate)
-    done = run(problem, optimizer, tuning, settings.start, settings.steps, kind.horizon)
+    done = run(problem, optimizer, tuning, settings.start, settings.steps, settings.horizon)
     quantities: dict[str, object] = {
         "position": done.position,
         "loss": done.loss,
@@ -55,7 +64,7 @@ def compute(settings: StepsSettings, sample: Sample) -> StepsResult:
     )
 
 
-_HOURS = {"problem": "line", "source": "typed"}
+_HOURS = {"problem": "line", "source": "typed", "arithmetic": True}
 _COPIES = {"problem": "valley", "gap": 1e-6}
 PRESETS = [
     Preset("bowl", "Bowl: a good rate, 0.1"),
@@ -69,7 +78,7 @@ PRESETS = [
     ),
     Preset(
         "minibatch",
-        "Two rows at a time",
+        "A few rows at a time",
         {"problem": "line", "optimizer": "minibatch", "rate": 0.1, "steps": 100},
     ),
     Preset("valley", "A collinear valley", {"problem": "valley"}),

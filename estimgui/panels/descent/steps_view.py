@@ -28,30 +28,35 @@ def draw(settings: StepsSettings, sample: Sample, result: StepsResult) -> Scene:
 
 
 def _layout(settings: StepsSettings, sample: Sample, run: Run) -> Layout:
-    table = _updates(run, settings.uses_data() and settings.standardize)
+    is_scaled = settings.uses_data() and settings.standardize
     losses = history.loss_chart(run)
     if len(settings.start) == 1:
         positions = history.position_chart([(run, "estimate", "")])
-        left = stack(curve_chart(run), table, weights=(7, 3))
+        left = stack(curve_chart(run), _updates(run, is_scaled), weights=(7, 3))
         return row(left, stack(positions, losses), weights=(3, 2))
     x, y = run.path.positions[: run.now + 1, -2:].T
     across, up = run.path.steps[run.now, -2:]
     paths = [
-        *trail(x, y, "estimate", "Path"),
+        *trail(run, x, y, "estimate", "Path"),
         Segments(x[-1], y[-1], x[-1] + across, y[-1] + up, arrows=True, role="error", fit=False),
     ]
     contours = contour_chart(settings, sample, run, paths)
-    if settings.problem not in FIT_CHARTS:
-        return stack(row(contours, losses, weights=(3, 2)), table, weights=(7, 3))
-    fit = FIT_CHARTS[settings.problem](settings, sample, run)
-    return stack(row(contours, fit), row(table, losses, weights=(2, 1)), weights=(5, 3))
+    fit_chart = FIT_CHARTS.get(settings.problem)
+    top = (
+        row(contours, fit_chart(settings, sample, run))
+        if fit_chart
+        else row(contours, losses, weights=(3, 2))
+    )
+    if settings.arithmetic:
+        return stack(top, _updates(run, is_scaled), weights=(2, 1))
+    return stack(top, losses, weights=(7, 3)) if fit_chart else top
 
 
 def _updates(run: Run, is_scaled: bool) -> Grid:
     """A page of rows at a time, ending at the current one."""
     path = run.path
     first = max(0, run.now + 1 - _PAGE)
-    digits = 5 if path.positions.shape[1] < 3 else 3
+    digits = 3 if path.positions.shape[1] > 2 else 4 if is_scaled else 5
     rows = [
         [
             f"{step:,}",

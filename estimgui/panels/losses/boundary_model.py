@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.messages import Notice
-from estimgui.panels.losses.pairs import PairSettings, coefficients, fitted, require_rows
+from estimgui.panels.losses.pairs import PairSettings, coefficients, fitted, require_pairs
 from estimgui.session.fields import AutoNumber, Scale
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
@@ -36,7 +36,7 @@ class BoundaryResult(Result):
 
 
 def compute(settings: BoundarySettings, sample: Sample) -> BoundaryResult:
-    require_rows(sample)
+    require_pairs(sample)
     x, y = sample["x"], sample["y"]
     mark = float(y.mean()) if settings.pass_mark is None else settings.pass_mark
     passed = y >= mark
@@ -64,7 +64,7 @@ def compute(settings: BoundarySettings, sample: Sample) -> BoundaryResult:
 
 PRESETS = [
     Preset("boundary", "Scores, or pass and fail"),
-    Preset("boundary_strict", "A stricter pass mark", {"pass_mark": 72, "n": 60}),
+    Preset("boundary_strict", "A stricter pass mark", {"pass_mark": 68}),
     Preset(
         "boundary_binary",
         "A line through 0s and 1s",

@@ -5,9 +5,10 @@ from scipy.special import expit
 
 from estimgui.messages import percent, show
 from estimgui.panels.losses.boundary_model import BoundaryResult, BoundarySettings
-from estimgui.panels.losses.marks import across, data_points, equation
+from estimgui.panels.losses.marks import across, data_points, dropped, equation
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
+from estimgui.ui.kit.cell_edits import snapped
 from estimgui.ui.plot.marks import Axis, Band, Chart, Curve, Handle, Mark, Points, Rule
 from estimgui.ui.scene import Headline, Scene, SliderHint, row
 
@@ -31,7 +32,7 @@ def draw(settings: BoundarySettings, sample: Sample, result: BoundaryResult) -> 
 
 def _regression(sample: Sample, result: BoundaryResult) -> Chart:
     def move(index: int, x: float, y: float) -> Changes:
-        return {**sample.moved(index, x=x, y=y), "pass_mark": result.pass_mark}
+        return {**dropped(sample, index, x, y), "pass_mark": result.pass_mark}
 
     marks: list[Mark] = []
     if result.regression:
@@ -39,7 +40,15 @@ def _regression(sample: Sample, result: BoundaryResult) -> Chart:
         heights = result.regression.at(ends)
         marks.append(Curve(ends, heights, weight="thick", label="Line", answer=True))
     marks.append(data_points(sample, move))
-    marks.append(Handle("Pass mark", None, result.pass_mark, lambda x, y: {"pass_mark": y}))
+    marks.append(
+        Handle(
+            "Pass mark",
+            None,
+            result.pass_mark,
+            lambda x, y: {"pass_mark": snapped(y, sample["y"])},
+            label="Pass mark",
+        )
+    )
     return Chart(
         "Regression: how much?",
         Axis(sample.name("x")),

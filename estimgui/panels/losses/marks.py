@@ -1,6 +1,7 @@
 """Marks that several losses views draw."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.arrays import Floats
 from estimgui.stats.least_squares import Line
+from estimgui.ui.kit.cell_edits import snapped
 from estimgui.ui.plot.marks import Points
 
 
@@ -17,6 +19,12 @@ def across(sample: Sample, points: int = 2) -> Floats:
     low, high = float(sample["x"].min()), float(sample["x"].max())
     margin = 0.03 * (high - low)
     return np.linspace(low - margin, high + margin, points)
+
+
+def dropped(sample: Sample, index: int, x: float, y: float) -> Changes:
+    # A whole number stays as it is, however wide the column's range.
+    height = y if float(y).is_integer() else snapped(y, sample["y"])
+    return sample.moved(index, x=snapped(x, sample["x"]), y=height)
 
 
 def data_points(
@@ -29,7 +37,7 @@ def data_points(
         sample["x"],
         sample["y"],
         size=7,
-        move=move or (lambda index, x, y: sample.moved(index, x=x, y=y)),
+        move=move or (partial(dropped, sample)),
         remove=sample.removed if len(sample) > 1 else None,
     )
 

@@ -11,12 +11,13 @@ from estimgui.panels.losses.pairs import (
     PairSettings,
     coefficients,
     fitted,
-    require_rows,
+    require_pairs,
 )
-from estimgui.session.fields import Choice, Integer, Scale, Toggle
+from estimgui.session.fields import AutoNumber, Choice, Integer, Scale, Toggle
 from estimgui.session.model import PartlyDefinedError, Preset, Result, View
 from estimgui.session.sample import Sample
-from estimgui.session.sources import Column, example_choice, typed_columns
+from estimgui.session.settings import Settings
+from estimgui.session.sources import ORIGIN, Column, example_choice, typed_columns
 from estimgui.stats.arrays import Floats
 from estimgui.stats.draws import normals, uniforms
 from estimgui.stats.families import FAMILIES
@@ -49,13 +50,25 @@ _TYPED = {
 }
 
 
-class NoiseSettings(PairSettings):
+class AutoInteger(AutoNumber):
+    whole = True
+
+
+class NoiseFirst(Settings):
+    """Inherited last, it puts its control above those for the data."""
+
     noise = Choice(
         "normal",
         "Noise model",
         "How y scatters around the curve.",
-        {key: f"{model.family.label}: {model.loss_name}" for key, model in NOISE_MODELS.items()},
+        {
+            key: f"{model.family.label.capitalize()}: {model.loss_name}"
+            for key, model in NOISE_MODELS.items()
+        },
     )
+
+
+class NoiseSettings(PairSettings, NoiseFirst):
     # These suit the noise model that is chosen when the source is, and then stay, so that two
     # models can be compared on the same rows.
     example = example_choice(lambda s: _EXAMPLES.get(s.noise, "law_schools"), ["source"])
@@ -74,11 +87,12 @@ class NoiseSettings(PairSettings):
         Scale((0, 8), (0, 100_000)),
         when=lambda s: s.source == "simulated" and not s.model.family.discrete,
     )
-    point = Integer(
-        1,
+    point = AutoInteger(
+        None,
         "Point to inspect",
-        "The point that the two small charts are about.",
+        "The point that the two small charts are about. At first, the one with the largest loss.",
         Scale((1, 30), (1, 1_000_000)),
+        follows=(*ORIGIN, "seed"),
     )
     compare = Toggle(
         True,
@@ -109,7 +123,7 @@ class NoiseResult(Result):
 
 
 def compute(settings: NoiseSettings, sample: Sample) -> NoiseResult:
-    require_rows(sample)
+    require_pairs(sample)
     least_squares = fitted("normal", sample).line
     try:
         settings.model.require(sample["y"], sample.name("y"), sample.rows)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import logit
 
 from estimgui.messages import show
-from estimgui.panels.losses.marks import across, data_points
+from estimgui.panels.losses.marks import across, data_points, dropped
 from estimgui.panels.losses.noise_model import NoiseResult, NoiseSettings
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
@@ -92,14 +92,14 @@ _LOOKS = {
 
 def draw(settings: NoiseSettings, sample: Sample, result: NoiseResult) -> Scene:
     look, fit = _LOOKS[settings.noise], result.fit
-    index = min(settings.point, len(sample)) - 1
+    index = _inspected(settings, sample, fit)
     main = _fit_chart(settings, sample, result, index)
     headlines = _headlines(settings.model, look, fit)
     if not result.suits:
         return Scene(
             main,
             headlines,
-            f"{settings.model.family.label} noise cannot produce these outcomes.",
+            f"These outcomes cannot come from {settings.model.family.label} noise.",
             actions=[Action("Simulate data that suit it", lambda s: {"source": "simulated"})],
         )
     x, y = float(sample["x"][index]), float(sample["y"][index])
@@ -110,8 +110,16 @@ def draw(settings: NoiseSettings, sample: Sample, result: NoiseResult) -> Scene:
         look.sentence
         if fit.line
         else "These data have no best fit. Move a point to give them one.",
-        sliders={"point": [SliderHint((1, max(2, len(sample))))]},
+        sliders={"point": [SliderHint((1, max(2, len(sample))), index + 1)]},
     )
+
+
+def _inspected(settings: NoiseSettings, sample: Sample, fit: NoiseFit) -> int:
+    if settings.point is not None:
+        return min(int(settings.point), len(sample)) - 1
+    if fit.line is None:
+        return 0
+    return int(settings.model.loss(sample["y"], fit.line.at(sample["x"])).argmax())
 
 
 def _fit_chart(settings: NoiseSettings, sample: Sample, result: NoiseResult, index: int) -> Chart:
@@ -131,7 +139,7 @@ def _fit_chart(settings: NoiseSettings, sample: Sample, result: NoiseResult, ind
         ]
 
     def move(moved: int, to_x: float, to_y: float) -> Changes:
-        return {**sample.moved(moved, x=to_x, y=snap(to_y)), "point": moved + 1}
+        return {**dropped(sample, moved, to_x, snap(to_y)), "point": moved + 1}
 
     def inspect(at_x: float, at_y: float) -> Changes:
         gaps = np.hypot((x - at_x) / (np.ptp(x) or 1), (y - at_y) / (np.ptp(y) or 1))
@@ -139,7 +147,7 @@ def _fit_chart(settings: NoiseSettings, sample: Sample, result: NoiseResult, ind
 
     marks += [
         data_points(sample, move),
-        Points(x[index], y[index], role="guess", hollow=True, size=16, label="Inspected"),
+        Points(x[index], y[index], role="guess", shape="diamond", size=13, label="Inspected"),
     ]
     is_binary = result.suits and not model.family.allows(np.array([2.0]))[0]
     return Chart(

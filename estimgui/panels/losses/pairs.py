@@ -1,7 +1,6 @@
 """What every losses view starts from: a predictor and an outcome."""
 
-from estimgui.messages import InputError
-from estimgui.session.fields import Integer, Scale
+from estimgui.session.kit.hand_line import require_rows, rows_to_simulate
 from estimgui.session.memo import Memo
 from estimgui.session.sample import Sample
 from estimgui.session.sources import Column, DataSettings, example_choice, typed_columns
@@ -19,13 +18,7 @@ class PairSettings(DataSettings):
     typed = typed_columns(STUDY_HOURS)
     x = Column("", "Predictor", "The column to predict from.")
     y = Column("", "Outcome", "The column to predict.", last=True)
-    n = Integer(
-        30,
-        "Sample size n",
-        "How many rows to simulate.",
-        Scale((4, 300), (2, 100_000), log=True),
-        when=lambda s: s.source == "simulated",
-    )
+    n = rows_to_simulate(30)
 
     def simulate(self) -> Table:
         hours = 10 * uniforms(self.seed, self.n, "x")
@@ -33,9 +26,8 @@ class PairSettings(DataSettings):
         return Table.from_columns({"hours": hours, "score": scores})
 
 
-def require_rows(sample: Sample) -> None:
-    if not len(sample):
-        raise InputError("There are no complete rows to fit; add a row or choose other columns.")
+def require_pairs(sample: Sample) -> None:
+    require_rows(sample)
     for key in ("x", "y"):
         require_workable(sample.name(key), float(abs(sample[key]).max()))
 

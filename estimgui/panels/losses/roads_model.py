@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.panels.losses.pairs import PairSettings, coefficients, fitted, require_rows
+from estimgui.panels.losses.pairs import PairSettings, coefficients, fitted, require_pairs
 from estimgui.session.fields import AutoNumber, Integer, Number, Scale
 from estimgui.session.memo import Memo
 from estimgui.session.model import Preset, Result, View
@@ -82,7 +82,7 @@ _known: Memo[Roads] = Memo(1)
 
 
 def compute(settings: RoadsSettings, sample: Sample) -> RoadsResult:
-    require_rows(sample)
+    require_pairs(sample)
     roads, fit = _known.get(sample, lambda: _roads(sample)), fitted("normal", sample)
     surface = roads.problem.surface
     flat = np.array([sample["y"].mean(), 0.0])
