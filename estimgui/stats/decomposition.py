@@ -81,10 +81,10 @@ def simulate(
     return Simulated(means[0], standard_errors[0], means[1], standard_errors[1])
 
 
-def leftover_noise(fits: Smoothers, x: Floats) -> Floats:
-    """The share of the noise variance that stays in the residuals of the fitted sample.
+def leftover_noise(freedom: Floats, spread: Floats) -> Floats:
+    """The share of the noise variance that stays in the residuals, from the spread at the design.
 
-    The expected training error is this times σ², plus the training error on the noise-free signal.
+    The expected training error is this times σ², plus the mean bias² at the design.
     """
-    share = 1 - 2 * fits.freedom / len(x) + fits.spread(x).mean(axis=1)
+    share = 1 - 2 * freedom / spread.shape[1] + spread.mean(axis=1)
     return np.where(share < _ROUNDING, 0.0, share)

@@ -43,5 +43,7 @@ def test_exact_values_agree_with_a_long_simulation(build):
     assert (abs(simulated.error - variance - bias2) < 4 * simulated.error_se).all()
     assert simulated.bias2 == pytest.approx(bias2, abs=1e-3)
     training = np.mean([fits.training_error(y) for y in EXPERIMENT.samples(range(800))], axis=0)
-    expected = fits.training_error(EXPERIMENT.signal) + 0.09 * leftover_noise(fits, X)
+    expected = fits.training_error(EXPERIMENT.signal) + 0.09 * leftover_noise(
+        fits.freedom, fits.spread(X)
+    )
     assert expected == pytest.approx(training, rel=0.04)

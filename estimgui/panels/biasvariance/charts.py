@@ -1,6 +1,6 @@
 """The charts and marks that several views draw."""
 
-from collections.abc import Sequence
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -24,6 +24,8 @@ from estimgui.ui.plot.marks import (
     Mark,
     Points,
     Role,
+    Segments,
+    Weight,
 )
 from estimgui.ui.scene import Headline
 
@@ -41,23 +43,20 @@ def _truth_curve(population: Population) -> Curve:
     return Curve(x, population.truth(PLOTTED), role="truth", label="Truth")
 
 
-def _y_axis(frame: Frame, population: Population | None) -> Axis:
+def _y_axis(population: Population) -> Axis:
     """Room for the truth and nearly all its noise, so that a new sample leaves the axis still."""
-    if population is None:
-        return Axis(frame.y_name)
     truth, margin = population.truth(PLOTTED), 2.5 * population.noise
-    return Axis(frame.y_name, include=(truth.min() - margin, truth.max() + margin))
+    return Axis(population.frame.y_name, include=(truth.min() - margin, truth.max() + margin))
 
 
 def _point_size(points: int) -> float:
     return 8 if points <= 60 else 5
 
 
-def _rows(sample: Sample, rows: Bools, role: Role, label: str) -> Points:
-    """Some rows of the sample, to drag or remove where there are few enough."""
+def _rows(sample: Sample, rows: Bools, role: Role, label: str, editable: bool) -> Points:
     x, y, index = sample["x"][rows], sample["y"][rows], np.flatnonzero(rows)
     points = Points(x, y, role=role, label=label, size=_point_size(len(sample)))
-    if not sample.is_editable:
+    if not editable:
         return points
     return replace(
         points,
@@ -66,50 +65,61 @@ def _rows(sample: Sample, rows: Bools, role: Role, label: str) -> Points:
     )
 
 
-def fits_chart(picture: Picture, sample: Sample, extra: Sequence[Mark] = ()) -> Chart:
-    """The fits to many samples, their average and the truth, which can be redrawn by hand."""
-    population = picture.population
-    frame, x = population.frame, population.frame.outward(picture.at)
-    if len(sample):
-        points = Points(sample["x"], sample["y"], role="muted", label="Table", size=5, fit=False)
-    else:
-        points = Points(
-            picture.experiment.x, picture.y, label="One sample", size=_point_size(len(picture.y))
-        )
-    marks = [
-        Bundle(x, picture.curves, label="Fits", fit=False),
-        points,
-        Curve(x, picture.mean_fit, label="Average fit", weight="thick", fit=False),
-        _truth_curve(population),
-        *extra,
-    ]
-    title = f"Fits to {len(picture.curves)} samples"
-    chart = Chart(title, x_axis(frame), _y_axis(frame, population), marks)
-    if len(sample):
-        return chart
+def _drawable(chart: Chart, population: Population) -> Chart:
     return replace(chart, hint="Draw your own truth", stroke=partial(redrawn, population))
 
 
-def holdout_chart(title: str, holdout: Holdout, sample: Sample) -> Chart:
-    frame = holdout.frame
+def fits_chart(picture: Picture, sample: Sample, own_fit: Weight = "thin") -> Chart:
+    """The fits to many samples, their average and the truth. One sample is shown with its fit."""
+    population = picture.population
+    frame, x = population.frame, population.frame.outward(picture.at)
+    design = frame.outward(picture.experiment.x)
     marks: list[Mark] = [
-        Curve(frame.outward(PLOTTED), holdout.curve, label="Fit", weight="thick", fit=False),
-        *([_truth_curve(holdout.population)] if holdout.population else []),
-        _rows(sample, ~holdout.held, "data", "Training"),
-        replace(_rows(sample, holdout.held, "rival2", "Held out"), shape="diamond"),
+        Bundle(x, picture.curves[1:], label="Fits", fit=False),
+        Curve(x, picture.curves[0], role="data", weight=own_fit, fit=False),
+        Points(design, picture.y, label="One sample", size=_point_size(len(design))),
+        Curve(x, picture.mean_fit, label="Average fit", fit=False),
+        _truth_curve(population),
     ]
+    if len(sample):
+        table = Points(sample["x"], sample["y"], role="muted", label="Table", size=5, fit=False)
+        marks.insert(0, table)
+    title = f"Fits to {len(picture.curves)} samples"
+    chart = Chart(title, x_axis(frame), _y_axis(population), marks)
+    return chart if len(sample) else _drawable(chart, population)
+
+
+def holdout_chart(title: str, holdout: Holdout, sample: Sample) -> Chart:
+    frame, population, held = holdout.frame, holdout.population, holdout.held
+    # Moving a simulated point would cut it loose from the truth; there the truth is what is drawn.
+    editable = sample.is_editable and population is None
+    marks: list[Mark] = [
+        Curve(frame.outward(PLOTTED), holdout.curve, label="Fit", fit=False),
+        *([_truth_curve(population)] if population else []),
+        _rows(sample, ~held, "data", "Training", editable),
+        replace(_rows(sample, held, "rival2", "Held out", editable), shape="diamond"),
+    ]
+    if len(holdout.predicted):
+        x, y = sample["x"][held], sample["y"][held]
+        marks.insert(
+            0,
+            Segments(
+                x, y, x, holdout.predicted, role="rival2", line="solid", weight="thin", fit=False
+            ),
+        )
+    if population:
+        return _drawable(Chart(title, x_axis(frame), _y_axis(population), marks), population)
 
     def add(x: float, y: float) -> Changes:
         return sample.added(x=x, y=y)
 
-    # A fixed x axis would chase an end point as it is dragged.
     return Chart(
         title,
         Axis(frame.x_name),
-        _y_axis(frame, holdout.population),
+        Axis(frame.y_name),
         marks,
-        hint="Drag the points" if sample.is_editable else "",
-        click=add if sample.is_typed and sample.is_editable else None,
+        hint="Drag the points" if editable else "",
+        click=add if sample.is_typed and editable else None,
     )
 
 
@@ -123,7 +133,7 @@ def holdout_curves(holdout: Holdout, validation_is_faint: bool) -> list[Mark]:
             role="rival2",
             label="Validation",
             line="solid",
-            weight="thin" if validation_is_faint else "thick",
+            weight="thin" if validation_is_faint else "normal",
             fit=False,
         ),
     ]
@@ -184,11 +194,24 @@ def best_star(x: float, y: float) -> Points:
     return Points(x, y, role="theory", label="Best", shape="star", size=14, answer=True, fit=False)
 
 
+def _places(value: float) -> int:
+    """The decimal place of the first digit: 2 for 0.03, and −2 for 300."""
+    return -math.floor(math.log10(value))
+
+
+def bias_headline(label: str, part: float, whole: float, note: str = "") -> Headline:
+    """A bias, to three digits of the whole that it is part of, so a speck looks like one."""
+    rounded = round(float(part), _places(whole) + 2) if whole > 0 else part
+    if part and not rounded:
+        return Headline(label, "≈ 0", note or show(part, 2), "bias")
+    return Headline(label, show(rounded), note or "exact", "bias")
+
+
 def simulated_note(value: float, standard_error: float) -> str:
     """`sim. 0.018 ± 0.001`, to the digits that the Monte Carlo error leaves."""
-    if not np.isfinite(value) or standard_error <= 0:
-        return ""
-    digits = int(
-        np.floor(np.log10(abs(value) or standard_error)) - np.floor(np.log10(standard_error))
-    )
-    return f"sim. {show(value, min(max(digits + 1, 1), 4))} ± {show(standard_error, 1)}"
+    if not standard_error > 1e-5 * abs(value):
+        return f"sim. {show(value)}" if np.isfinite(value) else ""
+    places = _places(standard_error)
+    rounded = round(float(value), places)
+    digits = places - _places(abs(rounded)) + 1 if rounded else 1
+    return f"sim. {show(rounded, digits)} ± {show(standard_error, 1)}"

@@ -20,7 +20,7 @@ from estimgui.stats.smoothers import (
 
 SHRUNK_DEGREE = 12
 PENALTIES = (1e-6, 100.0)
-MOST_STEPS = 10**7
+MOST_STEPS = 10**5
 
 
 def whole_rungs(low: int, high: int, about: int) -> Floats:
@@ -86,7 +86,7 @@ STEPS = Dial(
     "Steps of gradient descent",
     "stop",
     partial(stopped_polynomials, degree=SHRUNK_DEGREE),
-    lambda n, top: whole_rungs(1, MOST_STEPS, 43),
+    lambda n, top: whole_rungs(1, MOST_STEPS, 31),
     lambda level: count(int(level), "step"),
     loosens=True,
 )
@@ -103,11 +103,11 @@ def model_setting(options: Mapping[str, str]) -> Choice:
 
 
 class DialSettings(PopulationSettings):
-    top_degree = 9
+    first_degree, top_degree = 3, 9
 
     model = model_setting(MODELS)
     degree = Integer(
-        3,
+        lambda s: s.first_degree,
         "Degree",
         "The highest power of x. A higher degree can bend more.",
         lambda s: Scale((1, s.top_degree), limits=(0, 20)),

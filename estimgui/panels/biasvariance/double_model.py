@@ -18,14 +18,14 @@ from estimgui.stats.smoothers import Filtered, minimum_norm_polynomials
 
 MOST_TERMS = 120
 # High degrees wiggle fastest near the ends, where these points crowd.
-_PLOTTED = -np.cos(np.linspace(0, np.pi, 240))
-_SHOWN_FITS = 8
+_PLOTTED = -np.cos(np.linspace(0, np.pi, 180))
+_SHOWN_FITS = 5
 
 
 class DoubleSettings(PopulationSettings):
     n = size_setting(15, Scale((6, 30), limits=(3, 40)))
     terms = Integer(
-        15,
+        40,
         "Coefficients",
         "How many coefficients the polynomial has: its degree plus one.",
         Scale((2, MOST_TERMS), log=True),
@@ -57,7 +57,7 @@ def compute(settings: DoubleSettings, sample: Sample) -> DoubleResult:
     population = settings.population(sample)
     n = settings.n
     experiment = settings.experiment(population, n)
-    rungs = np.union1d(np.arange(2.0, n + 3), whole_rungs(n + 3, MOST_TERMS, 10))
+    rungs = np.union1d(np.arange(2.0, n + 5), whole_rungs(n + 5, MOST_TERMS, 8))
     design = experiment.x.tobytes()
     ladder = _ladders.get(design, lambda: minimum_norm_polynomials(experiment.x, rungs - 1))
     own = minimum_norm_polynomials(experiment.x, np.array([settings.terms - 1.0]))
@@ -115,9 +115,9 @@ VIEW = View(
     DoubleSettings,
     compute,
     [
-        Preset("peak", "The peak: n coefficients"),
+        Preset("past-peak", "Past the peak"),
         Preset("before-peak", "Before the peak", {"terms": 4}),
-        Preset("past-peak", "Far past the peak", {"terms": 100}),
-        Preset("ridge-peak", "Ridge removes the peak", {"ridge": 0.5}),
+        Preset("peak", "The peak: n coefficients", {"terms": 15}),
+        Preset("ridge-peak", "Ridge removes the peak", {"terms": 15, "ridge": 0.5}),
     ],
 )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from estimgui.messages import show
-from estimgui.panels.biasvariance.charts import ERROR, fits_chart
+from estimgui.panels.biasvariance.charts import ERROR, bias_headline, fits_chart
 from estimgui.panels.biasvariance.double_model import MOST_TERMS, DoubleResult, DoubleSettings
 from estimgui.session.sample import Sample
 from estimgui.ui.plot.marks import Axis, Chart, Curve, Handle, Mark, Rule
@@ -48,31 +48,33 @@ def draw(settings: DoubleSettings, sample: Sample, result: DoubleResult) -> Scen
         marks.append(Curve(terms, result.unpenalised.error, role="muted", label="No ridge"))
     # Either part alone can be vanishingly small, so only their sum sets the axis.
     marks += [
-        Curve(terms, errors.error, role="error", label="Sum", weight="thick"),
-        Curve(terms, errors.bias2, role="bias", label="Bias²", line="dash", fit=False),
-        Curve(terms, errors.variance, role="variance", label="Variance", line="dash", fit=False),
+        Curve(terms, errors.bias2, role="bias", label="Bias²", line="solid", fit=False),
+        Curve(terms, errors.variance, role="variance", label="Variance", fit=False),
+        Curve(terms, errors.error, role="error", label="Sum"),
         handle,
     ]
     noise2 = result.picture.population.noise**2
     curves = Chart(
         "Exact error against the truth",
         Axis("Coefficients", (1.85, MOST_TERMS * 1.08), log=True),
-        Axis(ERROR, include=(noise2 / 50,), log=True),
+        Axis(
+            ERROR, include=(noise2 / 50, np.fmax(2 * errors.error[result.at_n], noise2)), log=True
+        ),
         marks,
         click=handle.move,
         slide=True,
     )
     headlines = [
-        Headline("Bias²", show(errors.bias2[chosen]), role="bias"),
-        Headline("Variance", show(errors.variance[chosen]), role="variance"),
-        Headline("Bias² + variance", show(errors.error[chosen]), role="error"),
-        Headline("At n coefficients", show(errors.error[result.at_n])),
+        bias_headline("Bias²", errors.bias2[chosen], errors.error[chosen]),
+        Headline("Variance", show(errors.variance[chosen]), "exact", role="variance"),
+        Headline("Bias² + variance", show(errors.error[chosen]), "exact", role="error"),
+        Headline("At n coefficients", show(errors.error[result.at_n]), f"n = {settings.n}"),
     ]
     if result.best is not None:
         note = f"at {terms[result.best]:.0f} coefficients"
         headlines.append(Headline("Lowest error", show(errors.error[result.best]), note))
     return Scene(
-        row(fits_chart(result.picture, sample), curves),
+        row(fits_chart(result.picture, sample, own_fit="normal"), curves),
         headlines,
         _sentence(settings, result),
         sliders={"terms": [SliderHint(landmark=(settings.n, "n"))]},

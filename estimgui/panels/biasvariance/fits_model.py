@@ -23,9 +23,7 @@ from estimgui.stats.decomposition import Simulated, simulate
 
 
 class FitsSettings(StudySettings):
-    show_noise = Toggle(
-        True, "Stack the noise too", "Add σ², which no model can remove, on top.", more=True
-    )
+    show_noise = Toggle(False, "Stack the noise too", "Add σ², which no model can remove, on top.")
     repeats = repeats_setting(200)
 
 
@@ -102,14 +100,15 @@ VIEW = View(
         Preset("balanced", "Degree 3: about right"),
         Preset("underfit", "Degree 1: too stiff", {"degree": 1}),
         Preset("overfit", "Degree 9: too flexible", {"degree": 9}),
-        Preset("degree-2-loses", "Degree 2 loses to degree 1", {"degree": 2, "show_noise": False}),
+        Preset("degree-2-loses", "Degree 2 loses to degree 1", {"degree": 2}),
+        Preset("noise-floor", "The noise never goes away", {"show_noise": True}),
         Preset("even-truth", "An even truth", {"truth": "cosine", "degree": 2}),
         Preset("more-data", "More data, less variance", {"degree": 9, "n": 200}),
         Preset("interpolation", "Through every point", {"degree": 9, "n": 10}),
         Preset("random-design", "Gaps in x", {"design": "random", "degree": 7}),
         Preset("odd-powers", "Only x and x³", {"model": "powers"}),
         Preset("wrong-powers", "Only x² and x⁴", {"model": "powers", "powers": ("2", "4")}),
-        Preset("ridge", "Ridge tames degree 12", {"model": "ridge"}),
+        Preset("ridge", "Ridge tames degree 12", {"model": "ridge", "penalty": 0.05}),
         Preset("step", "Neighbours follow a step", {"model": "knn", "truth": "step", "n": 40}),
         Preset("drawn", "Draw your own truth", {"truth": "drawn", "degree": 6, "n": 40}),
         Preset(

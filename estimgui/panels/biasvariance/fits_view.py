@@ -9,6 +9,7 @@ from estimgui.panels.biasvariance.charts import (
     ERROR,
     TOO_FEW,
     best_star,
+    bias_headline,
     dial_axis,
     dial_handle,
     fits_chart,
@@ -31,7 +32,16 @@ def _bars(result: FitsResult, noise2: float | None) -> list[Mark]:
     ]
     if noise2 is not None:
         marks.append(
-            Bars(left, right, total + noise2, total, role="muted", label="Noise", fit=False)
+            Bars(
+                left,
+                right,
+                total + noise2,
+                total,
+                role="muted",
+                label="Noise",
+                opacity=0.3,
+                fit=False,
+            )
         )
     return marks
 
@@ -42,13 +52,19 @@ def _ladder(settings: FitsSettings, result: FitsResult) -> Chart:
     stacked = noise2 if settings.show_noise else None
     marks = stacked_bands(levels, result.errors, stacked) if dial.log else _bars(result, stacked)
     if settings.has_powers:
-        names = ["Yours", *(f"{degree + 1:.0f}" for degree in levels[1:])]
+        names = ["You", *(f"{degree + 1:.0f}" for degree in levels[1:])]
         axis = Axis("Terms in a whole polynomial", (-0.6, levels[-1] + 0.6), categories=names)
     else:
         axis = dial_axis(dial, levels)
-        marks.append(Curve(levels, error, role="error", label="Bias² + variance", fit=False))
-    if result.best is not None and not settings.has_powers:
-        marks.append(best_star(levels[result.best], error[result.best]))
+        marks.append(
+            Curve(
+                levels,
+                error,
+                role="error",
+                label="Bias² + variance" if stacked else "Sum",
+                fit=False,
+            )
+        )
     at, simulated = result.simulated_levels, result.simulated
     reach = 2 * simulated.error_se
     marks += [
@@ -60,12 +76,18 @@ def _ladder(settings: FitsSettings, result: FitsResult) -> Chart:
     top = noise2
     if len(finite):
         top = np.fmax(min(finite.max(), max(8 * finite.min(), noise2)), error[result.chosen])
-    y_axis = Axis(ERROR, include=(0, top + (stacked or 0)))
-    chart = Chart("Exact error against the truth", axis, y_axis, marks)
+    y_axis = Axis(ERROR, include=(0, 1.12 * (top + (stacked or 0))))
+    chart = Chart(
+        "Exact error on new data" if stacked else "Exact error against the truth",
+        axis,
+        y_axis,
+        marks,
+    )
     if settings.has_powers:
         return chart
+    star = [] if result.best is None else [best_star(levels[result.best], error[result.best])]
     handle = dial_handle(dial, settings.level)
-    return replace(chart, marks=[*marks, handle], click=handle.move, slide=True)
+    return replace(chart, marks=[*marks, handle, *star], click=handle.move, slide=True)
 
 
 def _powers_sentence(settings: FitsSettings, result: FitsResult) -> str:
@@ -109,15 +131,16 @@ def _sentence(settings: FitsSettings, result: FitsResult) -> str:
         )
     degree = settings.degree
     is_symmetric = dial is DEGREE and parity and settings.design == "even"
-    if is_symmetric and 2 <= degree <= 4 and (degree % 2 == 0) == (parity == "odd"):
+    is_telling = degree >= 2 and (degree <= 4 or errors.bias2[chosen] > errors.variance[chosen])
+    if is_symmetric and is_telling and (degree % 2 == 0) == (parity == "odd"):
         return (
             f"Degree {degree} loses to degree {degree - 1}. The truth is {parity} and the x values "
             f"are symmetric, so x{superscript(degree)} removes no bias; it only adds variance."
         )
     if error <= 1.02 * errors.error[result.best]:
-        verdict = "the best" if chosen == result.best else "close to the best"
+        verdict = "at" if chosen == result.best else "close to"
         return (
-            f"With {name} the balance is {verdict}: bias² is {bias} of the error and variance "
+            f"With {name} the error is {verdict} its lowest: bias² is {bias} of it and variance "
             f"{variance}. Drag the orange line to trade one for the other."
         )
     if (chosen < result.best) == dial.loosens:
@@ -135,11 +158,12 @@ def draw(settings: FitsSettings, sample: Sample, result: FitsResult) -> Scene:
     errors, chosen = result.errors, result.chosen
     simulated, checked = result.simulated, result.simulated_chosen
     noise2 = result.picture.population.noise**2
-    best = "undefined"
-    if result.best is not None:
-        best = show(result.levels[result.best], 2)
+    level = settings.dial.setting(result.levels, result.best)
+    best = Headline(f"Best {settings.dial.noun}", show(level, 2), "of those plotted")
+    if settings.has_powers and level:
+        best = Headline("Best polynomial", f"{level + 1} terms", f"degree {level}")
     headlines = [
-        Headline("Bias²", show(errors.bias2[chosen]), "average fit to truth", "bias"),
+        bias_headline("Bias²", errors.bias2[chosen], errors.error[chosen]),
         Headline(
             "Variance",
             show(errors.variance[chosen]),
@@ -155,7 +179,7 @@ def draw(settings: FitsSettings, sample: Sample, result: FitsResult) -> Scene:
         Headline(
             "Error on new data", show(errors.error[chosen] + noise2), f"adds noise {show(noise2)}"
         ),
-        Headline(f"Best {settings.dial.noun}", best, "of those plotted"),
+        best,
     ]
     return Scene(
         row(fits_chart(result.picture, sample), _ladder(settings, result)),

@@ -17,7 +17,7 @@ MOST_FOLDS = 50
 
 
 class FoldsSettings(HoldoutSettings, DialSettings):
-    top_degree = 15
+    top_degree = 10
 
     folds = Integer(
         5,
@@ -83,9 +83,10 @@ VIEW = View(
     compute,
     [
         Preset("folds", "Five folds"),
-        Preset("training-misleads", "Training error misleads", {"degree": 13}),
+        Preset("training-misleads", "Training error misleads", {"degree": 10}),
         Preset("leave-one-out", "Leave one out", {"n": 20, "folds": 20}),
         Preset("memorise", "One neighbour memorises", {"model": "knn", "neighbours": 1}),
+        Preset("drag-points", "Drag the points", {"source": "typed", "degree": 2, "folds": 4}),
         Preset("crash", "Real data: a crash test", {"source": "example", "degree": 8}),
         Preset(
             "crash-neighbours",

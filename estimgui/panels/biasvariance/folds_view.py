@@ -1,5 +1,7 @@
 """One split of the sample, beside training, validation and cross-validation error."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from estimgui.messages import show
@@ -14,7 +16,7 @@ from estimgui.panels.biasvariance.charts import (
 )
 from estimgui.panels.biasvariance.folds_model import FoldsResult, FoldsSettings
 from estimgui.session.sample import Sample
-from estimgui.ui.plot.marks import Band, Chart, Curve
+from estimgui.ui.plot.marks import Chart, Curve, Segments
 from estimgui.ui.scene import Action, Headline, Scene, SliderHint, row
 
 
@@ -49,16 +51,24 @@ def draw(settings: FoldsSettings, sample: Sample, result: FoldsResult) -> Scene:
     levels, chosen, folds = holdout.levels, holdout.chosen, len(holdout.folds.sizes)
     error, standard_error = holdout.folds.error, holdout.folds.standard_error
     handle = dial_handle(dial, settings.level)
-    low = np.maximum(error - standard_error, 0)
     marks = [
-        Band(levels, error + standard_error, low, role="error", fit=False),
         *holdout_curves(holdout, validation_is_faint=True),
-        Curve(
-            levels, error, role="error", label="Cross-validation ± SE", weight="thick", fit=False
-        ),
-        *([] if best is None else [best_star(levels[best], error[best])]),
+        Curve(levels, error, label="Cross-validation", weight="thick", fit=False),
         handle,
     ]
+    if best is not None:
+        at, least, reach = levels[best], error[best], standard_error[best]
+        bar = Segments(
+            at,
+            least - reach,
+            at,
+            least + reach,
+            role="theory",
+            line="solid",
+            fit=False,
+            answer=True,
+        )
+        marks += [bar, replace(best_star(at, least), label="Best ± SE")]
     errors = Chart(
         "Error by flexibility",
         dial_axis(dial, levels),
@@ -74,7 +84,7 @@ def draw(settings: FoldsSettings, sample: Sample, result: FoldsResult) -> Scene:
             "Cross-validation",
             show(error[chosen]),
             f"{folds} folds, SE {show(standard_error[chosen], 2)}",
-            "error",
+            "estimate",
         ),
         Headline(f"Best {dial.noun}", show(pick, 2), f"one-SE rule: {show(simplest, 2)}"),
     ]

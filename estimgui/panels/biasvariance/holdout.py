@@ -29,6 +29,7 @@ from estimgui.tables.table import Table
 
 # An error this far below the variance of y is rounding error.
 _EXACT = 1e-24
+_MOST_STICKS = 100
 
 
 class HoldoutSettings(PopulationSettings):
@@ -52,6 +53,8 @@ class Holdout:
     population: Population | None
     held: Bools
     curve: Floats
+    predicted: Floats
+    """At the held rows, if they are few enough to draw one by one."""
     levels: Floats
     chosen: int
     folds: CrossValidation
@@ -97,7 +100,7 @@ def hold_out(
     split = len(x), folds, settings.seed
     dealt = _deals.get(split, lambda: deal_folds(*split))
     held = dealt == fold
-    at = np.append(PLOTTED, SCORED)
+    at = np.concatenate([PLOTTED, SCORED, x[held] if held.sum() <= _MOST_STICKS else []])
 
     def fit_once(levels: Floats) -> tuple[Floats, Floats]:
         fits = dial.fit(x[~held], levels)
@@ -119,15 +122,17 @@ def hold_out(
     for errors in by_level, training:
         errors[errors < _EXACT * (y @ y) / len(y)] = 0
     chosen = int(np.searchsorted(levels, level))
+    plotted, scored, predicted = np.split(curves, np.cumsum([len(PLOTTED), len(SCORED)]), axis=1)
     actual = None
     if population:
-        misses = curves[:, len(PLOTTED) :] - population.truth(SCORED)
+        misses = scored - population.truth(SCORED)
         actual = (misses**2).mean(axis=1) + population.noise**2
     return Holdout(
         frame,
         population,
         held,
-        curves[chosen, : len(PLOTTED)],
+        plotted[chosen],
+        predicted[chosen],
         levels,
         chosen,
         CrossValidation(by_level.T, np.bincount(dealt)),

@@ -4,20 +4,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from estimgui.panels.biasvariance.population import Population
+from estimgui.panels.biasvariance.population import SCORED, Population
 from estimgui.panels.biasvariance.study import (
     Errors,
     Picture,
     StudySettings,
     defined,
-    exact_errors,
     picture,
 )
 from estimgui.session.memo import Memo
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
 from estimgui.stats.arrays import Floats
-from estimgui.stats.decomposition import leftover_noise
+from estimgui.stats.decomposition import decompose, leftover_noise
 
 SIZES = (5, 7, 10, 14, 20, 30, 50, 100, 200)
 MORE = 4
@@ -42,11 +41,12 @@ def _parts(settings: StudySettings, population: Population, n: int) -> Floats:
     def work() -> Floats:
         experiment = replace(settings.experiment(population, n), noise=1.0)
         fits = settings.fit(experiment.x)
-        errors = exact_errors(fits, population, experiment)
-        misfit = fits.training_error(experiment.signal)
-        misfit[misfit < 1e-26 * np.abs(experiment.signal).max() ** 2] = 0
-        return np.hstack(
-            [errors.bias2, errors.variance, misfit, leftover_noise(fits, experiment.x)]
+        at, scored = np.append(SCORED, experiment.x), len(SCORED)
+        exact = decompose(fits, experiment, at, population.truth(at))
+        bias2, spread = exact.bias2[0], exact.variance
+        leftover = leftover_noise(fits.freedom, spread[:, scored:])[0]
+        return np.array(
+            [bias2[:scored].mean(), spread[0, :scored].mean(), bias2[scored:].mean(), leftover]
         )
 
     model = settings.model, settings.level, settings.powers
@@ -89,7 +89,7 @@ VIEW = View(
     compute,
     [
         Preset("learning", "Degree 3 learns quickly"),
-        Preset("learning-bias", "Bias: the curves meet high", {"truth": "wave", "degree": 3}),
+        Preset("learning-bias", "Bias: the curves meet high", {"truth": "cosine", "degree": 1}),
         Preset("learning-variance", "Variance: a wide gap", {"degree": 9}),
         Preset("learning-neighbours", "A gap that never closes", {"model": "knn"}),
     ],

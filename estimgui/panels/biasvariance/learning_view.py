@@ -37,7 +37,7 @@ def draw(settings: StudySettings, sample: Sample, result: LearningResult) -> Sce
         Band(sizes, new, floor, role="variance", label="Variance", opacity=0.5, fit=False),
         Rule(y=noise2, role="theory", label="Noise"),
         Curve(sizes, result.training, role="data", label="Training", fit=False),
-        Curve(sizes, new, role="error", label="New data", weight="thick", fit=False),
+        Curve(sizes, new, role="error", label="New data", fit=False),
         handle,
     ]
     # Just above interpolation the error is wild; it leaves through the top unless it is the choice.
@@ -58,6 +58,6 @@ def draw(settings: StudySettings, sample: Sample, result: LearningResult) -> Sce
             show(result.error_with_more + noise2),
             f"at n = {MORE * settings.n:,}",
         ),
-        Headline("Noise σ²", show(noise2), "no model gets below", "theory"),
+        Headline("Noise σ²", show(noise2), "floor for new data", "theory"),
     ]
     return Scene(row(fits_chart(result.picture, sample), curves), headlines, _sentence(result))

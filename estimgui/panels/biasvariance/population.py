@@ -31,7 +31,7 @@ def even_points(n: int) -> Floats:
 
 SCORED = even_points(50)
 # The two extra points keep a step upright.
-PLOTTED = np.sort(np.append(even_points(100), [-1e-9, 1e-9]))
+PLOTTED = np.sort(np.append(even_points(80), [-1e-9, 1e-9]))
 KNOTS = even_points(41)
 FEWEST_ROWS = 4
 _MOST_SLICES = 30

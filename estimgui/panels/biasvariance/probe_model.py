@@ -22,6 +22,8 @@ from estimgui.stats.progress import batches
 
 
 class ProbeSettings(StudySettings):
+    first_degree = 1
+
     probe = Number(
         0.5,
         lambda s: "Probe at x" if is_simulated(s) else "Probe, left to right",
@@ -91,8 +93,8 @@ VIEW = View(
     ProbeSettings,
     compute,
     [
-        Preset("probe", "Degree 3, halfway out"),
-        Preset("probe-line", "A line misses the bend", {"degree": 1}),
+        Preset("probe", "A line misses the bend"),
+        Preset("probe-cubic", "A cubic is right on average", {"degree": 3}),
         Preset("probe-edge", "Variance lives at the edges", {"degree": 9, "probe": 0.96}),
         Preset(
             "probe-step", "Bias lives at the step", {"truth": "step", "degree": 7, "probe": 0.1}

@@ -7,6 +7,7 @@ import numpy as np
 from estimgui.messages import percent, show
 from estimgui.panels.biasvariance.charts import (
     TOO_FEW,
+    bias_headline,
     fits_chart,
     simulated_note,
     stacked_bands,
@@ -41,10 +42,29 @@ def _spread_chart(result: ProbeResult, place: str) -> Chart:
                 label="Simulated",
                 opacity=0.4,
             ),
-            Curve(result.mean_fit + sd * _Z, density, role="theory", label="Exact"),
-            Segments(result.truth, above, result.mean_fit, above, True, role="bias", label="Bias"),
+            Curve(
+                result.mean_fit + sd * _Z,
+                density,
+                role="theory",
+                label="Exact",
+                line="solid",
+                weight="thin",
+            ),
+            Segments(
+                result.truth,
+                above,
+                result.mean_fit,
+                above,
+                True,
+                role="bias",
+                label="Bias",
+                line="solid",
+            ),
         ]
-    marks += [Rule(x=result.mean_fit, label="Average"), Rule(x=result.truth, role="truth")]
+    marks += [
+        Rule(x=result.mean_fit, label="Average"),
+        Rule(x=result.truth, role="truth", label="Truth"),
+    ]
     # An axis as wide as the noise lets a wider or narrower spread be seen as such.
     reach = 2 * population.noise
     axis = Axis(
@@ -82,8 +102,15 @@ def draw(settings: ProbeSettings, sample: Sample, result: ProbeResult) -> Scene:
         return {"probe": round(float(frame.inward(np.array(x))), 3)}
 
     handle = Handle("Probe", probe, None, move)
-    fits = fits_chart(result.picture, sample, [handle])
-    fits = replace(fits, hint="Drag the probe", stroke=None, click=move, slide=True)
+    fits = fits_chart(result.picture, sample)
+    fits = replace(
+        fits,
+        marks=[*fits.marks, handle],
+        hint="Drag the probe",
+        stroke=None,
+        click=move,
+        slide=True,
+    )
     along = Errors(result.along.bias2[:-1], result.along.variance[:-1])
     highest = np.fmax.reduce(result.along.error, initial=0) + noise2
     parts = Chart(
@@ -96,11 +123,11 @@ def draw(settings: ProbeSettings, sample: Sample, result: ProbeResult) -> Scene:
     )
     error, miss = result.along.error[-1], result.predictions.mean() - result.truth
     headlines = [
-        Headline(
+        bias_headline(
             "Bias here",
-            show(result.mean_fit - result.truth),
+            result.mean_fit - result.truth,
+            error**0.5,
             simulated_note(miss, result.mean_se),
-            "bias",
         ),
         Headline(
             "SD here",

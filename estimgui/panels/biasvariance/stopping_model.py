@@ -14,7 +14,7 @@ _PARTS = 3
 
 class StoppingSettings(HoldoutSettings):
     steps = Integer(
-        100,
+        20,
         "Steps",
         f"How long gradient descent trains a polynomial of degree {SHRUNK_DEGREE}.",
         Scale((1, MOST_STEPS), limits=(1, 10**9), log=True),
@@ -45,7 +45,7 @@ VIEW = View(
     StoppingSettings,
     compute,
     [
-        Preset("stopping", "A hundred steps"),
+        Preset("stopping", "Stopped in time"),
         Preset("too-soon", "Stopped too soon", {"steps": 2}),
         Preset("too-late", "Trained too long", {"steps": MOST_STEPS}),
         Preset("stopping-data", "Plenty of data", {"steps": MOST_STEPS, "n": 200}),

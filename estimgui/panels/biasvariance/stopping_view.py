@@ -22,9 +22,7 @@ def _sentence(result: StoppingResult) -> str:
     now, best = holdout.validation[[holdout.chosen, result.best]]
     stop = STEPS.phrase(holdout.levels[result.best])
     if result.best == len(holdout.levels) - 1 and now <= 1.05 * best:
-        return (
-            "The validation error has not turned up, so on these data stopping early gains nothing."
-        )
+        return "The validation error is still falling, so stopping early gains nothing here."
     if now <= 1.05 * best:
         return (
             "This is a good time to stop: the validation error is at or near its lowest, though "
@@ -46,7 +44,7 @@ def draw(settings: StoppingSettings, sample: Sample, result: StoppingResult) -> 
         "Error as training goes on",
         dial_axis(STEPS, holdout.levels),
         holdout_axis(holdout, holdout.validation, sample),
-        [*holdout_curves(holdout, validation_is_faint=False), best_star(stop, least), handle],
+        [*holdout_curves(holdout, validation_is_faint=False), handle, best_star(stop, least)],
         click=handle.move,
         slide=True,
     )

@@ -19,7 +19,7 @@ from estimgui.stats.arrays import Floats
 from estimgui.stats.decomposition import Experiment, decompose
 from estimgui.stats.smoothers import Smoothers, chosen_powers
 
-SHOWN_FITS = 25
+SHOWN_FITS = 20
 POWERS = {"0": "1", "1": "x"} | {str(power): f"x{superscript(power)}" for power in range(2, 10)}
 
 

@@ -146,7 +146,7 @@ def test_data_with_no_curve_are_refused(view, x, y, reason):
 
 
 def test_early_stopping_beats_both_ends():
-    soon, late = (numbers(view="stopping", steps=steps) for steps in (1, 10**7))
+    soon, late = (numbers(view="stopping", steps=steps) for steps in (1, 10**5))
     assert late["training_error"] < soon["training_error"]
     assert late["best_validation_error"] < min(soon["validation_error"], late["validation_error"])
 
