@@ -19,7 +19,7 @@ Method = Literal["mle", "moments"]
 
 @dataclass(frozen=True)
 class Parameter:
-    """`limits` bounds it in theory; `usual` is a slider's reach, and holds `default`."""
+    """`usual` is a slider's reach, `simulable` where `sample` is sound, `limits` the theory's."""
 
     key: str
     symbol: str
@@ -27,6 +27,7 @@ class Parameter:
     default: float
     usual: tuple[float, float]
     limits: tuple[float, float] = (0.0, math.inf)
+    simulable: tuple[float, float] = (1e-3, 1e5)
 
     @property
     def is_scale(self) -> bool:
@@ -63,6 +64,8 @@ class Family(ABC):
     support: str = "numbers"
     discrete = False
     moments_are_mle = False
+    # Twice the log-likelihood's drop at the truth is χ² with this many degrees of freedom.
+    drop_freedom = 1
     # Why a sample can have no maximum, or a peak no curvature: the end of a sentence.
     no_maximum = "its values are all equal, so the likelihood grows without limit"
     no_curvature = "the maximum is on the edge of the possible values"

@@ -42,7 +42,7 @@ class Counts(Family):
 class Bernoulli(Counts):
     key = "bernoulli"
     label = "Bernoulli"
-    parameters = (Parameter("p", "p", "chance", 0.3, (0.01, 0.99), (0.0, 1.0)),)
+    parameters = (Parameter("p", "p", "chance", 0.3, (0.01, 0.99), (0.0, 1.0), (1e-4, 0.9999)),)
     support = "0 or 1"
 
     def allows(self, x: Floats) -> Bools:

@@ -2,6 +2,8 @@
 
 import math
 from abc import abstractmethod
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import gammaln, ndtri
@@ -18,9 +20,11 @@ from estimgui.stats.families.base import (
     mean_of,
     unless_constant,
 )
+from estimgui.stats.sample_median import continuous_median
 
-ANYWHERE = (-math.inf, math.inf)
-LOCATION = Parameter("location", "μ", "location", 0.0, (-10.0, 10.0), ANYWHERE)
+LOCATION = Parameter(
+    "location", "μ", "location", 0.0, (-10.0, 10.0), (-math.inf, math.inf), (-1e6, 1e6)
+)
 _LOG_ROOT_TAU = math.log(2 * math.pi) / 2
 
 
@@ -69,15 +73,19 @@ class LocationScale(Family):
         return np.diag(self.unit_information) / theta[1] ** 2
 
     def median_law(self, n: int, theta: Theta) -> Law:
-        variance = super().median_law(n, (0.0, theta[1])).variance
-        return Law(theta[0], variance)
+        return Law(theta[0], theta[1] ** 2 * _unit_median_variance(self, n))
+
+
+@lru_cache(maxsize=256)
+def _unit_median_variance(family: LocationScale, n: int) -> float:
+    return continuous_median(family.unit_quantile, n)[1]
 
 
 class Normal(LocationScale):
     key = "normal"
     label = "normal"
     parameters = (
-        Parameter("mu", "μ", "mean", 0.0, (-10.0, 10.0), ANYWHERE),
+        replace(LOCATION, key="mu", label="mean"),
         Parameter("sigma", "σ", "SD", 2.0, (0.1, 10.0)),
     )
     moments_are_mle = True

@@ -78,6 +78,7 @@ class Uniform(NonNegative):
     label = "uniform"
     parameters = (Parameter("theta", "θ", "upper end", 1.0, (0.1, 20.0)),)
     no_curvature = "the likelihood drops off a cliff at the largest value"
+    drop_freedom = 2
 
     def log_density(self, x: Floats, theta: Thetas) -> Floats:
         return np.where((x <= theta[0]) & (theta[0] > 0), -xlogy(1, theta[0]), -np.inf)
@@ -144,7 +145,7 @@ class Gamma(Family):
     key = "gamma"
     label = "gamma"
     parameters = (
-        Parameter("shape", "α", "shape", 3.0, (0.2, 30.0)),
+        Parameter("shape", "α", "shape", 3.0, (0.2, 30.0), simulable=(0.1, 1e5)),
         Parameter("rate", "β", "rate", 1.0, (0.05, 20.0)),
     )
     support = "above 0"

@@ -1,0 +1,1 @@
+"""An estimate is a random variable."""

@@ -1,0 +1,81 @@
+"""Mean squared error against the sample size, on log axes."""
+
+import math
+
+import numpy as np
+
+from estimgui.messages import show
+from estimgui.panels.estimators.experiment import Outcome
+from estimgui.panels.estimators.growth_model import GrowthResult, GrowthSettings
+from estimgui.session.sample import Sample
+from estimgui.session.settings import Changes
+from estimgui.ui.plot.marks import SERIES, Axis, Chart, Curve, Handle, Mark, Points, Rule
+from estimgui.ui.scene import Headline, Scene
+
+
+def _size(x: float, y: float) -> Changes:
+    return {"n": x}
+
+
+def _chart(settings: GrowthSettings, result: GrowthResult) -> Chart:
+    sizes = np.array(result.sizes)
+    marks: list[Mark] = []
+    for (key, outcome), role in zip(result.at_n.items(), SERIES, strict=False):
+        exact = np.array([found[key].exact.mse for found in result.ladder], float)
+        simulated = np.array([found[key].simulated.score.mse for found in result.ladder], float)
+        # An infinite MSE's simulation can land anywhere, so it is shown only if none is finite.
+        tame = ~np.isinf(exact) if not np.isinf(exact).all() else np.isinf(exact)
+        if np.isfinite(exact).any():
+            marks.append(Curve(sizes, exact, role=role, label=outcome.label))
+        else:
+            line = Curve(
+                sizes[tame], simulated[tame], role=role, label=outcome.label, weight="thin"
+            )
+            marks.append(line)
+        marks.append(Points(sizes[tame], simulated[tame], role=role))
+    if unit_bound := result.target.unit_bound:
+        ends = sizes[[0, -1]]
+        marks.append(Curve(ends, unit_bound / ends, role="theory", label="Cramér–Rao bound"))
+    marks += [
+        Rule(x=4 * settings.n, role="guess", line="dash", weight="thin", label="4n"),
+        Handle("Sample size", settings.n, None, _size, "x", label="n"),
+    ]
+    return Chart(
+        "Dots are simulated; thick lines are exact",
+        Axis("Sample size n", (1.8, 1.1 * sizes[-1]), log=True),
+        Axis("Mean squared error", log=True),
+        marks,
+        hint="Drag n",
+        click=_size,
+        slide=True,
+    )
+
+
+def _ratio(before: Outcome, after: Outcome) -> float:
+    return math.sqrt(after.mse / before.mse) if 0 < before.mse < math.inf else math.nan
+
+
+def _verdict(before: Outcome, after: Outcome) -> str:
+    if math.isinf(after.mse):
+        return "never settles"
+    if math.isnan(ratio := _ratio(before, after)):
+        return "needs a larger n to compare"
+    if ratio > 0.7 and after.exact.bias and after.exact.bias**2 > after.mse / 2:
+        return "is held up by its bias"
+    slack = 0.01 if before.exact.mse is not None else 0.0
+    return "halves it" if abs(ratio - 0.5) < slack else f"multiplies it by {ratio:.2f}"
+
+
+def draw(settings: GrowthSettings, sample: Sample, result: GrowthResult) -> Scene:
+    n, pairs = settings.n, [(result.at_n[key], result.at_4n[key]) for key in result.at_n]
+    headlines = [Headline("Sample size", f"{n:,} → {4 * n:,}", "four times the data", "guess")]
+    for (before, after), role in zip(pairs, SERIES, strict=False):
+        values = " → ".join(show(math.sqrt(outcome.mse), 2) for outcome in (before, after))
+        note = "simulated √MSE" if before.exact.mse is None else "exact √MSE"
+        headlines.append(Headline(before.label, values, note, role))
+    bounds = [result.target.bound(size) for size in (n, 4 * n)]
+    text = " → ".join(show(math.sqrt(bound), 2) for bound in bounds if bound is not None)
+    headlines.append(Headline("Bound on the SE", text or "undefined", "if unbiased", "theory"))
+    verdicts = "; ".join(f"“{before.label}” {_verdict(before, after)}" for before, after in pairs)
+    sentence = f"The typical error, √MSE, with four times the data: {verdicts}."
+    return Scene(_chart(settings, result), headlines, sentence)

@@ -1,0 +1,87 @@
+"""Many log-likelihoods above the histogram of their peaks."""
+
+import math
+
+import numpy as np
+
+from estimgui.messages import percent, show
+from estimgui.panels.likelihood.spread_model import SpreadResult, SpreadSettings
+from estimgui.session.kit.families import parameter_name
+from estimgui.session.sample import Sample
+from estimgui.stats.histogram import bin_counts, bin_edges
+from estimgui.ui.plot.marks import Axis, Bars, Bundle, Chart, Curve, Mark, Points, Rule
+from estimgui.ui.scene import Headline, Scene, stack
+
+
+def _sentence(result: SpreadResult) -> str:
+    if result.bound_sd is None:
+        return (
+            "These peaks are cliffs, with no curvature, so no bound applies. "
+            "Every one falls short of the truth."
+        )
+    if result.exact.sd == math.inf:
+        return "A few samples put their peak very far out. The bound is no guide at so small an n."
+    is_exact = result.exact.sd is not None
+    gap = (result.exact.sd or result.simulated.score.sd or 0) / result.bound_sd - 1
+    if is_exact and abs(gap) < 1e-6:
+        return "The peaks scatter exactly as the bound says: no unbiased estimator does better."
+    if abs(gap) < (0.02 if is_exact else 0.02 + 2 * result.simulated.sd_error / result.bound_sd):
+        return (
+            "The peaks scatter about as much as the bound says: the sharper, the closer together."
+        )
+    if gap < 0:
+        return (
+            f"The peaks scatter {percent(-gap)} less than the bound. That is allowed: "
+            "the bound is for unbiased estimators, and this MLE is biased."
+        )
+    return f"The peaks scatter {percent(gap)} more than the bound. Raise n and the gap closes."
+
+
+def draw(settings: SpreadSettings, sample: Sample, result: SpreadResult) -> Scene:
+    x = Axis(parameter_name(result.parameter), result.span)
+    curves = Chart(
+        f"Log-likelihoods of the first {len(result.grids)} samples",
+        x,
+        Axis("Drop from the peak", (-3, 0.3)),
+        [
+            Bundle(result.grids, result.drops, role="data", opacity=0.6),
+            Rule(x=result.truth, role="truth", label="Truth"),
+            Points(result.shown_peaks, 0, role="estimate", label="Peak (MLE)", size=7),
+        ],
+    )
+    edges = bin_edges(result.peaks, *result.span, 50)
+    counts = bin_counts(result.peaks, edges)
+    marks: list[Mark] = [Bars(edges[:-1], edges[1:], counts, fit=False)]
+    if result.bound_sd:
+        z = np.linspace(-4, 4, 49)
+        area = len(result.peaks) * (edges[1] - edges[0])
+        bell = area * np.exp(-z * z / 2) / (result.bound_sd * math.sqrt(2 * math.pi))
+        label = "Normal with the bound's SD"
+        marks.append(Curve(result.truth + result.bound_sd * z, bell, role="theory", label=label))
+    marks.append(Rule(x=result.truth, role="truth"))
+    beyond = len(result.peaks) - int(counts.sum())
+    histogram = Chart(
+        f"The peaks of {len(result.peaks):,} samples",
+        x,
+        Axis("Samples", include=[0, counts.max()]),
+        marks,
+        hint=f"{beyond:,} off the chart" * bool(beyond),
+    )
+    simulated, exact = result.simulated, result.exact
+    headlines = [
+        Headline(
+            "Mean of the peaks",
+            show(simulated.score.mean),
+            f"± {show(simulated.mean_error, 1)}"
+            + ("" if exact.mean is None else f"; exact {show(exact.mean)}"),
+        ),
+        Headline(
+            "SD of the peaks",
+            show(simulated.score.sd),
+            f"± {show(simulated.sd_error, 1)}"
+            + ("" if exact.sd is None else f"; exact {show(exact.sd)}"),
+            "estimate",
+        ),
+        Headline("Bound on the SD", show(result.bound_sd), "1/√(n·I₁) at the truth", "theory"),
+    ]
+    return Scene(stack(curves, histogram), headlines, _sentence(result))

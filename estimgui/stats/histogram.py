@@ -1,0 +1,51 @@
+"""Bins that show a distribution honestly. Values come sorted."""
+
+import math
+
+import numpy as np
+
+from estimgui.stats.arrays import Floats
+
+
+def bulk(ordered: Floats, reach: float = 5) -> tuple[float, float]:
+    """The range of the values, short of any that lie `reach` interquartile ranges out."""
+    low, high = float(ordered[0]), float(ordered[-1])
+    first, third = float(ordered[len(ordered) // 4]), float(ordered[3 * len(ordered) // 4])
+    if first < third:
+        fence = reach * (third - first)
+        low, high = max(low, first - fence), min(high, third + fence)
+    if high - low <= 1e-13 * abs(high):
+        margin = abs(low) / 2 or 1.0
+        return low - margin, high + margin
+    return low, high
+
+
+def bin_edges(ordered: Floats, low: float, high: float, bins: int) -> Floats:
+    """About `bins` equal bins that cover `low` to `high`.
+
+    Values on a lattice, such as counts or proportions, get the same number of lattice points in
+    every bin; otherwise the histogram grows teeth that the distribution does not have.
+    """
+    width, start = (high - low) / bins, low
+    gaps = np.diff(ordered)
+    gaps = gaps[gaps > 1e-9 * (high - low)]
+    if 0 < len(gaps) < 0.7 * len(ordered) and (step := float(gaps.min())) > width / 20:
+        width = max(1, round(width / step)) * step
+        anchor = float(ordered[len(ordered) // 2])
+        start = anchor + (math.floor((low - anchor) / step + 0.5) - 0.5) * step
+    return start + width * np.arange(math.floor((high - start) / width) + 2)
+
+
+def bin_counts(ordered: Floats, edges: Floats) -> Floats:
+    return np.diff(ordered.searchsorted(edges)).astype(float)
+
+
+def stack_places(values: Floats, edges: Floats) -> tuple[Floats, Floats]:
+    """For a dot plot of values in any order: each one's bin centre, and how many lie under it."""
+    bins = edges.searchsorted(values, side="right") - 1
+    order = np.argsort(bins, kind="stable")
+    under = np.empty(len(values))
+    under[order] = np.arange(len(values)) - bins[order].searchsorted(bins[order])
+    inside = (bins >= 0) & (bins < len(edges) - 1)
+    centres = edges[0] + (bins + 0.5) * (edges[1] - edges[0])
+    return np.where(inside, centres, np.nan), under

@@ -1,0 +1,97 @@
+"""Run estimators on many samples, and score them beside what theory says."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimgui.stats.arrays import Floats
+from estimgui.stats.estimators import Target
+from estimgui.stats.families import Law
+from estimgui.stats.populations import draw
+from estimgui.stats.progress import batches
+
+
+def simulate(
+    target: Target, keys: Sequence[str], sizes: Sequence[int], samples: int, seed: int
+) -> Floats:
+    """Estimates by size, estimator and sample. A larger size extends the same samples."""
+    estimators = [target.estimators[key] for key in keys]
+    estimates = np.empty((len(sizes), len(keys), samples))
+    for batch in batches(samples, max(sizes)):
+        rows = draw(target.population, seed, batch, max(sizes))
+        for n, found in zip(sizes, estimates[:, :, batch.start : batch.stop], strict=True):
+            values = {rule: rule(rows[:, :n]) for rule in {e.statistic for e in estimators}}
+            found[:] = [e.factor(n) * values[e.statistic] for e in estimators]
+    return estimates
+
+
+@dataclass(frozen=True)
+class Score:
+    """MSE = bias² + variance. NaN is undefined, and None is "no formula is known"."""
+
+    mean: float | None
+    bias: float | None
+    variance: float | None
+    mse: float | None
+
+    @property
+    def sd(self) -> float | None:
+        return None if self.variance is None else math.sqrt(self.variance)
+
+
+@dataclass(frozen=True)
+class Simulated:
+    """The same scores over the `count` samples that gave an estimate, with Monte Carlo errors.
+
+    The variance has divisor `count`, so that the parts add up to the MSE exactly.
+    """
+
+    count: int
+    score: Score
+    mean_error: float = math.nan
+    variance_error: float = math.nan
+    mse_error: float = math.nan
+
+    @property
+    def sd_error(self) -> float:
+        return self.variance_error / (2 * self.score.sd) if self.score.sd else math.nan
+
+
+def exact_score(law: Law, truth: float) -> Score:
+    bias = None if law.mean is None else law.mean - truth
+    if bias is not None and abs(bias) < 1e-13 * abs(truth):
+        bias = 0.0  # an unbiasing factor cancels only to rounding
+    if law.variance is None or bias is None:
+        mse = math.inf if law.variance == math.inf else None
+    else:
+        mse = law.variance if math.isinf(law.variance) else law.variance + bias**2
+    return Score(law.mean, bias, law.variance, mse)
+
+
+def _error_of_mean(values: Floats, mean: float) -> float:
+    if not mean:
+        return 0.0
+    gaps = values / mean - 1  # scaled first, since these are squares already
+    return mean * math.sqrt(float(gaps @ gaps) / len(values) / (len(values) - 1))
+
+
+def simulated_score(estimates: Floats, truth: float) -> Simulated:
+    errors = estimates[np.isfinite(estimates)] - truth
+    count = len(errors)
+    if not count:
+        return Simulated(0, Score(math.nan, math.nan, math.nan, math.nan))
+    bias = float(errors.sum()) / count
+    if count == 1:
+        return Simulated(1, Score(truth + bias, bias, math.nan, bias**2))
+    spreads = (errors - bias) ** 2 if errors.max() > errors.min() else np.zeros(count)
+    variance = float(spreads.sum()) / count
+    mse = variance + bias**2
+    return Simulated(
+        count,
+        Score(truth + bias, bias, variance, mse),
+        math.sqrt(variance / (count - 1)),
+        _error_of_mean(spreads, variance),
+        _error_of_mean(errors**2, mse),
+    )
