@@ -14,6 +14,7 @@ from estimgui.stats.progress import batches
 
 # Spreadsheets keep 15 digits, so a column worked out from others is a copy only this closely.
 _STORED_PRECISION = 2e-14
+_ARITHMETIC_PRECISION = 5e-16
 # However few digits a huge offset leaves, a difference this large is real.
 _REAL_DIFFERENCE = 1e-7
 
@@ -82,7 +83,14 @@ class LinearFit:
 
     @cached_property
     def coefficients(self) -> Floats | None:
-        return None if self.obstacle else self.design.to_user_units() @ self.working_coefficients
+        if self.covariance_root is None:
+            return None
+        convert = self.design.to_user_units()
+        values = convert @ self.working_coefficients
+        sizes = np.abs(convert) @ np.abs(self.working_coefficients)
+        sizes += self.total_squares**0.5 * _lengths(self.covariance_root.T)
+        # What is smaller than its own rounding is 0, not 3×10⁻¹⁷.
+        return np.where(np.abs(values) > _ARITHMETIC_PRECISION * sizes, values, 0.0)
 
     @cached_property
     def covariance_root(self) -> Floats | None:

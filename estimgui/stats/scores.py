@@ -27,7 +27,9 @@ class ErrorScores:
     def r2(self) -> float | None:
         """Negative when the mean predicts better; undefined for a constant truth."""
         r2 = 1 - self.mse / self.baseline_mse if self.baseline_mse else -np.inf
-        return r2 if np.isfinite(r2) else None
+        if not np.isfinite(r2):
+            return None
+        return r2 if abs(r2) > 1e-14 else 0.0  # the mean's own score, whatever the rounding
 
     @property
     def worst_row(self) -> int:

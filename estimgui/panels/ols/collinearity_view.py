@@ -5,7 +5,7 @@ import numpy as np
 from estimgui.messages import show
 from estimgui.panels.ols.collinearity_model import CollinearityResult
 from estimgui.panels.ols.pair import PairSettings
-from estimgui.panels.ols.slope_plane import slope_plane, truth_mark
+from estimgui.panels.ols.slope_plane import slope_plane
 from estimgui.session.kit.hand_line import is_simulated
 from estimgui.session.sample import Sample
 from estimgui.ui.plot.marks import Axis, Bundle, Chart, Curve, Mark, Points, Rule
@@ -22,12 +22,12 @@ def draw(settings: PairSettings, sample: Sample, result: CollinearityResult) -> 
     title = "The slopes in this sample"
     if result.cloud is not None:
         title = f"The slopes in {len(result.cloud):,} repeated samples"
-    slopes = slope_plane(title, settings, sample, _slope_marks(result))
-    layout = row(slopes, stack(inputs, _predictions(sample, result)), weights=(4, 3))
+    slopes = slope_plane(title, settings, sample, _slope_marks(settings, result))
+    layout = row(slopes, stack(inputs, _predictions(sample, result)), weights=(3, 2))
     return Scene(layout, _headlines(settings, result), _sentence(settings, result))
 
 
-def _slope_marks(result: CollinearityResult) -> list[Mark]:
+def _slope_marks(settings: PairSettings, result: CollinearityResult) -> list[Mark]:
     fit, sampling = result.pair.fit, result.pair.sampling
     marks: list[Mark] = []
     if result.cloud is not None:
@@ -41,11 +41,13 @@ def _slope_marks(result: CollinearityResult) -> list[Mark]:
         marks.append(Curve(*ends.T, label="All fit equally well", weight="thick"))
     if result.ellipse is not None:
         marks.append(Curve(*result.ellipse.T, label="95% confidence"))
-    if fit.coefficients is not None:
+    # A table that is the population is its own truth, so one mark does for both.
+    if fit.coefficients is not None and (is_simulated(settings) or not sampling):
         _, first, second = fit.coefficients
         marks.append(Points(first, second, role="estimate", label="This sample", size=10))
     if sampling:
-        marks.append(truth_mark(sampling.truth))
+        first, second = sampling.truth
+        marks.append(Points(first, second, role="truth", label="Truth", shape="diamond", size=10))
     return marks
 
 

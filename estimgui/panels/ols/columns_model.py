@@ -103,7 +103,7 @@ def _heights(decimals: int) -> dict[str, object]:
     table = {
         "height_cm": centimetres,
         "height_in": [round(height / 2.54, decimals) for height in centimetres],
-        "weight_kg": [51, 58, 55, 63, 61, 70, 67, 76, 73, 84, 81, 92],
+        "weight_kg": [52, 57, 53, 60, 68, 66, 73, 69, 74, 83, 88, 86],
     }
     return {"source": "typed", "typed": table, "x": ("height_cm", "height_in")}
 

@@ -22,15 +22,16 @@ def draw(settings: ColumnsSettings, sample: Sample, result: ColumnsResult) -> Sc
         fitted = _curve(settings, sample, fit, size)
     else:
         ends = [fit.fitted.min(), fit.fitted.max()]
-        marks = [Points(fit.fitted, sample["y"], size=size), Curve(ends, ends)]
+        marks = [Points(fit.fitted, sample["y"], size=size), Curve(ends, ends, label="Fit")]
         fitted = Chart("The fit", Axis("Predicted"), Axis(sample.name("y")), marks)
     residuals = Chart(
         "What is left over",
         Axis("Predicted"),
         Axis("Residual"),
-        [Points(fit.fitted, fit.residuals, role="error", size=size), Rule(y=0, weight="thin")],
+        [Points(fit.fitted, fit.residuals, role="error", size=size), Rule(y=0, label="Fit")],
     )
-    table_share = min(5, 2 + fit.design.size / 2)
+    # Not by degree, so that the charts keep their size while that slider moves.
+    table_share = float(np.clip(1.4 + len(sample.names("x")) / 2, 3, 4.4))
     layout = stack(
         row(fitted, residuals), _table(settings, result), weights=(10 - table_share, table_share)
     )
@@ -42,12 +43,21 @@ def draw(settings: ColumnsSettings, sample: Sample, result: ColumnsResult) -> Sc
             count(len(sample), "row"),
         ),
         Headline("Residual SD", show(fit.residual_sd), freedom, "error"),
-        Headline(
-            "Largest VIF", show(None if fit.vif is None else fit.vif.max()), "1 is no overlap"
-        ),
-        Headline("Condition number", show(fit.condition_xtx), "of XᵀX"),
+        *_term_headlines(fit),
     ]
     return Scene(layout, headlines, _sentence(sample, fit))
+
+
+def _term_headlines(fit: LinearFit) -> list[Headline]:
+    if fit.design.size - fit.design.intercept > 1:
+        largest = None if fit.vif is None else fit.vif.max()
+        return [
+            Headline("Largest VIF", show(largest), "1 is no overlap"),
+            Headline("Condition number", show(fit.condition_xtx), "of XᵀX"),
+        ]
+    slope = None if fit.coefficients is None else fit.coefficients[-1]
+    error = None if fit.standard_errors is None else fit.standard_errors[-1]
+    return [Headline("Slope", show(slope, 4), f"std. error {show(error)}", "estimate")]
 
 
 def _curve(settings: ColumnsSettings, sample: Sample, fit: LinearFit, size: float) -> Chart:

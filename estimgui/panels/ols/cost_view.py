@@ -48,9 +48,11 @@ def draw(settings: CostSettings, sample: Sample, result: CostResult) -> Scene:
         return f"about {in_units(settings.seconds(operations), _TIMES)}"
 
     headlines = [
-        Headline("The formula", show(result.closed_form), time(result.closed_form), "estimate"),
-        Headline("Descent", show(result.descent), time(result.descent), "rival1"),
-        Headline("They tie at p", show(result.break_even)),
+        Headline(
+            "Formula’s operations", show(result.closed_form), time(result.closed_form), "estimate"
+        ),
+        Headline("Descent’s operations", show(result.descent), time(result.descent), "rival1"),
+        Headline("They tie at p", show(result.break_even), "descent wins above it"),
         Headline("Memory for XᵀX", in_units(BYTES_A_NUMBER * settings.p**2, _SIZES), "p² numbers"),
     ]
     tie = (

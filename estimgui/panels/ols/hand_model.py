@@ -57,12 +57,20 @@ class HandResult(Result):
 _workings: Memo[Working] = Memo()
 
 
+def _centre(values: Floats) -> tuple[float, Floats]:
+    """The mean and the deviations. Where paper gives 0, so does this."""
+    apart = deviations(values)
+    rounding = min(5e-16 * np.abs(values).max(), 1e-9 * np.abs(apart).max())
+    mean = float(values.mean())
+    return mean if abs(mean) > rounding else 0.0, np.where(np.abs(apart) > rounding, apart, 0.0)
+
+
 def _work_out(sample: Sample) -> Working:
-    x, y = sample["x"], sample["y"]
-    fit = fit_least_squares(x, y, sample.names("x"))
-    across, up = deviations(x), deviations(y)
-    sums = float(across @ up), float(across @ across)
-    return Working(fit, float(x.mean()), float(y.mean()), across, up, *sums)
+    fit = fit_least_squares(sample["x"], sample["y"], sample.names("x"))
+    (x_mean, across), (y_mean, up) = _centre(sample["x"]), _centre(sample["y"])
+    is_level = fit.coefficients is None or fit.coefficients[1] == 0
+    sxy = 0.0 if is_level else float(across @ up)
+    return Working(fit, x_mean, y_mean, across, up, sxy, float(across @ across))
 
 
 def compute(settings: HandSettings, sample: Sample) -> HandResult:

@@ -27,7 +27,7 @@ def draw(settings: HandSettings, sample: Sample, result: HandResult) -> Scene:
     line_chart = hand.chart("The line", marks)
     charts = row(line_chart, _bowl(result, best)) if best else line_chart
     return Scene(
-        stack(charts, _table(hand, working), weights=(5, 4)),
+        stack(charts, _table(hand, working), weights=(9, 5)),
         _headlines(result),
         _sentence(result),
         actions=[
@@ -87,7 +87,14 @@ def _table(hand: HandFit, working: Working) -> Grid:
         return hand.holding_line(sample.moved(index, **{"xy"[column - 1]: cell_number(text)}))
 
     means = f"The means are x̄ = {show(working.x_mean, 5)} and ȳ = {show(working.y_mean, 5)}"
-    totals = (sample["x"].sum(), sample["y"].sum(), 0, 0, working.sxy, working.sxx)
+    totals = (
+        len(sample) * working.x_mean,
+        len(sample) * working.y_mean,
+        0,
+        0,
+        working.sxy,
+        working.sxx,
+    )
     return Grid(
         listing_title(sample, means),
         ["Row", "x", "y", "x − x̄", "y − ȳ", "(x − x̄)(y − ȳ)", "(x − x̄)²"],

@@ -17,9 +17,9 @@ PENALTY_SPAN = (1e-5, 1e4)
 
 
 class RidgeSettings(PairSettings):
-    gap = gap_slider(0.01)
+    gap = gap_slider(0.015)
     penalty = Number(
-        0.02,
+        0.01,
         "Ridge penalty λ",
         "How hard the slopes are pulled towards 0. At 0, ridge is least squares.",
         Scale(PENALTY_SPAN, limits=(0, 1e12), log=True),

@@ -4,36 +4,33 @@ import numpy as np
 
 from estimgui.messages import percent, show
 from estimgui.panels.ols.ridge_model import PENALTY_SPAN, RidgeResult, RidgeSettings, TradeOff
-from estimgui.panels.ols.slope_plane import slope_plane, truth_mark
+from estimgui.panels.ols.slope_plane import slope_plane
 from estimgui.session.sample import Sample
 from estimgui.stats.arrays import Floats
-from estimgui.ui.plot.marks import SERIES, Axis, Chart, Curve, Handle, Mark, Points, Rule
-from estimgui.ui.scene import Action, Headline, Scene, SliderHint, row
+from estimgui.ui.plot.marks import SERIES, Axis, Chart, Curve, Handle, Mark, Points, Rule, Segments
+from estimgui.ui.scene import Action, Headline, Scene, SliderHint, row, stack
+
+_GOLDEN = 0.6180339887  # its multiples spread the dots evenly across a strip
 
 
 def draw(settings: RidgeSettings, sample: Sample, result: RidgeResult) -> Scene:
     trade_off = result.trade_off
     if trade_off is None:
         return _without_truth(settings, sample, result)
-    marks: list[Mark] = []
-    if trade_off.ols_cloud is not None:
-        marks.append(Points(*trade_off.ols_cloud.T, label="Least squares", size=9, opacity=0.3))
-    if trade_off.ridge_cloud is not None:
-        marks.append(Points(*trade_off.ridge_cloud.T, role="estimate", label="Ridge", size=4))
-    marks.append(truth_mark(trade_off.sampling.truth))
-    title = f"The slopes in {settings.repeats:,} repeated samples"
     best = trade_off.best_penalty
     headlines = [
-        Headline("Least squares MSE", show(trade_off.ols_mse), "all of it variance", "data"),
+        Headline(
+            "Least squares MSE",
+            show(trade_off.ols_mse),
+            "all of it variance" if trade_off.ols_mse else "",
+            "data",
+        ),
         Headline("Ridge MSE", show(trade_off.mse), "bias² + variance", "error"),
         Headline("Ridge bias²", show(trade_off.bias_squared), "exact", "bias"),
         Headline("Ridge variance", show(trade_off.variance), "exact", "variance"),
     ]
     return Scene(
-        row(
-            slope_plane(title, settings, sample, marks, _per(settings)),
-            _errors(settings, trade_off),
-        ),
+        stack(_strips(settings, sample, trade_off), _errors(settings, trade_off), weights=(4, 5)),
         headlines,
         _sentence(settings, trade_off),
         actions=[Action("Go to the best λ", lambda _: {"penalty": best}, best is not None)],
@@ -45,13 +42,32 @@ def _per(settings: RidgeSettings) -> str:
     return ", per SD" if settings.is_standardised else ""
 
 
+def _strips(settings: RidgeSettings, sample: Sample, trade_off: TradeOff) -> Chart:
+    """The first slope alone: in the plane, both clouds would lie on one needle."""
+    sampling = trade_off.sampling
+    jitter = 0.56 * (np.arange(settings.repeats) * _GOLDEN % 1 - 0.5)
+    marks: list[Mark] = []
+    if trade_off.ols_cloud is not None:
+        marks.append(Points(trade_off.ols_cloud[:, 0], 1 + jitter, size=4, opacity=0.7))
+    if trade_off.ridge_cloud is not None:
+        mean = sampling.mean(np.array([settings.penalty]))[0, 0]
+        marks += [
+            Points(trade_off.ridge_cloud[:, 0], jitter, role="estimate", size=4, opacity=0.7),
+            Segments(mean, -0.42, mean, 0.42, role="bias", line="solid", label="Ridge’s average"),
+        ]
+    marks.append(Rule(x=sampling.truth[0], role="truth", label="Truth"))
+    return Chart(
+        f"One slope in {settings.repeats:,} repeated samples",
+        Axis(f"Slope of {sample.name('x1')}{_per(settings)}", include=(0,)),
+        Axis("", (-0.5, 1.5), categories=("Ridge", "Least squares")),
+        marks,
+    )
+
+
 def _penalties(settings: RidgeSettings) -> Floats:
     low, high = PENALTY_SPAN
-    return np.geomspace(
-        min(low, max(settings.penalty, 1e-30) if settings.penalty else low),
-        max(high, settings.penalty),
-        73,
-    )
+    reached = max(settings.penalty or low, 1e-30)
+    return np.geomspace(min(low, reached), max(high, reached), 64)
 
 
 def _against_penalty(title: str, up: Axis, settings: RidgeSettings, marks: list[Mark]) -> Chart:
@@ -74,7 +90,7 @@ def _errors(settings: RidgeSettings, trade_off: TradeOff) -> Chart:
     ]
     if trade_off.ols_mse is not None:
         marks.append(Rule(y=trade_off.ols_mse, role="data", label="Least squares", line="dash"))
-    up = Axis("Squared error of the slopes", include=(total.min() / 5, total.max() * 2), log=True)
+    up = Axis("Error, both slopes", include=(total.min() / 8, total.max() * 2), log=True)
     return _against_penalty("The trade-off", up, settings, marks)
 
 
@@ -90,14 +106,14 @@ def _sentence(settings: RidgeSettings, trade_off: TradeOff) -> str:
             "copies, whether or not the truth does."
         )
     if not settings.penalty:
-        return "With no penalty, ridge is least squares: right on average, with no bias."
+        return "With no penalty, ridge is least squares: right on average, but not steady."
     if abs(ridge / ols - 1) < 0.005:
         return "At this λ, ridge and least squares have almost the same error."
     if ridge < ols:
         saved = "over 99%" if ridge < ols / 100 else percent(1 - ridge / ols)
         return (
-            "Ridge is off the truth on average, but it varies so much less that its mean squared "
-            f"error is {saved} lower."
+            "Ridge is off the truth on average, but it varies so much less that the mean squared "
+            f"error of its slopes is {saved} lower."
         )
     return (
         "The bias now costs more than the lower variance saves: ridge’s mean squared error is "

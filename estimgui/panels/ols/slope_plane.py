@@ -3,15 +3,10 @@
 from estimgui.panels.ols.pair import PairSettings
 from estimgui.session.kit.hand_line import is_simulated
 from estimgui.session.sample import Sample
-from estimgui.stats.arrays import Floats
-from estimgui.ui.plot.marks import Axis, Chart, Mark, Points
+from estimgui.ui.plot.marks import Axis, Chart, Mark
 
 # The frame is never tighter than this around the truth, so a small cloud looks small.
 _LEAST_REACH = 1.4
-
-
-def truth_mark(truth: Floats) -> Points:
-    return Points(truth[0], truth[1], role="truth", label="Truth", shape="cross", size=15)
 
 
 def slope_plane(

@@ -24,12 +24,12 @@ def draw(settings: ForecastSettings, sample: Sample, result: ForecastResult) -> 
     layout = stack(
         row(left, _costs(result, few), weights=(1, 1)),
         _table(sample, result, editable),
-        weights=(5, 4),
+        weights=(9, 5),
     )
     headlines = [
         Headline(
             rule.label,
-            show(result.scores[key]),
+            show(result.scores[key], 4),
             f"saying 50% scores {show(rule.expected(1, np.array([0.5]))[0])}",
             RULE_ROLES[key],
         )
@@ -56,22 +56,23 @@ def _by_event(sample: Sample, result: ForecastResult, editable: bool) -> Chart:
     remove = sample.removed if editable and len(sample) > 1 else None
     marks = [
         Segments(places, outcomes, places, result.stated, role="error"),
-        Points(
-            places,
-            outcomes,
-            label="Outcome",
-            shape="square",
-            size=10,
-            move=move_outcome if editable else None,
-            remove=remove,
-        ),
+        # First, so that it is the one grabbed where the two coincide.
         Points(
             places,
             result.stated,
             role="guess",
             label="Forecast",
-            size=11,
+            size=13,
             move=move_forecast if editable else None,
+            remove=remove,
+        ),
+        Points(
+            places,
+            outcomes,
+            label="Outcome",
+            shape="square",
+            size=8,
+            move=move_outcome if editable else None,
             remove=remove,
         ),
     ]
@@ -115,7 +116,7 @@ def _table(sample: Sample, result: ForecastResult, editable: bool) -> Grid:
                 if result.scorable[index]
                 else result.stated[index]
             ),
-            *(show(result.losses[key][index]) for key in SCORING_RULES),
+            *(show(result.losses[key][index], 4) for key in SCORING_RULES),
         ]
         for index in listed(sample)
     ]
@@ -130,7 +131,7 @@ def _table(sample: Sample, result: ForecastResult, editable: bool) -> Grid:
         listing_title(sample, title),
         ["Row", *["Event"] * named, "Outcome", "Forecast", "|Error|", "Error²", "Log loss"],
         rows,
-        footer=["Mean", *[""] * len(keys), *(show(result.scores[key]) for key in SCORING_RULES)],
+        footer=["Mean", *[""] * len(keys), *(show(result.scores[key], 4) for key in SCORING_RULES)],
         editable=range(1, len(keys) + 1) if editable else (),
         edit=edit if editable else None,
         remove=sample.removed if editable and len(sample) > 1 else None,

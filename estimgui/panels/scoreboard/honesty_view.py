@@ -25,7 +25,7 @@ def draw(settings: HonestySettings, sample: Sample, result: HonestyResult) -> Sc
         for key, rule in SCORING_RULES.items()
     ]
     return Scene(
-        stack(_curves(settings, result), _table(settings, result), weights=(7, 3)),
+        stack(_curves(settings, result), _table(settings, result), weights=(7, 2)),
         headlines,
         _sentence(settings, result),
         actions=[Action("Tell the truth", lambda s: {"stated": s.chance})],
@@ -42,19 +42,19 @@ def _curves(settings: HonestySettings, result: HonestyResult) -> Chart:
     best = [s for s in result.standings.values() if s.best_statement is not None]
     marks += [
         Handle(
+            "What you say",
+            settings.stated,
+            None,
+            lambda x, _: {"stated": round(x, 2)},
+            label="What you say",
+        ),
+        Handle(
             "True chance",
             settings.chance,
             None,
             lambda x, _: {"chance": round(x, 2)},
             role="truth",
             label="True chance",
-        ),
-        Handle(
-            "What you say",
-            settings.stated,
-            None,
-            lambda x, _: {"stated": round(x, 2)},
-            label="What you say",
         ),
         Points(
             np.array([standing.best_statement for standing in best]),

@@ -1,7 +1,9 @@
 """A line fitted by hand, scored beside the mean and the best lines under two losses."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from estimgui.messages import Notice
 from estimgui.panels.scoreboard.common import error_quantities, r2_notices
@@ -15,6 +17,7 @@ from estimgui.stats.absolute_loss import AbsoluteLine, fit_absolute_line
 from estimgui.stats.least_squares import Line, fit_line
 from estimgui.stats.scores import ErrorScores, score_errors
 
+_ROUNDING = 1e-15
 X = [1, 2, 3, 4, 5, 6, 7, 8, 9]
 Y = [2.9, 2.7, 4.4, 4.0, 5.6, 5.0, 6.2, 7.4, 7.1]
 
@@ -47,7 +50,23 @@ _rivals: Memo[dict[str, ScoredLine]] = Memo()
 
 
 def _scored(line: Line, sample: Sample) -> ScoredLine:
-    return ScoredLine(line, score_errors(sample["y"], line.at(sample["x"])))
+    x, y = sample["x"], sample["y"]
+    predicted = line.at(x)
+    on_the_line = np.abs(y - predicted) <= _ROUNDING * (
+        abs(line.intercept) + np.abs(line.slope * x)
+    )
+    return ScoredLine(line, score_errors(y, np.where(on_the_line, y, predicted)))
+
+
+def _tidied(line: Line, sample: Sample) -> Line:
+    """An intercept or slope that is only rounding becomes 0."""
+    rise = abs(line.slope) * np.ptp(sample["x"])
+    reach = abs(line.slope) * np.abs(sample["x"]).max()
+    return replace(
+        line,
+        intercept=line.intercept if abs(line.intercept) > _ROUNDING * reach else 0.0,
+        slope=line.slope if rise > _ROUNDING * np.ptp(sample["y"]) else 0.0,
+    )
 
 
 def _fit_rivals(sample: Sample) -> dict[str, ScoredLine]:
@@ -57,7 +76,7 @@ def _fit_rivals(sample: Sample) -> dict[str, ScoredLine]:
         "squared": fit_line(x, y),
         "absolute": fit_absolute_line(x, y),
     }
-    return {key: _scored(line, sample) for key, line in lines.items() if line}
+    return {key: _scored(_tidied(line, sample), sample) for key, line in lines.items() if line}
 
 
 def compute(settings: LineSettings, sample: Sample) -> LineResult:

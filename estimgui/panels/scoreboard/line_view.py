@@ -33,7 +33,7 @@ def draw(settings: LineSettings, sample: Sample, result: LineResult) -> Scene:
         Headline("Your MAE", show(scores.mae), lowest("absolute", "mae") or "mean stick length"),
         Headline("Your MSE", show(scores.mse), lowest("squared", "mse") or "mean square area"),
         Headline("Your RMSE", show(scores.rmse), lowest("squared", "rmse") or "√MSE"),
-        Headline("Your R²", show(_tidy_r2(result.yours)), "0 is the mean’s score"),
+        Headline("Your R²", show(scores.r2), "0 is the mean’s score"),
     ]
     hidden = not (settings.show_squared and settings.show_absolute)
     actions = [
@@ -44,17 +44,12 @@ def draw(settings: LineSettings, sample: Sample, result: LineResult) -> Scene:
         Action("Back to the mean", lambda _: line_changes(result.rivals["mean"].line)),
     ]
     return Scene(
-        stack(hand.chart(title, marks), _league(result, shown), weights=(2, 1)),
+        stack(hand.chart(title, marks), _league(result, shown), weights=(11, 4)),
         headlines,
         _sentence(result, shown),
         actions=actions,
         sliders=hand.sliders(),
     )
-
-
-def _tidy_r2(scored: ScoredLine) -> float | None:
-    """The mean's own R² is 0, not the rounding left over from it."""
-    return scored.scores.r2 and round(scored.scores.r2, 12)
 
 
 def _errors(settings: LineSettings, hand: HandFit) -> list[Mark]:
@@ -82,7 +77,7 @@ def _league(result: LineResult, shown: dict[str, ScoredLine]) -> Grid:
     def cells(scored: ScoredLine | None) -> list[str]:
         if scored is None:
             return ["?"] * 4
-        numbers = (scored.scores.mae, scored.scores.rmse, _tidy_r2(scored))
+        numbers = (scored.scores.mae, scored.scores.rmse, scored.scores.r2)
         return [equation(scored.line), *map(show, numbers)]
 
     rows = [["Your line", *cells(result.yours)]]
@@ -93,7 +88,7 @@ def _league(result: LineResult, shown: dict[str, ScoredLine]) -> Grid:
 def _sentence(result: LineResult, shown: dict[str, ScoredLine]) -> str:
     scores = result.yours.scores
     shares = scores.worst_shares()
-    if shares is None or scores.mse < 1e-24 * scores.baseline_mse:
+    if shares is None:
         return "Your line passes through every point, so every error is 0."
     if result.yours.line == result.rivals["mean"].line:
         return (

@@ -14,6 +14,7 @@ from estimgui.ui.kit.cell_edits import (
     cell_text,
     listed,
     listing_title,
+    room_to_drag,
     snapped,
 )
 from estimgui.ui.plot.marks import Axis, Bars, Chart, Curve, Points, Rule, Segments
@@ -28,7 +29,7 @@ def draw(settings: NumbersSettings, sample: Sample, result: NumbersResult) -> Sc
     else:
         charts = row(_cloud(sample, result), _running_shares(scores))
     headlines = [
-        Headline("MAE", show(scores.mae), "mean of |error|", "rival1"),
+        Headline("MAE", show(scores.mae), "mean of |error|", "rival4"),
         Headline("MSE", show(scores.mse), "mean of error²", "rival2"),
         Headline("RMSE", show(scores.rmse), "√MSE"),
         Headline("R²", show(scores.r2), "0 is the mean’s score"),
@@ -39,7 +40,7 @@ def draw(settings: NumbersSettings, sample: Sample, result: NumbersResult) -> Sc
         lambda _: sample.added(actual=centre, predicted=centre),
         editable and len(sample) < LISTED_ROWS,
     )
-    layout = stack(charts, _table(sample, result, editable), weights=(5, 4))
+    layout = stack(charts, _table(sample, result, editable), weights=(9, 5))
     return Scene(layout, headlines, _sentence(sample, scores), actions=[add])
 
 
@@ -57,36 +58,36 @@ def _by_row(sample: Sample, result: NumbersResult, editable: bool) -> Chart:
     marks = [
         Rule(y=float(actual.mean()), role="theory", label="Mean", weight="thin"),
         Segments(places, actual, places, predicted, role="error"),
-        Points(
-            places,
-            actual,
-            label="Actual",
-            shape="square",
-            size=10,
-            move=move_actual if editable else None,
-            remove=remove,
-        ),
+        # First, so that it is the one grabbed where the two coincide.
         Points(
             places,
             predicted,
             role="guess",
             label="Predicted",
-            size=11,
+            size=13,
             move=move_predicted if editable else None,
             remove=remove,
         ),
+        Points(
+            places,
+            actual,
+            label="Actual",
+            shape="square",
+            size=8,
+            move=move_actual if editable else None,
+            remove=remove,
+        ),
     ]
+    up = Axis("Value", include=room_to_drag(both) if editable else ())
     hint = "Drag a point" if editable else ""
-    return Chart(
-        "Each miss", row_axis(sample, "Row"), Axis(sample.name("actual")), marks, hint=hint
-    )
+    return Chart("Each miss", row_axis(sample, "Row"), up, marks, hint=hint)
 
 
 def _shares(sample: Sample, scores: ErrorScores) -> Chart:
     places, sizes = np.arange(len(sample)), np.abs(scores.errors)
     absolute, squared = (100 * part / (part.sum() or 1) for part in (sizes, sizes**2))
     marks = [
-        Bars(places - 0.38, places, absolute, role="rival1", label="|error|"),
+        Bars(places - 0.38, places, absolute, role="rival4", label="|error|"),
         Bars(places, places + 0.38, squared, role="rival2", label="error²"),
     ]
     return Chart("Each row’s share", row_axis(sample, "Row"), Axis("% of total", (0, 100)), marks)
@@ -110,7 +111,7 @@ def _running_shares(scores: ErrorScores) -> Chart:
         for part in (sizes, sizes**2)
     )
     marks = [
-        Curve(100 * taken / len(sizes), absolute, role="rival1", label="|error|"),
+        Curve(100 * taken / len(sizes), absolute, role="rival4", label="|error|"),
         Curve(100 * taken / len(sizes), squared, role="rival2", label="error²"),
     ]
     across, up = Axis("% of rows, worst first", (0, 100)), Axis("% of total", (0, 102))
@@ -133,13 +134,18 @@ def _table(sample: Sample, result: NumbersResult, editable: bool) -> Grid:
         return sample.moved(index, **{"actual" if column == 1 else "predicted": cell_number(text)})
 
     means = (sample["actual"].mean(), result.predicted.mean(), scores.errors.mean())
-    # Errors that cancel leave a mean of rounding dust.
-    means = (*means[:2], means[2] * (abs(means[2]) > 1e-12 * scores.mae))
+    # Values that cancel have a mean of 0, not of their rounding.
+    rounding = 1e-15 * (float(np.abs(sample["actual"]).mean()) + scores.mae)
     return Grid(
         listing_title(sample, "Type over a value to change it" if editable else "Row by row"),
         ["Row", "Actual", "Predicted", "Error", "|Error|", "Error²"],
         rows,
-        footer=["Mean", *(show(value, 4) for value in (*means, scores.mae, scores.mse))],
+        footer=[
+            "Mean",
+            *(show(mean * (abs(mean) > rounding), 4) for mean in means),
+            show(scores.mae, 4),
+            show(scores.mse, 4),
+        ],
         editable=(1, 2) if editable else (),
         edit=edit if editable else None,
         remove=sample.removed if editable and len(sample) > 1 else None,

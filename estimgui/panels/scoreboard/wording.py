@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from estimgui.messages import percent
+from estimgui.messages import percent, show
 from estimgui.session.sample import Sample
 from estimgui.stats.scores import ErrorScores
 from estimgui.ui.plot.marks import Axis, Role
 
 # Beyond this many rows, a mark for each row is too crowded to read.
 FEW_ROWS = 20
-RULE_ROLES: dict[str, Role] = {"mae": "rival1", "brier": "rival2", "log_loss": "estimate"}
+RULE_ROLES: dict[str, Role] = {"mae": "rival4", "brier": "rival2", "log_loss": "estimate"}
 
 
 def row_axis(sample: Sample, label: str) -> Axis:
@@ -28,9 +28,9 @@ def lions_share(subject: str, shares: tuple[float, float]) -> str:
 def against_the_mean(scores: ErrorScores) -> str:
     if scores.r2 is None:
         return ""
-    if abs(scores.r2) < 1e-9:
+    if scores.r2 == 0:
         return "R² is 0: no better than always predicting the mean."
     if scores.r2 < 0:
         return "R² is negative: always predicting the mean would do better."
-    removed = "over 99.9%" if 0.999 < scores.r2 < 1 else percent(scores.r2, 1)
+    removed = "over 99.9%" if 0.999 < scores.r2 < 1 else f"{show(100 * scores.r2)}%"
     return f"Squared error is {removed} less than for predicting the mean."

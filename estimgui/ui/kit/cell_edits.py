@@ -2,14 +2,17 @@
 
 import math
 
+import numpy as np
+
 from estimgui.messages import InputError
 from estimgui.session.fields import typed_number
 from estimgui.session.sample import LARGEST_VALUE, Sample
 from estimgui.stats.arrays import Floats
+from estimgui.ui.plot.ranges import round_step
 
 LISTED_ROWS = 100
 # A longer table cannot be read row by row anyway, so it shows just enough to see the arithmetic.
-_GLIMPSE = 12
+_GLIMPSE = 5
 
 
 def listed(sample: Sample) -> range:
@@ -37,6 +40,17 @@ def cell_number(text: str) -> float:
 def breadth(values: Floats) -> float:
     """The range of the values, or a stand-in of their own size if they are all equal."""
     return float(values.max() - values.min()) or abs(float(values[0])) or 1.0
+
+
+def room_to_drag(values: Floats) -> tuple[float, ...]:
+    """Ends for an axis that leave space to make an outlier, and do not run away from one."""
+    ordered = np.sort(values)
+    low, high = ordered[len(values) // 4], ordered[-1 - len(values) // 4]
+    if not high - low > 1e-290:
+        return ()
+    step = round_step((high - low) / 4)
+    reach = 1.1 * (high - low)
+    return math.floor((low - reach) / step) * step, math.ceil((high + reach) / step) * step
 
 
 def snapped(value: float, among: Floats) -> float:

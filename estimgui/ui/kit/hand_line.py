@@ -8,7 +8,7 @@ from estimgui.messages import show
 from estimgui.session.sample import EDITABLE_ROWS, Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.least_squares import Line
-from estimgui.ui.kit.cell_edits import breadth, snapped
+from estimgui.ui.kit.cell_edits import breadth, room_to_drag, snapped
 from estimgui.ui.plot.marks import Axis, Chart, Curve, Handle, Mark, Points, Role
 from estimgui.ui.plot.marks import Line as Dashes
 from estimgui.ui.scene import SliderHint
@@ -66,15 +66,15 @@ class HandFit:
         return Chart(
             title,
             Axis(sample.name("x")),
-            Axis(sample.name("y")),
+            Axis(sample.name("y"), include=room_to_drag(y) if sample.is_editable else ()),
             [*layers, *self._handles()],
-            hint="Drag the line or a point" if sample.is_editable else "Drag the line",
+            hint="Drag a handle or a point" if sample.is_editable else "Drag a handle",
             click=add if len(sample) < EDITABLE_ROWS else None,
         )
 
     def _handles(self) -> list[Handle]:
         x = self.sample["x"]
-        middle, reach = float(x.min() + x.max()) / 2, 0.38 * breadth(x)
+        middle, reach = float(x.min() + x.max()) / 2, 0.43 * breadth(x)
 
         def handle(name: str, held: float, pivot: float) -> Handle:
             def move(_: float, height: float) -> Changes:

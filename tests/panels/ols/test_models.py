@@ -129,7 +129,7 @@ def test_ridge_matches_the_textbook_formula_and_its_cloud_has_the_exact_mse():
     sample, result = computed(view="ridge", repeats=10_000)
     x = np.column_stack([sample["x1"], sample["x2"]])
     x -= x.mean(axis=0)
-    slopes = np.linalg.solve(x.T @ x + 0.02 * np.eye(2), x.T @ sample["y"])
+    slopes = np.linalg.solve(x.T @ x + 0.01 * np.eye(2), x.T @ sample["y"])
     assert result.quantities["coefficients"][1:] == pytest.approx(slopes)
     trade_off = result.trade_off
     for cloud, mse in (
@@ -137,10 +137,17 @@ def test_ridge_matches_the_textbook_formula_and_its_cloud_has_the_exact_mse():
         (trade_off.ols_cloud, trade_off.ols_mse),
     ):
         assert np.sum((cloud - [3, -2]) ** 2, axis=1).mean() == pytest.approx(mse, rel=0.05)
-    assert trade_off.mse < trade_off.ols_mse / 2
+    assert trade_off.mse < trade_off.ols_mse
 
 
 def test_costs_follow_their_formulas_and_tie_where_stated():
     quantities = run(view="cost", n=100, p=100, steps=200).quantities
     assert quantities["closed_form_operations"] == quantities["descent_operations"] == 2e6
     assert quantities["break_even_p"] == pytest.approx(100)
+
+
+def test_what_cancels_on_paper_is_exactly_zero():
+    level = run(view="hand", data={"x": [0.1, 0.2, 0.3], "y": [0.7, 0.1, 0.7]}).quantities
+    assert level["coefficients"][1] == level["sxy"] == 0
+    square = run(data={"x": [0.1, 0.2, 0.3, 0.7], "y": [0.01, 0.04, 0.09, 0.49]}, degree=2)
+    assert square.quantities["coefficients"][:2] == [0, 0]

@@ -119,3 +119,9 @@ def test_a_constant_x_leaves_your_scores_standing():
 def test_tied_absolute_lines_are_pointed_out():
     report = run("line", data={"x": [0, 0, 1, 1], "y": [0, 1, 0, 1]}, show_absolute=True)
     assert causes(report) == ["tied_lines"]
+
+
+def test_points_on_one_line_leave_no_rounding_in_its_scores():
+    quantities = run("line", data={"x": [1, 2, 3, 7], "y": [0.1, 0.2, 0.3, 0.7]}).quantities
+    assert quantities["least_squares"][0] == quantities["least_absolute"][0] == 0
+    assert quantities["least_rmse"] == quantities["least_mae"] == quantities["r2"] == 0
