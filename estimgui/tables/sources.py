@@ -14,7 +14,7 @@ from estimgui.messages import InputError
 from estimgui.tables import separators
 from estimgui.tables.cells import Raw, Row, is_number
 from estimgui.tables.options import ReadOptions
-from estimgui.tables.table import MAX_COLUMNS, MAX_ROWS, check_size
+from estimgui.tables.table import MAX_COLUMNS, check_size
 
 MAX_BYTES = 100 * 2**20
 _MAX_UNPACKED = 5 * MAX_BYTES
@@ -23,7 +23,6 @@ _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _NOT_A_TABLE = re.compile(
     r'(?i)\s*(<(!doctype|html|\?xml|table|meta)\b|%PDF|\{\\rtf|[\[\s]*\{\s*")'
 )
-_CONTROL = re.compile(r"[\0-\x08\x0e-\x19]")
 
 
 @dataclass(frozen=True)
@@ -44,12 +43,14 @@ def open_source(data: bytes, options: ReadOptions) -> Source:
 
 
 def _encoding_of(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    match = from_bytes(data).best()
-    if match is None:
+    # A table has too few letters to tell one 8-bit encoding from another.
+    likely = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+    found = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=likely, compat_names=False)
+    if found["encoding"] is None:
         raise _not_a_table()
-    return match.encoding
+    return "utf-8" if found["encoding"] == "utf-8-sig" else found["encoding"]
 
 
 def _not_a_table() -> InputError:
@@ -58,13 +59,13 @@ def _not_a_table() -> InputError:
 
 def _open_text(data: bytes, encoding: str, separator: str | None) -> Source:
     # Counting line ends refuses a long file without reading it. Some room is left for titles.
-    blank = data.count(b"\n\n") + data.count(b"\n\r\n") if len(data) > MAX_ROWS else 0
+    blank = data.count(b"\n\n") + data.count(b"\n\r\n")
     check_size(data.count(b"\n") - blank - 1000, 0)
     lines = _lines(data, encoding)
     head = list(islice(lines, 300))
     if head:
         head[0] = head[0].lstrip("\ufeff")
-    if _NOT_A_TABLE.match("".join(head[:3])) or _CONTROL.search("".join(head)):
+    if _NOT_A_TABLE.match("".join(head[:3])):
         raise _not_a_table()
     if head and (told := re.fullmatch(r'"?sep=(.)"?\s*', head[0])):  # Excel's own hint
         head[0], separator = "\n", told[1] if separator is None else separator
@@ -88,7 +89,9 @@ def _lines(data: bytes, encoding: str) -> Iterator[str]:
     try:
         stream = io.TextIOWrapper(io.BytesIO(data), encoding)
         while lines := stream.readlines(2**16):
-            yield from (line.replace("\0", "") for line in lines) if "\0" in lines[-1] else lines
+            if "\0" in "".join(lines):
+                raise _not_a_table()
+            yield from lines
     except LookupError as error:
         raise InputError(f"There is no encoding {encoding!r}; try utf-8 or cp1252.") from error
     except UnicodeError as error:
