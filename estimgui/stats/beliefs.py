@@ -27,7 +27,7 @@ class Belief(ABC):
     a: Reals
     b: Reals
 
-    name: ClassVar[str]
+    notation: ClassVar[str]
     support: ClassVar[Interval]
 
     @abstractmethod
@@ -124,7 +124,7 @@ def _strength_for(height: float, candidates: Belief, mean: float) -> float:
 
 
 class Beta(Belief):
-    name = "Beta"
+    notation = "Beta({}, {})"
     support = (0.0, 1.0)
 
     def log_density(self, theta: Reals) -> Floats:
@@ -168,7 +168,7 @@ class Beta(Belief):
 class Gamma(Belief):
     """Shape `a` and rate `b`."""
 
-    name = "Gamma"
+    notation = "Gamma({}, rate {})"
     support = (0.0, math.inf)
 
     def log_density(self, theta: Reals) -> Floats:
@@ -202,7 +202,7 @@ class Gamma(Belief):
 class Normal(Belief):
     """Mean `a` and standard deviation `b`."""
 
-    name = "Normal"
+    notation = "Normal({}, SD {})"
     support = (-math.inf, math.inf)
 
     def log_density(self, theta: Reals) -> Floats:

@@ -12,7 +12,20 @@ from estimgui.panels.bayes.wording import Pair
 from estimgui.session.settings import Changes
 from estimgui.stats.arrays import Floats
 from estimgui.stats.beliefs import Belief, Interval
-from estimgui.ui.plot.marks import Axis, Band, Curve, Handle, Line, Mark, Role, Weight
+from estimgui.ui.plot.marks import (
+    Axis,
+    Band,
+    Curve,
+    Handle,
+    Line,
+    Mark,
+    Points,
+    Role,
+    Segments,
+    Shape,
+    Weight,
+)
+from estimgui.ui.plot.ranges import fitted, needed
 from estimgui.ui.scene import Action, SliderHint
 
 _ALONG = np.linspace(0, 1, 81)
@@ -26,7 +39,8 @@ class Window:
 
     def __init__(self, evidence: Evidence, span: Interval) -> None:
         self.support = evidence.model.belief.support
-        self.low, self.high = max(span[0], self.support[0]), min(span[1], self.support[1])
+        low, high = fitted(Axis(""), needed(Axis(""), [span]))
+        self.low, self.high = max(low, self.support[0]), min(high, self.support[1])
         self._label = evidence.words.axis
 
     @classmethod
@@ -44,10 +58,21 @@ class Window:
         low = start if math.isfinite(start) else min(low for low, _ in ends)
         return cls(evidence, (low, max(high for _, high in ends)))
 
-    def axis(self, *include: float) -> Axis:
-        low, high = min([self.low, *include]), max([self.high, *include])
-        span = self.support if (low, high) == self.support else None
-        return Axis(self._label, span, include=[low, high])
+    def axis(self) -> Axis:
+        ends = self.low, self.high
+        return Axis(self._label, ends if ends == self.support else None, include=ends)
+
+    def pin(
+        self, belief: Belief, at: float | None, role: Role, label: str, shape: Shape
+    ) -> list[Mark]:
+        """A point on the belief's curve, with a line down to the axis."""
+        if at is None:
+            return []
+        top = min(float(belief.density(at)), self.peak(belief))
+        return [
+            Segments(at, 0, at, top, role=role, weight="thin", fit=False, answer=True),
+            Points(at, top, role=role, label=label, shape=shape, size=10, fit=False, answer=True),
+        ]
 
     def grid(self, belief: Belief) -> Floats:
         """Dense where the belief has its mass, and next to an edge where it climbs steeply."""
@@ -79,7 +104,7 @@ class Window:
     def likelihood(self, evidence: Evidence) -> list[Mark]:
         if not evidence.likelihood:
             return []
-        return [self.curve(evidence.likelihood, "data", "Likelihood (scaled)", line="dash")]
+        return [self.curve(evidence.likelihood, "data", "Scaled likelihood", line="dash")]
 
     def shade(self, belief: Belief, ends: Interval, role: Role, label: str) -> Band:
         x = self.grid(belief)
@@ -87,8 +112,8 @@ class Window:
         x = np.concatenate([[low], x[(x > low) & (x < high)], [high]])
         return Band(x, belief.density(x), role=role, label=label, fit=False)
 
-    def density_axis(self, *beliefs: Belief | None) -> Axis:
-        return Axis("Density", include=[0, 1.06 * max(self.peak(b) for b in beliefs if b)])
+    def density_axis(self, *beliefs: Belief | None, headroom: float = 1.08) -> Axis:
+        return Axis("Density", include=[0, headroom * max(self.peak(b) for b in beliefs if b)])
 
     def peak(self, belief: Belief) -> float:
         """The highest density in sight; a climb to infinity is followed only part of the way."""
@@ -153,7 +178,7 @@ def data_actions(settings: SourceSettings, evidence: Evidence) -> list[Action]:
 
 
 def named(belief: Belief) -> str:
-    return f"{belief.name}({show(float(belief.a))}, {show(float(belief.b))})"
+    return belief.notation.format(show(float(belief.a)), show(float(belief.b)))
 
 
 def level_name(level: float) -> str:

@@ -41,8 +41,9 @@ def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> 
             marks.append(
                 Handle("Truth", truth, None, lambda x, y: {"truth": x}, role="truth", label="Truth")
             )
-        samples = Axis(f"The first {SHOWN} samples", (0, SHOWN + 1), whole=True)
-        return Chart(title, across, samples, marks)
+        samples = Axis(f"The first {SHOWN} samples", (0, SHOWN + 3), whole=True)
+        is_draggable = truth is not None and not settings.has_table and role == "estimate"
+        return Chart(title, across, samples, marks, hint="Drag the truth" * is_draggable)
 
     layout = row(
         ladder(f"{level} credible", result.credible, "estimate"),

@@ -33,7 +33,7 @@ def draw(settings: ExactSettings, sample: Sample, result: ExactResult) -> Scene:
     chart = Chart(
         f"Exact coverage, n = {settings.n:,}",
         Axis("True chance p", (0, 1)),
-        Axis("Intervals that catch p (%)", (50 if lowest >= 50 else 0, 101)),
+        Axis("Intervals that catch p (%)", (50 if lowest >= 50 else 0, 104.5)),
         marks,
         hint="Drag the true p",
     )

@@ -8,7 +8,7 @@ from estimgui.panels.bayes.charts import Digits, Window
 from estimgui.panels.bayes.intervals_model import IntervalResult, IntervalSettings
 from estimgui.session.sample import Sample
 from estimgui.stats.beliefs import Interval
-from estimgui.ui.plot.marks import Axis, Chart, Handle, Mark, Points, Role, Segments, Shape
+from estimgui.ui.plot.marks import Axis, Chart, Handle, Mark, Points, Role, Segments
 from estimgui.ui.scene import Headline, Scene, stack
 
 
@@ -25,32 +25,22 @@ def draw(settings: IntervalSettings, sample: Sample, result: IntervalResult) -> 
             rows.append((name, [interval], "data"))
     reach = [*posterior.central(0.998), low, high]
     reach += [end for _, pieces, _ in rows for piece in pieces for end in piece]
-    window = Window(evidence, (min(reach), max(reach)))
+    is_wide = evidence.model.is_yes_no and max(reach) - min(reach) > 0.45
+    window = Window(evidence, posterior.support if is_wide else (min(reach), max(reach)))
 
     marks: list[Mark] = [
         window.shade(posterior, (low, high), "guess", "Your range"),
         window.curve(posterior, "estimate", "Posterior", weight="thick"),
-    ]
-    centres: list[tuple[str, float | None, Shape]] = [
-        ("MAP", posterior.mode, "diamond"),
-        ("Median", posterior.median, "square"),
-        ("Mean", posterior.mean, "circle"),
-    ]
-    for name, at, shape in centres:
-        if at is not None:
-            height = min(float(posterior.density(at)), window.peak(posterior))
-            marks += [
-                Segments(at, 0, at, height, weight="thin", fit=False),
-                Points(at, height, role="estimate", label=name, shape=shape, size=10, hollow=True),
-            ]
-    marks += [
+        *window.pin(posterior, posterior.mode, "estimate", "MAP", "diamond"),
+        *window.pin(posterior, posterior.median, "rival3", "Median", "square"),
+        *window.pin(posterior, posterior.mean, "rival2", "Mean", "triangle"),
         Handle("Range from", result.ends[0], None, lambda x, y: _pinned(x, result.ends[1])),
         Handle("Range to", result.ends[1], None, lambda x, y: _pinned(result.ends[0], x)),
     ]
     curve = Chart(
         "The posterior",
         window.axis(),
-        window.density_axis(posterior),
+        window.density_axis(posterior, headroom=1.2),
         marks,
         hint="Drag the ends of the range",
     )

@@ -2,7 +2,7 @@
 
 import math
 
-from estimgui.messages import percent, show
+from estimgui.messages import show
 from estimgui.panels.bayes import charts
 from estimgui.panels.bayes.charts import Digits, Window
 from estimgui.panels.bayes.posterior_model import PosteriorResult, PosteriorSettings
@@ -23,6 +23,8 @@ def draw(settings: PosteriorSettings, sample: Sample, result: PosteriorResult) -
         *window.likelihood(evidence),
         window.curve(posterior, "estimate", "Posterior", weight="thick"),
         window.curve(prior, "prior", "Prior"),
+        *window.pin(posterior, posterior.mode, "estimate", "MAP", "diamond"),
+        *(window.pin(likelihood, evidence.mle, "data", "MLE", "circle") if likelihood else []),
         charts.prior_handle(prior, charts.own_prior(settings)),
     ]
     curves = Chart(
@@ -30,12 +32,17 @@ def draw(settings: PosteriorSettings, sample: Sample, result: PosteriorResult) -
         window.axis(),
         window.density_axis(prior, posterior, likelihood),
         marks,
-        hint="Drag the prior: sideways, or up to be surer",
+        hint="Drag the prior's dot",
     )
     digits = Digits.of(study)
     kind = "highest density" if settings.interval == "hpd" else "equal tails"
     headlines = [
-        Headline("Posterior mean", digits(posterior.mean), f"median {digits(posterior.median)}"),
+        Headline(
+            "Posterior mean",
+            digits(posterior.mean),
+            f"median {digits(posterior.median)}",
+            "estimate",
+        ),
         Headline("MAP", digits(posterior.mode), "the posterior's peak", "estimate"),
         Headline("MLE", digits(evidence.mle), "the likelihood's peak", "data"),
         Headline(credible, digits.region(result.shaded), kind),
@@ -61,7 +68,15 @@ def _seesaw(study: Study, window: Window) -> Chart:
         marks = [beam, *marks, load(mle, 1 - weight, "data", "MLE")]
     pivot = study.posterior.mean
     marks.append(
-        Points(pivot, -0.45, role="estimate", label="Posterior mean", shape="triangle", size=14)
+        Points(
+            pivot,
+            -0.45,
+            answer=True,
+            role="estimate",
+            label="Posterior mean",
+            shape="triangle",
+            size=14,
+        )
     )
     return Chart("A weighted average", window.axis(), Axis("", (-1, 1), categories=[]), marks)
 
@@ -76,9 +91,8 @@ def _sentence(study: Study, digits: Digits) -> str:
     else:
         verdict = "The prior leads" if weight > 0.55 else "The data lead"
         verdict = "They weigh about the same" if 0.45 <= weight <= 0.55 else verdict
-    decimals = 0 if 0.01 <= weight <= 0.99 else 2
     return (
         f"The prior counts for {worth}, the data for {evidence.n:,}. {verdict}: the posterior "
-        f"mean is {percent(weight, decimals)} of {digits(prior.mean)} plus "
-        f"{percent(1 - weight, decimals)} of {digits(evidence.mle)}."
+        f"mean is {show(weight)} × {digits(prior.mean)} + {show(1 - weight, 3 + (weight < 0.01))} "
+        f"× {digits(evidence.mle)}."
     )

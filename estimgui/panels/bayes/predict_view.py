@@ -33,7 +33,8 @@ def draw(settings: PredictSettings, sample: Sample, result: PredictResult) -> Sc
         ],
     )
     level = charts.level_name(settings.level)
-    label = f"{settings.words.outcome} the next {count(settings.future, settings.words.unit)}"
+    future = count(settings.future, settings.words.unit).removeprefix("1 ")
+    label = f"{settings.words.outcome} the next {future}"
     if isinstance(predictive, Count):
         forecast = _bars(predictive, result, label, level)
     else:
@@ -77,7 +78,8 @@ def _bars(predictive: Count, result: PredictResult, label: str, level: str) -> C
         Points(middles, np.diff(result.plug_in.cdf(edges)), role="theory", label="Plug-in", size=5),
     ]
     chance = "Probability" if width == 1 else f"Probability per {width:,}"
-    return Chart("What I expect", Axis(label, whole=True), Axis(chance, include=[0]), marks)
+    across = Axis(label, include=[edges[0] + 0.4, edges[-1] + 0.6], whole=True)
+    return Chart("What I expect", across, Axis(chance, include=[0]), marks)
 
 
 def _curves(predictive: Normal, result: PredictResult, label: str, level: str) -> Chart:
@@ -99,8 +101,8 @@ def _sentence(settings: PredictSettings, result: PredictResult) -> str:
             f"The chance that the next trial succeeds is the posterior mean, "
             f"{show(result.predictive.mean)}. For one trial the plug-in forecast is the same."
         )
-    luck = (result.plug_in.sd / result.predictive.sd) ** 2
+    ratio = (result.predictive.sd / result.plug_in.sd) ** 2
     return (
         f"The plug-in forecast treats the posterior mean as the true {symbol}. The predictive one "
-        f"also allows for not knowing {symbol}, and so has {show(1 / luck)} times the variance."
+        f"also allows for not knowing {symbol}, and so has {show(ratio)} times the variance."
     )

@@ -16,7 +16,7 @@ from estimgui.stats.beliefs import Belief
 from estimgui.stats.draws import uniforms
 from estimgui.tables.table import Table
 
-EARLIER_SHOWN = 10
+EARLIER_SHOWN = 8
 _TRACE_POINTS = 100
 
 
@@ -48,7 +48,7 @@ class SequenceResult(Result):
     study: Study
     seen: Floats
     earlier: list[Belief]
-    """The latest posteriors before this one, oldest first."""
+    """Evenly spaced earlier posteriors, from the first to the one just before this."""
     steps: Floats
     totals: Floats
     trace: Belief
@@ -62,8 +62,8 @@ def compute(settings: SequenceSettings, sample: Sample) -> SequenceResult:
     study = study_of(settings, sample).after(n, float(totals[-1]))
     model, prior = study.evidence.model, study.prior
     model.require_workable(study.evidence.total)
-    recent = range(max(1, n - EARLIER_SHOWN), n)
-    earlier = [model.posterior(prior, i, float(totals[i])) for i in recent]
+    past = np.unique(np.linspace(1, n - 1, EARLIER_SHOWN).round()) if n > 1 else []
+    earlier = [model.posterior(prior, i, float(totals[int(i)])) for i in past]
     # Closer together at first, where each observation still matters.
     spaced = np.round(n * np.linspace(0, 1, _TRACE_POINTS) ** 2)
     steps = np.arange(n + 1.0) if n <= _TRACE_POINTS else np.unique(spaced)

@@ -7,7 +7,7 @@ from estimgui.panels.bayes import charts
 from estimgui.panels.bayes.charts import Digits, Window
 from estimgui.panels.bayes.sequence_model import SequenceResult, SequenceSettings
 from estimgui.session.sample import EDITABLE_ROWS, Sample
-from estimgui.ui.plot.marks import Axis, Band, Chart, Curve, Mark, Points, Rule
+from estimgui.ui.plot.marks import Axis, Band, Chart, Curve, Mark, Points, Rule, Segments
 from estimgui.ui.scene import Action, Headline, Play, Scene, SliderHint, stack
 
 _MOST_POINTS = 200
@@ -18,7 +18,7 @@ def draw(settings: SequenceSettings, sample: Sample, result: SequenceResult) -> 
     prior, posterior = study.prior, study.posterior
     window = Window.around(evidence, prior, posterior, *result.earlier[:1])
     marks: list[Mark] = [
-        window.curve(belief, "estimate", "Earlier" * (age == 0), weight="thin", opacity=0.75**age)
+        window.curve(belief, "estimate", "Earlier" * (age == 0), weight="thin", opacity=0.8**age)
         for age, belief in enumerate(reversed(result.earlier))
     ]
     if not settings.has_table:
@@ -64,6 +64,8 @@ def _trace(settings: SequenceSettings, result: SequenceResult, credible: str) ->
     marks += [
         Curve(steps[1:], result.totals[1:] / steps[1:], role="data", label="MLE", weight="thin"),
         Curve(steps, result.trace.means(), label="Posterior mean"),
+        Segments(n, low[-1], n, high[-1], weight="thin"),
+        Points(n, result.study.posterior.mean, role="estimate"),
     ]
     return Chart(
         "The story so far",
@@ -77,8 +79,10 @@ def _actions(settings: SequenceSettings, result: SequenceResult, last: int) -> l
     n = len(result.seen)
     has_more = n < last or not settings.has_table
     actions: list[Action | Play] = [
-        Action("Add 1", lambda s: {"seen": s.seen + 1}, has_more),
-        Action("Add 10", lambda s: {"seen": s.seen + 10}, has_more),
+        Action("Add 1", lambda _: {"seen": n + 1}, has_more),
+        Action(
+            "Add 10", lambda s: {"seen": min(n + 10, last) if s.has_table else n + 10}, has_more
+        ),
         Play("seen", 0, last),
         Action("Start over", lambda _: {"seen": 0}, n > 0),
     ]

@@ -123,7 +123,7 @@ def _overdispersion(n: int, mean: float, sd: float) -> tuple[Notice, ...]:
     if n < 2 or sd**2 <= mean * max(1.2, 1 + 3 * math.sqrt(2 / (n - 1))):
         return ()
     text = (
-        f"These counts have {show(sd**2 / mean, 2)} times the variance that a Poisson model "
+        f"This column has {show(sd**2 / mean, 2)} times the variance that a Poisson model "
         "allows, so its intervals are too narrow."
     )
     return (Notice("overdispersed", text),)

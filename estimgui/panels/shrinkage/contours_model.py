@@ -21,7 +21,7 @@ class _TwoPredictors(DataSettings):
 
 class ContourSettings(ShrinkageSettings, _TwoPredictors):
     truth = Vector(
-        (2, 0.5),
+        (2, 1),
         "True slopes",
         "The slopes that generate the data.",
         [Scale((-4, 4), (-1e6, 1e6), label=name) for name in ("β₁", "β₂")],
@@ -73,7 +73,7 @@ def compute(settings: ContourSettings, sample: Sample) -> ContourResult:
     )
 
 
-_LASSO = {"prior": "laplace", "scale": 0.2}
+_LASSO = {"prior": "laplace", "scale": 0.16}
 PRESETS = [
     Preset("ridge", "A normal prior: ridge"),
     Preset("lasso", "A Laplace prior: lasso", _LASSO),

@@ -30,15 +30,17 @@ _DROPS = np.array([1.0, 4.0])
 
 def draw(settings: ContourSettings, sample: Sample, result: ContourResult) -> Scene:
     fit, shrinks = result.fit, settings.slope_prior.shrinks
+    units = charts.per_sd(settings)
     headlines = [
-        Headline("MAP", _pair(fit.slopes), settings.slope_prior.method.lower(), "estimate"),
-        Headline("OLS", _pair(fit.ols), "the likelihood's peak", "data"),
+        Headline("MAP", _pair(fit.slopes), settings.slope_prior.method.lower() + units, "estimate"),
+        Headline("OLS", _pair(fit.ols), "no prior" + units, "data"),
         charts.penalty_headline(settings, fit),
         *charts.distance_headlines(fit),
     ]
+    plane = _plane(settings, result)
     switch = "Show all contours" if settings.touching else "Show where contours touch"
     return Scene(
-        row(_plane(settings, result), charts.paths_chart(settings, fit), weights=[1.9, 1]),
+        row(plane, charts.paths_chart(settings, fit), weights=[2.1, 1]) if shrinks else plane,
         headlines,
         _sentence(settings, result),
         actions=[Action(switch, lambda s: {"touching": not s.touching}, shrinks)],
@@ -47,7 +49,7 @@ def draw(settings: ContourSettings, sample: Sample, result: ContourResult) -> Sc
 
 
 def _pair(slopes: Floats | None) -> str:
-    return show(None) if slopes is None else ", ".join(map(show, slopes))
+    return show(None) if slopes is None else " and ".join(map(show, slopes))
 
 
 def _rings(bowl: Bowl, rises: Floats, role: Role, label: str, weight: Weight) -> list[Mark]:
@@ -94,7 +96,7 @@ def _plane(settings: ContourSettings, result: ContourResult) -> Chart:
 
         across, up = fit.truth.tolist()
         marks.append(Handle("Truth", across, up, move_truth, role="truth", label="Truth"))
-    if settings.slope_prior.selects and result.posterior_mean is not None:
+    if settings.slope_prior.selects and not settings.touching and result.posterior_mean is not None:
         marks.append(
             Points(*result.posterior_mean, role="estimate", label="Mean", shape="cross", size=9)
         )
@@ -120,14 +122,16 @@ def _plane(settings: ContourSettings, result: ContourResult) -> Chart:
 
 
 def _frame(result: ContourResult) -> Floats:
-    """Opposite corners round zero, the path and the likelihood; the prior may run off the edge."""
+    """A square round zero, the path and the likelihood. The prior may run off its edge."""
     fit = result.fit
     points = np.vstack([np.zeros(2), result.likelihood.bottom, fit.path])
     size = float(np.abs(points).max()) or 1.0
     if fit.ols is not None:
         points = np.vstack([points, result.likelihood.contours(_DROPS[-1:] * fit.sigma**2)[0]])
     low = np.minimum(points.min(axis=0) - 0.05 * size, -0.4 * size)
-    return np.array([low, np.maximum(points.max(axis=0) + 0.05 * size, 0.4 * size)])
+    high = np.maximum(points.max(axis=0) + 0.05 * size, 0.4 * size)
+    half = (high - low).max() / 2
+    return (low + high) / 2 + np.array([[-half], [half]])
 
 
 def _nearest(fit: Fit, x: float, y: float) -> Changes:
@@ -150,7 +154,7 @@ def _sentence(settings: ContourSettings, result: ContourResult) -> str:
             f"the slope of {fit.names[int(fit.slopes[0] != 0)]}" if fit.kept else "both slopes"
         )
         found = f"The prior's corner has caught the MAP: it sets {dropped} to exactly 0."
-        return found + ("" if mean is None else f" The posterior mean is {_pair(mean)}.")
+        return found + ("" if mean is None else f" The posterior means are {_pair(mean)}.")
     if fit.ols is None or not fit.ols.any():
         return "The data alone give no direction to prefer, so the prior settles the matter."
     order = 1 if prior.selects else 2

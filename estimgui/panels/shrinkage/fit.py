@@ -1,6 +1,6 @@
 """From settings and columns to the MAP, its path and the least-squares fit that it shrinks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from estimgui.stats.arrays import Floats
 from estimgui.stats.least_squares import LinearFit, fit_least_squares
 from estimgui.stats.penalised import PenalisedProblem, penalised_problem
 
-_SIMULATED_SCALE = 0.5
+_SIMULATED_SCALE = 0.7
 _PATH_POINTS = 60
 
 
@@ -121,8 +121,8 @@ def fit_of(settings: ShrinkageSettings, sample: Sample, *keys: str) -> Fit:
 
     ols = None if plain.coefficients is None else plain.coefficients[1:] * problem.units
     if plain.obstacle:
-        notices.append(plain.obstacle)
-        if prior.selects:
+        notices.append(replace(plain.obstacle, text=f"For least squares: {plain.obstacle.text}"))
+        if prior.selects and problem.rank < min(len(sample) - 1, len(names)):
             text = "With dependent predictors the lasso can have several answers; this is one."
             notices.append(Notice("maybe_not_unique", text))
     low, high = prior.penalty_span(problem)

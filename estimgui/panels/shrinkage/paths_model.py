@@ -50,7 +50,7 @@ def compute(settings: PathSettings, sample: Sample) -> PathResult:
     return PathResult(fit, freedom, quantities=quantities, notices=fit.notices)
 
 
-_LASSO = {"prior": "laplace"}
+_LASSO = {"prior": "laplace", "scale": 0.5}
 PRESETS = [
     Preset("ridge-paths", "Ridge: eight predictors"),
     Preset("lasso-paths", "Lasso: eight predictors", _LASSO),

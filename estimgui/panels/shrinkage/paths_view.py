@@ -12,13 +12,15 @@ def draw(settings: PathSettings, sample: Sample, result: PathResult) -> Scene:
     columns = {"MAP": fit.slopes, "OLS": fit.ols}
     if fit.truth is not None:
         columns["Truth"] = fit.truth
+    listed = [fit.in_own_units(slopes) for slopes in columns.values()]
     rows = [
-        [name, *("–" if slopes is None else show(slopes[j]) for slopes in columns.values())]
-        for j, name in enumerate(fit.names)
+        [name, *("–" if values is None else show(values[j]) for values in listed)]
+        for j, name in enumerate(("Intercept", *fit.names))
     ]
-    table = Grid(
-        f"Slopes{charts.per_sd(settings)}", ["", *columns], rows, answers=range(1, len(columns) + 1)
-    )
+    if fit.truth is not None:
+        rows[0][-1] = "0"
+    title = "In the data's own units" if settings.standardize else "Coefficients"
+    table = Grid(title, ["", *columns], rows, answers=range(1, len(columns) + 1))
     kept = show(None) if fit.slopes is None else f"{fit.kept} of {len(fit.names)}"
     headlines = [
         charts.penalty_headline(settings, fit),
