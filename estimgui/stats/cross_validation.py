@@ -46,7 +46,8 @@ def deal_folds(rows: int, folds: int, seed: int) -> Ints:
 def cross_validate(
     smoothers: Callable[[Floats], Smoothers], x: Floats, y: Floats, dealt: Ints
 ) -> CrossValidation:
-    sizes = np.bincount(dealt)
+    """`dealt` gives each row its fold, or −1 if it is never held out."""
+    sizes = np.bincount(dealt + 1)[1:]
     # Rows in order of x make the look-ups of a nearest-neighbour fit several times faster.
     order = np.argsort(x, kind="stable")
     x, y, dealt = x[order], y[order], dealt[order]

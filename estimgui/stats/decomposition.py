@@ -51,11 +51,10 @@ class Simulated:
 
 
 def decompose(fits: Smoothers, experiment: Experiment, at: Floats, truth: Floats) -> Decomposition:
-    # A linear fit to the noise-free signal is the average of the fits to noisy samples.
-    mean_fit = fits.fit(experiment.signal[None])(at)[:, 0]
+    mean_fit, spread = fits.moments(experiment.signal, at)
     bias = mean_fit - truth
     bias[np.abs(bias) < _ROUNDING * np.abs(truth).max()] = 0
-    return Decomposition(mean_fit, bias**2, experiment.noise**2 * fits.spread(at))
+    return Decomposition(mean_fit, bias**2, experiment.noise**2 * spread)
 
 
 def simulate(

@@ -4,7 +4,9 @@ In sorted x the neighbours of a point are one run, so a running total gives thei
 Points tied for the last place share its weight, so the order of the rows never matters.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -37,20 +39,21 @@ class Neighbours:
     def defined(self) -> Bools:
         return self.counts <= len(self.order)
 
-    @property
+    @cached_property
     def _weight(self) -> Floats:
         return np.where(self.defined, 1 / self.counts, np.nan)[:, None]
 
     @property
     def freedom(self) -> Floats:
-        _, copies = np.unique(self.sorted_x, return_counts=True)
-        return np.asarray(np.minimum(copies * self._weight, 1.0).sum(axis=1))
+        x = self.sorted_x
+        copies = x.searchsorted(x, side="right") - x.searchsorted(x)
+        return np.asarray(np.minimum(self._weight, 1 / copies).sum(axis=1))
 
     def _runs(self, at: Floats) -> _Runs:
         x = self.sorted_x
         counts = np.minimum(self.counts, len(x))[:, None]
         # Bisect for the first run whose next point would be no nearer than its first.
-        place = np.searchsorted(x, at)
+        place = x.searchsorted(at)
         first, last = np.maximum(place - counts, 0), np.minimum(place, len(x) - counts)
         while (searching := first < last).any():
             middle = (first + last) // 2
@@ -58,33 +61,37 @@ class Neighbours:
             first = np.where(searching & further, middle + 1, first)
             last = np.where(further, last, middle)
         radius = np.maximum(at - x[first], x[first + counts - 1] - at)
-        start = np.searchsorted(x, at - radius - _TIE)
-        stop = np.searchsorted(x, at + radius + _TIE, side="right")
-        inner_start = np.searchsorted(x, at - radius + _TIE, side="right")
-        inner_stop = np.maximum(np.searchsorted(x, at + radius - _TIE), inner_start)
+        start = x.searchsorted(at - radius - _TIE)
+        stop = x.searchsorted(at + radius + _TIE, side="right")
+        inner_start = x.searchsorted(at - radius + _TIE, side="right")
+        inner_stop = np.maximum(x.searchsorted(at + radius - _TIE), inner_start)
         inner = inner_stop - inner_start
         share = (counts - inner) / (stop - start - inner)
         return _Runs(start, stop, inner_start, inner_stop, share)
 
-    def fit(self, samples: Floats) -> Curves:
+    def _averager(self, samples: Floats) -> Callable[[_Runs], Floats]:
         means = samples.mean(axis=1)
         totals = np.zeros((len(self.order) + 1, len(samples)))
         np.cumsum(samples.T[self.order] - means, axis=0, out=totals[1:])
 
-        def curves(at: Floats) -> Floats:
-            runs = self._runs(at)
+        def average(runs: _Runs) -> Floats:
             share = runs.tied_share[..., None]
             sums = (totals[runs.stop] - totals[runs.start]) * share
             sums += (totals[runs.inner_stop] - totals[runs.inner_start]) * (1 - share)
             fitted: Floats = sums * self._weight[..., None] + means
             return fitted.transpose(0, 2, 1)
 
-        return curves
+        return average
 
-    def spread(self, at: Floats) -> Floats:
+    def fit(self, samples: Floats) -> Curves:
+        average = self._averager(samples)
+        return lambda at: average(self._runs(at))
+
+    def moments(self, signal: Floats, at: Floats) -> tuple[Floats, Floats]:
         runs = self._runs(at)
         inner = runs.inner_stop - runs.inner_start
-        return (inner + (runs.stop - runs.start - inner) * runs.tied_share**2) * self._weight**2
+        squares = inner + (runs.stop - runs.start - inner) * runs.tied_share**2
+        return self._averager(signal[None])(runs)[:, 0], squares * self._weight**2
 
     def training_error(self, y: Floats) -> Floats:
         curves, sorted_y = self.fit(y[None]), y[self.order]

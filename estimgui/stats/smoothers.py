@@ -31,8 +31,8 @@ class Smoothers(Protocol):
     def fit(self, samples: Floats) -> Curves:
         """Fit each row of y values. The answer reads the fitted curves at any points."""
 
-    def spread(self, at: Floats) -> Floats:
-        """The variance of each prediction when the noise has variance 1."""
+    def moments(self, signal: Floats, at: Floats) -> tuple[Floats, Floats]:
+        """The mean and variance of each prediction, when y is `signal` plus noise of variance 1."""
 
     def training_error(self, y: Floats) -> Floats:
         """The mean squared residual at each level."""
@@ -62,8 +62,9 @@ class Filtered:
         kept = self.gains[:, None, :] * (samples @ self.directions.mT)
         return lambda at: kept @ self.extend(at)
 
-    def spread(self, at: Floats) -> Floats:
-        return (self.gains[:, None, :] ** 2 @ self.extend(at) ** 2)[:, 0]
+    def moments(self, signal: Floats, at: Floats) -> tuple[Floats, Floats]:
+        basis, kept = self.extend(at), self.gains * (self.directions @ signal)
+        return (kept[:, None] @ basis)[:, 0], (self.gains[:, None] ** 2 @ basis**2)[:, 0]
 
     def training_error(self, y: Floats) -> Floats:
         parts = self.directions @ y

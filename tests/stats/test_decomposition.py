@@ -44,6 +44,6 @@ def test_exact_values_agree_with_a_long_simulation(build):
     assert simulated.bias2 == pytest.approx(bias2, abs=1e-3)
     training = np.mean([fits.training_error(y) for y in EXPERIMENT.samples(range(800))], axis=0)
     expected = fits.training_error(EXPERIMENT.signal) + 0.09 * leftover_noise(
-        fits.freedom, fits.spread(X)
+        fits.freedom, fits.moments(X, X)[1]
     )
     assert expected == pytest.approx(training, rel=0.04)

@@ -134,6 +134,8 @@ def test_neighbours_match_a_plain_loop_that_shares_ties(seed):
 def test_summaries_match_the_smoother_matrix(build, x):
     fits = build(x)
     weights = fits.fit(np.eye(len(x)))
-    assert fits.spread(AT) == pytest.approx((weights(AT) ** 2).sum(axis=1))
+    mean, spread = fits.moments(Y, AT)
+    assert mean == pytest.approx(Y @ weights(AT))
+    assert spread == pytest.approx((weights(AT) ** 2).sum(axis=1))
     assert fits.freedom == pytest.approx(np.trace(weights(x), axis1=1, axis2=2))
     assert fits.training_error(Y) == pytest.approx(((Y @ weights(x) - Y) ** 2).mean(axis=1))

@@ -49,8 +49,9 @@ class DoubleResult(Result):
     best: int | None
 
 
-_ladders: Memo[Callable[[float], Filtered]] = Memo()
-_errors: Memo[Errors] = Memo(4)
+# Enough to remember a whole sweep of the n slider.
+_ladders: Memo[Callable[[float], Filtered]] = Memo(25)
+_errors: Memo[Errors] = Memo(50)
 
 
 def compute(settings: DoubleSettings, sample: Sample) -> DoubleResult:

@@ -48,8 +48,10 @@ def draw(settings: DoubleSettings, sample: Sample, result: DoubleResult) -> Scen
         marks.append(Curve(terms, result.unpenalised.error, role="muted", label="No ridge"))
     # Either part alone can be vanishingly small, so only their sum sets the axis.
     marks += [
-        Curve(terms, errors.bias2, role="bias", label="Bias²", line="solid", fit=False),
-        Curve(terms, errors.variance, role="variance", label="Variance", fit=False),
+        Curve(
+            terms, errors.bias2, role="bias", label="Bias²", line="solid", weight="thin", fit=False
+        ),
+        Curve(terms, errors.variance, role="variance", label="Variance", weight="thin", fit=False),
         Curve(terms, errors.error, role="error", label="Sum"),
         handle,
     ]

@@ -87,9 +87,12 @@ def hold_out(
     rungs: Floats,
     level: float,
     folds: int,
-    fold: int,
+    fold: int | None,
 ) -> Holdout:
-    """Score `rungs` and `level`. Only a level off the rungs costs new work when it moves."""
+    """Score `rungs` and `level`. Only a level off the rungs costs new work when it moves.
+
+    With `fold` None, the first fold is the only one that is ever held out.
+    """
     x, y = paired_columns(sample)
     population = settings.population(sample) if is_simulated(settings) else None
     frame = UNIT_FRAME
@@ -99,6 +102,9 @@ def hold_out(
     x, y = frame.inward(x), y - centre
     split = len(x), folds, settings.seed
     dealt = _deals.get(split, lambda: deal_folds(*split))
+    is_single = fold is None
+    if fold is None:
+        fold, dealt = 0, np.where(dealt == 0, 0, -1)
     held = dealt == fold
     at = np.concatenate([PLOTTED, SCORED, x[held] if held.sum() <= _MOST_STICKS else []])
 
@@ -108,7 +114,7 @@ def hold_out(
             return fits.training_error(y[~held]), fits.fit(y[None, ~held])(at)[:, 0] + centre
 
     def score(levels: Floats) -> tuple[Floats, Floats, Floats]:
-        key = levels.tobytes(), dial, split, frame, sample
+        key = levels.tobytes(), dial, split, is_single, frame, sample
         crossed = _folds.get(
             key, lambda: cross_validate(lambda kept: dial.fit(kept, levels), x, y, dealt)
         )
@@ -135,7 +141,7 @@ def hold_out(
         predicted[chosen],
         levels,
         chosen,
-        CrossValidation(by_level.T, np.bincount(dealt)),
+        CrossValidation(by_level.T, np.bincount(dealt + 1)[1:]),
         training,
         by_level[:, fold],
         actual,

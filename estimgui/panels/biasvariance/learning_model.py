@@ -18,7 +18,7 @@ from estimgui.session.sample import Sample
 from estimgui.stats.arrays import Floats
 from estimgui.stats.decomposition import decompose, leftover_noise
 
-SIZES = (5, 7, 10, 14, 20, 30, 50, 100, 200)
+SIZES = (5, 7, 10, 14, 22, 40, 80, 200)
 MORE = 4
 
 
@@ -32,37 +32,38 @@ class LearningResult(Result):
     error_with_more: float
 
 
-_known: Memo[Floats] = Memo(3 * len(SIZES))
+# Enough to remember a whole sweep of a slider.
+_known: Memo[Floats] = Memo(50)
 
 
-def _parts(settings: StudySettings, population: Population, n: int) -> Floats:
+def _parts(settings: StudySettings, population: Population, n: int) -> list[float]:
     """Bias², variance, training misfit and leftover noise, for noise of SD 1."""
-
-    def work() -> Floats:
-        experiment = replace(settings.experiment(population, n), noise=1.0)
-        fits = settings.fit(experiment.x)
-        at, scored = np.append(SCORED, experiment.x), len(SCORED)
-        exact = decompose(fits, experiment, at, population.truth(at))
-        bias2, spread = exact.bias2[0], exact.variance
-        leftover = leftover_noise(fits.freedom, spread[:, scored:])[0]
-        return np.array(
-            [bias2[:scored].mean(), spread[0, :scored].mean(), bias2[scored:].mean(), leftover]
-        )
-
-    model = settings.model, settings.level, settings.powers
-    return _known.get((n, model, settings.design, settings.seed, population.key), work)
+    experiment = replace(settings.experiment(population, n), noise=1.0)
+    fits = settings.fit(experiment.x)
+    at, scored = np.append(SCORED, experiment.x), len(SCORED)
+    exact = decompose(fits, experiment, at, population.truth(at))
+    bias2, spread = exact.bias2[0], exact.variance
+    leftover = leftover_noise(fits.freedom, spread[:, scored:])[0]
+    return [bias2[:scored].mean(), spread[0, :scored].mean(), bias2[scored:].mean(), leftover]
 
 
 def compute(settings: StudySettings, sample: Sample) -> LearningResult:
     population = settings.population(sample)
-    sizes = sorted({*SIZES, settings.n})
-    chosen, noise2 = sizes.index(settings.n), population.noise**2
-    bias2, variance, misfit, leftover = np.transpose(
-        [_parts(settings, population, n) for n in [*sizes, MORE * settings.n]]
-    )
-    errors = Errors(bias2[:-1], noise2 * variance[:-1])
-    training = (misfit + noise2 * leftover)[:-1]
-    with_more = float(bias2[-1] + noise2 * variance[-1])
+    model = settings.model, settings.level, settings.powers
+
+    def parts(*sizes: int) -> Floats:
+        return _known.get(
+            (sizes, model, settings.design, settings.seed, population.key),
+            lambda: np.array([_parts(settings, population, n) for n in sizes]),
+        )
+
+    now, larger = parts(settings.n, MORE * settings.n)
+    sizes, source = np.unique([settings.n, *SIZES], return_index=True)
+    chosen, noise2 = int(np.searchsorted(sizes, settings.n)), population.noise**2
+    bias2, variance, misfit, leftover = np.vstack([now, parts(*SIZES)])[source].T
+    errors = Errors(bias2, noise2 * variance)
+    training = misfit + noise2 * leftover
+    with_more = float(larger[0] + noise2 * larger[1])
     experiment = settings.experiment(population, settings.n)
     fits = settings.fit(experiment.x)
     quantities = errors.quantities(chosen, population.noise) | {

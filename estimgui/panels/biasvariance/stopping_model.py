@@ -29,7 +29,7 @@ class StoppingResult(Result):
 
 def compute(settings: StoppingSettings, sample: Sample) -> StoppingResult:
     rungs = STEPS.rungs(len(sample), SHRUNK_DEGREE)
-    holdout = hold_out(settings, sample, STEPS, rungs, settings.steps, _PARTS, 0)
+    holdout = hold_out(settings, sample, STEPS, rungs, settings.steps, _PARTS, None)
     best = lowest(holdout.validation) or 0
     quantities = holdout.quantities() | {
         "best_steps": STEPS.setting(holdout.levels, best),
