@@ -127,8 +127,8 @@ def _is_note(row: Row, layout: Layout, apart: bool, rows: list[tuple[int, Row]])
         return bool(_NOTE.match(label)) or (sparse and (apart or _is_prose(row)))
     if apart or _is_prose(row):
         return True
-    below_note = not any(map(is_number, rows[-1][1])) and _filled(rows[-1][1]) * 2 <= layout.width
-    return sparse and (len(row) < layout.width or layout.words(row) > 0 or below_note)
+    alone = _filled(row) == 1 and layout.width > 3
+    return sparse and (len(row) < layout.width or layout.words(row) > 0 or alone)
 
 
 def _first_data(rows: dict[int, Row], shape: Layout, used: list[int]) -> int:

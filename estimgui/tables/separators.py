@@ -28,7 +28,7 @@ def usual_width(lines: list[str], separator: str) -> int:
 def detect(lines: list[str]) -> str:
     """The separator that leaves the most digits inside numbers, then the most even rows."""
     lines = [line for line in lines if line.strip()]
-    lines = [line for line in lines if not line.startswith("#")] or lines
+    lines = [line for line in lines if not re.match(r"#[# ]", line)] or lines
     single, spaces = _Trial.of(lines, ""), _Trial.of(lines, " ")
     soft = spaces if _is_spaced(spaces, single) else single
     trials = [_Trial.of(lines, mark) for mark in "\t;|," if any(mark in line for line in lines)]
