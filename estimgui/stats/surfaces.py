@@ -145,7 +145,7 @@ class Valleys(Surface):
     width: float
 
     def _dips(self, offsets: Floats) -> Floats:
-        dips: Floats = self.depths * np.exp((offsets * offsets).sum(-1) / (-2 * self.width**2))
+        dips: Floats = self.depths * np.exp(np.vecdot(offsets, offsets) / (-2 * self.width**2))
         return dips
 
     def loss(self, points: Floats) -> Floats:
@@ -155,7 +155,8 @@ class Valleys(Surface):
 
     def gradient(self, point: Floats) -> Floats:
         offsets = point - self.centres
-        return 2 * self.bend * point + self._dips(offsets) @ offsets / self.width**2
+        pull: Floats = self._dips(offsets).dot(offsets)
+        return 2 * self.bend * point + pull / self.width**2
 
     def hessian(self, point: Floats) -> Floats:
         offsets = (point - self.centres) / self.width

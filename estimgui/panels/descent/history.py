@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from estimgui.panels.descent.maps import stroke, widened
+from estimgui.panels.descent.maps import start_on_curve, stroke, widened
 from estimgui.panels.descent.runs import Run
 from estimgui.panels.descent.settings import MOST_STEPS, RATES
 from estimgui.stats.arrays import Floats
-from estimgui.ui.plot.marks import Axis, Chart, Curve, Mark, Points, Role, Rule
+from estimgui.ui.plot.marks import Axis, Chart, Curve, Handle, Mark, Points, Role, Rule
 from estimgui.ui.scene import Action, Play, SliderHint
 
 Entry = tuple[Run, Role, str]
@@ -17,6 +17,7 @@ _DECADES_DOWN, _DECADES_UP = 5, 2
 
 
 def _over_time(entry: Entry, values: Floats, fit: bool) -> list[Mark]:
+    """The curve so far, then a dot at its end."""
     run, role, label = entry
     steps = np.arange(run.now + 1)
     line, weight = stroke(run)
@@ -46,6 +47,8 @@ def position_chart(entries: Sequence[Entry]) -> Chart:
         marks += _over_time(entry, entry[0].path.positions[:, 0], fit=is_alone)
     reach = (abs(start - best) or 1.0) * (1 if is_alone else 2)
     y_axis = Axis("x", include=(best - reach, best + reach))
+    if not is_alone:
+        marks.append(Handle("Start", 0, start, lambda x, y: start_on_curve(y, x), along="y"))
     return Chart("Position", _step_axis(run), y_axis, marks)
 
 
@@ -66,11 +69,8 @@ def excess_chart(entries: Sequence[Entry]) -> Chart:
     top = 10.0 ** np.ceil(np.log10(first)) if first > 0 else 1.0
     floor = top / 10**_DECADES_DOWN
     marks = [
-        mark
+        _over_time(entry, np.maximum(entry[0].path.losses - lowest, floor / 1e3), fit=False)[0]
         for entry in entries
-        for mark in _over_time(
-            entry, np.maximum(entry[0].path.losses - lowest, floor / 1e3), fit=False
-        )
     ]
     explodes = any(each.path.losses.max() - lowest > top for each, _, _ in entries)
     span = (floor, top * 10**_DECADES_UP if explodes else top * 2)

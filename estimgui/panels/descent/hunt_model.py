@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from estimgui.panels.descent.problems import PROBLEMS
-from estimgui.panels.descent.runs import Run, compared, run
+from estimgui.panels.descent.runs import Run, compared, explanations, run
 from estimgui.panels.descent.settings import MOST_STEPS, RATES, STARTS
 from estimgui.session.fields import Integer, Scale, Vector
 from estimgui.session.model import Preset, Result, View
@@ -44,11 +44,7 @@ def compute(settings: HuntSettings, sample: Sample) -> HuntResult:
         run(BOWL, OPTIMIZERS["plain"], Tuning(rate), settings.start, settings.steps, _HORIZON)
         for rate in settings.rates
     ]
-    notices = [
-        notice
-        for name, each in zip(NAMES, runs, strict=True)
-        for notice in each.notices(f"Run {name}")
-    ]
+    notices = explanations({f"Run {name}": each for name, each in zip(NAMES, runs, strict=True)})
     needed = [steps for each in runs if (steps := each.outcome.steps_to_converge) is not None]
     quantities = {
         **compared(runs),

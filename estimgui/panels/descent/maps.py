@@ -32,6 +32,7 @@ from estimgui.ui.plot.marks import (
 _ANGLES = np.linspace(0, 2 * np.pi, 65)
 _RINGS = 2.2 * 0.62 ** np.arange(9)
 _MOST_DOTS = 40
+_UNSEEN = 0.002
 BOWL_REACH = 6.0
 
 
@@ -91,11 +92,15 @@ def trail(
     line: Line | None = None,
 ) -> list[Mark]:
     """A path, with a dot for each of its first steps and a large one where it is now."""
-    shown = _MOST_DOTS if dots else 0
+    if run.outcome.steps_to_converge is not None:
+        # The last steps of a settled run all lie under the large dot.
+        gaps = np.hypot(x - x[-1], y - y[-1])
+        last = np.flatnonzero(gaps > _UNSEEN * gaps[0]).max(initial=0) + 2
+        x, y = np.append(x[:last], x[-1]), np.append(y[:last], y[-1])
     line, weight = stroke(run, line)
     return [
         Curve(x, y, role=role, label=label, fit=False, weight=weight, line=line),
-        Points(x[:shown], y[:shown], role=role, size=5, fit=False),
+        *([Points(x[:_MOST_DOTS], y[:_MOST_DOTS], role=role, size=5, fit=False)] if dots else []),
         Points(x[-1], y[-1], role=role, size=11, fit=False),
     ]
 

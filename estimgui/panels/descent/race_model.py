@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from estimgui.panels.descent.problems import build
-from estimgui.panels.descent.runs import Run, compared, optimum_of, run
+from estimgui.panels.descent.runs import Run, compared, explanations, optimum_of, run
 from estimgui.panels.descent.settings import RATES, ProblemSettings, problem_choice, steps_taken
 from estimgui.session.fields import Choices, Number
 from estimgui.session.model import Preset, Result, View
@@ -61,8 +61,7 @@ def compute(settings: RaceSettings, sample: Sample) -> RaceResult:
         )
         for key, optimizer in settings.running().items()
     }
-    notices = [problem.obstacle] if problem.obstacle else []
-    notices += [notice for each in runs.values() for notice in each.notices(each.optimizer.label)]
+    notices = explanations({each.optimizer.label: each for each in runs.values()})
     quantities = {"optimum": optimum_of(problem), **compared(list(runs.values()))}
     quantities |= {f"{key}_steps": each.outcome.steps_to_converge for key, each in runs.items()}
     return RaceResult(runs, quantities=quantities, notices=notices)

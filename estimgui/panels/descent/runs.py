@@ -1,5 +1,6 @@
 """One optimizer's run, and what can be said about it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,15 +60,6 @@ class Run:
     def never_arrives(self) -> bool:
         return self.outcome.verdict in (Verdict.CYCLES, Verdict.DIVERGES, Verdict.NO_MINIMUM)
 
-    def notices(self, name: str) -> list[Notice]:
-        if self.is_lost:
-            text = (
-                f"{name} was stopped after {count(self.path.length, 'step')}: its numbers were "
-                "growing past what a computer can hold, so it has no position after that."
-            )
-            return [Notice("ran_away", text)]
-        return []
-
 
 _judged: Memo[tuple[Path, Outcome]] = Memo(10)
 
@@ -100,6 +92,34 @@ def run(
 def optimum_of(problem: Problem) -> Floats | None:
     best = problem.surface.optimum
     return None if best is None else problem.in_units(best)
+
+
+def explanations(runs: Mapping[str, Run]) -> list[Notice]:
+    """Why any quantity of these named runs is undefined."""
+    first = next(iter(runs.values()))
+    notices = [
+        Notice(
+            "ran_away",
+            f"{name} was stopped after {count(each.path.length, 'step')}: its numbers were "
+            "heading past what a computer can hold, so it has no position after that.",
+        )
+        for name, each in runs.items()
+        if each.is_lost
+    ]
+    if first.problem.obstacle:
+        return [first.problem.obstacle, *notices]
+    late = [
+        name
+        for name, each in runs.items()
+        if each.outcome.steps_to_converge is None and not each.is_lost
+    ]
+    if late:
+        text = (
+            f"{' and '.join(late)} {'has' if len(late) == 1 else 'have'} not settled at the best point "
+            f"after {count(first.horizon, 'step')}."
+        )
+        notices.append(Notice("not_converged", text))
+    return notices
 
 
 def compared(runs: list[Run]) -> dict[str, object]:

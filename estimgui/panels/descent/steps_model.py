@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from estimgui.panels.descent.problems import build
-from estimgui.panels.descent.runs import Run, optimum_of, run
+from estimgui.panels.descent.runs import Run, explanations, optimum_of, run
 from estimgui.panels.descent.settings import ProblemFirst, ProblemSettings
 from estimgui.session.fields import Choice, Toggle
 from estimgui.session.model import Preset, Result, View
@@ -58,9 +58,8 @@ def compute(settings: StepsSettings, sample: Sample) -> StepsResult:
             says_one = at[0] + at[1] * sample["x"] + at[2] * sample["x2"] > 0
             accuracy = float((says_one == sample["y"]).mean())
         quantities["accuracy"] = accuracy
-    notices = [problem.obstacle] if problem.obstacle else []
     return StepsResult(
-        done, accuracy, quantities=quantities, notices=notices + done.notices("The run")
+        done, accuracy, quantities=quantities, notices=explanations({"The run": done})
     )
 
 

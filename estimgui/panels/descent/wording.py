@@ -51,8 +51,10 @@ def reading(run: Run, can_standardize: bool) -> str:
     outcome, path = run.outcome, run.path
     if outcome.verdict is Verdict.NO_MINIMUM:
         return "The loss can always be made smaller, so the coefficients grow without settling."
-    if outcome.steps_to_converge == 0:
-        return "It starts at the bottom, where the gradient is zero. Move the start to see it step."
+    if outcome.steps_to_converge == 0 or not path.gradients.any():
+        return (
+            "It starts where the gradient is zero, so it stays put. Move the start to see it step."
+        )
     if outcome.verdict is Verdict.DIVERGES:
         return _why_it_diverges(run, can_standardize)
     if outcome.verdict in (Verdict.CONVERGES, Verdict.OSCILLATES):
