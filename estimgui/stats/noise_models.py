@@ -42,6 +42,8 @@ class NoiseModel:
     best_line: Callable[[Floats, Floats, str], Found]
     # From the mean loss to the most likely scale; None where the centre fixes the spread.
     spread: Callable[[float], float] | None = None
+    # Without a spread, the loss is this many times the log density that a prediction gives up.
+    loss_factor: float = 1.0
 
     def require(self, y: Floats, name: str, rows: Ints) -> None:
         for index in np.flatnonzero(~self.family.allows(y))[:1]:
@@ -67,7 +69,11 @@ class NoiseModel:
         if self.spread and is_perfect(line, x, y):
             return NoiseFit(line, 0.0, notices=(*notices, PERFECT_FIT))
         loss = float(self.loss(y, eta).mean())
-        spread = self.spread(loss) if self.spread else None
+        if self.spread is None:
+            # From the loss, which keeps its digits where a fitted chance rounds to 0 or 1.
+            saturated = float(self.family.log_density(y, [y]).sum())
+            return NoiseFit(line, loss, None, saturated - len(y) * loss / self.loss_factor, notices)
+        spread = self.spread(loss)
         loglik = float(self.family.log_density(y, self.theta(eta, spread)).sum())
         return NoiseFit(line, loss, spread, loglik, notices)
 
@@ -140,5 +146,6 @@ NOISE_MODELS = {
         LOG.loss,
         lambda eta: np.exp(np.minimum(eta, _LARGEST_LOG)),
         _log_linear,
+        loss_factor=2.0,
     ),
 }

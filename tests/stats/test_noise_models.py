@@ -78,3 +78,12 @@ def test_a_perfect_fit_keeps_its_line_but_has_no_likelihood(noise):
 def test_an_impossible_outcome_is_refused_by_its_row(noise, stray):
     with pytest.raises(InputError, match=f"Row 8 of 'y' holds {stray}"):
         NOISE_MODELS[noise].require(np.array([1.0, stray]), "y", np.array([0, 7]))
+
+
+def test_a_confident_miss_leaves_the_likelihood_finite():
+    x = np.append(np.linspace(-1, 1, 4000), 12)
+    y = np.append(x[:-1] > 0, 0)
+    found = fit("bernoulli", x, y)
+    eta = found.line.at(x)
+    assert eta[-1] > 40
+    assert found.max_loglik == pytest.approx(stats.logistic.logcdf((2 * y - 1) * eta).sum())

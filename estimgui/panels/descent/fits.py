@@ -10,6 +10,8 @@ from estimgui.stats.arrays import Floats, Ints
 from estimgui.ui.kit.cell_edits import snapped
 from estimgui.ui.plot.marks import Area, Axis, Chart, Curve, Mark, Points, Role, Shape
 
+_MOST_POINTS = 1000
+
 
 def _keeping(settings: ProblemSettings, changes: Changes) -> Changes:
     """Moving a point makes the data typed, which must not restart the descent."""
@@ -75,12 +77,13 @@ def classes_chart(settings: ProblemSettings, sample: Sample, run: Run) -> Chart:
     best = optimum_of(run.problem)
     if best is not None and (side := _side_of_ones(best, sample)) is not None:
         marks.append(Curve(*side[:, :2], role="theory", label="Best", answer=True, fit=False))
-    zeros, ones = (np.flatnonzero(sample["y"] == label) for label in (0, 1))
+    # One density would hide the other, so many rows are thinned evenly within each class.
+    stride = -(-len(sample) // _MOST_POINTS)
+    zeros, ones = (np.flatnonzero(sample["y"] == label)[::stride] for label in (0, 1))
+    title = "The boundary at this step" if stride == 1 else f"The boundary, and 1 row in {stride:,}"
     marks.append(_points(settings, sample, "x2", zeros, label="0"))
     marks.append(_points(settings, sample, "x2", ones, "rival2", "triangle", "1"))
-    return Chart(
-        "The boundary at this step", Axis(sample.name("x")), Axis(sample.name("x2")), marks
-    )
+    return Chart(title, Axis(sample.name("x")), Axis(sample.name("x2")), marks)
 
 
 def _side_of_ones(coefficients: Floats, sample: Sample) -> Floats | None:

@@ -56,8 +56,8 @@ def loss_chart(run: Run) -> Chart:
     losses = run.path.losses
     explodes = bool(losses.max() > 30 * losses[0] > 0)
     marks = [_still_to_come(run, losses), *_over_time((run, "estimate", ""), losses, fit=True)]
-    y_axis = Axis("Loss (log scale)", log=True) if explodes else Axis("Loss", include=[0])
-    return Chart("Loss", _step_axis(run), y_axis, marks)
+    y_axis = Axis("Loss", log=True) if explodes else Axis("Loss", include=[0])
+    return Chart("Loss, on a log scale" if explodes else "Loss", _step_axis(run), y_axis, marks)
 
 
 def excess_chart(entries: Sequence[Entry]) -> Chart:

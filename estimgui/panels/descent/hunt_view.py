@@ -63,9 +63,7 @@ def draw(settings: HuntSettings, sample: Sample, result: HuntResult) -> Scene:
         ],
     )
     headlines = [
-        Headline(
-            f"{name}: η = {show(run.tuning.rate)}", *wording.VERDICTS[run.outcome.verdict], role
-        )
+        Headline(f"{name}: η = {show(run.tuning.rate)}", *wording.headline(run), role)
         for run, role, name in entries
     ]
     return Scene(

@@ -11,6 +11,8 @@ from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
 from estimgui.stats.optimizers import OPTIMIZERS, Optimizer
 
+_SPRINT = 50
+
 
 class RaceSettings(ProblemSettings):
     problem = problem_choice("line")
@@ -33,8 +35,8 @@ class RaceSettings(ProblemSettings):
 
     @property
     def horizon(self) -> int:
-        """Half the usual run on data, where five longer paths would bury each other."""
-        return self.kind.horizon // 2 if self.uses_data() else self.kind.horizon
+        """Short on data, where five longer paths would bury each other."""
+        return _SPRINT if self.uses_data() else max(_SPRINT, self.kind.horizon)
 
     def running(self) -> Mapping[str, Optimizer]:
         return {key: OPTIMIZERS[key] for key in self.optimizers}

@@ -114,10 +114,8 @@ def explanations(runs: Mapping[str, Run]) -> list[Notice]:
         if each.outcome.steps_to_converge is None and not each.is_lost
     ]
     if late:
-        text = (
-            f"{' and '.join(late)} {'has' if len(late) == 1 else 'have'} not settled at the best point "
-            f"after {count(first.horizon, 'step')}."
-        )
+        who = " and ".join(late) + (" has" if len(late) == 1 else " have")
+        text = f"{who} not settled at the best point within {count(first.horizon, 'step')}."
         notices.append(Notice("not_converged", text))
     return notices
 

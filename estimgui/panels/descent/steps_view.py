@@ -86,7 +86,7 @@ def _headlines(result: StepsResult) -> list[Headline]:
     headlines = [
         where,
         Headline("Loss", show(run.loss), f"at step {run.taken:,}"),
-        Headline("Verdict", *wording.VERDICTS[run.outcome.verdict]),
+        Headline("Verdict", *wording.headline(run)),
         Headline("Steps needed", wording.steps_needed(run), "to get 99% there"),
     ]
     if run.optimizer.is_linear:

@@ -5,7 +5,7 @@ from estimgui.panels.descent.runs import Run
 from estimgui.stats.arrays import Floats
 from estimgui.stats.convergence import Verdict
 
-VERDICTS = {
+_HEADLINES = {
     Verdict.CONVERGES: ("Converges", "it settles"),
     Verdict.OSCILLATES: ("Converges", "with overshoot"),
     Verdict.CYCLES: ("Cycles", "for ever"),
@@ -30,9 +30,16 @@ def point(values: Floats | None, digits: int = 3) -> str:
     return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"
 
 
+def headline(run: Run) -> tuple[str, str]:
+    """The verdict in a word or two, and its small print."""
+    word, note = _HEADLINES[run.outcome.verdict]
+    is_slow = (run.outcome.steps_to_converge or 0) > _CRAWL
+    return word, "but very slowly" if is_slow and run.outcome.verdict is Verdict.CONVERGES else note
+
+
 def verdict(run: Run) -> str:
     found = run.outcome.verdict
-    return _SHORT_VERDICTS.get(found, VERDICTS[found][0].lower())
+    return _SHORT_VERDICTS.get(found, _HEADLINES[found][0].lower())
 
 
 def steps_needed(run: Run) -> str:

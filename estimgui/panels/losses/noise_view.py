@@ -28,7 +28,8 @@ def _around(y: float, eta: float | None, spread: float | None) -> Floats:
 
 
 def _chances(y: float, eta: float | None, spread: float | None) -> Floats:
-    return np.asarray(logit(0.5 + 0.495 * _SWEEP))
+    usual = logit(0.5 + 0.495 * _SWEEP)
+    return np.sort(np.append(usual, [] if eta is None else [eta]))
 
 
 def _rates(y: float, eta: float | None, spread: float | None) -> Floats:
