@@ -94,10 +94,10 @@ def holdout_chart(title: str, holdout: Holdout, sample: Sample) -> Chart:
     # Moving a simulated point would cut it loose from the truth; there the truth is what is drawn.
     editable = sample.is_editable and population is None
     marks: list[Mark] = [
-        Curve(frame.outward(PLOTTED), holdout.curve, label="Fit", fit=False),
-        *([_truth_curve(population)] if population else []),
         _rows(sample, ~held, "data", "Training", editable),
         replace(_rows(sample, held, "rival2", "Held out", editable), shape="diamond"),
+        Curve(frame.outward(PLOTTED), holdout.curve, label="Fit", fit=False),
+        *([_truth_curve(population)] if population else []),
     ]
     if len(holdout.predicted):
         x, y = sample["x"][held], sample["y"][held]
@@ -165,7 +165,7 @@ def holdout_axis(holdout: Holdout, errors: Floats, sample: Sample) -> Axis:
     chosen = np.fmin(errors[holdout.chosen], 1.5 * guessing)
     stiffest = np.fmax.reduce(holdout.training, initial=0)
     top = max(3 * floor, chosen, min(stiffest, 5 * floor))
-    return Axis(ERROR, include=(0, top if top > 0 else guessing))
+    return Axis(ERROR, include=(0, 1.15 * top if top > 0 else guessing))
 
 
 def stacked_bands(x: Floats, errors: Errors, noise2: float | None) -> list[Mark]:
@@ -202,9 +202,9 @@ def _places(value: float) -> int:
 def bias_headline(label: str, part: float, whole: float, note: str = "") -> Headline:
     """A bias, to three digits of the whole that it is part of, so a speck looks like one."""
     rounded = round(float(part), _places(whole) + 2) if whole > 0 else part
-    if part and not rounded:
-        return Headline(label, "≈ 0", note or show(part, 2), "bias")
-    return Headline(label, show(rounded), note or "exact", "bias")
+    if whole > 0 and 0 < abs(part) < whole / 10:
+        return Headline(label, show(rounded) if rounded else "≈ 0", note or show(part), "bias")
+    return Headline(label, show(part), note or "exact", "bias")
 
 
 def simulated_note(value: float, standard_error: float) -> str:
@@ -214,4 +214,4 @@ def simulated_note(value: float, standard_error: float) -> str:
     places = _places(standard_error)
     rounded = round(float(value), places)
     digits = places - _places(abs(rounded)) + 1 if rounded else 1
-    return f"sim. {show(rounded, digits)} ± {show(standard_error, 1)}"
+    return f"sim. {show(value if rounded else 0, max(digits, 1))} ± {show(standard_error, 1)}"

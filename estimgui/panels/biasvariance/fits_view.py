@@ -69,7 +69,7 @@ def _ladder(settings: FitsSettings, result: FitsResult) -> Chart:
     reach = 2 * simulated.error_se
     marks += [
         Segments(at, simulated.error - reach, at, simulated.error + reach, role="data", fit=False),
-        Points(at, simulated.error, label="Simulated ± 2 SE", size=5, fit=False),
+        Points(at, simulated.error, label="Sim. ± 2 SE", size=5, fit=False),
     ]
     # A wild level leaves through the top rather than flattening the rest, unless it is the choice.
     finite = error[np.isfinite(error)]

@@ -26,6 +26,8 @@ def _sentence(settings: FoldsSettings, result: FoldsResult) -> str:
     if best is None or np.isnan(error[chosen]):
         return "Too few points are left to pin this model down. Choose a simpler one, or add data."
     name, pick = dial.phrase(settings.level), dial.phrase(holdout.levels[best])
+    if dial.loosens and best == len(error) - 1:
+        pick += " (the highest tried)"
     if chosen == best:
         return (
             f"Cross-validation picks {pick}, using only the sample. Training error cannot choose: "

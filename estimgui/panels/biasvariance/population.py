@@ -217,6 +217,9 @@ def redrawn(population: Population, path_x: Floats, path_y: Floats) -> Changes:
     """The truth, replaced by a freehand path wherever that has been. The latest pass wins."""
     heights = np.array(population.truth(KNOTS))
     nearest = np.abs(path_x[:, None] - KNOTS).argmin(axis=1)
+    if np.ptp(nearest) == 0:
+        # A stray click should not put a spike in the truth.
+        return {}
     heights[nearest[0]] = path_y[0]
     for step in range(1, len(path_x)):
         first, last = nearest[step - 1], nearest[step]

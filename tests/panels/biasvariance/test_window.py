@@ -100,3 +100,7 @@ def test_dragging_onto_the_peak_and_ridge_removing_it(user):
     peak = user.open("biasvariance", "double").drag_handle(1, "Coefficients", x=15).quantities
     assert "just one curve" in user.scene.sentence
     assert user.type("ridge", "0.5").quantities["error"] < peak["error"] / 100
+
+
+def test_a_stray_click_leaves_the_truth_alone(user):
+    assert user.open("biasvariance", "fits").drag(0, (-0.5, 1.2)).settings.truth == "sine"
