@@ -10,7 +10,7 @@ from scipy.special import erfc, erfcx, softmax
 from estimgui.stats.arrays import Floats
 from estimgui.stats.penalised import PenalisedProblem
 
-_ANGLES = np.linspace(0, math.tau, 97)
+_ANGLES = np.linspace(0, math.tau, 73)
 _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _QUADRANTS = np.array([[1.0, 1], [1, -1], [-1, 1], [-1, -1]])
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(48)

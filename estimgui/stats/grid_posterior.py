@@ -27,12 +27,12 @@ class Tabulated:
     def _masses(self) -> Floats:
         return np.diff(self.theta) * (self.density[:-1] + self.density[1:]) / 2
 
-    @property
+    @cached_property
     def mean(self) -> float:
         widths, rises = np.diff(self.theta), np.diff(self.density)
         return float(self._masses @ (self.theta[:-1] + widths / 2) + widths**2 @ rises / 12)
 
-    @property
+    @cached_property
     def mode(self) -> float | None:
         """None where the top is level or is reached twice."""
         top = np.flatnonzero(self.density >= self.density.max() * (1 - 1e-12))
@@ -45,14 +45,19 @@ class Tabulated:
         slopes = np.sign(np.diff(heights, prepend=0.05, append=0.05))
         return int(np.count_nonzero(np.diff(slopes[slopes != 0]) < 0))
 
-    def quantile(self, share: float) -> float:
+    def quantiles(self, shares: Floats) -> Floats:
         below = np.cumsum(self._masses)
-        cell = int(np.searchsorted(below, share))
-        within = (share - below[cell]) / self._masses[cell] + 1
-        return float(self.theta[cell] + within * (self.theta[cell + 1] - self.theta[cell]))
+        cells = np.searchsorted(below, shares)
+        left_over = (below[cells] - shares) / self._masses[cells]
+        return self.theta[cells + 1] - left_over * (self.theta[cells + 1] - self.theta[cells])
+
+    @property
+    def median(self) -> float:
+        return float(self.quantiles(np.array([0.5]))[0])
 
     def central(self, level: float) -> Interval:
-        return self.quantile((1 - level) / 2), self.quantile((1 + level) / 2)
+        low, high = self.quantiles(np.array([1 - level, 1 + level]) / 2)
+        return float(low), float(high)
 
 
 def grid_posterior(prior: Tabulated, likelihood: Belief | None) -> Tabulated:

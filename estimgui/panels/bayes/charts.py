@@ -17,7 +17,6 @@ from estimgui.ui.plot.marks import (
     Band,
     Curve,
     Handle,
-    Line,
     Mark,
     Points,
     Role,
@@ -28,9 +27,8 @@ from estimgui.ui.plot.marks import (
 from estimgui.ui.plot.ranges import fitted, needed
 from estimgui.ui.scene import Action, SliderHint
 
-_ALONG = np.linspace(0, 1, 81)
-_BEYOND = np.linspace(-0.5, 1.5, 33)
-_NEAR_EDGE = np.geomspace(1e-5, 0.03, 10)
+_ALONG = np.linspace(0, 1, 65)
+_NEAR_EDGE = np.geomspace(1e-5, 0.01, 7)
 _TAILS = np.array([1e-4, 1 - 1e-4])
 
 
@@ -75,11 +73,11 @@ class Window:
         ]
 
     def grid(self, belief: Belief) -> Floats:
-        """Dense where the belief has its mass, and next to an edge where it climbs steeply."""
+        """Where the belief has its mass, with more points by an edge, where it may be steep."""
         first, last = belief.quantile(_TAILS)
         width = self.high - self.low
         low, high = max(first, self.low - width / 2), min(last, self.high + width / 2)
-        parts = [self.low + width * _BEYOND, low + max(0, high - low) * _ALONG]
+        parts = [low + max(0, high - low) * _ALONG]
         for edge, inward in zip(self.support, (1, -1), strict=True):
             if low - (high - low) * 0.01 < edge < high + (high - low) * 0.01:
                 parts.append(edge + inward * (high - low) * _NEAR_EDGE)
@@ -92,19 +90,16 @@ class Window:
         label: str = "",
         *,
         weight: Weight = "normal",
-        line: Line | None = None,
         opacity: float | None = None,
     ) -> Curve:
         x = self.grid(belief)
         y = belief.density(x)
-        return Curve(
-            x, y, role=role, label=label, weight=weight, line=line, opacity=opacity, fit=False
-        )
+        return Curve(x, y, role=role, label=label, weight=weight, opacity=opacity, fit=False)
 
     def likelihood(self, evidence: Evidence) -> list[Mark]:
         if not evidence.likelihood:
             return []
-        return [self.curve(evidence.likelihood, "data", "Scaled likelihood", line="dash")]
+        return [self.curve(evidence.likelihood, "data", "Scaled likelihood")]
 
     def shade(self, belief: Belief, ends: Interval, role: Role, label: str) -> Band:
         x = self.grid(belief)

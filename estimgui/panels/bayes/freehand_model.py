@@ -96,7 +96,7 @@ def compute(settings: FreehandSettings, sample: Sample) -> FreehandResult:
     quantities = {
         "prior_mean": prior and prior.mean,
         "posterior_mean": posterior and posterior.mean,
-        "posterior_median": posterior and posterior.quantile(0.5),
+        "posterior_median": posterior and posterior.median,
         "posterior_mode": posterior and posterior.mode,
         "credible_interval": posterior and posterior.central(settings.level),
         "mle": evidence.mle,

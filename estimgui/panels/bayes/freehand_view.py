@@ -1,6 +1,7 @@
 """A pad to draw the prior on, above the posterior that follows from it."""
 
 import numpy as np
+from scipy.special import ndtr
 
 from estimgui.messages import show
 from estimgui.panels.bayes import charts
@@ -9,13 +10,14 @@ from estimgui.panels.bayes.freehand_model import FLAT, FreehandResult, FreehandS
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.arrays import Floats
-from estimgui.stats.beliefs import Interval
 from estimgui.stats.grid_posterior import Tabulated
 from estimgui.ui.plot.marks import Axis, Band, Chart, Curve
 from estimgui.ui.scene import Action, Headline, Scene, stack
 
+_SHARES = ndtr(np.linspace(-4.2, 4.2, 57))
 
-def drawn_over(knots: Floats, heights: Floats, x: Floats, y: Floats) -> Floats:
+
+def _drawn_over(knots: Floats, heights: Floats, x: Floats, y: Floats) -> Floats:
     """The heights after a stroke. Where it doubles back, the later pass wins."""
     places = np.rint(np.interp(x, knots, np.arange(len(knots)))).astype(int)
     levels, heights = np.clip(y, 0, 1), heights.copy()
@@ -32,7 +34,7 @@ def draw(settings: FreehandSettings, sample: Sample, result: FreehandResult) -> 
     heights, ends = np.array(settings.heights), (float(knots[0]), float(knots[-1]))
 
     def stroke(x: Floats, y: Floats) -> Changes:
-        return {"heights": drawn_over(knots, heights, x, y).tolist()}
+        return {"heights": _drawn_over(knots, heights, x, y).tolist()}
 
     pad = Chart(
         "Your prior",
@@ -49,10 +51,11 @@ def draw(settings: FreehandSettings, sample: Sample, result: FreehandResult) -> 
     credible = f"{charts.level_name(settings.level)} credible"
     interval = posterior.central(settings.level) if posterior else None
     if posterior and interval:
-        marks.insert(0, Band(*_outline(posterior, interval), label=credible, fit=False))
-        marks.append(
-            Curve(*_outline(posterior, ends), label="Posterior", weight="thick", fit=False)
-        )
+        x = np.union1d(_outline(posterior, knots), interval)
+        y = np.interp(x, posterior.theta, posterior.density)
+        inside = (interval[0] <= x) & (x <= interval[1])
+        marks.insert(0, Band(x[inside], y[inside], label=credible, fit=False))
+        marks.append(Curve(x, y, label="Posterior", weight="thick", fit=False))
         top = max(top, float(posterior.density.max()))
     after = Chart(
         f"After {evidence.in_words()}",
@@ -85,13 +88,12 @@ def draw(settings: FreehandSettings, sample: Sample, result: FreehandResult) -> 
     )
 
 
-def _outline(posterior: Tabulated, ends: Interval) -> tuple[Floats, Floats]:
-    """The points that the eye needs: the corners, and one in every few of the rest."""
-    theta, density = posterior.theta, posterior.density
-    turns = np.abs(np.diff(np.diff(density) / np.diff(theta), prepend=0, append=0))
-    kept = (np.arange(len(theta)) % 10 == 0) | (turns > 8 * np.median(turns))
-    x = np.concatenate([ends[:1], theta[kept & (theta > ends[0]) & (theta < ends[1])], ends[1:]])
-    return x, np.interp(x, theta, density)
+def _outline(posterior: Tabulated, knots: Floats) -> Floats:
+    """Where to draw it: at the drawing's corners, and by quantiles where those are too few."""
+    placed = posterior.quantiles(_SHARES)
+    corners = knots[(knots > placed[0]) & (knots < placed[-1])]
+    is_resolved = posterior.density.max() * (knots[1] - knots[0]) < 0.07
+    return np.union1d(corners, placed[[0, -1]] if is_resolved else placed)
 
 
 def _sentence(result: FreehandResult, heights: Floats) -> str:

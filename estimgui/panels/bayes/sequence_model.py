@@ -16,7 +16,7 @@ from estimgui.stats.beliefs import Belief
 from estimgui.stats.draws import uniforms
 from estimgui.tables.table import Table
 
-EARLIER_SHOWN = 8
+EARLIER_SHOWN = 6
 _TRACE_POINTS = 100
 
 
@@ -62,7 +62,7 @@ def compute(settings: SequenceSettings, sample: Sample) -> SequenceResult:
     study = study_of(settings, sample).after(n, float(totals[-1]))
     model, prior = study.evidence.model, study.prior
     model.require_workable(study.evidence.total)
-    past = np.unique(np.linspace(1, n - 1, EARLIER_SHOWN).round()) if n > 1 else []
+    past = np.unique(np.linspace(1, n - 1, EARLIER_SHOWN).round()).tolist() if n > 1 else []
     earlier = [model.posterior(prior, i, float(totals[int(i)])) for i in past]
     # Closer together at first, where each observation still matters.
     spaced = np.round(n * np.linspace(0, 1, _TRACE_POINTS) ** 2)

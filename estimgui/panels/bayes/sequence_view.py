@@ -18,7 +18,7 @@ def draw(settings: SequenceSettings, sample: Sample, result: SequenceResult) -> 
     prior, posterior = study.prior, study.posterior
     window = Window.around(evidence, prior, posterior, *result.earlier[:1])
     marks: list[Mark] = [
-        window.curve(belief, "estimate", "Earlier" * (age == 0), weight="thin", opacity=0.8**age)
+        window.curve(belief, "estimate", "Earlier" * (age == 0), weight="thin", opacity=0.75**age)
         for age, belief in enumerate(reversed(result.earlier))
     ]
     if not settings.has_table:

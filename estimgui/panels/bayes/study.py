@@ -8,7 +8,7 @@ import numpy as np
 
 from estimgui.messages import Notice, count, show
 from estimgui.panels.bayes.settings import SourceSettings, TotalsSettings
-from estimgui.panels.bayes.wording import HUGE, Pair, Wording
+from estimgui.panels.bayes.wording import TINY, Pair, Wording
 from estimgui.session.memo import Memo
 from estimgui.session.sample import Sample
 from estimgui.stats.beliefs import Belief, Interval
@@ -104,8 +104,8 @@ def _read_table(settings: SourceSettings, sample: Sample) -> Evidence:
     if not model.needs_sigma:
         unit = _one_digit(max(mean, 0.1) / settings.words.truth)
         return replace(evidence, unit=unit, notices=_overdispersion(len(x), mean, sd))
-    spread = max(sd, 1 / HUGE) if sd else model.sigma
-    unit = _one_digit(spread)
+    spread = max(sd, TINY) if sd else 1.0
+    unit = _one_digit(max(spread, abs(mean) * 1e-12))
     return replace(
         evidence,
         model=settings.kind(settings.sigma or spread),

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from estimgui.session.fields import Scale
 
 Pair = tuple[float, float]
-HUGE = 1e50
+TINY, HUGE = 1e-50, 1e50
 SHAPE = Scale((0.25, 100), (0.01, 1e6), log=True)
 RATE = Scale((0.05, 50), (1e-6, 1e6), log=True)
 LOCATION = Scale((-5, 5), (-HUGE, HUGE))
-SPREAD = Scale((0.1, 10), (1 / HUGE, HUGE), log=True)
+SPREAD = Scale((0.1, 10), (TINY, HUGE), log=True)
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ from estimgui.ui.plot.marks import (
     Rule,
     Weight,
 )
+from estimgui.ui.plot.ranges import round_step
 from estimgui.ui.scene import Action, Headline, Scene, row
 
 # A normal density has these contours 1 and 2 SDs from its peak.
@@ -52,10 +53,12 @@ def _pair(slopes: Floats | None) -> str:
     return show(None) if slopes is None else " and ".join(map(show, slopes))
 
 
-def _rings(bowl: Bowl, rises: Floats, role: Role, label: str, weight: Weight) -> list[Mark]:
+def _rings(bowl: Bowl, rises: Floats, role: Role, label: str) -> list[Mark]:
+    """The outer of two is thin."""
+    weights: tuple[Weight, ...] = ("normal", "thin")
     return [
         Curve(*ring.T, role=role, label=label, weight=weight, line="solid", fit=False)
-        for ring in bowl.contours(rises)
+        for ring, weight in zip(bowl.contours(rises), weights, strict=False)
     ]
 
 
@@ -69,9 +72,9 @@ def _contours(settings: ContourSettings, result: ContourResult) -> list[Mark]:
     is_touching = settings.touching and settings.slope_prior.shrinks
     for bowl, role, label in bowls:
         if bowl and not is_touching:
-            marks += _rings(bowl, rises, role, label, "normal")
+            marks += _rings(bowl, rises, role, label)
         elif bowl and fit.slopes is not None and (rise := bowl.rise_to(fit.slopes)):
-            marks += _rings(bowl, np.array([rise]), role, label, "normal")
+            marks += _rings(bowl, np.array([rise]), role, label)
     if result.posterior and not is_touching:
         rings = result.posterior.contours(rises)
         marks += [Area(*ring.T, label="Posterior", fit=False) for ring in rings]
@@ -130,8 +133,10 @@ def _frame(result: ContourResult) -> Floats:
         points = np.vstack([points, result.likelihood.contours(_DROPS[-1:] * fit.sigma**2)[0]])
     low = np.minimum(points.min(axis=0) - 0.05 * size, -0.4 * size)
     high = np.maximum(points.max(axis=0) + 0.05 * size, 0.4 * size)
-    half = (high - low).max() / 2
-    return (low + high) / 2 + np.array([[-half], [half]])
+    step = round_step((high - low).max() / 10)
+    low, high = np.floor(low / step), np.ceil(high / step)
+    spare = (high - low).max() - (high - low)
+    return np.array([(low - spare // 2) * step, (high + spare - spare // 2) * step])
 
 
 def _nearest(fit: Fit, x: float, y: float) -> Changes:

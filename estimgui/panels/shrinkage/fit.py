@@ -19,7 +19,7 @@ from estimgui.stats.least_squares import LinearFit, fit_least_squares
 from estimgui.stats.penalised import PenalisedProblem, penalised_problem
 
 _SIMULATED_SCALE = 0.7
-_PATH_POINTS = 60
+_PATH_POINTS = 48
 
 
 @dataclass(frozen=True)
@@ -125,8 +125,9 @@ def fit_of(settings: ShrinkageSettings, sample: Sample, *keys: str) -> Fit:
         if prior.selects and problem.rank < min(len(sample) - 1, len(names)):
             text = "With dependent predictors the lasso can have several answers; this is one."
             notices.append(Notice("maybe_not_unique", text))
-    low, high = prior.penalty_span(problem)
-    penalties = np.geomspace(low, high, _PATH_POINTS)
+    # Round ends keep the axis still while the data change a little.
+    low, high = 2 * np.log10(prior.penalty_span(problem))
+    penalties = np.logspace(np.floor(low) / 2, np.ceil(high) / 2, _PATH_POINTS)
     if prior.selects:
         penalties = np.union1d(penalties, problem.lasso_knots[0][1:])
     if prior.shrinks:

@@ -6,5 +6,15 @@ from estimgui.session.model import Model
 MODEL = Model(
     [contours_model.VIEW, paths_model.VIEW],
     data_view="paths",
-    shared=["prior", "n", "correlation"],
+    shared=[
+        "source",
+        "example",
+        "typed",
+        "filter_by",
+        "filter_value",
+        "y",
+        "prior",
+        "n",
+        "correlation",
+    ],
 )
