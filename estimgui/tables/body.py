@@ -1,16 +1,17 @@
 """Collect the rows under the header into columns, setting aside those that are not data."""
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
 
-from estimgui.messages import InputError, Notice, count
+from estimgui.messages import Notice, count
 from estimgui.tables.cells import Row, is_blank, is_number, is_word, tidy, unguard
 from estimgui.tables.columns import RawColumn, listed
 from estimgui.tables.layout import Layout, count_notes, is_comment
+from estimgui.tables.options import ChoiceError
 from estimgui.tables.table import check_size
 
 _BATCH_CELLS = 20_000
@@ -30,6 +31,7 @@ class Body:
         self._separator = separator
         self._header = [] if layout.header is None else head[layout.header]
         self._lines = array("q")
+        self._after_blank = self._ended = False
         self._aside: dict[str, list[int]] = {reason: [] for reason in _REASONS}
         top = layout.start if layout.header is None else layout.header
         self._aside["titles"] = [i + 1 for i in range(top) if not is_blank(head[i])]
@@ -41,13 +43,12 @@ class Body:
             self._width = max(self._width, *map(len, head[layout.start : layout.start + 1]), 0)
         self.columns = [RawColumn() for _ in range(self._width)]
 
-    def read(self, rows: Iterator[Row]) -> None:
+    def read(self, rows: Iterator[Row], checkpoint: Callable[[], object]) -> None:
         """Take the file's rows from the first one under the header."""
         held: list[Row] = []
         lines: list[int] = []
         line = self._layout.start + 1
         size = max(_TAIL, _BATCH_CELLS // max(1, self._width))
-        self._after_blank = self._ended = False
         while not self._ended and (batch := list(islice(rows, size))):
             if line > self._layout.start + 1 and self._is_regular(batch):
                 held += batch
@@ -57,6 +58,7 @@ class Body:
                     held.append(row)
                     lines.append(number)
             line += len(batch)
+            checkpoint()
             # The last rows wait, since they may turn out to be notes.
             self._store(held[:-_TAIL], lines[:-_TAIL])
             held, lines = held[-_TAIL:], lines[-_TAIL:]
@@ -103,9 +105,9 @@ class Body:
         if not names or not full or self._separator is None:
             return
         if names > width and self._separator == " ":
-            raise InputError(
-                f"The header has {names} words above {count(width, 'column')}; put quotes around "
-                "names that hold spaces, or read the file without names with --header-row 0."
+            raise ChoiceError(
+                f"The header has {names} words above {count(width, 'column')}",
+                "put quotes around names that hold spaces, or use --header-row 0",
             )
         if names >= width or not any(tidy(cell) for row in full for cell in row[names:]):
             return
@@ -120,9 +122,9 @@ class Body:
             text = "The header is one name short, so the first column was taken as row names."
             self._notices.append(Notice("row_names", text))
         elif self._separator != "\t" and is_number(full[0][-1]):
-            raise InputError(
-                f"The header has {count(names, 'name')} but the rows have {width} cells; name "
-                "every column, and put quotes around any cell that holds the separator."
+            raise ChoiceError(
+                f"The header has {count(names, 'name')} but the rows have {width} cells",
+                "name every column, quote cells that hold the separator, or give --separator",
             )
 
     def _is_regular(self, batch: list[Row]) -> bool:

@@ -22,7 +22,11 @@ class Example:
 
 
 def examples() -> Mapping[str, Example]:
-    return _catalogue(site_folder() / "data")
+    return _catalogue(site_folder())
+
+
+def is_shipped(id: str) -> bool:
+    return examples()[id].path.parent == bundled("resources/data")
 
 
 def load_example(id: str) -> Table:
@@ -41,7 +45,7 @@ def _catalogue(site: Path) -> dict[str, Example]:
     folder = bundled("resources/data")
     entries = tomllib.loads((folder / "examples.toml").read_text(encoding="utf-8"))
     found = {id: Example(**entry, path=folder / f"{id}.csv") for id, entry in entries.items()}
-    for path in sorted(site.glob("[!.~]*")):
+    for path in sorted(site.glob("data/[!.~]*")):
         if path.suffix.lower() in SUFFIXES:
             # Presets rely on the shipped data, so a site's file never replaces one.
             id = path.name if path.stem in found else path.stem

@@ -135,10 +135,8 @@ def _first_data(rows: dict[int, Row], shape: Layout, used: list[int]) -> int:
     """The first row of the first real run of data; "Year, 2020" in a preamble is not one."""
 
     def is_data(row: Row) -> bool:
-        wide = (
-            _filled(row) * 2 >= len(used)
-            and not _NOTE.match(_first_text(row) + " ")
-            or (is_gap(_first_text(row)))
+        wide = (_filled(row) * 2 >= len(used) and not _NOTE.match(_first_text(row) + " ")) or (
+            is_gap(_first_text(row))
         )
         return wide and (shape.numbers(row) > shape.words(row) or not shape.numeric)
 

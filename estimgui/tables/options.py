@@ -25,14 +25,21 @@ class ReadOptions:
 DETECT = ReadOptions()
 
 
-class AmbiguousError(InputError):
+class ChoiceError(InputError):
+    """A failure that another choice may mend. The window shows only the `cause`."""
+
+    def __init__(self, cause: str, mend: str) -> None:
+        super().__init__(f"{cause}; {mend}.")
+        self.cause = cause
+
+
+class AmbiguousError(ChoiceError):
     """The text can be read in two ways. `answers` maps each, in words, to a value of `option`."""
 
     def __init__(self, cause: str, option: str, answers: Mapping[str, str]) -> None:
         names = DECIMALS if option == "decimal" else SEPARATORS
         flags = " or ".join(f"--{option} {name_of(value, names)}" for value in answers.values())
-        super().__init__(f"{cause}; say which with {flags}.")
-        self.cause = cause
+        super().__init__(cause, f"say which with {flags}")
         self.option = option
         self.answers = answers
 

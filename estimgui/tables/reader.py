@@ -1,6 +1,6 @@
 """Read a table from a file or from pasted text, and say how it was read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -14,7 +14,7 @@ from estimgui.tables.body import Body
 from estimgui.tables.cells import Row, is_blank, is_number, to_number
 from estimgui.tables.columns import RawColumn, convert
 from estimgui.tables.layout import find_layout
-from estimgui.tables.options import DETECT, AmbiguousError, ReadOptions
+from estimgui.tables.options import DETECT, AmbiguousError, ChoiceError, ReadOptions
 from estimgui.tables.sources import MAX_BYTES, Source, open_source
 from estimgui.tables.table import Table, check_size
 from estimgui.tables.typed import parse_list
@@ -24,6 +24,8 @@ __all__ = [
 ]  # fmt: skip
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
+Checkpoint = Callable[[], object]
+"""Called often during a long read, which it cancels by raising."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,9 @@ class Reading:
     marks: Mapping[str, str]
 
 
-def read_file(path: Path | str, options: ReadOptions = DETECT) -> Reading:
+def read_file(
+    path: Path | str, options: ReadOptions = DETECT, checkpoint: Checkpoint = lambda: None
+) -> Reading:
     path = Path(path)
     try:
         _check_bytes(path.stat().st_size)
@@ -49,14 +53,19 @@ def read_file(path: Path | str, options: ReadOptions = DETECT) -> Reading:
             "program has it locked."
         ) from error
     _check_bytes(len(data))
-    return _read(open_source(data, options), options, path.name)
+    return _read(open_source(data, options), options, path.name, checkpoint)
 
 
-def read_text(text: str, options: ReadOptions = DETECT, name: str = "Pasted") -> Reading:
+def read_text(
+    text: str,
+    options: ReadOptions = DETECT,
+    name: str = "Pasted",
+    checkpoint: Checkpoint = lambda: None,
+) -> Reading:
     data = text.encode(errors="replace")
     _check_bytes(len(data))
     source = open_source(data, replace(options, encoding="utf-8"))
-    return _read(replace(source, encoding=None), options, name)
+    return _read(replace(source, encoding=None), options, name, checkpoint)
 
 
 def _check_bytes(size: int) -> None:
@@ -67,7 +76,7 @@ def _check_bytes(size: int) -> None:
         )
 
 
-def _read(source: Source, options: ReadOptions, name: str) -> Reading:
+def _read(source: Source, options: ReadOptions, name: str, checkpoint: Checkpoint) -> Reading:
     head = _head(source.rows, options.header_row or 0)
     filled = [row for row in head if not is_blank(row)]
     if not filled:
@@ -80,19 +89,19 @@ def _read(source: Source, options: ReadOptions, name: str) -> Reading:
     else:
         check_size(0, max(len(row) - row.count("") for row in filled))
     if not 0 <= (options.header_row or 0) <= len(head):
-        raise InputError(
-            f"There is no row {options.header_row} to take names from; choose 1 to {len(head)}, "
-            "or 0 for no header."
+        raise ChoiceError(
+            f"There is no row {options.header_row} to take names from",
+            f"give --header-row 1 to {len(head)}, or 0 for no header",
         )
 
     layout = find_layout(head[: (options.header_row or 0) + 400], options.header_row)
     body = Body(head, layout, source.separator)
-    body.read(chain(head[layout.start :], source.rows))
+    body.read(chain(head[layout.start :], source.rows), checkpoint)
     raw, lines = body.named_columns(), body.lines
     if not len(lines):
-        raise InputError(
-            "There are no rows of data under the header; add some, or use --header-row 0 if the "
-            "first row is data."
+        raise ChoiceError(
+            "There are no rows of data under the header",
+            "add some, or use --header-row 0 if the first row is data",
         )
     check_size(len(lines), len(raw))
     for column in options.types.keys() - raw.keys():
@@ -112,6 +121,7 @@ def _read(source: Source, options: ReadOptions, name: str) -> Reading:
         made, said = convert(title, raw_column, marks[title], options.types.get(title), lines)
         columns.append(made)
         notices += said
+        checkpoint()
 
     marks = {column.name: marks[column.name] for column in columns if column.is_numeric}
     used = ReadOptions(

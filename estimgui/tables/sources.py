@@ -13,7 +13,7 @@ from typing import cast
 from estimgui.messages import InputError
 from estimgui.tables import separators
 from estimgui.tables.cells import Raw, Row, is_number
-from estimgui.tables.options import ReadOptions
+from estimgui.tables.options import ChoiceError, ReadOptions
 from estimgui.tables.table import MAX_COLUMNS, check_size
 
 MAX_BYTES = 100 * 2**20
@@ -95,7 +95,9 @@ def _lines(data: bytes, encoding: str) -> Iterator[str]:
     except LookupError as error:
         raise InputError(f"There is no encoding {encoding!r}; try utf-8 or cp1252.") from error
     except UnicodeError as error:
-        raise InputError(f"The file is not {encoding} text; try another --encoding.") from error
+        raise ChoiceError(
+            f"The file is not {encoding} text", "name its encoding with --encoding"
+        ) from error
 
 
 def _rows(lines: Iterator[str], separator: str, width: int, quoted: bool) -> Iterator[list[str]]:

@@ -1,0 +1,100 @@
+"""The pane that shows the user's table, or how to bring one."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from estimgui.messages import InputError, count
+from estimgui.tables.examples import load_example
+from estimgui.tables.table import Table
+from estimgui.ui.data.editor import Editor
+from estimgui.ui.data.sheet import size_of
+from estimgui.ui.data.shelf import Shelf
+from estimgui.ui.store import Store
+from estimgui.ui.theme import Theme
+from estimgui.ui.widgets import box, button, plain_label, scrolling
+
+_WELCOME = (
+    "Open a CSV file or a spreadsheet, drop one on the window, paste cells, or type a few "
+    "numbers. Every tab can then use them. Or start from an example:"
+)
+
+
+class DataPane(QWidget):
+    open_requested = Signal()
+    paste_requested = Signal()
+    type_requested = Signal()
+
+    def __init__(self, store: Store, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._store = store
+        self._shown: Table | None = None
+        self._theme: Theme | None = None
+        self._examples = button("Examples", self, self._arrange)
+        self._examples.setCheckable(True)
+        ways_in = [
+            button("Open…", self, self.open_requested.emit),
+            button("Paste", self, self.paste_requested.emit),
+            button("Type…", self, self.type_requested.emit),
+            self._examples,
+        ]
+        self.title = plain_label("", self)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.summary = plain_label("", self, wrap=True)
+        self.editor = Editor(store, self)
+        self._shelf = scrolling(QWidget(), self)
+        self._shelf.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        top = box(None, *ways_in, across=True, spacing=4)
+        box(self, top, self.title, self.summary, self.editor, self._shelf, margin=8)
+        store.changed.connect(self._follow_table)
+        store.display_changed.connect(self._follow_theme)
+        self._follow_theme()
+        self._follow_table()
+        self._arrange()
+
+    def _follow_table(self) -> None:
+        table = self._store.session.table
+        if table is not self._shown:
+            self._shown = table
+            self.editor.sheet.show_table(table or Table(()))
+            self._examples.setChecked(False)
+            self._arrange()
+
+    def _follow_theme(self) -> None:
+        theme = self._store.display.theme
+        if theme != self._theme:
+            self._theme = theme
+            self.title.setFont(theme.font(15, bold=True))
+            self.editor.sheet.set_theme(theme)
+            shelf = Shelf(theme, self)
+            shelf.chosen.connect(self._use_example)
+            self._shelf.setWidget(shelf)
+
+    def _arrange(self) -> None:
+        table = None if self._examples.isChecked() else self._shown
+        self._examples.setVisible(self._shown is not None)
+        self._shelf.setVisible(table is None)
+        self.editor.setVisible(table is not None)
+        if table:
+            self.title.setText(table.name or "My data")
+            self.summary.setText(_summary(table))
+        elif self._shown:
+            self.title.setText("Examples")
+            self.summary.setText("Using one replaces your table; Undo brings yours back.")
+        else:
+            self.title.setText("Bring your own data")
+            self.summary.setText(_WELCOME)
+
+    def _use_example(self, id: str) -> None:
+        try:
+            self._store.use_table(load_example(id))
+        except InputError as error:
+            self._store.refused.emit(str(error))
+        self._examples.setChecked(False)
+        self._arrange()
+
+
+def _summary(table: Table) -> str:
+    left_out = sum(len(column.texts) for column in table.columns if column.is_numeric)
+    if left_out:
+        return f"{size_of(table)}. Left out: {count(left_out, 'cell')} of text among numbers."
+    return f"{size_of(table)}. Double-click to edit."
