@@ -55,7 +55,8 @@ def configure(
             raise InputError(f"View {view.id!r} of {panel} takes no data; leave the data out.")
         changes = {**view.with_data, "source": "table", **changes}
     elif "source" not in changes and view.takes_data:
-        changes |= {"source": key for key in ("example", "typed") if key in changes}
+        for source in sorted({"example", "typed"} & changes.keys()):
+            changes["source"] = source
     chosen = view.settings(found.changes).changed(changes) if preset else view.settings(changes)
     if has_data and not (chosen.uses_data() and chosen.source == "table"):
         raise InputError(f"With these settings {panel} reads no data; leave the data out.")

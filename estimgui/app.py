@@ -1,18 +1,44 @@
 """Wiring: the panels meet the window here."""
 
+import gc
+import logging
 import re
+import signal
 import sys
+from contextlib import suppress
 from functools import cache
 from importlib import import_module, resources
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QApplication
 
+from estimgui.messages import InputError
 from estimgui.panels import REGISTRY
+from estimgui.session.model import View
+from estimgui.session.settings import Settings
 from estimgui.session.state import Session
-from estimgui.ui.outcome import Drawing
+from estimgui.tables.table import Table
+from estimgui.ui.figure import Figure
+from estimgui.ui.outcome import Drawing, Request, work_out
+from estimgui.ui.shell.disk import home_folder, write_whole
+from estimgui.ui.shell.menus import Shell
+from estimgui.ui.shell.preferences import Preferences
 from estimgui.ui.store import Display, Store
-from estimgui.ui.window import MainWindow
+from estimgui.ui.theme import Theme
+from estimgui.ui.window import MainWindow, apply_theme
+
+
+class Window(MainWindow):
+    """The main window with its menus."""
+
+    def __init__(self, panel: str) -> None:
+        preferences = Preferences.load()
+        display = Display(Theme(preferences.theme == "dark", preferences.text_scale))
+        apply_theme(display.theme)
+        super().__init__(Store(Session(REGISTRY, panel), display, None), load_drawing)
+        self.shell = Shell(self, preferences)
 
 
 @cache
@@ -24,14 +50,58 @@ def load_drawing(panel: str) -> Drawing:
     return Drawing(import_module(f"{package}.view").DRAW, guides)
 
 
-def build_window(panel: str | None = None) -> MainWindow:
+def build_window(panel: str | None = None) -> Window:
     """The main window, given a running QApplication."""
-    session = Session(REGISTRY, panel or next(iter(REGISTRY.titles)))
-    return MainWindow(Store(session, Display(), None), load_drawing)
+    return Window(panel or next(iter(REGISTRY.titles)))
+
+
+def application() -> QApplication:
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
+    if sys.platform == "win32":
+        # The app has its own theme, and asking Windows for one crashes Qt under Wine.
+        QApplication.setDesktopSettingsAware(False)
+    QApplication.setApplicationName("estimgui")
+    QApplication.setDesktopFileName("estimgui")
+    return QApplication(["estimgui"])
+
+
+def save_figure(
+    panel: str, view: View[Any], settings: Settings, table: Table | None, path: Path
+) -> None:
+    application()
+    apply_theme(Theme())
+    outcome = work_out(Request(view, settings, table), load_drawing(panel).draws[view.id])
+    if outcome.scene is None:
+        raise InputError(outcome.problem)
+    write_whole(path, Figure(outcome.scene, view.question, outcome.notices).encoded(path.suffix))
+
+
+def _start_log() -> None:
+    log = logging.getLogger("estimgui")
+    if sys.stderr:
+        log.addHandler(logging.StreamHandler())
+    with suppress(OSError):
+        home_folder().mkdir(parents=True, exist_ok=True)
+        file = RotatingFileHandler(home_folder() / "estimgui.log", "a", 10**6, 1, "utf-8")
+        file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        log.addHandler(file)
 
 
 def main(path: Path | None) -> int:
-    application = QApplication(sys.argv[:1])
+    running = application()
+    _start_log()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # The UI thread gets the interpreter back from a worker within a millisecond.
+    sys.setswitchinterval(0.001)
     window = build_window()
+    sys.excepthook = lambda _kind, error, _trace: window.report_crash(error)
+    running.commitDataRequest.connect(lambda _: window.shell.documents.recovery.save_now())
+    room = window.screen().availableSize()
+    if room.width() <= window.width() or room.height() <= window.height() + 40:
+        window.resize(window.size().boundedTo(room))
+        window.showMaximized()
     window.show()
-    return application.exec()
+    window.shell.start(path)
+    gc.freeze()  # What start-up made lives for ever, and collections need not walk it mid-drag.
+    return running.exec()

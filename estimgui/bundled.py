@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import cache
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
@@ -15,7 +16,12 @@ def bundled(relative: str) -> Path:
 
 def site_folder() -> Path:
     """Where an administrator puts `lessons/`, `data/` and `preferences.json`."""
-    if chosen := os.environ.get("ESTIMGUI_SITE"):
+    return _site_folder(os.environ.get("ESTIMGUI_SITE"))
+
+
+@cache
+def _site_folder(chosen: str | None) -> Path:
+    if chosen:
         return Path(chosen)
     portable = Path(sys.executable).with_name("site")
     if getattr(sys, "frozen", False) and portable.is_dir():

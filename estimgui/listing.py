@@ -13,7 +13,7 @@ def panels() -> dict[str, Any]:
 
 
 def describe(panel: str) -> dict[str, Any]:
-    views = []
+    views: list[dict[str, Any]] = []
     for view in REGISTRY.model(panel).views:
         defaults = view.settings()
         plain = defaults.plain()

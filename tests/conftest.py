@@ -6,6 +6,14 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import pytest
 
+from estimgui.messages import InputError
+from estimgui.ui.libraries import require_qt
+
+try:
+    require_qt(display=False)
+except InputError as missing:
+    raise SystemExit(str(missing)) from None
+
 
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path, monkeypatch):

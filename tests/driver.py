@@ -5,7 +5,17 @@ import time
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QSlider,
+)
+
+from estimgui.ui.runner import Runner
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -80,7 +90,7 @@ class Driver:
     def press(self, label, within=None):
         """Click the button or check box with this text or accessible name."""
         buttons = self.visible(QAbstractButton, within=within)
-        found = next(b for b in buttons if label in (b.text(), b.accessibleName()))
+        found = next(b for b in buttons if label in (b.text().replace("&", ""), b.accessibleName()))
         QTest.mouseClick(found, LEFT, PLAIN, QPoint(8, found.height() // 2))
         return self.settle()
 
@@ -143,6 +153,35 @@ class Driver:
         QTest.keyClick(editor, Qt.Key.Key_Return)
         QApplication.processEvents()
         return self.settle()
+
+    def menu(self, text):
+        """Click the menu item with this text."""
+        action = next(a for a in self.window.actions() if a.text().replace("&", "") == text)
+        menu = next(each for each in action.associatedObjects() if isinstance(each, QMenu))
+        menu.popup(self.window.pos())
+        assert action.isEnabled(), text
+        QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
+        return self.settle()
+
+    def dialog(self, kind):
+        wait_until(lambda: self.visible(kind), 20)
+        return self.visible(kind)[-1]
+
+    def pick_file(self, path):
+        dialog = self.dialog(QFileDialog)
+        name = dialog.findChild(QLineEdit, "fileNameEdit")
+        name.setText(str(path))
+        QTest.keyClick(name, Qt.Key.Key_Return)
+        return self.finish_work()
+
+    def finish_work(self):
+        """Wait for every file, check and computation that is under way."""
+        QApplication.processEvents()
+        wait_until(lambda: not any(each.is_busy for each in self.window.findChildren(Runner)))
+        return self.settle()
+
+    def open_file(self, path):
+        return self.keys("Ctrl+O").pick_file(path)
 
     def keys(self, shortcut):
         """Press a shortcut such as "Ctrl+Z" in the window."""

@@ -190,7 +190,7 @@ def with_columns(settings: S, table: Table) -> S:
                     f"Column {values[item.of]!r} has no {values[key]!r}; "
                     f"choose from {', '.join(found[:12])}."
                 )
-    return settings if values == settings.values() else type(settings)(values)
+    return settings if values == settings.values() else settings.naming(values)
 
 
 _selections: Memo[Sample] = Memo(2)

@@ -3,19 +3,19 @@
 import difflib
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
+from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, cast, overload
 
 from estimgui.messages import InputError
 
 T = TypeVar("T")
-Dependent = T | Callable[[Any], T]
+Dependent: TypeAlias = T | Callable[[Any], T]
 """A value, or a function from the view's other settings to the value."""
 Changes = Mapping[str, object]
 SEEDS = 10**15
 
 
 def resolve(value: Dependent[T], settings: "Settings") -> T:
-    return cast(T, value(settings) if callable(value) else value)
+    return value(settings) if callable(value) else value
 
 
 @dataclass(eq=False)
@@ -145,6 +145,12 @@ class Settings:
             moved |= stale
             kept = {key: value for key, value in kept.items() if key not in stale}
         return type(self)({**kept, **changes}, fit=fit)
+
+    def naming(self, names: Changes) -> Self:
+        """A copy with columns and levels filled in, which no other setting's limits depend on."""
+        filled = object.__new__(type(self))
+        filled.__dict__.update(self.__dict__, **names, _values={**self.values(), **names})
+        return filled
 
     def __setattr__(self, key: str, value: object) -> None:
         raise AttributeError("Settings are frozen: use changed().")

@@ -54,6 +54,11 @@ class Session:
             del changed[self.place]
         return replace(self, changed=changed)
 
+    def showing(self, other: "Session") -> "Session":
+        """With the view that `other` has in sight, and its table if it has one."""
+        there = self.at(*other.place).with_settings(other.settings)
+        return replace(there, table=other.table or self.table)
+
     def with_preset(self, preset_id: str) -> "Session":
         view, _ = self.registry.model(self.panel).preset(preset_id)
         return self.at(self.panel, view.id).with_settings(view.preset_settings[preset_id])

@@ -9,7 +9,6 @@ import hashlib
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
 from estimgui.stats.arrays import Floats
 
@@ -44,6 +43,8 @@ def uniform_samples(seed: int, samples: range, n: int, stream: str = "") -> Floa
 
 
 def normal_samples(seed: int, samples: range, n: int, stream: str = "") -> Floats:
+    from scipy.special import ndtri  # Too slow to import on the way to the first frame.
+
     values = uniform_samples(seed, samples, n, stream)
     ndtri(values, out=values)
     return values

@@ -1,7 +1,14 @@
 """A scene's table."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QBrush, QContextMenuEvent, QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtGui import (
+    QBrush,
+    QContextMenuEvent,
+    QKeySequence,
+    QResizeEvent,
+    QShortcut,
+    QShowEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
@@ -79,6 +86,7 @@ class GridView(QWidget):
             self._tint(self._highlight, QBrush())
             self._tint(grid.highlight, QBrush(self._theme.colour("tint")))
             self._highlight = grid.highlight
+            self._follow_highlight()
         table.blockSignals(False)
         lengths = [max(map(len, column)) for column in zip(grid.header, *texts, strict=True)]
         if not self._lengths or any(a > b for a, b in zip(lengths, self._lengths, strict=True)):
@@ -120,7 +128,6 @@ class GridView(QWidget):
         if row is not None and 0 <= row < self.table.rowCount():
             for column in range(self.table.columnCount()):
                 self._cell(row, column).setBackground(brush)
-            self.table.scrollToItem(self._cell(row, 0))
 
     def _fit_columns(self) -> None:
         if self.grid is None:
@@ -142,6 +149,14 @@ class GridView(QWidget):
         self._title.setGeometry(6, 0, self.width() - 12, top)
         self.table.setGeometry(6, top, self.width() - 12, self.height() - top - 4)
         self._fit_columns()
+        self._follow_highlight()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow_highlight()
+
+    def _follow_highlight(self) -> None:
+        if self._highlight is not None and (item := self.table.item(self._highlight, 0)):
+            self.table.scrollToItem(item)
 
     def _edited(self, item: QTableWidgetItem) -> None:
         row, column, typed = item.row(), item.column(), item.text()

@@ -1,7 +1,7 @@
 """Everything that one view shows for one state, worked out off the UI thread. No Qt."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from estimgui.messages import InputError, Notice
@@ -48,7 +48,7 @@ class Outcome:
     filled: Settings
     source: Table | None = None
     """The table that the column choosers offer."""
-    sample: Sample = Sample()
+    sample: Sample = field(default_factory=Sample)
     result: Result | None = None
     scene: Scene | None = None
     problem: str = ""

@@ -26,6 +26,8 @@ NARROWEST_STAGE = 600
 class Page(QWidget):
     crashed = Signal(object)
     shown = Signal()
+    folded = Signal(bool, bool)
+    """Whether the controls, and the guide, are in sight."""
 
     def __init__(
         self, panel: str, drawing: Drawing, store: Store, runner: Runner, parent: QWidget
@@ -201,8 +203,11 @@ class Page(QWidget):
         self._show_busy()
 
     @property
-    def was_stopped(self) -> bool:
-        return self._stopped is not None
+    def notices(self) -> list[Notice]:
+        """Those in sight."""
+        outcome, is_hidden = self.outcome, self._store.display.hide_answer
+        found = [self._stopped] if self._stopped and outcome and outcome.scene else []
+        return found + list(outcome.notices if outcome and not is_hidden else ())
 
     def redraw(self) -> None:
         """Show the latest outcome as the display settings now ask."""
@@ -210,18 +215,16 @@ class Page(QWidget):
         display = store.display
         if store.session.panel != self._panel or self._asked is None:
             return
-        scene = outcome and outcome.scene
+        scene = outcome.scene if outcome else None
         if scene and display.hide_answer:
             scene = without_answer(scene)
         if scene and display.overlay:
             scene = display.overlay(scene)
-        notices = [self._stopped] if self._stopped and scene else []
-        notices += outcome.notices if outcome and not display.hide_answer else ()
         hold: Hold = "lock" if display.lock_axes else "drag" if store.in_gesture else "fit"
         place, ghost = display.ghost or (None, None)
         ghost = ghost if place == (self._panel, self._asked.view.id) else None
         self._bar.show_actions(scene.actions if scene else ())
-        self.stage.show_scene(scene, notices, outcome.problem if outcome else "", hold, ghost)
+        self.stage.show_scene(scene, self.notices, outcome.problem if outcome else "", hold, ghost)
         self._show_controls()
         self.shown.emit()
 
@@ -231,7 +234,7 @@ class Page(QWidget):
             self._columns[asked.view.id][0].refresh(
                 asked.settings,
                 outcome.filled if outcome else asked.settings,
-                outcome and outcome.source,
+                outcome.source if outcome else None,
                 scene.sliders if scene else {},
             )
 
@@ -247,8 +250,11 @@ class Page(QWidget):
         in_lesson = display.only is not None
         has_controls = display.controls and display.only != frozenset()
         room = self.width() - has_controls * self._side.width() - self._guide_frame.width()
-        self._side.setVisible(has_controls)
-        self._guide_frame.setVisible(display.guide and not in_lesson and room >= NARROWEST_STAGE)
+        has_room = room >= NARROWEST_STAGE
+        has_guide = not in_lesson and (has_room if display.guide is None else display.guide)
+        self._side.setVisible(has_controls and (has_room or not has_guide))
+        self._guide_frame.setVisible(has_guide)
+        self.folded.emit(not self._side.isHidden(), has_guide)
         for pill in self._pills.values():
             pill.setVisible(not in_lesson)
         pills = sum(pill.sizeHint().width() + 2 for pill in self._pills.values()) * (not in_lesson)

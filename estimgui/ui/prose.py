@@ -60,7 +60,8 @@ def set_prose(
     ratio: float,
 ) -> None:
     """Formulas that are not `ready` are left blank."""
-    markdown = markdown.replace(_SLOT, "")
+    # Qt looks on disk for a picture's sharper twin before it asks the document for it.
+    markdown = markdown.replace(_SLOT, "").replace("![", "! [")
     feature = QTextDocument.MarkdownFeature
     document.setMarkdown(
         _FORMULA.sub(_SLOT, markdown),
@@ -161,6 +162,7 @@ class Prose(QTextBrowser):
         set_prose(
             document, self._markdown, self._ready, self._theme, width, self.devicePixelRatioF()
         )
+        self.moveCursor(QTextCursor.MoveOperation.Start)
         self.verticalScrollBar().setValue(scroll)
         said = (
             self._ready[each].speech for each in formulas_in(self._markdown) if each in self._ready

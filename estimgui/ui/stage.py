@@ -119,7 +119,8 @@ class Stage(QWidget):
             chosen.append(spare or self._new_pane(isinstance(pane, Grid)))
         if chosen != self.panes:
             self.panes, self._cells = chosen, []
-            for widget in (*self._charts, *self._grids):
+            every: list[QWidget] = [*self._charts, *self._grids]
+            for widget in every:
                 widget.setVisible(widget in chosen)
 
     def _new_pane(self, is_grid: bool) -> Canvas | GridView:

@@ -18,9 +18,10 @@ from estimgui.ui.theme import Theme
 class Display:
     """How the work is shown. It is neither saved with the work nor undone."""
 
-    theme: Theme = Theme()
+    theme: Theme
     controls: bool = True
-    guide: bool = True
+    guide: bool | None = None
+    """None shows it where there is room."""
     hide_answer: bool = False
     lock_axes: bool = False
     ghost: tuple[tuple[str, str], Scene] | None = None
@@ -92,8 +93,8 @@ class Store(QObject):
     def go(self, session: Session) -> None:
         self._jump(lambda: self.history.record(session))
 
-    def start_afresh(self, session: Session) -> None:
-        self._jump(lambda: setattr(self, "history", History(session)))
+    def switch_history(self, history: History) -> None:
+        self._jump(lambda: setattr(self, "history", history))
 
     def undo(self) -> None:
         self._jump(self.history.undo)

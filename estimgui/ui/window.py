@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QCloseEvent, QIcon, QResizeEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 
 from estimgui.bundled import bundled
+from estimgui.messages import InputError
 from estimgui.ui.banner import Banner
 from estimgui.ui.focus import order_by_layout
 from estimgui.ui.outcome import LoadDrawing
@@ -30,6 +31,9 @@ def apply_theme(theme: Theme) -> None:
 class MainWindow(QMainWindow):
     pane_menu_requested = Signal(int, object)
     outcome_shown = Signal()
+    folded = Signal(bool, bool)
+    dropped = Signal(object)
+    closed = Signal()
 
     def __init__(self, store: Store, load_drawing: LoadDrawing) -> None:
         super().__init__()
@@ -47,6 +51,7 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(str(bundled("resources/icons/estimgui.svg"))))
         self.setMinimumSize(860, 500)
         self.resize(1280, 720)
+        self.setAcceptDrops(True)
         self.tabs = QTabWidget(self)
         self.tabs.setDocumentMode(True)
         self.tabs.setAccessibleName("Topics")
@@ -72,6 +77,7 @@ class MainWindow(QMainWindow):
             page = Page(panel, self.load_drawing(panel), self.store, self._runner, holder)
             page.crashed.connect(self.report_crash)
             page.shown.connect(self.outcome_shown)
+            page.folded.connect(self.folded)
             page.stage.menu_requested.connect(self.pane_menu_requested)
             if layout := holder.layout():
                 layout.addWidget(page)
@@ -89,6 +95,21 @@ class MainWindow(QMainWindow):
             f"Something went wrong ({type(error).__name__}: {str(error)[:200]}). "
             "Your work is safe, and the details are in the log."
         )
+
+    def report_failure(self, error: Exception) -> None:
+        if isinstance(error, InputError):
+            self.banner.warn(str(error), is_lasting=True)
+        else:
+            self.report_crash(error)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        self.dropped.emit(event.mimeData())
 
     def _choose_tab(self, index: int) -> None:
         if self._panels[index] != self.store.session.panel:
@@ -133,6 +154,7 @@ class MainWindow(QMainWindow):
             self.page.leave()
             for runner in self.findChildren(Runner):
                 runner.close()
+            self.closed.emit()
         else:
             event.ignore()
 

@@ -20,7 +20,7 @@ class ControlColumn(QWidget):
     def __init__(self, view: View[Any], store: Store, animator: Animator, parent: QWidget) -> None:
         super().__init__(parent)
         self.view, self._store, self._animator = view, store, animator
-        self._controls: dict[str, Control] = {}
+        self._controls: dict[str, Control[Any]] = {}
         self._arrangement: tuple[list[str], list[str]] = ([], [])
         self._presets = Chooser(self)
         self._presets.setObjectName("preset")

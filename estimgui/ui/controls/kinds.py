@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QListWidget, QListWidgetItem, QWidget
@@ -32,10 +32,11 @@ class Shown:
     hints: Sequence[SliderHint]
 
 
-class Control(QWidget):
-    def __init__(
-        self, setting: Setting[Any], store: Store, animator: Animator, parent: QWidget
-    ) -> None:
+K = TypeVar("K", bound=Setting[Any])
+
+
+class Control(QWidget, Generic[K]):
+    def __init__(self, setting: K, store: Store, animator: Animator, parent: QWidget) -> None:
         super().__init__(parent)
         self.setting, self.store, self.animator = setting, store, animator
         self.setToolTip(f"<p>{setting.help.replace('<', '&lt;')}</p>")
@@ -58,9 +59,7 @@ class Control(QWidget):
             widget.setAccessibleDescription(self.setting.help)
 
 
-class SlidingControl(Control):
-    setting: Sliding[Any]
-
+class SlidingControl(Control[Sliding[Any]]):
     def build(self) -> None:
         self._rows: list[SliderRow] = []
         self.column.setSpacing(6)
@@ -95,7 +94,7 @@ class SlidingControl(Control):
         self.store.enter(self.setting.key, self._with(index, text))
 
 
-class ChooserControl(Control):
+class ChooserControl(Control[Choice | Column | Level]):
     def build(self) -> None:
         self._label, self._chooser = plain_label("", self), Chooser(self)
         self._state: object = None
@@ -140,7 +139,7 @@ class ChooserControl(Control):
         self._line.setSpacing(6 if fits else 2)
 
 
-class ToggleControl(Control):
+class ToggleControl(Control[Toggle]):
     def build(self) -> None:
         self._box = QCheckBox(self)
         self._box.setMinimumWidth(1)
@@ -153,9 +152,7 @@ class ToggleControl(Control):
         self._box.setChecked(shown.value)
 
 
-class ChoicesControl(Control):
-    setting: Choices
-
+class ChoicesControl(Control[Choices]):
     def build(self) -> None:
         self._label = plain_label("", self)
         self._grid = QGridLayout()
@@ -190,9 +187,7 @@ class ChoicesControl(Control):
         self._tick()
 
 
-class ColumnsControl(Control):
-    setting: Columns
-
+class ColumnsControl(Control[Columns]):
     def build(self) -> None:
         self._label, self._list = plain_label("", self), QListWidget(self)
         self._names: list[str] = []
@@ -231,7 +226,7 @@ class ColumnsControl(Control):
         self._tick()
 
 
-class TypedControl(Control):
+class TypedControl(Control[Typed]):
     def build(self) -> None:
         edit = button("Edit the numbers…", self, lambda: TypedDialog(self.store, self).open())
         edit.setObjectName(self.setting.key)
@@ -241,7 +236,7 @@ class TypedControl(Control):
         pass
 
 
-class SeedControl(Control):
+class SeedControl(Control[Seed]):
     def build(self) -> None:
         self._entry = EntryBox(partial(self.store.enter, self.setting.key), self)
         self._entry.setFixedWidth(self.store.display.theme.px(130))
@@ -252,7 +247,7 @@ class SeedControl(Control):
         self._entry.show_value(str(shown.value))
 
 
-CONTROLS: dict[type, type[Control]] = {
+CONTROLS: dict[type, type[Control[Any]]] = {
     Sliding: SlidingControl,
     Choice: ChooserControl,
     Column: ChooserControl,
@@ -265,5 +260,5 @@ CONTROLS: dict[type, type[Control]] = {
 }
 
 
-def control_for(setting: Setting[Any]) -> type[Control]:
+def control_for(setting: Setting[Any]) -> type[Control[Any]]:
     return next(control for kind, control in CONTROLS.items() if isinstance(setting, kind))

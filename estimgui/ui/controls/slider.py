@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSlider, QWidget
 
 from estimgui.session.fields import Scale
@@ -107,6 +107,14 @@ class EntryBox(QLineEdit):
             self._standing = text
             self.setText(text)
             self.setCursorPosition(0)
+
+    def event(self, event: QEvent) -> bool:
+        # With nothing typed, Undo and Redo belong to the window.
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            keys = QKeySequence.StandardKey
+            if self.text() == self._standing and any(map(event.matches, (keys.Undo, keys.Redo))):
+                return False
+        return super().event(event)
 
     def _finish(self) -> None:
         if self.text() != self._standing:

@@ -36,7 +36,7 @@ class _Painted(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return self.rect
 
-    def paint(self, painter: QPainter, *_: object) -> None:  # type: ignore[override]
+    def paint(self, painter: QPainter, *_: object) -> None:
         self._draw(painter)
 
 
@@ -165,7 +165,6 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             axis.setGeometry(rect)
             axis.setRange(*self._shown[index])
             axis.setTicks([ticks])
-            axis.setVisible(bool(ticks) or not index)
 
     def _paint_words(self, painter: QPainter) -> None:
         if self.chart is None:

@@ -41,6 +41,7 @@ class ChartView(Canvas):
         self._pointer = (0.5, 0.5)
         self._shows_focus = False
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAcceptDrops(False)  # A dropped file belongs to the window.
 
     def show_chart(self, chart: m.Chart, hold: Hold, ghost: Sequence[m.Mark] = ()) -> None:
         # Axes that moved under the mouse would carry the dragged thing away.
@@ -59,7 +60,7 @@ class ChartView(Canvas):
         return found
 
     def _under(self, position: QPointF) -> Target | None:
-        return self.chart and target_at(self.chart, self.frame, position.x(), position.y())
+        return target_at(self.chart, self.frame, position.x(), position.y()) if self.chart else None
 
     def _drag_from(self, position: QPointF) -> Callable[[float, float], Changes] | None:
         chart, frame = self.chart, self.frame

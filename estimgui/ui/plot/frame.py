@@ -46,7 +46,7 @@ class Ruler:
 
     def clamped(self, values: ArrayLike) -> Floats:
         least, most = self.bounds
-        return np.minimum(np.maximum(self.pixels(values), least - _MARGIN), most + _MARGIN)
+        return np.asarray(self.pixels(values).clip(least - _MARGIN, most + _MARGIN))
 
     def value(self, pixel: float) -> float:
         """The value at a pixel inside the frame, with no more digits than a pixel can tell."""

@@ -1,0 +1,1 @@
+"""Taking, writing, printing and marking lessons."""

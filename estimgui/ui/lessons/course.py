@@ -1,0 +1,55 @@
+"""The lessons that every student sees, and how far this one has got."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from estimgui.bundled import bundled, site_folder
+from estimgui.messages import InputError
+from estimgui.session import files
+from estimgui.session.schema import HandIn, Lesson
+from estimgui.stats.draws import stream_key
+from estimgui.ui.shell.disk import home_folder, write_if_possible
+
+
+@dataclass(frozen=True)
+class Listed:
+    path: Path
+    lesson: Lesson
+
+
+def listed_lessons() -> list[Listed]:
+    """The built-in course, then the administrator's lessons."""
+    found = []
+    for folder in (bundled("resources/lessons"), site_folder() / "lessons"):
+        for path in sorted(folder.glob(f"*{files.SUFFIX}")):
+            with suppress(InputError):
+                if isinstance(lesson := files.read(path), Lesson):
+                    found.append(Listed(path, lesson))
+    return found
+
+
+class Progress:
+    """Kept in memory too, for a home folder that cannot be written."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, HandIn] = {}
+
+    def _path(self, lesson: Lesson) -> Path:
+        return home_folder() / "progress" / f"{stream_key(0, lesson.id):x}{files.SUFFIX}"
+
+    def of(self, lesson: Lesson) -> HandIn | None:
+        if lesson.id not in self._known:
+            with suppress(InputError):
+                if isinstance(saved := files.read(self._path(lesson)), HandIn):
+                    self._known[lesson.id] = saved
+        return self._known.get(lesson.id)
+
+    def keep(self, hand_in: HandIn) -> None:
+        self._known[hand_in.lesson.id] = hand_in
+        write_if_possible(self._path(hand_in.lesson), files.encode(hand_in))
+
+    def words(self, lesson: Lesson) -> str:
+        asked = {step.id for step in lesson.steps if step.question}
+        done = len(asked & earlier.answers.keys()) if (earlier := self.of(lesson)) else 0
+        return "" if not done else "✓" if done == len(asked) else f"{done} of {len(asked)}"

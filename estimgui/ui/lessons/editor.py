@@ -1,0 +1,206 @@
+"""Writing a lesson: its list of steps, and the form for the one that is chosen."""
+
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QWidget
+
+from estimgui.session import files
+from estimgui.session.lesson import LessonRules
+from estimgui.session.schema import MOST_STEPS, SavedTable, Step
+from estimgui.session.settings import resolve
+from estimgui.ui.lessons.question_form import Form
+from estimgui.ui.lessons.saveables import DraftFile
+from estimgui.ui.lessons.step_form import StepForm
+from estimgui.ui.outcome import Outcome, Request, work_out
+from estimgui.ui.runner import Runner
+from estimgui.ui.widgets import box, button, discard, plain_label, scrolling
+from estimgui.ui.window import MainWindow
+
+_HOW = "Set up any tab as students should see it, then add it as a step."
+
+
+class Editor(Form):
+    def __init__(
+        self,
+        draft: DraftFile,
+        window: MainWindow,
+        runner: Runner,
+        actions: Mapping[str, Callable[[], object]],
+        parent: QWidget,
+    ) -> None:
+        super().__init__(window.store.display.theme, parent)
+        self._draft, self._window, self._store, self._runner = draft, window, window.store, runner
+        self._form: StepForm | None = None
+        self._title = self.line("Lesson title", draft.lesson.title)
+        self._personal = self.tick("Give each student their own sample", draft.lesson.personal)
+        self._list = QListWidget(self)
+        self._list.setAccessibleName("Steps")
+        self._list.setFixedHeight(self.theme.px(76))
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._how = plain_label(_HOW, self, wrap=True)
+        self._tools = self.group(
+            self.group(
+                button("Up", self, partial(self._move, -1)),
+                button("Down", self, partial(self._move, 1)),
+                button("Delete", self, self._delete),
+                across=True,
+            ),
+            self.group(
+                replace_scene := button("Replace its scene", self, self._replace_scene),
+                set_reveal := button("Reveal this scene", self, self._set_reveal),
+                across=True,
+            ),
+        )
+        replace_scene.setToolTip("The step opens on the scene now in sight")
+        set_reveal.setToolTip(
+            "Once the question is answered, the step turns to the scene now in sight"
+        )
+        add = button("Add this scene as a step", self, self.add_step)
+        content = QWidget(self)
+        self._column = box(
+            content,
+            self._title,
+            self._personal,
+            add,
+            self._how,
+            self._list,
+            self._tools,
+            None,
+            margin=8,
+        )
+        closing = (button(label, self, act) for label, act in actions.items())
+        box(self, scrolling(content, self), box(None, *closing, across=True, margin=8), spacing=0)
+        self._list.currentRowChanged.connect(self._choose)
+        self.edited.connect(self._keep)
+        self._set_steps(
+            draft.lesson.steps, min(draft.chosen, len(draft.lesson.steps) - 1), go=False
+        )
+
+    @property
+    def _steps(self) -> list[Step]:
+        return list(self._draft.lesson.steps)
+
+    def _keep(self) -> None:
+        steps, row = self._steps, self._draft.chosen
+        if self._form:
+            steps[row] = self._form.applied_to(steps[row])
+            self._list.item(row).setText(f"{row + 1}. {steps[row].title}")
+        title, personal = self._title.text(), self._personal.isChecked()
+        self._draft.change(
+            replace(self._draft.lesson, title=title, personal=personal, steps=tuple(steps))
+        )
+
+    def _set_steps(
+        self,
+        steps: Sequence[Step],
+        row: int,
+        tables: Mapping[str, SavedTable] | None = None,
+        go: bool = True,
+    ) -> None:
+        known = {**self._draft.lesson.tables, **(tables or {})}
+        used = {key: known[key] for step in steps if (key := step.scene.table)}
+        self._draft.change(replace(self._draft.lesson, steps=tuple(steps), tables=used))
+        self._list.blockSignals(True)
+        self._list.clear()
+        self._list.addItems([f"{number}. {step.title}" for number, step in enumerate(steps, 1)])
+        self._list.setCurrentRow(row)
+        self._list.blockSignals(False)
+        self._how.setVisible(not steps)
+        for widget in (self._list, self._tools):
+            widget.setVisible(bool(steps))
+        self._choose(row, go)
+
+    def _choose(self, row: int, go: bool = True) -> None:
+        self._runner.cancel()
+        if self._form:
+            discard(self._form)
+        self._form, self._draft.chosen = None, max(0, row)
+        if row < 0:
+            return
+        if go:
+            self.restore_scene()
+        step = self._steps[row]
+        rules = self._rules()
+        told = rules.revealed(step, "")
+        draw = self._window.load_drawing(told.panel).draws[told.view.id]
+
+        def show_form(outcome: Outcome) -> None:
+            self._form = StepForm(step, rules.start(step, "").settings, outcome, self.theme, self)
+            self._form.edited.connect(self._keep)
+            self._column.insertWidget(self._column.count() - 1, self._form)
+
+        work = partial(work_out, Request(told.view, told.settings, told.table), draw)
+        self._runner.submit(work, show_form, self._window.report_failure, wait=0.1)
+
+    def _rules(self) -> LessonRules:
+        """For the chosen step alone."""
+        lesson, row = self._draft.lesson, self._draft.chosen
+        return LessonRules(
+            self._store.session.registry, replace(lesson, steps=lesson.steps[row : row + 1])
+        )
+
+    def restore_scene(self) -> None:
+        if steps := self._steps:
+            start = self._rules().start(steps[self._draft.chosen], "")
+            self._store.go(self._store.session.showing(start))
+
+    def add_step(self) -> None:
+        session, steps = self._store.session, self._steps
+        if len(steps) >= MOST_STEPS:
+            self._window.banner.warn(f"A lesson has at most {MOST_STEPS} steps; start another.")
+            return
+        settings, (scene, tables) = session.settings, files.scene_in_sight(session)
+        controls = tuple(
+            key
+            for key, each in settings.declared.items()
+            if each.is_shown(settings) and not resolve(each.more, settings)
+        )
+        step = Step(uuid.uuid4().hex[:8], session.view.question, scene, controls=controls)
+        self._set_steps([*steps, step], len(steps), tables, go=False)
+
+    def _move(self, offset: int) -> None:
+        steps, row = self._steps, self._draft.chosen
+        if 0 <= row + offset < len(steps):
+            steps.insert(row + offset, steps.pop(row))
+            self._set_steps(steps, row + offset, go=False)
+
+    def _delete(self) -> None:
+        steps, row, tables = self._steps, self._draft.chosen, self._draft.lesson.tables
+        gone = steps.pop(row)
+        self._set_steps(steps, min(row, len(steps) - 1))
+
+        def bring_back() -> None:
+            now = self._steps
+            self._set_steps([*now[:row], gone, *now[row:]], min(row, len(now)), tables)
+
+        self._window.banner.offer(f"Deleted “{gone.title}”.", {"Bring it back": bring_back})
+        self.destroyed.connect(self._window.banner.hide)
+
+    def _change_step(self, tables: Mapping[str, SavedTable], said: str, **changes: object) -> None:
+        steps, row = self._steps, self._draft.chosen
+        steps[row] = replace(steps[row], **changes)
+        self._set_steps(steps, row, tables, go=False)
+        self._window.banner.confirm(said)
+
+    def _replace_scene(self) -> None:
+        session, step = self._store.session, self._steps[self._draft.chosen]
+        scene, tables = files.scene_in_sight(session)
+        controls = tuple(key for key in step.controls if key in session.settings.declared)
+        said = "The step now opens on this scene, and stays on it once answered."
+        self._change_step(tables, said, scene=scene, controls=controls, reveal={})
+
+    def _set_reveal(self) -> None:
+        session, scene = self._store.session, self._steps[self._draft.chosen].scene
+        if session.place != (scene.panel, scene.view):
+            self._window.banner.warn("The scene to reveal has to be on the step's own view.")
+            return
+        start, now = files.restore(session.registry, scene)[1], session.settings
+        moved = {k: v for k, v in now.plain().items() if now.values()[k] != start.values()[k]}
+        # A setting that follows a changed one is pinned, or it would return to its default.
+        reset = start.changed(moved, fit=True).values()
+        moved |= {k: v for k, v in now.plain().items() if now.values()[k] != reset[k]}
+        self._change_step({}, "Once answered, the step turns to this scene.", reveal=moved)

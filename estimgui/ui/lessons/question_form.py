@@ -1,0 +1,187 @@
+"""The form for writing one question."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
+
+from estimgui.session import schema as s
+from estimgui.session.fields import typed_number
+from estimgui.ui.theme import Theme
+from estimgui.ui.widgets import Chooser, box, plain_label
+
+KINDS = {
+    "": "No question",
+    "choice": "Predict: a choice",
+    "guess": "Predict: a guess on the plot",
+    "number": "A number",
+    "challenge": "A challenge",
+    "text": "Free text",
+}
+TESTS = {"<=": "is at most", ">=": "is at least", "=": "is"}
+_OPTIONS, _CONDITIONS = 6, 3
+
+
+class Form(QWidget):
+    """Every field that it makes reports a change through `edited`."""
+
+    edited = Signal()
+
+    def __init__(self, theme: Theme, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.theme = theme
+
+    def _named(self, field: QWidget, name: str) -> None:
+        field.setObjectName(name)
+        field.setAccessibleName(name)
+
+    def line(self, name: str, text: str, hint: str = "") -> QLineEdit:
+        field = QLineEdit(text, self, maxLength=1000, placeholderText=hint or name)
+        field.setCursorPosition(0)
+        field.textEdited.connect(self.edited)
+        self._named(field, name)
+        return field
+
+    def prose(self, name: str, text: str, lines: int, hint: str = "") -> QPlainTextEdit:
+        field = QPlainTextEdit(text, self, tabChangesFocus=True, placeholderText=hint or name)
+        field.setFixedHeight(self.theme.px(17 * lines + 12))
+        field.textChanged.connect(self.edited)
+        self._named(field, name)
+        return field
+
+    def tick(self, name: str, is_on: bool, label: str | None = None) -> QCheckBox:
+        field = QCheckBox((name if label is None else label).replace("&", "&&"), self)
+        field.setChecked(is_on)
+        field.clicked.connect(self.edited)
+        self._named(field, name)
+        return field
+
+    def chooser(self, name: str, options: Sequence[tuple[str, str]], current: str) -> Chooser:
+        field = Chooser(self)
+        known = current in dict(options)
+        field.offer([*options, *([] if known else [(current, current)])], current)
+        field.currentIndexChanged.connect(self.edited)
+        self._named(field, name)
+        return field
+
+    def group(self, *items: QWidget | str, across: bool = False) -> QWidget:
+        holder = QWidget(self)
+        parts = (plain_label(item, holder) if isinstance(item, str) else item for item in items)
+        box(holder, *parts, across=across, spacing=4)
+        return holder
+
+
+def prose_text(field: QPlainTextEdit) -> str:
+    return field.toPlainText()[: s.LONGEST_PROSE]
+
+
+class QuestionForm(Form):
+    """`quantities` and `charts` are what the step's scene offers, as (value, label)."""
+
+    def __init__(
+        self,
+        question: s.Question | None,
+        quantities: Sequence[tuple[str, str]],
+        charts: Sequence[tuple[str, str]],
+        theme: Theme,
+        parent: QWidget,
+    ) -> None:
+        super().__init__(theme, parent)
+        kind = str(question.__struct_config__.tag) if question else ""
+        self._kind = self.chooser("Kind of question", list(KINDS.items()), kind)
+        self._prompt = self.prose("Question", question.prompt if question else "", 3)
+        quantities = [("", "Choose a quantity"), *quantities]
+
+        options = question.options if isinstance(question, s.ChoiceQuestion) else ()
+        self._options = []
+        for number, option in enumerate([*options, *[s.Option("")] * _OPTIONS][:_OPTIONS], 1):
+            right = self.tick(f"Answer {number} is right", option.right, "right")
+            text = self.line(f"Answer {number}", option.text)
+            feedback = self.prose(
+                f"Feedback {number}", option.feedback, 2, "Why someone might think so"
+            )
+            row = self.group(self.group(text, right, across=True), feedback)
+            self._options.append((row, text, right, feedback))
+
+        measured = question if isinstance(question, s.Measured) else s.NumberQuestion("")
+        self._quantity = self.chooser("Right answer", quantities, measured.quantity)
+        margin = (
+            f"{100 * measured.tolerance:.10g}%"
+            if measured.relative
+            else f"{measured.tolerance:.10g}"
+        )
+        self._tolerance = self.line("Tolerance", margin, "0.01, or 2%")
+        self._measure = self.group(
+            self.group("Right answer", self._quantity, across=True),
+            self.group("Give or take", self._tolerance, across=True),
+        )
+        guess = question if isinstance(question, s.GuessQuestion) else s.GuessQuestion("")
+        self._chart = self.chooser("Chart", charts, str(guess.chart))
+        self._axis = self.chooser("Axis", [("x", "across"), ("y", "up")], guess.axis)
+        self._where = self.group("Guess on", self._chart, self._axis, across=True)
+
+        given = question.conditions if isinstance(question, s.Challenge) else ()
+        self._goals = []
+        for number, goal in enumerate(
+            [*given, *[s.Condition("", "<=", "")] * _CONDITIONS][:_CONDITIONS], 1
+        ):
+            name = self.chooser(f"Goal {number}", quantities, goal.quantity)
+            test = self.chooser(f"Test {number}", list(TESTS.items()), goal.test)
+            value = self.line(
+                f"Value {number}",
+                goal.value if isinstance(goal.value, str) else f"{goal.value:.15g}",
+            )
+            self._goals.append(
+                (self.group(name, self.group(test, value, across=True)), name, test, value)
+            )
+
+        rows = [row for row, *_ in (*self._options, *self._goals)]
+        box(self, self._kind, self._prompt, self._measure, self._where, *rows)
+        self.edited.connect(self._fold)
+        self._fold()
+
+    def _fold(self) -> None:
+        """Show the fields of this kind, and one empty row after the last that is filled."""
+        kind = self._kind.currentData()
+        self._prompt.setVisible(bool(kind))
+        self._measure.setVisible(kind in ("number", "guess"))
+        self._where.setVisible(kind == "guess")
+        used = max((i for i, each in enumerate(self._options, 1) if each[1].text()), default=1)
+        for index, (row, *_) in enumerate(self._options):
+            row.setVisible(kind == "choice" and index <= used)
+        used = max((i for i, each in enumerate(self._goals, 1) if each[1].currentData()), default=0)
+        for index, (row, *_) in enumerate(self._goals):
+            row.setVisible(kind == "challenge" and index <= used)
+
+    def question(self) -> s.Question | None:
+        prompt, quantity = prose_text(self._prompt), self._quantity.currentData()
+        typed = self._tolerance.text().strip()
+        margin = abs(typed_number(typed.lstrip("±")) or 0.0), typed.endswith("%")
+        match self._kind.currentData():
+            case "choice":
+                options = (
+                    s.Option(text.text().strip(), right.isChecked(), prose_text(feedback))
+                    for _, text, right, feedback in self._options
+                )
+                return s.ChoiceQuestion(prompt, tuple(option for option in options if option.text))
+            case "number":
+                return s.NumberQuestion(prompt, quantity, *margin)
+            case "guess":
+                chart = int(self._chart.currentData())
+                return s.GuessQuestion(prompt, quantity, *margin, chart, self._axis.currentData())
+            case "challenge":
+                goals = (
+                    s.Condition(
+                        name.currentData(), test.currentData(), _number_or_word(value.text())
+                    )
+                    for _, name, test, value in self._goals
+                )
+                return s.Challenge(prompt, tuple(goal for goal in goals if goal.quantity))
+            case "text":
+                return s.TextQuestion(prompt)
+        return None
+
+
+def _number_or_word(text: str) -> float | str:
+    number = typed_number(text)
+    return text.strip() if number is None else number

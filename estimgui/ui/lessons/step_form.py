@@ -1,0 +1,71 @@
+"""The form for writing one step."""
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from estimgui.messages import show
+from estimgui.session.lesson import look_up, quantity_names
+from estimgui.session.schema import Step
+from estimgui.session.settings import Settings, resolve
+from estimgui.ui.lessons.question_form import Form, QuestionForm, prose_text
+from estimgui.ui.outcome import Outcome
+from estimgui.ui.plot.marks import Chart
+from estimgui.ui.scene import panes
+from estimgui.ui.theme import Theme
+from estimgui.ui.widgets import box
+
+
+def _quantities(outcome: Outcome) -> list[tuple[str, str]]:
+    found = {} if outcome.problem else outcome.report().quantities
+    values = {name: look_up(found, name) for name in quantity_names(found)}
+    return [(k, f"{k} = {v if isinstance(v, str) else show(v, 4)}") for k, v in values.items()]
+
+
+def _charts(outcome: Outcome) -> list[tuple[str, str]]:
+    shown = panes(outcome.scene.layout) if outcome.scene else ()
+    titles = [pane.title for pane in shown if isinstance(pane, Chart)]
+    return [(str(index), title or f"Chart {index + 1}") for index, title in enumerate(titles)]
+
+
+class StepForm(Form):
+    """`outcome` is that of the step's scene once its answer is revealed."""
+
+    def __init__(
+        self, step: Step, settings: Settings, outcome: Outcome, theme: Theme, parent: QWidget
+    ) -> None:
+        super().__init__(theme, parent)
+        self._title = self.line("Step title", step.title)
+        self._text = self.prose("Step text", step.text, 5, "Markdown, with formulas as $x^2$")
+        self._controls = {
+            key: self.tick(f"Show {key}", key in step.controls, resolve(each.label, settings))
+            for key, each in settings.declared.items()
+            if each.applies(settings) or key in step.controls
+        }
+        self._hide = self.tick("Hide the answer at first", step.hide_answer)
+        self._question = QuestionForm(
+            step.question, _quantities(outcome), _charts(outcome), theme, self
+        )
+        self._question.edited.connect(self.edited)
+        self._solution = self.prose("Worked solution", step.solution, 3)
+        controls = self.group("Students may change:", *self._controls.values())
+        box(
+            self,
+            self._title,
+            self._text,
+            self._question,
+            self._solution,
+            self._hide,
+            controls,
+            None,
+        )
+
+    def applied_to(self, step: Step) -> Step:
+        return replace(
+            step,
+            title=self._title.text(),
+            text=prose_text(self._text),
+            controls=tuple(key for key, tick in self._controls.items() if tick.isChecked()),
+            hide_answer=self._hide.isChecked(),
+            question=self._question.question(),
+            solution=prose_text(self._solution),
+        )

@@ -1,0 +1,1 @@
+"""What surrounds the tabs: menus, files, preferences, export and help."""

@@ -1,0 +1,187 @@
+"""The menus, and with them every shortcut."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from estimgui.session import recipes
+from estimgui.ui.lessons.classroom import Classroom
+from estimgui.ui.lessons.office import Office
+from estimgui.ui.shell import help as manual
+from estimgui.ui.shell.data_door import DataDoor
+from estimgui.ui.shell.documents import Documents
+from estimgui.ui.shell.exporting import Exporter
+from estimgui.ui.shell.preferences import Preferences
+from estimgui.ui.shell.presenting import Presenter
+from estimgui.ui.window import MainWindow
+
+Test = Callable[[], bool]
+
+
+class Shell(QObject):
+    def __init__(self, window: MainWindow, preferences: Preferences) -> None:
+        super().__init__(window)
+        self._window, self.preferences = window, preferences
+        self.documents = Documents(window, preferences)
+        self.exporter = Exporter(window, preferences)
+        self.presenter = Presenter(window, preferences)
+        self.data = DataDoor(window, self.documents)
+        self.classroom = Classroom(window, self.documents)
+        self.office = Office(window, self.documents, self.classroom)
+        for title, fill in (
+            ("&File", self._file),
+            ("&Edit", self._edit),
+            ("&Data", self._data),
+            ("&View", self._view),
+            ("&Learn", self._learn),
+            ("&Help", self._help),
+        ):
+            fill(window.menuBar().addMenu(title))
+
+    def start(self, path: Path | None) -> None:
+        if not self.documents.start(path) and self.preferences.offer_course:
+            self.preferences.change(offer_course=False)
+            self._window.banner.offer(
+                "New here? Drag anything orange, or take the short course under Learn.",
+                {"Start the course": self.classroom.start_course},
+            )
+
+    def _add(
+        self,
+        menu: QMenu,
+        text: str,
+        keys: str,
+        act: Callable[[], object],
+        *,
+        ticked: Test | None = None,
+        enabled: Test = lambda: True,
+    ) -> None:
+        """Its state is worked out only when the menu opens, so a drag pays nothing for it."""
+        action = menu.addAction(text)
+        action.setShortcuts([QKeySequence(each) for each in keys.split()])
+        action.setCheckable(ticked is not None)
+        action.triggered.connect(lambda: enabled() and act())
+
+        def update() -> None:
+            action.setEnabled(enabled())
+            action.setChecked(bool(ticked and ticked()))
+
+        menu.aboutToShow.connect(update)
+        menu.aboutToHide.connect(lambda: action.setEnabled(True))
+        self._window.addAction(action)  # Shortcuts go on working while the menu bar is hidden.
+
+    def _file(self, menu: QMenu) -> None:
+        add, documents, exporter = partial(self._add, menu), self.documents, self.exporter
+        add("&New", "Ctrl+N", documents.new)
+        add("&Open…", "Ctrl+O", documents.choose_and_open)
+        recent = menu.addMenu("Open &recent")
+        recent.aboutToShow.connect(partial(self._list_recent, recent))
+        add("&Save", "Ctrl+S", documents.save)
+        add("Save &as…", "Ctrl+Shift+S", partial(documents.save, ask=True))
+        menu.addSeparator()
+        add("Export &figure…", "Ctrl+E", exporter.save_figure)
+        add("Export n&umbers…", "Ctrl+Shift+E", exporter.save_numbers)
+        add(
+            "&Light background in figures",
+            "",
+            lambda: self.preferences.change(light_figures=not self.preferences.light_figures),
+            ticked=lambda: self.preferences.light_figures,
+        )
+        menu.addSeparator()
+        add("&Quit", "Ctrl+Q", self._window.close)
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in map(Path, self.preferences.recent):
+            menu.addAction(path.name.replace("&", "&&"), partial(self.documents.open, path))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def _edit(self, menu: QMenu) -> None:
+        add, store, exporter = partial(self._add, menu), self._window.store, self.exporter
+        add("&Undo", "Ctrl+Z", store.undo, enabled=lambda: store.history.can_undo)
+        add("&Redo", "Ctrl+Shift+Z Ctrl+Y", store.redo, enabled=lambda: store.history.can_redo)
+        menu.addSeparator()
+        add(
+            "&New sample",
+            "Ctrl+R",
+            store.reseed,
+            enabled=lambda: bool(store.session.settings.reseed_label()),
+        )
+        add("Reset this &view", "Ctrl+Shift+R", store.reset)
+        add("&Stop", "Esc", lambda: self._window.page.cancel())
+        menu.addSeparator()
+        add("Copy &figure", "Ctrl+Shift+C", exporter.copy_figure)
+        add("Copy as &command", "", partial(exporter.copy_recipe, recipes.command))
+        add("Copy as &Python", "", partial(exporter.copy_recipe, recipes.python))
+
+    def _data(self, menu: QMenu) -> None:
+        add, data = partial(self._add, menu), self.data
+        add("&Open a table…", "", self.documents.choose_and_open)
+        add("&Paste a table", "Ctrl+V", data.paste)
+        add("&Type numbers…", "", data.type_numbers)
+        menu.addSeparator()
+        add("Show my &data", "Ctrl+D", data.toggle_pane, ticked=data.is_pane_open)
+        add("Show a plot's &values", "Ctrl+T", self.exporter.show_values)
+
+    def _view(self, menu: QMenu) -> None:
+        add, show, store = partial(self._add, menu), self.presenter, self._window.store
+        add(
+            "&Projector", "F11", show.toggle_projector, ticked=lambda: store.display.theme.projector
+        )
+        add("&Dark", "Ctrl+Shift+D", show.toggle_dark, ticked=lambda: store.display.theme.dark)
+        add("&Larger text", "Ctrl++ Ctrl+=", partial(show.resize_text, 1))
+        add("&Smaller text", "Ctrl+-", partial(show.resize_text, -1))
+        add("&Usual text size", "Ctrl+0", partial(show.resize_text, 0))
+        menu.addSeparator()
+        add("Pin as a &ghost", "F3", show.toggle_ghost, ticked=show.has_ghost)
+        add("&Hide the answer", "F6", show.toggle_answer, ticked=lambda: store.display.hide_answer)
+        add("Lock the &axes", "F7", show.toggle_lock, ticked=lambda: store.display.lock_axes)
+        menu.addSeparator()
+        add("Show or fold the gu&ide", "F8", show.toggle_guide)
+        add("Show or fold the &controls", "F9", show.toggle_controls)
+        add("&Next view", "Ctrl+PgDown", partial(show.step_view, 1))
+        add("P&revious view", "Ctrl+PgUp", partial(show.step_view, -1))
+
+    def _learn(self, menu: QMenu) -> None:
+        add, room = partial(self._add, menu), self.classroom
+        course = menu.addMenu("The &course")
+        course.aboutToShow.connect(partial(room.list_course, course))
+        menu.addSeparator()
+        add("&Next step", "PgDown", partial(room.turn, 1), enabled=room.is_playing)
+        add("&Previous step", "PgUp", partial(room.turn, -1), enabled=room.is_playing)
+        add("&Restore the step's scene", "F5", room.restore_scene, enabled=room.is_open)
+        add("Start this lesson a&gain", "", room.start_again, enabled=room.is_playing)
+        add("&Leave the lesson", "", room.leave, enabled=room.is_open)
+        menu.addSeparator()
+        add("&Write a lesson", "", room.write_new)
+        add("&Edit this lesson", "", room.edit, enabled=room.is_playing)
+        add("&Add this scene as a step", "Ctrl+L", room.add_step)
+        add(
+            "Export a &handout…",
+            "",
+            partial(self.office.export_handout, False),
+            enabled=room.is_open,
+        )
+        add(
+            "Export it with an&swers…",
+            "",
+            partial(self.office.export_handout, True),
+            enabled=room.is_open,
+        )
+        add("&Mark hand-ins…", "", self.office.mark)
+
+    def _help(self, menu: QMenu) -> None:
+        add, window = partial(self._add, menu), self._window
+        add("&Manual", "F1", partial(manual.show_manual, window))
+        add(
+            "&This tab",
+            "Shift+F1",
+            lambda: manual.show_manual(window, f"tabs/{window.store.session.panel}.md"),
+        )
+        add("&Keyboard shortcuts", "Ctrl+/", partial(manual.show_shortcuts, window))
+        add("&About and licences", "", partial(manual.show_about, window))
