@@ -9,7 +9,7 @@ from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.order_draws import OrderDraws
 from estimgui.stats.picks import SHORT, Stream, block_rows
 from estimgui.stats.samples import LeftOut, Picked, Samples, Variable
-from estimgui.stats.statistics import Statistic, Tuning
+from estimgui.stats.statistics import Statistic, Tuning, plug_in_error
 
 INNER_RESAMPLES = 50
 
@@ -100,6 +100,15 @@ class Bootstrap:
     def formula_error(self) -> float:
         formula = self.statistic.formula
         return float(formula.value(self._whole, self.tuning)[0]) if formula else np.nan
+
+    @cached_property
+    def ideal_error(self) -> float:
+        """The standard error that endless resampling would give; NaN unless it is an average."""
+        return (
+            float(plug_in_error(self._whole, self.tuning)[0])
+            if self.statistic.is_average
+            else np.nan
+        )
 
     def errors(self, wanted: range) -> Iterator[Floats]:
         """Each resample's own standard error: by formula for an average, else by its bootstrap."""

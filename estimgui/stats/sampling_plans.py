@@ -2,14 +2,15 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
 import numpy as np
 
 from estimgui.stats.arrays import Floats
-from estimgui.stats.draws import normal_samples, uniform_samples
+from estimgui.stats.draws import uniform_samples
+from estimgui.stats.families import FAMILIES
 from estimgui.stats.populations import Member
 from estimgui.stats.progress import batches
 from estimgui.stats.samples import Picked, Summaries
@@ -96,23 +97,52 @@ class Tabled(Summaries):
         return np.array([middle + np.average(self.values - middle, weights=weights)])
 
 
+_STANDARD_NORMAL = Modelled(Member(FAMILIES["normal"], (0.0, 1.0)))
+_TABLE_SIZE = 65_536
+
+Part = Modelled | Tabled
+_Lookup = Callable[[Part, Floats], Floats]
+
+
+def _exactly(part: Part, uniforms: Floats) -> Floats:
+    return part.at(uniforms)
+
+
+@lru_cache(maxsize=4)
+def _quantile_table(member: Member) -> Tabled:
+    return Tabled(member.sample(midpoints(_TABLE_SIZE)))
+
+
+def _from_table(part: Part, uniforms: Floats) -> Floats:
+    """Four times as quick, and far inside simulation error unless samples are large."""
+    if isinstance(part, Modelled) and not part.member.family.discrete:
+        return _quantile_table(part.member).at(uniforms) + part.shift
+    return part.at(uniforms)
+
+
 class Plan(ABC):
     """With `missed`, sampling never reaches that share of the first variable's lowest values."""
 
-    parts: Sequence[Modelled | Tabled]
+    parts: Sequence[Part]
 
     @abstractmethod
-    def _columns(self, first: Floats, seed: int, samples: range, stream: str) -> list[Floats]:
-        """Every column, given the uniform numbers behind the first."""
+    def _columns(self, at: _Lookup, first: Floats, second: Callable[[], Floats]) -> list[Floats]:
+        """Every column, from one or two independent sets of uniform numbers."""
 
     def draw(
-        self, seed: int, samples: range, n: int, missed: float = 0, stream: str = "sample"
+        self,
+        seed: int,
+        samples: range,
+        n: int,
+        missed: float = 0,
+        stream: str = "population",
+        at: _Lookup = _exactly,
     ) -> list[Floats]:
         """For each column, a row of `n` values a sample."""
         first = uniform_samples(seed, samples, n, stream)
         if missed:
             first = np.minimum(missed + (1 - missed) * first, 1 - 2.0**-53)
-        return self._columns(first, seed, samples, f"{stream}/second")
+        return self._columns(at, first, lambda: uniform_samples(seed, samples, n, f"{stream}/2"))
 
     def truth(self, statistic: Statistic, tuning: Tuning) -> float:
         return float(statistic.value(self.parts, tuning)[0])
@@ -127,9 +157,9 @@ class Plan(ABC):
         self, statistic: Statistic, tuning: Tuning, samples: int, n: int, missed: float
     ) -> Floats:
         """The statistic in fresh samples: its sampling distribution, the same for every seed."""
-        found = []
+        found, at = [], _from_table if n <= _TABLE_SIZE // 256 else _exactly
         for batch in batches(samples, n, cells=16_000):
-            columns = self.draw(0, batch, n, missed, "fresh")
+            columns = self.draw(0, batch, n, missed, "repeats", at)
             if statistic.layout != "pairs" and not statistic.is_average:
                 columns = [np.sort(rows) for rows in columns]
             found.append(statistic.value([Picked.from_rows(rows) for rows in columns], tuning))
@@ -139,14 +169,11 @@ class Plan(ABC):
 class Independent(Plan):
     """One variable, or two groups."""
 
-    def __init__(self, *parts: Modelled | Tabled) -> None:
+    def __init__(self, *parts: Part) -> None:
         self.parts = parts
 
-    def _columns(self, first: Floats, seed: int, samples: range, stream: str) -> list[Floats]:
-        return [self.parts[0].at(first)] + [
-            part.at(uniform_samples(seed, samples, first.shape[1], stream))
-            for part in self.parts[1:]
-        ]
+    def _columns(self, at: _Lookup, first: Floats, second: Callable[[], Floats]) -> list[Floats]:
+        return [at(self.parts[0], first), *(at(part, second()) for part in self.parts[1:])]
 
 
 class TabledPairs(Plan):
@@ -154,8 +181,8 @@ class TabledPairs(Plan):
         order = np.argsort(x, kind="stable")
         self.parts = Tabled(x[order]), Tabled(y[order])
 
-    def _columns(self, first: Floats, seed: int, samples: range, stream: str) -> list[Floats]:
-        return [part.at(first) for part in self.parts]
+    def _columns(self, at: _Lookup, first: Floats, second: Callable[[], Floats]) -> list[Floats]:
+        return [at(part, first) for part in self.parts]
 
 
 class LinePairs(Plan):
@@ -164,12 +191,8 @@ class LinePairs(Plan):
     def __init__(self, x: Modelled, correlation: float) -> None:
         self.parts = x, _Response(x.member, correlation=correlation)
         self._correlation = correlation
+        self._noise = math.sqrt((1 - correlation**2) * x.variance()[0])
 
-    @cached_property
-    def _noise(self) -> float:
-        return math.sqrt((1 - self._correlation**2) * self.parts[0].variance()[0])
-
-    def _columns(self, first: Floats, seed: int, samples: range, stream: str) -> list[Floats]:
-        x = self.parts[0].at(first)
-        noise = normal_samples(seed, samples, first.shape[1], stream)
-        return [x, self._correlation * x + self._noise * noise]
+    def _columns(self, at: _Lookup, first: Floats, second: Callable[[], Floats]) -> list[Floats]:
+        x = at(self.parts[0], first)
+        return [x, self._correlation * x + self._noise * at(_STANDARD_NORMAL, second())]

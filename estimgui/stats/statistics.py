@@ -76,11 +76,12 @@ def _slope(columns: Sequence[Summaries], _: Tuning) -> Floats:
 
 
 def _mean_error(columns: Sequence[Samples], _: Tuning) -> Floats:
-    return np.sqrt(np.add.reduce([x.variance() / x.size for x in columns]))
+    return np.sqrt(sum([x.variance() / x.size for x in columns]))
 
 
-def _proportion_error(columns: Sequence[Samples], _: Tuning) -> Floats:
-    return np.sqrt(np.add.reduce([x.scatter(x) / x.size**2 for x in columns]))
+def plug_in_error(columns: Sequence[Samples], _: Tuning) -> Floats:
+    """Of a mean or a difference of means, with divisor n."""
+    return np.sqrt(sum([x.scatter(x) / x.size**2 for x in columns]))
 
 
 def _sd_error(columns: Sequence[Samples], _: Tuning) -> Floats:
@@ -119,7 +120,7 @@ _MEDIAN = Statistic("median", lambda c, _: c[0].quantile(0.5), location=True, by
 _PROPORTION = Statistic(
     "proportion",
     _MEAN.value,
-    formula=Formula("√(p(1 − p)/n)", _proportion_error),
+    formula=Formula("√(p(1 − p)/n)", plug_in_error),
     bounds=(0, 1),
     binary=True,
     location=True,
@@ -175,6 +176,6 @@ STATISTICS = {
     ),
     "median_difference": _difference("difference of medians", _MEDIAN),
     "proportion_difference": _difference(
-        "difference of proportions", _PROPORTION, Formula("√Σp(1 − p)/n", _proportion_error)
+        "difference of proportions", _PROPORTION, Formula("√Σp(1 − p)/n", plug_in_error)
     ),
 }

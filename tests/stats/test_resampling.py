@@ -127,8 +127,8 @@ def test_drawing_by_rank_has_the_law_of_plain_resampling(name):
 
 def test_a_resample_drawn_by_rank_fills_in_evenly():
     bootstrap = boot("quantile", np.arange(64.0))
-    picks = np.array([bootstrap.resample(i)[0] for i in range(400)])
-    for part in (picks.ravel(), picks[:, :4].ravel()):
+    picks = np.array([bootstrap.resample(i)[0] for i in range(200)])
+    for part in (picks.ravel(), picks[:, :8].ravel()):
         assert stats.chisquare(np.bincount(part, minlength=64)).pvalue > 0.001
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.messages import InputError, Notice, count
-from estimgui.panels.bootstrap.data import SHORT_RUN, Known, known, run_key, short_run
-from estimgui.panels.bootstrap.findings import methods_for, side_missed
+from estimgui.panels.bootstrap.data import Known, known, run_key, short_run
+from estimgui.panels.bootstrap.findings import ends_of, methods_for, side_missed
 from estimgui.panels.bootstrap.settings import (
     PopulationSettings,
     level_setting,
@@ -22,22 +22,30 @@ from estimgui.session.memo import Memo
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
 from estimgui.stats.arrays import Floats
-from estimgui.stats.bootstrap_intervals import METHODS, Ends, Evidence, NoInterval
+from estimgui.stats.bootstrap_intervals import METHODS, Evidence
 from estimgui.stats.picks import block_rows
 from estimgui.stats.progress import report
 
+_USUAL_RESAMPLES = 1000
+MOST_SAMPLES = 10_000
 MOST_KEPT = 5_000_000  # replicates held, so that another level needs no resampling
 
 
 class CoverageSettings(PopulationSettings):
     n = size_setting(10)
-    resamples = resamples_setting(SHORT_RUN, (100, 2000), most=5000)
+    resamples = resamples_setting(_USUAL_RESAMPLES, (100, 2000), most=5000)
     level = level_setting(more=True)
+    # Sliders stay quick because they start the study afresh, with a few samples.
     samples = Integer(
-        1000,
+        10,
         "Samples",
         "How many samples to draw from the population. Each gets its own bootstrap.",
-        Scale((20, 2000), (1, 10_000), log=True),
+        Scale((1, MOST_SAMPLES)),
+        control=False,
+        follows=(
+            *("n", "resamples", "missed", "p", "second_p", "gap", "rho"),
+            *("trim", "quantile", "lower_quantile"),
+        ),
     )
     method = method_setting(more=False)
     studentized = studentized_setting()
@@ -45,6 +53,10 @@ class CoverageSettings(PopulationSettings):
     @property
     def studentize(self) -> bool:
         return self.studentized or METHODS[self.method].needs_pivots
+
+    @property
+    def most_samples(self) -> int:
+        return min(MOST_SAMPLES, MOST_KEPT // self.resamples)
 
     def reseed_label(self) -> str | None:
         return "New samples"
@@ -90,17 +102,10 @@ _studies: Memo[dict[int, Evidence]] = Memo(1)
 _tallies: Memo[dict[str, Tally]] = Memo(1)
 
 
-def _ends(method: str, evidence: Evidence, level: float) -> Ends:
-    try:
-        return METHODS[method].interval(evidence, level)
-    except NoInterval:
-        return math.nan, math.nan
-
-
 def _tally(settings: CoverageSettings, study: list[Evidence], truth: float) -> dict[str, Tally]:
     found = {}
     for method in methods_for(settings.studentize):
-        ends = np.array([_ends(method, evidence, settings.level) for evidence in study])
+        ends = np.array([ends_of(evidence, method, settings.level) for evidence in study])
         sides = side_missed(ends[:, 0], ends[:, 1], truth)
         found[method] = Tally(ends, np.where(np.isnan(ends[:, 0]), np.nan, sides))
     return found
@@ -134,7 +139,7 @@ def compute(settings: CoverageSettings, sample: Sample) -> CoverageResult:
     truth = source.population.truth(settings.chosen, settings.tuning)
     if math.isnan(truth):
         raise InputError(f"{no_truth(settings)} to cover; choose another population or statistic.")
-    if samples * settings.resamples > MOST_KEPT:
+    if samples > settings.most_samples:
         raise InputError(
             f"{samples:,} samples of {settings.resamples:,} resamples each are more than "
             f"{MOST_KEPT:,} in all; lower one of the two."
@@ -153,11 +158,15 @@ def compute(settings: CoverageSettings, sample: Sample) -> CoverageResult:
         batch = range(start, min(samples, start + block_rows(n)))
         drawn = source.population.draw(settings.seed, batch, n, settings.missed)
         for index, *columns in zip(batch, *drawn, strict=True):
-            run = short_run(settings, columns, index)
+            run = short_run(settings, columns, index, _USUAL_RESAMPLES)
             done[index] = run.evidence(settings.resamples, settings.studentize, watch)
     study = [done[index] for index in range(samples)]
     tallies = _tallies.get((key, samples, settings.level), lambda: _tally(settings, study, truth))
     return _result(source, truth, study, tallies)
+
+
+def _study(id: str, label: str, **changes: object) -> Preset:
+    return Preset(id, label, {"samples": 1000, **changes})
 
 
 VIEW = View(
@@ -167,20 +176,13 @@ VIEW = View(
     CoverageSettings,
     compute,
     [
-        Preset("ten_skewed", "10 skewed values"),
-        Preset("ten_normal", "10 normal values", {"family": "normal"}),
-        Preset("studentize", "Studentizing helps", {"studentized": True, "method": "studentized"}),
-        Preset("hundred", "100 skewed values", {"n": 100}),
-        Preset("tiny_coverage", "Failure: only 3 values", {"family": "normal", "n": 3}),
-        Preset(
-            "maximum_coverage",
-            "Failure: the maximum",
-            {"statistic": "maximum", "family": "uniform"},
-        ),
-        Preset(
-            "biased_coverage",
-            "Failure: a biased sample",
-            {"family": "normal", "n": 50, "missed": 0.3},
-        ),
+        Preset("first_samples", "The first ten samples"),
+        _study("ten_normal", "n = 10, normal"),
+        _study("ten_skewed", "n = 10, skewed", family="exponential"),
+        _study("studentize", "Studentizing helps", family="exponential", method="studentized"),
+        _study("hundred", "n = 100, skewed", family="exponential", n=100),
+        _study("tiny_coverage", "Failure: only 3 values", n=3),
+        _study("maximum_coverage", "Failure: the maximum", statistic="maximum", family="uniform"),
+        _study("biased_coverage", "Failure: a biased sample", n=50, missed=0.3),
     ],
 )

@@ -9,7 +9,7 @@ from estimgui.panels.bootstrap.histogram import bins_for, truth_marks
 from estimgui.session.sample import Sample
 from estimgui.stats.bootstrap_intervals import METHODS
 from estimgui.ui.plot.marks import Axis, Chart, Mark, Points, Role, Rule, Segments
-from estimgui.ui.scene import Grid, Headline, Scene, row, stack
+from estimgui.ui.scene import Action, Grid, Headline, Scene, row, stack
 
 _SHOWN = 100
 
@@ -32,7 +32,7 @@ def _intervals(settings: CoverageSettings, result: CoverageResult) -> Chart:
             words.quantity(settings, result.source.names, result.source.groups),
             include=bins_for(shown, 1).usual,
         ),
-        Axis("Sample", (0, len(ends) + 1), whole=True),
+        Axis("Sample", (0, max(20, len(ends)) + 1), whole=True),
         marks + truth_marks(result.truth),
     )
 
@@ -42,9 +42,10 @@ def _record(settings: CoverageSettings, result: CoverageResult) -> Chart:
     shares = 100 * np.array([result.tallies[method].share(0) for method in methods])
     reach = 200 * np.array([result.tallies[method].error for method in methods])
     lanes, level = np.arange(len(methods)), 100 * settings.level
+    lowest = max(0, level - 15) if settings.samples >= _SHOWN else 0
     return Chart(
         "Coverage, ± 2 simulation errors",
-        Axis("Intervals that hold the truth, %", include=(max(0, level - 15), 100)),
+        Axis("Intervals that hold the truth, %", include=(lowest, 100)),
         Axis("", categories=[words.capital(METHODS[method].label) for method in methods]),
         [
             Rule(x=level, role="theory", label="Promised"),
@@ -71,7 +72,11 @@ def _table(settings: CoverageSettings, result: CoverageResult) -> Grid:
     ]
     highlight = list(result.tallies).index(settings.method)
     return Grid(
-        "", ["Method", "Holds", "Too low", "Too high"], rows, highlight=highlight, answers=(1, 2, 3)
+        "",
+        ["Method", "Holds", "Lies below", "Lies above"],
+        rows,
+        highlight=highlight,
+        answers=(1, 2, 3),
     )
 
 
@@ -79,6 +84,12 @@ def _sentence(settings: CoverageSettings, tally: Tally) -> str:
     label, promised = METHODS[settings.method].label, words.level_text(settings)
     if not tally.defined:
         return f"No sample gave a {label} interval."
+    if len(tally.ends) < _SHOWN:
+        hits = round(tally.share(0) * tally.defined)
+        return (
+            f"Each line is one sample's interval, and {hits} of {tally.defined} held the truth. "
+            f"That is too few to test the promise of {promised}: add 1,000 samples."
+        )
     start = (
         f"The {promised} {label} interval held the truth in {percent(tally.share(0), 1)} of samples"
     )
@@ -89,17 +100,26 @@ def _sentence(settings: CoverageSettings, tally: Tally) -> str:
         return f"{start}: more than it promises, so it is wider than it needs to be."
     low, high = tally.share(-1), tally.share(1)
     lean = (
-        " Most misses are too low."
+        " Most misses lie below."
         if low > 2 * high
-        else " Most misses are too high."
+        else " Most misses lie above."
         if high > 2 * low
         else ""
     )
     return f"{start}: less than it promises.{lean}"
 
 
+def _add(more: int, settings: CoverageSettings) -> Action:
+    return Action(
+        f"+{count(more, 'sample')}",
+        lambda now: {"samples": min(now.most_samples, now.samples + more)},
+        enabled=settings.samples < settings.most_samples,
+    )
+
+
 def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> Scene:
     tally = result.tallies[settings.method]
+    start_over = Action("Start over", lambda _: {"samples": 1}, settings.samples > 1)
     error = f"± {100 * tally.error:.1f} simulation" if tally.defined else ""
     return Scene(
         row(
@@ -119,4 +139,5 @@ def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> 
             Headline("Samples", f"{len(tally.ends):,}", f"of n = {settings.n:,}"),
         ],
         _sentence(settings, tally),
+        actions=[*(_add(more, settings) for more in (1, 100, 1000)), start_over],
     )

@@ -14,7 +14,6 @@ from estimgui.stats.bootstrap_run import Run
 from estimgui.stats.resampling import Bootstrap
 from estimgui.stats.sampling_plans import Independent, Plan, Tabled, TabledPairs
 
-SHORT_RUN = 500
 _SMALLEST_RANGE = 1e-50
 _POPULATION_KEYS = ("family", "p", "second_p", "gap", "rho", "first", "second")
 
@@ -74,6 +73,8 @@ def _observe(settings: BootstrapSettings, sample: Sample) -> Observed:
     if statistic.layout != "groups":
         return Observed([sample[key] for key in keys], names)
     groups, labels = (settings.first, settings.second), sample.labels("group")
+    if settings.first == settings.second:
+        raise InputError(f"Both groups are {settings.first!r}; choose two different groups.")
     places = tuple(np.flatnonzero(labels == group) for group in groups)
     for group, rows in zip(groups, places, strict=True):
         if len(rows) < 2:
@@ -117,9 +118,11 @@ def _bootstrap(settings: BootstrapSettings, columns: list[Floats]) -> partial[Bo
     return partial(Bootstrap, columns, statistic, tuning, settings.seed, settings.separately)
 
 
-def short_run(settings: BootstrapSettings, columns: list[Floats], index: int) -> Run:
-    """One of many, each with resamples of its own."""
-    return Run(_bootstrap(settings, columns)(f"short run {index}", SHORT_RUN))
+def short_run(
+    settings: BootstrapSettings, columns: list[Floats], index: int, resamples: int
+) -> Run:
+    """One of many, each with resamples of its own, drawn so many at a time."""
+    return Run(_bootstrap(settings, columns)(f"short run {index}", resamples))
 
 
 def run_key(settings: BootstrapSettings) -> tuple[object, ...]:

@@ -42,7 +42,7 @@ class Interval:
 def side_missed(low: Floats, high: Floats, truth: float) -> Floats:
     """−1 for an interval below the truth, 1 for one above, and 0 for a hit, ends included."""
     slack = 1e-12 * (high - low) + 1e-15 * abs(truth)
-    return (low > truth + slack).astype(float) - (high < truth - slack)
+    return np.where(low > truth + slack, 1.0, np.where(high < truth - slack, -1.0, 0.0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +85,8 @@ class Findings:
         }
         if self.settings.chosen.formula:
             found["formula_standard_error"] = self.run.bootstrap.formula_error
+        if self.settings.chosen.is_average:
+            found["ideal_standard_error"] = self.run.bootstrap.ideal_error
         for method in self.intervals:
             interval = self.interval(method)
             found[f"{method}_interval"] = interval and interval.ends
@@ -144,7 +146,14 @@ def methods_for(studentize: bool) -> list[str]:
     return [key for key, method in METHODS.items() if studentize or not method.needs_pivots]
 
 
-def interval_of(evidence: Evidence, method: str, level: float) -> Interval | str:
+def ends_of(evidence: Evidence, method: str, level: float) -> Ends:
+    try:
+        return METHODS[method].interval(evidence, level)
+    except NoInterval:
+        return math.nan, math.nan
+
+
+def _interval_of(evidence: Evidence, method: str, level: float) -> Interval | str:
     try:
         ends = METHODS[method].interval(evidence, level)
     except NoInterval as why:
@@ -173,7 +182,7 @@ def find(
 
     def result(resamples: int, evidence: Evidence) -> Result:
         methods = methods_for(evidence.pivots is not None)
-        intervals = {method: interval_of(evidence, method, settings.level) for method in methods}
+        intervals = {method: _interval_of(evidence, method, settings.level) for method in methods}
         return finish(Findings(settings, data, run, run.values(resamples), evidence, intervals))
 
     def watch(share: float, ready: int) -> None:

@@ -24,7 +24,8 @@ class Bins:
     reach: tuple[float, float]
 
     def index(self, values: Floats | float) -> Floats:
-        return np.floor((np.asarray(values) - self.origin) / self.width)
+        index: Floats = np.floor((np.asarray(values) - self.origin) / self.width)
+        return index
 
     def centre(self, index: Floats) -> Floats:
         return self.origin + (index + 0.5) * self.width
@@ -40,20 +41,22 @@ def _lattice_step(ordered: Floats, extent: float) -> float:
     return step if np.abs(multiples - multiples.round()).max() < 1e-3 else 0.0
 
 
-def bins_for(ordered: Floats, count: int, least_width: float = 0) -> Bins:
-    """About `count` bins over the bulk of the values. Wild tails are left off."""
+def bins_for(
+    ordered: Floats, count: int, least_width: float = 0, whole_range: bool = False
+) -> Bins:
+    """About `count` bins over the bulk of the values. Wild tails are left off unless wanted."""
     first, last = float(ordered[0]), float(ordered[-1])
-    low, middle, high = (sorted_quantile(ordered, share) for share in (0.1, 0.5, 0.9))
+    low, high = (first, last) if whole_range else (sorted_quantile(ordered, p) for p in (0.1, 0.9))
     spare = 3 * ((high - low) or (last - first))
     usual = max(first, low - spare), min(last, high + spare)
     size = max(abs(first), abs(last))
     extent = max(usual[1] - usual[0], 1e-13 * size * count) if last > first else (size or 1) / 5
-    width = max(extent / count, least_width)
-    anchor = float(ordered[ordered.searchsorted(middle)])
-    origin = anchor - width / 2
-    if step := _lattice_step(ordered, extent):
+    # The bins end where the values do, so none straddles a limit such as a correlation of 1.
+    width = max(extent / count * (1 + 1e-9), least_width)
+    origin = usual[0] if last > first else first - width / 2
+    if step := _lattice_step(ordered, max(extent, width)):
         width = step * max(1, round(width / step))
-        origin = anchor - step / 2
+        origin = float(ordered[len(ordered) // 2]) - step / 2
     reach = min(usual[0], low - spare) - width, max(usual[1], high + spare) + width
     if last == first:
         usual = first - extent / 2, last + extent / 2
@@ -81,7 +84,7 @@ class Histogram:
         ends = np.clip(ordered[[0, -1]] if len(ordered) else bins.usual, *bins.reach)
         first, last = bins.index(ends)
         edges = bins.origin + bins.width * np.arange(first, min(last, first + _MOST_BARS) + 2)
-        counts = np.diff(ordered.searchsorted(edges))
+        counts = np.diff(bins.index(ordered).searchsorted(np.arange(len(edges)) + first))
         return cls(edges, counts, len(ordered) - int(counts.sum()))
 
     @property

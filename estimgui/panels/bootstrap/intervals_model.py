@@ -43,7 +43,7 @@ VIEW = View(
         Preset(
             "agree",
             "Normal data: they agree",
-            {"source": "simulated", "family": "normal", "n": 100, "studentized": True},
+            {"source": "simulated", "n": 100, "studentized": True},
         ),
         Preset("past_one", "A correlation above 1?", {"statistic": "correlation"}),
         Preset("shaky_ends", "Too few resamples", {"resamples": 100}),

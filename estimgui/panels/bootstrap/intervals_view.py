@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from estimgui.messages import percent, show
+from estimgui.messages import count, percent, show
 from estimgui.panels.bootstrap import words
 from estimgui.panels.bootstrap.findings import Findings
 from estimgui.panels.bootstrap.histogram import Histogram, replicate_bins
@@ -51,9 +51,10 @@ def _chart(settings: IntervalSettings, found: Findings) -> Chart:
             answer=True,
         ),
     ]
+    made = count(len(found.values), "replicate")
     names = [words.capital(METHODS[method].label) for method in reversed(found.intervals)]
     return Chart(
-        f"{len(found.values):,} replicates{histogram.note}, and {words.level_text(settings)} intervals",
+        f"{words.level_text(settings)} intervals from {made}{histogram.note}",
         Axis(words.quantity_of(found), include=bins.usual),
         Axis("", (-0.7, floor + _HISTOGRAM_HEIGHT + 0.2), categories=names),
         marks,
@@ -83,28 +84,28 @@ def _sentence(found: Findings) -> str:
     for one in intervals:
         if one.ends[0] < lowest - 1e-12 or one.ends[1] > highest + 1e-12:
             return (
-                f"The {one.label} interval reaches values that no {found.settings.chosen.label} can "
-                "take. Percentile and BCa never do: their ends are read off the replicates."
+                f"The {one.label} interval reaches values that no {found.settings.chosen.label} "
+                "can take. Percentile and BCa never do: they read their ends off the replicates."
             )
     gap = float(np.ptp([one.ends for one in intervals], axis=0).max())
     noise = max(error for one in intervals for error in one.errors if math.isfinite(error))
     if noise > 0.06 * width:
         return (
-            f"Other resamples would move an end by about {show(noise, 2)}. Draw more of them before "
+            f"Other resamples would move an end by about {show(noise, 2)}. Draw more before "
             "you compare the methods."
         )
     if gap < 0.1 * width:
-        return "The methods nearly agree, as they do when the replicates form an even bell around the estimate."
+        return "The methods nearly agree, as they do when the replicates form an even bell."
     return (
-        f"The ends differ by up to {percent(gap / width)} of the percentile interval's width, so the "
-        "method matters here. The Coverage view tests which to trust."
+        f"The ends differ by up to {percent(gap / width)} of the percentile interval's width, "
+        "so the method matters here. The Coverage view tests which to trust."
     )
 
 
 def draw(settings: IntervalSettings, sample: Sample, result: BootstrapResult) -> Scene:
     found, replicates = result.found, result.found.replicates
     return Scene(
-        stack(_chart(settings, found), _table(found), weights=(3.2, 1)),
+        stack(_chart(settings, found), _table(found), weights=(4.2, 1)),
         [
             words.estimate_headline(found),
             words.error_headline(found),
@@ -112,7 +113,9 @@ def draw(settings: IntervalSettings, sample: Sample, result: BootstrapResult) ->
             Headline(
                 "Bootstrap bias",
                 show(replicates.bias, 2),
-                words.simulated_note(replicates.bias_error),
+                words.simulated_note(
+                    replicates.bias_error, 0 if settings.chosen.is_average else math.nan
+                ),
             ),
         ],
         _sentence(found),

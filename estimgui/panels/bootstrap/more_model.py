@@ -7,7 +7,6 @@ import numpy as np
 
 from estimgui.messages import Notice
 from estimgui.panels.bootstrap.data import (
-    SHORT_RUN,
     Known,
     drawn,
     known,
@@ -15,7 +14,7 @@ from estimgui.panels.bootstrap.data import (
     short_run,
     shown_sample,
 )
-from estimgui.panels.bootstrap.findings import Findings, find, interval_of
+from estimgui.panels.bootstrap.findings import Findings, ends_of, find
 from estimgui.panels.bootstrap.resample_model import BootstrapResult
 from estimgui.panels.bootstrap.settings import PopulationSettings, resamples_setting, size_setting
 from estimgui.panels.bootstrap.truth_model import no_truth
@@ -27,7 +26,8 @@ from estimgui.stats.bootstrap_intervals import Evidence
 from estimgui.stats.progress import report
 from estimgui.stats.replicates import Replicates
 
-GROWTH = (1, 2, 4, 8, 16)
+GROWTH = (1, 4, 16)
+_RESAMPLES_OF_MORE_DATA = 500
 _FIRST_COUNT = 20
 
 
@@ -44,8 +44,7 @@ class Path:
 
     @classmethod
     def of(cls, sizes: list[int], steps: list[Replicates], level: float) -> "Path":
-        found = [interval_of(Evidence(step, math.nan), "percentile", level) for step in steps]
-        ends = [(math.nan, math.nan) if isinstance(one, str) else one.ends for one in found]
+        ends = [ends_of(Evidence(step, math.nan), "percentile", level) for step in steps]
         estimates = [step.estimate for step in steps]
         return cls(np.array(sizes, dtype=float), np.array(estimates), np.array(ends))
 
@@ -69,15 +68,15 @@ def _grow(settings: MoreSettings, source: Known, sizes: list[int]) -> list[Repli
     largest = drawn(settings, source, sizes[-1]).columns
     found = []
     for n in sizes:
-        run = short_run(settings, [column[:n] for column in largest], n)
-        values = run.values(SHORT_RUN, lambda *_: report(0))
+        run = short_run(settings, [column[:n] for column in largest], n, _RESAMPLES_OF_MORE_DATA)
+        values = run.values(_RESAMPLES_OF_MORE_DATA, lambda *_: report(0))
         found.append(Replicates(values, run.bootstrap.estimate))
     return found
 
 
 def _checkpoints(resamples: int) -> list[int]:
     """The same ones whatever the total, so that more resamples only lengthen the curve."""
-    ladder = (round(_FIRST_COUNT * 10 ** (step / 8)) for step in range(40))
+    ladder = (round(_FIRST_COUNT * 10 ** (step / 6)) for step in range(30))
     return [*(count for count in ladder if count < resamples), resamples]
 
 
@@ -86,8 +85,7 @@ def compute(settings: MoreSettings, sample: Sample) -> Result:
     truth = source.population.truth(settings.chosen, settings.tuning)
     data = shown_sample(settings, source)
     sizes = [settings.n * factor for factor in GROWTH]
-    grown = _grown.get((data, run_key(settings)), lambda: _grow(settings, source, sizes))
-    by_size = Path.of(sizes, grown, settings.level)
+    grown = _grown.get((data, run_key(settings)), lambda: _grow(settings, source, sizes[1:]))
 
     def finish(found: Findings) -> Result:
         counts = _checkpoints(len(found.values))
@@ -96,6 +94,7 @@ def compute(settings: MoreSettings, sample: Sample) -> Result:
             lambda: [Replicates(found.values[:count], found.estimate) for count in counts],
         )
         by_resamples = Path.of(counts, steps, settings.level)
+        by_size = Path.of(sizes, [found.replicates, *grown], settings.level)
         quantities = found.quantities() | {
             "truth": truth,
             "resample_counts": counts,
@@ -122,6 +121,6 @@ VIEW = View(
     [
         Preset("more_data", "Only data narrow it"),
         Preset("many_resamples", "100,000 resamples", {"resamples": 100_000}),
-        Preset("more_biased_data", "More biased data", {"family": "normal", "missed": 0.3}),
+        Preset("more_biased_data", "More biased data", {"missed": 0.3}),
     ],
 )

@@ -67,7 +67,7 @@ def draw(settings: MoreSettings, sample: Sample, result: MoreResult) -> Scene:
                     show(right.widths[step]),
                     f"n = {sizes[step]:,}",
                 )
-                for step in (2, 4)
+                for step in (1, 2)
             ),
             words.error_headline(found),
         ],

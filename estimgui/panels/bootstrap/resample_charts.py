@@ -54,11 +54,7 @@ class Drawing:
     @cached_property
     def _points(self) -> list[tuple[Floats, Floats]]:
         """Where the sample's points go, and the whole resample's."""
-        both = self.found.data.columns, self._resample
-        if self.picture.is_scatter:
-            return [(x, y) for x, y in both]
-        heights = self.picture.stacks(*both)
-        return [(np.concatenate(x), np.concatenate(y)) for x, y in zip(both, heights, strict=True)]
+        return self.picture.dots(self.found.data.columns, self._resample)
 
     def _move(self, index: int, x: float, y: float) -> Changes:
         data = self.found.data
@@ -88,14 +84,15 @@ class Drawing:
             return Chart("The sample", *picture.axes, [*self._crowd(found.data.columns), *marks])
         x, y = self._points[0]
         move = self._move if self.sample.is_editable else None
-        marks.append(Points(x, y, size=size, move=move, opacity=0.9))
-        if not found.settings.is_unpaired:
-            left = self.times == 0
-            marks.append(
-                Points(
-                    x[left], y[left], role="muted", size=size + 0.5, opacity=1, label="Not drawn"
-                )
-            )
+        if found.settings.is_unpaired:
+            marks.append(Points(x, y, size=size, move=move, label="Pairs"))
+        else:
+            # Every point is a ring that can be dragged, and those drawn are filled in.
+            drawn = self.times > 0
+            marks += [
+                Points(x, y, size=size - 1, hollow=True, move=move, label="Not drawn"),
+                Points(x[drawn], y[drawn], size=size, opacity=1, label="Drawn"),
+            ]
         hint = "Drag a point" if move else ""
         return Chart("The sample", *picture.axes, marks + self._latest(0), hint=hint)
 

@@ -80,8 +80,8 @@ def _sentence(found: Findings, drawing: Drawing) -> str:
         )
     if found.settings.is_unpaired:
         return (
-            "Each x got the y of a random row, so the link is gone: the replicates gather around 0, "
-            "whatever the estimate. Resample whole rows instead."
+            "Each x got the y of a random row, so the link is gone: the replicates gather around "
+            "0, whatever the estimate. Resample whole rows instead."
         )
     left, again = int((drawing.times == 0).sum()), int((drawing.times > 1).sum())
     value = words.near(float(found.values[drawing.index]), error)
@@ -92,7 +92,10 @@ def _sentence(found: Findings, drawing: Drawing) -> str:
         return f"{this}. It can never go past the sample's {label}, as a new sample could."
     if error == 0:
         return f"{this}. Every resample has the same {label}, so the bootstrap sees no spread."
-    return f"{this}. The histogram's spread suggests the {label} is typically off by about {show(error, 2)}."
+    return (
+        f"{this}. The histogram suggests that from sample to sample the {label} varies by "
+        f"about {show(error, 2)}."
+    )
 
 
 def _add(more: int, resamples: int) -> Action:

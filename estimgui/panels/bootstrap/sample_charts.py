@@ -1,18 +1,22 @@
 """Pictures of a sample: stacked dots in a lane for each group, or a scatter of pairs."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
 from estimgui.panels.bootstrap.data import Observed
+from estimgui.panels.bootstrap.histogram import Histogram, bins_for
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.statistics import Statistic
 from estimgui.ui.plot.marks import Axis, Bars, Mark, Role
 
 MOST_DOTS = 500
-_CELLS = 24
+_MOST_PACKED = 40
+_CELLS, _DOTS_HIGH = 22, 8
 _FLOOR, _LANE = -0.42, 0.88
 
 
@@ -22,6 +26,15 @@ def places_in_line(cells: Floats | Ints) -> Ints:
     places = np.empty_like(order)
     places[order] = np.arange(len(order)) - np.searchsorted(cells[order], cells[order])
     return places
+
+
+def _packed(cells: Floats) -> Ints:
+    """Each dot in turn takes the lowest level where it touches no other."""
+    placed: list[tuple[float, int]] = []
+    for at in cells.tolist():
+        taken = {level for other, level in placed if abs(other - at) < 1}
+        placed.append((at, next(level for level in count() if level not in taken)))
+    return np.array([level for _, level in placed])
 
 
 def _padded(low: float, high: float) -> tuple[float, float]:
@@ -56,7 +69,7 @@ class Picture:
         if self.is_scatter:
             return ranges
         lows, highs = zip(*ranges, strict=True)
-        return [(0, 1) if self.statistic.binary else (min(lows), max(highs))]
+        return [(-0.25, 1.25) if self.statistic.binary else (min(lows), max(highs))]
 
     @property
     def axes(self) -> tuple[Axis, Axis]:
@@ -73,28 +86,43 @@ class Picture:
         """The height of a group's floor; the first group is on top."""
         return len(self.data.columns) - 1 - group + _FLOOR
 
-    def cells(self, values: Floats) -> Floats:
+    def _places(self, values: Floats) -> Ints:
         low, high = self._ranges[0]
-        return np.rint((values - low) / ((high - low) or 1) * _CELLS)
+        cells = (values - low) / ((high - low) or 1) * _CELLS
+        return _packed(cells) if len(values) <= _MOST_PACKED else places_in_line(np.rint(cells))
 
-    def stacks(self, *pictures: Sequence[Floats]) -> list[list[Floats]]:
-        """The heights of dots, for each picture and group, all to one scale."""
-        places = [[places_in_line(self.cells(values)) for values in one] for one in pictures]
-        tallest = max(int(line.max(initial=0)) + 1 for one in places for line in one)
-        step = _LANE / max(tallest, 9 / len(self.data.columns))
+    def dots(self, *pictures: Sequence[Floats]) -> list[tuple[Floats, Floats]]:
+        """Where each picture's points go, all to one scale. Groups are laid end to end."""
+        if self.is_scatter:
+            return [(x, y) for x, y in pictures]
+        places = [[self._places(values) for values in one] for one in pictures]
+        tallest = max(int(line.max()) + 1 for one in places for line in one)
+        fits = _DOTS_HIGH / len(self.data.columns)
+        # Zeros and ones stand in blocks, several abreast.
+        abreast = (
+            math.ceil(math.sqrt(tallest / len(self.data.columns))) if self.statistic.binary else 1
+        )
+        step = _LANE / max(math.ceil(tallest / abreast), fits)
+        aside = min(0.08, 0.5 / abreast)
         return [
-            [self.lane(g) + (line + 0.5) * step for g, line in enumerate(one)] for one in places
+            (
+                np.concatenate(one) + (np.concatenate(lines) % abreast - (abreast - 1) / 2) * aside,
+                np.concatenate(
+                    [self.lane(g) + (line // abreast + 0.5) * step for g, line in enumerate(lines)]
+                ),
+            )
+            for one, lines in zip(pictures, places, strict=True)
         ]
 
     def bars(self, columns: Sequence[Floats], role: Role, label: str = "") -> list[Mark]:
         """A histogram in each lane, of the values within the extent."""
         low, high = self._ranges[0]
-        half = ((high - low) or abs(low) / 10 or 1) / _CELLS / 2
-        edges = low + half * np.arange(-1, 2 * _CELLS + 2, 2)
         marks: list[Mark] = []
         for group, values in enumerate(columns):
-            cells = self.cells(values[(values >= low) & (values <= high)]).astype(np.intp)
-            counts, floor = np.bincount(cells, minlength=_CELLS + 1), self.lane(group)
-            tops = floor + _LANE * counts / max(1, counts.max())
-            marks.append(Bars(edges[:-1], edges[1:], tops, floor, role=role, label=label))
+            ordered = np.sort(values[(values >= low) & (values <= high)])
+            histogram = Histogram.of(ordered, bins_for(ordered, 30, whole_range=True))
+            left, right = histogram.edges[:-1], histogram.edges[1:]
+            inset, floor = 0.25 * self.statistic.binary, self.lane(group)
+            tops = floor + _LANE * histogram.counts / histogram.counts.max()
+            marks.append(Bars(left + inset, right - inset, tops, floor, role=role, label=label))
         return marks

@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 
-from estimgui.messages import InputError
 from estimgui.session.fields import Choice, Integer, Number, Scale, Toggle
 from estimgui.session.settings import Changes
 from estimgui.session.sources import (
@@ -49,6 +48,8 @@ def _families(settings: "BootstrapSettings") -> dict[str, str]:
 
 
 def _suits_x(settings: "BootstrapSettings", values: Floats) -> bool:
+    if not (settings.chosen.binary or _grouped(settings)):
+        return True
     is_binary = bool(((values == 0) | (values == 1)).all())
     return is_binary == settings.chosen.binary
 
@@ -158,7 +159,7 @@ class BootstrapSettings(DataSettings):
         when=_tuned("lower_quantile"),
     )
     family = Choice(
-        "exponential",
+        "normal",
         "Population shape",
         "The distribution that samples are drawn from.",
         _families,
@@ -232,11 +233,6 @@ class BootstrapSettings(DataSettings):
                 suited["family"] = BootstrapSettings.family.default
         return super().changed({**suited, **changes}, fit=fit)
 
-    def validate(self) -> None:
-        is_split = self.source != "simulated" and _grouped(self)
-        if is_split and self.first and self.first == self.second:
-            raise InputError(f"Both groups are {self.first!r}; choose two different groups.")
-
     def reseed_label(self) -> str | None:
         return super().reseed_label() or "New resamples"
 
@@ -271,7 +267,7 @@ class PopulationSettings(BootstrapSettings):
 
     source = source_choice(label="Population")
     example = example_choice("penguins")
-    n = size_setting(20)
+    n = size_setting(30)
     missed = Number(
         0.0,
         "Share never reached",

@@ -110,12 +110,12 @@ VIEW = View(
         Preset("works", "Right spread, own centre"),
         Preset("penguins", "Penguins as the population", {"source": "example", "x": "body_mass_g"}),
         Preset("maximum", "Failure: the maximum", {"statistic": "maximum", "family": "uniform"}),
-        Preset("biased", "Failure: a biased sample", {"family": "normal", "n": 200, "missed": 0.3}),
-        Preset("tiny", "Failure: only 3 values", {"family": "normal", "n": 3}),
+        Preset("biased", "Failure: a biased sample", {"n": 200, "missed": 0.3}),
+        Preset("tiny", "Failure: only 3 values", {"n": 3}),
         Preset(
             "unpaired_truth",
             "Failure: broken pairs",
-            {"statistic": "correlation", "family": "normal", "n": 40, "separately": True},
+            {"statistic": "correlation", "n": 40, "separately": True},
         ),
     ],
 )

@@ -40,12 +40,9 @@ def _population_chart(settings: TruthSettings, result: TruthResult) -> Chart:
     size, marks = picture.dot_size, list[Mark]()
     if picture.is_scatter:
         marks.append(Points(portrait[0], portrait[1], role="muted", size=4, label="Population"))
-        marks.append(Points(data.columns[0], data.columns[1], size=size - 1, label="This sample"))
     else:
         marks += picture.bars(portrait, "muted", "Population")
-        (heights,) = picture.stacks(data.columns)
-        x, y = np.concatenate(data.columns), np.concatenate(heights)
-        marks.append(Points(x, y, size=size - 1, label="This sample"))
+    marks.append(Points(*picture.dots(data.columns)[0], size=size - 1, label="This sample"))
     if settings.missed:
         # With groups, only the first is sampled with a bias.
         edge = float(result.source.population.parts[0].at(np.array([settings.missed]))[0])
@@ -92,14 +89,14 @@ def _sentence(settings: TruthSettings, result: TruthResult) -> str:
     if interval is None:
         return "Draw more resamples to compare the bootstrap with fresh samples."
     if settings.is_unpaired:
-        return "With the pairs broken up, the resamples gather around 0: they describe a world with no link."
+        return "With the pairs broken up, the replicates gather around 0, as if there were no link."
     if settings.chosen.extreme:
         return (
             f"{percent(found.replicates.share_at_estimate)} of resamples equal the sample's "
-            f"{settings.chosen.label} and none exceeds it, so the bootstrap cannot see what lies beyond."
+            f"{settings.chosen.label} and none exceeds it, so the bootstrap is blind beyond it."
         )
     if math.isnan(result.truth):
-        return "Fresh samples never settle here, yet the bootstrap still reports a tidy interval."
+        return "There is no true value to find here, yet the bootstrap still reports an interval."
     verdict = "holds" if interval.holds(result.truth) else "misses"
     if settings.missed:
         return (
@@ -113,8 +110,8 @@ def _sentence(settings: TruthSettings, result: TruthResult) -> str:
         return f"Every fresh sample gives the same estimate, and the interval {verdict} the truth."
     ratio = found.replicates.standard_error / true_error
     return (
-        f"The bootstrap centres near the estimate, not the truth. Its spread is {percent(ratio)} of "
-        f"the real one, and this interval {verdict} the truth. Try a new sample."
+        f"The bootstrap centres near the estimate, not the truth. Its spread is {percent(ratio)} "
+        f"of the real one, and this interval {verdict} the truth. Try a new sample."
     )
 
 

@@ -29,7 +29,7 @@ def quantity(settings: BootstrapSettings, names: tuple[str, ...], groups: tuple[
     label = capital(settings.chosen.label)
     if groups:
         return f"{label}, {groups[0]} − {groups[1]}"
-    return f"{label} of {' and '.join(names)}" if len(names) == 1 else label
+    return f"{label} of {names[0]}" if len(names) == 1 else label
 
 
 def quantity_of(found: Findings) -> str:
@@ -44,13 +44,18 @@ def estimate_headline(found: Findings) -> Headline:
     return Headline("Estimate", value, f"from n = {sizes}", "estimate")
 
 
-def simulated_note(error: float) -> str:
-    return f"± {show(error, 2)} simulation" if math.isfinite(error) else ""
+def simulated_note(error: float, exact: float = math.nan) -> str:
+    """A simulated number's own error, and where it would settle if theory says."""
+    if not math.isfinite(error):
+        return ""
+    return f"± {show(error, 1)}" + (
+        " simulation" if math.isnan(exact) else f"; exact {show(exact)}"
+    )
 
 
 def error_headline(found: Findings) -> Headline:
     replicates = found.replicates
-    note = simulated_note(replicates.standard_error_error)
+    note = simulated_note(replicates.standard_error_error, found.run.bootstrap.ideal_error)
     return Headline("Bootstrap SE", show(replicates.standard_error), note)
 
 
@@ -67,6 +72,6 @@ def interval_headline(found: Findings, method: str) -> Headline:
     if interval is None:
         return Headline(f"{level} interval", "undefined")
     low, high = (near(end, found.replicates.standard_error) for end in interval.ends)
-    errors = " and ".join(f"± {show(error, 1)}" for error in interval.errors)
+    errors = ", ".join(f"±{show(error, 1)}" for error in interval.errors)
     note = errors if all(map(math.isfinite, interval.errors)) else ""
     return Headline(f"{level} {interval.label}", f"{low} to {high}", note and f"ends {note}")
