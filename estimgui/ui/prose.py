@@ -147,9 +147,7 @@ class Prose(QTextBrowser):
                 elif not self._pause.isActive():
                     self._typeset_next()
 
-            self._runner.submit(
-                lambda: typeset(*source), done, lambda _: done(Formula("", source[0]))
-            )
+            self._runner.submit(lambda: typeset(*source), done)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

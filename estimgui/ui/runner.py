@@ -41,6 +41,10 @@ class _Request:
     progress: Callable[[float, Any], None] | None
 
 
+def _raise(error: Exception) -> None:
+    raise error
+
+
 def _run(job: _Job, wake: Callable[[], None]) -> Any:
     started = time.monotonic()
     due = started + REPORT_SECONDS
@@ -84,7 +88,7 @@ class Runner(QObject):
         self,
         work: Callable[[], T],
         done: Callable[[T], None],
-        failed: Callable[[Exception], None],
+        failed: Callable[[Exception], None] = _raise,
         *,
         progress: Callable[[float, T | None], None] | None = None,
         preview: Callable[[Any], T] | None = None,

@@ -1,0 +1,68 @@
+import csv
+import shlex
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QDialog, QTableView
+
+from estimgui.app import load_drawing
+from estimgui.cli import main
+from estimgui.tables.table import Table
+from estimgui.ui.figure import Figure
+from estimgui.ui.numbers import view_rows
+from estimgui.ui.outcome import Request, work_out
+from estimgui.ui.theme import Theme
+from estimgui.ui.window import apply_theme
+from tests.catalogue import PRESETS
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+@pytest.mark.parametrize(("panel", "view", "preset"), PRESETS)
+def test_every_preset_exports_in_every_format(qapp, panel, view, preset):
+    apply_theme(Theme())
+    request = Request(view, view.preset_settings[preset.id], None)
+    outcome = work_out(request, load_drawing(panel).draws[view.id])
+    figure = Figure(outcome.scene, view.question)
+    drawing = ElementTree.fromstring(figure.encoded(".svg"))
+    assert view.question in [text.text for text in drawing.iter(f"{SVG}text")]
+    assert len([*drawing.iter(f"{SVG}polyline"), *drawing.iter(f"{SVG}path")]) > 5
+    assert b"/Font" in figure.encoded(".pdf")
+    picture = QImage.fromData(figure.encoded(".png"))
+    assert (picture.width(), picture.height()) == (2560, 1440)
+    assert len(list(view_rows(outcome.report(), outcome.scene))) > len(outcome.result.quantities)
+
+
+def test_figures_are_light_on_request(new_user, tmp_path):
+    user = new_user("bayes").keys("Ctrl+Shift+D").keys("Ctrl+E").pick_file(tmp_path / "a.png")
+    assert QImage(str(tmp_path / "a.png")).pixelColor(2, 2).lightness() == 255
+    user.menu("Light background in figures").keys("Ctrl+Shift+C")
+    assert QApplication.clipboard().image().pixelColor(2, 2).lightness() < 50
+    QApplication.clipboard().clear()
+
+
+def test_a_users_text_stays_text(new_user, tmp_path):
+    user = new_user("ols")
+    user.store.use_table(Table.from_columns({"<b>x</b>": [1, 2, 3, 5], "=1+1": [2, 1, 4, 4]}))
+    user.settle().keys("Ctrl+E").pick_file(tmp_path / "a.svg")
+    texts = [each.text for each in ElementTree.parse(tmp_path / "a.svg").iter(f"{SVG}text")]
+    assert any("<b>x</b>" in text for text in texts)
+    user.keys("Ctrl+Shift+E").pick_file(tmp_path / "a.csv")
+    rows = list(csv.reader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines()))
+    assert not [cell for row in rows for cell in row if cell.startswith("=")]
+    assert float(next(row[1] for row in rows if row[:1] == ["r2"])) == user.quantities["r2"]
+
+
+def test_a_long_table_is_saved_for_the_command_to_read(new_user, tmp_path, capsys):
+    user = new_user("bootstrap")
+    user.store.use_table(Table.from_columns({"=x": [value / 7 for value in range(300)]}))
+    user.settle().menu("Copy as command").pick_file(tmp_path / "my data")
+    assert main([*shlex.split(QApplication.clipboard().text())[1:], "--json"]) == 0
+    assert repr(user.quantities["standard_error"]) in capsys.readouterr().out
+    QApplication.clipboard().clear()
+
+
+def test_a_plot_has_a_table_of_its_values(new_user):
+    model = new_user("bayes").keys("Ctrl+T").dialog(QDialog).findChild(QTableView).model()
+    assert "Posterior" in {model.index(row, 0).data() for row in range(model.rowCount())}

@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PySide6.QtWidgets import QWidget
+
+from estimgui.ui.plot import marks as m
+from estimgui.ui.plot import ranges
+from estimgui.ui.plot.canvas import Canvas
+from estimgui.ui.plot.frame import Frame, Ruler
+from estimgui.ui.theme import Theme
+
+FRAME = Frame(Ruler((0, 1), False, 0, 100), Ruler((0, 1), False, 100, 0))
+ODD = np.array([0.5, np.nan, np.inf, -np.inf, 1e300, -1.0, 0.0, 2.0])
+
+
+@pytest.fixture
+def canvas(qtbot):
+    qtbot.addWidget(holder := QWidget())
+    made = Canvas(Theme(), holder)
+    made.resize(400, 300)
+    holder.show()
+    yield made
+
+
+def is_inked(canvas, x, y):
+    at = round(float(canvas.frame.x.pixels(x))), round(float(canvas.frame.y.pixels(y)))
+    return canvas.grab().toImage().pixelColor(*at).lightness() < 225
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.floats(-1e60, 1e60), st.floats(-1e60, 1e60), st.booleans())
+def test_an_axis_holds_its_data_and_its_ticks_say_where_they_are(one, other, log):
+    axis = m.Axis("x", log=log)
+    need = ranges.needed(axis, [[one, other]])
+    low, high = ranges.fitted(axis, need)
+    assert low <= need[0] < need[1] <= high
+    ticks = ranges.ticks(axis, (low, high), 8)
+    assert len({text for _, text in ticks}) == len(ticks) > 0
+    for at, text in ticks:
+        plain = text.translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ","))
+        if "×" in text or not set(text) & set("⁰¹²³⁴⁵⁶⁷⁸⁹"):
+            value = float(plain.replace("×10", "e"))
+        else:
+            value = 10.0 ** int(plain[2:])
+        assert (np.log10(value) if log else value) == pytest.approx(at, abs=(high - low) / 50)
+
+
+def test_a_line_to_a_far_point_keeps_its_slope():
+    ((x0, y0, x1, y1),) = FRAME.path(np.array([10.0, 1e12]), np.array([10.0, 2e12]))
+    assert (x0, y0, y1) == (10, 10, pytest.approx(130))
+    assert (y1 - y0) / (x1 - x0) == pytest.approx(2)
+
+
+def test_thinning_a_long_curve_keeps_its_spike():
+    y = np.full(100_000, 50.0)
+    y[31_415] = 5
+    lines = FRAME.path(np.linspace(0, 100, len(y)), y)
+    assert len(lines) < 500 and lines[:, 1].min() == 5
+
+
+def test_points_land_on_a_log_axis(canvas):
+    axes = m.Axis("x", log=True), m.Axis("y", log=True)
+    canvas.show_chart(m.Chart("", *axes, [m.Points([1, 30, 1000], [1, 30, 1000])]), "fit")
+    assert is_inked(canvas, 30, 30) and not is_inked(canvas, 400, 30)
+    across = canvas.frame.x.pixels([1, 10, 100])
+    assert across[2] - across[1] == pytest.approx(across[1] - across[0])
+
+
+def test_one_outlier_shows_in_a_density_of_many(canvas):
+    values = np.r_[np.random.default_rng(1).normal(size=100_000), 30]
+    canvas.show_chart(m.Chart("", m.Axis("x"), m.Axis("y"), [m.Points(values, values)]), "fit")
+    assert is_inked(canvas, 0, 0) and is_inked(canvas, 30, 30) and not is_inked(canvas, 17, 17)
+
+
+@pytest.mark.parametrize("log", [False, True])
+def test_values_that_are_not_finite_break_nothing(canvas, log):
+    grid = np.arange(1.0, 9)
+    marks = [
+        *(kind(grid, ODD) for kind in (m.Curve, m.Points, m.Band, m.Area)),
+        m.Bundle(grid, [ODD, ODD[::-1]]),
+        m.Segments(grid, ODD, ODD, grid, arrows=True),
+        m.Bars(grid, grid + 1, ODD),
+        m.Squares(grid, ODD, 1),
+        m.HeatMap(grid, grid, np.tile(ODD, (8, 1))),
+        m.Contours(grid, grid, np.tile(ODD, (8, 1)), [0.2, np.nan]),
+        *(m.Rule(value, value) for value in ODD),
+        *(m.Text(value, value, "a") for value in ODD),
+        *(m.Handle("a", value, value, lambda x, y: {}) for value in ODD),
+        m.Curve([], []),
+    ]
+    canvas.show_chart(m.Chart("", m.Axis("x", log=log), m.Axis("y", log=log), marks), "fit")
+    assert np.isfinite(canvas.frame.y.shown).all()
+    assert is_inked(canvas, 1, 0.5)
