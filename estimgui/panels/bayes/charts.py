@@ -27,8 +27,9 @@ from estimgui.ui.plot.marks import (
 from estimgui.ui.plot.ranges import fitted, needed
 from estimgui.ui.scene import Action, SliderHint
 
-_ALONG = np.linspace(0, 1, 65)
+_ALONG = np.concatenate([[-0.25, -0.08], np.linspace(0, 1, 61), [1.08, 1.25]])
 _NEAR_EDGE = np.geomspace(1e-5, 0.01, 7)
+_HEADROOM = 1.18  # to drag a prior up into
 _TAILS = np.array([1e-4, 1 - 1e-4])
 
 
@@ -107,8 +108,8 @@ class Window:
         x = np.concatenate([[low], x[(x > low) & (x < high)], [high]])
         return Band(x, belief.density(x), role=role, label=label, fit=False)
 
-    def density_axis(self, *beliefs: Belief | None, headroom: float = 1.08) -> Axis:
-        return Axis("Density", include=[0, headroom * max(self.peak(b) for b in beliefs if b)])
+    def density_axis(self, *beliefs: Belief | None) -> Axis:
+        return Axis("Density", include=[0, _HEADROOM * max(self.peak(b) for b in beliefs if b)])
 
     def peak(self, belief: Belief) -> float:
         """The highest density in sight; a climb to infinity is followed only part of the way."""
@@ -126,7 +127,9 @@ def prior_handle(
 ) -> Handle:
     def move(x: float, y: float) -> Changes:
         moved = prior.through(x, y)
-        return changes((float(moved.a), float(moved.b)))
+        # A location keeps the digits that its spread calls for; the rest are tidied to three.
+        digits = 3 if math.isfinite(prior.support[0]) else _digits_for(moved.mean, moved.sd)
+        return changes((float(f"{moved.a:.{digits}g}"), float(f"{moved.b:.3g}")))
 
     return Handle(name, prior.mean, float(prior.density(prior.mean)), move, role=role, fit=False)
 
@@ -180,12 +183,16 @@ def level_name(level: float) -> str:
     return f"{100 * level:.4g}%"
 
 
+def _digits_for(centre: float, spread: float) -> int:
+    ratio = abs(centre) / spread if spread else 0
+    return min(15, max(3, math.ceil(math.log10(max(ratio, 1) / 2)) + 2))
+
+
 class Digits:
     """Shows values of θ precisely enough to tell apart what the posterior tells apart."""
 
     def __init__(self, centre: float, spread: float) -> None:
-        ratio = abs(centre) / spread if spread else 0
-        self._digits = min(12, max(3, math.ceil(math.log10(max(ratio, 1) / 2)) + 2))
+        self._digits = _digits_for(centre, spread)
 
     @classmethod
     def of(cls, study: Study) -> "Digits":

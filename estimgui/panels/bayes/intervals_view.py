@@ -40,7 +40,7 @@ def draw(settings: IntervalSettings, sample: Sample, result: IntervalResult) -> 
     curve = Chart(
         "The posterior",
         window.axis(),
-        window.density_axis(posterior, headroom=1.2),
+        window.density_axis(posterior),
         marks,
         hint="Drag the ends of the range",
     )

@@ -11,6 +11,8 @@ from estimgui.session.sample import Sample
 from estimgui.ui.plot.marks import Axis, Chart, Mark, Points, Role, Segments
 from estimgui.ui.scene import Headline, Scene, stack
 
+_NO_BREAK = "\N{NO-BREAK SPACE}"
+
 
 def draw(settings: PosteriorSettings, sample: Sample, result: PosteriorResult) -> Scene:
     study, evidence = result.study, result.study.evidence
@@ -27,12 +29,13 @@ def draw(settings: PosteriorSettings, sample: Sample, result: PosteriorResult) -
         *(window.pin(likelihood, evidence.mle, "data", "MLE", "circle") if likelihood else []),
         charts.prior_handle(prior, charts.own_prior(settings)),
     ]
+    is_spike = posterior.sd < (window.high - window.low) / 300
     curves = Chart(
         f"From {charts.named(prior)} to {charts.named(posterior)}",
         window.axis(),
         window.density_axis(prior, posterior, likelihood),
         marks,
-        hint="Drag the prior's dot",
+        hint="Press “Zoom in” to see its shape" if is_spike else "Drag the prior's dot",
     )
     digits = Digits.of(study)
     kind = "highest density" if settings.interval == "hpd" else "equal tails"
@@ -91,8 +94,8 @@ def _sentence(study: Study, digits: Digits) -> str:
     else:
         verdict = "The prior leads" if weight > 0.55 else "The data lead"
         verdict = "They weigh about the same" if 0.45 <= weight <= 0.55 else verdict
+    average = f"{show(weight)} × {digits(prior.mean)} + {show(1 - weight)} × {digits(evidence.mle)}"
     return (
         f"The prior counts for {worth}, the data for {evidence.n:,}. {verdict}: the posterior "
-        f"mean is {show(weight)} × {digits(prior.mean)} + {show(1 - weight, 3 + (weight < 0.01))} "
-        f"× {digits(evidence.mle)}."
+        f"mean is {average.replace(' ', _NO_BREAK)}."
     )

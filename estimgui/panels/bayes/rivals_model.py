@@ -12,9 +12,9 @@ from estimgui.session.sample import Sample
 RIVAL_KEYS = ("second_prior", "third_prior")
 
 
-def _scales(settings: "RivalSettings") -> list[Scale]:
+def _scales(settings: "RivalSettings", label: str) -> list[Scale]:
     pairs = zip(settings.words.prior_scales, settings.words.prior_names, strict=True)
-    return [replace(scale, label=name) for scale, name in pairs]
+    return [replace(scale, label=f"{label}: {name}") for scale, name in pairs]
 
 
 def _rival(index: int, label: str) -> AutoVector:
@@ -22,7 +22,7 @@ def _rival(index: int, label: str) -> AutoVector:
         lambda s: None if s.has_table and s.kind.needs_sigma else s.words.rivals[index],
         label,
         "Someone else's belief before the data.",
-        _scales,
+        lambda s: _scales(s, label),
         when=lambda s: int(s.priors) > index + 1,
         more=True,
         follows=AFRESH,

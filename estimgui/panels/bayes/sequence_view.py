@@ -37,7 +37,7 @@ def draw(settings: SequenceSettings, sample: Sample, result: SequenceResult) -> 
     digits = Digits.of(study)
     credible = f"{charts.level_name(settings.level)} credible"
     headlines = [
-        Headline("Seen", f"{evidence.n:,}", f"total {show(evidence.total)}"),
+        Headline("Seen", f"{evidence.n:,}", f"of {len(sample):,}" if settings.has_table else ""),
         Headline("Posterior mean", digits(posterior.mean), f"SD {show(posterior.sd)}", "estimate"),
         Headline("MLE", digits(evidence.mle), "the data alone", "data"),
         Headline(credible, digits.span(posterior.central(settings.level)), "equal tails"),

@@ -65,3 +65,8 @@ def test_each_model_finds_an_example_that_suits_it(new_user):
     assert user.quantities["n"] == 27
     assert user.choose("model", "gamma_poisson").quantities["n"] == 112
     assert user.choose("model", "normal_normal").quantities["n"] == 16
+
+
+def test_the_prior_and_data_come_along_to_the_next_view(new_user):
+    user = new_user("bayes").open("bayes", "posterior").type("prior_a", "5").type("trials", "20")
+    assert user.press("Intervals").quantities["posterior_parameters"] == [12, 15]
