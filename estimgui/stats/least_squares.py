@@ -82,12 +82,15 @@ class LinearFit:
         return (self.sse / self.degrees_of_freedom) ** 0.5 if self.degrees_of_freedom else None
 
     @cached_property
+    def _conversion(self) -> Floats:
+        return self.design.to_user_units()
+
+    @cached_property
     def coefficients(self) -> Floats | None:
         if self.covariance_root is None:
             return None
-        convert = self.design.to_user_units()
-        values = convert @ self.working_coefficients
-        sizes = np.abs(convert) @ np.abs(self.working_coefficients)
+        values = self._conversion @ self.working_coefficients
+        sizes = np.abs(self._conversion) @ np.abs(self.working_coefficients)
         sizes += self.total_squares**0.5 * _lengths(self.covariance_root.T)
         # What is smaller than its own rounding is 0, not 3×10⁻¹⁷.
         return np.where(np.abs(values) > _ARITHMETIC_PRECISION * sizes, values, 0.0)
@@ -99,7 +102,7 @@ class LinearFit:
         The standard error of any combination c·β is σ‖cL‖, which keeps its digits where the
         entries of (XᵀX)⁻¹ would cancel.
         """
-        return None if self.obstacle else self.design.to_user_units() @ self.working_root
+        return None if self.obstacle else self._conversion @ self.working_root
 
     @cached_property
     def standard_errors(self) -> Floats | None:
@@ -107,7 +110,7 @@ class LinearFit:
             return None
         return self.residual_sd * _lengths(self.covariance_root.T)
 
-    @property
+    @cached_property
     def p_values(self) -> Floats | None:
         """Two-sided t tests that each coefficient is zero; undefined for a perfect fit."""
         if self.coefficients is None or self.standard_errors is None or not self.sse:

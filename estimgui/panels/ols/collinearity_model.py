@@ -5,7 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.panels.ols.pair import Pair, PairSettings, study_pair
-from estimgui.panels.ols.summary import fit_notices, fit_quantities
+from estimgui.panels.ols.summary import (
+    fit_notices,
+    fit_quantities,
+    overlap_notices,
+    overlap_quantities,
+)
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
 from estimgui.stats.arrays import Floats
@@ -42,7 +47,8 @@ def compute(settings: PairSettings, sample: Sample) -> CollinearityResult:
 
     total, total_se = _slope_sum(fit, sample)
     correlation = _correlation(sample["x1"], sample["x2"])
-    quantities = fit_quantities(fit) | {
+    quantities = fit_quantities(fit) | overlap_quantities(fit)
+    quantities |= {
         "correlation": correlation,
         "slope_sum": total,
         "slope_sum_se": total_se,
@@ -71,7 +77,7 @@ def compute(settings: PairSettings, sample: Sample) -> CollinearityResult:
         errors,
         equal_fits,
         quantities=quantities,
-        notices=fit_notices(fit, sample.name("y")) + pair.notices,
+        notices=fit_notices(fit, sample.name("y")) + overlap_notices(fit) + pair.notices,
     )
 
 

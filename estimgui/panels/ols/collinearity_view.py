@@ -30,8 +30,6 @@ def draw(settings: PairSettings, sample: Sample, result: CollinearityResult) -> 
 def _slope_marks(settings: PairSettings, result: CollinearityResult) -> list[Mark]:
     fit, sampling = result.pair.fit, result.pair.sampling
     marks: list[Mark] = []
-    if result.cloud is not None:
-        marks.append(Points(*result.cloud.T, label="Repeats", size=4, opacity=0.55))
     if result.equal_fits is not None:
         point, direction = result.equal_fits
         reach = 2 * float(np.linalg.norm(point)) or 1.0
@@ -41,6 +39,8 @@ def _slope_marks(settings: PairSettings, result: CollinearityResult) -> list[Mar
         marks.append(Curve(*ends.T, label="All fit equally well", weight="thick"))
     if result.ellipse is not None:
         marks.append(Curve(*result.ellipse.T, label="95% confidence"))
+    if result.cloud is not None:
+        marks.append(Points(*result.cloud.T, label="Repeats", size=4, opacity=0.55))
     # A table that is the population is its own truth, so one mark does for both.
     if fit.coefficients is not None and (is_simulated(settings) or not sampling):
         _, first, second = fit.coefficients

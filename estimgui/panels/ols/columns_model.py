@@ -6,7 +6,13 @@ import numpy as np
 
 from estimgui.messages import Notice
 from estimgui.panels.ols.pair import on_longley
-from estimgui.panels.ols.summary import collinearity_notices, fit_notices, fit_quantities
+from estimgui.panels.ols.summary import (
+    collinearity_notices,
+    fit_notices,
+    fit_quantities,
+    overlap_notices,
+    overlap_quantities,
+)
 from estimgui.session.fields import Integer, Number, Scale, Toggle
 from estimgui.session.kit.hand_line import noise_to_simulate, require_rows, rows_to_simulate
 from estimgui.session.memo import Memo
@@ -83,13 +89,14 @@ def compute(settings: ColumnsSettings, sample: Sample) -> ColumnsResult:
     if fit.coefficients is not None and fit.standard_errors is not None and margin is not None:
         intervals = fit.coefficients[:, None] + np.outer(fit.standard_errors, [-margin, margin])
 
-    notices = fit_notices(fit, sample.name("y")) + collinearity_notices(fit)
+    notices = fit_notices(fit, sample.name("y")) + overlap_notices(fit) + collinearity_notices(fit)
     if fit.standard_errors is not None and not fit.sse:
         notices.append(Notice("perfect_fit", "The fit is perfect, so p-values are undefined."))
     if not settings.intercept:
         text = "Without an intercept R² is uncentred: it compares with predicting 0, not the mean."
         notices.append(Notice("uncentred_r2", text))
-    quantities = fit_quantities(fit) | {"intervals": intervals, "p_values": fit.p_values}
+    quantities = fit_quantities(fit) | overlap_quantities(fit)
+    quantities |= {"intervals": intervals, "p_values": fit.p_values}
     return ColumnsResult(fit, intervals, quantities=quantities, notices=notices)
 
 

@@ -27,7 +27,7 @@ def draw(settings: HandSettings, sample: Sample, result: HandResult) -> Scene:
     line_chart = hand.chart("The line", marks)
     charts = row(line_chart, _bowl(result, best)) if best else line_chart
     return Scene(
-        stack(charts, _table(hand, working), weights=(9, 5)),
+        stack(charts, _table(hand, working), weights=(5, 3)),
         _headlines(result),
         _sentence(result),
         actions=[

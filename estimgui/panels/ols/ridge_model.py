@@ -1,5 +1,6 @@
 """Ridge against least squares on two similar predictors: exact bias, variance and their sum."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,8 @@ from estimgui.session.sample import Sample
 from estimgui.stats.arrays import Floats
 from estimgui.stats.slope_sampling import SlopeSampling
 
-PENALTY_SPAN = (1e-5, 1e4)
+_USUAL_PENALTIES = (1e-5, 1e4)
+_LARGEST_PENALTY = 1e12
 
 
 class RidgeSettings(PairSettings):
@@ -22,7 +24,7 @@ class RidgeSettings(PairSettings):
         0.01,
         "Ridge penalty λ",
         "How hard the slopes are pulled towards 0. At 0, ridge is least squares.",
-        Scale(PENALTY_SPAN, limits=(0, 1e12), log=True),
+        Scale(_USUAL_PENALTIES, limits=(0, _LARGEST_PENALTY), log=True),
     )
     standardize = Toggle(
         True,
@@ -62,6 +64,13 @@ class RidgeResult(Result):
     ols: Floats | None  # slopes on the penalised scale
     ridge: Floats | None
     trade_off: TradeOff | None
+
+    @property
+    def penalty_span(self) -> tuple[float, float]:
+        """Far enough to shrink both slopes nearly to 0, which takes more with more rows."""
+        low, high = _USUAL_PENALTIES
+        needed = max(high, 10 * float(np.sum(self.pair.problem.root**2)))
+        return low, min(10.0 ** math.ceil(math.log10(needed)), _LARGEST_PENALTY)
 
 
 def compute(settings: RidgeSettings, sample: Sample) -> RidgeResult:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from estimgui.messages import percent, show
-from estimgui.panels.ols.ridge_model import PENALTY_SPAN, RidgeResult, RidgeSettings, TradeOff
+from estimgui.panels.ols.ridge_model import RidgeResult, RidgeSettings, TradeOff
 from estimgui.panels.ols.slope_plane import slope_plane
 from estimgui.session.sample import Sample
 from estimgui.stats.arrays import Floats
@@ -30,11 +30,17 @@ def draw(settings: RidgeSettings, sample: Sample, result: RidgeResult) -> Scene:
         Headline("Ridge variance", show(trade_off.variance), "exact", "variance"),
     ]
     return Scene(
-        stack(_strips(settings, sample, trade_off), _errors(settings, trade_off), weights=(4, 5)),
+        stack(
+            _strips(settings, sample, trade_off),
+            _errors(settings, trade_off, _penalties(settings, result)),
+            weights=(4, 5),
+        ),
         headlines,
         _sentence(settings, trade_off),
         actions=[Action("Go to the best λ", lambda _: {"penalty": best}, best is not None)],
-        sliders={"penalty": [SliderHint(landmark=None if best is None else (best, "best"))]},
+        sliders={
+            "penalty": [SliderHint(result.penalty_span, landmark=(best, "best") if best else None)]
+        },
     )
 
 
@@ -64,22 +70,23 @@ def _strips(settings: RidgeSettings, sample: Sample, trade_off: TradeOff) -> Cha
     )
 
 
-def _penalties(settings: RidgeSettings) -> Floats:
-    low, high = PENALTY_SPAN
+def _penalties(settings: RidgeSettings, result: RidgeResult) -> Floats:
+    low, high = result.penalty_span
     reached = max(settings.penalty or low, 1e-30)
     return np.geomspace(min(low, reached), max(high, reached), 64)
 
 
-def _against_penalty(title: str, up: Axis, settings: RidgeSettings, marks: list[Mark]) -> Chart:
-    low, high = _penalties(settings)[[0, -1]]
+def _against_penalty(
+    title: str, up: Axis, settings: RidgeSettings, penalties: Floats, marks: list[Mark]
+) -> Chart:
+    low, high = penalties[[0, -1]]
     place = max(settings.penalty, low)
     handle = Handle("Ridge penalty λ", place, None, lambda x, _: {"penalty": x})
     across = Axis("Ridge penalty λ", (low, high), log=True)
     return Chart(title, across, up, [*marks, handle], hint="Drag λ")
 
 
-def _errors(settings: RidgeSettings, trade_off: TradeOff) -> Chart:
-    penalties = _penalties(settings)
+def _errors(settings: RidgeSettings, trade_off: TradeOff, penalties: Floats) -> Chart:
     bias = trade_off.sampling.bias_squared(penalties)
     variance = trade_off.sampling.variance(penalties)
     total = bias + variance
@@ -91,7 +98,7 @@ def _errors(settings: RidgeSettings, trade_off: TradeOff) -> Chart:
     if trade_off.ols_mse is not None:
         marks.append(Rule(y=trade_off.ols_mse, role="data", label="Least squares", line="dash"))
     up = Axis("Error, both slopes", include=(total.min() / 8, total.max() * 2), log=True)
-    return _against_penalty("The trade-off", up, settings, marks)
+    return _against_penalty("The trade-off", up, settings, penalties, marks)
 
 
 def _sentence(settings: RidgeSettings, trade_off: TradeOff) -> str:
@@ -122,7 +129,7 @@ def _sentence(settings: RidgeSettings, trade_off: TradeOff) -> str:
 
 
 def _without_truth(settings: RidgeSettings, sample: Sample, result: RidgeResult) -> Scene:
-    penalties, names = _penalties(settings), result.pair.fit.design.names
+    penalties, names = _penalties(settings, result), result.pair.fit.design.names
     path = result.pair.problem.ridge(penalties)
     marks: list[Mark] = [Curve(*path.T, role="muted", label="As λ grows")]
     if result.ols is not None:
@@ -138,7 +145,7 @@ def _without_truth(settings: RidgeSettings, sample: Sample, result: RidgeResult)
     up = Axis(f"Slope{_per(settings)}", include=(0,))
     layout = row(
         slope_plane("The slopes in this table", settings, sample, marks, _per(settings)),
-        _against_penalty("Each slope as λ grows", up, settings, traces),
+        _against_penalty("Each slope as λ grows", up, settings, penalties, traces),
     )
     headlines = [
         Headline(
@@ -152,4 +159,6 @@ def _without_truth(settings: RidgeSettings, sample: Sample, result: RidgeResult)
     vif = result.pair.fit.vif
     headlines.append(Headline("VIF", show(None if vif is None else vif[0])))
     sentence = "Ridge shrinks first what the data fix least well, and in the end both slopes to 0."
-    return Scene(layout, headlines, sentence)
+    return Scene(
+        layout, headlines, sentence, sliders={"penalty": [SliderHint(result.penalty_span)]}
+    )

@@ -15,9 +15,11 @@ def fit_quantities(fit: LinearFit) -> dict[str, object]:
         "r2": fit.r2,
         "sse": fit.sse,
         "residual_sd": fit.residual_sd,
-        "vif": fit.vif,
-        "condition_xtx": fit.condition_xtx,
     }
+
+
+def overlap_quantities(fit: LinearFit) -> dict[str, object]:
+    return {"vif": fit.vif, "condition_xtx": fit.condition_xtx}
 
 
 def fit_notices(fit: LinearFit, response: str) -> list[Notice]:
@@ -32,6 +34,12 @@ def fit_notices(fit: LinearFit, response: str) -> list[Notice]:
             "standard errors are undefined; add rows."
         )
         notices.append(Notice("no_freedom", text))
+    return notices
+
+
+def overlap_notices(fit: LinearFit) -> list[Notice]:
+    """Why anything in `overlap_quantities` is undefined when the coefficients are not."""
+    notices = []
     if not fit.obstacle and fit.vif is None:
         text = "VIF is undefined: once centred, the columns are constant or exactly dependent."
         notices.append(Notice("no_vif", text))

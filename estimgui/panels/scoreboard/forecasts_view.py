@@ -4,12 +4,13 @@ import numpy as np
 
 from estimgui.messages import InputError, count, percent, show
 from estimgui.panels.scoreboard.forecasts_model import ForecastResult, ForecastSettings
+from estimgui.panels.scoreboard.misses import Rounding, miss_marks
 from estimgui.panels.scoreboard.wording import FEW_ROWS, RULE_ROLES, row_axis
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.scores import SCORING_RULES, calibration
 from estimgui.ui.kit.cell_edits import LISTED_ROWS, cell_number, cell_text, listed, listing_title
-from estimgui.ui.plot.marks import Axis, Chart, Curve, Mark, Points, Segments
+from estimgui.ui.plot.marks import Axis, Chart, Curve, Mark, Points
 from estimgui.ui.scene import Action, Grid, Headline, Scene, row, stack
 
 _OUTCOME_WORDS = {"0": 0.0, "no": 0.0, "1": 1.0, "yes": 1.0}
@@ -24,7 +25,7 @@ def draw(settings: ForecastSettings, sample: Sample, result: ForecastResult) -> 
     layout = stack(
         row(left, _costs(result, few), weights=(1, 1)),
         _table(sample, result, editable),
-        weights=(9, 5),
+        weights=(5, 3),
     )
     headlines = [
         Headline(
@@ -45,37 +46,12 @@ def draw(settings: ForecastSettings, sample: Sample, result: ForecastResult) -> 
 
 
 def _by_event(sample: Sample, result: ForecastResult, editable: bool) -> Chart:
-    outcomes, places = sample["actual"], np.arange(len(sample))
-
-    def move_outcome(index: int, _: float, y: float) -> Changes:
-        return sample.moved(index, actual=float(y > 0.5))
-
-    def move_forecast(index: int, _: float, y: float) -> Changes:
-        return sample.moved(index, predicted=round(min(max(y, 0.0), 1.0), 2))
-
-    remove = sample.removed if editable and len(sample) > 1 else None
-    marks = [
-        Segments(places, outcomes, places, result.stated, role="error"),
-        # First, so that it is the one grabbed where the two coincide.
-        Points(
-            places,
-            result.stated,
-            role="guess",
-            label="Forecast",
-            size=13,
-            move=move_forecast if editable else None,
-            remove=remove,
-        ),
-        Points(
-            places,
-            outcomes,
-            label="Outcome",
-            shape="square",
-            size=8,
-            move=move_outcome if editable else None,
-            remove=remove,
-        ),
-    ]
+    rounding: Rounding = {
+        "actual": lambda height: float(height > 0.5),
+        "predicted": lambda height: round(min(max(height, 0.0), 1.0), 2),
+    }
+    labels = "Forecast", "Outcome"
+    marks = miss_marks(sample, result.stated, labels, rounding if editable else None)
     hint = "Drag a forecast" if editable else ""
     across = row_axis(sample, "Event")
     return Chart("Each miss", across, Axis("Probability", _CHANCES), marks, hint=hint)

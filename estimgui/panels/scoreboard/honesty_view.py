@@ -25,7 +25,7 @@ def draw(settings: HonestySettings, sample: Sample, result: HonestyResult) -> Sc
         for key, rule in SCORING_RULES.items()
     ]
     return Scene(
-        stack(_curves(settings, result), _table(settings, result), weights=(7, 2)),
+        stack(_curves(settings, result), _table(settings, result), weights=(3, 1)),
         headlines,
         _sentence(settings, result),
         actions=[Action("Tell the truth", lambda s: {"stated": s.chance})],

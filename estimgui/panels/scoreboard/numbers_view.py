@@ -3,6 +3,7 @@
 import numpy as np
 
 from estimgui.messages import show
+from estimgui.panels.scoreboard.misses import Rounding, miss_marks
 from estimgui.panels.scoreboard.numbers_model import NumbersResult, NumbersSettings
 from estimgui.panels.scoreboard.wording import FEW_ROWS, against_the_mean, lions_share, row_axis
 from estimgui.session.sample import Sample
@@ -17,7 +18,7 @@ from estimgui.ui.kit.cell_edits import (
     room_to_drag,
     snapped,
 )
-from estimgui.ui.plot.marks import Axis, Bars, Chart, Curve, Points, Rule, Segments
+from estimgui.ui.plot.marks import Axis, Bars, Chart, Curve, Points, Rule
 from estimgui.ui.scene import Action, Grid, Headline, Scene, row, stack
 
 
@@ -40,42 +41,17 @@ def draw(settings: NumbersSettings, sample: Sample, result: NumbersResult) -> Sc
         lambda _: sample.added(actual=centre, predicted=centre),
         editable and len(sample) < LISTED_ROWS,
     )
-    layout = stack(charts, _table(sample, result, editable), weights=(9, 5))
+    layout = stack(charts, _table(sample, result, editable), weights=(5, 3))
     return Scene(layout, headlines, _sentence(sample, scores), actions=[add])
 
 
 def _by_row(sample: Sample, result: NumbersResult, editable: bool) -> Chart:
-    actual, predicted, places = sample["actual"], result.predicted, np.arange(len(sample))
-    both = np.concatenate([actual, predicted])
-
-    def move_actual(index: int, _: float, y: float) -> Changes:
-        return sample.moved(index, actual=snapped(y, both))
-
-    def move_predicted(index: int, _: float, y: float) -> Changes:
-        return sample.moved(index, predicted=snapped(y, both))
-
-    remove = sample.removed if editable and len(sample) > 1 else None
+    both = np.concatenate([sample["actual"], result.predicted])
+    rounding: Rounding = dict.fromkeys(("actual", "predicted"), lambda y: snapped(y, both))
     marks = [
-        Rule(y=float(actual.mean()), role="theory", label="Mean", weight="thin"),
-        Segments(places, actual, places, predicted, role="error"),
-        # First, so that it is the one grabbed where the two coincide.
-        Points(
-            places,
-            predicted,
-            role="guess",
-            label="Predicted",
-            size=13,
-            move=move_predicted if editable else None,
-            remove=remove,
-        ),
-        Points(
-            places,
-            actual,
-            label="Actual",
-            shape="square",
-            size=8,
-            move=move_actual if editable else None,
-            remove=remove,
+        Rule(y=float(sample["actual"].mean()), role="theory", label="Mean", weight="thin"),
+        *miss_marks(
+            sample, result.predicted, ("Predicted", "Actual"), rounding if editable else None
         ),
     ]
     up = Axis("Value", include=room_to_drag(both) if editable else ())

@@ -10,7 +10,7 @@ from estimgui.session.sample import LARGEST_VALUE, Sample
 from estimgui.stats.arrays import Floats
 from estimgui.ui.plot.ranges import round_step
 
-LISTED_ROWS = 100
+LISTED_ROWS = 40
 # A longer table cannot be read row by row anyway, so it shows just enough to see the arithmetic.
 _GLIMPSE = 5
 
@@ -49,7 +49,7 @@ def room_to_drag(values: Floats) -> tuple[float, ...]:
     if not high - low > 1e-290:
         return ()
     step = round_step((high - low) / 4)
-    reach = 1.1 * (high - low)
+    reach = 1.4 * (high - low)
     return math.floor((low - reach) / step) * step, math.ceil((high + reach) / step) * step
 
 

@@ -52,3 +52,10 @@ def test_dragging_p_past_the_tie_makes_descent_cheaper(new_user):
     user = new_user("ols").open("ols", "cost")
     quantities = user.drag_handle(0, "Predictors p", x=20_000).quantities
     assert quantities["descent_operations"] < quantities["closed_form_operations"] / 10
+
+
+def test_the_penalty_slider_reaches_far_enough_for_many_rows(new_user):
+    user = new_user("ols").open("ols", "ridge", n=20_000)
+    assert user.slide("penalty", 1).quantities["coefficients"][1:] == pytest.approx(
+        [0, 0], abs=0.05
+    )
