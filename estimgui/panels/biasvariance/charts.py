@@ -29,6 +29,7 @@ from estimgui.ui.plot.marks import (
 )
 from estimgui.ui.scene import Headline
 
+_BACKDROP_ROWS = 600
 ERROR = "Mean squared error"
 TOO_FEW = "Too few points pin this model down. Raise n or choose a simpler model."
 
@@ -82,7 +83,11 @@ def fits_chart(picture: Picture, sample: Sample, own_fit: Weight = "thin") -> Ch
         _truth_curve(population),
     ]
     if len(sample):
-        table = Points(sample["x"], sample["y"], role="muted", label="Table", size=5, fit=False)
+        # The table is only a backdrop here, so a large one is thinned to keep frames quick.
+        stride = math.ceil(len(sample) / _BACKDROP_ROWS)
+        label = "Table" if stride == 1 else f"1 row in {stride:,}"
+        rows = sample["x"][::stride], sample["y"][::stride]
+        table = Points(*rows, role="muted", label=label, size=5, fit=False)
         marks.insert(0, table)
     title = f"Fits to {len(picture.curves)} samples"
     chart = Chart(title, x_axis(frame), _y_axis(population), marks)

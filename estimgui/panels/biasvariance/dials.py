@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from estimgui.messages import Notice, count, show
+from estimgui.messages import count, show
 from estimgui.panels.biasvariance.population import PopulationSettings
 from estimgui.session.fields import Choice, Integer, Number, Scale
 from estimgui.stats.arrays import Floats
@@ -46,10 +46,6 @@ class Dial:
     def setting(self, levels: Floats, index: int | None) -> float | None:
         """One of the levels, as its setting holds it."""
         return None if index is None else (int if self.whole else float)(levels[index])
-
-    def undefined(self, level: float) -> Notice:
-        text = f"There is no single fit with {self.phrase(level)}: it needs {self.needs(level)}."
-        return Notice("too_few_points", text)
 
 
 DEGREE = Dial(
@@ -139,9 +135,6 @@ class DialSettings(PopulationSettings):
     def fit(self, x: Floats) -> Smoothers:
         """The chosen model alone."""
         return self.dial.fit(x, np.array([self.level]))
-
-    def undefined(self) -> Notice:
-        return self.dial.undefined(self.level)
 
     def rungs(self, n: int) -> Floats:
         """The usual levels, and every degree up to a higher one that was typed."""

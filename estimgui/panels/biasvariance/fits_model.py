@@ -86,7 +86,7 @@ def compute(settings: FitsSettings, sample: Sample) -> FitsResult:
         checked,
         bool(own.freedom[0] > settings.n - 1e-9),
         quantities=quantities,
-        notices=[*population.notices, *([] if own.defined[0] else [settings.undefined()])],
+        notices=settings.notices(population, own),
     )
 
 

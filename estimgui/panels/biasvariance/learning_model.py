@@ -78,7 +78,7 @@ def compute(settings: StudySettings, sample: Sample) -> LearningResult:
         chosen,
         with_more,
         quantities=quantities,
-        notices=[*population.notices, *([] if fits.defined[0] else [settings.undefined()])],
+        notices=settings.notices(population, fits),
     )
 
 

@@ -82,7 +82,7 @@ def compute(settings: ProbeSettings, sample: Sample) -> ProbeResult:
         mean_se,
         sd_se,
         quantities=quantities,
-        notices=[*population.notices, *([] if fits.defined[0] else [settings.undefined()])],
+        notices=settings.notices(population, fits),
     )
 
 

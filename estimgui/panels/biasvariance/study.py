@@ -46,11 +46,13 @@ class StudySettings(DialSettings):
     def fit(self, x: Floats) -> Smoothers:
         return chosen_powers(x, tuple(map(int, self.powers))) if self.has_powers else super().fit(x)
 
-    def undefined(self) -> Notice:
-        if not self.has_powers:
-            return super().undefined()
-        text = "There is no single fit: these points are too few to tell the chosen powers apart."
-        return Notice("too_few_points", text)
+    def notices(self, population: Population, fits: Smoothers) -> tuple[Notice, ...]:
+        if fits.defined[0]:
+            return population.notices
+        reason = f" with {self.dial.phrase(self.level)}: it needs {self.dial.needs(self.level)}"
+        if self.has_powers:
+            reason = ": these points are too few to tell the chosen powers apart"
+        return *population.notices, Notice("too_few_points", f"There is no single fit{reason}.")
 
 
 def repeats_setting(default: int) -> Integer:
