@@ -3,18 +3,19 @@
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, zip_longest
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
 from estimgui.messages import Notice, count
-from estimgui.tables.cells import Row, is_blank, is_number, is_word, tidy, unguard
+from estimgui.tables.cells import Raw, Row, is_blank, is_number, is_word, tidy, unguard
 from estimgui.tables.columns import RawColumn, listed
-from estimgui.tables.layout import Layout, count_notes, is_comment
 from estimgui.tables.options import ChoiceError
+from estimgui.tables.rows import Layout, count_notes, is_comment, is_heading, is_units
 from estimgui.tables.table import check_size
 
-_BATCH_CELLS = 20_000
+_BATCH_CELLS = 4_000
 _TAIL = 60
 _REASONS = {
     "titles": "above the table",
@@ -23,6 +24,10 @@ _REASONS = {
     "uneven_rows": "whose cells do not line up with the columns",
     "notes": "of notes or totals below the table",
 }
+
+
+def _name(cell: Raw) -> str:
+    return unguard(normalize("NFC", " ".join(tidy(cell).split())))
 
 
 class Body:
@@ -36,21 +41,21 @@ class Body:
         top = layout.start if layout.header is None else layout.header
         self._aside["titles"] = [i + 1 for i in range(top) if not is_blank(head[i])]
         self._notices: list[Notice] = []
-        self._given = [unguard(" ".join(tidy(cell).split())) for cell in self._header]
+        self._given = [_name(cell) for cell in self._header]
         self._line_up([row for row in head[layout.start :] if not is_blank(row)])
         self._width = max(len(self._given), layout.width)
         if not self._header and separator != " ":
             self._width = max(self._width, *map(len, head[layout.start : layout.start + 1]), 0)
-        self.columns = [RawColumn() for _ in range(self._width)]
+        self._columns = [RawColumn() for _ in range(self._width)]
 
     def read(self, rows: Iterator[Row], checkpoint: Callable[[], object]) -> None:
         """Take the file's rows from the first one under the header."""
         held: list[Row] = []
         lines: list[int] = []
         line = self._layout.start + 1
-        size = max(_TAIL, _BATCH_CELLS // max(1, self._width))
+        size = max(2 * _TAIL, _BATCH_CELLS // max(1, self._width))
         while not self._ended and (batch := list(islice(rows, size))):
-            if line > self._layout.start + 1 and self._is_regular(batch):
+            if self._lines and self._is_regular(batch):
                 held += batch
                 lines += range(line, line + len(batch))
             else:
@@ -73,16 +78,13 @@ class Body:
     def named_columns(self) -> dict[str, RawColumn]:
         """Every column that has a name or a cell, under a name that no other has."""
         named: dict[str, RawColumn] = {}
-        kept = [
-            (given, column)
-            for given, column in zip_longest(self._given, self.columns, fillvalue="")
-            if isinstance(column, RawColumn) and (given or not column.is_empty())
-        ]
-        taken = {str(given) for given, _ in kept}
+        names = self._given + [""] * (self._width - len(self._given))
+        pairs = zip(names, self._columns, strict=True)
+        kept = [(given, column) for given, column in pairs if given or not column.is_empty()]
         for place, (given, column) in enumerate(kept, start=1):
-            name = stem = str(given) or f"Column {place}"
+            name = stem = given or f"Column {place}"
             copy = 1
-            while name in named or (name != given and name in taken):
+            while name in named or (name != given and name in names):
                 copy += 1
                 name = f"{stem} ({copy})"
             named[name] = column
@@ -131,12 +133,8 @@ class Body:
         """A quick test that no row of the batch needs a closer look."""
         if self._after_blank or set(map(len, batch)) != {self._width} or self._header in batch:
             return False
-        firsts = [row[0] for row in batch]
-        doubtful = (
-            row
-            for row, first in zip(batch, firsts, strict=True)
-            if isinstance(first, str) and first < "$"
-        )
+        # Blank rows and comments start with nothing, a space or #, which all sort before $.
+        doubtful = (row for row in batch if isinstance(row[0], str) and row[0] < "$")
         return not any(is_blank(row) or is_comment(row, self._layout) for row in doubtful)
 
     def _sift(self, batch: list[Row], first_line: int) -> Iterator[tuple[int, Row]]:
@@ -151,9 +149,9 @@ class Body:
                 self._aside["headings"].append(line)
             elif is_comment(row, layout):
                 self._aside["comments"].append(line)
-            elif top and layout.is_heading(row):
+            elif top and is_units(row, layout):
                 self._aside["headings"].append(line)
-            elif apart and self._header and layout.is_heading(row) and line > layout.start + 2:
+            elif apart and self._header and is_heading(row, layout) and line > layout.start + 2:
                 text = f"Another table or a note starts in row {line}; only what is above was read."
                 self._notices.append(Notice("second_table", text))
                 self._ended = True
@@ -169,12 +167,10 @@ class Body:
             return self._separator == " "
         if is_blank(row[self._width :]):
             return False
-        if self._separator == "\t" or not self._header:
+        if self._separator == "\t" or not (self._header or self._separator in (" ", ",")):
             # Nothing has slid: the row reaches into columns that had been empty so far.
-            if self._separator == " " or self._separator == ",":
-                return True
             check_size(0, len(row))
-            self.columns += [RawColumn.empty(len(self._lines)) for _ in row[self._width :]]
+            self._columns += [RawColumn(len(self._lines)) for _ in row[self._width :]]
             self._width = len(row)
             return False
         return True
@@ -185,5 +181,5 @@ class Body:
         self._lines.extend(lines)
         check_size(len(self._lines), 0)
         filled = zip_longest(*rows, fillvalue="")
-        for column in self.columns:
+        for column in self._columns:
             column.add(next(filled, ("",) * len(rows)))

@@ -2,12 +2,17 @@
 
 import math
 import re
+from unicodedata import normalize
 
 # A workbook's cells may already be numbers.
 Raw = str | float
 Row = list[Raw]
+OTHER = {".": ",", ",": "."}
+"""Each decimal mark, and the thousands separator that goes with it."""
 
-GAPS = frozenset({"", "na", "n/a", "#n/a", "#na", "nan", "null", ".", "<na>", "n.a.", "\\n", "#nv"})
+_GAPS = frozenset(
+    {"", "na", "n/a", "#n/a", "#na", "nan", "null", ".", "<na>", "n.a.", "\\n", "#nv"}
+)
 # These can be real answers in a column of words, so they are gaps only among numbers.
 _GAPS_AMONG_NUMBERS = re.compile(r"[-–—−.…*?:_#/]+|none|nil|missing|n\.?[ad]\.?|-nan|k\.a\.")
 _SHEET_ERROR = re.compile(r"#[a-z/0]+[!?]")
@@ -16,16 +21,16 @@ CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₪₺₫₱฿¢]|USD|EUR|GBP|CHF
 _DRESSED = re.compile(
     rf"([-+]?)\s*(?:{CURRENCY}\s*)?([-+(]?)\s*"
     r"([\d.,](?:[\d.,' ]*[\d.,])?)([eE][-+]?\d+)?"
-    rf"\s*(?:%|{CURRENCY})?\s*(\)?)"
+    rf"\s*(?:%|{CURRENCY})?\s*([-)]?)"
 )
-_LOOKALIKES = str.maketrans("−–‒‐‑－\xa0\u202f\u2009’％", "------   '%")
+_LOOKALIKES = str.maketrans("−–‒‐’", "----'")
 _INVISIBLE = " \t\r\n\xa0\u202f\u2009\u3000\u200b\u200e\u200f\ufeff\x1a"
 _DIGITS = {
     mark: re.compile(
         rf"(?:\d*|[1-9]\d{{0,2}}([{group}' ])(?:\d{{3}}\1)*\d{{3}}"
         rf"|[1-9]\d?(?:,\d\d)+,\d{{3}})(?:[{mark}]\d*)?"
     )
-    for mark, group in (".,", ",.")
+    for mark, group in OTHER.items()
 }
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -37,14 +42,17 @@ def tidy(cell: Raw) -> str:
 
 def to_number(text: str, mark: str) -> float | None:
     """The number in tidy text, if it is one when `mark` is the decimal mark."""
-    text = text if text.isascii() else text.translate(_LOOKALIKES)
+    if not text.isascii():
+        if re.search(r"[²³¹⁰-₉¼-¾⅐-⅞①-⒛]", text):  # 10² is not 102
+            return None
+        text = normalize("NFKC", text).translate(_LOOKALIKES)
     bracketed = text.startswith("(")
     match = _DRESSED.fullmatch(text[bracketed:])
     if not match:
         return None
-    before, after, digits, exponent, closed = match.groups("")
-    signs = "(" * bracketed + before + after  # accountants write −5 as (5)
-    if len(signs) > 1 or (signs == "(") != bool(closed) or not _DIGITS[mark].fullmatch(digits):
+    before, after, digits, exponent, last = match.groups("")
+    signs = "(" * bracketed + before + after + last  # accountants write −5 as (5) or as 5-
+    if signs not in ("", "+", "-", "()") or not _DIGITS[mark].fullmatch(digits):
         return None
     digits = digits.replace("," if mark == "." else ".", "").replace(" ", "").replace("'", "")
     try:
@@ -53,7 +61,7 @@ def to_number(text: str, mark: str) -> float | None:
         return None
     if math.isinf(value):
         return None
-    return -value if signs in ("-", "(") else value
+    return -value if signs in ("-", "()") else value
 
 
 def is_number(cell: Raw) -> bool:
@@ -68,7 +76,9 @@ def is_number(cell: Raw) -> bool:
 
 def is_gap(text: str, among_numbers: bool = True) -> bool:
     word = text.casefold()
-    if word in GAPS or _SHEET_ERROR.fullmatch(word):
+    if word[-1:].isdigit():
+        return False
+    if word in _GAPS or _SHEET_ERROR.fullmatch(word):
         return True
     return among_numbers and bool(_GAPS_AMONG_NUMBERS.fullmatch(word))
 

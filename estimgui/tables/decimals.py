@@ -1,70 +1,97 @@
 """Which mark is the decimal one. It is settled for a whole column, never cell by cell."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 
-from estimgui.tables.cells import Raw, is_number, is_word, tidy, to_number
+from estimgui.messages import Notice
+from estimgui.tables.cells import OTHER, is_number, tidy, to_number
+from estimgui.tables.columns import RawColumn
 from estimgui.tables.options import AmbiguousError
 
-OTHER = {".": ",", ",": "."}
-_ENOUGH = 200
-_JOINT = "\0"
-# Only a mark that is not followed by exactly three digits, or that has no thousands before it,
-# or that has a second mark after it, can prove anything.
-_TELLING = re.compile(r"[.,](?:(?!\d{3}(?![\d.,eE]))|(?<![1-9].)(?<![1-9]\d.)(?<![1-9]\d\d.)"
-                      r"|(?<=\d{4}.)|(?<=[ '’\xa0\u202f]\d{3}.))")  # fmt: skip
-_DOUBTFUL = re.compile(r"[.,]\d{3}(?!\d)")
-_HUNDREDS = re.compile(r"(?:^|\0)[^\d\0.,]*\d{3}[^\d\0.,]*(?:\0|$)")
+_ENOUGH = 100
+# A mark can prove something only if it does not stand where a thousands separator could.
+_TELLING = (
+    r"(?:(?!\d{3}(?![\d.,eE]))|(?<![1-9].)(?<![1-9]\d.)(?<![1-9]\d\d.)"
+    r"|(?<=\d{4}.)|(?<=[ '’\xa0\u202f]\d{3}.))"
+)
+_DOUBTFUL = r"\d{3}(?!\d)"
+_HUNDREDS = re.compile(r"\0[^\d\0.,]*\d{3}[^\d\0.,]*\0")
 
 
 @dataclass(frozen=True)
-class Evidence:
-    """Cells that are numbers with only one of the marks, and those that differ between them."""
+class _Evidence:
+    """`proofs` are numbers with only one of the marks; `doubtful` ones differ between them."""
 
     proofs: dict[str, list[str]]
     doubtful: list[str]
-    has_hundreds: bool
-    mostly_words: bool
+    has_hundreds: bool = False
+    """A cell such as 776, beside which 1.250 looks like thousands."""
 
     @property
     def proven(self) -> str | None:
         """The mark that the column shows. A stray cell or two with the other are left out."""
         for mark, other in OTHER.items():
             mine, theirs = self.proofs[mark], self.proofs[other]
-            agreeing = sum(mark in cell for cell in self.doubtful)
-            against = len(self.doubtful) - agreeing
-            grouped = any(other in cell for cell in mine)
-            clear = len(mine) + agreeing >= 4 * len(theirs)
-            if mine and clear and (grouped or len(mine) + agreeing > against):
+            agreeing = len(mine) + sum(mark in cell for cell in self.doubtful)
+            against = sum(other in cell for cell in self.doubtful)
+            shows_thousands = any(other in cell for cell in mine)
+            if mine and agreeing >= 4 * len(theirs) and (shows_thousands or agreeing > against):
                 return mark
         return None
 
 
-def gather(cells: Sequence[Raw], joined: str) -> Evidence:
-    """`joined` is the column's text cells with a NUL between them."""
+def decimal_marks(
+    columns: Mapping[str, RawColumn], separator: str | None
+) -> tuple[dict[str, str], list[Notice]]:
+    """Each column's mark, and a notice wherever only habit decided."""
+    evidence = {name: _gather(column) for name, column in columns.items()}
+    in_file = {own.proven for own in evidence.values() if own.proven}
+    marks, notices = {}, []
+    for name, own in evidence.items():
+        marks[name] = mark = own.proven or _choose(name, own, in_file, separator)
+        if own.doubtful and not in_file and separator != "," and not notices:
+            cell = own.doubtful[0]
+            text = f"Read the mark in numbers such as {cell} as a decimal mark, not as thousands."
+            notices += [Notice("decimal_assumed", text)] * (mark in cell)
+    return marks, notices
+
+
+def _gather(column: RawColumn) -> _Evidence:
+    text, sample = column.text, column.sample()
     proofs: dict[str, list[str]] = {".": [], ",": []}
-    for cell in _cells_with(_TELLING, joined):
-        marks = [mark for mark in OTHER if to_number(cell, mark) is not None]
-        if len(marks) == 1:
-            proofs[marks[0]].append(cell)
-    doubtful = [
-        cell
-        for cell in _cells_with(_DOUBTFUL, joined)
-        if None not in (readings := {to_number(cell, mark) for mark in OTHER}) and len(readings) > 1
-    ]
-    spread = cells[:: max(1, len(cells) // _ENOUGH)]
-    mostly_words = sum(map(is_word, spread)) > sum(map(is_number, spread))
-    has_hundreds = bool(doubtful and not any(proofs.values()) and _HUNDREDS.search(joined))
-    return Evidence(proofs, doubtful, has_hundreds, mostly_words)
+    present = [mark for mark in OTHER if mark in text]
+    numbers = sum(map(is_number, sample))
+    if not present or (numbers * 2 < len(sample) and not _has_many_numbers(column, present)):
+        return _Evidence(proofs, [])
+    for mark in present:
+        for cell in _cells_with(mark, _TELLING, text):
+            fits = [each for each in OTHER if to_number(cell, each) is not None]
+            if len(fits) == 1:
+                proofs[fits[0]].append(cell)
+                if present == fits:
+                    return _Evidence(proofs, [])
+    found = (cell for mark in present for cell in _cells_with(mark, _DOUBTFUL, text))
+    doubtful = [cell for cell in found if _is_doubtful(cell)]
+    return _Evidence(proofs, doubtful, bool(doubtful and _HUNDREDS.search(f"\0{text}\0")))
 
 
-def choose(name: str, own: Evidence, in_file: set[str], separator: str | None) -> str:
-    """The column's mark, given those that the file's columns prove."""
-    if own.proven:
-        return own.proven
+def _has_many_numbers(column: RawColumn, marks: list[str]) -> bool:
+    """Whether a column that starts with words may turn out to be one of numbers."""
+    cells = (cell for mark in marks for cell in _cells_with(mark, r"\d", column.text))
+    return sum(map(is_number, cells)) >= min(_ENOUGH, column.height) / 2
+
+
+def _is_doubtful(cell: str) -> bool:
+    readings = {to_number(cell, mark) for mark in OTHER}
+    return len(readings) == 2 and None not in readings
+
+
+def _choose(name: str, own: _Evidence, in_file: set[str], separator: str | None) -> str:
+    """The mark of a column that does not prove one, given those that the file's others prove."""
     points, commas = own.proofs["."], own.proofs[","]
-    if own.mostly_words or not (points or commas or own.doubtful):
+    if not (points or commas or own.doubtful):
         return "," if in_file == {","} else "."
     if points and commas:
         raise AmbiguousError(
@@ -72,30 +99,24 @@ def choose(name: str, own: Evidence, in_file: set[str], separator: str | None) -
             "decimal",
             {f"Keep numbers like {points[0]}": ".", f"Keep numbers like {commas[0]}": ","},
         )
-    if len(in_file) == 1 and not own.proofs[OTHER[min(in_file)]]:
+    if len(in_file) == 1 and not (points or commas):
         return min(in_file)
     if separator == "," and not commas and "," not in in_file:
         return "."
     usual = "," if separator == ";" else "."
-    unopposed = not (in_file or points or commas or own.has_hundreds)
-    if unopposed and all(usual in cell for cell in own.doubtful):
+    is_opposed = in_file or points or commas or own.has_hundreds
+    if not is_opposed and all(usual in cell for cell in own.doubtful):
         return usual
-    cell = next((c for c in own.doubtful if OTHER["," if commas else "."] in c), own.doubtful[0])
+    cell = next((c for c in own.doubtful if ("." if commas else ",") in c), own.doubtful[0])
     point, comma = (f"{to_number(cell, mark):g}" for mark in OTHER)
     raise AmbiguousError(
         f"In column {name!r}, {cell} could mean {point} or {comma}",
         "decimal",
-        {f"It means {point}": ".", f"It means {comma}": ","},
+        {f"Decimal point: it is {point}": ".", f"Decimal comma: it is {comma}": ","},
     )
 
 
-def _cells_with(pattern: re.Pattern[str], joined: str) -> Iterable[str]:
-    """The first few hundred cells in which the pattern is found."""
-    end = 0
-    for _ in range(_ENOUGH):
-        if not (match := pattern.search(joined, end)):
-            return
-        start = joined.rfind(_JOINT, 0, match.start()) + 1
-        end = joined.find(_JOINT, match.start())
-        end = len(joined) if end < 0 else end
-        yield tidy(joined[start:end])
+def _cells_with(mark: str, following: str, text: str) -> Iterator[str]:
+    """The first cells in which the mark is followed by the pattern."""
+    for match in islice(re.finditer(rf"{re.escape(mark)}{following}[^\0]*", text), _ENOUGH):
+        yield tidy(text[text.rfind("\0", 0, match.start()) + 1 : match.end()])

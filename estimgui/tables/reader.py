@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from estimgui.messages import InputError, Notice
-from estimgui.tables import decimals
 from estimgui.tables.body import Body
-from estimgui.tables.cells import Row, is_blank, is_number, to_number
+from estimgui.tables.cells import Row, is_blank, is_number
 from estimgui.tables.columns import RawColumn, convert
+from estimgui.tables.decimals import decimal_marks
 from estimgui.tables.layout import find_layout
 from estimgui.tables.options import DETECT, AmbiguousError, ChoiceError, ReadOptions
 from estimgui.tables.sources import MAX_BYTES, Source, open_source
-from estimgui.tables.table import Table, check_size
+from estimgui.tables.table import Column, Table, check_size
 from estimgui.tables.typed import parse_list
 
 __all__ = [
@@ -114,16 +114,8 @@ def _read(source: Source, options: ReadOptions, name: str, checkpoint: Checkpoin
     if options.sheet is None and len(source.sheets) > 1:
         others = ", ".join(repr(sheet) for sheet in source.sheets if sheet != source.sheet)
         notices.append(Notice("sheets", f"Read sheet {source.sheet!r}, and not {others}."))
-    marks, assumed = _decimal_marks(raw, options, source.separator)
-    notices += assumed
-    columns = []
-    for title, raw_column in raw.items():
-        made, said = convert(title, raw_column, marks[title], options.types.get(title), lines)
-        columns.append(made)
-        notices += said
-        checkpoint()
-
-    marks = {column.name: marks[column.name] for column in columns if column.is_numeric}
+    columns, marks, said = _convert(raw, lines, options, source.separator, checkpoint)
+    notices += said
     used = ReadOptions(
         sheet=source.sheet,
         header_row=header_row,
@@ -156,22 +148,27 @@ def _header_notices(head: list[Row], header_row: int, width: int) -> Iterator[No
         yield Notice("numeric_header", f"Row {header_row} has numbers but was read as the names.")
 
 
-def _decimal_marks(
-    raw: Mapping[str, RawColumn], options: ReadOptions, separator: str | None
-) -> tuple[dict[str, str], list[Notice]]:
-    if options.decimal:
-        return dict.fromkeys(raw, options.decimal), []
-    evidence = {
-        name: decimals.gather(column.sample(), column.joined())
-        for name, column in raw.items()
-        if options.types.get(name) != "text"
-    }
-    in_file = {own.proven for own in evidence.values() if own.proven and not own.mostly_words}
-    marks, notices = dict.fromkeys(raw, "."), []
-    for name, own in evidence.items():
-        marks[name] = mark = decimals.choose(name, own, in_file, separator)
-        guessed = own.doubtful and not (in_file or own.mostly_words) and separator != ","
-        if guessed and mark in (cell := own.doubtful[0]):
-            text = f"Column {name!r}: read {cell} as {to_number(cell, mark):g}, not as thousands."
-            notices.append(Notice("decimal_assumed", text))
-    return marks, notices
+def _convert(
+    raw: dict[str, RawColumn],
+    lines: NDArray[np.int64],
+    options: ReadOptions,
+    separator: str | None,
+    checkpoint: Checkpoint,
+) -> tuple[list[Column], dict[str, str], list[Notice]]:
+    """The columns, the decimal mark of those that hold numbers, and what was done to them."""
+    parsed = {name: column for name, column in raw.items() if options.types.get(name) != "text"}
+    notices = [
+        Notice("unit_dropped", f"Column {name!r}: dropped the unit {unit!r} after the numbers.")
+        for name, column in parsed.items()
+        if (unit := column.drop_unit())
+    ]
+    marks, assumed = ({}, []) if options.decimal else decimal_marks(parsed, separator)
+    notices += assumed
+    columns = []
+    for name, column in raw.items():
+        mark = marks.setdefault(name, options.decimal or ".")
+        made, said = convert(name, column, mark, options.types.get(name), lines)
+        columns.append(made)
+        notices += said
+        checkpoint()
+    return columns, {c.name: marks[c.name] for c in columns if c.is_numeric}, notices

@@ -117,16 +117,11 @@ def _comma_or_decimals(commas: _Trial, soft: _Trial) -> str:
         if any(re.search(r"\d,|,\s*[-\d]", cell) for cell in row)
     ]
     inside = [cells for cells in holding if all(map(is_number, cells))]
-    if not inside or len(inside) < 0.7 * len(holding) or (soft.digits == 0):
-        return (
-            ","
-            if commas.digits * 2 >= soft.digits or commas.even == len(commas.rows)
-            else (soft.separator)
-        )
+    if not inside or len(inside) < 0.7 * len(holding):
+        is_better = commas.digits * 2 >= soft.digits or commas.even == len(commas.rows)
+        return "," if is_better else soft.separator
     if soft.separator == " " and soft.digits >= commas.digits:
         return " "
-    if len(soft.rows) != len(commas.rows) or any(re.fullmatch(r'".*"', c[0]) for c in inside):
-        return ","
     body, header = commas.body, commas.header
     even = all(len(row) == commas.width for row in body)
     padded = any(re.match(r"0\d", cell) for row in body for cell in row[1:])

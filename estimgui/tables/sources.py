@@ -42,12 +42,21 @@ def open_source(data: bytes, options: ReadOptions) -> Source:
     return _open_text(data, options.encoding or _encoding_of(data), options.separator)
 
 
+def first_lines(start: bytes) -> str:
+    """The start of a text file, as well as it can be shown; nothing for a workbook."""
+    if start.startswith((_ZIP, _OLD_EXCEL)):
+        return ""
+    return "\n".join(start.decode(_encoding_of(start), "replace").splitlines()[:40])
+
+
 def _encoding_of(data: bytes) -> str:
     import chardet
 
     # A table has too few letters to tell one 8-bit encoding from another.
     likely = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-    found = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=likely, compat_names=False)
+    found = chardet.detect(
+        data.rstrip(b"\x1a"), max_bytes=MAX_BYTES, include_encodings=likely, compat_names=False
+    )
     if found["encoding"] is None:
         raise _not_a_table()
     return "utf-8" if found["encoding"] == "utf-8-sig" else found["encoding"]
@@ -61,7 +70,7 @@ def _open_text(data: bytes, encoding: str, separator: str | None) -> Source:
     # Counting line ends refuses a long file without reading it. Some room is left for titles.
     blank = data.count(b"\n\n") + data.count(b"\n\r\n")
     check_size(data.count(b"\n") - blank - 1000, 0)
-    lines = _lines(data, encoding)
+    lines = chain.from_iterable(_blocks_of_lines(data, encoding))
     head = list(islice(lines, 300))
     if head:
         head[0] = head[0].lstrip("\ufeff")
@@ -75,23 +84,24 @@ def _open_text(data: bytes, encoding: str, separator: str | None) -> Source:
         width = separators.usual_width(sample, separator)
     except csv.Error as error:
         raise _open_quote(1) from error
-    rows = _rows(chain(head, lines), separator, width, quoted=b'"' in data)
+    blocks = _blocks_of_rows(chain(head, lines), separator, width, quoted=b'"' in data)
+    rows = chain.from_iterable(blocks)
     return Source(cast(Iterator[Row], rows), separator, encoding)
 
 
 def _sample(head: list[str]) -> list[str]:
     """Enough lines to judge by: fewer of them, and only their starts, if they are very long."""
     longest = max(map(len, head), default=1)
-    return [line[:50_000] for line in head[: max(10, 30_000 // longest)]]
+    return [line[:50_000] for line in head[: max(10, min(150, 10_000 // longest))]]
 
 
-def _lines(data: bytes, encoding: str) -> Iterator[str]:
+def _blocks_of_lines(data: bytes, encoding: str) -> Iterator[list[str]]:
     try:
         stream = io.TextIOWrapper(io.BytesIO(data), encoding)
         while lines := stream.readlines(2**16):
             if "\0" in "".join(lines):
                 raise _not_a_table()
-            yield from lines
+            yield lines
     except LookupError as error:
         raise InputError(f"There is no encoding {encoding!r}; try utf-8 or cp1252.") from error
     except UnicodeError as error:
@@ -100,16 +110,21 @@ def _lines(data: bytes, encoding: str) -> Iterator[str]:
         ) from error
 
 
-def _rows(lines: Iterator[str], separator: str, width: int, quoted: bool) -> Iterator[list[str]]:
+def _blocks_of_rows(
+    lines: Iterator[str], separator: str, width: int, quoted: bool
+) -> Iterator[list[list[str]]]:
     rows = separators.split(lines, separator, width)
-    number = 0
+    done = 0
     try:
-        for number, row in enumerate(rows, start=1):
-            if quoted and "\n" in "".join(row) and _swallowed_rows(row, separator, width):
-                raise _open_quote(number)
-            yield row
+        while block := list(islice(rows, 200)):
+            if quoted and "\n" in "".join(map("".join, block)):
+                for number, row in enumerate(block, start=done + 1):
+                    if _swallowed_rows(row, separator, width):
+                        raise _open_quote(number)
+            done += len(block)
+            yield block
     except csv.Error as error:
-        raise _open_quote(number + 1) from error
+        raise _open_quote(done + 1) from error
 
 
 def _swallowed_rows(row: list[str], separator: str, width: int) -> bool:
@@ -157,11 +172,11 @@ def _open_workbook(data: bytes, name: str | None) -> Source:
 
 
 def _raw(cell: object) -> Raw:
-    if isinstance(cell, float | str):
+    if isinstance(cell, float):
         return cell
     if isinstance(cell, bool):
         return str(cell).upper()
-    return float(cell) if isinstance(cell, int) else str(cell)
+    return float(cell) if isinstance(cell, int) else str(cell).replace("\0", "")
 
 
 def _check_unpacked(data: bytes) -> None:

@@ -126,7 +126,7 @@ class Column:
         """The first spelling of each text, whatever its case; the search stops at three."""
         first: dict[str, str] = {}
         for code in np.flatnonzero(np.bincount(self.coded.codes + 1)[1:]):
-            word = self.coded.words[code]
+            word = self.coded.words[int(code)]
             first.setdefault(word.casefold(), word)
             if len(first) > 2:
                 break

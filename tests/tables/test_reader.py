@@ -155,7 +155,8 @@ def test_shapes(text, expected):
 
 
 @pytest.mark.parametrize(
-    "gap", ["", "NA", "n/a", "#N/A", ".", "..", "NaN", "null", "None", "-", "—", "?", "***", "#DIV/0!"]
+    "gap",
+    ["", "NA", "n/a", "#N/A", ".", "..", "NaN", "null", "None", "-", "—", "?", "***", "#DIV/0!"],
 )
 def test_gaps_are_missing_rather_than_text(gap):
     table = read_text(f"x,y\n{gap},1\n2,{gap}\n3,4\n{gap},5\n").table
@@ -211,7 +212,7 @@ def test_a_row_whose_cells_have_slid_is_left_out(text):
 @pytest.mark.parametrize(
     ("form", "id"),
     [("total", "notes"), ("title", "titles"), ("percent", "signs_dropped"),
-     ("quoted thousands", "thousands"), ("accounting", "brackets"), ("second table", "second_table")],
+     ("quoted thousands", "thousands"), ("accounting", "negatives"), ("second table", "second_table")],
 )  # fmt: skip
 def test_every_liberty_is_reported(form, id):
     assert id in notices(read_text(SAME[form]))

@@ -1,6 +1,5 @@
 """Reads a file or pasted text off the UI thread. Nothing changes until the preview is accepted."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -11,14 +10,16 @@ from estimgui.messages import InputError
 from estimgui.stats.progress import report
 from estimgui.tables.options import ChoiceError, ReadOptions
 from estimgui.tables.reader import Reading, read_file, read_text
+from estimgui.tables.sources import first_lines
 from estimgui.ui.data.preview import Preview
 from estimgui.ui.data.typing_in import NumbersDialog
 from estimgui.ui.runner import Runner
 from estimgui.ui.store import Store
 
-Read = Callable[[ReadOptions], Reading]
+Source = Path | str
+"""A file, or pasted text."""
 _PATIENCE_SECONDS = 0.05
-_checkpoint = partial(report, 0.0)
+_SHOWN_BYTES = 8192
 
 
 class Importer(QObject):
@@ -31,11 +32,11 @@ class Importer(QObject):
         self.preview: Preview | None = None
 
     def open_file(self, path: Path) -> None:
-        self._start(path.name, partial(read_file, path, checkpoint=_checkpoint))
+        self._start(path)
 
     def paste(self, text: str) -> None:
         if text.strip():
-            self._start("pasted text", partial(read_text, text, checkpoint=_checkpoint))
+            self._start(text)
         else:
             self.failed.emit("There is no text to paste; copy some cells or numbers first.")
 
@@ -44,29 +45,30 @@ class Importer(QObject):
         dialog.accepted.connect(lambda: self._store.use_table(dialog.table()))
         dialog.open()
 
-    def _start(self, name: str, read: Read) -> None:
+    def _start(self, source: Source) -> None:
         if self.preview:
             self.preview.reject()
-        self.preview = preview = Preview(name, self._store, self._window)
-        preview.changed.connect(partial(self._read, preview, read))
+        name = source.name if isinstance(source, Path) else "pasted text"
+        self.preview = preview = Preview(name, isinstance(source, Path), self._store, self._window)
+        preview.changed.connect(partial(self._read, preview, source))
         preview.finished.connect(self._finish)
-        self._read(preview, read)
+        self._read(preview, source)
         if self.preview:
             preview.open()
 
-    def _read(self, preview: Preview, read: Read) -> None:
+    def _read(self, preview: Preview, source: Source) -> None:
         self._runner.cancel()
         preview.show_busy()
-        work = partial(_prepared, read, preview.options)
-        refuse = partial(self._refuse, preview)
+        work = partial(_prepared, source, preview.options)
+        refuse = partial(self._refuse, preview, source)
         self._runner.submit(work, preview.show_reading, refuse, wait=_PATIENCE_SECONDS)
 
-    def _refuse(self, preview: Preview, error: Exception) -> None:
+    def _refuse(self, preview: Preview, source: Source, error: Exception) -> None:
         if not isinstance(error, InputError):
             preview.reject()
             raise error
         if isinstance(error, ChoiceError) or preview.options != ReadOptions():
-            preview.show_problem(error)
+            preview.show_problem(error, _start_of(source))
         else:
             preview.reject()
             self.failed.emit(str(error))
@@ -78,9 +80,23 @@ class Importer(QObject):
             self._store.use_table(preview.reading.table)
 
 
-def _prepared(read: Read, options: ReadOptions) -> Reading:
-    """Columns remember whether they are two-valued, so the UI thread need not work it out."""
-    reading = read(options)
+def _prepared(source: Source, options: ReadOptions) -> Reading:
+    checkpoint = partial(report, 0.0)
+    if isinstance(source, Path):
+        reading = read_file(source, options, checkpoint)
+    else:
+        reading = read_text(source, options, checkpoint=checkpoint)
+    # Columns remember whether they are two-valued, so the UI thread need not work it out.
     for column in reading.table.columns:
         _ = column.numbers
     return reading
+
+
+def _start_of(source: Source) -> str:
+    if isinstance(source, str):
+        return source[:_SHOWN_BYTES]
+    try:
+        with source.open("rb") as file:
+            return first_lines(file.read(_SHOWN_BYTES))
+    except (OSError, InputError):
+        return ""

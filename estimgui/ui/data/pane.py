@@ -1,6 +1,6 @@
 """The pane that shows the user's table, or how to bring one."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from estimgui.messages import InputError, count
@@ -42,7 +42,6 @@ class DataPane(QWidget):
         self.summary = plain_label("", self, wrap=True)
         self.editor = Editor(store, self)
         self._shelf = scrolling(QWidget(), self)
-        self._shelf.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         top = box(None, *ways_in, across=True, spacing=4)
         box(self, top, self.title, self.summary, self.editor, self._shelf, margin=8)
         store.changed.connect(self._follow_table)

@@ -59,7 +59,7 @@ class Preview(QDialog):
     changed = Signal()
     """`options` has changed, so the table must be read again."""
 
-    def __init__(self, name: str, store: Store, parent: QWidget) -> None:
+    def __init__(self, name: str, is_file: bool, store: Store, parent: QWidget) -> None:
         super().__init__(parent)
         self._store = store
         theme = store.display.theme
@@ -90,6 +90,10 @@ class Preview(QDialog):
         self.sheet = Sheet("The table as it was read", self, is_editable=False)
         self.sheet.set_theme(theme)
         self.sheet.selectionModel().currentColumnChanged.connect(self._follow_sheet)
+        self._original = QPlainTextEdit(self, readOnly=True, tabChangesFocus=True)
+        self._original.setAccessibleName("The first lines, as they were written")
+        self._original.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self._original.hide()
         self.notes = QPlainTextEdit(self, readOnly=True, tabChangesFocus=True)
         self.notes.setAccessibleName("What was left out or assumed")
         self.notes.setStyleSheet(f"background: {theme.hex('note')}; border: none")
@@ -112,9 +116,11 @@ class Preview(QDialog):
         foot = box(None, words[0], self._column, words[1], self._type, None, buttons, across=True)
         choices = box(None, *self._fields.values(), across=True, spacing=10)
         top = box(None, self.status, self._busy, across=True)
-        box(self, top, choices, self._question, self.sheet, self.notes, foot, margin=14, spacing=10)
+        middle = self._question, self._original, self.sheet, self.notes
+        box(self, top, choices, *middle, foot, margin=14, spacing=10)
         self._offer(ReadOptions(), ())
         self._fields["sheet"].hide()
+        self._fields["encoding"].setVisible(is_file)
 
     def show_busy(self) -> None:
         self._show_state("Reading…", None)
@@ -140,7 +146,7 @@ class Preview(QDialog):
         if is_first:
             self.use.setFocus()
 
-    def show_problem(self, error: Exception) -> None:
+    def show_problem(self, error: Exception, first_lines: str) -> None:
         is_question = isinstance(error, AmbiguousError)
         self._show_state("One question first" if is_question else "This cannot be read yet", None)
         text = str(error)
@@ -155,18 +161,22 @@ class Preview(QDialog):
             text = f"{error.cause}. Change a choice above, or mend the data and try again."
         self.problem.setText(text)
         self._question.show()
+        self._original.setPlainText(first_lines)
+        self._original.setVisible(bool(first_lines))
+        self.sheet.setVisible(not first_lines)
         self.notes.hide()
         self._store.announce(text)
 
     def _show_state(self, status: str, reading: Reading | None) -> None:
         self.reading = reading
         self.status.setText(status)
-        self._busy.hide()
-        self._question.hide()
+        for part in self._busy, self._question, self._original:
+            part.hide()
+        self.sheet.show()
         while self._answers:
             self._answer_row.removeWidget(self._answers[-1])
             discard(self._answers.pop())
-        for widget in self.use, self.sheet:
+        for widget in self.use, self.sheet, self._column, self._type:
             widget.setEnabled(reading is not None)
 
     def _chooser(self, key: str, name: str) -> Chooser:
