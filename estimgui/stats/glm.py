@@ -86,7 +86,7 @@ def fit_glm(link: Link, predictors: Floats, y: Floats) -> Floats | None:
             return None
         step = -np.linalg.solve(root, np.linalg.solve(root.T, link.slope(y, eta) @ design))
         change = design @ step
-        if (np.abs(change) <= 1e-9 * (1 + np.abs(eta))).all():
+        if (np.abs(change) <= 1e-7 * (1 + np.abs(eta))).all():
             weights += step
             slopes = weights[1:] / scale
             return np.concatenate([[weights[0] - slopes @ centre], slopes])

@@ -16,7 +16,7 @@ _SPRINT = 50
 
 class RaceSettings(ProblemSettings):
     problem = problem_choice("line")
-    steps = steps_taken(lambda s: s.horizon)
+    steps = steps_taken(lambda s: 30 if s.uses_data() else s.horizon)
     adam_rate = Number(
         0.3,
         "Adam's rate",
@@ -72,7 +72,7 @@ def compute(settings: RaceSettings, sample: Sample) -> RaceResult:
 PRESETS = [
     Preset("race", "Five ways to fit a line"),
     Preset("race_valley", "Along a narrow valley", {"problem": "valley", "gap": 0.3, "rate": 0.3}),
-    Preset("race_classes", "To a boundary", {"problem": "classes", "rate": 2}),
+    Preset("race_classes", "To a boundary", {"problem": "classes"}),
     Preset(
         "race_landscape",
         "Across many valleys",

@@ -83,7 +83,7 @@ PRESETS = [
     Preset("valley", "A collinear valley", {"problem": "valley"}),
     Preset("copies", "Near-copies, from zero", _COPIES),
     Preset("copies_elsewhere", "Near-copies, from (5, −5)", {**_COPIES, "start": (5, -5)}),
-    Preset("classes", "Two classes", {"problem": "classes", "start": (0, -1, 1.5)}),
+    Preset("classes", "Two classes", {"problem": "classes", "start": (0, -1, 1.5), "steps": 1}),
     Preset("local_minimum", "Caught in a local minimum", {"problem": "landscape"}),
 ]
 VIEW = View(
