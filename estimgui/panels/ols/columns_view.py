@@ -62,7 +62,7 @@ def _term_headlines(fit: LinearFit) -> list[Headline]:
 
 def _curve(settings: ColumnsSettings, sample: Sample, fit: LinearFit, size: float) -> Chart:
     x, y = sample["x"], sample["y"]
-    grid = np.linspace(x.min(), x.max(), 25 if settings.degree == 1 else 100)
+    grid = np.linspace(x.min(), x.max(), 15 + 7 * settings.degree)
 
     def move(index: int, to_x: float, to_y: float) -> Changes:
         return sample.moved(index, x=snapped(to_x, x), y=snapped(to_y, y))
