@@ -21,19 +21,24 @@ def bulk(ordered: Floats, reach: float = 5) -> tuple[float, float]:
 
 
 def bin_edges(ordered: Floats, low: float, high: float, bins: int) -> Floats:
-    """About `bins` equal bins that cover `low` to `high`.
+    """About `bins` equal bins that cover the values between `low` and `high`, and no more.
 
     Values on a lattice, such as counts or proportions, get the same number of lattice points in
     every bin; otherwise the histogram grows teeth that the distribution does not have.
     """
-    width, start = (high - low) / bins, low
     gaps = np.diff(ordered)
     gaps = gaps[gaps > 1e-9 * (high - low)]
+    if len(gaps) and ordered[0] < high and ordered[-1] > low:
+        low, high = max(low, float(ordered[0])), min(high, float(ordered[-1]))
+    width = (high - low) / bins
     if 0 < len(gaps) < 0.7 * len(ordered) and (step := float(gaps.min())) > width / 20:
         width = max(1, round(width / step)) * step
         anchor = float(ordered[len(ordered) // 2])
         start = anchor + (math.floor((low - anchor) / step + 0.5) - 0.5) * step
-    return start + width * np.arange(math.floor((high - start) / width) + 2)
+        return start + width * np.arange(math.floor((high - start) / width) + 2)
+    edges = low + width * np.arange(bins + 1)
+    edges[-1] = math.nextafter(high, math.inf)
+    return edges
 
 
 def bin_counts(ordered: Floats, edges: Floats) -> Floats:

@@ -14,6 +14,7 @@ from estimgui.stats.roots import find_roots
 
 Span = tuple[float, float]
 _RUNGS = np.concatenate([[0.0, 1e-6], np.geomspace(0.5, 40, 16)])
+_FAR_RUNGS = np.concatenate([_RUNGS, np.geomspace(100, 1e12, 11)])
 
 
 def inverse(information: Floats) -> Floats:
@@ -42,6 +43,7 @@ class Fit:
         self.surface = family.surface(x)
         self.top = float(self.height(*self.mle))
         self._ladders: dict[int, tuple[Floats, Floats]] = {}
+        self._reaches: dict[tuple[int, float], Span] = {}
         self._intervals: dict[tuple[int, float], Span] = {}
 
     def height(self, *theta: float | Floats) -> Floats:
@@ -54,6 +56,10 @@ class Fit:
     def moments(self) -> tuple[float, ...] | None:
         estimates = self.family.moments(self.x[None])
         return None if estimates is None else tuple(estimates[0].tolist())
+
+    @cached_property
+    def flat_top(self) -> Span | None:
+        return self.family.flat_top(self.x)
 
     @cached_property
     def observed(self) -> Floats | None:
@@ -96,19 +102,21 @@ class Fit:
             outer = np.minimum((depths < wanted).sum(axis=1), values.shape[1] - 1)
             start, end = values[[0, 1], outer - 1], values[[0, 1], outer]
             end = np.where(np.isinf(depths[:, 1]), start, end)  # a cliff at the peak itself
-            low, high = find_roots(lambda at: self._depth(index, at) - wanted, start, end, 1e-9)
+            low, high = find_roots(lambda at: self._depth(index, at) - wanted, start, end, 1e-7)
             self._intervals[index, level] = float(low), float(high)
         return self._intervals[index, level]
 
     def reach(self, index: int, drop: float) -> Span:
         """Roughly where the profile has fallen by `drop` on each side, for placing grids."""
-        ends = []
-        for values, depths in zip(*self._ladder(index), strict=True):
-            finite = int(np.isfinite(depths).sum())
-            beyond = values[min(finite, len(values) - 1)]
-            end = np.interp(math.sqrt(drop), depths[:finite], values[:finite], right=beyond)
-            ends.append(float(end))
-        return ends[0], ends[1]
+        if (index, drop) not in self._reaches:
+            ends = []
+            for values, depths in zip(*self._ladder(index), strict=True):
+                finite = int(depths.searchsorted(math.inf))
+                beyond = values[min(finite, len(values) - 1)]
+                end = np.interp(math.sqrt(drop), depths[:finite], values[:finite], right=beyond)
+                ends.append(float(end))
+            self._reaches[index, drop] = ends[0], ends[1]
+        return self._reaches[index, drop]
 
     def _depth(self, index: int, values: Floats) -> Floats:
         """The root of the drop from the peak, which is nearly a straight line on each side."""
@@ -122,10 +130,8 @@ class Fit:
                 step = (peak or 1) / self.n
             else:
                 step = math.sqrt(inverse(self.expected)[index, index])
-            rungs = _RUNGS
-            if len(self.x) < 1000 or self.expected is None:
-                # Only a small or irregular sample can have tails that reach this far.
-                rungs = np.concatenate([rungs, np.geomspace(100, 1e12, 11)])
+            # Only a small or irregular sample can have tails that reach far.
+            rungs = _FAR_RUNGS if len(self.x) < 1000 or self.expected is None else _RUNGS
             offsets = np.outer([-step, step], rungs)
             if parameter.is_scale and peak > 0:
                 values = peak * np.exp(np.clip(offsets / peak, -40, 40))

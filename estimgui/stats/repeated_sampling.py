@@ -16,13 +16,18 @@ from estimgui.stats.progress import batches
 def simulate(
     target: Target, keys: Sequence[str], sizes: Sequence[int], samples: int, seed: int
 ) -> Floats:
-    """Estimates by size, estimator and sample. A larger size extends the same samples."""
+    """Estimates by size, estimator and sample.
+
+    Sizes that double take separate stretches of the same draws. If each extended the last, one
+    wild value would fade as n grew, and even the Cauchy mean would seem to settle.
+    """
     estimators = [target.estimators[key] for key in keys]
     estimates = np.empty((len(sizes), len(keys), samples))
     for batch in batches(samples, max(sizes)):
         rows = draw(target.population, seed, batch, max(sizes))
         for n, found in zip(sizes, estimates[:, :, batch.start : batch.stop], strict=True):
-            values = {rule: rule(rows[:, :n]) for rule in {e.statistic for e in estimators}}
+            part = rows[:, n : 2 * n] if 2 * n <= rows.shape[1] else rows[:, :n]
+            values = {rule: rule(part) for rule in {e.statistic for e in estimators}}
             found[:] = [e.factor(n) * values[e.statistic] for e in estimators]
     return estimates
 
@@ -77,7 +82,8 @@ def _error_of_mean(values: Floats, mean: float) -> float:
     return mean * math.sqrt(float(gaps @ gaps) / len(values) / (len(values) - 1))
 
 
-def simulated_score(estimates: Floats, truth: float) -> Simulated:
+def simulated_score(estimates: Floats, truth: float, exact: Score) -> Simulated:
+    """Where the exact variance is infinite, so is the Monte Carlo error: none is given."""
     errors = estimates[np.isfinite(estimates)] - truth
     count = len(errors)
     if not count:
@@ -88,9 +94,12 @@ def simulated_score(estimates: Floats, truth: float) -> Simulated:
     spreads = (errors - bias) ** 2 if errors.max() > errors.min() else np.zeros(count)
     variance = float(spreads.sum()) / count
     mse = variance + bias**2
+    score = Score(truth + bias, bias, variance, mse)
+    if exact.variance == math.inf:
+        return Simulated(count, score)
     return Simulated(
         count,
-        Score(truth + bias, bias, variance, mse),
+        score,
         math.sqrt(variance / (count - 1)),
         _error_of_mean(spreads, variance),
         _error_of_mean(errors**2, mse),

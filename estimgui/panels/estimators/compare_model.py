@@ -22,7 +22,7 @@ from estimgui.stats.estimators import Target
 class CompareSettings(ExperimentSettings):
     target = target_choice("variance")
     n = size_integer(5)
-    samples = samples_integer(2000, 100, more=False)
+    samples = samples_integer(2000, 100, 20_000, more=False)
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ import numpy as np
 from estimgui.messages import percent, show
 from estimgui.panels.estimators.compare_model import CompareResult, CompareSettings
 from estimgui.panels.estimators.experiment import Outcome
-from estimgui.panels.estimators.pictures import mse_note, overlaid_chart
+from estimgui.panels.estimators.pictures import histograms_chart, mse_note, short_label
+from estimgui.session.kit.digits import digits_for
 from estimgui.session.sample import Sample
-from estimgui.ui.plot.marks import SERIES, Axis, Bars, Chart, Mark, Rule, Segments, Text
+from estimgui.ui.plot.marks import Axis, Bars, Chart, Mark, Role, Rule, Segments, Text
 from estimgui.ui.scene import Grid, Headline, Scene, row, stack
 
 
@@ -33,13 +34,14 @@ def _error_chart(outcomes: list[Outcome], bound: float | None) -> Chart:
     marks += [Text(place, 0, "infinite") for place in places[~tame]]
     if bound:
         marks.append(Rule(y=bound, role="theory", label="Bound"))
-    names = [o.label.removeprefix("Divisor ").removeprefix("Sample ") for o in outcomes]
-    x = Axis("", (-0.6, len(outcomes) - 0.4), categories=[n.removesuffix(" MLE") for n in names])
+    x = Axis("", (-0.6, len(outcomes) - 0.4), categories=[short_label(o) for o in outcomes])
     return Chart("Exact (dark), simulated (pale)", x, Axis("MSE", include=[0]), marks)
 
 
 def _cells(simulated: float | None, error: float, exact: float | None) -> list[str]:
-    with_error = show(simulated) + (f" ± {show(error, 1)}" if math.isfinite(error) else "")
+    with_error = show(simulated)
+    if simulated and error > 0:
+        with_error = f"{show(simulated, digits_for(simulated, 10 * error, 1))} ± {show(error, 1)}"
     return [with_error, "unknown" if exact is None else show(exact)]
 
 
@@ -79,14 +81,15 @@ def _sentence(outcomes: list[Outcome], samples: int, truth: float) -> str:
 
 def draw(settings: CompareSettings, sample: Sample, result: CompareResult) -> Scene:
     target, outcomes = result.target, list(result.outcomes.values())
-    series, bound = list(zip(outcomes, SERIES, strict=False)), target.bound(settings.n)
+    series: list[tuple[Outcome, Role]] = [(outcome, "estimate") for outcome in outcomes]
+    bound = target.bound(settings.n)
     headlines = [Headline(f"True {target.name}", show(target.truth), role="truth")]
-    headlines += [Headline(f"MSE: {o.label}", show(o.mse), mse_note(o), role) for o, role in series]
+    headlines += [Headline(f"MSE: {o.label}", show(o.mse), mse_note(o)) for o in outcomes]
     note = "does not apply" if bound is None else "if unbiased"
     headlines.append(Headline("Cramér–Rao bound", show(bound), note, "theory"))
-    charts = row(overlaid_chart(target, series, settings.samples), _error_chart(outcomes, bound))
+    charts = row(histograms_chart(target, series, settings.samples), _error_chart(outcomes, bound))
     return Scene(
-        stack(charts, _grid(outcomes), weights=[7, 3]),
+        stack(charts, _grid(outcomes), weights=[15, 2.4 + len(outcomes)]),
         headlines,
         _sentence(outcomes, settings.samples, target.truth),
     )

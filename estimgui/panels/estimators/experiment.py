@@ -24,7 +24,7 @@ from estimgui.session.sources import (
 )
 from estimgui.stats.arrays import Floats
 from estimgui.stats.estimators import Target, target_of
-from estimgui.stats.families import FAMILIES
+from estimgui.stats.families import FAMILIES, Law
 from estimgui.stats.populations import Listed, Member
 from estimgui.stats.repeated_sampling import (
     Score,
@@ -36,8 +36,6 @@ from estimgui.stats.repeated_sampling import (
 
 MOST_SAMPLES = 100_000
 MOST_DRAWS = 200_000_000
-# However few samples are shown, this many set the axes, which then hold still as more arrive.
-PILOT = 300
 
 
 def _from_family(settings: Any) -> bool:
@@ -45,7 +43,9 @@ def _from_family(settings: Any) -> bool:
 
 
 def _targets(settings: Any) -> dict[str, str]:
-    options = {"mean": "The mean (centre)", "variance": "The variance"}
+    family = FAMILIES[settings.family]
+    has_mean = not _from_family(settings) or family.mean(family.defaults) is not None
+    options = {"mean": "The mean" if has_mean else "The centre", "variance": "The variance"}
     return options | {"parameter": "A parameter"} if _from_family(settings) else options
 
 
@@ -58,8 +58,8 @@ def size_integer(default: int) -> Integer:
     return Integer(default, "Sample size n", "Observations in each sample.", scale)
 
 
-def samples_integer(default: int, fewest: int, *, more: bool = True) -> Integer:
-    scale = Scale((fewest, MOST_SAMPLES), log=True)
+def samples_integer(default: int, fewest: int, most: int, *, more: bool = True) -> Integer:
+    scale = Scale((fewest, most), (fewest, MOST_SAMPLES), log=True)
     help_text = "How many samples to draw. More steady the picture, but do not narrow it."
     return Integer(default, "Samples", help_text, scale, more=more)
 
@@ -87,7 +87,12 @@ class ExperimentSettings(DataSettings):
     source = source_choice(simulated="A family", label="Population")
     example = example_choice("strikes")
     typed = typed_columns({"x": [1, 1, 2, 2, 2, 3, 4, 6, 9, 20]})
-    x = Column("", "Values", "This column is treated as the whole population.")
+    x = Column(
+        "",
+        "Values",
+        "This column is treated as the whole population.",
+        more=lambda s: s.source == "typed",
+    )
     family = family_choice("normal", when=_from_family)
     truth = truth_vector(_from_family)
     target = target_choice("mean")
@@ -104,7 +109,7 @@ class ExperimentSettings(DataSettings):
 
 @dataclass(frozen=True)
 class Outcome:
-    """One estimator at one size. `estimates` runs on to PILOT, but the scores do not."""
+    """One estimator at one size. `estimates` may run on past the samples that are scored."""
 
     label: str
     estimates: Floats
@@ -115,6 +120,11 @@ class Outcome:
     def mse(self) -> float:
         """The best figure there is."""
         return (self.simulated.score.mse if self.exact.mse is None else self.exact.mse) or 0.0
+
+
+def scored(label: str, estimates: Floats, samples: int, law: Law, truth: float) -> Outcome:
+    exact = exact_score(law, truth)
+    return Outcome(label, estimates, simulated_score(estimates[:samples], truth, exact), exact)
 
 
 _tables: Memo[Listed] = Memo()
@@ -137,13 +147,19 @@ def aim(settings: ExperimentSettings, sample: Sample) -> Target:
     return target_of(_tables.get(sample, lambda: _listed(sample)), settings.target)
 
 
-_runs: Memo[list[dict[str, Outcome]]] = Memo(3)
+_runs: Memo[list[dict[str, Outcome]]] = Memo()
 
 
 def outcomes(
-    target: Target, sizes: tuple[int, ...], samples: int, seed: int
+    target: Target,
+    sizes: tuple[int, ...],
+    samples: int,
+    seed: int,
+    *,
+    only: str | None = None,
+    at_least: int = 0,
 ) -> list[dict[str, Outcome]]:
-    """For each size, every rival's outcome on the same samples."""
+    """For each size, every rival's outcome on the same samples, of which `at_least` are drawn."""
     if samples * max(sizes) > MOST_DRAWS:
         raise InputError(
             f"{samples:,} samples of {max(sizes):,} are too many draws; "
@@ -151,22 +167,17 @@ def outcomes(
         )
 
     def make() -> list[dict[str, Outcome]]:
-        rivals = target.rivals
-        runs = simulate(target, list(rivals), sizes, max(samples, PILOT), seed)
+        rivals = {only: target.estimators[only]} if only else target.rivals
+        runs = simulate(target, list(rivals), sizes, max(samples, at_least), seed)
         return [
             {
-                key: Outcome(
-                    estimator.label,
-                    estimates,
-                    simulated_score(estimates[:samples], target.truth),
-                    exact_score(estimator.law(n), target.truth),
-                )
+                key: scored(estimator.label, estimates, samples, estimator.law(n), target.truth)
                 for (key, estimator), estimates in zip(rivals.items(), run, strict=True)
             }
             for n, run in zip(sizes, runs, strict=True)
         ]
 
-    return _runs.get((target, sizes, samples, seed), make)
+    return _runs.get((target, sizes, samples, seed, only, at_least), make)
 
 
 def outcome_quantities(key: str, outcome: Outcome) -> dict[str, object]:

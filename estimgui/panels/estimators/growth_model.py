@@ -14,6 +14,7 @@ from estimgui.panels.estimators.experiment import (
     samples_integer,
 )
 from estimgui.session.fields import Choice, Integer, Scale
+from estimgui.session.memo import Memo
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
 from estimgui.stats.estimators import Target
@@ -26,12 +27,12 @@ class GrowthSettings(ExperimentSettings):
         "It is compared with a sample four times as large.",
         lambda s: Scale((2, int(s.largest) // 4), log=True, why="a quarter of the largest n"),
     )
-    samples = samples_integer(300, 100)
+    samples = samples_integer(200, 100, 1000)
     largest = Choice(
-        "256",
+        "128",
         "Largest n",
         "Where the chart ends.",
-        {str(n): f"{n:,}" for n in (256, 1024, 4096)},
+        {str(n): f"{n:,}" for n in (128, 512, 2048)},
         more=True,
     )
 
@@ -47,10 +48,15 @@ class GrowthResult(Result):
     at_4n: Mapping[str, Outcome]
 
 
+# Kept apart, so that dragging n never pushes the whole ladder out of the cache.
+_ladders: Memo[list[dict[str, Outcome]]] = Memo(1)
+
+
 def compute(settings: GrowthSettings, sample: Sample) -> GrowthResult:
     target, n = aim(settings, sample), settings.n
     sizes = tuple(2**power for power in range(1, int(settings.largest).bit_length()))
-    ladder = outcomes(target, sizes, settings.samples, settings.seed)
+    run = (target, sizes, settings.samples, settings.seed)
+    ladder = _ladders.get(run, lambda: outcomes(*run))
     at_n, at_4n = outcomes(target, (n, 4 * n), settings.samples, settings.seed)
     quantities = {"sizes": sizes} | quantities_of(target, at_n, n)
     for key, outcome in at_4n.items():
@@ -84,7 +90,9 @@ VIEW = View(
             {"family": "exponential", "target": "parameter"},
         ),
         Preset("faster", "Uniform: faster than 1/n", {"family": "uniform", "target": "parameter"}),
-        Preset("never-settles", "The Cauchy mean never settles", {"family": "cauchy"}),
-        Preset("stuck-bias", "A bias that data cannot cure", {"family": "exponential", "n": 60}),
+        Preset(
+            "never-settles", "The Cauchy mean never settles", {"family": "cauchy", "largest": "512"}
+        ),
+        Preset("stuck-bias", "A bias that data cannot cure", {"family": "exponential", "n": 30}),
     ],
 )

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from estimgui.messages import show
+from estimgui.messages import percent, show
 from estimgui.panels.estimators.experiment import Outcome
 from estimgui.panels.estimators.growth_model import GrowthResult, GrowthSettings
 from estimgui.session.sample import Sample
@@ -51,19 +51,17 @@ def _chart(settings: GrowthSettings, result: GrowthResult) -> Chart:
     )
 
 
-def _ratio(before: Outcome, after: Outcome) -> float:
-    return math.sqrt(after.mse / before.mse) if 0 < before.mse < math.inf else math.nan
-
-
 def _verdict(before: Outcome, after: Outcome) -> str:
     if math.isinf(after.mse):
-        return "never settles"
-    if math.isnan(ratio := _ratio(before, after)):
-        return "needs a larger n to compare"
+        return "stays infinite"
+    if not 0 < before.mse < math.inf or math.isnan(after.mse):
+        return "cannot be compared"
+    ratio = math.sqrt(after.mse / before.mse)
     if ratio > 0.7 and after.exact.bias and after.exact.bias**2 > after.mse / 2:
-        return "is held up by its bias"
-    slack = 0.01 if before.exact.mse is not None else 0.0
-    return "halves it" if abs(ratio - 0.5) < slack else f"multiplies it by {ratio:.2f}"
+        return "is held up by bias"
+    if before.exact.mse is None:
+        return f"goes to about {percent(ratio)}"
+    return "halves" if abs(ratio - 0.5) < 0.005 else f"goes to {percent(ratio)}"
 
 
 def draw(settings: GrowthSettings, sample: Sample, result: GrowthResult) -> Scene:
@@ -76,6 +74,6 @@ def draw(settings: GrowthSettings, sample: Sample, result: GrowthResult) -> Scen
     bounds = [result.target.bound(size) for size in (n, 4 * n)]
     text = " → ".join(show(math.sqrt(bound), 2) for bound in bounds if bound is not None)
     headlines.append(Headline("Bound on the SE", text or "undefined", "if unbiased", "theory"))
-    verdicts = "; ".join(f"“{before.label}” {_verdict(before, after)}" for before, after in pairs)
-    sentence = f"The typical error, √MSE, with four times the data: {verdicts}."
+    verdicts = "; ".join(f"{_verdict(*pair)} for “{pair[0].label}”" for pair in pairs)
+    sentence = f"With four times the data, the typical error {verdicts}."
     return Scene(_chart(settings, result), headlines, sentence)

@@ -10,17 +10,11 @@ from estimgui.panels.estimators.experiment import Outcome
 from estimgui.stats.arrays import Floats
 from estimgui.stats.estimators import Target
 from estimgui.stats.histogram import bin_counts, bin_edges, bulk
-from estimgui.ui.plot.marks import Axis, Chart, Curve, Mark, Role, Rule
+from estimgui.ui.plot.marks import Axis, Bars, Chart, Mark, Points, Role, Rule, Segments
 
 
 def in_order(estimates: Floats) -> Floats:
     return np.sort(estimates[np.isfinite(estimates)])
-
-
-def beside(error: float, exact: float | None, digits: int = 3) -> str:
-    """The small print under a simulated value: its Monte Carlo error, and the exact value."""
-    parts = [f"± {show(error, 1)}"] if math.isfinite(error) and exact != math.inf else []
-    return "; ".join(parts + ([] if exact is None else [f"exact {show(exact, digits)}"]))
 
 
 def mse_note(outcome: Outcome) -> str:
@@ -34,32 +28,43 @@ def off_chart(number: float) -> str:
     return f"{int(number):,} off the chart" if number else ""
 
 
-def overlaid_chart(
+def short_label(outcome: Outcome) -> str:
+    return outcome.label.removeprefix("Divisor ").removeprefix("Sample ").removesuffix(" MLE")
+
+
+def histograms_chart(
     target: Target,
     series: Sequence[tuple[Outcome, Role]],
     samples: int,
     extra: Sequence[Mark] = (),
 ) -> Chart:
-    """Each estimator's histogram as an outline. Bins are its own, so heights are densities."""
+    """A histogram for each estimator, one under another, all on one scale of density."""
     ordered = [in_order(outcome.estimates[:samples]) for outcome, _ in series]
-    ends = [end for values in ordered if len(values) for end in bulk(values, 2.5) if np.ptp(values)]
+    ends = [end for values in ordered if len(values) and np.ptp(values) for end in bulk(values, 3)]
     low, high = bulk(np.sort([*ends, target.truth]), math.inf)
-    marks: list[Mark] = []
-    beyond = 0.0
-    for (outcome, role), values in zip(series, ordered, strict=True):
+    piles, marks, beyond = [], list[Mark](), 0.0
+    for place, ((_, role), values) in enumerate(zip(series, ordered, strict=True)):
+        floor = len(series) - 1.5 - place
         if len(values) and not np.ptp(values):
-            marks.append(Rule(x=values[0], role=role, label=outcome.label))
+            marks.append(Segments(values[0], floor, values[0], floor + 0.85, role=role))
         elif len(values):
-            own_low, own_high = max(low, values[0]), min(high, values[-1])
-            bins = round(np.clip(40 * (own_high - own_low) / (high - low), 12, 30))
-            edges = bin_edges(values, own_low, own_high, bins)
+            bins = round(np.clip(36 * (values[-1] - values[0]) / (high - low), 12, 28))
+            edges = bin_edges(values, low, high, bins)
             counts = bin_counts(values, edges)
-            heights = np.pad(np.repeat(counts / (len(values) * (edges[1] - edges[0])), 2), 1)
-            outline = Curve(
-                np.repeat(edges, 2), heights, role=role, label=outcome.label, line="solid"
-            )
-            marks.append(outline)
+            piles.append((edges, counts / (len(values) * (edges[1] - edges[0])), floor, role))
             beyond += len(values) - counts.sum()
-    marks += [Rule(x=target.truth, role="truth", label="Truth"), *extra]
+    tallest = max((heights.max() for _, heights, _, _ in piles), default=1)
+    for edges, heights, floor, role in piles:
+        marks.append(
+            Bars(edges[:-1], edges[1:], floor + 0.85 * heights / tallest, floor, role=role)
+        )
+    means = [outcome.simulated.score.mean or 0.0 for outcome, _ in series][::-1]
+    floors = np.arange(len(series)) - 0.5
+    marks += [
+        Rule(x=target.truth, role="truth", label="Truth"),
+        Points(means, floors, role="theory", shape="triangle", label="Their mean", fit=False),
+        *extra,
+    ]
+    y = Axis("", categories=[short_label(outcome) for outcome, _ in reversed(series)])
     x = Axis(f"Estimate of the {target.name}")
-    return Chart("The estimates", x, Axis("Density", include=[0]), marks, hint=off_chart(beyond))
+    return Chart("The estimates", x, y, marks, hint=off_chart(beyond))

@@ -19,10 +19,13 @@ from estimgui.stats.arrays import Floats
 from estimgui.stats.estimators import Target
 from estimgui.stats.populations import draw
 
+# However few samples are shown, this many set the axes, which then hold still as more arrive.
+PILOT = 300
+
 
 class SamplingSettings(ExperimentSettings):
     estimator = estimator_choice()
-    samples = samples_integer(40, 1, more=False)
+    samples = samples_integer(40, 1, 10_000, more=False)
     shown = Integer(
         lambda s: s.samples,
         "Sample shown",
@@ -43,7 +46,7 @@ class SamplingResult(Result):
 
 def compute(settings: SamplingSettings, sample: Sample) -> SamplingResult:
     target = aim(settings, sample)
-    (found,) = outcomes(target, (settings.n,), settings.samples, settings.seed)
+    (found,) = outcomes(target, (settings.n,), settings.samples, settings.seed, at_least=PILOT)
     outcome, shown = found[settings.estimator], range(settings.shown - 1, settings.shown)
     estimate = float(outcome.estimates[shown.start])
     return SamplingResult(

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.messages import count, show
-from estimgui.panels.estimators.experiment import MOST_SAMPLES, PILOT
-from estimgui.panels.estimators.pictures import beside, in_order, off_chart
-from estimgui.panels.estimators.sampling_model import SamplingResult, SamplingSettings
+from estimgui.panels.estimators.experiment import MOST_SAMPLES
+from estimgui.panels.estimators.pictures import in_order, off_chart
+from estimgui.panels.estimators.sampling_model import PILOT, SamplingResult, SamplingSettings
+from estimgui.session.kit.digits import beside, digits_for
 from estimgui.session.memo import Memo
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
@@ -16,7 +17,7 @@ from estimgui.stats.arrays import Floats
 from estimgui.stats.histogram import bin_counts, bin_edges, bulk, stack_places
 from estimgui.stats.likelihood import Span
 from estimgui.stats.populations import Listed, Population
-from estimgui.ui.kit.distributions import distribution, peak_height
+from estimgui.ui.kit.distributions import distribution, headroom, peak_height
 from estimgui.ui.plot.marks import Axis, Bars, Chart, Mark, Points, Rule
 from estimgui.ui.scene import Action, Headline, Play, Scene, stack
 
@@ -41,6 +42,8 @@ def _backdrop(population: Population) -> _Backdrop:
     low, high = bulk(family.quantile(np.linspace(0.002, 0.998, 13), theta))
     if family.discrete:
         low, high = family.quantile(np.array([1e-5, 1 - 1e-5]), theta) + np.array([-0.5, 0.5])
+    else:
+        low, high = low - (high - low) / 25, high + (high - low) / 25
     mark = distribution(family, theta, (low, high), "muted" if family.discrete else "data", "")
     return _Backdrop((low, high), mark, peak_height(family, theta), family.discrete)
 
@@ -59,13 +62,9 @@ def _pile(result: SamplingResult, samples: int, wide: Span | None) -> _Pile:
     pilot, ordered = in_order(outcome.estimates[:PILOT]), in_order(outcome.estimates)
     low, high = bulk(pilot if len(pilot) else np.array([truth]))
     shared = wide is not None and high - low > (wide[1] - wide[0]) / 8
-    bins = 30 if samples <= MOST_DOTS else 60
     margin = (high - low) / 4
     low, high = min(low, truth) - margin, max(high, truth) + margin
-    if len(ordered) and ordered[-1] > ordered[0]:
-        edges = bin_edges(ordered, max(low, ordered[0]), min(high, ordered[-1]), bins * 2 // 3)
-    else:
-        edges = bin_edges(ordered, low, high, bins)
+    edges = bin_edges(ordered, low, high, 20 if samples <= MOST_DOTS else 40)
     span = (min(max(low, edges[0]), truth), max(min(high, edges[-1]), truth))
     counts = bin_counts(in_order(outcome.estimates[:samples]), edges)
     return _Pile(wide if wide and shared else span, edges, counts)
@@ -77,10 +76,14 @@ _piles: Memo[_Pile] = Memo()
 
 def _sample_marks(values: Floats, span: Span) -> list[Mark]:
     ordered = np.sort(values)
-    edges = bin_edges(ordered, *span, 40)
+    # Close values share a bin and are stacked, however little of the axis the sample covers.
+    covered = (min(ordered[-1], span[1]) - max(ordered[0], span[0])) / (span[1] - span[0])
+    edges = bin_edges(ordered, *span, max(1, round(40 * covered)) if covered > 0 else 40)
     counts = bin_counts(ordered, edges)
-    if len(values) > MOST_DOTS or counts.max() > 12:
-        return [Bars(edges[:-1], edges[1:], counts / max(1, counts.max()), role="data", fit=False)]
+    if len(values) > MOST_DOTS or counts.max() > 8:
+        gap = 0.1 * (edges[1] - edges[0])
+        heights = counts / max(1, counts.max())
+        return [Bars(edges[:-1] + gap, edges[1:] - gap, heights, role="data", fit=False)]
     under = stack_places(values, edges)[1]
     return [Points(values, (under + 0.6) / max(4, counts.max() + 0.4), size=7, fit=False)]
 
@@ -112,7 +115,7 @@ def _estimates_chart(settings: SamplingSettings, result: SamplingResult, pile: _
     return Chart(
         f"The estimates from {count(settings.samples, 'sample')}",
         Axis(f"{result.outcome.label}, estimating the {result.target.name}", include=pile.span),
-        Axis("Samples", include=[0, max(5, pile.counts.max())], whole=True),
+        Axis("Samples", include=[0, headroom(max(4, pile.counts.max()))], whole=True),
         marks,
         hint="Click one to see its sample" + f"; {beyond}" * bool(beyond),
         click=pick,
@@ -142,7 +145,11 @@ def _sentence(settings: SamplingSettings, result: SamplingResult) -> str:
     if bias:
         return f"On average the estimates run {way} by {show(abs(bias))}: this estimator is biased."
     bound = result.target.bound(settings.n)
-    if bound and math.isclose(exact.variance or 0, bound, rel_tol=1e-7):
+    if (
+        settings.target == "parameter"
+        and bound
+        and math.isclose(exact.variance or 0, bound, rel_tol=1e-7)
+    ):
         return (
             "The estimates centre on the truth, and their variance sits on the Cramér–Rao bound: "
             "no unbiased estimator scatters less."
@@ -153,9 +160,7 @@ def _sentence(settings: SamplingSettings, result: SamplingResult) -> str:
 def _headlines(settings: SamplingSettings, result: SamplingResult) -> list[Headline]:
     outcome = result.outcome
     simulated, exact, truth = outcome.simulated, outcome.exact, result.target.truth
-    spread = math.sqrt(outcome.mse)
-    finer = math.log10(abs(truth) / spread) if truth and 0 < spread < math.inf else 0
-    digits = min(max(3, math.ceil(finer) + 2), 12)
+    digits = digits_for(truth, math.sqrt(outcome.mse))
     bound = result.target.bound(settings.n)
     headlines = [
         Headline(f"True {result.target.name}", show(truth, digits), role="truth"),
@@ -192,12 +197,12 @@ def draw(settings: SamplingSettings, sample: Sample, result: SamplingResult) -> 
     above, within = [backdrop.mark], _sample_marks(result.values, backdrop.span)
     if is_centre:
         above.append(Rule(x=target.truth, role="truth", fit=False))
-        within.append(Rule(x=result.estimate, role="guess", label="Its estimate", fit=False))
+        within.append(Rule(x=result.estimate, role="guess", fit=False))
     beyond = ((result.values < backdrop.span[0]) | (result.values > backdrop.span[1])).sum()
     charts = stack(
         Chart("The population", x, Axis("", (0, 1.1 * backdrop.tallest), categories=[]), above),
         Chart(
-            f"Sample {settings.shown:,}",
+            f"Sample {settings.shown:,}" + ", and its estimate" * is_centre,
             x,
             Axis("", (0, 1.05), categories=[]),
             within,

@@ -15,6 +15,7 @@ from estimgui.panels.estimators.experiment import (
     outcome_quantities,
     outcomes,
     samples_integer,
+    scored,
     size_integer,
 )
 from estimgui.session.fields import Number, Scale
@@ -24,7 +25,6 @@ from estimgui.session.sample import Sample
 from estimgui.stats.arrays import Floats
 from estimgui.stats.estimators import Target
 from estimgui.stats.families import Law
-from estimgui.stats.repeated_sampling import exact_score, simulated_score
 
 AMOUNTS = np.linspace(0, 1, 41)
 
@@ -42,7 +42,7 @@ class ShrinkSettings(ExperimentSettings):
         Scale((-10, 10), (-1e100, 1e100)),
     )
     estimator = estimator_choice(more=True)
-    samples = samples_integer(2000, 100)
+    samples = samples_integer(1000, 100, 20_000)
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,9 @@ class ShrinkResult(Result):
 
 def compute(settings: ShrinkSettings, sample: Sample) -> ShrinkResult:
     target = aim(settings, sample)
-    (found,) = outcomes(target, (settings.n,), settings.samples, settings.seed)
+    (found,) = outcomes(
+        target, (settings.n,), settings.samples, settings.seed, only=settings.estimator
+    )
     plain, kept = found[settings.estimator], 1 - settings.shrink
     known = plain.simulated.score if plain.exact.mse is None else plain.exact
     bias, variance = known.bias or 0.0, known.variance or 0.0
@@ -74,12 +76,7 @@ def compute(settings: ShrinkSettings, sample: Sample) -> ShrinkResult:
     if plain.exact.mse is not None:
         law = Law(target.truth + kept * bias + settings.shrink * pull, kept**2 * variance)
     estimates = kept * plain.estimates + settings.shrink * settings.anchor
-    shrunk = Outcome(
-        "Shrunk",
-        estimates,
-        simulated_score(estimates[: settings.samples], target.truth),
-        exact_score(law, target.truth),
-    )
+    shrunk = scored("Shrunk", estimates, settings.samples, law, target.truth)
     bend = variance + (bias - pull) ** 2
     best = min(max((variance + bias * (bias - pull)) / bend, 0.0), 1.0) if bend else 0.0
     best_mse = (1 - best) ** 2 * variance + (bias + best * (pull - bias)) ** 2

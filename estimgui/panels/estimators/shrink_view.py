@@ -1,9 +1,10 @@
 """The estimates before and after shrinking, beside the error at every amount of shrinkage."""
 
 import math
+from dataclasses import replace
 
 from estimgui.messages import percent, show
-from estimgui.panels.estimators.pictures import mse_note, overlaid_chart
+from estimgui.panels.estimators.pictures import histograms_chart, mse_note
 from estimgui.panels.estimators.shrink_model import AMOUNTS, ShrinkResult, ShrinkSettings
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
@@ -56,8 +57,11 @@ def draw(settings: ShrinkSettings, sample: Sample, result: ShrinkResult) -> Scen
         role="prior",
         label="Anchor",
     )
-    estimates = overlaid_chart(
-        result.target, [(plain, "data"), (shrunk, "estimate")], settings.samples, [anchor]
+    estimates = histograms_chart(
+        result.target,
+        [(replace(plain, label="Plain"), "data"), (shrunk, "estimate")],
+        settings.samples,
+        [anchor],
     )
     known = shrunk.simulated.score if shrunk.exact.mse is None else shrunk.exact
     headlines = [

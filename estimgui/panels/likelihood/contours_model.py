@@ -13,11 +13,12 @@ from estimgui.panels.likelihood.data import (
     grid_across,
     guess_scale,
     level_number,
+    rounded_near,
     unfitted,
     window,
 )
 from estimgui.session.fields import AutoVector, Toggle
-from estimgui.session.kit.families import family_choice, parameter_name
+from estimgui.session.kit.families import family_choice
 from estimgui.session.memo import Memo
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
@@ -35,7 +36,7 @@ class ContourSettings(FitSettings):
         None,
         "Your guess",
         "The pair of parameters to try.",
-        lambda s: [guess_scale(p, parameter_name(p)) for p in s.model.parameters],
+        lambda s: [guess_scale(p, f"Your {p.label} {p.symbol}") for p in s.model.parameters],
         follows=("family", "x", *ORIGIN),
     )
     profiles = Toggle(
@@ -104,7 +105,10 @@ def compute(settings: ContourSettings, sample: Sample) -> Result:
     if (fit := fitted(settings, sample)) is None:
         return unfitted(settings, sample, ["guess", "loglik", "correlation"])
     cutoff = -math.log1p(-settings.level)  # half the quantile of χ² on two degrees of freedom
-    theta = settings.guess or (fit.reach(0, 0.6)[1], fit.reach(1, 0.2)[0])
+    theta = settings.guess or (
+        rounded_near(fit, 0, fit.reach(0, 0.4 * fit.copies)[1]),
+        rounded_near(fit, 1, fit.reach(1, 0.1 * fit.copies)[0]),
+    )
     spans = tuple(window(fit, i, max(4.5, 1.3 * cutoff), theta[i]) for i in (0, 1))
     profiles: tuple[Profile, ...] = ()
     slices: tuple[Floats, ...] = ()

@@ -41,7 +41,9 @@ def _contour_chart(settings: ContourSettings, result: ContourResult) -> Chart:
         label = "Expected ellipse" if fit.observed is None else "Hessian's ellipse"
         marks.append(Curve(result.ellipse[0], result.ellipse[1], role="theory", label=label))
     for profile, role in zip(result.profiles, _PROFILE_ROLES, strict=False):
-        marks.append(Curve(profile.path[0], profile.path[1], role=role, weight="thin"))
+        marks.append(
+            Curve(profile.path[0], profile.path[1], role=role, weight="thin", line="solid")
+        )
     if settings.source == "simulated":
         marks.append(
             Points(*settings.truth[:2], role="truth", shape="star", label="Truth", size=12)
@@ -67,7 +69,7 @@ def _profile_chart(result: ContourResult, index: int) -> Chart:
 
     best, held = (np.maximum(-drops, PLUNGE) for drops in (profile.drops, result.slices[index]))
     marks = [
-        Curve(grid, best, role=_PROFILE_ROLES[index], label=f"{other} at its best"),
+        Curve(grid, best, role=_PROFILE_ROLES[index], line="solid", label=f"{other} at its best"),
         Curve(grid, held, role="guess", weight="thin", label=f"{other} held"),
         Handle("Your guess", result.theta[index], None, move, "x"),
     ]

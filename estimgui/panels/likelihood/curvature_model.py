@@ -66,9 +66,11 @@ def compute(settings: CurvatureSettings, sample: Sample) -> Result:
         )
         notices.append(Notice("irregular_cutoff", text))
     # The frame ignores copies up to a point, so that the peak is seen to tighten inside it.
-    low, high = window(fit, index, max(4, fit.cutoff(settings.level)) * min(fit.copies, 50))
-    margin = (high - low) / 25
-    span = (min(low, wald[0] - margin), max(high, wald[1] + margin)) if wald else (low, high)
+    # Nor does it follow the level, so that the ends of the intervals are what move.
+    widest = 0.99 if settings.level <= 0.99 else 0.9999
+    low, high = window(fit, index, 1.2 * fit.cutoff(widest) * min(fit.copies, 50))
+    outer = fit.wald_interval(index, widest) or (low, high)
+    span = min(low, outer[0]), max(high, outer[1])
     quantities = dict(zip(_QUANTITIES, (observed, expected, wald), strict=True))
     return CurvatureResult(
         fit,

@@ -11,7 +11,7 @@ from estimgui.panels.likelihood.wording import interval_of, value_of
 from estimgui.session.kit.families import parameter_name
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
-from estimgui.ui.plot.marks import Axis, Chart, Curve, Handle, Mark, Role, Rule, Segments
+from estimgui.ui.plot.marks import Axis, Chart, Curve, Handle, Mark, Role, Rule, Segments, Text
 from estimgui.ui.scene import Headline, Scene, row
 
 
@@ -25,15 +25,16 @@ def _peak_chart(settings: CurvatureSettings, result: CurvatureResult) -> Chart:
     def interval(ends: tuple[float, float], y: float, role: Role, label: str) -> list[Mark]:
         return [
             Segments(ends, -cutoff, ends, y, role=role, weight="thin"),
-            Segments(ends[0], y, ends[1], y, role=role, line="solid", weight="thick", label=label),
+            Segments(ends[0], y, ends[1], y, role=role, line="solid", weight="thick"),
+            Text(sum(ends) / 2, y, label, role=role),
         ]
 
     drops = np.maximum(result.heights - fit.top, PLUNGE)
-    marks: list[Mark] = [Curve(result.grid, drops, role="data")]
-    marks += interval(result.interval, -0.88 * depth, "data", "Likelihood")
+    marks: list[Mark] = [Curve(result.grid, drops, role="data", label="Log-likelihood")]
+    marks += interval(result.interval, -0.85 * depth, "estimate", "Likelihood")
     if result.wald and (bend := parabola(fit, index, depth)):
-        marks.append(Curve(*bend, role="theory", label="Parabola (Wald)"))
-        marks += interval(result.wald, -0.95 * depth, "theory", "")
+        marks.append(Curve(*bend, role="theory", label="Parabola"))
+        marks += interval(result.wald, -0.95 * depth, "theory", "Wald")
     if settings.source == "simulated":
         marks.append(Rule(x=settings.truth[index], role="truth", label="Truth"))
     marks.append(Handle("Cut-off", None, -cutoff, move, "y", label="Cut-off"))
@@ -74,7 +75,7 @@ def draw(settings: CurvatureSettings, sample: Sample, result: CurvatureResult) -
         Headline("Expected information", show(result.expected), each),
         Headline("Standard error", show(error), f"MLE {value_of(fit, index, fit.mle[index])}"),
         Headline("Wald interval", interval_of(fit, index, result.wald), role="theory"),
-        Headline("Likelihood interval", interval_of(fit, index, result.interval), role="data"),
+        Headline("Likelihood interval", interval_of(fit, index, result.interval), role="estimate"),
     ]
     layout = row(data_chart(settings, sample, fit), _peak_chart(settings, result), weights=[2, 3])
     return Scene(layout, headlines, _sentence(result))

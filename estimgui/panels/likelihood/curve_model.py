@@ -64,9 +64,9 @@ class CurveResult(Result):
     interval: Span
 
 
-def guessed(settings: GuessSettings, fit: Fit) -> tuple[float, ...]:
-    """Every parameter at the guess."""
-    guess = first_guess(fit, settings.index) if settings.guess is None else settings.guess
+def guessed(settings: GuessSettings, fit: Fit, start: float) -> tuple[float, ...]:
+    """Every parameter at the guess, or at `start` until there is one."""
+    guess = start if settings.guess is None else settings.guess
     return tuple(value.item() for value in profile_point(fit.surface, settings.index, guess))
 
 
@@ -90,7 +90,8 @@ def steady_window(fit: Fit, index: int, *include: float) -> Span:
 def compute(settings: CurveSettings, sample: Sample) -> Result:
     if (fit := fitted(settings, sample)) is None:
         return unfitted(settings, sample, ["likelihood_interval", "guess", "loglik"])
-    index, theta = settings.index, guessed(settings, fit)
+    index = settings.index
+    theta = guessed(settings, fit, first_guess(fit, index))
     include = [theta[index]]
     if fit.moments and len(theta) == 1:
         include += [0.95 * fit.moments[0]]

@@ -59,7 +59,13 @@ def _curve_chart(settings: CurveSettings, result: CurveResult) -> Chart:
     guess, drop = result.theta[index], result.loglik - fit.top
     marks += [
         Points(
-            fit.mle[index], shown(0), role="estimate", shape="diamond", label="MLE", answer=True
+            fit.mle[index],
+            shown(0),
+            role="estimate",
+            shape="diamond",
+            size=11,
+            label="MLE",
+            answer=True,
         ),
         Handle("Your guess", guess, None, move, "x", label="Your guess"),
         Points(guess, shown(drop), role="guess", size=11),
@@ -82,8 +88,10 @@ def _sentence(settings: CurveSettings, result: CurveResult) -> str:
     way = "left" if guess > fit.mle[index] else "right"
     if math.isinf(drop):
         return f"With {at} these data could never happen: the likelihood is 0. Move {way}."
-    if drop < 0.005:
+    if drop < 1e-9:
         return f"You are at the top: no {symbol} makes these data more likely than {at} does."
+    if drop < 0.002:
+        return f"With {at} you are all but at the top. The peak is just to the {way}."
     if drop > 1e7:
         return f"With {at} these data are all but impossible. Move {way} to climb."
     share = percent(math.exp(-drop), 1 if drop < 0.05 else 0) if drop < 4 else from_log(-drop)

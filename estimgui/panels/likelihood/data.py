@@ -1,5 +1,6 @@
 """The data and the family, which the views share, and what every view says about their fit."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
@@ -8,6 +9,7 @@ import numpy as np
 
 from estimgui.messages import InputError, Notice, show
 from estimgui.session.fields import Integer, Number, Scale
+from estimgui.session.kit.digits import digits_for
 from estimgui.session.kit.families import family_choice, truth_vector
 from estimgui.session.memo import Memo
 from estimgui.session.model import Result
@@ -77,7 +79,13 @@ class FitSettings(DataSettings):
     source = source_choice("typed")
     example = example_choice(lambda s: _starter(s.family)[1], follows=("source",))
     typed = typed_columns(lambda s: {"x": _starter(s.family)[0]}, follows=("family",))
-    x = Column("", "Values", "The column that holds the observations.", prefer=_suits)
+    x = Column(
+        "",
+        "Values",
+        "The column that holds the observations.",
+        prefer=_suits,
+        more=lambda s: s.source == "typed",
+    )
     family = family_choice("bernoulli")
     truth = truth_vector(_simulated)
     n = Integer(
@@ -136,7 +144,7 @@ def unfitted(settings: FitSettings, sample: Sample, quantities: Iterable[str] = 
     if len(sample):
         text = f"This sample has no {settings.model.label} MLE: {settings.model.no_maximum}."
     else:
-        text = "With no data every parameter is equally likely, so there is no MLE. Add a value."
+        text = "With no data the likelihood is flat, so there is no MLE. Add a value."
     names = ("mle", "moments", "max_loglik", "standard_errors", *quantities)
     notice = Notice("no_maximum" if len(sample) else "no_data", text)
     return Unfitted(quantities={"n": len(sample)} | dict.fromkeys(names), notices=[notice])
@@ -161,6 +169,10 @@ def fit_notices(fit: Fit) -> list[Notice]:
     if fit.covariance is None:
         cause = fit.family.no_curvature if fit.observed is None else "the peak is a flat ridge"
         notices.append(Notice("no_curvature", f"Curvature gives no standard error: {cause}."))
+    if fit.flat_top:
+        low, high = (show(end, digits_for(end, np.ptp(fit.flat_top))) for end in fit.flat_top)
+        text = f"Every location from {low} to {high} fits equally well; the MLE shown is halfway."
+        notices.append(Notice("flat_top", text))
     if fit.moments is None:
         text = f"The {fit.family.label} has no mean or variance, so it has no moment estimates."
         notices.append(Notice("no_moments", text))
@@ -181,18 +193,23 @@ def guess_scale(parameter: Parameter, label: str = "") -> Scale:
 
 def first_guess(fit: Fit, index: int) -> float:
     """A round value a little way down from the peak, so that there is something to climb."""
-    peak, high = fit.mle[index], fit.reach(index, 1.2 * fit.copies)[1]
     if fit.family.parameters[index].limits == (0, 1):
         return 0.5
-    return round(high, 1 - int(np.floor(np.log10(high - peak or 1)) + 1e-9))
+    return rounded_near(fit, index, fit.reach(index, 1.2 * fit.copies)[1])
+
+
+def rounded_near(fit: Fit, index: int, value: float) -> float:
+    """Rounded to a small part of the peak's width, so that it is short to read and to type."""
+    low, high = fit.reach(index, 1)
+    return float(f"{value:.{digits_for(value, high - low, 2)}g}")
 
 
 def grid_across(fit: Fit, index: int, span: Span) -> Floats:
     """Even steps across `span`, and finer ones over the peak, however narrow that is."""
     parameter, peak = fit.family.parameters[index], fit.mle[index]
     low, high = fit.reach(index, 7)
-    near = [*np.linspace(low, peak, 20), *np.linspace(peak, high, 30)]
-    grid = np.unique(np.concatenate([np.linspace(*span, 50), near]))
+    parts = np.linspace(*span, 30), np.linspace(low, peak, 24), np.linspace(peak, high, 30)
+    grid = np.unique(np.concatenate(parts))
     grid = grid[(grid >= max(span[0], parameter.limits[0])) & (grid <= span[1])]
     return grid[grid > 0] if parameter.is_scale and peak > 0 else grid[grid <= parameter.limits[1]]
 
@@ -203,6 +220,9 @@ def window(fit: Fit, index: int, drop: float, *include: float) -> Span:
     low, high = fit.reach(index, drop)
     margin = max((high - low) / 12, 1e-13 * abs(high))
     low, high = min((low - margin, *include)), max((high + margin, *include))
+    # Round ends hold still while the data move a little.
+    step = 10.0 ** math.floor(math.log10((high - low) / 2)) / 2
+    low, high = math.floor(low / step) * step, math.ceil(high / step) * step
     floor, ceiling = parameter.limits
     if high - low > (ceiling - floor) / 4:
         return floor, ceiling

@@ -15,7 +15,7 @@ from estimgui.stats.arrays import Floats
 from estimgui.stats.families import Family, Theta
 from estimgui.stats.histogram import bin_counts, bin_edges, bulk, stack_places
 from estimgui.stats.likelihood import Fit, Span
-from estimgui.ui.kit.distributions import density, distribution, has_bars, peak_height
+from estimgui.ui.kit.distributions import density, distribution, has_bars, headroom, peak_height
 from estimgui.ui.plot.marks import Axis, Bars, Chart, Mark, Points, Role, Segments
 from estimgui.ui.scene import Draw, Headline, Scene
 
@@ -61,7 +61,8 @@ def _shape(family: Family, x: Floats) -> _Shape:
     hidden = n - int(ordered.searchsorted(high, "right") - ordered.searchsorted(low))
     margin = (high - low) / 10
     starts_at_zero = not family.allows(np.array([-1.0]))[0] and low < high / 2
-    span = (0 if starts_at_zero else low - margin, high + margin)
+    has_end = family.information(family.defaults) is None  # leave room to see the support end
+    span = (0 if starts_at_zero else low - margin, high + (5 if has_end else 1) * margin)
     return _Shape(
         span, False, bars_or_none, (x, 0 * x) if n <= MOST_DOTS else None, tallest, hidden
     )
@@ -120,11 +121,11 @@ def data_chart(
         )
     editable = len(sample) < MOST_DOTS
     y_label = "Probability" if family.discrete else "Density"
-    # Dots on the baseline need a little room beneath them.
-    floor = 0 if shape.barred else -0.04 * (tallest or 1)
-    top = 1.0 if shape.barred and shape.span == (-0.5, 1.5) else 1.3 * (tallest or 1)
+    is_binary = shape.barred and shape.span == (-0.5, 1.5)
+    top = 1.0 if is_binary else headroom((1.4 if theta else 1.1) * (tallest or 1))
+    floor = 0 if shape.barred else -0.03 * top  # dots on the baseline need room beneath them
     return Chart(
-        "The data",
+        "The data" + f" × {settings.repeats:,}" * (settings.repeats > 1),
         Axis(sample.name("x"), include=shape.span, whole=family.discrete),
         Axis(y_label, (floor, top)),
         marks,

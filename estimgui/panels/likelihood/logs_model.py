@@ -41,7 +41,7 @@ def compute(settings: LogSettings, sample: Sample) -> Result:
             f"{fit.copies:,} copies make {fit.n:,} observations; "
             f"use at most {MOST_FACTORS // len(fit.x):,}."
         )
-    theta = guessed(settings, fit)
+    theta = guessed(settings, fit, fit.mle[settings.index])
     logs = fit.family.log_density(fit.x, theta)
     with np.errstate(all="ignore"):  # failing is the point
         factors = np.exp(logs)
@@ -72,7 +72,7 @@ VIEW = View(
     compute,
     [
         Preset("underflow", "2,000 tosses underflow"),
-        Preset("ten-factors", "Ten tosses, one by one", {"copies": 1, "guess": 0.7}),
+        Preset("ten-factors", "Ten tosses, one by one", {"copies": 1}),
         Preset(
             "overflow",
             "Tall densities overflow",

@@ -43,7 +43,7 @@ class SpreadSettings(Settings):
         500,
         "Samples",
         "How many samples give a peak to the histogram.",
-        Scale((50, 20_000), (50, 100_000), log=True),
+        Scale((50, 5000), (50, 100_000), log=True),
     )
     curves = Integer(12, "Curves shown", "How many samples are drawn.", Scale((1, 40)), more=True)
 
@@ -99,15 +99,17 @@ def compute(settings: SpreadSettings, sample: Sample) -> SpreadResult:
     )
     estimates = simulate(target, ["mle"], [settings.n], settings.samples, settings.seed)[0, 0]
     peaks = np.sort(estimates[np.isfinite(estimates)])
-    simulated = simulated_score(peaks, target.truth)
     exact = exact_score(target.estimators["mle"].law(settings.n), target.truth)
+    simulated = simulated_score(peaks, target.truth, exact)
     bound = target.bound(settings.n)
     bound_sd = None if bound is None else math.sqrt(bound)
     low, high = bulk(peaks)
     spread = max(bound_sd or 0, (high - low) / 7)
+    # The frame suits a sample of about 20, so that larger ones are seen to sharpen inside it.
+    frame = 3.3 * math.sqrt(target.bound(max(20, settings.n // 16)) or 0)
     span = (
-        max(min(low, target.truth) - 2 * spread, parameter.limits[0]),
-        min(max(high, target.truth) + 2 * spread, parameter.limits[1]),
+        max(min(min(low, target.truth) - spread, target.truth - frame), parameter.limits[0]),
+        min(max(max(high, target.truth) + spread, target.truth + frame), parameter.limits[1]),
     )
     notices = []
     if bound is None:

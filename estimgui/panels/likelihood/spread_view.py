@@ -6,9 +6,11 @@ import numpy as np
 
 from estimgui.messages import percent, show
 from estimgui.panels.likelihood.spread_model import SpreadResult, SpreadSettings
+from estimgui.session.kit.digits import beside, digits_for
 from estimgui.session.kit.families import parameter_name
 from estimgui.session.sample import Sample
 from estimgui.stats.histogram import bin_counts, bin_edges
+from estimgui.ui.kit.distributions import headroom
 from estimgui.ui.plot.marks import Axis, Bars, Bundle, Chart, Curve, Mark, Points, Rule
 from estimgui.ui.scene import Headline, Scene, stack
 
@@ -25,7 +27,8 @@ def _sentence(result: SpreadResult) -> str:
     gap = (result.exact.sd or result.simulated.score.sd or 0) / result.bound_sd - 1
     if is_exact and abs(gap) < 1e-6:
         return "The peaks scatter exactly as the bound says: no unbiased estimator does better."
-    if abs(gap) < (0.02 if is_exact else 0.02 + 2 * result.simulated.sd_error / result.bound_sd):
+    noise = 0 if is_exact else 2 * result.simulated.sd_error / result.bound_sd
+    if abs(gap) < 0.02 + noise or (gap < 0 and result.exact.bias == 0):
         return (
             "The peaks scatter about as much as the bound says: the sharper, the closer together."
         )
@@ -49,7 +52,7 @@ def draw(settings: SpreadSettings, sample: Sample, result: SpreadResult) -> Scen
             Points(result.shown_peaks, 0, role="estimate", label="Peak (MLE)", size=7),
         ],
     )
-    edges = bin_edges(result.peaks, *result.span, 50)
+    edges = bin_edges(result.peaks, *result.span, 30)
     counts = bin_counts(result.peaks, edges)
     marks: list[Mark] = [Bars(edges[:-1], edges[1:], counts, fit=False)]
     if result.bound_sd:
@@ -63,25 +66,17 @@ def draw(settings: SpreadSettings, sample: Sample, result: SpreadResult) -> Scen
     histogram = Chart(
         f"The peaks of {len(result.peaks):,} samples",
         x,
-        Axis("Samples", include=[0, counts.max()]),
+        Axis("Samples", include=[0, headroom(counts.max())]),
         marks,
         hint=f"{beyond:,} off the chart" * bool(beyond),
     )
     simulated, exact = result.simulated, result.exact
+    digits = digits_for(result.truth, simulated.score.sd or 0)
+    mean_note = beside(simulated.mean_error, exact.mean, digits)
+    sd_note = beside(simulated.sd_error, exact.sd)
     headlines = [
-        Headline(
-            "Mean of the peaks",
-            show(simulated.score.mean),
-            f"± {show(simulated.mean_error, 1)}"
-            + ("" if exact.mean is None else f"; exact {show(exact.mean)}"),
-        ),
-        Headline(
-            "SD of the peaks",
-            show(simulated.score.sd),
-            f"± {show(simulated.sd_error, 1)}"
-            + ("" if exact.sd is None else f"; exact {show(exact.sd)}"),
-            "estimate",
-        ),
+        Headline("Mean of the peaks", show(simulated.score.mean, digits), mean_note),
+        Headline("SD of the peaks", show(simulated.score.sd), sd_note, "estimate"),
         Headline("Bound on the SD", show(result.bound_sd), "1/√(n·I₁) at the truth", "theory"),
     ]
     return Scene(stack(curves, histogram), headlines, _sentence(result))

@@ -3,6 +3,7 @@
 import math
 
 from estimgui.messages import show, superscript
+from estimgui.session.kit.digits import digits_for
 from estimgui.stats.likelihood import Fit, Span
 
 
@@ -20,8 +21,7 @@ def from_log(log: float) -> str:
 def value_of(fit: Fit, index: int, value: float) -> str:
     """A parameter's value, with enough digits to tell it from others on the same peak."""
     low, high = fit.reach(index, 2)
-    finer = math.log10(abs(value) / (high - low)) if value and high > low else 0
-    return show(value, min(max(3, math.ceil(finer) + 2), 12))
+    return show(value, digits_for(value, high - low))
 
 
 def interval_of(fit: Fit, index: int, span: Span | None) -> str:

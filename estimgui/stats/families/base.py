@@ -102,6 +102,10 @@ class Family(ABC):
     def mle(self, samples: Floats) -> Floats:
         """Shape (samples, n) to (samples, parameters); NaN where there is no maximum."""
 
+    def flat_top(self, x: Floats) -> tuple[float, float] | None:
+        """The range over which the first parameter's MLE is not unique, if there is one."""
+        return None
+
     def moments(self, samples: Floats) -> Floats | None:
         """The method of moments with divisor n, shaped like `mle`; None without moments."""
         return self.mle(samples) if self.moments_are_mle else None

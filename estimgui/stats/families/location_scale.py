@@ -145,6 +145,10 @@ class Laplace(LocationScale):
         scale = mean_of(np.abs(samples - median))
         return unless_constant(samples, np.concatenate([median, scale], axis=-1))
 
+    def flat_top(self, x: Floats) -> tuple[float, float] | None:
+        low, high = np.sort(x)[[(len(x) - 1) // 2, len(x) // 2]]
+        return (low, high) if low < high else None
+
     def surface(self, x: Floats) -> Surface:
         n, median = len(x), float(row_medians(x))
         ordered = np.sort(x) - median

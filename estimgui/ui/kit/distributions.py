@@ -1,5 +1,6 @@
 """Marks that show a family's distribution, for any panel."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import Family, Theta
 from estimgui.ui.plot.marks import Bars, Curve, Role
+from estimgui.ui.plot.ranges import round_step
 
 MOST_BARS = 45
 _SHARES = np.concatenate([[1e-4, 0.002], np.linspace(0.01, 0.99, 37), [0.998, 0.9999]])
@@ -54,6 +56,12 @@ def distribution(
         margin = (high - low) / 3
         mark = Curve(*density_curve(family, theta, low - margin, high + margin))
     return replace(mark, role=role, label=label, fit=False)
+
+
+def headroom(height: float) -> float:
+    """A round number a little above `height`, so that an axis changes seldom."""
+    step = round_step(height / 4)
+    return math.ceil(1.04 * height / step) * step
 
 
 def peak_height(family: Family, theta: Theta) -> float:
