@@ -77,6 +77,11 @@ def _verify_portable(archive: Path, display: str) -> None:
     with step(f"linux: selftest passes from {_STICK}"):
         report = run(*_as_student(display, program, "selftest"))
         (EVIDENCE / "linux-selftest.txt").write_text(report, encoding="utf-8")
+    with step("linux: a site folder beside the program is found"):
+        data = emptied(Path(f"{_ROOT}{_STICK}/estimgui/site/data"))
+        (data / "heights.csv").write_text("cm\n170\n182\n165\n")
+        listing = run(*_as_student(display, program, "list", "bootstrap"))
+        require("heights" in listing, "The site's data set is not offered.")
     with step("linux: the portable window opens"):
         window = _as_student(display, f"DISPLAY=:{display}", program)
         photograph_window(window, {}, display, "linux-portable")
