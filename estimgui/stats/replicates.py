@@ -10,7 +10,7 @@ from estimgui.stats.arrays import Floats
 
 def sorted_quantile(ordered: Floats, share: float) -> float:
     """numpy's default quantile, of values that are already in order."""
-    position = min(max(share, 0.0), 1.0) * (len(ordered) - 1)
+    position = share * (len(ordered) - 1)
     rank = int(position)
     low = ordered.item(rank)
     if position == rank:
@@ -21,7 +21,8 @@ def sorted_quantile(ordered: Floats, share: float) -> float:
 def quantile_error(ordered: Floats, share: float, variance: float | None = None) -> float:
     """The Monte Carlo SD of a quantile. `variance` is one draw's part in its rank's variance."""
     reach = 2 * math.sqrt((share * (1 - share) if variance is None else variance) / len(ordered))
-    return (sorted_quantile(ordered, share + reach) - sorted_quantile(ordered, share - reach)) / 4
+    low, high = max(0, share - reach), min(1, share + reach)
+    return (sorted_quantile(ordered, high) - sorted_quantile(ordered, low)) / 4
 
 
 class Replicates:

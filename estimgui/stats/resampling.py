@@ -27,7 +27,7 @@ class Bootstrap:
         tuning: Tuning,
         seed: int,
         separately: bool = False,
-        stream: str = "resample",
+        stream: str = "replicates",
         block: int = 5000,
     ) -> None:
         self.statistic, self.tuning = statistic, tuning

@@ -158,7 +158,7 @@ class Plan(ABC):
     ) -> Floats:
         """The statistic in fresh samples: its sampling distribution, the same for every seed."""
         found, at = [], _from_table if n <= _TABLE_SIZE // 256 else _exactly
-        for batch in batches(samples, n, cells=16_000):
+        for batch in batches(samples, n):
             columns = self.draw(0, batch, n, missed, "repeats", at)
             if statistic.layout != "pairs" and not statistic.is_average:
                 columns = [np.sort(rows) for rows in columns]

@@ -79,11 +79,14 @@ class Tally:
         return int((self.sides == side).sum()) / self.defined if self.defined else math.nan
 
     @property
+    def adjusted(self) -> float:
+        """The coverage with two hits and two misses added, as Agresti and Coull advise."""
+        return (self.share(0) * self.defined + 2) / (self.defined + 4)
+
+    @property
     def error(self) -> float:
-        """The coverage's Monte Carlo SD, with two hits and two misses added so it is never 0."""
-        trials = self.defined + 4
-        share = (self.share(0) * self.defined + 2) / trials
-        return math.sqrt(share * (1 - share) / trials)
+        """The coverage's Monte Carlo SD."""
+        return math.sqrt(self.adjusted * (1 - self.adjusted) / (self.defined + 4))
 
     @property
     def median_width(self) -> float:

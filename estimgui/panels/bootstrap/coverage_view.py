@@ -14,6 +14,10 @@ from estimgui.ui.scene import Action, Grid, Headline, Scene, row, stack
 _SHOWN = 100
 
 
+def _percent(tally: Tally, side: int) -> str:
+    return percent(tally.share(side), int(tally.defined > _SHOWN))
+
+
 def _intervals(settings: CoverageSettings, result: CoverageResult) -> Chart:
     tally = result.tallies[settings.method]
     ends, sides = tally.ends[:_SHOWN], tally.sides[:_SHOWN]
@@ -30,7 +34,7 @@ def _intervals(settings: CoverageSettings, result: CoverageResult) -> Chart:
         f"The first {count(len(ends), METHODS[settings.method].label + ' interval')}",
         Axis(
             words.quantity(settings, result.source.names, result.source.groups),
-            include=bins_for(shown, 1).usual,
+            include=bins_for(shown, 1).frame,
         ),
         Axis("Sample", (0, max(20, len(ends)) + 1), whole=True),
         marks + truth_marks(result.truth),
@@ -40,6 +44,7 @@ def _intervals(settings: CoverageSettings, result: CoverageResult) -> Chart:
 def _record(settings: CoverageSettings, result: CoverageResult) -> Chart:
     methods = list(result.tallies)[::-1]
     shares = 100 * np.array([result.tallies[method].share(0) for method in methods])
+    centres = 100 * np.array([result.tallies[method].adjusted for method in methods])
     reach = 200 * np.array([result.tallies[method].error for method in methods])
     lanes, level = np.arange(len(methods)), 100 * settings.level
     lowest = max(0, level - 15) if settings.samples >= _SHOWN else 0
@@ -50,7 +55,7 @@ def _record(settings: CoverageSettings, result: CoverageResult) -> Chart:
         [
             Rule(x=level, role="theory", label="Promised"),
             Segments(
-                (shares - reach).clip(0), lanes, (shares + reach).clip(0, 100), lanes, answer=True
+                (centres - reach).clip(0), lanes, (centres + reach).clip(0, 100), lanes, answer=True
             ),
             Points(shares, lanes, role="estimate", answer=True),
         ],
@@ -66,7 +71,7 @@ def _table(settings: CoverageSettings, result: CoverageResult) -> Grid:
     rows = [
         (
             words.capital(METHODS[method].label),
-            *(percent(tally.share(side), 1) for side in (0, -1, 1)),
+            *(_percent(tally, side) for side in (0, -1, 1)),
         )
         for method, tally in result.tallies.items()
     ]
@@ -90,9 +95,7 @@ def _sentence(settings: CoverageSettings, tally: Tally) -> str:
             f"Each line is one sample's interval, and {hits} of {tally.defined} held the truth. "
             f"That is too few to test the promise of {promised}: add 1,000 samples."
         )
-    start = (
-        f"The {promised} {label} interval held the truth in {percent(tally.share(0), 1)} of samples"
-    )
+    start = f"The {promised} {label} interval held the truth in {_percent(tally, 0)} of samples"
     excess = tally.share(0) - settings.level
     if abs(excess) <= 2 * tally.error:
         return f"{start}: within simulation error of its promise."
@@ -120,7 +123,7 @@ def _add(more: int, settings: CoverageSettings) -> Action:
 def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> Scene:
     tally = result.tallies[settings.method]
     start_over = Action("Start over", lambda _: {"samples": 1}, settings.samples > 1)
-    error = f"± {100 * tally.error:.1f} simulation" if tally.defined else ""
+    error = f"± {100 * tally.error:.1f}% simulation" if tally.defined else ""
     return Scene(
         row(
             _intervals(settings, result),
@@ -134,7 +137,7 @@ def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> 
                 "truth",
             ),
             Headline("Promised", words.level_text(settings), role="theory"),
-            Headline("Coverage", percent(tally.share(0), 1), error, "estimate"),
+            Headline("Coverage", _percent(tally, 0), error, "estimate"),
             Headline("Median width", show(tally.median_width)),
             Headline("Samples", f"{len(tally.ends):,}", f"of n = {settings.n:,}"),
         ],

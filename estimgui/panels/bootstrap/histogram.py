@@ -23,6 +23,11 @@ class Bins:
     usual: tuple[float, float]
     reach: tuple[float, float]
 
+    @property
+    def frame(self) -> tuple[float, float]:
+        margin = 0.03 * (self.usual[1] - self.usual[0])
+        return self.usual[0] - margin, self.usual[1] + margin
+
     def index(self, values: Floats | float) -> Floats:
         index: Floats = np.floor((np.asarray(values) - self.origin) / self.width)
         return index

@@ -55,7 +55,7 @@ def _chart(settings: IntervalSettings, found: Findings) -> Chart:
     names = [words.capital(METHODS[method].label) for method in reversed(found.intervals)]
     return Chart(
         f"{words.level_text(settings)} intervals from {made}{histogram.note}",
-        Axis(words.quantity_of(found), include=bins.usual),
+        Axis(words.quantity_of(found), include=bins.frame),
         Axis("", (-0.7, floor + _HISTOGRAM_HEIGHT + 0.2), categories=names),
         marks,
     )

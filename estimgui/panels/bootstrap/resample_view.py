@@ -63,7 +63,7 @@ def _histogram(settings: ResampleSettings, found: Findings, drawing: Drawing) ->
     )
     return Chart(
         f"The estimate in {count(len(values), 'resample')}{histogram.note}",
-        Axis(words.quantity_of(found), include=bins.usual),
+        Axis(words.quantity_of(found), include=bins.frame),
         Axis("Resamples", include=(0, 8), whole=True),
         marks,
         hint="Click to see a resample",

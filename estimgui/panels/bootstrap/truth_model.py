@@ -26,7 +26,7 @@ class TruthSettings(PopulationSettings):
     method = method_setting(more=True)
     bins = bins_setting()
     fresh_samples = Integer(
-        2000,
+        1000,
         "Fresh samples",
         "How many samples from the population trace the true sampling distribution.",
         Scale((200, 5000), (10, 100_000), log=True),

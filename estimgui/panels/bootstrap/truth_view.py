@@ -43,7 +43,7 @@ def _population_chart(settings: TruthSettings, result: TruthResult) -> Chart:
     else:
         marks += picture.bars(portrait, "muted", "Population")
     marks.append(Points(*picture.dots(data.columns)[0], size=size - 1, label="This sample"))
-    if settings.missed:
+    if settings.missed and not settings.chosen.binary:
         # With groups, only the first is sampled with a bias.
         edge = float(result.source.population.parts[0].at(np.array([settings.missed]))[0])
         floor = picture.lane(0) if data.groups else -math.inf
@@ -61,7 +61,8 @@ def _population_chart(settings: TruthSettings, result: TruthResult) -> Chart:
 def _distributions(settings: TruthSettings, result: TruthResult) -> Chart:
     found, sampling = result.found, result.sampling
     true_bins = bins_for(
-        sampling.ordered if sampling.count else np.array([found.estimate]), settings.bins
+        sampling.ordered if sampling.count else np.array([found.estimate]),
+        max(2, settings.bins * 3 // 4),
     )
     bins = replicate_bins(found, settings.bins, true_bins.width)
     boot, true = (
@@ -78,7 +79,7 @@ def _distributions(settings: TruthSettings, result: TruthResult) -> Chart:
         Rule(x=found.estimate, label="Estimate"),
         *truth_marks(result.truth),
     ]
-    x = Axis(words.quantity_of(found), include=true_bins.usual)
+    x = Axis(words.quantity_of(found), include=true_bins.frame)
     return Chart(
         "The bootstrap, and what it tries to imitate", x, Axis("Density", include=(0,)), marks
     )
@@ -106,8 +107,8 @@ def _sentence(settings: TruthSettings, result: TruthResult) -> str:
     true_error = (
         result.sampling.standard_error if math.isnan(result.exact_error) else result.exact_error
     )
-    if not true_error:
-        return f"Every fresh sample gives the same estimate, and the interval {verdict} the truth."
+    if not true_error > 0:
+        return f"The fresh samples show no spread, and the interval {verdict} the truth."
     ratio = found.replicates.standard_error / true_error
     return (
         f"The bootstrap centres near the estimate, not the truth. Its spread is {percent(ratio)} "
