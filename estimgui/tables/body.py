@@ -134,7 +134,7 @@ class Body:
         if self._after_blank or set(map(len, batch)) != {self._width} or self._header in batch:
             return False
         # Blank rows and comments start with nothing, a space or #, which all sort before $.
-        doubtful = (row for row in batch if isinstance(row[0], str) and row[0] < "$")
+        doubtful = [row for row in batch if isinstance(row[0], str) and row[0] < "$"]
         return not any(is_blank(row) or is_comment(row, self._layout) for row in doubtful)
 
     def _sift(self, batch: list[Row], first_line: int) -> Iterator[tuple[int, Row]]:

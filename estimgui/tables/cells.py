@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections.abc import Iterable
+from itertools import repeat
 from unicodedata import normalize
 
 # A workbook's cells may already be numbers.
@@ -18,6 +20,7 @@ _GAPS_AMONG_NUMBERS = re.compile(r"[-–—−.…*?:_#/]+|none|nil|missing|n\.?
 _SHEET_ERROR = re.compile(r"#[a-z/0]+[!?]")
 
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₪₺₫₱฿¢]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|kr\.?|zł|Kč|Rs\.?)"
+_PLAIN = re.compile(r"-?[0-9]{1,30}([.,][0-9]+)?")
 _DRESSED = re.compile(
     rf"([-+]?)\s*(?:{CURRENCY}\s*)?([-+(]?)\s*"
     r"([\d.,](?:[\d.,' ]*[\d.,])?)([eE][-+]?\d+)?"
@@ -38,6 +41,10 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 def tidy(cell: Raw) -> str:
     """The cell as text, without stray spaces."""
     return cell.strip(_INVISIBLE) if isinstance(cell, str) else f"{cell:.15g}"
+
+
+def tidy_all(texts: Iterable[str]) -> list[str]:
+    return list(map(str.strip, texts, repeat(_INVISIBLE)))
 
 
 def to_number(text: str, mark: str) -> float | None:
@@ -66,7 +73,7 @@ def to_number(text: str, mark: str) -> float | None:
 
 def is_number(cell: Raw) -> bool:
     """Whether the cell is a number with either decimal mark."""
-    if not isinstance(cell, str):
+    if not isinstance(cell, str) or _PLAIN.fullmatch(cell):
         return True
     text = tidy(cell)
     if text.endswith(","):
@@ -84,7 +91,7 @@ def is_gap(text: str, among_numbers: bool = True) -> bool:
 
 
 def is_word(cell: Raw) -> bool:
-    return not is_gap(tidy(cell)) and not is_number(cell)
+    return not is_number(cell) and not is_gap(tidy(cell))
 
 
 def is_blank(row: Row) -> bool:

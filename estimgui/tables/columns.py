@@ -7,14 +7,24 @@ call of a string method then works on a whole column.
 import math
 import re
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import compress, islice
 from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
 from estimgui.messages import Notice, count
-from estimgui.tables.cells import CURRENCY, OTHER, Raw, is_gap, is_number, tidy, to_number, unguard
+from estimgui.tables.cells import (
+    CURRENCY,
+    OTHER,
+    Raw,
+    is_gap,
+    is_number,
+    tidy,
+    tidy_all,
+    to_number,
+    unguard,
+)
 from estimgui.tables.table import Column, Texts
 
 Floats = NDArray[np.float64]
@@ -91,17 +101,16 @@ def convert(
     # Whatever is left is looked at once for each distinct cell.
     rows = np.flatnonzero(~np.isfinite(values))
     odd = Texts.at(rows, [cells[row] for row in rows.tolist()], raw.height)
-    words = [tidy(word) for word in odd.words]
+    words = tidy_all(odd.words)
     if kind == "text":
         return Column(name, values, _texts(odd, words, among_numbers=False)), []
     if kind == "number":
         words = [word.removeprefix("'") for word in words]
     numbers = _dressed_numbers(words, mark)
     values[rows] = numbers[odd.codes[rows]]
-    dressed = []
-    for code in np.flatnonzero(np.isfinite(numbers)).tolist():
-        dressed.append(words[code])
-        words[code] = ""
+    is_dressed = np.isfinite(numbers)
+    dressed = list(compress(words, is_dressed.tolist()))
+    words = np.where(is_dressed, "", np.array(words, dtype=object)).tolist()
 
     if kind == "number" or np.isfinite(values).any():
         column = Column(name, values, _texts(odd, words, among_numbers=True))
@@ -166,9 +175,11 @@ def _dressed_numbers(words: list[str], mark: str) -> Floats:
 
 
 def _texts(odd: Texts, words: list[str], *, among_numbers: bool) -> Texts:
-    kept = ["" if is_gap(w, among_numbers) else unguard(normalize("NFC", w)) for w in words]
-    index = {word: code for code, word in enumerate(dict.fromkeys(filter(None, kept)))}
-    codes = np.array([*(index.get(word, -1) for word in kept), -1], dtype=np.int32)
+    index: dict[str, int] = {}
+    codes = np.full(len(words) + 1, -1, dtype=np.int32)
+    for code, word in compress(enumerate(words), words):
+        if not is_gap(word, among_numbers):
+            codes[code] = index.setdefault(unguard(normalize("NFC", word)), len(index))
     return Texts(codes[odd.codes], list(index))
 
 
@@ -198,11 +209,17 @@ def _left_out(column: Column, lines: NDArray[np.int64]) -> Iterable[Notice]:
 
 def _undressed(name: str, cells: list[str], mark: str) -> Iterable[Notice]:
     """One example of each liberty taken with a number."""
+    joined = "\0".join([*cells, ""])
+
+    def first_with(pattern: str) -> list[str]:
+        match = re.search(pattern, joined)
+        return [cells[joined.count("\0", 0, match.start())]] if match else []
+
     signs = {sign: cell for cell in cells[1000::-1] for sign in _SIGN.findall(cell)}
     examples = {
         "signs_dropped": signs.values(),
-        "thousands": islice((cell for cell in cells if OTHER[mark] in cell), 1),
-        "negatives": islice((cell for cell in cells if cell.endswith((")", "-"))), 1),
+        "thousands": first_with(re.escape(OTHER[mark])),
+        "negatives": first_with(r"[-)]\0"),
     }
     for id, found in examples.items():
         if readings := " and ".join(f"{c} as {to_number(c, mark):.15g}" for c in found):

@@ -136,7 +136,7 @@ def _head(rows: Iterator[Row], skip: int) -> list[Row]:
         if not is_blank(row):
             cells += len(row)
             filled += 1
-        if filled >= 300 or (filled >= 40 and cells > 3000):
+        if filled >= 300 or (filled >= 40 and cells > 1500):
             break
     return head
 

@@ -68,9 +68,10 @@ def is_heading(row: Row, layout: Layout) -> bool:
 def is_units(row: Row, layout: Layout) -> bool:
     """Whether the row under the names holds units, such as (kg), or a rule of dashes."""
     texts = [text for text in map(tidy, row) if text]
-    if all(re.fullmatch(r":?[-=]{3,}:?|[(\[].*[)\]]", text) for text in texts):
+    if all(re.fullmatch(r":?[-=]{2,}:?|[(\[].*[)\]]", text) for text in texts):
         return bool(layout.numeric) and not layout.numbers(row)
-    has_units = layout.words(row) > 1 and all(map(_UNIT.fullmatch, texts))
+    is_unlabelled = sum(map(is_word, row)) == layout.words(row) > 0 and len(texts) > 1
+    has_units = (layout.words(row) > 1 or is_unlabelled) and all(map(_UNIT.fullmatch, texts))
     return not layout.numbers(row) and (has_units or is_heading(row, layout))
 
 

@@ -51,6 +51,13 @@ SAME = {
     "currency": CLEAN.replace("1.5", "$1.5").replace("-0", "-$0").replace("12.25", "$ 12.25"),
     "euros": SEMICOLONS.replace("5;", "5 €;"),
     "accounting": CLEAN.replace("-0.435", "(0.435)"),
+    "trailing minus": CLEAN.replace("-0.435", "0.435-"),
+    "units in cells": SEMICOLONS.replace("5;", "5 kg;"),
+    "full-width digits": CLEAN.replace("1.5", "１．５"),
+    "decomposed accents": CLEAN.replace("é", "e\u0301"),
+    "markdown": "".join(f"| {line.replace(',', ' | ')} |\n" for line in CLEAN.splitlines()).replace(
+        "| Ana", "|---|--:|--:|\n| Ana"
+    ),
     "exponents": SEMICOLONS.replace("1200", "1,2E+03").replace("1,5", "+15e-1"),
 }
 
@@ -140,6 +147,10 @@ SHAPES = [
     ("who,x\nAl,1\nBo,2\nCy,\n", {"who": ["Al", "Bo", "Cy"], "x": [1, 2, None]}),
     ("who,x\nAl,absent\nBo,2\nCy,3\n", {"who": ["Al", "Bo", "Cy"], "x": ["absent", 2, 3]}),
     ("who,x\nAl,1\nBo,2\nCy,absent\n", {"who": ["Al", "Bo", "Cy"], "x": [1, 2, "absent"]}),
+    ("x\nabout 1.5\n2\n3\n", {"x": ["about 1.5", 2, 3]}),
+    ("Heights\nHeight\n2\n3\n", {"Height": [2, 3]}),
+    ("x\n1\n2\n10²\n", {"x": [1, 2, "10²"]}),
+    ("t,a\nms,-\n1,2\n", {"t": [1], "a": [2]}),
     ("x\n1\n2\nlost\n", {"x": [1, 2, "lost"]}),
     ("drug,x\nNone,1\n-,2\nNA,3\n", {"drug": ["None", "-", None], "x": [1, 2, 3]}),
     ("x\n1\n2\n3\n4\n1_0\ninf\n1e999\n", {"x": [1, 2, 3, 4, "1_0", "inf", "1e999"]}),
@@ -212,7 +223,8 @@ def test_a_row_whose_cells_have_slid_is_left_out(text):
 @pytest.mark.parametrize(
     ("form", "id"),
     [("total", "notes"), ("title", "titles"), ("percent", "signs_dropped"),
-     ("quoted thousands", "thousands"), ("accounting", "negatives"), ("second table", "second_table")],
+     ("quoted thousands", "thousands"), ("accounting", "negatives"),
+     ("second table", "second_table"), ("units in cells", "unit_dropped")],
 )  # fmt: skip
 def test_every_liberty_is_reported(form, id):
     assert id in notices(read_text(SAME[form]))

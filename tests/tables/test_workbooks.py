@@ -1,0 +1,124 @@
+import datetime
+import zipfile
+
+import openpyxl
+import pytest
+import xlwt
+from odf import opendocument, table, text
+
+from estimgui.messages import InputError
+from estimgui.tables.reader import ReadOptions, read_file
+
+ROWS = [
+    ["Our survey"],
+    [],
+    [None, "name", 2021, "as text", "ok"],
+    [None, "Anaïs", 1.234, "1,5", True],
+    [None, "Bo", 1 / 3, "2,25", False],
+    [None, "Cy", 776, 1.125, True],
+    [None, "Di", "lost", "#N/A", True],
+    [],
+    ["Source: our class"],
+]
+EXPECTED = {
+    "name": ["Anaïs", "Bo", "Cy", "Di"],
+    "2021": [1.234, 1 / 3, 776, "lost"],
+    "as text": [1.5, 2.25, 1.125, None],
+    "ok": ["TRUE", "FALSE", "TRUE", "TRUE"],
+}
+
+
+def write_xlsx(path, sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return book
+
+
+def write_xls(path, sheets):
+    book = xlwt.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.add_sheet(name)
+        for r, row in enumerate(rows):
+            for c, cell in enumerate(row):
+                sheet.write(r, c, cell)
+    book.save(path)
+
+
+def ods_cell(value):
+    if isinstance(value, bool):
+        return table.TableCell(valuetype="boolean", booleanvalue=str(value).lower())
+    if isinstance(value, int | float):
+        return table.TableCell(valuetype="float", value=repr(value))
+    cell = table.TableCell(valuetype="string") if value else table.TableCell()
+    if value:
+        cell.addElement(text.P(text=value))
+    return cell
+
+
+def write_ods(path, sheets):
+    book = opendocument.OpenDocumentSpreadsheet()
+    for name, rows in sheets.items():
+        book.spreadsheet.addElement(sheet := table.Table(name=name))
+        for row in rows:
+            sheet.addElement(line := table.TableRow())
+            for value in row or [None]:
+                line.addElement(ods_cell(value))
+    book.save(str(path))
+
+
+@pytest.mark.parametrize("write", [write_xlsx, write_xls, write_ods])
+def test_each_format_skips_the_cover_and_finds_the_table(tmp_path, write):
+    path = tmp_path / "misnamed.csv"
+    write(path, {"Empty": [], "Cover": [["Read me"]], "Data": ROWS, "More": [["x"], [1], [2]]})
+    reading = read_file(path)
+    assert reading.table.to_columns() == EXPECTED
+    assert (reading.used.sheet, reading.used.header_row) == ("Data", 3)
+    assert reading.lines.tolist() == [4, 5, 6, 7]
+    assert "'More'" in next(n.text for n in reading.table.notices if n.id == "sheets")
+    assert read_file(path, ReadOptions(sheet="More")).table.to_columns() == {"x": [1, 2]}
+    with pytest.raises(InputError, match="choose from Empty, Cover, Data, More"):
+        read_file(path, ReadOptions(sheet="data"))
+    with pytest.raises(InputError, match="nothing to read"):
+        read_file(path, ReadOptions(sheet="Empty"))
+
+
+def test_dates_stay_text_and_numbers_can_be_made_text(tmp_path):
+    path = tmp_path / "a.xlsx"
+    write_xlsx(path, {"S": [["day", "id"], [datetime.date(2020, 1, 2), 7]]})
+    read = read_file(path, ReadOptions(types={"id": "text"})).table
+    assert read.to_columns() == {"day": ["2020-01-02"], "id": ["7"]}
+
+
+def test_a_cell_in_the_far_corner_is_refused_before_it_fills_the_memory(tmp_path):
+    path = tmp_path / "a.xlsx"
+    book = write_xlsx(path, {"S": [["x"], [1]]})
+    book["S"]["XFD1048576"].number_format = "0.0"
+    book.save(path)
+    assert read_file(path).table.rows == 1
+    book["S"]["XFD1048576"] = 1
+    book.save(path)
+    with pytest.raises(InputError, match="row 1,048,576 and column 16,384"):
+        read_file(path)
+
+
+def test_a_workbook_that_unpacks_too_large_is_refused(tmp_path):
+    path = tmp_path / "a.xlsx"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", "")
+        archive.filelist[0].file_size = 600 * 2**20
+    with pytest.raises(InputError, match="unpacks to 600 MB"):
+        read_file(path)
+
+
+@pytest.mark.parametrize("write", [write_xlsx, write_xls, write_ods])
+def test_a_damaged_workbook_is_refused(tmp_path, write):
+    path = tmp_path / "a.xlsx"
+    write(path, {"Data": ROWS})
+    path.write_bytes(path.read_bytes()[:900])
+    with pytest.raises(InputError, match="not a table"):
+        read_file(path)
