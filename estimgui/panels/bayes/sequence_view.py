@@ -64,9 +64,9 @@ def _trace(settings: SequenceSettings, result: SequenceResult, credible: str) ->
     marks += [
         Curve(steps[1:], result.totals[1:] / steps[1:], role="data", label="MLE", weight="thin"),
         Curve(steps, result.trace.means(), label="Posterior mean"),
-        Segments(n, low[-1], n, high[-1], weight="thin"),
-        Points(n, result.study.posterior.mean, role="estimate"),
     ]
+    if not n:  # a band and a curve of one point would not show
+        marks += [Segments(0, low, 0, high), Points(0, result.study.prior.mean, role="estimate")]
     return Chart(
         "The story so far",
         Axis("Observations seen", include=[0, 10], whole=True),

@@ -7,6 +7,8 @@ def test_the_prior_follows_its_handle(new_user):
     user = new_user("bayes").open("bayes", "posterior").drag_handle(0, "Prior", 0.3, 2.5)
     prior = stats.beta(user.settings.prior_a, user.settings.prior_b)
     assert (prior.mean(), prior.pdf(prior.mean())) == pytest.approx((0.3, 2.5), rel=0.03)
+    user.press("Predict").press("Rival priors")
+    assert user.quantities["prior_means"][0] == pytest.approx(prior.mean())
 
 
 def test_fewer_trials_take_the_successes_down_with_them(new_user):
