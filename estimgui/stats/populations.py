@@ -72,4 +72,4 @@ Population = Member | Listed
 
 def draw(population: Population, seed: int, samples: range, n: int) -> Floats:
     """One row of `n` observations for each index in `samples`."""
-    return population.sample(uniform_samples(seed, samples, n, "population"))
+    return population.sample(uniform_samples(seed, samples, n, "observations"))

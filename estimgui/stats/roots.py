@@ -21,7 +21,9 @@ def find_roots(f: Curve, start: ArrayLike, end: ArrayLike, tolerance: float = 1e
     a, b = np.broadcast_to(a, fa.shape), np.broadcast_to(b, fa.shape)
     close = tolerance * np.abs(b - a) + np.spacing(np.maximum(np.abs(a), np.abs(b)))
     done = np.sign(fa) * np.sign(fb) >= 0
-    share = np.where(done, 0.0, 0.5)
+    with np.errstate(all="ignore"):
+        secant = fa / (fa - fb)
+    share = np.where(done, 0.0, np.where((secant > 0.01) & (secant < 0.99), secant, 0.5))
     while not done.all():
         new = a + share * (b - a)
         f_new = f(new)

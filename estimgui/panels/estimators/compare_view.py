@@ -35,7 +35,7 @@ def _error_chart(outcomes: list[Outcome], bound: float | None) -> Chart:
     if bound:
         marks.append(Rule(y=bound, role="theory", label="Bound"))
     x = Axis("", (-0.6, len(outcomes) - 0.4), categories=[short_label(o) for o in outcomes])
-    return Chart("Exact (dark), simulated (pale)", x, Axis("MSE", include=[0]), marks)
+    return Chart("Exact (left), simulated (right)", x, Axis("MSE", include=[0]), marks)
 
 
 def _cells(simulated: float | None, error: float, exact: float | None) -> list[str]:

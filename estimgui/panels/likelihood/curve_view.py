@@ -25,7 +25,7 @@ def parabola(fit: Fit, index: int, drop: float) -> tuple[Floats, Floats] | None:
     """The quadratic with the peak's curvature, measured from the peak and down to `drop`."""
     if (error := fit.standard_error(index)) is None:
         return None
-    z = np.linspace(-1, 1, 61) * math.sqrt(2 * drop)
+    z = np.linspace(-1, 1, 41) * math.sqrt(2 * drop)
     return fit.mle[index] + error * z, -(z**2) / 2
 
 

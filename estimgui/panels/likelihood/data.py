@@ -205,11 +205,12 @@ def rounded_near(fit: Fit, index: int, value: float) -> float:
 
 
 def grid_across(fit: Fit, index: int, span: Span) -> Floats:
-    """Even steps across `span`, and finer ones over the peak, however narrow that is."""
+    """Fine steps over the peak, however narrow that is, and even ones over the rest of `span`."""
     parameter, peak = fit.family.parameters[index], fit.mle[index]
-    low, high = fit.reach(index, 7)
-    parts = np.linspace(*span, 30), np.linspace(low, peak, 24), np.linspace(peak, high, 30)
-    grid = np.unique(np.concatenate(parts))
+    low, high = np.clip(fit.reach(index, 7), *span)
+    parts = np.linspace(low, peak, 28), np.linspace(peak, high, 32)
+    even = np.linspace(*span, 30)
+    grid = np.unique(np.concatenate([even[(even < low) | (even > high)], *parts]))
     grid = grid[(grid >= max(span[0], parameter.limits[0])) & (grid <= span[1])]
     return grid[grid > 0] if parameter.is_scale and peak > 0 else grid[grid <= parameter.limits[1]]
 

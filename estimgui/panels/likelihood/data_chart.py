@@ -116,7 +116,7 @@ def data_chart(
                 label="Data",
                 size=10 if len(sample) <= 25 else 7,
                 move=lambda i, x, y: {**sample.moved(i, x=placed(x)), **held},
-                remove=lambda i: {**sample.removed(i), **held},
+                remove=(lambda i: {**sample.removed(i), **held}) if len(sample) > 1 else None,
             )
         )
     editable = len(sample) < MOST_DOTS

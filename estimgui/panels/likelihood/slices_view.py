@@ -28,7 +28,7 @@ def draw(settings: SliceSettings, sample: Sample, result: SliceResult) -> Scene:
     k_axis, p_axis = Axis("Heads k", (-0.5, n + 0.5), whole=True), Axis("Chance p", (0, 1))
     height = Axis("P(k | p)", include=[0, 1.3 / n**0.5 if n > 2 else 1])
     surface = Chart(
-        "P(k | p): deeper is likelier",
+        "P(k | p), shaded by size",
         p_axis,
         k_axis,
         [

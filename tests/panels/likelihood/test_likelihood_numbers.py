@@ -57,6 +57,13 @@ def test_what_is_undefined_comes_with_its_reason(family, x, undefined, notice):
     assert notice in [each.id for each in report.notices]
 
 
+def test_a_group_with_no_values_has_no_mle():
+    typed = {"x": [1, None], "group": ["a", "b"]}
+    result, scene = shown("curve", typed=typed, filter_by="group", filter_value="b")
+    assert result.notices[0].id == "no_data"
+    assert [headline.value for headline in scene.headlines] == ["0", "undefined", "undefined"]
+
+
 def test_a_refusal_names_the_tables_row_past_any_gap():
     with pytest.raises(InputError, match=r"Row 3 holds -2\.5"):
         run([1, None, -2.5], family="exponential")
@@ -107,13 +114,13 @@ def test_each_overlaid_curve_tops_out_at_its_samples_mle(family):
 
 @pytest.mark.parametrize("family", FAMILIES)
 @pytest.mark.parametrize(
-    "x", [[], [0, 0], [1], [1, 2], [0, 1, 1e6], [1e50, 3e49, 1e48], [1e-45, 2e-45, 5e-45], HOURS]
+    "x", [[0, 0], [1], [1, 2], [0, 1, 1e6], [1e50, 3e49, 1e48], [1e-45, 2e-45, 5e-45], HOURS]
 )
 def test_awkward_data_are_drawn_or_refused_in_words(family, x):
     views = ["curve", "curvature", "logs"] + ["contours"] * (len(FAMILIES[family].parameters) - 1)
     for view in views:
         if FAMILIES[family].allows(np.array(x, float)).all():
-            _, scene = shown(view, family=family, typed={"x": x}, x="x")
+            _, scene = shown(view, family=family, typed={"x": x})
             text = " ".join([scene.sentence, *(each.value for each in scene.headlines)])
             assert not re.search(r"\b(nan|inf)\b", text)
         else:
