@@ -83,7 +83,7 @@ def profile_across(fit: Fit, index: int, span: Span) -> tuple[Floats, Floats]:
 
 def steady_window(fit: Fit, index: int, *include: float) -> Span:
     """As wide as ten observations would need, so that more data visibly narrow the peak."""
-    drop = 4 * min(max(len(fit.x) / 10, 1), 30) * fit.copies
+    drop = 4 * min(max(len(fit.x) / 10, 1), 10) * fit.copies
     return window(fit, index, drop, *include)
 
 

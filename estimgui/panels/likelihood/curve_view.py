@@ -55,7 +55,7 @@ def _curve_chart(settings: CurveSettings, result: CurveResult) -> Chart:
     if settings.source == "simulated":
         marks.append(Rule(x=settings.truth[index], role="truth", label="Truth"))
     if fit.moments and not fit.family.moments_are_mle:
-        marks.append(Rule(x=fit.moments[index], role="rival1", label="Moments", answer=True))
+        marks.append(Rule(x=fit.moments[index], role="rival2", label="Moments", answer=True))
     guess, drop = result.theta[index], result.loglik - fit.top
     marks += [
         Points(
@@ -108,7 +108,7 @@ def draw(settings: CurveSettings, sample: Sample, result: CurveResult) -> Scene:
     else:
         note = "same as the MLE" * fit.family.moments_are_mle
         note = "impossible!" if moments_are_impossible(fit) else note
-        role: Role | None = None if fit.family.moments_are_mle else "rival1"
+        role: Role | None = None if fit.family.moments_are_mle else "rival2"
         moments = Headline("Moments", value_of(fit, index, fit.moments[index]), note, role)
     headlines = [
         Headline("Log-likelihood", loglik, f"at best {loglik_of(fit.top)}", "guess")
