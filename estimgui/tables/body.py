@@ -119,7 +119,8 @@ class Body:
         split_numbers = self._separator == "," and all(
             tidy(cell).isdigit() for row in full for cell in row[-1:]
         )
-        if names == width - 1 and (counted or distinct) and not split_numbers:
+        is_even = len(full) > 0.8 * len(rows)
+        if names == width - 1 and (counted or distinct) and is_even and not split_numbers:
             self._given.insert(0, "")
             text = "The header is one name short, so the first column was taken as row names."
             self._notices.append(Notice("row_names", text))

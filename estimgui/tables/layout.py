@@ -91,7 +91,9 @@ def _header(rows: Rows, first: int, shape: Layout) -> int | None:
         return first
     if best == first - 1 and len(row) == shape.width - 1 and not is_prose(row):
         # R leaves out the name above its row names.
-        return best if filled(row) > 1 or " " not in first_text(row) else None
+        starts = [first_text(rows.get(index, [])) for index in (first, first + 1)]
+        has_row_names = 0 not in shape.numeric or starts == ["1", "2"]
+        return best if filled(row) > 1 or (has_row_names and " " not in first_text(row)) else None
     return best if filled(row) > 1 and shape.words(row) else None
 
 
@@ -108,6 +110,7 @@ def _merit(index: int, rows: Rows, first: int, shape: Layout) -> tuple[int, ...]
         is_blank(row[shape.width :]),
         -sum(i not in rows for i in range(index, first)),
         not is_prose(row),
+        not any(map(is_number, row)),
         len(named),
         not _SPOILT_NUMBER.search(first_text(row)) and not first_text(row).startswith(("(", "[")),
         not is_lone,

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from estimgui.messages import InputError, Notice
 from estimgui.tables.body import Body
-from estimgui.tables.cells import Row, is_blank, is_number
+from estimgui.tables.cells import Row, is_blank, is_number, tidy
 from estimgui.tables.columns import RawColumn, convert
 from estimgui.tables.decimals import decimal_marks
 from estimgui.tables.layout import find_layout
@@ -24,6 +24,7 @@ __all__ = [
 ]  # fmt: skip
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
+_FEWEST_ROWS = 40
 Checkpoint = Callable[[], object]
 """Called often during a long read, which it cancels by raising."""
 
@@ -82,10 +83,9 @@ def _read(source: Source, options: ReadOptions, name: str, checkpoint: Checkpoin
     if not filled:
         raise InputError("There is nothing to read; choose a file or text that holds a table.")
     notices: list[Notice] = []
-    cells = [cell for cell in filled[0] if not is_blank([cell])]
-    if len(filled) == 1 < len(cells) and not options.header_row and all(map(is_number, cells)):
+    if options.header_row is None and (cells := _as_list(filled, source.separator)):
         head = [[cell] for cell in cells]
-        notices.append(Notice("one_row", "The single row of numbers was read as a column."))
+        notices.append(Notice("list", "This looks like one list, so it was read as one column."))
     else:
         check_size(0, max(len(row) - row.count("") for row in filled))
     if not 0 <= (options.header_row or 0) <= len(head):
@@ -127,6 +127,16 @@ def _read(source: Source, options: ReadOptions, name: str, checkpoint: Checkpoin
     return Reading(Table(tuple(columns), name, tuple(notices)), used, source.sheets, lines, marks)
 
 
+def _as_list(rows: list[Row], separator: str | None) -> Row:
+    """The cells, if they are one line, or a few lines of numbers of which the last falls short."""
+    cells = [cell for row in rows for cell in row if tidy(cell)]
+    if len(rows) == 1:
+        is_tally = len(set(cells)) <= 2 < len(cells)
+        return cells if len(cells) > 1 and (is_tally or all(map(is_number, cells))) else []
+    is_short = len(rows) < _FEWEST_ROWS and len(rows[-1]) < len(rows[0])
+    return cells if is_short and separator in (" ", ",") and all(map(is_number, cells)) else []
+
+
 def _head(rows: Iterator[Row], skip: int) -> list[Row]:
     """The rows that the layout is judged by: fewer if they are wide."""
     head = list(islice(rows, max(0, skip)))
@@ -136,7 +146,7 @@ def _head(rows: Iterator[Row], skip: int) -> list[Row]:
         if not is_blank(row):
             cells += len(row)
             filled += 1
-        if filled >= 300 or (filled >= 40 and cells > 1500):
+        if filled >= 300 or (filled >= _FEWEST_ROWS and cells > 1500):
             break
     return head
 

@@ -88,7 +88,7 @@ def count_notes(tail: list[tuple[int, Row]], layout: Layout) -> int:
         label = first_text(row)
         if labels[label.casefold()] > 1 or not any(map(is_word, row)):
             return False
-        if _SUMMARY.fullmatch(label) and layout.numeric:
+        if _SUMMARY.fullmatch(label) and layout.numeric and index > 1:
             return True
         if layout.numbers(row):
             is_misplaced = 0 in layout.numeric and is_word(row[0])
@@ -102,6 +102,8 @@ def count_notes(tail: list[tuple[int, Row]], layout: Layout) -> int:
         return stands_out or (is_sparse and bool(is_odd))
 
     end = len(tail)
+    if end > 3 and filled(tail[-2][1]) == 1 and _SUMMARY.fullmatch(first_text(tail[-2][1])):
+        end -= 2  # The word stands above its figures.
     while end > 1 and is_note(end - 1):
         end -= 1
     # Whatever follows a blank row and a line such as "Notes:" belongs to the notes.

@@ -36,10 +36,17 @@ def detect(lines: list[str]) -> str:
     if not trials:
         return soft.separator
     best = max(trials, key=lambda trial: (trial.digits, trial.even))
+    if spaces.digits > 2 * best.digits and spaces.even > best.even and soft is spaces:
+        return " "  # The other mark only stands inside a few words.
     if best.separator == ",":
         return _comma_or_decimals(best, soft)
-    if best.separator == "\t" and spaces.digits > best.digits and spaces.even == len(lines):
-        return " " if best.even < len(lines) or best.digits == 0 < spaces.all_numbers else "\t"
+    if (
+        best.separator == "\t"
+        and spaces.all_numbers > best.all_numbers
+        and spaces.is_even
+        and spaces.width >= best.width
+    ):
+        return " "  # Tabs and spaces are mixed.
     return best.separator
 
 
@@ -66,6 +73,10 @@ class _Trial:
     @property
     def even(self) -> int:
         return sum(len(row) == self.width for row in self.rows)
+
+    @property
+    def is_even(self) -> bool:
+        return self.even == len(self.rows)
 
     @property
     def all_numbers(self) -> int:
@@ -104,30 +115,29 @@ def _is_spaced(spaces: _Trial, single: _Trial) -> bool:
     if spaces.digits > single.digits:
         return sum(map(bool, spaces.numbers)) > sum(map(bool, single.numbers)) or bool(spaces.body)
     if not spaces.digits:
-        return spaces.even == len(spaces.rows) > 2
+        return spaces.is_even and len(spaces.rows) != 2
+    if spaces.header is None and any(re.match(r"0\d", row[-1]) for row in spaces.body):
+        return False
     even = all(len(row) == spaces.width for row in spaces.body)
     return even and spaces.all_numbers >= single.all_numbers
 
 
 def _comma_or_decimals(commas: _Trial, soft: _Trial) -> str:
     """A line such as 1,5 is two cells or one number; the header and the other lines tell which."""
-    holding = [
-        [cell for cell in row if "," in cell]
-        for row in soft.rows
-        if any(re.search(r"\d,|,\s*[-\d]", cell) for cell in row)
-    ]
+    holding = [[cell for cell in row if re.search(r"\d,|,\s*[-\d]", cell)] for row in soft.rows]
+    holding = [cells for cells in holding if cells]
     inside = [cells for cells in holding if all(map(is_number, cells))]
     if not inside or len(inside) < 0.7 * len(holding):
-        is_better = commas.digits * 2 >= soft.digits or commas.even == len(commas.rows)
+        is_better = commas.digits * 2 >= soft.digits or commas.is_even
         return "," if is_better else soft.separator
     if soft.separator == " " and soft.digits >= commas.digits:
         return " "
     body, header = commas.body, commas.header
     even = all(len(row) == commas.width for row in body)
-    padded = any(re.match(r"0\d", cell) for row in body for cell in row[1:])
+    padded = any(row[0] == "-0" or re.match(r"0\d", row[-1]) for row in body)
     if header is not None and len(header) == commas.width:
         worded = soft.header is not None and ", " in " ".join(soft.header)
-        if even and not worded:
+        if even and not worded and not padded:
             return ","
     elif header is not None or padded or not even:
         return soft.separator

@@ -14,11 +14,10 @@ from estimgui.messages import InputError
 from estimgui.tables import separators
 from estimgui.tables.cells import Raw, Row, is_number
 from estimgui.tables.options import ChoiceError, ReadOptions
-from estimgui.tables.table import MAX_COLUMNS, check_size
+from estimgui.tables.table import check_size
+from estimgui.tables.unpacked import check_unpacked
 
 MAX_BYTES = 100 * 2**20
-_MAX_UNPACKED = 5 * MAX_BYTES
-_MAX_SHEET_CELLS = 25_000_000
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _NOT_A_TABLE = re.compile(
     r'(?i)\s*(<(!doctype|html|\?xml|table|meta)\b|%PDF|\{\\rtf|[\[\s]*\{\s*")'
@@ -145,7 +144,7 @@ def _open_workbook(data: bytes, name: str | None) -> Source:
 
     try:
         if data.startswith(_ZIP):
-            _check_unpacked(data)
+            check_unpacked(data)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         tabs = [tab for tab in book.sheets_metadata if tab.typ == calamine.SheetTypeEnum.WorkSheet]
         names = tuple(tab.name for tab in tabs)
@@ -177,37 +176,3 @@ def _raw(cell: object) -> Raw:
     if isinstance(cell, bool):
         return str(cell).upper()
     return float(cell) if isinstance(cell, int) else str(cell).replace("\0", "")
-
-
-def _check_unpacked(data: bytes) -> None:
-    """Refuse a small file that would fill the memory. A sheet is held as a full rectangle."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        size = sum(entry.file_size for entry in archive.infolist())
-        if size > _MAX_UNPACKED:
-            raise InputError(
-                f"The workbook unpacks to {size / 2**20:,.0f} MB and the limit is "
-                f"{_MAX_UNPACKED // 2**20} MB; save only the sheet that you need, as CSV."
-            )
-        for entry in archive.namelist():
-            if entry.startswith("xl/worksheets/") and entry.endswith(".xml"):
-                rows, columns = _extent(archive, entry)
-                if columns > MAX_COLUMNS or rows * columns > _MAX_SHEET_CELLS:
-                    raise InputError(
-                        f"A sheet reaches row {rows:,} and column {columns:,}, which is too large; "
-                        "delete any stray cells, or save only the table that you need."
-                    )
-
-
-def _extent(archive: zipfile.ZipFile, entry: str) -> tuple[int, int]:
-    """The last row and column that hold a value. Up to column Z, no sheet is too large."""
-    rows = columns = 0
-    with archive.open(entry) as stream:
-        while block := stream.read(2**20):
-            wide = re.findall(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>', block)
-            for letters in set(wide):
-                place = sum((c - 64) * 26**power for power, c in enumerate(reversed(letters)))
-                columns = max(columns, place)
-            last_value = max(block.rfind(b"</v>"), block.rfind(b"</is>"), 0)
-            if row := re.match(rb'<row r="(\d+)"', block[block.rfind(b"<row ", 0, last_value) :]):
-                rows = int(row[1])
-    return rows, columns

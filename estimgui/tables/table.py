@@ -27,6 +27,7 @@ _ZERO = frozenset({
     "negative", "neg", "-", "absent", "miss", "incorrect", "wrong", "off", "low", "none",
     "untreated", "control", "placebo", "nein", "nee", "non", "não", "falsch", "faux",
 })  # fmt: skip
+_PAIRS = (("no", "yes"), ("false", "true"), ("tails", "heads"), ("failure", "success"))
 
 
 class Texts(Mapping[int, str]):
@@ -98,7 +99,8 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        return int(np.isfinite(self.values).sum()) >= max(1, len(self.texts))
+        needed = min(1, len(self.values))
+        return int(np.isfinite(self.values).sum()) >= max(needed, len(self.texts))
 
     @cached_property
     def labels(self) -> NDArray[np.object_]:
@@ -140,9 +142,12 @@ class Column:
         figures = [f"{value:.15g}" for value in distinct.tolist()]
         used = np.unique(codes[codes >= 0])
         words = [self.coded.words[code] for code in used.tolist()]
-        if len(self._spellings) == 2 and not figures:
-            words = [self._spellings[word.casefold()] for word in words]
-            levels = _zero_then_one(*self._spellings.values())
+        # Five yeses out of five are still answers to a question with two.
+        pair = next((p for p in _PAIRS if self._spellings and self._spellings.keys() <= set(p)), ())
+        spellings = {**{word: word for word in pair}, **self._spellings}
+        if len(spellings) == 2 and not figures:
+            words = [spellings[word.casefold()] for word in words]
+            levels = _zero_then_one(*spellings.values())
         else:
             levels = tuple(dict.fromkeys([*figures, *sorted(words)]))
         place = {level: index for index, level in enumerate(levels)}

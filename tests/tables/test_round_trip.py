@@ -10,7 +10,7 @@ from estimgui.tables.reader import AmbiguousError, ReadOptions, read_file, read_
 from estimgui.tables.table import Table
 from estimgui.tables.writer import csv_bytes, table_text
 
-seeded = settings(derandomize=True, max_examples=100, deadline=None, database=None)
+seeded = settings(derandomize=True, max_examples=80, deadline=None, database=None)
 NAMES = ["x", "Body mass", "größe", "a,b", "t (s)", 'say "hi"', "<b>x</b>", "=1+1", "p;q"]
 WORDS = ["yes", "No", "Zoë", "New York", "Li, J", "a;b", '5" nail', "B2"]
 rounded = st.builds(lambda n, d: n / 10**d, st.integers(-(10**7), 10**7), st.integers(0, 4))

@@ -26,6 +26,11 @@ def test_two_valued_text_is_zero_and_one_in_any_case(zero, one):
     assert column.labels.tolist() == [one, zero, "", one, zero]
 
 
+def test_a_column_with_only_one_of_the_two_answers():
+    column = Column.from_cells("x", ["Yes", "YES"])
+    assert (column.numbers.tolist(), column.levels) == ([1, 1], ("no", "Yes"))
+
+
 def test_other_text_has_levels_but_no_numbers():
     column = Column.from_cells("x", ["b", "a", "c", "a"])
     assert (column.numbers, column.levels) == (None, ("a", "b", "c"))

@@ -106,6 +106,22 @@ def test_a_cell_in_the_far_corner_is_refused_before_it_fills_the_memory(tmp_path
         read_file(path)
 
 
+@pytest.mark.parametrize("value", [None, 1])
+def test_repeated_ods_cells_count_only_if_they_hold_a_value(tmp_path, value):
+    book = opendocument.OpenDocumentSpreadsheet()
+    book.spreadsheet.addElement(sheet := table.Table(name="S"))
+    for repeats, content in (2, 5), (90_000, value):
+        sheet.addElement(row := table.TableRow(numberrowsrepeated=repeats))
+        row.addElement(cell := ods_cell(content))
+        cell.setAttribute("numbercolumnsrepeated", 1 if content == 5 else 1000)
+    book.save(str(path := tmp_path / "a.ods"))
+    if value:
+        with pytest.raises(InputError, match="row 90,002 and column 1,000"):
+            read_file(path)
+    else:
+        assert read_file(path).table.rows == 2
+
+
 def test_a_workbook_that_unpacks_too_large_is_refused(tmp_path):
     path = tmp_path / "a.xlsx"
     with zipfile.ZipFile(path, "w") as archive:

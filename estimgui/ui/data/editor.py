@@ -115,6 +115,7 @@ class Editor(QWidget):
     def _remove_rows(self) -> None:
         places = range(len(self._table.columns))
         self._edit(lambda: edits.only(self._table, ~self._selected()[0], places))
+        self.sheet.setFocus()
 
     def _add_column(self) -> None:
         if self._edit(partial(edits.with_new_column, self._table)):
