@@ -1,12 +1,15 @@
 """10,000 resamples with a BCa interval: `estimgui.run` against `scipy.stats.bootstrap`.
 
-Run `python benchmarks/bootstrap.py`. Every call has a new seed, so nothing comes from a cache.
-The two take turns, scipy at each of several batch sizes, and the best time of each is compared.
+Run `python benchmarks/bootstrap.py`. Add `--cpu` for CPU time, on a busy machine.
+
+Every call has a new seed, so nothing comes from a cache. The two take turns, scipy at each of
+several batch sizes, and the best time of each is compared.
 """
 
 import itertools
 import sys
 import time
+import timeit
 from collections.abc import Callable
 from functools import partial
 
@@ -15,6 +18,8 @@ from scipy import stats
 
 import estimgui
 from estimgui.stats.arrays import Floats
+
+Clock = Callable[[], float]
 
 RESAMPLES = 10_000
 SIZES = (30, 200, 2000)
@@ -57,16 +62,16 @@ def theirs(name: str, data: dict[str, Floats], batch: int) -> tuple[float, float
     ).confidence_interval
 
 
-def best_times(calls: list[Callable[[], object]], rounds: int) -> list[float]:
-    times = np.empty((rounds, len(calls)))
-    for turn, (index, call) in itertools.product(range(rounds), enumerate(calls)):
-        start = time.perf_counter()
-        call()
-        times[turn, index] = time.perf_counter() - start
-    return times.min(axis=0).tolist()
+def best_times(calls: list[Callable[[], object]], repeats: int, clock: Clock) -> list[float]:
+    """Each call repeats within its turn, so that every one is timed with its code in the cache."""
+    turns = [
+        [min(timeit.repeat(c, timer=clock, number=1, repeat=repeats)) for c in calls]
+        for _ in range(3)
+    ]
+    return np.min(turns, axis=0).tolist()
 
 
-def main() -> bool:
+def main(clock: Clock = time.perf_counter) -> bool:
     """Print the comparison, and say whether the goals hold."""
     rng = np.random.default_rng(0)
     print(f"{'statistic':<12}{'n':>6}{'estimgui ms':>13}{'scipy ms':>10}{'batch':>7}{'ratio':>7}")
@@ -80,7 +85,7 @@ def main() -> bool:
         mine, reference = np.array(calls[0]()), np.array(calls[-1]())
         if np.abs(mine - reference).max() > 0.15 * np.ptp(reference):
             raise AssertionError(f"The {name} intervals differ at n = {n}: {mine}, {reference}.")
-        own, *rivals = best_times(calls, rounds=max(3, min(20, 2000 // n)))
+        own, *rivals = best_times(calls, repeats=max(1, min(10, 1000 // n)), clock=clock)
         rival, batch = min(zip(rivals, batches, strict=True))
         ratios.append(rival / own)
         print(f"{name:<12}{n:>6}{1e3 * own:>13.1f}{1e3 * rival:>10.1f}{batch:>7}{ratios[-1]:>7.1f}")
@@ -90,4 +95,4 @@ def main() -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(0 if main() else 1)
+    sys.exit(0 if main(time.process_time if "--cpu" in sys.argv else time.perf_counter) else 1)

@@ -10,11 +10,12 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from estimgui.stats.arrays import Floats, Ints
+from estimgui.stats.arrays import Floats
 from estimgui.stats.draws import stream_key
 
-SHORT = 64  # numpy works faster down the columns of rows shorter than this
-_BLOCK_CELLS = 150_000
+Picks = NDArray[np.integer]
+
+_BLOCK_CELLS = 500_000
 _ANY_SEED = np.random.SeedSequence(0)
 
 # Once glibc has freed one large array, it stops handing smaller ones back to the system.
@@ -26,7 +27,7 @@ def block_rows(width: int) -> int:
     """A round number, so that a round number of resamples wastes little of its last block."""
     most = max(1, _BLOCK_CELLS // width)
     unit = 10 ** int(math.log10(most))
-    return int(most // unit * unit)
+    return int(unit * max(factor for factor in (1, 2, 5) if factor * unit <= most))
 
 
 class Stream:
@@ -50,23 +51,16 @@ class Stream:
         """Strictly inside (0, 1)."""
         return ((self._bits.random_raw(count) >> 12).view(np.int64) + 0.5) * 2.0**-52
 
-    def _below(self, limit: int, count: int) -> NDArray[np.uint32]:
-        # Each outcome owns an equal share of the words; the few left over are drawn again.
-        words: NDArray[np.uint32] = self._bits.random_raw(-(-count // 2)).view(np.uint32)[:count]
-        words //= (2**32 - 1) // limit
-        if (spoilt := (words >= limit).nonzero()[0]).size:
-            words[spoilt] = self._below(limit, spoilt.size)
-        return words
+    def _below(self, n: int, count: int, size: int = 4) -> Picks:
+        """From words of `size` bytes."""
+        picks: Picks = self._bits.random_raw(-(-count * size // 8)).view(f"u{size}")[:count]
+        # Each position owns an equal share of the words; the few left over are drawn again.
+        picks //= (256**size - 1) // n
+        if (spoilt := (picks >= n).nonzero()[0]).size:
+            picks[spoilt] = self._below(n, spoilt.size)
+        return picks
 
-    def picks(self, n: int, rows: int) -> Ints:
-        """Rows of n independent positions in range(n), each position exactly equally likely."""
-        # Random bits are the main cost, so one word gives several picks: its digits in base n.
-        digits = max(1, int(26 / math.log2(n)))
-        words = self._below(n**digits, -(-rows * n // digits))
-        picks = np.empty((digits, len(words)), dtype=np.intp)
-        for digit in picks[1:]:
-            rest = words // n
-            words -= rest * n
-            digit[:], words = words, rest
-        picks[0] = words
-        return picks.ravel()[: rows * n].reshape((rows, n), order="F" if n < SHORT else "C")
+    def picks(self, n: int, rows: int, width: int) -> Picks:
+        """Independent positions in range(n), each position exactly equally likely."""
+        # Random bits are the main cost, so a small range takes four picks from each 64.
+        return self._below(n, rows * width, 2 if n <= 4096 else 4).reshape(rows, width)

@@ -7,17 +7,18 @@ import numpy as np
 
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.order_draws import OrderDraws
-from estimgui.stats.picks import SHORT, Stream, block_rows
-from estimgui.stats.samples import LeftOut, Picked, Samples, Variable
+from estimgui.stats.picks import Picks, Stream, block_rows
+from estimgui.stats.samples import LeftOut, Picked, PickedInTwos, Samples, Variable
 from estimgui.stats.statistics import Statistic, Tuning, plug_in_error
 
 INNER_RESAMPLES = 50
+_SMALL = 64
 
 
 class Bootstrap:
     """Groups are resampled each within itself, and pairs as whole rows unless `separately`.
 
-    Up to `block` resamples are drawn at a time, wanted or not: lower it for many short runs.
+    The first `block` resamples are drawn together, wanted or not: lower it for many short runs.
     """
 
     def __init__(
@@ -28,7 +29,7 @@ class Bootstrap:
         seed: int,
         separately: bool = False,
         stream: str = "replicates",
-        block: int = 5000,
+        block: int = 2000,
     ) -> None:
         self.statistic, self.tuning = statistic, tuning
         pairs = statistic.layout == "pairs"
@@ -38,58 +39,66 @@ class Bootstrap:
         self._variables = [Variable(column if pairs else np.sort(column)) for column in columns]
         self._whole = [Picked.whole(variable) for variable in self._variables]
         self._sizes = [len(column) for column in (columns[:1] if self._together else columns)]
-        self._by_rank = statistic.by_rank and max(self._sizes) >= SHORT
-        self._rows = block if self._by_rank else min(block, block_rows(max(self._sizes)))
+        self._by_rank = statistic.by_rank and max(self._sizes) >= _SMALL
+        most = 4 * block if self._by_rank else min(4 * block, block_rows(max(self._sizes)))
+        self._first_rows, self._later_rows = min(block, most), most
         self.estimate = float(statistic.value(self._whole, tuning)[0])
 
-    def _blocks(self, wanted: range) -> Iterator[tuple[Stream, str, slice]]:
-        """The name of each block that holds resamples `wanted`, and which of its rows they are."""
-        stream = Stream(self._seed)
-        for block in range(wanted.start // self._rows, -(-wanted.stop // self._rows)):
-            first = block * self._rows
-            rows = slice(max(0, wanted.start - first), min(self._rows, wanted.stop - first))
-            yield stream, f"{self._stream}/{block}", rows
+    def _blocks(self, wanted: range) -> Iterator[tuple[Stream, str, int, slice]]:
+        """Each block that holds resamples `wanted`: its name, its size, and which rows they are."""
+        stream, start = Stream(self._seed), wanted.start
+        while start < wanted.stop:
+            first, size = 0, self._first_rows
+            if start >= size:
+                first, size = start - (start - size) % self._later_rows, self._later_rows
+            rows = slice(start - first, min(size, wanted.stop - first))
+            yield stream, f"{self._stream}/{first}", size, rows
+            start = first + size
 
-    def _draw_picks(self, stream: Stream, name: str, rows: int) -> list[Ints]:
+    def _draw(self, stream: Stream, name: str, rows: int) -> list[Picked]:
         stream.start(name)
-        picks = [stream.picks(n, rows) for n in self._sizes]
-        return picks * 2 if self._together else picks
-
-    def _draw_ranks(self, stream: Stream, name: str) -> list[OrderDraws]:
-        return [
-            OrderDraws(v, stream, f"{name}/{i}", self._rows) for i, v in enumerate(self._variables)
+        # Only sums gain from having the picks in twos.
+        in_twos = max(self._sizes) < _SMALL and not self.statistic.by_rank
+        draws = [
+            stream.picks(n * n, rows, (n + 1) // 2) if in_twos else stream.picks(n, rows, n)
+            for n in self._sizes
         ]
+        pairs = zip(self._variables, draws * 2 if self._together else draws, strict=True)
+        return [(PickedInTwos if in_twos else Picked)(*pair) for pair in pairs]
 
-    def _samples(self, picks: Sequence[Ints]) -> list[Picked]:
+    def _draw_ranks(self, stream: Stream, name: str, rows: int) -> list[OrderDraws]:
+        return [OrderDraws(v, stream, f"{name}/{i}", rows) for i, v in enumerate(self._variables)]
+
+    def _samples(self, picks: Sequence[Picks]) -> list[Picked]:
         return [Picked(*pair) for pair in zip(self._variables, picks, strict=True)]
 
     def replicates(self, wanted: range) -> Iterator[Floats]:
         """The statistic of each resample, a block at a time; NaN where it is undefined."""
-        for stream, name, rows in self._blocks(wanted):
+        for stream, name, size, rows in self._blocks(wanted):
             samples: Sequence[Samples] = (
-                self._draw_ranks(stream, name)
+                self._draw_ranks(stream, name, size)
                 if self._by_rank
-                else self._samples(self._draw_picks(stream, name, self._rows))
+                else self._draw(stream, name, size)
             )
             yield self.statistic.value(samples, self.tuning)[rows]
 
-    def _picks(self, wanted: range, most: int) -> Iterator[list[Ints]]:
+    def _picks(self, wanted: range, most: int) -> Iterator[list[Picks]]:
         """The resamples behind those replicates, at `most` so many at a time."""
-        for stream, name, rows in self._blocks(wanted):
+        for stream, name, size, rows in self._blocks(wanted):
             parts = [range(r, min(r + most, rows.stop)) for r in range(rows.start, rows.stop, most)]
             if self._by_rank:
-                draws = self._draw_ranks(stream, name)
+                draws = self._draw_ranks(stream, name, size)
                 self.statistic.value(draws, self.tuning)  # draws the ranks that it reads
                 yield from ([one.fill(self._seed, part) for one in draws] for part in parts)
             else:
-                picks = self._draw_picks(stream, name, self._rows)
+                picks = [samples.picks for samples in self._draw(stream, name, size)]
                 yield from ([one[part.start : part.stop] for one in picks] for part in parts)
 
     def resample(self, index: int) -> list[Ints]:
         """For each column, the positions that this resample draws, in the order of drawing."""
         picks = next(self._picks(range(index, index + 1), 1))
         if self.statistic.layout == "pairs":
-            return [rows[0] for rows in picks]
+            return [rows[0].astype(np.intp) for rows in picks]
         return [order[rows[0]] for order, rows in zip(self._orders, picks, strict=True)]
 
     @cached_property
@@ -114,21 +123,22 @@ class Bootstrap:
         """Each resample's own standard error: by formula for an average, else by its bootstrap."""
         formula = self.statistic.formula
         if formula and self.statistic.is_average:
-            for picks in self._picks(wanted, self._rows):
+            for picks in self._picks(wanted, self._later_rows):
                 yield formula.value(self._samples(picks), self.tuning)
         else:
             most = block_rows(INNER_RESAMPLES * max(self._sizes))
             yield from map(self._inner_errors, self._picks(wanted, most))
 
     @cached_property
-    def _inner_picks(self) -> list[list[Ints]]:
+    def _inner_picks(self) -> list[list[Picks]]:
         stream, step = Stream(self._seed), block_rows(max(self._sizes))
-        return [
-            self._draw_picks(stream, f"{self._stream}/in/{done}", min(step, INNER_RESAMPLES - done))
+        blocks = [
+            self._draw(stream, f"{self._stream}/in/{done}", min(step, INNER_RESAMPLES - done))
             for done in range(0, INNER_RESAMPLES, step)
         ]
+        return [[samples.picks for samples in block] for block in blocks]
 
-    def _inner_errors(self, outer: Sequence[Ints]) -> Floats:
+    def _inner_errors(self, outer: Sequence[Picks]) -> Floats:
         # One set of inner picks serves all: the outer picks are in random order, so it gives
         # each resample an independent inner bootstrap.
         found = []

@@ -12,8 +12,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from estimgui.stats.arrays import Floats, Ints
-from estimgui.stats.picks import SHORT
+from estimgui.stats.arrays import Bools, Floats
+from estimgui.stats.picks import Picks
+
+_CACHED_CELLS = 40_000  # so many picks and their values stay in the processor's cache
 
 
 class Variable:
@@ -82,8 +84,9 @@ def _careful_scatter(x: Floats, y: Floats) -> Floats:
 class Picked(Samples):
     """Each row of `picks` lists the positions that one sample draws."""
 
-    def __init__(self, variable: Variable, picks: Ints) -> None:
-        self.variable, self.picks, self.size = variable, picks, picks.shape[1]
+    def __init__(self, variable: Variable, picks: Picks) -> None:
+        self.variable, self._draws, self.size = variable, picks, picks.shape[1]
+        self._own_scatter: Floats | None = None
 
     @classmethod
     def whole(cls, variable: Variable) -> "Picked":
@@ -92,59 +95,101 @@ class Picked(Samples):
     @classmethod
     def from_rows(cls, rows: Floats) -> "Picked":
         """Each row is a sample of its own, sorted if order statistics are wanted."""
-        picks = np.arange(rows.size).reshape(rows.shape)
-        return cls(Variable(rows.ravel()), picks)
+        return cls(Variable(rows.ravel()), np.arange(rows.size).reshape(rows.shape))
 
-    @cached_property
-    def _shifted(self) -> Floats:
-        # `take` is quickest in the picks' own memory order, and "wrap" spares a bounds check.
-        if self.picks.flags.f_contiguous:
-            return self.variable.shifted.take(self.picks.T, mode="wrap").T
-        return self.variable.shifted.take(self.picks, mode="wrap")
+    @property
+    def picks(self) -> Picks:
+        return self._draws
 
-    @cached_property
-    def _total(self) -> Floats:
-        return self._shifted @ np.ones(self.size)
-
-    def _products(self, other: "Picked") -> Floats:
-        if self.size < SHORT:  # vecdot pays for a call a row
-            short: Floats = np.einsum("ij,ij->i", self._shifted, other._shifted)
-            return short
-        long: Floats = np.vecdot(self._shifted, other._shifted)
-        return long
-
-    @cached_property
-    def _own_scatter(self) -> tuple[Floats, Ints]:
-        """One pass over the values, and the samples for which that cancels too many digits."""
-        squares = self._products(self)
-        scatter = squares - self._total**2 / self.size
-        return scatter, (scatter < 1e-4 * squares).nonzero()[0]
-
-    def scatter(self, other: "Picked") -> Floats:
-        scatter, doubtful = self._own_scatter
-        if other is not self:
-            scatter = self._products(other) - self._total * other._total / self.size
-            doubtful = np.concatenate([doubtful, other._own_scatter[1]])
-        if doubtful.size:
-            scatter[doubtful] = _careful_scatter(self._shifted[doubtful], other._shifted[doubtful])
-        return scatter
+    def _sums(self, other: "Picked", count: int) -> list[Floats]:
+        """The first `count` of Σx, Σx², Σy, Σy² and Σxy, of the shifted values."""
+        picks, partners, ones = self.picks, other.picks, np.ones(self.size)
+        step = min(len(picks), max(1, _CACHED_CELLS // self.size))
+        shape = step, self.size
+        positions, x, y = np.empty(shape, np.intp), np.empty(shape), np.empty(shape)
+        sums = np.empty((count, len(picks)))
+        for start in range(0, len(picks), step):
+            rows = slice(start, start + step)
+            if (left := len(picks) - start) < step:
+                positions, x, y = positions[:left], x[:left], y[:left]
+            positions[:] = picks[rows]
+            self.variable.shifted.take(positions, out=x, mode="wrap")  # no bounds check
+            sums[0, rows] = x @ ones
+            if count > 1:
+                sums[1, rows] = np.vecdot(x, x)
+            if count > 2:
+                if partners is not picks:
+                    positions[:] = partners[rows]
+                other.variable.shifted.take(positions, out=y, mode="wrap")
+                sums[2:, rows] = y @ ones, np.vecdot(y, y), np.vecdot(x, y)
+        return list(sums)
 
     def mean(self) -> Floats:
-        return self.variable.origin + self._total / self.size
+        return self.variable.origin + self._sums(self, 1)[0] / self.size
+
+    def scatter(self, other: "Picked") -> Floats:
+        if other is self:
+            known = self._own_scatter
+            return self._keep_scatter(*self._sums(self, 2))[0] if known is None else known
+        # Each one's own scatter is wanted next, and costs little while the values are at hand.
+        sum_x, xx, sum_y, yy, xy = self._sums(other, 5)
+        doubtful = self._keep_scatter(sum_x, xx)[1] | other._keep_scatter(sum_y, yy)[1]
+        return self._mended(xy - sum_x * sum_y / self.size, other, doubtful)
+
+    def _keep_scatter(self, totals: Floats, squares: Floats) -> tuple[Floats, Bools]:
+        """The scatter from one pass, and the samples for which that cancels too many digits."""
+        scatter = squares - totals * totals / self.size
+        doubtful = scatter < 1e-4 * squares
+        self._own_scatter = self._mended(scatter, self, doubtful)
+        return self._own_scatter, doubtful
+
+    def _mended(self, scatter: Floats, other: "Picked", doubtful: Bools) -> Floats:
+        if doubtful.any():
+            x, y = (each.variable.shifted[each.picks[doubtful]] for each in (self, other))
+            scatter[doubtful] = _careful_scatter(x, y)
+        return scatter
 
     # The values are sorted, so ordering their positions orders them; numpy is fastest at 32 bits.
     @cached_property
     def _sorted(self) -> NDArray[np.int32]:
-        picks = self.picks.astype(np.int32, order="C")
+        picks = self.picks.astype(np.int32)
         picks.sort()
         return picks
 
     def middle_mean(self, cut: int) -> Floats:
-        return Picked(self.variable, self._sorted[:, cut : self.size - cut].astype(np.intp)).mean()
+        return Picked(self.variable, self._sorted[:, cut : self.size - cut]).mean()
 
     def ranked(self, rank: int) -> tuple[Floats, Floats]:
         low, high = self._sorted[:, rank], self._sorted[:, min(rank + 1, self.size - 1)]
         return self.variable.values.take(low), self.variable.values.take(high)
+
+
+class PickedInTwos(Picked):
+    """Resamples of a small sample, where one code in range(n²) stands for two picks.
+
+    Tables of every pair's sums then halve the work. If n is odd, the last code gives one pick.
+    """
+
+    def __init__(self, variable: Variable, codes: Picks) -> None:
+        super().__init__(variable, codes)
+        self.size = len(variable.values)
+
+    @cached_property
+    def picks(self) -> Picks:
+        firsts = self._draws // self.size
+        return np.hstack([firsts, self._draws - firsts * self.size])[:, : self.size]
+
+    def _sums(self, other: Picked, count: int) -> list[Floats]:
+        if other._draws is not self._draws:
+            return super()._sums(other, count)
+        x, y = self.variable.shifted, other.variable.shifted
+        codes, ones = self._draws.astype(np.intp), np.ones(self._draws.shape[1])
+        if self.size % 2:
+            codes[:, -1] = self.size**2 + self._draws[:, -1] // self.size
+        return [
+            np.concatenate([np.add.outer(term, term).ravel(), term]).take(codes, mode="wrap") @ ones
+            for term in (x, x * x, y, y * y, x * y)[:count]
+        ]
 
 
 class LeftOut(Samples):

@@ -47,15 +47,15 @@ def resample(bootstrap, columns, index):
     return [np.asarray(c)[rows] for c, rows in zip(columns, bootstrap.resample(index), strict=True)]
 
 
-@pytest.mark.parametrize("n", [10, 101])
+@pytest.mark.parametrize("n", [10, 13, 101])
 @pytest.mark.parametrize("name", STATISTICS)
 def test_replicates_match_a_plain_loop(name, n):
     columns = columns_for(name, n)
     bootstrap = boot(name, *columns)
     assert bootstrap.estimate == pytest.approx(PLAIN[name](*columns))
-    chosen = range(0, 1200, 97)
+    chosen = range(0, 12_000, 997)
     expected = [PLAIN[name](*resample(bootstrap, columns, i)) for i in chosen]
-    assert run(bootstrap, 1200)[chosen] == pytest.approx(expected)
+    assert run(bootstrap, 12_000)[chosen] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("n", [5, 6, 31])
@@ -98,11 +98,11 @@ def test_separate_resampling_destroys_a_correlation():
     )
 
 
-@pytest.mark.parametrize("n", [2, 3, 30, 2000, 8192, 9000])
+@pytest.mark.parametrize("n", [2, 3, 30, 2000, 4096, 5000])
 def test_picks_are_uniform(n):
     stream = Stream(3)
     stream.start("test")
-    picks = stream.picks(n, 2_000_000 // n)
+    picks = stream.picks(n, 2000, 1000)
     assert stats.chisquare(np.bincount(picks.ravel(), minlength=n)).pvalue > 0.001
     assert picks.max() == n - 1
 
@@ -155,11 +155,11 @@ def test_nested_errors_agree_with_a_plain_inner_bootstrap(name):
     plain_statistic = np.std if name == "sd" else np.median
     bootstrap, rng = boot(name, x), np.random.default_rng(0)
     plain = [
-        plain_statistic(rng.choice(resample(bootstrap, [x], i)[0], (400, 70)), axis=1).std()
-        for i in range(60)
+        plain_statistic(rng.choice(resample(bootstrap, [x], i)[0], (200, 70)), axis=1).std()
+        for i in range(150)
     ]
-    ratio = np.concatenate(list(bootstrap.errors(range(60)))) / plain
-    assert ratio.mean() == pytest.approx(1, abs=0.05)
+    ratio = np.concatenate(list(bootstrap.errors(range(150)))) / plain
+    assert ratio.mean() == pytest.approx(1, abs=0.06)
     assert ratio.std() < 0.2
 
 

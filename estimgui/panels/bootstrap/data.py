@@ -121,7 +121,7 @@ def _bootstrap(settings: BootstrapSettings, columns: list[Floats]) -> partial[Bo
 def short_run(
     settings: BootstrapSettings, columns: list[Floats], index: int, resamples: int
 ) -> Run:
-    """One of many, each with resamples of its own, drawn so many at a time."""
+    """One of many, each with resamples of its own, of which about so many are wanted."""
     return Run(_bootstrap(settings, columns)(f"short run {index}", resamples))
 
 

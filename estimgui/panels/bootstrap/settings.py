@@ -25,7 +25,7 @@ from estimgui.tables.table import Table
 
 MOST_RESAMPLES = 1_000_000
 _COLUMN_KEYS = ("x", "y", "group", "first", "second")
-_TYPED = {
+_TYPED: dict[str, Sequence[object]] = {
     "x": [2, 3, 5, 6, 8, 9, 12, 19],
     "y": [3, 5, 4, 8, 7, 11, 10, 16],
     "group": list("ABABABAB"),
