@@ -14,6 +14,7 @@ _WINDOWS_LIBRARIES = {
     *("advapi32", "authz", "bcrypt", "bcryptprimitives", "comctl32", "comdlg32", "d2d1", "d3d9"),
     *("d3d11", "d3d12", "dwmapi", "dwrite", "dxgi", "gdi32", "imm32", "iphlpapi", "kernel32"),
     *("mpr", "netapi32", "ntdll", "ole32", "oleaut32", "rpcrt4", "setupapi", "shell32"),
+    "uiautomationcore",
     *("shlwapi", "user32", "userenv", "uxtheme", "version", "winmm", "ws2_32", "wtsapi32"),
 }
 

@@ -14,10 +14,8 @@ from deb import make_deb
 from freeze import Release, freeze, snapshot
 from msi import make_msi
 from workspace import (
-    CACHE,
     DIST,
     HOST,
-    emptied,
     install_debian_packages,
     require,
     run,
@@ -105,10 +103,7 @@ def main() -> None:
 
     def build(system: str) -> None:
         with step(f"{system}: frozen"):
-            frozen = freeze(system, release)
-        # Signing changes files, so it gets a copy.
-        bundle = emptied(CACHE / system / "stage") / frozen.name
-        shutil.copytree(frozen, bundle, symlinks=True)
+            bundle = freeze(system, release)
         packers[system](bundle, release, options.sign)
 
     run_side_by_side(build, systems)

@@ -1,5 +1,6 @@
 """What a bundle holds, and what it leaves to the system. Needs only the standard library."""
 
+import ast
 import re
 from pathlib import Path, PurePath
 
@@ -12,7 +13,7 @@ _UNUSED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtUiTools"),
 ]
 
-# These import one another, so they stay or go together: they go unless the app names one.
+# These import one another, so they stay or go together: they go unless the app imports one.
 _SCIPY_SOLVERS = ("constants", "fft", "integrate", "interpolate", "optimize", "sparse", "spatial")
 
 # Lists of what may stay, so that no GPL-only part of Qt can slip in. All of these are LGPL.
@@ -68,11 +69,34 @@ _UNUSED_FILES = re.compile(
 )
 
 
-def unused_modules(package: Path) -> list[str]:
-    source = "".join(path.read_text(encoding="utf-8") for path in package.rglob("*.py"))
-    if re.search(rf"scipy(\.| import .*)({'|'.join(_SCIPY_SOLVERS)})\b", source):
-        return _UNUSED_MODULES
-    return [*_UNUSED_MODULES, *(f"scipy.{name}" for name in _SCIPY_SOLVERS)]
+def imported_modules(package: Path, search_path: list[Path]) -> list[str]:
+    """Every module from outside a package that it imports, inside functions too."""
+
+    def is_module(name: str) -> bool:
+        pattern = name.replace(".", "/")
+        found = (path for root in search_path for path in root.glob(f"{pattern}*"))
+        return any(path.name.split(".")[0] == name.split(".")[-1] for path in found)
+
+    names: set[str] = set()
+    members: set[str] = set()
+    for path in package.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                names.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                names.add(node.module)
+                members.update(f"{node.module}.{alias.name}" for alias in node.names)
+    names.update(filter(is_module, members))
+    return sorted(name for name in names if name.split(".")[0] != package.name)
+
+
+def unused_modules(imported: list[str]) -> list[str]:
+    def is_used(module: str) -> bool:
+        return any(f"{name}.".startswith(f"{module}.") for name in imported)
+
+    solvers = [f"scipy.{name}" for name in _SCIPY_SOLVERS]
+    candidates = _UNUSED_MODULES if any(map(is_used, solvers)) else [*_UNUSED_MODULES, *solvers]
+    return [module for module in candidates if not is_used(module)]
 
 
 def is_wanted(destination: str) -> bool:

@@ -1,35 +1,28 @@
 # The PyInstaller spec for all three systems: one folder, no UPX.
-# packaging/build runs it, and passes the folder of icons that it has drawn.
+# It freezes Python and the libraries. packaging/build runs it and then adds the app's own package,
+# so that a change to the app needs no new analysis.
 
 import sys
 from pathlib import Path
 
-import estimgui
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 sys.path.insert(0, SPECPATH)
 from contents import is_wanted, unused_modules
 from workspace import PUBLISHER, SUMMARY
 
-ICONS = Path(sys.argv[1])
-VERSION = estimgui.__version__
-PACKAGE = Path(estimgui.__file__).parent
+ICONS, VERSION, IMPORTED = Path(sys.argv[1]), sys.argv[2], sys.argv[3:]
 
 analysis = Analysis(
     ["launch.py"],
-    # The app imports its panels by name, which PyInstaller cannot follow.
-    hiddenimports=[
-        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")
-        for path in sorted(PACKAGE.rglob("*.py"))
-    ]
-    # chardet is compiled, which hides its imports too.
-    + collect_submodules("chardet"),
+    # chardet is compiled, which hides its imports.
+    hiddenimports=IMPORTED + collect_submodules("chardet"),
     datas=[
         entry
-        for package in ("estimgui", "latex2mathml", "ziafont", "ziamath")
+        for package in ("latex2mathml", "ziafont", "ziamath")
         for entry in collect_data_files(package)
     ],
-    excludes=unused_modules(PACKAGE),
+    excludes=["estimgui", *unused_modules(IMPORTED)],
 )
 modules = PYZ(analysis.pure)
 

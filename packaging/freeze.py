@@ -3,21 +3,20 @@
 import hashlib
 import io
 import os
+import shutil
 import subprocess
 import tarfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from contents import imported_modules
 from icons import draw_icons
 from licences import add_licences
-from toolchain import UV_SETTINGS, prepare_python, python_prefix
+from toolchain import UV_SETTINGS, prepare_python, python_prefix, site_packages
 from wine import windows_10, windows_path
 from workspace import CACHE, HOST, PACKAGING, ROOT, TOOLS, cached, emptied, run
 
-_SCRIPTS = (
-    *("contents.py", "estimgui.spec", "freeze.py", "launch.py", "licences.py", "pins.toml"),
-    *("toolchain.py", "workspace.py"),
-)
+_SCRIPTS = ("contents.py", "estimgui.spec", "launch.py", "pins.toml")
 
 
 @dataclass(frozen=True)
@@ -44,36 +43,55 @@ def snapshot() -> Release:
 
 
 def freeze(system: str, release: Release) -> Path:
-    """The frozen app with its licences. PyInstaller runs only if an input has changed."""
-    name = "estimgui.app" if system == "macos" else "estimgui"
+    """A fresh frozen app with its licences, free to be signed or stripped."""
+    prepare_python(system, release.source, release.wheel)
+    libraries = _frozen_libraries(system, release)
+    bundle = emptied(CACHE / system / "stage") / libraries.name
+    shutil.copytree(libraries, bundle, symlinks=True)
+    package = bundle / ("Contents/Resources" if system == "macos" else "_internal") / "estimgui"
+    shutil.copytree(site_packages(system) / "estimgui", package)
+    if system == "macos":
+        (bundle / "Contents/Frameworks/estimgui").symlink_to("../Resources/estimgui")
+    # Students cannot write bytecode here, and installers do not keep the times that it checks.
+    options = ("-q", "--invalidation-mode=unchecked-hash", "-d", "estimgui")
+    _python(system, "compileall", *options, package)
+    add_licences(system, bundle, package / "resources/licences")
+    return bundle
+
+
+def _frozen_libraries(system: str, release: Release) -> Path:
+    """PyInstaller takes minutes, so it runs only if the app needs something new."""
+    site = site_packages(system)
+    imported = imported_modules(site / "estimgui", [site, site.parent])
 
     def make(folder: Path) -> None:
-        prepare_python(system, release.source, release.wheel)
-        _run_pyinstaller(system, folder, release.icons)
-        data = folder / name / ("Contents/Resources" if system == "macos" else "_internal")
-        add_licences(system, folder / name, data / "estimgui/resources/licences")
+        work = emptied(CACHE / system / "work")
+        log = _python(
+            *(system, "PyInstaller", "--distpath", folder, "--workpath", work),
+            *(PACKAGING / "estimgui.spec", "--", release.icons, release.version, *imported),
+        )
+        (work / "pyinstaller.log").write_text(log, encoding="utf-8")
 
-    inputs = [release.wheel, *(PACKAGING / script for script in _SCRIPTS)]
-    recipe = [hashlib.sha256(path.read_bytes()).hexdigest() for path in inputs]
-    return cached(CACHE / system / "frozen", recipe, make) / name
+    inputs = [release.icons / "estimgui.svg", *(PACKAGING / script for script in _SCRIPTS)]
+    digests = [hashlib.sha256(path.read_bytes()).hexdigest() for path in inputs]
+    installed = sorted(path.name for path in site.glob("*.dist-info"))
+    folder = cached(CACHE / system / "frozen", (digests, installed, imported), make)
+    return folder / ("estimgui.app" if system == "macos" else "estimgui")
 
 
-def _run_pyinstaller(system: str, output: Path, icons: Path) -> None:
-    prefix, work = python_prefix(system), emptied(CACHE / system / "work")
-    spell = str if system == HOST else windows_path
-    arguments = [
-        *("-I", "-m", "PyInstaller", "--distpath", spell(output), "--workpath", spell(work)),
-        *(spell(PACKAGING / "estimgui.spec"), "--", spell(icons)),
-    ]
+def _python(system: str, module: str, *arguments: str | Path) -> str:
+    """Run a module in the Python that is frozen for a system."""
+    prefix, command = python_prefix(system), ("-I", "-m", module)
     # conda keeps Python's own DLLs here, where PyInstaller does not look by itself.
-    libraries = spell(prefix / "Library/bin")
+    dlls = prefix / "Library/bin"
     if system != HOST:
+        words = [windows_path(word) if isinstance(word, Path) else word for word in arguments]
         with windows_10(CACHE / system / "wine") as wine:
-            log = wine.run(prefix / "python.exe", *arguments, env={"WINEPATH": libraries})
-    elif system == "windows":
+            env = {"WINEPATH": windows_path(dlls)}
+            return wine.run(prefix / "python.exe", *command, *words, env=env)
+    if system == "windows":
         # Nothing else is on the path, so no other program's DLL can be collected.
-        path = rf"{libraries};{os.environ['SYSTEMROOT']}\System32"
-        log = run(prefix / "python.exe", *arguments, env={"PATH": path})
-    else:
-        log = run(prefix / "bin/python", *arguments, env={"LD_LIBRARY_PATH": str(prefix / "lib")})
-    (work / "pyinstaller.log").write_text(log, encoding="utf-8")
+        env = {"PATH": rf"{dlls};{os.environ['SYSTEMROOT']}\System32"}
+        return run(prefix / "python.exe", *command, *arguments, env=env)
+    env = {"LD_LIBRARY_PATH": str(prefix / "lib")}
+    return run(prefix / "bin/python", *command, *arguments, env=env)

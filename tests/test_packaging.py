@@ -4,6 +4,7 @@ import runpy
 from pathlib import Path
 
 import pytest
+import scipy
 
 CONTENTS = runpy.run_path(str(Path(__file__).parents[1] / "packaging/contents.py"))
 
@@ -37,6 +38,8 @@ def test_bundles_keep_what_the_app_needs_and_nothing_gpl_only(path, wanted):
         ("from scipy import special, integrate", False),
     ],
 )
-def test_scipy_solvers_are_pruned_only_while_the_app_names_none(tmp_path, line, pruned):
-    (tmp_path / "model.py").write_text(line)
-    assert ("scipy.sparse" in CONTENTS["unused_modules"](tmp_path)) is pruned
+def test_scipy_solvers_are_pruned_only_while_the_app_imports_none(tmp_path, line, pruned):
+    (tmp_path / "model.py").write_text(f"def fit():\n    {line}")
+    imported = CONTENTS["imported_modules"](tmp_path, [Path(scipy.__file__).parents[1]])
+    assert "scipy.special.ndtr" not in imported
+    assert ("scipy.sparse" in CONTENTS["unused_modules"](imported)) is pruned
