@@ -14,6 +14,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QApplication
 
+from estimgui import __version__
 from estimgui.messages import InputError
 from estimgui.panels import REGISTRY
 from estimgui.session.model import View
@@ -62,6 +63,7 @@ def application() -> QApplication:
         # The app has its own theme, and asking Windows for one crashes Qt under Wine.
         QApplication.setDesktopSettingsAware(False)
     QApplication.setApplicationName("estimgui")
+    QApplication.setApplicationVersion(__version__)
     QApplication.setDesktopFileName("estimgui")
     return QApplication(["estimgui"])
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from estimgui.ui.store import Store
@@ -27,6 +28,7 @@ class Banner(QFrame):
         self._timer.timeout.connect(self.hide)
         self.hide()
         store.changed.connect(self._dismiss)
+        store.gesture_ended.connect(self._dismiss_offer)
         store.refused.connect(self.warn)
 
     def confirm(self, text: str) -> None:
@@ -41,6 +43,7 @@ class Banner(QFrame):
     def offer(
         self, text: str, choices: Mapping[str, Callable[[], object]], *, is_lasting: bool = False
     ) -> None:
+        """The window makes room for it, since it may stand for a while."""
         self._show(text, "tint", choices, is_lasting)
 
     def _show(
@@ -68,13 +71,24 @@ class Banner(QFrame):
         act()
 
     def _dismiss(self) -> None:
-        if not self._is_lasting:
+        if not self._is_lasting and not (self._buttons and self._store.in_gesture):
             self.hide()
 
+    def _dismiss_offer(self) -> None:
+        if self._buttons:
+            self._dismiss()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.isHidden():
+            self.window().setContentsMargins(0, 0, 0, 0)
+
     def place(self) -> None:
-        if window := self.parentWidget():
-            width = min(window.width() - 24, self._store.display.theme.px(740))
-            height = min(self._row.heightForWidth(width), window.height() // 2) + 4
-            self.setGeometry(
-                (window.width() - width) // 2 - 12, window.height() - height - 6, width, height
-            )
+        window = self.window()
+        width = (
+            window.width()
+            if self._buttons
+            else min(window.width(), self._store.display.theme.px(740))
+        )
+        height = min(self._row.heightForWidth(width), window.height() // 2) + 4
+        self.setGeometry((window.width() - width) // 2, window.height() - height, width, height)
+        window.setContentsMargins(0, 0, 0, height * (bool(self._buttons) and not self.isHidden()))

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
     QHeaderView,
+    QTableView,
     QTableWidget,
     QTableWidgetItem,
     QWidget,
@@ -40,23 +41,42 @@ class GridView(QWidget):
         self._title = plain_label("", self)
         self._title.setFont(theme.font(bold=True))
         self.table = table = QTableWidget(self)
-        table.setFont(theme.font(12))
-        table.setFrameShape(QFrame.Shape.NoFrame)
-        table.setShowGrid(False)
-        table.setWordWrap(False)
         table.setTabKeyNavigation(False)
-        table.setPalette(theme.table_palette())
         table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         table.setEditTriggers(table.editTriggers() | QAbstractItemView.EditTrigger.SelectedClicked)
-        table.verticalHeader().hide()
-        table.verticalHeader().setMinimumSectionSize(1)
-        table.verticalHeader().setDefaultSectionSize(theme.px(21))
         heading = table.horizontalHeader()
         heading.setFont(theme.font(12))
         heading.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         heading.setHighlightSections(False)
+        heading.setStyleSheet(
+            f"QHeaderView {{ background: {theme.hex('page')}; }}"
+            f"QHeaderView::section {{ border: none; background: {theme.hex('side')};"
+            f" color: {theme.hex('quiet')}; padding: 2px 3px; }}"
+        )
         heading.setSectionsClickable(False)
         table.itemChanged.connect(self._edited)
+        # A second view of the same cells keeps the totals in sight while the rows scroll.
+        self._foot = foot = QTableView(self)
+        foot.setModel(table.model())
+        foot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        foot.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        foot.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        foot.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        foot.horizontalHeader().hide()
+        foot.hide()
+        for view in (table, foot):
+            view.setFont(theme.font(12))
+            view.setFrameShape(QFrame.Shape.NoFrame)
+            view.setShowGrid(False)
+            view.setWordWrap(False)
+            view.setPalette(theme.table_palette())
+            view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+            view.verticalHeader().hide()
+            view.verticalHeader().setMinimumSectionSize(1)
+            view.verticalHeader().setDefaultSectionSize(theme.px(21))
+        table.horizontalScrollBar().valueChanged.connect(foot.horizontalScrollBar().setValue)
+        table.verticalScrollBar().rangeChanged.connect(self._place_foot)
+        table.verticalScrollBar().valueChanged.connect(self._place_foot)
         delete = QShortcut(QKeySequence.StandardKey.Delete, table, self._remove)
         delete.setContext(Qt.ShortcutContext.WidgetShortcut)
 
@@ -92,6 +112,7 @@ class GridView(QWidget):
         if not self._lengths or any(a > b for a, b in zip(lengths, self._lengths, strict=True)):
             self._lengths = list(map(max, lengths, self._lengths or lengths))
             self._fit_columns()
+            self._follow_highlight()
 
     def _cell(self, row: int, column: int) -> QTableWidgetItem:
         item = self.table.item(row, column)
@@ -142,7 +163,16 @@ class GridView(QWidget):
         scroll_bar = table.verticalScrollBar().sizeHint().width() * (needed > table.height())
         spare = max(0, table.width() - scroll_bar - sum(widths) - 1) // max(1, len(widths))
         for index, width in enumerate(widths):
-            table.setColumnWidth(index, width + spare)
+            for view in (table, self._foot):
+                view.setColumnWidth(index, width + spare)
+        self._place_foot()
+
+    def _place_foot(self) -> None:
+        bar, height = self.table.verticalScrollBar(), self._theme.px(21)
+        self._foot.setVisible(bool(self.grid and self.grid.footer) and bar.value() < bar.maximum())
+        room = self.table.viewport().geometry().translated(self.table.pos())
+        self._foot.setGeometry(room.left(), room.bottom() + 1 - height, room.width(), height)
+        self._foot.scrollToBottom()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         top = self._theme.px(21)
@@ -156,7 +186,7 @@ class GridView(QWidget):
 
     def _follow_highlight(self) -> None:
         if self._highlight is not None and (item := self.table.item(self._highlight, 0)):
-            self.table.scrollToItem(item)
+            self.table.scrollToItem(item, QAbstractItemView.ScrollHint.PositionAtCenter)
 
     def _edited(self, item: QTableWidgetItem) -> None:
         row, column, typed = item.row(), item.column(), item.text()

@@ -176,7 +176,7 @@ class Page(QWidget):
         self._cancel.setText(text := "Run again" if self._stopped else "Cancel")
         self._cancel.setAccessibleName(text)
         width, height = self._store.display.theme.px(260), self._busy.sizeHint().height()
-        top = self.stage.sentence.y() - height if self.stage.scene else self.stage.height() // 4
+        top = self.stage.headlines.geometry().bottom() + 4
         self._busy.setGeometry(self.stage.width() - width - 8, top, width, height)
         self._busy.show()
         self._busy.raise_()

@@ -154,8 +154,9 @@ class Stage(QWidget):
         headlines, sentence, notices = self._heights
         bar = self.bar.sizeHint().height() if self.bar and not self.bar.isHidden() else 0
         self.headlines.setGeometry(_MARGIN, _MARGIN, width, headlines)
-        bottom = self.height() - 2
-        for widget, height in ((self.notices, notices), (self.sentence, sentence), (self.bar, bar)):
+        # Notices go above the buttons, which must stay under a mouse that clicks on.
+        bottom = self.height() - 3
+        for widget, height in ((self.sentence, sentence), (self.bar, bar), (self.notices, notices)):
             if widget:
                 widget.setGeometry(_MARGIN, bottom - height, width, height)
                 bottom -= height + 3 * bool(height)

@@ -1,7 +1,7 @@
 """One palette with fixed meanings, in light and dark, and the sizes that follow the text."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
@@ -49,6 +49,13 @@ BASE_PIXELS = 13
 PROJECTOR_SCALE = 1.4
 
 
+@lru_cache(maxsize=512)
+def _colour(code: str, opacity: float) -> QColor:
+    colour = QColor(code)
+    colour.setAlphaF(min(1.0, max(0.0, opacity)))
+    return colour
+
+
 @cache
 def _font(pixels: int, bold: bool) -> QFont:
     font = QFont(QApplication.font().family())
@@ -78,9 +85,7 @@ class Theme:
         return COLOURS[name][self.dark]
 
     def colour(self, name: str, opacity: float = 1.0) -> QColor:
-        colour = QColor(self.hex(name))
-        colour.setAlphaF(min(1.0, max(0.0, opacity)))
-        return colour
+        return _colour(self.hex(name), opacity)
 
     def text_colour(self, role: Role) -> QColor:
         """A role's colour, deepened until it is legible as text."""

@@ -37,12 +37,18 @@ class Ruler:
 
     def pixels(self, values: ArrayLike) -> Floats:
         low, high = self.shown
+        if isinstance(values, float) and not self.log:
+            return np.array(self.at(float(values)))
         numbers = np.asarray(values, dtype=float)
         with np.errstate(all="ignore"):
             if self.log:
                 # Zero lies far below the frame, so that a curve is seen to dive out of it.
                 numbers = np.log10(np.where(numbers == 0, 5e-324, numbers))
             return (numbers - low) * ((self.end - self.start) / (high - low)) + self.start
+
+    def covers(self, pixels: Floats) -> bool:
+        least, most = self.bounds
+        return bool(least - _MARGIN <= pixels.min() and pixels.max() <= most + _MARGIN)
 
     def clamped(self, values: ArrayLike) -> Floats:
         least, most = self.bounds
@@ -72,7 +78,7 @@ class Frame:
 
     def clip(self, lines: Floats) -> Floats:
         """Rows of (x0, y0, x1, y1) in pixels, cut to the frame; those outside it are dropped."""
-        if self.holds(lines[:, ::2], lines[:, 1::2], _MARGIN).all():
+        if not len(lines) or (self.x.covers(lines[:, ::2]) and self.y.covers(lines[:, 1::2])):
             return lines
         lines = np.clip(lines[np.isfinite(lines).all(axis=1)], -_FAR, _FAR)
         start, step = lines[:, :2], lines[:, 2:] - lines[:, :2]
@@ -106,4 +112,5 @@ def _thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
 def runs(lines: Floats) -> list[Floats]:
     """Segments joined into unbroken polylines, so that dashes run on through the joins."""
     breaks = np.flatnonzero(np.abs(lines[1:, :2] - lines[:-1, 2:]).max(axis=1) > 1e-3) + 1
-    return [np.vstack([part[:1, :2], part[:, 2:]]) for part in np.split(lines, breaks) if len(part)]
+    parts = np.split(lines, breaks) if len(breaks) else [lines]
+    return [np.concatenate([part[:1, :2], part[:, 2:]]) for part in parts if len(part)]

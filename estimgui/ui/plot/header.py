@@ -65,11 +65,14 @@ class Header:
     entries: Sequence[tuple[Entry, QRectF]]
     height: float
 
-    def paint(self, painter: QPainter, exact: bool) -> None:
+    def paint_title(self, painter: QPainter) -> None:
+        painter.setPen(self.theme.colour("ink"))
+        painter.setFont(self.theme.font(13, bold=True))
+        painter.drawText(self.title[1], _LEFT | Qt.TextFlag.TextWordWrap, self.title[0])
+
+    def paint_legend(self, painter: QPainter, exact: bool) -> None:
         theme = self.theme
         painter.setPen(theme.colour("ink"))
-        painter.setFont(theme.font(13, bold=True))
-        painter.drawText(self.title[1], _LEFT | Qt.TextFlag.TextWordWrap, self.title[0])
         painter.setFont(theme.font(12))
         for entry, box in self.entries:
             painter.drawText(box.adjusted(theme.px(24), 0, 8, 0), _LEFT, entry.label)

@@ -268,7 +268,7 @@ class MarkPainter:
     def _handle(self, mark: m.Handle) -> None:
         if mark.x is None or mark.y is None:
             self._rule(mark, mark.x, mark.y)
-        x, y = (np.array([at]) for at in knob(mark, self.frame))
+        x, y = np.reshape(knob(mark, self.frame), (2, 1))
         radius, colour = 6.5 * self.symbol_scale, self.theme.colour(mark.role).rgba()
         page = self.theme.colour("page").rgba()
         self._symbols(("circle", radius + 5, self.theme.colour(mark.role, 0.25).rgba(), 0, 0), x, y)

@@ -1,6 +1,6 @@
 """The numbers and words behind a chart's marks. No Qt."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -36,6 +36,22 @@ def coordinates(mark: m.Mark) -> tuple[tuple[ArrayLike, ...], tuple[ArrayLike, .
         case m.Rule() | m.Handle():
             return () if mark.x is None else (mark.x,), () if mark.y is None else (mark.y,)
     raise TypeError(mark)
+
+
+def _alike(one: object, other: object) -> bool:
+    if callable(one) or callable(other):
+        return callable(one) and callable(other)
+    if isinstance(one, str | float | int | None):
+        return type(one) is type(other) and one == other
+    return one is other or np.array_equal(np.asarray(one), np.asarray(other))
+
+
+def look_alike(these: Sequence[m.Mark], those: Sequence[m.Mark]) -> bool:
+    """Whether painting them gives the same picture."""
+    return len(these) == len(those) and all(
+        type(one) is type(other) and all(map(_alike, vars(one).values(), vars(other).values()))
+        for one, other in zip(reversed(these), reversed(those), strict=True)
+    )
 
 
 def is_answer(mark: m.Mark) -> bool:

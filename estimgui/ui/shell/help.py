@@ -2,9 +2,8 @@
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAction, QKeySequence, QPixmap, QTextDocument
-from PySide6.QtWidgets import QPlainTextEdit, QTextBrowser, QWidget
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextBrowser, QWidget
 
-from estimgui import __version__
 from estimgui.bundled import bundled
 from estimgui.tables.examples import examples
 from estimgui.ui.shell import dialogs
@@ -95,7 +94,8 @@ def show_about(parent: QWidget) -> None:
     text.setAccessibleName("Licence text")
     chooser.currentTextChanged.connect(lambda name: text.setPlainText(texts[name]))
     chooser.offer([(name, name) for name in texts], next(iter(texts)))
-    words = f"estimgui {__version__}: learn parameter estimation by dragging sliders and points."
+    version = QApplication.applicationVersion()
+    words = f"estimgui {version}: learn parameter estimation by dragging sliders and points."
     close = box(None, None, button("Close", dialog, dialog.close), across=True)
     box(dialog, plain_label(words, dialog, wrap=True), chooser, text, close, margin=12)
     dialog.show()
