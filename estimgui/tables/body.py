@@ -36,6 +36,7 @@ class Body:
         self._separator = separator
         self._header = [] if layout.header is None else head[layout.header]
         self._lines = array("q")
+        self._short: list[int] = []
         self._after_blank = self._ended = False
         self._aside: dict[str, list[int]] = {reason: [] for reason in _REASONS}
         top = layout.start if layout.header is None else layout.header
@@ -98,6 +99,10 @@ class Body:
                     f"Left out {count(len(lines), 'row')} {_REASONS[reason]}: "
                     f"{listed(lines, len(lines))} of the file.",
                 )
+        if short := [line for line in self._short if line <= self._lines[-1]]:
+            where = listed(short, len(short))
+            text = f"Too few cells in {where} of the file; the last columns were left empty."
+            yield Notice("short_rows", text)
         yield from self._notices
 
     def _line_up(self, rows: list[Row]) -> None:
@@ -160,6 +165,8 @@ class Body:
             elif len(row) != self._width and self._is_uneven(row):
                 self._aside["uneven_rows"].append(line)
             else:
+                if len(row) < len(self._given) and any(self._given[len(row) :]):
+                    self._short.append(line)
                 yield line, row
 
     def _is_uneven(self, row: Row) -> bool:

@@ -48,13 +48,14 @@ def decimal_marks(
     """Each column's mark, and a notice wherever only habit decided."""
     evidence = {name: _gather(column) for name, column in columns.items()}
     in_file = {own.proven for own in evidence.values() if own.proven}
-    marks, notices = {}, []
+    marks = {}
+    notices: list[Notice] = []
     for name, own in evidence.items():
         marks[name] = mark = own.proven or _choose(name, own, in_file, separator)
-        if own.doubtful and not in_file and separator != "," and not notices:
-            cell = own.doubtful[0]
-            text = f"Read the mark in numbers such as {cell} as a decimal mark, not as thousands."
-            notices += [Notice("decimal_assumed", text)] * (mark in cell)
+        is_assumed = not in_file and separator != "," and any(mark in c for c in own.doubtful)
+        if is_assumed and not notices:
+            text = f"Read numbers such as {own.doubtful[0]} as decimals, not as thousands."
+            notices.append(Notice("decimal_assumed", text))
     return marks, notices
 
 

@@ -239,6 +239,10 @@ def test_every_liberty_is_reported(form, id):
     assert id in notices(read_text(SAME[form]))
 
 
+def test_a_short_row_is_kept_and_reported():
+    assert "row 3 of" in notices(read_text("x,y,z\n1,2,3\n4,5\n6,7,8\nSource: us\n"))["short_rows"]
+
+
 def test_oddities_deep_in_a_long_file():
     rows = "".join(f"{n},{n}.5\n" for n in range(25_000))
     table = read_text(f"x,y\n{rows}\n,\nx,y\n# more\n{rows}NA,lost\n{rows}Source: us\n").table

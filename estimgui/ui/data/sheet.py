@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QBrush, QFont
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemDelegate,
@@ -94,7 +94,9 @@ class _Cells(QAbstractTableModel):
             self.typed.emit(index.row(), index.column(), value)
         return True
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
+        if role == Role.ForegroundRole and orientation == Qt.Orientation.Vertical:
+            return QBrush(self.theme.colour("quiet"))
         if role != Role.DisplayRole or not self.table.columns:
             return None
         if orientation == Qt.Orientation.Vertical:
