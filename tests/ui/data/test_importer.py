@@ -91,8 +91,8 @@ def test_typing_a_list(user, importer):
 def test_a_pasted_table_goes_through_every_tab(user, paste):
     generator = np.random.default_rng(1)
     lines = [
-        f"{x / 10:.2f}\t{x + noise:.2f}\t{2 * x + more:.2f}\t{['Yes', 'no', 'YES'][row % 3]}\t{row % 5}"
-        for row, (x, noise, more) in enumerate(generator.uniform(1, 9, (30, 3)))
+        f"{x / 10:.2f}\t{x + noise:.2f}\t{x + y:.2f}\t{['Yes', 'no', 'YES'][row % 3]}\t{row % 5}"
+        for row, (x, noise, y) in enumerate(generator.uniform(1, 9, (30, 3)))
     ]
     text = "\n".join(["<b>x</b>\t=1+1\ty\tok\tteam", *lines]).replace(".", ",")
     user.press("Use this table", paste(text))
