@@ -17,6 +17,9 @@ class Attempt:
         self.steps = rules.lesson.steps
         self.index = min(max(0, earlier.step), len(self.steps) - 1) if earlier else 0
         self.answers = dict(earlier.answers) if earlier else {}
+        self.revealed = set(earlier.revealed if earlier else ())
+        """The steps whose answer the student has been shown."""
+        self.is_homework = False
         self.sessions: dict[str, Session] = {}
         """By step, the scene as the student left it."""
         if earlier:
@@ -31,7 +34,7 @@ class Attempt:
         return self.steps[self.index]
 
     def opening_scene(self) -> Session:
-        is_told = self.step.id in self.answers and not isinstance(self.step.question, s.Challenge)
+        is_told = self.step.id in self.revealed and not isinstance(self.step.question, s.Challenge)
         return (self.rules.revealed if is_told else self.rules.start)(self.step, self.student)
 
     def record(self, step: s.Step, answer: s.Answer, is_right: bool | None) -> None:
@@ -39,7 +42,9 @@ class Attempt:
 
         A challenge may be tried until it is met, and free text may be rewritten.
         """
-        may_improve = isinstance(step.question, s.Challenge) and is_right
+        may_improve = isinstance(step.question, s.Challenge) and (
+            is_right or step.id not in self.revealed
+        )
         if isinstance(step.question, s.TextQuestion) and not answer.text.strip():
             self.answers.pop(step.id, None)
         elif step.id not in self.answers or may_improve or is_right is None:
@@ -49,6 +54,7 @@ class Attempt:
         """The function is safe on any thread."""
         lesson, student, index = self.rules.lesson, self.student, self.index
         answers, sessions = dict(self.answers), dict(self.sessions)
+        revealed = tuple(sorted(self.revealed))
 
         def hand_in() -> s.HandIn:
             scenes = {}
@@ -64,6 +70,7 @@ class Attempt:
                 saved=datetime.now(UTC).isoformat(timespec="milliseconds"),
                 step=index,
                 answers=answers,
+                revealed=revealed,
                 scenes=scenes,
                 tables=tables,
             )

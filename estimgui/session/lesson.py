@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from estimgui.messages import InputError
+from estimgui.messages import InputError, show
 from estimgui.session import files
 from estimgui.session import schema as s
 from estimgui.session.evaluate import evaluate
@@ -19,6 +19,7 @@ from estimgui.session.state import Session
 from estimgui.stats.draws import stream_key
 
 Quantities = Mapping[str, Any]
+_TESTS = {"<=": "at most ", ">=": "at least ", "=": ""}
 
 
 def student_key(student: str) -> str:
@@ -54,6 +55,31 @@ def is_met(condition: s.Condition, quantities: Quantities) -> bool:
     if math.isclose(found, wanted, rel_tol=1e-9):
         return True
     return {"<=": found < wanted, ">=": found > wanted, "=": False}[condition.test]
+
+
+def _name_end(match: re.Match[str]) -> str:
+    return f"the {('lower', 'upper')[int(match[2])]} end of the {match[1]}"
+
+
+def _shortfall(condition: s.Condition, quantities: Quantities, is_named: bool) -> str:
+    found, wanted = (
+        f"“{value.replace('_', ' ')}”" if isinstance(value, str) else show(value, 4)
+        for value in (look_up(quantities, condition.quantity), condition.value)
+    )
+    goal = f"the goal is {_TESTS[condition.test]}{wanted}."
+    if not is_named:
+        return f"You have {found}, and {goal}" if found != show(None) else f"Keep trying: {goal}"
+    name = re.sub(r"(.+interval)\[([01])\]", _name_end, condition.quantity)
+    name = re.sub(r"\[(\d{1,6})\]", lambda item: f" no. {int(item[1]) + 1}", name)
+    return f"For {name.replace('_', ' ')} you have {found}, and {goal}"
+
+
+def free_settings(step: s.Step, settings: Settings) -> set[str]:
+    """The step's controls. Editing the data also makes them typed, and may rename columns."""
+    free = set(step.controls)
+    if "typed" in free:
+        free |= {"source", *(k for k, each in settings.declared.items() if isinstance(each, Named))}
+    return free
 
 
 def chosen_option(question: s.ChoiceQuestion, answer: s.Answer) -> s.Option | None:
@@ -111,9 +137,7 @@ class LessonRules:
         """The step's scene with the student's settings, which may differ only in its controls."""
         session = self.start(step, student)
         start, theirs = session.settings, session.view.settings(given)
-        free = set(step.controls)
-        if "typed" in free:
-            free |= {"source", *(k for k, e in start.declared.items() if isinstance(e, Named))}
+        free = free_settings(step, start)
         fair = start.changed({k: v for k, v in theirs.values().items() if k in free}, fit=True)
         for key, setting in fair.declared.items():
             if fair.values()[key] != theirs.values()[key] and setting.applies(fair):
@@ -141,7 +165,11 @@ class LessonRules:
                 return Verdict(miss <= margin + 1e-9 * abs(right))
             case s.Challenge(conditions=conditions):
                 found = self.quantities(step, self.attempt(step, student, answer.settings or {}))
-                return Verdict(all(is_met(condition, found) for condition in conditions))
+                is_named = len({condition.quantity for condition in conditions}) > 1
+                missed = [
+                    _shortfall(c, found, is_named) for c in conditions if not is_met(c, found)
+                ]
+                return Verdict(not missed, missed[0] if missed else "")
         return Verdict(None)
 
     def faults(self) -> list[str]:
@@ -173,3 +201,11 @@ class LessonRules:
                     raise InputError("A challenge needs a goal, and a control to reach it with.")
                 if self.judge(step, "", s.Answer(settings=start.settings.plain())).is_right:
                     raise InputError("The challenge is already solved when it opens.")
+
+
+def sound_rules(registry: Registry, lesson: s.Lesson) -> LessonRules:
+    """Raises InputError with the lesson's first fault."""
+    rules = LessonRules(registry, lesson)
+    for fault in rules.faults():
+        raise InputError(fault)
+    return rules

@@ -10,7 +10,7 @@ from estimgui.messages import InputError, count
 from estimgui.session import files
 from estimgui.session import schema as s
 from estimgui.session.fields import typed_number
-from estimgui.session.lesson import LessonRules, student_key
+from estimgui.session.lesson import LessonRules, sound_rules, student_key
 from estimgui.session.model import Registry
 from estimgui.stats.progress import Partial, listening, report
 from estimgui.tables.table import Cell
@@ -101,12 +101,9 @@ def open_lesson(registry: Registry, path: Path) -> LessonRules:
         lesson = files.read(path)
         if not isinstance(lesson, s.Lesson):
             raise InputError("It is saved work or a hand-in, not a lesson.")
-        rules = LessonRules(registry, lesson)
-        for fault in rules.faults():
-            raise InputError(fault)
+        return sound_rules(registry, lesson)
     except InputError as error:
         raise InputError(f"Cannot mark with {path.name}: {error}") from None
-    return rules
 
 
 def _mark_file(rules: LessonRules, path: Path) -> Marked:

@@ -84,7 +84,10 @@ Question = ChoiceQuestion | NumberQuestion | GuessQuestion | Challenge | TextQue
 
 
 class Step(Record, frozen=True):
-    """`reveal` holds the settings that change once the question is answered."""
+    """`reveal` holds the settings that change once the question is answered.
+
+    `covered` counts the charts and tables, from 0, that stay blank while the answer is hidden.
+    """
 
     id: Line
     title: Line
@@ -95,6 +98,7 @@ class Step(Record, frozen=True):
     question: Question | None = None
     reveal: dict[str, Any] = {}
     solution: Prose = ""
+    covered: tuple[int, ...] = ()
 
 
 class Answer(Record, frozen=True):
@@ -135,6 +139,7 @@ class HandIn(File, frozen=True, tag="handin"):
     saved: Line = ""
     step: int = 0
     answers: dict[str, Answer] = {}
+    revealed: tuple[Line, ...] = ()
     scenes: dict[str, SavedScene] = {}
     tables: dict[str, SavedTable] = {}
 

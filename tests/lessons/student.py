@@ -1,11 +1,13 @@
 """Answering a lesson's questions through the real widgets."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QLineEdit, QPlainTextEdit, QRadioButton
 
 from estimgui.ui.plot.chart_view import ChartView
 from tests.driver import LEFT
+
+TICK = QPoint(8, 8)
 
 
 def room(user):
@@ -20,11 +22,11 @@ def give_id(user, student):
 
 
 def check(user):
-    return user.press("Check").finish_work() and room(user).card.feedback.toPlainText()
+    return user.press("Check").finish_work() and room(user).playback.card.feedback.toPlainText()
 
 
 def choose(user, index):
-    QTest.mouseClick(user.visible(QRadioButton, within=room(user).card)[index], LEFT)
+    QTest.mouseClick(user.visible(QRadioButton, within=room(user).playback.card)[index], LEFT)
     return check(user)
 
 
@@ -45,5 +47,9 @@ def place_guess(user, question, value):
     return check(user)
 
 
+def essay(user):
+    return user.visible(QPlainTextEdit, "answer")[0]
+
+
 def write(user, text):
-    QTest.keyClicks(user.visible(QPlainTextEdit, "answer")[0], text)
+    QTest.keyClicks(essay(user), text)

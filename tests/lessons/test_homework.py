@@ -83,6 +83,8 @@ def test_write_a_lesson_then_answer_it_then_mark_it(new_user, tmp_path):
     add_step(teacher, "Mistake", "text")
     teacher.press("Delete").finish_work().press("Give each student their own sample")
     teacher.press("Try as a student").finish_work()
+    assert room(teacher).attempt.step.title == "Explain"
+    teacher.menu("Start this lesson again").finish_work()
     assert student.choose(teacher, 0).startswith("Right")
     teacher.press("Leave the lesson").finish_work().press("Save").pick_file(tmp_path / "week3")
     teacher.menu("Export it with answers…").pick_file(tmp_path / "handout")
@@ -112,7 +114,7 @@ def test_write_a_lesson_then_answer_it_then_mark_it(new_user, tmp_path):
     assert row["4. Explain: answer"].endswith("=because") and row["4. Explain: answer"][0] != "="
     teacher.press("Open this hand-in", within=marks).finish_work()
     assert (room(teacher).attempt.index, teacher.settings.rate) == (2, 0.3)
-    assert room(teacher).card.feedback.toPlainText().startswith("Right")
+    assert room(teacher).playback.card.feedback.toPlainText().startswith("Right")
 
 
 def hand_in(folder, name, student_id, answers, lesson=LESSON):
@@ -201,5 +203,7 @@ def test_a_lesson_loads_no_outside_file(user, tmp_path, markup):
     step = s.Step("a", "A", BOWL, text=markup.format(picture))
     (tmp_path / "a.estim").write_bytes(files.encode(replace(LESSON, personal=False, steps=(step,))))
     user.open_file(tmp_path / "a.estim")
-    shown = user.visible(type(room(user).card.feedback), within=room(user).card)[0]
+    shown = user.visible(type(room(user).playback.card.feedback), within=room(user).playback.card)[
+        0
+    ]
     assert "<img" not in shown.toHtml()

@@ -1,7 +1,6 @@
 """Where a student answers one question."""
 
-from collections.abc import Callable
-from dataclasses import replace
+import math
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
@@ -10,11 +9,8 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QPlainTextEdit, QRadioButton, Q
 from estimgui.session import schema as s
 from estimgui.session.fields import typed_number
 from estimgui.session.settings import Changes
-from estimgui.ui.outcome import map_panes
-from estimgui.ui.plot.marks import Chart, Handle, Points, Rule
-from estimgui.ui.scene import Grid, Scene, panes
 from estimgui.ui.store import Store
-from estimgui.ui.widgets import box
+from estimgui.ui.widgets import box, button
 
 LONGEST_TEXT = 20_000
 
@@ -34,6 +30,7 @@ class _OptionLabel(QLabel):
 class AnswerBox(QWidget):
     submitted = Signal()
     edited = Signal()
+    guessed = Signal()
 
     def __init__(
         self, question: s.Question, earlier: s.Answer | None, store: Store, parent: QWidget
@@ -49,9 +46,8 @@ class AnswerBox(QWidget):
                 self._radios.append(radio := QRadioButton(self))
                 radio.setAccessibleName(option.text)
                 radio.setChecked(option.text == said)
-                row = box(
-                    None, radio, _OptionLabel(option.text, radio, self), across=True, spacing=2
-                )
+                label = _OptionLabel(option.text, radio, self)
+                row = box(None, radio, label, across=True, spacing=2)
                 row.setStretch(1, 1)
                 row.setAlignment(radio, Qt.AlignmentFlag.AlignTop)
                 column.addLayout(row)
@@ -61,15 +57,20 @@ class AnswerBox(QWidget):
             entry.setPlaceholderText("Click the plot, or type" if is_guess else "A number")
             entry.returnPressed.connect(self.submitted)
             if is_guess:
-                entry.textChanged.connect(lambda: store.show(overlay=self.overlay()))
+                entry.textChanged.connect(self.guessed)
         elif isinstance(question, s.TextQuestion):
             self._essay = QPlainTextEdit(said, self, tabChangesFocus=True)
+            self._essay.setPlaceholderText("Your answer, in your own words")
             self._essay.setFixedHeight(store.display.theme.px(110))
             self._essay.textChanged.connect(self.edited)
         if field := self._entry or self._essay:
             field.setObjectName("answer")
             field.setAccessibleName("Your answer")
-            column.addWidget(field)
+        if self._essay:
+            column.addWidget(self._essay)
+        else:
+            check = button("Check", self, self.submitted.emit)
+            column.addLayout(box(None, *filter(None, [self._entry]), check, across=True))
 
     def answer(self) -> s.Answer:
         if self._entry:
@@ -81,38 +82,15 @@ class AnswerBox(QWidget):
         chosen = next((i for i, radio in enumerate(self._radios) if radio.isChecked()), None)
         return s.Answer("" if chosen is None else self._radios[chosen].accessibleName(), chosen)
 
-    def overlay(self) -> Callable[[Scene], Scene] | None:
-        """For a guess: its chart takes a click and shows the guess, in place of its own handles."""
-        question, entry = self._question, self._entry
-        if not (isinstance(question, s.GuessQuestion) and entry):
-            return None
-        is_across, guess = question.axis == "x", typed_number(entry.text())
+    def number(self) -> float | None:
+        return typed_number(self._entry.text()) if self._entry else None
 
-        def place(x: float, y: float) -> Changes:
-            entry.setText(f"{x if is_across else y:.6g}")
-            return {}
-
-        def add_guess(scene: Scene) -> Scene:
-            charts = [pane for pane in panes(scene.layout) if isinstance(pane, Chart)]
-
-            def change(pane: Chart | Grid) -> Chart | Grid:
-                if (
-                    not isinstance(pane, Chart)
-                    or pane not in charts[question.chart : question.chart + 1]
-                ):
-                    return pane
-                marks = [
-                    replace(mark, move=None, remove=None) if isinstance(mark, Points) else mark
-                    for mark in pane.marks
-                    if not isinstance(mark, Handle)
-                ]
-                x, y = (guess, None) if is_across else (None, guess)
-                marks.append(
-                    Rule(x, y, role="guess", weight="thick", label="Your guess", fit=False)
-                )
-                hint = "Click to place your guess"
-                return replace(pane, marks=marks, click=place, slide=True, stroke=None, hint=hint)
-
-            return replace(scene, layout=map_panes(scene.layout, change))
-
-        return add_guess
+    def place_guess(self, x: float, y: float) -> Changes:
+        """A click on the chart. It changes the answer, and no setting."""
+        if self._entry and isinstance(question := self._question, s.GuessQuestion):
+            guess = x if question.axis == "x" else y
+            # As many digits as the tolerance can tell apart.
+            margin = question.tolerance * (abs(guess) if question.relative else 1)
+            places = 1 - math.floor(math.log10(margin)) if margin else 6
+            self._entry.setText(f"{round(guess, places) + 0:.12g}")
+        return {}

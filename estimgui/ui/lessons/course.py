@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from estimgui.bundled import bundled, site_folder
 from estimgui.messages import InputError
 from estimgui.session import files
@@ -43,13 +45,22 @@ class Progress:
             with suppress(InputError):
                 if isinstance(saved := files.read(self._path(lesson)), HandIn):
                     self._known[lesson.id] = saved
-        return self._known.get(lesson.id)
+        earlier = self._known.get(lesson.id)
+        if earlier and earlier.lesson != lesson:
+            # The answers outlive a new edition of the lesson, but its scenes may have changed.
+            return replace(earlier, scenes={}, tables={})
+        return earlier
 
     def keep(self, hand_in: HandIn) -> None:
         self._known[hand_in.lesson.id] = hand_in
         write_if_possible(self._path(hand_in.lesson), files.encode(hand_in))
 
-    def words(self, lesson: Lesson) -> str:
+    def count(self, lesson: Lesson) -> tuple[int, int]:
+        """How many questions have been answered, and how many there are."""
         asked = {step.id for step in lesson.steps if step.question}
-        done = len(asked & earlier.answers.keys()) if (earlier := self.of(lesson)) else 0
-        return "" if not done else "✓" if done == len(asked) else f"{done} of {len(asked)}"
+        earlier = self.of(lesson)
+        return len(asked & earlier.answers.keys()) if earlier else 0, len(asked)
+
+    def words(self, lesson: Lesson) -> str:
+        done, asked = self.count(lesson)
+        return "" if not done else "✓" if done == asked else f"{done} of {asked}"

@@ -28,12 +28,12 @@ class Editor(Form):
         self,
         draft: DraftFile,
         window: MainWindow,
-        runner: Runner,
         actions: Mapping[str, Callable[[], object]],
         parent: QWidget,
     ) -> None:
         super().__init__(window.store.display.theme, parent)
-        self._draft, self._window, self._store, self._runner = draft, window, window.store, runner
+        self._draft, self._window, self._store = draft, window, window.store
+        self._runner = Runner(self)
         self._form: StepForm | None = None
         self._title = self.line("Lesson title", draft.lesson.title)
         self._personal = self.tick("Give each student their own sample", draft.lesson.personal)

@@ -13,6 +13,7 @@ from estimgui.session.lesson import LessonRules
 from estimgui.stats.progress import report
 from estimgui.ui.figure import Figure
 from estimgui.ui.formulas import Formula, typeset
+from estimgui.ui.lessons import staging
 from estimgui.ui.outcome import Drawing, Request, without_answer, work_out
 from estimgui.ui.prose import SealedDocument, Source, add_picture, formulas_in, set_prose
 from estimgui.ui.scene import Scene
@@ -64,7 +65,9 @@ def compose(
         scene = work_out(Request(session.view, session.settings, session.table), draw).scene
         parts += [f"### {number}. {_literal(step.title)}", step.text.replace(_FIGURE, "")]
         if scene:
-            scenes.append(without_answer(scene) if step.hide_answer and not with_answers else scene)
+            if step.hide_answer and not with_answers:
+                scene = staging.covered(without_answer(scene), step)
+            scenes.append(staging.still(scene))
             parts.append(_FIGURE)
         parts += _question(rules, step, student, with_answers)
     markdown = "\n\n".join(parts)

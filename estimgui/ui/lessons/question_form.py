@@ -52,6 +52,8 @@ class Form(QWidget):
     def tick(self, name: str, is_on: bool, label: str | None = None) -> QCheckBox:
         field = QCheckBox((name if label is None else label).replace("&", "&&"), self)
         field.setChecked(is_on)
+        # A long label is cut short, rather than widening the whole form.
+        field.setMinimumWidth(min(field.sizeHint().width(), self.theme.px(120)))
         field.clicked.connect(self.edited)
         self._named(field, name)
         return field

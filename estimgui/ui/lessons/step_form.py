@@ -10,7 +10,7 @@ from estimgui.session.settings import Settings, resolve
 from estimgui.ui.lessons.question_form import Form, QuestionForm, prose_text
 from estimgui.ui.outcome import Outcome
 from estimgui.ui.plot.marks import Chart
-from estimgui.ui.scene import panes
+from estimgui.ui.scene import Grid, panes
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import box
 
@@ -19,6 +19,12 @@ def _quantities(outcome: Outcome) -> list[tuple[str, str]]:
     found = {} if outcome.problem else outcome.report().quantities
     values = {name: look_up(found, name) for name in quantity_names(found)}
     return [(k, f"{k} = {v if isinstance(v, str) else show(v, 4)}") for k, v in values.items()]
+
+
+def _name(pane: Chart | Grid) -> str:
+    return (
+        f"“{pane.title}”" if pane.title else "the chart" if isinstance(pane, Chart) else "the table"
+    )
 
 
 def _charts(outcome: Outcome) -> list[tuple[str, str]]:
@@ -42,6 +48,15 @@ class StepForm(Form):
             if each.applies(settings) or key in step.controls
         }
         self._hide = self.tick("Hide the answer at first", step.hide_answer)
+        shown = panes(outcome.scene.layout) if outcome.scene else ()
+        self._covers = [
+            self.tick(f"Cover {index + 1}", index in step.covered, f"and cover {_name(pane)}")
+            for index, pane in enumerate(shown)
+        ]
+        covers = self.group(*self._covers)
+        covers.setContentsMargins(theme.px(18), 0, 0, 0)
+        covers.setVisible(step.hide_answer)
+        self._hide.toggled.connect(covers.setVisible)
         self._question = QuestionForm(
             step.question, _quantities(outcome), _charts(outcome), theme, self
         )
@@ -55,6 +70,7 @@ class StepForm(Form):
             self._question,
             self._solution,
             self._hide,
+            covers,
             controls,
             None,
         )
@@ -66,6 +82,7 @@ class StepForm(Form):
             text=prose_text(self._text),
             controls=tuple(key for key, tick in self._controls.items() if tick.isChecked()),
             hide_answer=self._hide.isChecked(),
+            covered=tuple(index for index, tick in enumerate(self._covers) if tick.isChecked()),
             question=self._question.question(),
             solution=prose_text(self._solution),
         )

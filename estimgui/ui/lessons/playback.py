@@ -1,0 +1,122 @@
+"""Taking a lesson: keeps the window's scene and the lesson panel on the same step."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from estimgui.session import schema as s
+from estimgui.session.attempt import Attempt
+from estimgui.session.lesson import free_settings
+from estimgui.session.state import History
+from estimgui.ui.lessons import staging
+from estimgui.ui.lessons.dock import Dock
+from estimgui.ui.lessons.player import Player
+from estimgui.ui.lessons.step_card import StepCard
+from estimgui.ui.runner import Runner
+from estimgui.ui.scene import Scene
+from estimgui.ui.store import Store
+
+Finish = tuple[str, Callable[[], object]]
+"""The last step's button."""
+
+
+class Playback(QObject):
+    progressed = Signal()
+    """An answer was given, or the step turned."""
+
+    def __init__(self, store: Store, dock: Dock, parent: QObject) -> None:
+        super().__init__(parent)
+        self._store, self._dock = store, dock
+        self.attempt: Attempt | None = None
+        self.card: StepCard | None = None
+        self._finish: Finish = ("", lambda: None)
+        self._runner = Runner(self)
+        store.changed.connect(self._follow_scene)
+
+    def begin(self, attempt: Attempt, finish: Finish) -> None:
+        self.attempt, self._finish = attempt, finish
+        self._enter_step(attempt)
+
+    def end(self) -> None:
+        self._runner.cancel()
+        self.attempt = self.card = None
+        self._store.show(only=None, overlay=None, hide_answer=False)
+
+    def turn(self, steps: int) -> None:
+        if (attempt := self.attempt) and 0 <= attempt.index + steps < len(attempt.steps):
+            attempt.index += steps
+            self._enter_step(attempt)
+            self.progressed.emit()
+
+    def _enter_step(self, attempt: Attempt) -> None:
+        step, self.card = attempt.step, None
+        scene = attempt.sessions.get(step.id) or attempt.opening_scene()
+        is_secret = step.id not in attempt.revealed
+        # The projector folds the controls away, but a step shows only those that it needs.
+        self._store.show(hide_answer=step.hide_answer and is_secret, controls=True)
+        self._store.switch_history(History(scene))
+        self.show_step()
+
+    def show_step(self) -> None:
+        if (attempt := self.attempt) is None:
+            return
+
+        def make(parent: QWidget) -> QWidget:
+            self.card = card = StepCard(attempt, self._store, self._runner, parent)
+            card.answered.connect(self.progressed)
+            card.revealed.connect(self._reveal)
+            card.guessed.connect(self._restage)
+            return Player(card, attempt, self.turn, self.restore_scene, self._finish, parent)
+
+        self._runner.cancel()
+        parts = (attempt.rules.lesson.title, f"{attempt.index + 1} of {len(attempt.steps)}")
+        self._dock.show(" · ".join(filter(None, [*parts, attempt.student])), make)
+        self._restage()
+
+    def restore_scene(self) -> None:
+        if self.attempt:
+            self._store.go(self.attempt.opening_scene())
+
+    def _controls(self, step: s.Step) -> frozenset[str] | None:
+        """On a detour to another view, that view's own controls come back."""
+        is_there = self._store.session.place == (step.scene.panel, step.scene.view)
+        return frozenset(step.controls) if is_there else None
+
+    def _follow_scene(self) -> None:
+        if attempt := self.attempt:
+            attempt.sessions[attempt.step.id] = self._store.session
+            if self._controls(attempt.step) != self._store.display.only:
+                self._restage()
+
+    def _restage(self) -> None:
+        if self.attempt:
+            self._store.show(only=self._controls(self.attempt.step), overlay=self._staged)
+
+    def _staged(self, scene: Scene) -> Scene:
+        if not self.attempt or self._controls(step := self.attempt.step) is None:
+            return scene
+        if self._store.display.hide_answer:
+            scene = staging.covered(scene, step)
+        is_open = step.question is not None and step.id not in self.attempt.revealed
+        if is_open and not (step.hide_answer or isinstance(step.question, s.Challenge)):
+            scene = replace(scene, sentence="What do you think? Your answer comes first.")
+        if is_open and not isinstance(step.question, s.TextQuestion):
+            settings = self._store.session.settings
+            scene = staging.confined(scene, settings, free_settings(step, settings))
+            if isinstance(step.question, s.Challenge):  # "Go to the best" would solve it.
+                scene = replace(scene, actions=())
+        if isinstance(step.question, s.GuessQuestion) and self.card and self.card.answer_box:
+            answers = self.card.answer_box
+            place = answers.place_guess if is_open else None
+            scene = staging.with_guess(scene, step.question, answers.number(), place)
+        return scene
+
+    def _reveal(self) -> None:
+        if (attempt := self.attempt) and attempt.step.id not in attempt.revealed:
+            attempt.revealed.add(attempt.step.id)
+            if attempt.step.reveal and not isinstance(attempt.step.question, s.Challenge):
+                self.restore_scene()
+            self._store.show(hide_answer=False)
+            self.progressed.emit()
