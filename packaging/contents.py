@@ -7,8 +7,8 @@ from pathlib import Path, PurePath
 # Some module that we use mentions each of these, and never imports it on a path that we take.
 _UNUSED_MODULES = [
     *("_hashlib", "_ssl", "ssl", "_uuid", "curses", "readline", "sqlite3", "tkinter", "xmlrpc"),
-    *("distutils", "pkg_resources", "setuptools", "packaging", "pydoc_data", "multiprocessing"),
-    *("numpy.f2py", "scipy.stats", "scipy.signal", "scipy.ndimage", "scipy.io", "scipy.cluster"),
+    *("distutils", "pkg_resources", "setuptools", "packaging", "pydoc_data"),
+    *("scipy.stats", "scipy.signal", "scipy.ndimage", "scipy.io", "scipy.cluster"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtUiTools"),
 ]

@@ -102,6 +102,5 @@ def _add_shell_entries(start_menu: Element) -> None:
         Target=_PROGRAM,
     )
     for path, value in _REGISTRY.items():
-        key = _add(component, "RegistryKey", Root="HKLM", Key=path)
-        entry = _add(key, "RegistryValue", Type="string", Value=value)
+        entry = _add(component, "RegistryValue", Root="HKLM", Key=path, Type="string", Value=value)
     entry.set("KeyPath", "yes")

@@ -12,7 +12,8 @@ from wine import Wine, windows_10, windows_path
 from workspace import CACHE, built, emptied, files_under, require, step
 
 _INSTALLED = "Program Files/estimgui"
-_SHORTCUT = "ProgramData/Microsoft/Windows/Start Menu/Programs/estimgui.lnk"
+# Windows puts it in the menu of all users, but Wine in that of whoever installs.
+_SHORTCUT = "users/*/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/estimgui.lnk"
 _PRODUCTS = r"HKLM\Software\Microsoft\Windows\CurrentVersion\Uninstall"
 _ASSOCIATION = r"HKLM\Software\Classes\.estim"
 _OPEN_COMMAND = r"HKLM\Software\Classes\estimgui.Session\shell\open\command"
@@ -49,7 +50,7 @@ def _require_same_files(wine: Wine, portable: Path, *extra: str) -> None:
     different = {name for name, _ in contents(wine.drive / _INSTALLED) ^ contents(portable)}
     require(different == set(extra), f"The MSI and the zip differ in {sorted(different)[:10]}.")
     require(_installed_copies(wine) == 1, "Windows does not list exactly one estimgui.")
-    require((wine.drive / _SHORTCUT).exists(), "There is no Start menu entry.")
+    require(any(wine.drive.glob(_SHORTCUT)), "There is no Start menu entry.")
     require("estimgui.Session" in wine.run("reg", "query", _ASSOCIATION), "No association.")
     command = r'"C:\Program Files\estimgui\estimgui.exe" "%1"'
     require(command in wine.run("reg", "query", _OPEN_COMMAND), ".estim opens something else.")
@@ -116,7 +117,7 @@ def _verify_app(wine: Wine, display: str) -> None:
 def _verify_uninstall(wine: Wine, msi: Path) -> None:
     with step("windows: the MSI uninstalls silently and leaves nothing"):
         _msiexec(wine, "/x", msi)
-        left = [path for path in (_INSTALLED, _SHORTCUT) if (wine.drive / path).exists()]
+        left = [*wine.drive.glob(_INSTALLED), *wine.drive.glob(_SHORTCUT)]
         require(not left and not _installed_copies(wine), f"Left behind: {left}")
         for key in (_ASSOCIATION, _OPEN_COMMAND):
             require("estimgui" not in wine.run("reg", "query", key, status=None), f"{key} is left.")
