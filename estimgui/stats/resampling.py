@@ -59,8 +59,9 @@ class Bootstrap:
         stream.start(name)
         # Only sums gain from having the picks in twos.
         in_twos = max(self._sizes) < _SMALL and not self.statistic.by_rank
+        # Short samples are summed fastest when they run down the columns in memory.
         draws = [
-            stream.picks(n * n, rows, (n + 1) // 2) if in_twos else stream.picks(n, rows, n)
+            stream.picks(n * n, (n + 1) // 2, rows).T if in_twos else stream.picks(n, rows, n)
             for n in self._sizes
         ]
         pairs = zip(self._variables, draws * 2 if self._together else draws, strict=True)

@@ -152,7 +152,7 @@ class Picked(Samples):
     # The values are sorted, so ordering their positions orders them; numpy is fastest at 32 bits.
     @cached_property
     def _sorted(self) -> NDArray[np.int32]:
-        picks = self.picks.astype(np.int32)
+        picks = self.picks.astype(np.int32, order="C")
         picks.sort()
         return picks
 
@@ -183,11 +183,11 @@ class PickedInTwos(Picked):
         if other._draws is not self._draws:
             return super()._sums(other, count)
         x, y = self.variable.shifted, other.variable.shifted
-        codes, ones = self._draws.astype(np.intp), np.ones(self._draws.shape[1])
+        codes, ones = self._draws.T.astype(np.intp), np.ones(self._draws.shape[1])
         if self.size % 2:
-            codes[:, -1] = self.size**2 + self._draws[:, -1] // self.size
+            codes[-1] = self.size**2 + self._draws[:, -1] // self.size
         return [
-            np.concatenate([np.add.outer(term, term).ravel(), term]).take(codes, mode="wrap") @ ones
+            ones @ np.concatenate([np.add.outer(term, term).ravel(), term]).take(codes, mode="wrap")
             for term in (x, x * x, y, y * y, x * y)[:count]
         ]
 
