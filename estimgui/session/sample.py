@@ -1,5 +1,6 @@
 """The rows and columns of a table that a view works on."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,6 +20,7 @@ S = TypeVar("S", bound=Settings)
 EDITABLE_ROWS = 500
 MOST_GROUPS = 200
 LARGEST_VALUE = 1e50
+_ROW_NUMBER = re.compile(r"id|no\.?|nr|#|row|index|obs|case|column 1|unnamed: 0", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,14 +127,22 @@ class Sample:
 
 def _numbers_of(table: Table, name: str) -> Floats:
     numbers = table.column(name).numbers
+    if numbers is None and not table.column(name).texts:
+        return table.column(name).values
     if numbers is None:
         raise InputError(f"Column {name!r} holds text; choose a column of numbers or of yes/no.")
     return numbers
 
 
+def _numbers_rows(table: Table, name: str) -> bool:
+    """Whether a column only counts the rows, as R and pandas write one."""
+    return bool(_ROW_NUMBER.fullmatch(name) and (np.diff(table.column(name).values) == 1).all())
+
+
 def candidates(table: Table, setting: Column | Columns) -> list[str]:
     """The columns that a chooser offers, the likeliest first."""
     numeric = [column.name for column in table.columns if column.is_numeric]
+    numeric.sort(key=lambda name: _numbers_rows(table, name))
     text = [column for column in table.columns if not column.is_numeric]
     if isinstance(setting, Column) and setting.labels:
         return [column.name for column in sorted(text, key=lambda c: len(c.levels))] + numeric
@@ -142,7 +152,8 @@ def candidates(table: Table, setting: Column | Columns) -> list[str]:
 def _pick(table: Table, setting: Column, settings: Settings, taken: set[str]) -> str:
     free = [name for name in candidates(table, setting) if name not in taken]
     if setting.last:
-        free.sort(key=lambda name: (not table.column(name).is_numeric, -table.names.index(name)))
+        free.reverse()
+        free.sort(key=lambda name: (_numbers_rows(table, name), not table.column(name).is_numeric))
     if not free:
         raise InputError(
             f"The table has no column left for “{resolve(setting.label, settings)}”; "
@@ -172,7 +183,8 @@ def with_columns(settings: S, table: Table) -> S:
     values: dict[str, Any] = dict(settings.values())
     taken = {values[key] for key, item in live.items() if isinstance(item, Column)}
     taken.update(*(values[key] for key, item in live.items() if isinstance(item, Columns)))
-    for key, item in live.items():
+    # A response chooses first, so that of numbers and yes/no it gets the numbers.
+    for key, item in sorted(live.items(), key=lambda pair: not getattr(pair[1], "last", False)):
         if isinstance(item, Column) and not values[key] and not item.optional:
             values[key] = _pick(table, item, settings, taken)
             taken.add(values[key])

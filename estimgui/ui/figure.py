@@ -1,15 +1,18 @@
 """A scene as a picture for slides: PNG, or SVG and PDF with real vectors."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QSize, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 from shiboken6 import delete
 
 from estimgui.messages import InputError, Notice
+from estimgui.ui.grid_picture import paint_grid
+from estimgui.ui.plot.canvas import Canvas
 from estimgui.ui.scene import Scene
 from estimgui.ui.stage import Stage
 from estimgui.ui.theme import Theme
@@ -17,7 +20,7 @@ from estimgui.ui.widgets import box, plain_label, tint
 
 KINDS = {"png": "PNG picture", "svg": "SVG drawing", "pdf": "PDF drawing"}
 SLIDE = QSize(1280, 720)
-SLIDE_TEXT = 1.3
+SLIDE_TEXT = 1.25
 PIXEL_RATIO = 2
 
 
@@ -43,8 +46,17 @@ class Figure:
         sheet.show()
         try:
             stage.show_scene(self.scene, self.notices)
+            for pane in stage.panes:
+                pane.hide()
             with QPainter(device) as painter:
                 sheet.render(painter, QPoint())
+                # Painted directly: through `render`, SVG clips them in the wrong place.
+                for pane in stage.panes:
+                    place = QRectF(pane.geometry().translated(stage.pos()))
+                    if isinstance(pane, Canvas):
+                        pane.scene().render(painter, place, QRectF(pane.rect()))
+                    elif pane.grid:
+                        paint_grid(painter, pane.grid, place, theme)
         finally:
             delete(sheet)
 
@@ -69,6 +81,9 @@ class Figure:
                 drawing.setTitle(self.title)
                 drawing.setDescription(self.scene.sentence)
                 self._paint(drawing)
+                # Qt names one font, and a browser that lacks it would fall back to a serif.
+                svg = bytes(buffer.data().data())
+                return re.sub(rb'(<[^<>]* font-family="[^"]*)', rb"\1, Verdana, sans-serif", svg)
             case ".pdf":
                 page = QPdfWriter(buffer)
                 page.setResolution(96)

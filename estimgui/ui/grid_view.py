@@ -73,7 +73,6 @@ class GridView(QWidget):
             view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
             view.verticalHeader().hide()
             view.verticalHeader().setMinimumSectionSize(1)
-            view.verticalHeader().setDefaultSectionSize(theme.px(21))
         table.horizontalScrollBar().valueChanged.connect(foot.horizontalScrollBar().setValue)
         table.verticalScrollBar().rangeChanged.connect(self._place_foot)
         table.verticalScrollBar().valueChanged.connect(self._place_foot)
@@ -143,6 +142,7 @@ class GridView(QWidget):
                 else:
                     item.setFlags(item.flags() & ~flag.ItemIsEditable)
                 table.setItem(row, column, item)
+        table.clearSelection()
         self._texts, self._highlight, self._lengths = texts, None, []
 
     def _tint(self, row: int | None, brush: QBrush) -> None:
@@ -159,6 +159,11 @@ class GridView(QWidget):
             min(max(map(measure, [*name.split("\n"), *longest[index : index + 1]])), 260) + 12
             for index, name in enumerate(self.grid.header)
         ]
+        # Rows close up a little before the table starts to scroll.
+        room = table.height() - table.horizontalHeader().sizeHint().height() - 1
+        line = min(self._theme.px(21), max(self._theme.px(16), room // max(1, len(self._texts))))
+        for view in (table, self._foot):
+            view.verticalHeader().setDefaultSectionSize(line)
         needed = table.horizontalHeader().sizeHint().height() + table.verticalHeader().length()
         scroll_bar = table.verticalScrollBar().sizeHint().width() * (needed > table.height())
         spare = max(0, table.width() - scroll_bar - sum(widths) - 1) // max(1, len(widths))
@@ -168,7 +173,7 @@ class GridView(QWidget):
         self._place_foot()
 
     def _place_foot(self) -> None:
-        bar, height = self.table.verticalScrollBar(), self._theme.px(21)
+        bar, height = self.table.verticalScrollBar(), self._foot.rowHeight(0)
         self._foot.setVisible(bool(self.grid and self.grid.footer) and bar.value() < bar.maximum())
         room = self.table.viewport().geometry().translated(self.table.pos())
         self._foot.setGeometry(room.left(), room.bottom() + 1 - height, room.width(), height)

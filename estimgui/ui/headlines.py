@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from estimgui.ui.scene import Headline
@@ -37,15 +36,10 @@ class _Card(QWidget):
                 self._write(label, texts[index], _LINES[index][0], bold=index == 1)
 
     def _write(self, label: QLabel, text: str, size: int, bold: bool) -> None:
-        for pixels in range(size, 8, -1):
-            font = self._theme.font(pixels, bold=bold)
-            if QFontMetrics(font).horizontalAdvance(text) <= label.width():
-                break
+        font, text = self._theme.fitted(text, label.width(), size, bold=bold)
         if font != label.font():
             label.setFont(font)
-        label.setText(
-            QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, label.width() + 1)
-        )
+        label.setText(text)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for label, (_, top, height) in zip(self._labels, _LINES, strict=True):

@@ -44,14 +44,14 @@ class Page(QWidget):
         self.animator = Animator(store, self.is_settled, self)
         tint(self, theme, "page")
 
-        self._question = plain_label("", self, wrap=True)
-        self._question.setFont(theme.font(17, bold=True))
+        self._question = plain_label("", self)
         self._question.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._pills: dict[str, Pill] = {}
         views = store.session.registry.model(panel).views
         for view in views if len(views) > 1 else ():
             self._pills[view.id] = pill = Pill(view.label, self)
             pill.setObjectName(view.id)
+            pill.setFont(theme.font(11 if theme.projector else 13))
             pill.clicked.connect(partial(self._choose_view, view.id))
         pills = box(None, *self._pills.values(), across=True, spacing=2)
         self._heading = box(None, self._question, pills, across=True)
@@ -258,7 +258,10 @@ class Page(QWidget):
         for pill in self._pills.values():
             pill.setVisible(not in_lesson)
         pills = sum(pill.sizeHint().width() + 2 for pill in self._pills.values()) * (not in_lesson)
-        question = self._question.fontMetrics().horizontalAdvance(self._question.text())
+        theme, question = display.theme, self._store.session.at(self._panel).view.question
+        size, beside = 15 if theme.projector else 17, self.width() - pills - 30
+        fits = theme.fitted(question, beside, size, bold=True)[0].pixelSize() >= theme.px(13)
+        font, _ = theme.fitted(question, beside if fits else self.width() - 20, size, bold=True)
+        self._question.setFont(font)
         direction = self._heading.Direction
-        fits = question * 0.6 + pills + 30 <= self.width()
         self._heading.setDirection(direction.LeftToRight if fits else direction.TopToBottom)

@@ -1,6 +1,6 @@
 """The middle of a tab: headline numbers, charts and tables, buttons, the sentence and notices."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QRect, Qt, Signal
@@ -13,31 +13,14 @@ from estimgui.ui.headlines import HeadlineRow
 from estimgui.ui.plot import marks as m
 from estimgui.ui.plot.canvas import Canvas, Hold, has_same_axes
 from estimgui.ui.plot.chart_view import ChartView
-from estimgui.ui.scene import Grid, Layout, Scene, Split, panes
+from estimgui.ui.scene import Grid, Scene, panes
 from estimgui.ui.store import Store
 from estimgui.ui.theme import Theme
+from estimgui.ui.tiling import above_same_axis, tiles
 from estimgui.ui.widgets import plain_label, tint
 
 _MARGIN = 8
 _PINNABLE = (m.Curve, m.Bars, m.Points, m.Rule, m.Segments, m.Contours, m.Band)
-
-
-def _cells(layout: Layout, rect: QRect) -> Iterator[QRect]:
-    if not isinstance(layout, Split):
-        yield rect
-        return
-    length, total, before = (
-        rect.width() if layout.across else rect.height(),
-        sum(layout.weights),
-        0.0,
-    )
-    for item, weight in zip(layout.items, layout.weights, strict=True):
-        start, end = round(length * before / total), round(length * (before + weight) / total)
-        before += weight
-        if layout.across:
-            yield from _cells(item, QRect(rect.x() + start, rect.y(), end - start, rect.height()))
-        else:
-            yield from _cells(item, QRect(rect.x(), rect.y() + start, rect.width(), end - start))
 
 
 def _ghost_marks(pinned: m.Chart | None, chart: m.Chart) -> list[m.Mark]:
@@ -101,12 +84,14 @@ class Stage(QWidget):
         lines = [problem] * bool(problem and scene) + [notice.text for notice in notices]
         self.notices.setText(" ".join(lines))
         self._place(may_shrink=hold != "drag")
+        above = list(above_same_axis(scene.layout)) if scene else []
         pinned = list(panes(ghost.layout)) if ghost else []
         for index, (widget, pane) in enumerate(zip(self.panes, found, strict=True)):
             if isinstance(pane, Grid):
                 widget.show_grid(pane)
             elif isinstance(widget, Canvas):
                 old = next((p for p in pinned[index : index + 1] if isinstance(p, m.Chart)), None)
+                widget.labels_x = pane not in above
                 widget.show_chart(pane, hold, _ghost_marks(old, pane))
 
     def _choose_panes(self, found: Sequence[m.Chart | Grid]) -> None:
@@ -162,7 +147,7 @@ class Stage(QWidget):
                 bottom -= height + 3 * bool(height)
         top = headlines + _MARGIN + 4 if headlines else 0
         room = QRect(2, top, self.width() - 4, max(60, bottom - top))
-        cells = list(_cells(self.scene.layout, room)) if self.scene else []
+        cells = list(tiles(self.scene.layout, room, self._theme)) if self.scene else []
         if cells != self._cells:
             self._cells = cells
             for pane, cell in zip(self.panes, cells, strict=True):

@@ -117,6 +117,8 @@ class Store(QObject):
 
     def use_table(self, table: Table) -> None:
         self.go(self.session.with_table(table))
+        if self.session.settings.values().get("source") != "table":
+            self.refused.emit("No tab can use this table: it has no column of numbers or yes/no.")
 
     def edit_table(self, table: Table) -> None:
         self.go(replace(self.session, table=table))

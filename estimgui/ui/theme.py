@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPalette
 from PySide6.QtWidgets import QApplication
 
 from estimgui.ui.plot.marks import Line, Role
@@ -12,7 +13,7 @@ from estimgui.ui.plot.marks import Line, Role
 COLOURS = {
     "page": ("#ffffff", "#15191f"),
     "side": ("#f3f5f8", "#1e242c"),
-    "field": ("#ffffff", "#2a323d"),
+    "field": ("#ffffff", "#343e4b"),
     "ink": ("#1b2430", "#e9edf2"),
     "quiet": ("#556070", "#a9b4c2"),
     "edge": ("#c9d0da", "#46515f"),
@@ -58,7 +59,7 @@ def _colour(code: str, opacity: float) -> QColor:
 
 @cache
 def _font(pixels: int, bold: bool) -> QFont:
-    font = QFont(QApplication.font().family())
+    font = QFont(QFontInfo(QApplication.font()).family())
     font.setPixelSize(pixels)
     font.setBold(bold)
     return font
@@ -95,11 +96,20 @@ class Theme:
     def font(self, pixels: float = BASE_PIXELS, *, bold: bool = False) -> QFont:
         return _font(self.px(pixels), bold)
 
+    def fitted(
+        self, text: str, width: float, pixels: int, *, bold: bool = False
+    ) -> tuple[QFont, str]:
+        """A font of up to `pixels` in which the text fits; cutting it is the last resort."""
+        for size in range(pixels, 8, -1):
+            font = self.font(size, bold=bold)
+            if QFontMetricsF(font).horizontalAdvance(text) <= width:
+                return font, text
+        return font, QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, width)
+
     def palette(self, background: str = "side", text: str = "ink") -> QPalette:
         role = QPalette.ColorRole
         palette = QPalette(self.colour("field"), self.colour(background))
         for name, roles in {
-            text: (role.WindowText,),
             "field": (role.Base, role.Button, role.ToolTipBase),
             "side": (role.AlternateBase,),
             "accent": (role.Highlight, role.Link, role.LinkVisited, role.Accent),
@@ -109,6 +119,7 @@ class Theme:
         }.items():
             for each in roles:
                 palette.setColor(each, self.colour(name))
+        palette.setColor(role.WindowText, self.colour(text))
         for each in (role.Text, role.ButtonText, role.ToolTipText):
             palette.setColor(each, self.colour("ink"))
         for each in (role.WindowText, role.Text, role.ButtonText):

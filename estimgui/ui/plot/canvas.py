@@ -13,14 +13,12 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QWidget
 from estimgui.ui.plot import header, ranges, strokes
 from estimgui.ui.plot import marks as m
 from estimgui.ui.plot.frame import Frame, Ruler
-from estimgui.ui.plot.painter import MarkPainter, frame_rect
+from estimgui.ui.plot.painter import OVERHANG, MarkPainter, frame_rect
 from estimgui.ui.plot.placement import TICK_TEXT, Placement, Shown, place
 from estimgui.ui.plot.values import coordinates, describe, look_alike
 from estimgui.ui.theme import Theme
 
 Hold = Literal["fit", "drag", "lock"]
-_OVERHANG = 16
-"""How far symbols on the frame's edge reach beyond it."""
 
 
 class _Painted(QGraphicsItem):
@@ -41,17 +39,24 @@ class _Painted(QGraphicsItem):
         return self.rect
 
     def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setClipRect(self.rect)  # SVG would otherwise keep the last item's clip.
         self._draw(painter)
 
 
+class _Axis(pg.AxisItem):  # type: ignore[misc]
+    def paint(self, painter: QPainter, *rest: object) -> None:
+        painter.setClipRect(self.boundingRect().adjusted(-2, -2, 2, 2))
+        super().paint(painter, *rest)
+
+
 def _paint_label(text: str, box: QRectF, upright: bool, theme: Theme, painter: QPainter) -> None:
-    painter.setFont(theme.font(12))
     painter.setPen(theme.colour("quiet"))
     painter.translate(box.center())
     if upright:
         painter.rotate(-90)
         box = box.transposed()
-    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+    font, text = theme.fitted(text, box.width(), 12)
+    painter.setFont(font)
     painter.drawText(box.translated(-box.center()), Qt.AlignmentFlag.AlignCenter, text)
 
 
@@ -65,8 +70,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.frame = Frame(Ruler((0, 1), False, 0, 1), Ruler((0, 1), False, 1, 0))
         self._shown: Shown = ((0, 1), (0, 1))
         self._placed_for: object = None
+        self.labels_x = True
+        """False above a chart with the same x axis, whose label serves both."""
         self._header: header.Header | None = None
-        self._axes = pg.AxisItem("bottom"), pg.AxisItem("left")
+        self._axes = _Axis("bottom"), _Axis("left")
         self._axis_states: list[object] = [None, None]
         self._title, self._legend, self._marks = _Painted(), _Painted(), _Painted()
         self._labels = _Painted(), _Painted()
@@ -126,6 +133,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._legend.place(room, (heading.entries, heading.hint), paint_legend)
             self.viewport().update(room.toAlignedRect())
         top = max(heading.height + 9, self.frame.y.end if keep_top else 0)
+        if not self.labels_x:
+            chart = replace(chart, x=replace(chart.x, label=""))
         styles = [(a.label, a.log, a.whole, a.categories) for a in (chart.x, chart.y)]
         if (wanted := (styles, self._shown, top, width, height, chart.equal)) == self._placed_for:
             return has_moved
@@ -135,7 +144,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _apply(self, chart: m.Chart, placement: Placement) -> None:
         self.frame, box = placement.frame, frame_rect(placement.frame)
-        room = box.adjusted(-_OVERHANG, -_OVERHANG, _OVERHANG, _OVERHANG)
+        room = box.adjusted(-OVERHANG, -OVERHANG, OVERHANG, OVERHANG)
         self._marks.place(room, object(), partial(self._paint_marks, placement))
         beside = (
             QRectF(box.left(), box.bottom(), box.width(), self.theme.px(22)),
@@ -162,7 +171,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         marks = MarkPainter(painter, placement.frame, self.theme, self.exact)
         for mark in self.chart.marks if self.chart else ():
             marks.paint(mark)
-        painter.setClipping(False)
+        painter.setClipRect(self._marks.rect)
         self.paint_focus(painter)
 
     def paint_focus(self, painter: QPainter) -> None:

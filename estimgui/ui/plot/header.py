@@ -93,6 +93,12 @@ def lay_out(title: str, hint: str, entries: tuple[Entry, ...], width: int, theme
     title_lines = 0 if not title else 1 if title_width <= right - left else 2
     title_box = QRectF(left, 2, right - left, line * title_lines)
     x, y = left, title_box.bottom() + 1
+    hint_width = small.horizontalAdvance(hint) + 1
+    widths = [theme.px(24) + small.horizontalAdvance(e.label) + 1 + theme.px(10) for e in entries]
+    # Right-aligned beside the title where there is room, so that a changing title moves nothing.
+    beside = right - sum(widths) - hint_width - bool(hint) * 8 - 1
+    if entries and left + title_width + 24 <= beside:
+        x, y = beside, title_box.top()
 
     def place(text: str, swatch: float) -> tuple[str, QRectF]:
         nonlocal x, y
@@ -108,7 +114,6 @@ def lay_out(title: str, hint: str, entries: tuple[Entry, ...], width: int, theme
     for entry in entries:
         label, box = place(entry.label, theme.px(24))
         placed.append((replace(entry, label=label), box))
-    hint_width = small.horizontalAdvance(hint) + 1
     if not hint or (title_lines == 1 and left + title_width + 16 + hint_width <= right):
         hint_place = hint, QRectF(right - hint_width, 2, hint_width, line)
     else:

@@ -15,6 +15,8 @@ from estimgui.ui.theme import LINES, Theme
 MOST_SYMBOLS = 2500
 MOST_THICK_INK = 12_000
 """Pixels of line beyond which a mark is painted thin: it is a smear by then, and slow."""
+OVERHANG = 16
+"""How far symbols on the frame's edge reach beyond it."""
 WIDTHS = {"thin": 1.0, "normal": 2.2, "thick": 3.2}
 _SMOOTH = QPainter.RenderHint.Antialiasing
 
@@ -34,9 +36,8 @@ class MarkPainter:
 
     def paint(self, mark: m.Mark) -> None:
         # Symbols on the frame's edge are painted whole.
-        self.painter.setClipping(False)
-        if not isinstance(mark, m.Points | m.Handle):
-            self.painter.setClipRect(self.rect.adjusted(-1, -2, 1, 1).toRect())
+        reach = OVERHANG if isinstance(mark, m.Points | m.Handle) else 1
+        self.painter.setClipRect(self.rect.adjusted(-reach, -reach, reach, reach).toRect())
         self.painter.setRenderHint(_SMOOTH)
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         match mark:

@@ -59,8 +59,12 @@ class Shell(QObject):
         *,
         ticked: Test | None = None,
         enabled: Test = lambda: True,
+        lends_keys: bool = False,
     ) -> None:
-        """Its state is worked out only when the menu opens, so a drag pays nothing for it."""
+        """Its state is worked out only when the menu opens, so a drag pays nothing for it.
+
+        With `lends_keys`, its keys go to the focused control whenever it is not enabled.
+        """
         action = menu.addAction(text)
         action.setShortcuts([QKeySequence(each) for each in keys.split()])
         action.setCheckable(ticked is not None)
@@ -71,7 +75,10 @@ class Shell(QObject):
             action.setChecked(bool(ticked and ticked()))
 
         menu.aboutToShow.connect(update)
-        menu.aboutToHide.connect(lambda: action.setEnabled(True))
+        menu.aboutToHide.connect(lambda: action.setEnabled(not lends_keys or enabled()))
+        if lends_keys:
+            self._window.store.display_changed.connect(update)
+            update()
         self._window.addAction(action)  # Shortcuts go on working while the menu bar is hidden.
 
     def _file(self, menu: QMenu) -> None:
@@ -152,8 +159,14 @@ class Shell(QObject):
         course = menu.addMenu("The &course")
         course.aboutToShow.connect(partial(room.list_course, course))
         menu.addSeparator()
-        add("&Next step", "PgDown", partial(room.turn, 1), enabled=room.is_playing)
-        add("&Previous step", "PgUp", partial(room.turn, -1), enabled=room.is_playing)
+        add("&Next step", "PgDown", partial(room.turn, 1), enabled=room.is_playing, lends_keys=True)
+        add(
+            "&Previous step",
+            "PgUp",
+            partial(room.turn, -1),
+            enabled=room.is_playing,
+            lends_keys=True,
+        )
         add("&Restore the step's scene", "F5", room.restore_scene, enabled=room.is_open)
         add("Start this lesson a&gain", "", room.start_again, enabled=room.is_playing)
         add("&Leave the lesson", "", room.leave, enabled=room.is_open)
