@@ -81,11 +81,17 @@ def seconds(work, repeats=1):
     return min(times)
 
 
+def python(*words):
+    """With compiled bytecode, as every installed copy has."""
+    environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+    return subprocess.run(
+        [sys.executable, *words], capture_output=True, check=True, env=environment
+    )
+
+
 def launch(script, *words):
     started = time.time()
-    printed = subprocess.run(
-        [sys.executable, "-c", script, *words], capture_output=True, check=True
-    )
+    printed = python("-c", script, *words)
     painted, pages = map(float, printed.stdout.split())
     return painted - started, pages * 4096 / 1e6
 
@@ -135,9 +141,7 @@ def in_the_window(folder, frame):
 
 def command_line():
     def run(*words):
-        return seconds(
-            lambda: subprocess.run([sys.executable, *words], capture_output=True, check=True), 3
-        )
+        return seconds(lambda: python(*words), 3)
 
     floor = run("-c", "import numpy, scipy.special")
     times = [run("-m", "estimgui", "run", panel) for panel in REGISTRY.titles]
@@ -187,10 +191,9 @@ def scaling():
             growth[f"{panel}/{view.id}"] = large / small, large
     small, large = (cost("bootstrap", 200, resamples=many) for many in (100_000, 1_000_000))
     print(f"ten times the resamples: {large / small:.1f}x the time")
+    middle = statistics.median(ratio for ratio, _ in growth.values())
     ranked = sorted(growth.items(), key=lambda item: -item[1][0])
-    print(
-        f"ten times the rows, {len(ranked)} views: median {ranked[len(ranked) // 2][1][0]:.1f}x the time"
-    )
+    print(f"ten times the rows, {len(ranked)} views: median {middle:.1f}x the time")
     for name, (ratio, large) in ranked[:6]:
         print(f"  {name:<32}{ratio:5.1f}x, {large:.3f} s on 100,000 rows")
 

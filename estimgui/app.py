@@ -6,7 +6,7 @@ import re
 import signal
 import sys
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from importlib import import_module, resources
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -23,6 +23,7 @@ from estimgui.session.state import Session
 from estimgui.tables.table import Table
 from estimgui.ui.figure import Figure
 from estimgui.ui.outcome import Drawing, Request, work_out
+from estimgui.ui.preloader import Preloader
 from estimgui.ui.shell.disk import home_folder, write_whole
 from estimgui.ui.shell.menus import Shell
 from estimgui.ui.shell.preferences import Preferences
@@ -79,6 +80,11 @@ def save_figure(
     write_whole(path, Figure(outcome.scene, view.question, outcome.notices).encoded(path.suffix))
 
 
+def _load_panel(panel: str) -> None:
+    REGISTRY.model(panel)
+    load_drawing(panel)
+
+
 def _start_log() -> None:
     log = logging.getLogger("estimgui")
     if sys.stderr:
@@ -105,5 +111,6 @@ def main(path: Path | None) -> int:
         window.showMaximized()
     window.show()
     window.shell.start(path)
+    Preloader(window, [partial(_load_panel, panel) for panel in REGISTRY.titles])
     gc.freeze()  # What start-up made lives for ever, and collections need not walk it mid-drag.
     return running.exec()

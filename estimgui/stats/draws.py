@@ -10,6 +10,7 @@ import hashlib
 import numpy as np
 from numpy.typing import NDArray
 
+from estimgui.stats import special
 from estimgui.stats.arrays import Floats
 
 _STRIDE = np.uint64(0x9E3779B97F4A7C15)
@@ -43,10 +44,8 @@ def uniform_samples(seed: int, samples: range, n: int, stream: str = "") -> Floa
 
 
 def normal_samples(seed: int, samples: range, n: int, stream: str = "") -> Floats:
-    from scipy.special import ndtri  # Too slow to import on the way to the first frame.
-
     values = uniform_samples(seed, samples, n, stream)
-    ndtri(values, out=values)
+    special.ndtri(values, out=values)
     return values
 
 

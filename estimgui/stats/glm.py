@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit, xlogy
 
+from estimgui.stats import special
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.progress import batches, report
 from estimgui.stats.surfaces import Surface
@@ -34,12 +34,12 @@ def _cross_entropy(y: Floats, eta: Floats) -> Floats:
 def _logit_slope(y: Floats, eta: Floats) -> Floats:
     """p − y, without subtracting p from 1."""
     sign = 1 - 2 * y
-    return sign * expit(sign * eta)
+    return sign * special.expit(sign * eta)
 
 
 def _deviance(y: Floats, eta: Floats) -> Floats:
     # Written in the log ratio, which keeps its digits for large counts.
-    ratio = eta - xlogy(y > 0, y)
+    ratio = eta - special.xlogy(y > 0, y)
     return 2 * np.where(y > 0, y * (np.expm1(ratio) - ratio), np.exp(ratio))
 
 
@@ -53,7 +53,7 @@ IDENTITY = Link(
 LOGIT = Link(
     loss=_cross_entropy,
     slope=_logit_slope,
-    curvature=lambda eta: expit(eta) * expit(-eta),
+    curvature=lambda eta: special.expit(eta) * special.expit(-eta),
     escape=lambda y: 2 * y - 1,
     first_guess=lambda y: 0.0,
 )

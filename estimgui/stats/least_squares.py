@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
 
 from estimgui.messages import InputError, Notice, count
+from estimgui.stats import special
 from estimgui.stats.arrays import Bools, Floats
 from estimgui.stats.design import Design, require_workable
 from estimgui.stats.progress import batches
@@ -116,13 +116,13 @@ class LinearFit:
         if self.coefficients is None or self.standard_errors is None or not self.sse:
             return None
         ratios = np.abs(self.coefficients / self.standard_errors)
-        return np.asarray(2 * stdtr(self.degrees_of_freedom, -ratios), dtype=float)
+        return np.asarray(2 * special.stdtr(self.degrees_of_freedom, -ratios), dtype=float)
 
     def margin(self, level: float) -> float | None:
         """How many standard errors a confidence interval reaches on each side."""
         if not self.degrees_of_freedom:
             return None
-        return float(stdtrit(self.degrees_of_freedom, (1 + level) / 2))
+        return float(special.stdtrit(self.degrees_of_freedom, (1 + level) / 2))
 
     @cached_property
     def vif(self) -> Floats | None:

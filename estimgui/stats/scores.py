@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import xlog1py, xlogy
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.design import require_workable
@@ -79,7 +78,8 @@ class ScoringRule:
 
 def _log_loss(outcomes: Floats, stated: Floats) -> Floats:
     """Never clipped: being certain and wrong costs infinity."""
-    return np.abs(xlogy(outcomes, stated) + xlog1py(1 - outcomes, -stated))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.abs(np.where(outcomes == 1, np.log(stated), np.log1p(-stated)))
 
 
 SCORING_RULES = {

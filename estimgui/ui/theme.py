@@ -58,8 +58,14 @@ def _colour(code: str, opacity: float) -> QColor:
 
 
 @cache
+def _family() -> str:
+    """By its real name, not an alias such as "Sans Serif", so that an SVG can name it."""
+    return QFontInfo(QApplication.font()).family()
+
+
+@cache
 def _font(pixels: int, bold: bool) -> QFont:
-    font = QFont(QFontInfo(QApplication.font()).family())
+    font = QFont(_family())
     font.setPixelSize(pixels)
     font.setBold(bold)
     return font

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logit
 
 from estimgui.messages import InputError, Notice
 from estimgui.panels.scoreboard.common import fit_first
@@ -19,6 +18,7 @@ from estimgui.session.sources import (
     source_choice,
     typed_columns,
 )
+from estimgui.stats import special
 from estimgui.stats.arrays import Bools, Floats
 from estimgui.stats.draws import uniforms
 from estimgui.stats.glm import LOGIT, fit_glm
@@ -82,7 +82,7 @@ class ForecastSettings(DataSettings):
     def simulate(self) -> Table:
         chances = 0.02 + 0.96 * uniforms(self.seed, self.n, "chance")
         happened = uniforms(self.seed, self.n, "outcome") < chances
-        stated = expit(self.boldness * logit(chances))
+        stated = special.expit(self.boldness * special.logit(chances))
         return Table.from_columns({"outcome": happened, "forecast": stated})
 
 
@@ -144,7 +144,7 @@ def _fitted_chances(sample: Sample) -> Floats:
             f"{sample.name('predicted')!r} separates the outcomes perfectly, so no logistic model "
             "is best; choose another column."
         )
-    return np.asarray(expit(line[0] + line[1] * x))
+    return np.asarray(special.expit(line[0] + line[1] * x))
 
 
 PRESETS = [

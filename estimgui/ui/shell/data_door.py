@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QMimeData, QObject, Qt
 from PySide6.QtWidgets import QApplication, QDockWidget
 
-from estimgui.ui.runner import Runner
 from estimgui.ui.shell.documents import Documents
 from estimgui.ui.window import MainWindow
 
@@ -29,9 +28,6 @@ class DataDoor(QObject):
     def importer(self) -> "Importer":
         from estimgui.ui.data.importer import Importer
 
-        # A table turns every tab to it, so load them while the user is reading the preview.
-        registry = self._window.store.session.registry
-        Runner(self).submit(lambda: list(map(registry.model, registry.titles)), lambda _: None)
         importer = Importer(self._window.store, self._window)
         importer.failed.connect(self._window.banner.warn)
         return importer
