@@ -22,7 +22,7 @@ Description: {summary}
  An offline desktop app for teaching least squares, likelihood, Bayesian
  estimation, shrinkage and the bootstrap. It brings its own Python and Qt.
 """
-_RESOURCES = "opt/estimgui/_internal/estimgui/resources"
+_RESOURCES = "usr/lib/estimgui/_internal/estimgui/resources"
 
 
 def make_deb(bundle: Path, release: Release, glibc: str, output: Path) -> None:
@@ -32,8 +32,8 @@ def make_deb(bundle: Path, release: Release, glibc: str, output: Path) -> None:
         (root / relative).parent.mkdir(parents=True, exist_ok=True)
         return root / relative
 
-    shutil.copytree(bundle, place("opt/estimgui"), symlinks=True)
-    place("usr/bin/estimgui").symlink_to("/opt/estimgui/estimgui")
+    shutil.copytree(bundle, place("usr/lib/estimgui"), symlinks=True)
+    place("usr/bin/estimgui").symlink_to("../lib/estimgui/estimgui")
     place("usr/share/doc/estimgui/licences").symlink_to(f"/{_RESOURCES}/licences")
     copies = {
         "applications/estimgui.desktop": PACKAGING / "linux/estimgui.desktop",

@@ -63,7 +63,7 @@ def _verify_deb(deb: Path, display: str) -> None:
         photograph_window(window, {}, display, "linux-deb")
     with step("linux: the .deb is removed and leaves nothing"):
         run(*_APT, "remove", "estimgui")
-        left = run(*_AS_ROOT, "find", "/etc", "/opt", "/usr", "/var/lib", "-name", "*estimgui*")
+        left = run(*_AS_ROOT, "find", "/etc", "/usr", "/var/lib", "-name", "*estimgui*")
         require(not left and "*.estim" not in globs.read_text(), f"Left behind:\n{left}")
 
 

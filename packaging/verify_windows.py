@@ -9,7 +9,7 @@ import pefile  # type: ignore[import-not-found]
 from msi import make_msi
 from screen import EVIDENCE, photograph_window, virtual_screen
 from wine import Wine, windows_10, windows_path
-from workspace import CACHE, built, emptied, files_under, require, step
+from workspace import CACHE, PACKAGING, built, emptied, files_under, require, run, step
 
 _INSTALLED = "Program Files/estimgui"
 # Windows puts it in the menu of all users, but Wine in that of whoever installs.
@@ -25,6 +25,8 @@ def verify_windows() -> None:
     prefix = CACHE / "windows/clean-wine"
     emptied(prefix).rmdir()
     with virtual_screen() as display, windows_10(prefix) as wine:
+        missing = wine.drive / "windows/system32/bcryptprimitives.dll"
+        run("ld", "-mi386pep", "--shared", "-e0", "-o", missing, PACKAGING / f"{missing.stem}.def")
         portable = _verify_portable(wine)
         _verify_install(wine, msi, portable)
         _verify_uninstall(wine, msi)

@@ -9,7 +9,7 @@ from pathlib import Path
 from toolchain import python_prefix
 from workspace import PINS, cached, run
 
-DEBIAN_PACKAGES = ["wine", "wine64"]
+DEBIAN_PACKAGES = ["binutils", "wine", "wine64"]
 
 
 def windows_path(path: Path) -> str:
