@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from estimgui.messages import percent, show
 from estimgui.panels.bootstrap import words
@@ -13,13 +14,16 @@ from estimgui.ui.plot.marks import Axis, Band, Chart, Curve, Mark
 from estimgui.ui.scene import Headline, Scene, row
 
 
-def _marks(path: Path, truth: float) -> list[Mark]:
+_SIZE_NAMES = ("n", *(f"{factor}n" for factor in GROWTH[1:]))
+
+
+def _marks(x: ArrayLike, path: Path, truth: float) -> list[Mark]:
     low, high = path.ends.T
     return [
-        Band(path.sizes, high, low, label="Percentile interval"),
-        Curve(path.sizes, low, weight="thin"),
-        Curve(path.sizes, high, weight="thin"),
-        Curve(path.sizes, path.estimates, label="Estimate"),
+        Band(x, high, low, label="Percentile interval"),
+        Curve(x, low, weight="thin"),
+        Curve(x, high, weight="thin"),
+        Curve(x, path.estimates, label="Estimate"),
         *truth_marks(truth, upright=False),
     ]
 
@@ -48,15 +52,20 @@ def draw(settings: MoreSettings, sample: Sample, result: MoreResult) -> Scene:
         row(
             Chart(
                 f"More resamples of the same {settings.n:,}",
-                Axis("Resamples", (left.sizes[0], max(100, resamples)), log=True, whole=True),
+                Axis(
+                    "Resamples",
+                    (left.sizes[0], 2 * 10 ** max(3, math.ceil(math.log10(resamples / 2)))),
+                    log=True,
+                    whole=True,
+                ),
                 y,
-                _marks(left, result.truth),
+                _marks(left.sizes, left, result.truth),
             ),
             Chart(
                 "More data",
-                Axis("Sample size n", (sizes[0], sizes[-1]), log=True, whole=True),
+                Axis("Sample size", (-0.1, len(GROWTH) - 0.85), categories=_SIZE_NAMES),
                 y,
-                _marks(right, result.truth),
+                _marks(np.arange(len(GROWTH)), right, result.truth),
             ),
         ),
         [

@@ -200,7 +200,6 @@ class BootstrapSettings(DataSettings):
         "Break up the pairs",
         "A mistake to learn from: resample x and y separately instead of in pairs.",
         when=lambda s: s.chosen.layout == "pairs",
-        more=lambda s: not s.separately,
     )
     level = level_setting(more=True)
 
@@ -273,7 +272,6 @@ class PopulationSettings(BootstrapSettings):
         "Share never reached",
         "A biased sample: this share of the lowest values can never be drawn.",
         Scale((0, 0.8), (0, 0.99)),
-        more=lambda s: not s.missed,
     )
 
     def reseed_label(self) -> str | None:
