@@ -19,6 +19,8 @@ class Attempt:
         self.answers = dict(earlier.answers) if earlier else {}
         self.revealed = set(earlier.revealed if earlier else ())
         """The steps whose answer the student has been shown."""
+        self.unchecked: dict[str, s.Answer] = {}
+        """What was in each step's answer box when the student left it."""
         self.is_homework = False
         self.sessions: dict[str, Session] = {}
         """By step, the scene as the student left it."""
@@ -32,6 +34,11 @@ class Attempt:
     @property
     def step(self) -> s.Step:
         return self.steps[self.index]
+
+    def unanswered(self) -> list[int]:
+        """The numbers of those steps."""
+        steps = enumerate(self.steps, 1)
+        return [number for number, step in steps if step.question and step.id not in self.answers]
 
     def opening_scene(self) -> Session:
         is_told = self.step.id in self.revealed and not isinstance(self.step.question, s.Challenge)

@@ -19,6 +19,7 @@ from estimgui.session.state import Session
 from estimgui.stats.draws import stream_key
 
 Quantities = Mapping[str, Any]
+_ACRONYM = re.compile(r"\b(mae|r?mse|sse|rss|mle|map|ols|sd|se|cv|mc|r2)\b")
 _TESTS = {"<=": "at most ", ">=": "at least ", "=": ""}
 
 
@@ -71,7 +72,8 @@ def _shortfall(condition: s.Condition, quantities: Quantities, is_named: bool) -
         return f"You have {found}, and {goal}" if found != show(None) else f"Keep trying: {goal}"
     name = re.sub(r"(.+interval)\[([01])\]", _name_end, condition.quantity)
     name = re.sub(r"\[(\d{1,6})\]", lambda item: f" no. {int(item[1]) + 1}", name)
-    return f"For {name.replace('_', ' ')} you have {found}, and {goal}"
+    name = _ACRONYM.sub(lambda word: word[0].upper(), name.replace("_", " "))
+    return f"For {name} you have {found}, and {goal}"
 
 
 def free_settings(step: s.Step, settings: Settings) -> set[str]:

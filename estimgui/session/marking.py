@@ -45,11 +45,13 @@ class Marks:
             if step.question
         ]
 
-    def by_student(self) -> Sheet:
+    def by_student(self, *, brief: bool = False) -> Sheet:
+        """With `brief`, the header gives only the steps' numbers."""
         questions = self._questions()
         header = ["Student", "File", "Score", "Out of", "Note"]
         for name, _, is_scored in questions:
-            header += [f"{name}: mark"] * is_scored + [f"{name}: answer"]
+            lead = name.partition(" ")[0] if brief else f"{name}:"
+            header += [f"{lead} mark"] * is_scored + [f"{lead} answer"]
         out_of = sum(is_scored for _, _, is_scored in questions)
         table = []
         for row in self.rows:

@@ -4,7 +4,7 @@ import json
 import pytest
 from msgspec.structs import replace
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSlider
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QPushButton, QSlider
 
 import estimgui
 from estimgui.cli import main
@@ -207,3 +207,16 @@ def test_a_lesson_loads_no_outside_file(user, tmp_path, markup):
         0
     ]
     assert "<img" not in shown.toHtml()
+
+
+def test_an_unchecked_answer_waits_and_the_hand_in_names_its_gaps(user, tmp_path):
+    (tmp_path / "lesson.estim").write_bytes(files.encode(LESSON))
+    student.give_id(user.open_file(tmp_path / "lesson.estim"), "Eve")
+    fill(user, "answer", "0,25")
+    user.keys("PgDown").keys("PgUp")
+    assert user.visible(QLineEdit, "answer")[0].text() == "0,25"
+    assert "and the goal is 3." in student.check(user.keys("PgDown").keys("PgDown"))
+    assert not any(each.text() == "Show the solution" for each in user.visible(QPushButton))
+    student.write(user.keys("PgDown"), "Because")
+    user.press("Save hand-in").pick_file(tmp_path / "eve")
+    assert "no answer for steps 1, 2." in user.message

@@ -10,9 +10,23 @@ from estimgui.session import schema as s
 from estimgui.session.fields import typed_number
 from estimgui.session.settings import Changes
 from estimgui.ui.store import Store
+from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import box, button
 
 LONGEST_TEXT = 20_000
+
+
+def _radio_style(theme: Theme) -> str:
+    """Qt's own ring all but vanishes in the dark, and does not grow for the projector."""
+    size, colour = theme.px(6) * 2, theme.hex
+    return f"""
+        QRadioButton::indicator {{
+            width: {size}px; height: {size}px; border-radius: {size // 2 + 2}px;
+            border: 2px solid {colour("quiet")}; background: {colour("field")};
+        }}
+        QRadioButton::indicator:checked {{ background: {colour("accent")}; }}
+        QRadioButton::indicator:focus {{ border-color: {colour("ink")}; }}
+    """
 
 
 class _OptionLabel(QLabel):
@@ -42,8 +56,10 @@ class AnswerBox(QWidget):
         self._essay: QPlainTextEdit | None = None
         column, said = box(self, spacing=7), earlier.text if earlier else ""
         if isinstance(question, s.ChoiceQuestion):
+            style = _radio_style(store.display.theme)
             for option in question.options:
                 self._radios.append(radio := QRadioButton(self))
+                radio.setStyleSheet(style)
                 radio.setAccessibleName(option.text)
                 radio.setChecked(option.text == said)
                 label = _OptionLabel(option.text, radio, self)

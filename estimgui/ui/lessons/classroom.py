@@ -102,6 +102,8 @@ class Classroom(QObject):
                 self._close()
                 self._source = None if hand_in or is_listed else path
                 self._play(attempt, path if hand_in else None, keeps_itself)
+            if path is None:
+                self._window.banner.confirm("Your unsaved work is back.")
 
         def fail(error: Exception) -> None:
             is_input = isinstance(error, InputError)
@@ -122,8 +124,15 @@ class Classroom(QObject):
     def _play(self, attempt: Attempt, path: Path | None, keeps_itself: bool) -> None:
         attempt.is_homework = not keeps_itself
         self._documents.lesson = HandInFile(attempt, path, keeps_itself, self._window)
-        hand_in = ("Save hand-in", self._documents.save)
+        hand_in = ("Save hand-in", partial(self._documents.save, then=self._mention_gaps))
         self.playback.begin(attempt, ("Finish", self._finish) if keeps_itself else hand_in)
+
+    def _mention_gaps(self) -> None:
+        if gaps := self.attempt and self.attempt.unanswered():
+            steps = f"step{'s' * (len(gaps) > 1)} {', '.join(map(str, gaps))}"
+            self._window.banner.warn(
+                f"Saved, with no answer for {steps}. An answer counts once you press Check."
+            )
 
     def _finish(self) -> None:
         """Leave a lesson of the course, and offer the next."""

@@ -12,6 +12,8 @@ from estimgui.session import files
 from estimgui.session.lesson import LessonRules
 from estimgui.session.schema import MOST_STEPS, SavedTable, Step
 from estimgui.session.settings import resolve
+from estimgui.session.sources import DataSettings, Named
+from estimgui.session.state import Session
 from estimgui.ui.lessons.question_form import Form
 from estimgui.ui.lessons.saveables import DraftFile
 from estimgui.ui.lessons.step_form import StepForm
@@ -39,9 +41,15 @@ class Editor(Form):
         self._personal = self.tick("Give each student their own sample", draft.lesson.personal)
         self._list = QListWidget(self)
         self._list.setAccessibleName("Steps")
-        self._list.setFixedHeight(self.theme.px(76))
+        self._list.setFixedHeight(self.theme.px(92))
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._how = plain_label(_HOW, self, wrap=True)
+        self._start: Session | None = None
+        self._scene_tools = self.group(
+            replace_scene := button("Replace its scene", self, self._replace_scene),
+            set_reveal := button("Reveal this scene", self, self._set_reveal),
+            across=True,
+        )
         self._tools = self.group(
             self.group(
                 button("Up", self, partial(self._move, -1)),
@@ -49,16 +57,13 @@ class Editor(Form):
                 button("Delete", self, self._delete),
                 across=True,
             ),
-            self.group(
-                replace_scene := button("Replace its scene", self, self._replace_scene),
-                set_reveal := button("Reveal this scene", self, self._set_reveal),
-                across=True,
-            ),
+            self._scene_tools,
         )
         replace_scene.setToolTip("The step opens on the scene now in sight")
         set_reveal.setToolTip(
             "Once the question is answered, the step turns to the scene now in sight"
         )
+        self._title.setFont(self.theme.font(bold=True))
         add = button("Add this scene as a step", self, self.add_step)
         content = QWidget(self)
         self._column = box(
@@ -76,6 +81,7 @@ class Editor(Form):
         box(self, scrolling(content, self), box(None, *closing, across=True, margin=8), spacing=0)
         self._list.currentRowChanged.connect(self._choose)
         self.edited.connect(self._keep)
+        self._store.changed.connect(self._notice_scene)
         self._set_steps(
             draft.lesson.steps, min(draft.chosen, len(draft.lesson.steps) - 1), go=False
         )
@@ -125,16 +131,25 @@ class Editor(Form):
             self.restore_scene()
         step = self._steps[row]
         rules = self._rules()
+        self._start = start = rules.start(step, "")
+        self._notice_scene()
         told = rules.revealed(step, "")
         draw = self._window.load_drawing(told.panel).draws[told.view.id]
 
         def show_form(outcome: Outcome) -> None:
-            self._form = StepForm(step, rules.start(step, "").settings, outcome, self.theme, self)
+            self._form = StepForm(step, start.settings, outcome, self.theme, self)
             self._form.edited.connect(self._keep)
             self._column.insertWidget(self._column.count() - 1, self._form)
 
         work = partial(work_out, Request(told.view, told.settings, told.table), draw)
         self._runner.submit(work, show_form, self._window.report_failure, wait=0.1)
+
+    def _notice_scene(self) -> None:
+        """The two buttons light up once the scene in sight is not the step's own."""
+        now, start = self._store.session, self._start
+        is_same = start and (start.place, start.settings) == (now.place, now.settings)
+        has_reveal = any(step.reveal for step in self._steps[self._draft.chosen :][:1])
+        self._scene_tools.setEnabled(not is_same or has_reveal or now.table is not None)
 
     def _rules(self) -> LessonRules:
         """For the chosen step alone."""
@@ -154,10 +169,12 @@ class Editor(Form):
             self._window.banner.warn(f"A lesson has at most {MOST_STEPS} steps; start another.")
             return
         settings, (scene, tables) = session.settings, files.scene_in_sight(session)
+        # Students keep to the step's data unless its writer says otherwise.
         controls = tuple(
             key
             for key, each in settings.declared.items()
             if each.is_shown(settings) and not resolve(each.more, settings)
+            if not (isinstance(each, Named) or key in DataSettings.declared)
         )
         step = Step(uuid.uuid4().hex[:8], session.view.question, scene, controls=controls)
         self._set_steps([*steps, step], len(steps), tables, go=False)

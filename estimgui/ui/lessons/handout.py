@@ -1,11 +1,20 @@
 """A lesson as a PDF to print, with or without its answers."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF
-from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QPdfWriter, QTextCharFormat, QTextCursor
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtGui import (
+    QImage,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+)
 
 from estimgui.messages import show
 from estimgui.session import schema as s
@@ -20,14 +29,18 @@ from estimgui.ui.scene import Scene
 from estimgui.ui.theme import Theme
 
 _FIGURE = "\ue001"
-_RULED = "\\_" * 80
+_RULED = "\\_" * 104
+_PAPER = Theme(text_scale=0.92)
+_FIGURE_SHARES = (0.86, 0.76, 0.66)
+"""Of the page's width. A figure shrinks where that keeps its step on the page."""
+_FOOT = 22
 
 
 @dataclass(frozen=True)
 class Handout:
     title: str
-    markdown: str
-    scenes: list[Scene]
+    parts: list[tuple[str, Scene | None]]
+    """Markdown, and the figure that goes in it. A part is kept on one page where it fits."""
     formulas: dict[Source, Formula]
 
 
@@ -35,43 +48,114 @@ def _literal(text: str) -> str:
     return re.sub(r"([^\w\s]|_)", lambda m: "\\" + m[1] if m[1].isascii() else m[1], text)
 
 
+def _led(lead: str, markdown: str) -> str:
+    """A formula on a line of its own stays there."""
+    return f"**{lead}**" + ("\n\n" if markdown.startswith("$$") else " ") + markdown
+
+
 def _question(rules: LessonRules, step: s.Step, student: str, with_answers: bool) -> list[str]:
     question = step.question
-    parts = [f"**Question.** {question.prompt}"] if question else []
+    parts = [_led("Question.", question.prompt)] if question else []
     if isinstance(question, s.ChoiceQuestion):
         for option in question.options:
-            box, why = (
-                ("☑" if option.right else "☐", option.feedback) if with_answers else ("☐", "")
-            )
-            parts.append(f"{box} {_literal(option.text)}" + (f" — {why}" if why else ""))
+            text, why = _literal(option.text), option.feedback * with_answers
+            line = f"☑ **{text}**" if with_answers and option.right else f"☐ {text}"
+            parts.append(f"{line} — {why}" if why else line)
     elif question and not with_answers:
-        parts += ["\u00a0", _RULED] * (3 if isinstance(question, s.TextQuestion) else 1)
+        parts += [_RULED] * (4 if isinstance(question, s.TextQuestion) else 1)
     elif isinstance(question, s.Measured):
         varies = " for the sample shown" if rules.lesson.personal else ""
         parts.append(f"**Answer{varies}:** {show(rules.right_number(step, question, student), 4)}")
-    return parts + ([f"**Solution.** {step.solution}"] if with_answers and step.solution else [])
+    return parts + ([_led("Solution.", step.solution)] if with_answers and step.solution else [])
+
+
+def _unanswered(scene: Scene, step: s.Step) -> Scene:
+    if step.hide_answer:
+        scene = staging.covered(without_answer(scene), step)
+    return replace(scene, sentence="") if step.question else scene
 
 
 def compose(
     rules: LessonRules, student: str, with_answers: bool, load_drawing: Callable[[str], Drawing]
 ) -> Handout:
     """The slow half, safe on any thread."""
-    lesson, scenes = rules.lesson, []
-    parts = [f"# {_literal(lesson.title)}"]
+    lesson = rules.lesson
+    byline = "With answers" if with_answers else "Name: " + (_literal(student) or "\\_" * 50)
+    parts: list[tuple[str, Scene | None]] = [(f"## {_literal(lesson.title)}\n\n{byline}", None)]
     for number, step in enumerate(lesson.steps, 1):
         report(number / len(lesson.steps))
         session = (rules.revealed if with_answers else rules.start)(step, student)
         draw = load_drawing(session.panel).draws[session.view.id]
         scene = work_out(Request(session.view, session.settings, session.table), draw).scene
-        parts += [f"### {number}. {_literal(step.title)}", step.text.replace(_FIGURE, "")]
+        lines = [f"### {number}. {_literal(step.title)}", step.text.replace(_FIGURE, "")]
         if scene:
-            if step.hide_answer and not with_answers:
-                scene = staging.covered(without_answer(scene), step)
-            scenes.append(staging.still(scene))
-            parts.append(_FIGURE)
-        parts += _question(rules, step, student, with_answers)
-    markdown = "\n\n".join(parts)
-    return Handout(lesson.title, markdown, scenes, {f: typeset(*f) for f in formulas_in(markdown)})
+            scene = staging.still(scene if with_answers else _unanswered(scene, step))
+            lines.append(_FIGURE)
+        parts.append(("\n\n".join(lines + _question(rules, step, student, with_answers)), scene))
+    formulas = {each: typeset(*each) for markdown, _ in parts for each in formulas_in(markdown)}
+    return Handout(lesson.title, parts, formulas)
+
+
+def _laid_out(
+    markdown: str, image: QImage | None, formulas: Mapping[Source, Formula], width: int
+) -> QTextDocument:
+    document = SealedDocument()
+    document.setDefaultFont(_PAPER.font())
+    set_prose(document, markdown, formulas, _PAPER, width - 10, 4)
+    cursor, ink = QTextCursor(document), QTextCharFormat()
+    ink.setForeground(_PAPER.colour("ink"))  # Not the window's, which may be light on dark.
+    cursor.select(QTextCursor.SelectionType.Document)
+    cursor.mergeCharFormat(ink)
+    if image and not (cursor := document.find(_FIGURE)).isNull():
+        add_picture(cursor, image)
+    document.setTextWidth(width)
+    return document
+
+
+class _Pages:
+    """Fills numbered pages from the top."""
+
+    def __init__(self, writer: QPdfWriter, painter: QPainter, handout: Handout) -> None:
+        self._writer, self._painter, self._handout = writer, painter, handout
+        self._width, self._height = writer.width(), writer.height() - _FOOT
+        self._number, self._used = 0, 0.0
+        self._turn()
+
+    def _turn(self) -> None:
+        if self._number:
+            self._writer.newPage()
+        self._number, self._used = self._number + 1, 0
+        self._painter.setFont(_PAPER.font(11))
+        self._painter.setPen(_PAPER.colour("quiet"))
+        self._painter.drawText(
+            QRectF(0, self._height, self._width, _FOOT),
+            Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom,
+            f"{self._handout.title} · {self._number}",
+        )
+
+    def _draw(self, document: QTextDocument, top: float, height: float) -> None:
+        self._painter.save()
+        self._painter.translate(0, self._used - top)
+        document.drawContents(self._painter, QRectF(0, top, self._width, height))
+        self._painter.restore()
+        self._used += height + 10
+
+    def add(self, markdown: str, scene: Scene | None) -> None:
+        image, versions = Figure(scene).image() if scene else None, []
+        for share in _FIGURE_SHARES:
+            if image:
+                image.setDevicePixelRatio(image.width() / (self._width * share))
+            document = _laid_out(markdown, image, self._handout.formulas, self._width)
+            if self._used + document.size().height() <= self._height:
+                self._draw(document, 0, document.size().height())
+                return
+            versions.append(document)
+        # It starts a page, and runs on to further ones if it has to.
+        document, whole = versions[0], versions[0].size().height()
+        document.setPageSize(QSizeF(self._width, self._height))
+        for page in range(document.pageCount()):
+            self._turn()
+            self._draw(document, page * self._height, min(whole, self._height))
 
 
 def pdf(handout: Handout) -> bytes:
@@ -81,26 +165,9 @@ def pdf(handout: Handout) -> bytes:
     writer.setResolution(96)
     writer.setTitle(handout.title)
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF(18, 16, 18, 16), QPageLayout.Unit.Millimeter)
-    width, height, theme = writer.width(), writer.height(), Theme()
-    document = SealedDocument()
-    document.setDefaultFont(theme.font())
-    set_prose(document, handout.markdown, handout.formulas, theme, width - 10, 4)
-    cursor, ink = QTextCursor(document), QTextCharFormat()
-    ink.setForeground(theme.colour("ink"))  # Not the window's, which may be light on dark.
-    cursor.select(QTextCursor.SelectionType.Document)
-    cursor.mergeCharFormat(ink)
-    cursor.setPosition(0)
-    for scene in handout.scenes:
-        if not (cursor := document.find(_FIGURE, cursor)).isNull():
-            image = Figure(scene).image()
-            image.setDevicePixelRatio(image.width() / (width * 0.86))
-            add_picture(cursor, image)
-    document.setPageSize(QSizeF(width, height))
+    writer.setPageMargins(QMarginsF(18, 13, 18, 10), QPageLayout.Unit.Millimeter)
     with QPainter(writer) as painter:
-        for page in range(document.pageCount()):
-            if page:
-                writer.newPage()
-                painter.translate(0, -height)
-            document.drawContents(painter, QRectF(0, page * height, width, height))
+        pages = _Pages(writer, painter, handout)
+        for markdown, scene in handout.parts:
+            pages.add(markdown, scene)
     return bytes(buffer.data().data())

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QDialog, QProgressBar, QTableView, QTabWidget
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QTableView, QTabWidget
 
 from estimgui.messages import InputError
 from estimgui.session.marking import Marks, mark_folder, open_lesson
@@ -35,6 +35,10 @@ class MarksDialog(QDialog):
         self.status = plain_label("Marking…", self, wrap=True)
         self.progress, self._sheets = QProgressBar(self), QTabWidget(self)
         self.progress.setAccessibleName("Progress")
+        self.cell = QPlainTextEdit(self, readOnly=True)
+        self.cell.setAccessibleName("The chosen cell")
+        self.cell.setPlaceholderText("Click a cell to read all of it.")
+        self.cell.setFixedHeight(window.store.display.theme.px(84))
         self._tools = [
             button("Open this hand-in", self, self._open),
             button("Save as CSV…", self, self._save),
@@ -42,7 +46,7 @@ class MarksDialog(QDialog):
         for tool in self._tools:
             tool.setEnabled(False)
         row = box(None, *self._tools, None, button("Close", self, self.close), across=True)
-        box(self, self.status, self.progress, self._sheets, row, margin=10)
+        box(self, self.status, self.progress, self._sheets, self.cell, row, margin=10)
         runner = Runner(self)
         runner.submit(
             partial(_mark, window.store.session.registry, lesson, folder),
@@ -62,9 +66,15 @@ class MarksDialog(QDialog):
         self.marks = marks
         self.progress.hide()
         self.status.setText(marks.tally())
-        self._students = dialogs.sheet("By student", *marks.by_student(), self)
+        self._students = dialogs.sheet("By student", *marks.by_student(brief=True), self)
         self._students.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self._students.selectRow(0)
+        for column in range(self._students.model().columnCount()):
+            width = min(self._students.columnWidth(column), self.width() // 5)
+            self._students.setColumnWidth(column, width)
+        self._students.selectionModel().currentChanged.connect(
+            lambda cell, _: self.cell.setPlainText(str(cell.data() or ""))
+        )
         self._students.doubleClicked.connect(self._open)
         self._sheets.addTab(self._students, "By student")
         self._sheets.addTab(dialogs.sheet("By question", *marks.by_question(), self), "By question")

@@ -54,10 +54,12 @@ class Playback(QObject):
         step, self.card = attempt.step, None
         scene = attempt.sessions.get(step.id) or attempt.opening_scene()
         is_secret = step.id not in attempt.revealed
-        # The projector folds the controls away, but a step shows only those that it needs.
-        self._store.show(hide_answer=step.hide_answer and is_secret, controls=True)
+        # The projector folds the controls away. A step unfolds its own, unless they are only data.
+        unfolds = not self._store.display.theme.projector or step.controls != ("typed",)
+        self._store.show(hide_answer=step.hide_answer and is_secret, controls=unfolds)
         self._store.switch_history(History(scene))
         self.show_step()
+        self._store.announce(f"Step {attempt.index + 1}: {step.title}")
 
     def show_step(self) -> None:
         if (attempt := self.attempt) is None:

@@ -66,6 +66,7 @@ class Player(QWidget):
         self._area.verticalScrollBar().rangeChanged.connect(self._show_news)
         buttons = box(None, back, again, onward, across=True, margin=8, spacing=4)
         box(self, trail, self._area, buttons, spacing=0)
+        onward.setFocus()  # The last step took the focus with it.
 
     def _follow(self, widget: QWidget) -> None:
         self._news = widget

@@ -19,6 +19,7 @@ KINDS = {
     "text": "Free text",
 }
 TESTS = {"<=": "is at most", ">=": "is at least", "=": "is"}
+_ONE_PERCENT = s.NumberQuestion("", tolerance=0.01, relative=True)
 _OPTIONS, _CONDITIONS = 6, 3
 
 
@@ -105,7 +106,7 @@ class QuestionForm(Form):
             row = self.group(self.group(text, right, across=True), feedback)
             self._options.append((row, text, right, feedback))
 
-        measured = question if isinstance(question, s.Measured) else s.NumberQuestion("")
+        measured = question if isinstance(question, s.Measured) else _ONE_PERCENT
         self._quantity = self.chooser("Right answer", quantities, measured.quantity)
         margin = (
             f"{100 * measured.tolerance:.10g}%"

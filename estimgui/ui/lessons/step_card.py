@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from estimgui.messages import InputError, show
@@ -69,7 +70,8 @@ class StepCard(QWidget):
         if question := step.question:
             card = QWidget(self)
             tint(card, theme, "tint")
-            self.answer_box = answers = AnswerBox(question, earlier, store, card)
+            filled = earlier or attempt.unchecked.get(step.id)
+            self.answer_box = answers = AnswerBox(question, filled, store, card)
             answers.submitted.connect(self.check)
             answers.edited.connect(self._keep_text)
             answers.guessed.connect(self.guessed)
@@ -86,6 +88,10 @@ class StepCard(QWidget):
         self._offer_solution(is_unmarked and bool(earlier or not (question and attempt.student)))
         if earlier and not is_unmarked:
             self._submit(earlier, is_new=False)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.answer_box:
+            self._attempt.unchecked[self._step.id] = self.answer_box.answer()
 
     def _prose(self, name: str, markdown: str, parent: QWidget) -> Prose:
         prose = Prose(self.theme, parent, grows=True)

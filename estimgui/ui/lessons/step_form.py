@@ -12,7 +12,7 @@ from estimgui.ui.outcome import Outcome
 from estimgui.ui.plot.marks import Chart
 from estimgui.ui.scene import Grid, panes
 from estimgui.ui.theme import Theme
-from estimgui.ui.widgets import box
+from estimgui.ui.widgets import box, plain_label
 
 
 def _quantities(outcome: Outcome) -> list[tuple[str, str]]:
@@ -62,18 +62,31 @@ class StepForm(Form):
         )
         self._question.edited.connect(self.edited)
         self._solution = self.prose("Worked solution", step.solution, 3)
-        controls = self.group("Students may change:", *self._controls.values())
+        moved = ", ".join(resolve(settings.declared[key].label, settings) for key in step.reveal)
+        reveal = plain_label(f"Once it is answered, these change: {moved}.", self, wrap=True)
+        reveal.setVisible(bool(moved))
+        controls = self.group(*self._controls.values())
         box(
             self,
+            self._heading("Title and text"),
             self._title,
             self._text,
+            self._heading("Question"),
             self._question,
             self._solution,
             self._hide,
             covers,
+            reveal,
+            self._heading("Students may change"),
             controls,
             None,
         )
+
+    def _heading(self, text: str) -> QWidget:
+        label = plain_label(text, self)
+        label.setFont(self.theme.font(bold=True))
+        label.setContentsMargins(0, 6, 0, 0)
+        return label
 
     def applied_to(self, step: Step) -> Step:
         return replace(
