@@ -68,6 +68,13 @@ class LinearFit:
     def degrees_of_freedom(self) -> int:
         return len(self.residuals) - self.rank
 
+    @property
+    def notices_beside_a_penalty(self) -> list[Notice]:
+        """The obstacle, worded for where a penalised fit still has an answer."""
+        if self.obstacle is None:
+            return []
+        return [Notice(self.obstacle.id, f"For least squares: {self.obstacle.text}")]
+
     @cached_property
     def sse(self) -> float:
         return float(self.residuals @ self.residuals)

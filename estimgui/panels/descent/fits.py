@@ -7,15 +7,10 @@ from estimgui.panels.descent.settings import ProblemSettings
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.arrays import Floats, Ints
-from estimgui.ui.kit.cell_edits import snapped
+from estimgui.ui.kit.cell_edits import dropped
 from estimgui.ui.plot.marks import Area, Axis, Chart, Curve, Mark, Points, Role, Shape
 
 _MOST_POINTS = 1000
-
-
-def _keeping(settings: ProblemSettings, changes: Changes) -> Changes:
-    """Moving a point makes the data typed, which must not restart the descent."""
-    return {**changes, "start": settings.start, "standardize": settings.standardize}
 
 
 def _points(
@@ -28,8 +23,9 @@ def _points(
     label: str = "",
 ) -> Points:
     def move(index: int, x: float, y: float) -> Changes:
-        cells = {"x": snapped(x, sample["x"]), up: snapped(y, sample[up])}
-        return _keeping(settings, sample.moved(int(rows[index]), **cells))
+        changes = dropped(sample, int(rows[index]), x=x, **{up: y})
+        # Moving a point makes the data typed, which must not restart the descent.
+        return {**changes, "start": settings.start, "standardize": settings.standardize}
 
     return Points(
         sample["x"][rows],
@@ -72,7 +68,7 @@ def predictions_chart(settings: ProblemSettings, sample: Sample, run: Run) -> Ch
 def classes_chart(settings: ProblemSettings, sample: Sample, run: Run) -> Chart:
     marks: list[Mark] = []
     if (now := run.position) is not None and (side := _side_of_ones(now, sample)) is not None:
-        marks.append(Area(*side, role="rival2", opacity=0.1, weight="thin", fit=False))
+        marks.append(Area(*side, role="rival2", opacity=0.1, label="Says 1", fit=False))
         marks.append(Curve(*side[:, :2], weight="thick", label="Now", fit=False))
     best = optimum_of(run.problem)
     if best is not None and (side := _side_of_ones(best, sample)) is not None:

@@ -34,7 +34,7 @@ def _bowls(entries: list[history.Entry]) -> Chart:
         x = lane + scale * inside
         marks += trail(run, x, inside**2, role, "", line="solid")
         if len(inside) < len(errors):
-            marks.append(Text(lane, top, f"left at step {len(inside):,}", role=role))
+            marks.append(Text(lane, top, f"out at step {len(inside):,}", role=role))
         marks.append(Handle(f"Start {name}", x[0], inside[0] ** 2, mover(lane), along="x"))
     names = [f"{name}: {show(run.tuning.rate)}" for run, _, name in entries]
     return Chart(
@@ -61,6 +61,7 @@ def draw(settings: HuntSettings, sample: Sample, result: HuntResult) -> Scene:
             ]
             for run, _, name in entries
         ],
+        answers=(1, 3),
     )
     headlines = [
         Headline(f"{name}: η = {show(run.tuning.rate)}", *wording.headline(run), role)
@@ -82,5 +83,5 @@ def _reading(runs: list[Run]) -> str:
         return f"{rule}, and none of these rates makes it smaller. Try one below 1."
     return (
         f"{rule}. The closer that is to 0, the faster it converges: "
-        f"no rate here beats {show(quickest.tuning.rate)}."
+        f"none here is faster than η = {show(quickest.tuning.rate)}."
     )

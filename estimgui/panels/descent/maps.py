@@ -14,6 +14,7 @@ from estimgui.session.settings import Changes
 from estimgui.stats.arrays import Floats
 from estimgui.stats.descent_problems import Problem
 from estimgui.stats.surfaces import Quadratic
+from estimgui.ui.kit.cell_edits import rounded_within
 from estimgui.ui.plot.marks import (
     Axis,
     Bundle,
@@ -63,7 +64,17 @@ def curve_chart(run: Run) -> Chart:
             x + arm, loss + path.gradients[now, 0] * arm, role="theory", label="Tangent", fit=False
         ),
         *trail(run, xs[: now + 1], losses[: now + 1], "estimate", "Path"),
-        Segments(x, loss, x + move, loss, arrows=True, role="error", label="Next step", fit=False),
+        Segments(
+            x,
+            loss,
+            x + move,
+            loss,
+            arrows=True,
+            role="error",
+            label="Next step",
+            fit=False,
+            answer=True,
+        ),
         Handle("Start", float(xs[0]), float(losses[0]), start_on_curve, along="x"),
     ]
     top = float(heights.max())
@@ -114,14 +125,13 @@ def contour_chart(
     middle, reach = _frame(settings, problem, start[-2:])
 
     def start_at(x: float, y: float) -> Changes:
-        decimals = 2 - math.floor(math.log10(reach))
-        working = np.array([*start[:-2], round(x, decimals), round(y, decimals)])
+        working = np.array([*start[:-2], rounded_within(x, reach), rounded_within(y, reach)])
         return {"start": tuple(problem.in_units(working).tolist())}
 
     marks: list[Mark] = [_level_lines(problem, middle, reach)]
     if others := problem.surface.minima[1:]:
         x, y = np.array(others).T
-        marks.append(Points(x, y, shape="cross", label="Local", answer=True, fit=False))
+        marks.append(Points(x, y, shape="cross", label="Local minimum", answer=True, fit=False))
     if settings.is_simulated and settings.kind.data and settings.kind.data.has_gap:
         x, y = problem.working(np.array(VALLEY_TRUTH))
         marks.append(Points(x, y, role="truth", shape="diamond", size=11, label="Truth"))
@@ -138,7 +148,7 @@ def contour_chart(
     title = settings.kind.loss_name
     if len(start) > 2:
         title += " at the best intercept" if best is not None else " at intercept 0"
-    return Chart(title, x_axis, y_axis, marks, equal=True, hint="Click to start", click=start_at)
+    return Chart(title, x_axis, y_axis, marks, equal=True, hint="Click a start", click=start_at)
 
 
 def _axis_names(settings: ProblemSettings, sample: Sample) -> list[str]:

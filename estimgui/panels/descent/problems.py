@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from estimgui.session.kit.hand_line import require_rows
+from estimgui.session.kit.rows import STUDY_HOURS, require_rows
 from estimgui.session.memo import Memo
 from estimgui.session.sample import Sample
 from estimgui.stats.arrays import Floats
@@ -80,7 +80,7 @@ LINE_DATA = Data(
     line_problem,
     _line,
     30,
-    {"hours": [1, 2, 3, 4, 5], "score": [52, 56, 65, 68, 75]},
+    STUDY_HOURS,
     "law_schools",
 )
 PROBLEMS = {

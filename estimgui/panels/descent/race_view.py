@@ -6,7 +6,7 @@ from estimgui.messages import count, show
 from estimgui.panels.descent import history, wording
 from estimgui.panels.descent.maps import contour_chart, trail
 from estimgui.panels.descent.race_model import RaceResult, RaceSettings
-from estimgui.panels.descent.runs import Run
+from estimgui.panels.descent.runs import Run, in_a_list
 from estimgui.session.sample import Sample
 from estimgui.stats.optimizers import OPTIMIZERS
 from estimgui.ui.plot.marks import SERIES
@@ -31,6 +31,7 @@ def draw(settings: RaceSettings, sample: Sample, result: RaceResult) -> Scene:
         "Standings",
         ["Optimizer", "Verdict", "Steps needed"],
         [[run.optimizer.label, wording.verdict(run), wording.steps_needed(run)] for run in runs],
+        answers=(1, 2),
     )
     losses = history.excess_chart([(run, role, "") for run, role, _ in entries])
     limit = min((run.outcome.rate_limit for run in runs if run.outcome.rate_limit), default=None)
@@ -77,7 +78,7 @@ def _reading(runs: Sequence[Run], arrived: Sequence[Run]) -> str:
     fewest = winner.outcome.steps_to_converge
     tied = [run.optimizer.label for run in arrived if run.outcome.steps_to_converge == fewest]
     verb = "gets there first" if len(tied) == 1 else "tie"
-    text = f"{' and '.join(tied)} {verb}, in {_took(winner)}."
+    text = f"{in_a_list(tied)} {verb}, in {_took(winner)}."
     if not winner.optimizer.uses_rate:
         return (
             text

@@ -14,6 +14,13 @@ from estimgui.stats.descent_problems import Problem
 from estimgui.stats.optimizers import Optimizer, Path, Tuning, descend
 
 MOST_ROW_VISITS = 10**9
+_HOPELESS = (
+    Verdict.CYCLES,
+    Verdict.DIVERGES,
+    Verdict.NO_MINIMUM,
+    Verdict.LOCAL_MINIMUM,
+    Verdict.STUCK,
+)
 _ROUND_LENGTHS = (20, 50, 100, 200, 500, 1000, 2000, 5000, MOST_STEPS)
 
 
@@ -58,7 +65,7 @@ class Run:
 
     @property
     def never_arrives(self) -> bool:
-        return self.outcome.verdict in (Verdict.CYCLES, Verdict.DIVERGES, Verdict.NO_MINIMUM)
+        return self.outcome.verdict in _HOPELESS
 
 
 _judged: Memo[tuple[Path, Outcome]] = Memo(10)
@@ -94,6 +101,11 @@ def optimum_of(problem: Problem) -> Floats | None:
     return None if best is None else problem.in_units(best)
 
 
+def in_a_list(names: list[str]) -> str:
+    """`A`, `A and B`, `A, B and C`."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
 def explanations(runs: Mapping[str, Run]) -> list[Notice]:
     """Why any quantity of these named runs is undefined."""
     first = next(iter(runs.values()))
@@ -114,8 +126,7 @@ def explanations(runs: Mapping[str, Run]) -> list[Notice]:
         if each.outcome.steps_to_converge is None and not each.is_lost
     ]
     if late:
-        who = " and ".join(late) + (" has" if len(late) == 1 else " have")
-        text = f"{who} not settled at the best point within {count(first.horizon, 'step')}."
+        text = f"{in_a_list(late)} did not settle at the best point, so no step count is known."
         notices.append(Notice("not_converged", text))
     return notices
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from estimgui.panels.descent.problems import LINE_DATA, PROBLEMS, Kind
 from estimgui.session.fields import Choice, Integer, Number, Scale, Toggle, Vector
+from estimgui.session.kit.rows import on_example
 from estimgui.session.settings import Settings
 from estimgui.session.sources import (
     ORIGIN,
@@ -43,8 +44,9 @@ def steps_taken(default: Callable[["ProblemSettings"], int]) -> Integer:
 def _column(key: str, label: str, meaning: str) -> Column:
     def default(settings: "ProblemSettings") -> str:
         data = settings.kind.data
-        is_usual = data and settings.source == "example" and settings.example == data.example
-        return data.example_columns.get(key, "") if data and is_usual else ""
+        return (
+            data.example_columns.get(key, "") if data and on_example(settings, data.example) else ""
+        )
 
     def suits(settings: "ProblemSettings", values: Floats) -> bool:
         is_class = key == "y" and bool(settings.kind.data and settings.kind.data.has_classes)

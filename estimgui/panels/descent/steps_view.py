@@ -38,7 +38,17 @@ def _layout(settings: StepsSettings, sample: Sample, run: Run) -> Layout:
     across, up = run.path.steps[run.now, -2:]
     paths = [
         *trail(run, x, y, "estimate", "Path"),
-        Segments(x[-1], y[-1], x[-1] + across, y[-1] + up, arrows=True, role="error", fit=False),
+        Segments(
+            x[-1],
+            y[-1],
+            x[-1] + across,
+            y[-1] + up,
+            arrows=True,
+            role="error",
+            label="Next step",
+            fit=False,
+            answer=True,
+        ),
     ]
     contours = contour_chart(settings, sample, run, paths)
     fit_chart = FIT_CHARTS.get(settings.problem)
@@ -72,7 +82,7 @@ def _updates(run: Run, is_scaled: bool) -> Grid:
     title = f"The last {_PAGE} updates" if first else "Each update"
     if is_scaled:
         title += " (gradient and step are standardised)"
-    return Grid(title, header, rows, highlight=len(rows) - 1)
+    return Grid(title, header, rows, highlight=len(rows) - 1, answers=(header.index("Step"),))
 
 
 def _headlines(result: StepsResult) -> list[Headline]:

@@ -21,6 +21,7 @@ _SHORT_VERDICTS = {
     Verdict.LOCAL_MINIMUM: "local minimum",
 }
 _CRAWL = 200
+_STALL = 10**7
 
 
 def point(values: Floats | None, digits: int = 3) -> str:
@@ -47,10 +48,7 @@ def steps_needed(run: Run) -> str:
         return show(run.outcome.steps_to_converge)
     if run.never_arrives:
         return "never"
-    if run.problem.surface.optimum is None:
-        return "undefined"
-    is_at_rest = run.outcome.verdict in (Verdict.LOCAL_MINIMUM, Verdict.STUCK)
-    return "not there" if is_at_rest else f"over {run.horizon:,}"
+    return "undefined" if run.problem.surface.optimum is None else f"over {run.horizon:,}"
 
 
 def reading(run: Run, can_standardize: bool) -> str:
@@ -77,6 +75,11 @@ def reading(run: Run, can_standardize: bool) -> str:
                 "Each batch points a slightly different way, so the path jitters instead of "
                 "settling. A smaller rate or a larger batch calms it."
             )
+    if outcome.verdict is Verdict.DESCENDING and run.optimizer.uses_batches:
+        return (
+            "Each batch points a slightly different way, so the path jitters, but on average it "
+            "goes downhill. More steps bring it closer; a larger batch calms it."
+        )
     return {
         Verdict.CYCLES: "The rate is exactly at the limit: each step jumps to the same height on "
         "the other side, so it bounces for ever.",
@@ -117,6 +120,11 @@ def _how_it_converges(run: Run) -> str:
     curvatures = surface.curvatures
     is_slow = needed is None or needed > _CRAWL
     if is_slow and run.optimizer.is_linear and curvatures[0] > 50 * curvatures[-1]:
+        if needed is None or needed > _STALL:
+            return (
+                "The valley's floor is so flat that descent all but stops where it first meets it. "
+                "It converges only in theory: where it stalls depends on the start."
+            )
         return (
             "The steep walls of the valley limit the rate, and along its nearly flat floor the "
             "steps are tiny. It converges, but at a crawl."

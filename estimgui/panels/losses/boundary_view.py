@@ -5,22 +5,23 @@ from scipy.special import expit
 
 from estimgui.messages import percent, show
 from estimgui.panels.losses.boundary_model import BoundaryResult, BoundarySettings
-from estimgui.panels.losses.marks import across, data_points, dropped, equation
+from estimgui.panels.losses.marks import across, data_points
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
-from estimgui.ui.kit.cell_edits import snapped
+from estimgui.ui.kit.cell_edits import dropped, snapped
+from estimgui.ui.kit.hand_line import equation
 from estimgui.ui.plot.marks import Axis, Band, Chart, Curve, Handle, Mark, Points, Rule
 from estimgui.ui.scene import Headline, Scene, SliderHint, row
 
 
 def draw(settings: BoundarySettings, sample: Sample, result: BoundaryResult) -> Scene:
-    y = sample["y"]
+    y, line = sample["y"], result.regression
     passes = int(result.passed.sum())
     span = (float(y.min()), float(y.max())) if np.ptp(y) else None
     return Scene(
         row(_regression(sample, result), _classification(sample, result)),
         [
-            Headline("Regression line", equation(result.regression), role="estimate"),
+            Headline("Regression line", equation(line) if line else show(None), role="estimate"),
             Headline("Pass", f"{passes:,}", f"of {len(sample):,}", "rival2"),
             Headline("Boundary", show(result.boundary), "where the chance is ½", "theory"),
             Headline("Classed correctly", percent(result.accuracy)),
@@ -32,7 +33,7 @@ def draw(settings: BoundarySettings, sample: Sample, result: BoundaryResult) -> 
 
 def _regression(sample: Sample, result: BoundaryResult) -> Chart:
     def move(index: int, x: float, y: float) -> Changes:
-        return {**dropped(sample, index, x, y), "pass_mark": result.pass_mark}
+        return {**dropped(sample, index, x=x, y=y), "pass_mark": result.pass_mark}
 
     marks: list[Mark] = []
     if result.regression:
@@ -70,7 +71,7 @@ def _classification(sample: Sample, result: BoundaryResult) -> Chart:
                 Band(side, np.inf, -np.inf, role="rival2", opacity=0.1, answer=True, fit=False),
                 Rule(x=boundary, role="theory", label="Boundary", answer=True, fit=False),
             ]
-        marks.append(Curve(grid, expit(line.at(grid)), weight="thick", answer=True))
+        marks.append(Curve(grid, expit(line.at(grid)), weight="thick", label="Chance", answer=True))
     marks += [
         Points(x[~passed], 0, size=7, label="Fail"),
         Points(x[passed], 1, role="rival2", shape="triangle", label="Pass"),
@@ -85,5 +86,5 @@ def _reading(sample: Sample, result: BoundaryResult) -> str:
     side = "above" if result.log_odds.slope > 0 else "below"
     return (
         f"Regression learns a line that predicts the amount. Classification learns a boundary: "
-        f"{side} {show(result.boundary)}, a pass is more likely than not."
+        f"where {sample.name('x')} is {side} {show(result.boundary)}, a pass is likelier."
     )

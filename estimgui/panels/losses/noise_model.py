@@ -7,13 +7,13 @@ from scipy.special import expit
 
 from estimgui.messages import InputError
 from estimgui.panels.losses.pairs import (
-    STUDY_HOURS,
     PairSettings,
     coefficients,
     fitted,
     require_pairs,
 )
 from estimgui.session.fields import AutoNumber, Choice, Integer, Scale, Toggle
+from estimgui.session.kit.rows import STUDY_HOURS
 from estimgui.session.model import PartlyDefinedError, Preset, Result, View
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Settings

@@ -1,18 +1,19 @@
 """The noise standing on the fitted curve, and one point's likelihood turned into its loss."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import logit
 
 from estimgui.messages import show
-from estimgui.panels.losses.marks import across, data_points, dropped
+from estimgui.panels.losses.marks import across, data_points
 from estimgui.panels.losses.noise_model import NoiseResult, NoiseSettings
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.arrays import Floats
 from estimgui.stats.noise_models import NoiseFit, NoiseModel
+from estimgui.ui.kit.cell_edits import dropped
 from estimgui.ui.plot.marks import Area, Axis, Bars, Chart, Curve, Mark, Points, Rule, Segments
 from estimgui.ui.scene import Action, Headline, Scene, SliderHint, row, stack
 
@@ -127,7 +128,7 @@ def _fit_chart(settings: NoiseSettings, sample: Sample, result: NoiseResult, ind
     model, fit, x, y = settings.model, result.fit, sample["x"], sample["y"]
     snap = _LOOKS[settings.noise].snap if result.suits else float
     grid = across(sample, 81 if model.family.discrete else 2)
-    marks = _densities(model, fit, x)
+    marks: list[Mark] = [replace(mark, answer=True) for mark in _densities(model, fit, x)]
     if result.least_squares and settings.compare and settings.noise != "normal":
         heights = result.least_squares.at(grid[[0, -1]])
         marks.append(Curve(grid[[0, -1]], heights, role="rival3", label="Least squares", fit=False))
@@ -140,7 +141,7 @@ def _fit_chart(settings: NoiseSettings, sample: Sample, result: NoiseResult, ind
         ]
 
     def move(moved: int, to_x: float, to_y: float) -> Changes:
-        return {**dropped(sample, moved, to_x, snap(to_y)), "point": moved + 1}
+        return {**dropped(sample, moved, x=to_x, y=snap(to_y)), "point": moved + 1}
 
     def inspect(at_x: float, at_y: float) -> Changes:
         gaps = np.hypot((x - at_x) / (np.ptp(x) or 1), (y - at_y) / (np.ptp(y) or 1))
@@ -201,13 +202,24 @@ def _point_charts(
     etas = look.sweep(y, eta, spread)
     x_axis = Axis(look.prediction, include=[y])
 
-    def chart(title: str, name: str, height: Callable[[Floats], Floats] | None) -> Chart:
-        marks: list[Mark] = [Rule(x=y, role="muted", weight="thin")]
+    def chart(
+        title: str, name: str, height: Callable[[Floats], Floats] | None, is_loss: bool = False
+    ) -> Chart:
+        marks: list[Mark] = [Rule(x=y, role="muted", weight="thin", label="y" * is_loss)]
         if height:
-            marks.append(Curve(model.centre(etas), height(etas), role="data"))
+            marks.append(Curve(model.centre(etas), height(etas), role="data", answer=is_loss))
         if height and eta is not None:
             now = np.array([eta])
-            marks.append(Points(model.centre(now), height(now), role="guess", size=10, answer=True))
+            marks.append(
+                Points(
+                    model.centre(now),
+                    height(now),
+                    role="guess",
+                    size=10,
+                    label="The fit’s prediction" * is_loss,
+                    answer=True,
+                )
+            )
         return Chart(title, x_axis, Axis(name, include=[0]), marks)
 
     def likelihood(at: Floats) -> Floats:
@@ -219,7 +231,12 @@ def _point_charts(
             "Probability" if model.family.discrete else "Density",
             likelihood if spread or model.family.discrete else None,
         ),
-        chart("What that costs", model.loss_name.capitalize(), lambda at: model.loss(observed, at)),
+        chart(
+            "What that costs",
+            model.loss_name.capitalize(),
+            lambda at: model.loss(observed, at),
+            is_loss=True,
+        ),
     ]
 
 
@@ -232,5 +249,9 @@ def _headlines(model: NoiseModel, look: Look, fit: NoiseFit) -> list[Headline]:
             f"Mean {model.loss_name}", show(fit.mean_loss), "as low as it goes" * bool(fit.line)
         ),
         Headline("Log-likelihood", show(fit.max_loglik), "as high as it goes" * bool(fit.line)),
-        *([Headline(look.spread_name, show(fit.spread))] if model.spread else []),
+        *(
+            [Headline(look.spread_name, show(fit.spread), "the most likely" * bool(fit.spread))]
+            if model.spread
+            else []
+        ),
     ]

@@ -1,6 +1,6 @@
 """What every losses view starts from: a predictor and an outcome."""
 
-from estimgui.session.kit.hand_line import require_rows, rows_to_simulate
+from estimgui.session.kit.rows import STUDY_HOURS, require_rows, rows_to_simulate
 from estimgui.session.memo import Memo
 from estimgui.session.sample import Sample
 from estimgui.session.sources import Column, DataSettings, example_choice, typed_columns
@@ -9,8 +9,6 @@ from estimgui.stats.draws import normals, uniforms
 from estimgui.stats.least_squares import Line
 from estimgui.stats.noise_models import NOISE_MODELS, NoiseFit
 from estimgui.tables.table import Table
-
-STUDY_HOURS = {"hours": [1, 2, 3, 4, 5], "score": [52, 56, 65, 68, 75]}
 
 
 class PairSettings(DataSettings):

@@ -21,11 +21,21 @@ def draw(settings: RoadsSettings, sample: Sample, result: RoadsResult) -> Scene:
     if roads.most_likely:
         heights = roads.most_likely.at(ends)
         marks.append(
-            Curve(ends, heights, role="rival3", line="solid", weight="thick", label="Likelihood")
+            Curve(
+                ends,
+                heights,
+                role="rival3",
+                line="solid",
+                weight="thick",
+                label="Likelihood",
+                answer=True,
+            )
         )
     marks.append(Curve(ends, result.descent.at(ends), line="dash", label="Descent", fit=False))
     if roads.closed_form:
-        marks.append(Curve(ends, roads.closed_form.at(ends), role="theory", label="Formula"))
+        marks.append(
+            Curve(ends, roads.closed_form.at(ends), role="theory", label="Formula", answer=True)
+        )
     fits = Chart(
         "Three lines",
         Axis(sample.name("x")),
@@ -67,7 +77,7 @@ def _criteria(sample: Sample, result: RoadsResult) -> list[Chart]:
     slopes = np.linspace(middle - reach, middle + reach, 61)
     heights = np.full_like(slopes, path.positions[0, 0])
     errors = problem.surface.loss(np.column_stack([heights, slopes / per_sd]))
-    formula: list[Mark] = [Rule(x=middle, role="theory")] if best else []
+    formula: list[Mark] = [Rule(x=middle, role="theory", answer=True)] if best else []
     visited = path.positions[:, 1] * per_sd
     down: list[Mark] = [
         Curve(slopes, errors, role="data"),
@@ -77,10 +87,16 @@ def _criteria(sample: Sample, result: RoadsResult) -> list[Chart]:
     ]
     up = list(formula)
     if result.sigma:
-        up.append(Curve(slopes, log_likelihood(errors, len(sample), result.sigma), role="data"))
+        up.append(
+            Curve(
+                slopes, log_likelihood(errors, len(sample), result.sigma), role="data", answer=True
+            )
+        )
         if likeliest := result.roads.most_likely:
             top = log_likelihood(errors.min(), len(sample), result.sigma)
-            up.append(Points(likeliest.slope, top, role="rival3", shape="diamond", size=12))
+            up.append(
+                Points(likeliest.slope, top, role="rival3", shape="diamond", size=12, answer=True)
+            )
     x_axis = Axis("Slope")
     return [
         Chart("Descent goes down", x_axis, Axis("Mean squared error", include=[0]), down),

@@ -6,7 +6,7 @@ from estimgui.messages import show
 from estimgui.panels.ols.collinearity_model import CollinearityResult
 from estimgui.panels.ols.pair import PairSettings
 from estimgui.panels.ols.slope_plane import slope_plane
-from estimgui.session.kit.hand_line import is_simulated
+from estimgui.session.kit.rows import is_simulated
 from estimgui.session.sample import Sample
 from estimgui.ui.plot.marks import Axis, Bundle, Chart, Curve, Mark, Points, Rule
 from estimgui.ui.scene import Headline, Scene, row, stack
@@ -36,11 +36,11 @@ def _slope_marks(settings: PairSettings, result: CollinearityResult) -> list[Mar
         if sampling:
             reach = 1.2 * float(np.linalg.norm(point - sampling.truth)) + 2
         ends = point + np.outer([-reach, reach], direction)
-        marks.append(Curve(*ends.T, label="All fit equally well", weight="thick"))
+        marks.append(Curve(*ends.T, label="All fit equally well", weight="thick", answer=True))
     if result.ellipse is not None:
-        marks.append(Curve(*result.ellipse.T, label="95% confidence"))
+        marks.append(Curve(*result.ellipse.T, label="95% confidence", answer=True))
     if result.cloud is not None:
-        marks.append(Points(*result.cloud.T, label="Repeats", size=4, opacity=0.55))
+        marks.append(Points(*result.cloud.T, label="Repeats", size=4, opacity=0.55, answer=True))
     # A table that is the population is its own truth, so one mark does for both.
     if fit.coefficients is not None and (is_simulated(settings) or not sampling):
         _, first, second = fit.coefficients
@@ -61,7 +61,7 @@ def _predictions(sample: Sample, result: CollinearityResult) -> Chart:
         f"The predictions in {len(errors)} repeats",
         Axis("Row of the data", (0.7, rows[-1] + 0.3), whole=True),
         Axis("Predicted − true", include=(-sampling.noise_sd, sampling.noise_sd)),
-        [Bundle(rows, errors, role="data"), Rule(y=0, role="truth")],
+        [Bundle(rows, errors, role="data", answer=True), Rule(y=0, role="truth")],
     )
 
 
@@ -113,8 +113,9 @@ def _sentence(settings: PairSettings, result: CollinearityResult) -> str:
     if fit.vif[0] < 2:
         hint = " Slide x2 towards x1." if is_simulated(settings) else ""
         return f"The predictors vary separately, so the data can tell their slopes apart.{hint}"
+    times = float(f"{fit.vif[0] ** 0.5:.2g}")
     steady = "their sum and the predictions" if _sum_is_steady(result) else "the predictions"
     return (
-        f"Each slope wobbles {show(np.sqrt(fit.vif[0]), 2)} times as much as with uncorrelated "
+        f"Each slope wobbles {show(times)} times as much as with uncorrelated "
         f"predictors. One makes up for the other, so {steady} hold still."
     )

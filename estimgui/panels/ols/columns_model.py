@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.messages import Notice
-from estimgui.panels.ols.pair import on_longley
 from estimgui.panels.ols.summary import (
     collinearity_notices,
     fit_notices,
@@ -14,7 +13,7 @@ from estimgui.panels.ols.summary import (
     overlap_quantities,
 )
 from estimgui.session.fields import Integer, Number, Scale, Toggle
-from estimgui.session.kit.hand_line import noise_to_simulate, require_rows, rows_to_simulate
+from estimgui.session.kit.rows import noise_to_simulate, on_example, require_rows, rows_to_simulate
 from estimgui.session.memo import Memo
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
@@ -33,13 +32,15 @@ class ColumnsSettings(DataSettings):
     source = source_choice("example")
     example = example_choice("longley")
     y = Column(
-        lambda s: "employed" if on_longley(s) else "",
+        lambda s: "employed" if on_example(s, "longley") else "",
         "Response y",
         "The column to predict.",
         last=True,
     )
     x = Columns(
-        lambda s: ("gnp",) if on_longley(s) else (), "Predictors", "The columns to predict it from."
+        lambda s: ("gnp",) if on_example(s, "longley") else (),
+        "Predictors",
+        "The columns to predict it from.",
     )
     degree = Integer(
         1,
@@ -110,7 +111,7 @@ def _heights(decimals: int) -> dict[str, object]:
     table = {
         "height_cm": centimetres,
         "height_in": [round(height / 2.54, decimals) for height in centimetres],
-        "weight_kg": [52, 57, 53, 60, 68, 66, 73, 69, 74, 83, 88, 86],
+        "weight_kg": [50, 57, 56, 63, 66, 63, 73, 71, 77, 80, 88, 86],
     }
     return {"source": "typed", "typed": table, "x": ("height_cm", "height_in")}
 

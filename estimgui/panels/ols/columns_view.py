@@ -5,12 +5,12 @@ import numpy as np
 from estimgui.messages import count, percent, show
 from estimgui.panels.ols.columns_model import ColumnsResult, ColumnsSettings, simulated_truth
 from estimgui.panels.ols.summary import HIGH_VIF
-from estimgui.session.kit.hand_line import is_simulated
+from estimgui.session.kit.rows import is_simulated
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.arrays import Floats
 from estimgui.stats.least_squares import LinearFit
-from estimgui.ui.kit.cell_edits import snapped
+from estimgui.ui.kit.cell_edits import dropped
 from estimgui.ui.plot.marks import Axis, Band, Chart, Curve, Mark, Points, Rule
 from estimgui.ui.scene import Grid, Headline, Scene, row, stack
 
@@ -22,13 +22,13 @@ def draw(settings: ColumnsSettings, sample: Sample, result: ColumnsResult) -> Sc
         fitted = _curve(settings, sample, fit, size)
     else:
         ends = [fit.fitted.min(), fit.fitted.max()]
-        marks = [Points(fit.fitted, sample["y"], size=size), Curve(ends, ends, label="Fit")]
+        marks = [Curve(ends, ends, label="No error"), Points(fit.fitted, sample["y"], size=size)]
         fitted = Chart("The fit", Axis("Predicted"), Axis(sample.name("y")), marks)
     residuals = Chart(
         "What is left over",
         Axis("Predicted"),
         Axis("Residual"),
-        [Points(fit.fitted, fit.residuals, role="error", size=size), Rule(y=0, label="Fit")],
+        [Rule(y=0), Points(fit.fitted, fit.residuals, role="error", size=size, answer=True)],
     )
     # Not by degree, so that the charts keep their size while that slider moves.
     table_share = float(np.clip(1.4 + len(sample.names("x")) / 2, 3, 4.4))
@@ -65,7 +65,7 @@ def _curve(settings: ColumnsSettings, sample: Sample, fit: LinearFit, size: floa
     grid = np.linspace(x.min(), x.max(), 15 + 7 * settings.degree)
 
     def move(index: int, to_x: float, to_y: float) -> Changes:
-        return sample.moved(index, x=snapped(to_x, x), y=snapped(to_y, y))
+        return dropped(sample, index, x=to_x, y=to_y)
 
     editable = sample.is_editable and len(sample) <= 100 and sample.name("x") != sample.name("y")
     remove = sample.removed if editable and len(sample) > 1 else None
@@ -74,14 +74,15 @@ def _curve(settings: ColumnsSettings, sample: Sample, fit: LinearFit, size: floa
         marks.append(Curve(grid, simulated_truth(grid), role="truth", label="Truth"))
     if fit.obstacle:
         # Between the rows the data do not fix the curve, so only its values at the rows are shown.
-        marks.append(Points(x, fit.fitted, role="estimate", label="Fit", shape="diamond"))
+        marks.append(
+            Points(x, fit.fitted, role="estimate", label="Fit", shape="diamond", answer=True)
+        )
     else:
         heights, margin = fit.predict(grid), fit.margin(settings.level)
         if margin is not None and fit.residual_sd:
             reach = margin * fit.residual_sd * np.sqrt(fit.leverage(grid))
-            marks.append(
-                Band(grid, heights + reach, heights - reach, label="Confidence band", fit=False)
-            )
+            high, low = heights + reach, heights - reach
+            marks.insert(0, Band(grid, high, low, label="Confidence band", fit=False, answer=True))
         marks.append(Curve(grid, heights, label="Fit", fit=settings.degree == 1, answer=True))
     hint = "Drag a point" if editable else ""
     return Chart("The fit", Axis(sample.name("x")), Axis(sample.name("y")), marks, hint=hint)
@@ -109,7 +110,7 @@ def _table(settings: ColumnsSettings, result: ColumnsResult) -> Grid:
         "",
         ["Term", "Estimate", "Std. error", interval, "p-value", "VIF"],
         list(zip(fit.design.terms, *cells, strict=True)),
-        answers=(1, 3),
+        answers=range(1, 6),
     )
 
 
@@ -124,9 +125,10 @@ def _sentence(sample: Sample, fit: LinearFit) -> str:
     if fit.degrees_of_freedom > 2 and len(sample) <= 1_000:
         leverage = fit.leverage(fit.predictors)
         if leverage.max() > 0.99 and np.median(leverage) < 0.5:
+            lever = leverage.argmax()
             return (
-                f"The fit must follow row {sample.rows[leverage.argmax()] + 1} wherever it goes, "
-                "so a small residual there proves nothing."
+                f"The fit must follow the point at {names[0]} = {show(fit.predictors[lever, 0], 4)}"
+                " wherever it goes, so a small residual there proves nothing."
             )
     advice = "Does a pattern in the residuals show something that the model missed?"
     if fit.design.degree == 1 and len(names) == 1:

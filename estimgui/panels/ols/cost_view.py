@@ -29,11 +29,11 @@ def in_units(value: float, units: dict[str, float]) -> str:
 
 def draw(settings: CostSettings, sample: Sample, result: CostResult) -> Scene:
     marks = [
-        Curve(_WIDTHS, settings.closed_form(_WIDTHS), label="Formula: np² + p³"),
+        Curve(_WIDTHS, settings.closed_form(_WIDTHS), label="Formula: np² + p³", answer=True),
         Curve(_WIDTHS, settings.descent(_WIDTHS), role="rival1", label="k descent steps: knp"),
         Curve(_WIDTHS, settings.one_step(_WIDTHS), role="muted", label="One step: np"),
         Handle("Predictors p", settings.p, None, lambda x, _: {"p": x}),
-        Points(settings.p, result.closed_form, role="estimate", size=10),
+        Points(settings.p, result.closed_form, role="estimate", size=10, answer=True),
         Points(settings.p, result.descent, role="rival1", size=10),
     ]
     chart = Chart(

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.panels.ols.summary import fit_notices, fit_quantities
-from estimgui.session.kit.hand_line import HandLineSettings, require_rows
+from estimgui.session.kit.hand_line import HandLineSettings
+from estimgui.session.kit.rows import HOURS, SCORES, STUDY_HOURS, require_rows
 from estimgui.session.memo import Memo
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
@@ -13,12 +14,9 @@ from estimgui.session.sources import typed_columns
 from estimgui.stats.arrays import Floats
 from estimgui.stats.least_squares import Line, LinearFit, deviations, fit_least_squares
 
-HOURS = [1, 2, 3, 4, 5]
-SCORES = [52, 56, 65, 68, 75]
-
 
 class HandSettings(HandLineSettings):
-    typed = typed_columns({"hours": HOURS, "score": SCORES})
+    typed = typed_columns(STUDY_HOURS)
 
 
 @dataclass(frozen=True)
@@ -89,18 +87,19 @@ def compute(settings: HandSettings, sample: Sample) -> HandResult:
     return HandResult(working, guess, guess_sse, quantities=quantities, notices=notices)
 
 
+_BEST_OF_FIVE = {"intercept": 45.8, "slope": 5.8}
 PRESETS = [
     Preset("study-hours", "Study hours and scores"),
-    Preset("at-the-bottom", "At the bottom of the bowl", {"intercept": 45.8, "slope": 5.8}),
+    Preset("at-the-bottom", "At the bottom of the bowl", _BEST_OF_FIVE),
     Preset(
         "centred",
-        "Hours measured from the mean",
+        "Hours from their mean",
         {"typed": {"hours − 3": [hours - 3 for hours in HOURS], "score": SCORES}},
     ),
     Preset(
         "far-point",
         "One far-off student",
-        {"typed": {"hours": [*HOURS, 12], "score": [*SCORES, 55]}},
+        {"typed": {"hours": [*HOURS, 12], "score": [*SCORES, 55]}, **_BEST_OF_FIVE},
     ),
 ]
 VIEW = View(

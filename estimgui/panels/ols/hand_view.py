@@ -100,6 +100,7 @@ def _table(hand: HandFit, working: Working) -> Grid:
         ["Row", "x", "y", "x − x̄", "y − ȳ", "(x − x̄)(y − ȳ)", "(x − x̄)²"],
         rows,
         footer=["Sum", *(show(total, 5) for total in totals)],
+        answers=(5, 6),
         editable=(1, 2) if sample.is_editable else (),
         edit=edit if sample.is_editable else None,
         remove=hand.remove if sample.is_editable else None,

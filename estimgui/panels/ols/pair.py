@@ -7,9 +7,10 @@ import numpy as np
 
 from estimgui.messages import Notice
 from estimgui.session.fields import Integer, Number, Scale, Toggle, Vector
-from estimgui.session.kit.hand_line import (
+from estimgui.session.kit.rows import (
     is_simulated,
     noise_to_simulate,
+    on_example,
     require_rows,
     rows_to_simulate,
 )
@@ -22,10 +23,6 @@ from estimgui.stats.least_squares import LinearFit, fit_least_squares
 from estimgui.stats.penalised import PenalisedProblem, penalised_problem
 from estimgui.stats.slope_sampling import SlopeSampling
 from estimgui.tables.table import Table
-
-
-def on_longley(settings: DataSettings) -> bool:
-    return (settings.source, settings.example) == ("example", "longley")
 
 
 def gap_slider(default: float) -> Number:
@@ -52,11 +49,17 @@ class PairSettings(DataSettings):
             "y": [1, 2.5, 2, 4, 5.5, 6],
         }
     )
-    x1 = Column(lambda s: "gnp" if on_longley(s) else "", "First predictor", "One predictor.")
-    x2 = Column(
-        lambda s: "year" if on_longley(s) else "", "Second predictor", "The other predictor."
+    x1 = Column(
+        lambda s: "gnp" if on_example(s, "longley") else "", "First predictor", "One predictor."
     )
-    y = Column(lambda s: "employed" if on_longley(s) else "", "Response y", "What to predict.")
+    x2 = Column(
+        lambda s: "year" if on_example(s, "longley") else "",
+        "Second predictor",
+        "The other predictor.",
+    )
+    y = Column(
+        lambda s: "employed" if on_example(s, "longley") else "", "Response y", "What to predict."
+    )
     gap = gap_slider(0.1)
     n = rows_to_simulate(200, fewest=5)
     noise_sd = noise_to_simulate(0.5)

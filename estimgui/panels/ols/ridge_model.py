@@ -8,7 +8,7 @@ import numpy as np
 from estimgui.messages import Notice
 from estimgui.panels.ols.pair import Pair, PairSettings, gap_slider, study_pair
 from estimgui.session.fields import Number, Scale, Toggle
-from estimgui.session.kit.hand_line import is_simulated
+from estimgui.session.kit.rows import is_simulated
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
 from estimgui.stats.arrays import Floats
@@ -82,7 +82,7 @@ def compute(settings: RidgeSettings, sample: Sample) -> RidgeResult:
         "ols_coefficients": fit.coefficients,
         "coefficients": None if ridge is None else problem.coefficients(ridge),
     }
-    notices = ([fit.obstacle] if fit.obstacle else []) + pair.notices
+    notices = fit.notices_beside_a_penalty + pair.notices
     trade_off = None
     if pair.sampling:
         trade_off = _trade_off(settings, pair.sampling, ols is not None, ridge is not None)

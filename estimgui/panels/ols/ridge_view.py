@@ -56,10 +56,20 @@ def _strips(settings: RidgeSettings, sample: Sample, trade_off: TradeOff) -> Cha
     if trade_off.ols_cloud is not None:
         marks.append(Points(trade_off.ols_cloud[:, 0], 1 + jitter, size=4, opacity=0.7))
     if trade_off.ridge_cloud is not None:
+        slopes = trade_off.ridge_cloud[:, 0]
         mean = sampling.mean(np.array([settings.penalty]))[0, 0]
         marks += [
-            Points(trade_off.ridge_cloud[:, 0], jitter, role="estimate", size=4, opacity=0.7),
-            Segments(mean, -0.42, mean, 0.42, role="bias", line="solid", label="Ridge’s average"),
+            Points(slopes, jitter, role="estimate", size=4, opacity=0.7, answer=True),
+            Segments(
+                mean,
+                -0.42,
+                mean,
+                0.42,
+                role="bias",
+                line="solid",
+                label="Ridge’s average",
+                answer=True,
+            ),
         ]
     marks.append(Rule(x=sampling.truth[0], role="truth", label="Truth"))
     return Chart(
@@ -91,12 +101,12 @@ def _errors(settings: RidgeSettings, trade_off: TradeOff, penalties: Floats) -> 
     variance = trade_off.sampling.variance(penalties)
     total = bias + variance
     marks: list[Mark] = [
-        Curve(penalties, total, role="error", label="MSE", weight="thick"),
-        Curve(penalties, bias, role="bias", label="Bias²", fit=False),
-        Curve(penalties, variance, role="variance", label="Variance", fit=False),
+        Curve(penalties, total, role="error", label="MSE", weight="thick", answer=True),
+        Curve(penalties, bias, role="bias", label="Bias²", fit=False, answer=True),
+        Curve(penalties, variance, role="variance", label="Variance", fit=False, answer=True),
     ]
     if trade_off.ols_mse is not None:
-        marks.append(Rule(y=trade_off.ols_mse, role="data", label="Least squares", line="dash"))
+        marks.append(Rule(y=trade_off.ols_mse, role="data", label="Least squares"))
     up = Axis("Error, both slopes", include=(total.min() / 8, total.max() * 2), log=True)
     return _against_penalty("The trade-off", up, settings, penalties, marks)
 
@@ -118,9 +128,11 @@ def _sentence(settings: RidgeSettings, trade_off: TradeOff) -> str:
         return "At this λ, ridge and least squares have almost the same error."
     if ridge < ols:
         saved = "over 99%" if ridge < ols / 100 else percent(1 - ridge / ols)
+        is_slight = (trade_off.bias_squared or 0) < ridge / 20
+        bias = "has hardly any bias here, and" if is_slight else "is off the truth on average, but"
         return (
-            "Ridge is off the truth on average, but it varies so much less that the mean squared "
-            f"error of its slopes is {saved} lower."
+            f"Ridge {bias} it varies so much less that the mean squared error of its slopes is "
+            f"{saved} lower."
         )
     return (
         "The bias now costs more than the lower variance saves: ridge’s mean squared error is "
@@ -131,15 +143,22 @@ def _sentence(settings: RidgeSettings, trade_off: TradeOff) -> str:
 def _without_truth(settings: RidgeSettings, sample: Sample, result: RidgeResult) -> Scene:
     penalties, names = _penalties(settings, result), result.pair.fit.design.names
     path = result.pair.problem.ridge(penalties)
-    marks: list[Mark] = [Curve(*path.T, role="muted", label="As λ grows")]
+    marks: list[Mark] = [Curve(*path.T, role="muted", label="As λ grows", answer=True)]
     if result.ols is not None:
         marks.append(Points(result.ols[0], result.ols[1], label="Least squares", size=10))
     if result.ridge is not None:
         marks.append(
-            Points(result.ridge[0], result.ridge[1], role="estimate", label="Ridge", size=10)
+            Points(
+                result.ridge[0],
+                result.ridge[1],
+                role="estimate",
+                label="Ridge",
+                size=10,
+                answer=True,
+            )
         )
     traces: list[Mark] = [
-        Curve(penalties, slopes, role=role, label=name)
+        Curve(penalties, slopes, role=role, label=name, answer=True)
         for slopes, role, name in zip(path.T, SERIES[1:], names, strict=False)
     ]
     up = Axis(f"Slope{_per(settings)}", include=(0,))

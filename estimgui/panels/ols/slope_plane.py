@@ -1,7 +1,7 @@
 """The chart of one slope against the other."""
 
 from estimgui.panels.ols.pair import PairSettings
-from estimgui.session.kit.hand_line import is_simulated
+from estimgui.session.kit.rows import is_simulated
 from estimgui.session.sample import Sample
 from estimgui.ui.plot.marks import Axis, Chart, Mark
 

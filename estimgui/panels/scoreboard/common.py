@@ -2,8 +2,16 @@
 
 from estimgui.messages import Notice
 from estimgui.session.fields import Toggle
-from estimgui.session.sources import ORIGIN
+from estimgui.session.sources import ORIGIN, DataSettings
 from estimgui.stats.scores import ErrorScores
+
+
+class FitsFirst(DataSettings):
+    """Settings that declare `fitted` with `fit_first`."""
+
+    @property
+    def is_fitted(self) -> bool:
+        return bool(self.values()["fitted"]) and self.declared["fitted"].applies(self)
 
 
 def fit_first(label: str, help: str) -> Toggle:

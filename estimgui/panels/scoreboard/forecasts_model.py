@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.messages import InputError, Notice
-from estimgui.panels.scoreboard.common import fit_first
+from estimgui.panels.scoreboard.common import FitsFirst, fit_first
 from estimgui.session.fields import Number, Scale
-from estimgui.session.kit.hand_line import is_simulated, require_rows, rows_to_simulate
+from estimgui.session.kit.rows import is_simulated, require_rows, rows_to_simulate
 from estimgui.session.model import PartlyDefinedError, Preset, Result, View
 from estimgui.session.sample import Sample
 from estimgui.session.sources import (
     Column,
-    DataSettings,
     example_choice,
     source_choice,
     typed_columns,
@@ -40,7 +39,7 @@ def is_probability(values: Floats) -> Bools:
     return (values >= 0) & (values <= 1)
 
 
-class ForecastSettings(DataSettings):
+class ForecastSettings(FitsFirst):
     source = source_choice("typed")
     example = example_choice("remission")
     typed = typed_columns(_events(0.9, 0.8, 0.7, 0.6, 0.95))
@@ -74,10 +73,6 @@ class ForecastSettings(DataSettings):
         Scale((0.2, 5), log=True),
         when=is_simulated,
     )
-
-    @property
-    def is_fitted(self) -> bool:
-        return self.fitted and type(self).fitted.applies(self)
 
     def simulate(self) -> Table:
         chances = 0.02 + 0.96 * uniforms(self.seed, self.n, "chance")

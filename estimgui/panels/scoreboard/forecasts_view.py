@@ -61,7 +61,7 @@ def _calibration(sample: Sample, result: ForecastResult) -> Chart:
     said, happened = calibration(sample["actual"][result.scorable], result.stated[result.scorable])
     marks = [
         Curve([0, 1], [0, 1], role="theory", label="Honest"),
-        Points(said, happened, role="guess", label="Forecasts, by tenths"),
+        Points(said, happened, label="Forecasts, in ten groups", answer=True),
     ]
     across, up = Axis("Forecast", _CHANCES), Axis("Share that happened", _CHANCES)
     return Chart("Did they come true as often as said?", across, up, marks)
@@ -73,7 +73,7 @@ def _costs(result: ForecastResult, few: bool) -> Chart:
         role = RULE_ROLES[key]
         marks.append(Curve(_MISSES, rule.expected(0, _MISSES), role=role, label=rule.label))
         if few:
-            marks.append(Points(result.losses["mae"], result.losses[key], role=role, size=7))
+            marks.append(Points(result.losses["mae"], result.losses[key], role=role, answer=True))
     return Chart(
         "What a miss costs", Axis("Size of the miss", (0, 1.03)), Axis("Cost", (0, 3.3)), marks
     )
@@ -108,6 +108,7 @@ def _table(sample: Sample, result: ForecastResult, editable: bool) -> Grid:
         ["Row", *["Event"] * named, "Outcome", "Forecast", "|Error|", "Error²", "Log loss"],
         rows,
         footer=["Mean", *[""] * len(keys), *(show(result.scores[key], 4) for key in SCORING_RULES)],
+        answers=range(len(keys) + 1, len(keys) + 4),
         editable=range(1, len(keys) + 1) if editable else (),
         edit=edit if editable else None,
         remove=sample.removed if editable and len(sample) > 1 else None,
@@ -128,6 +129,14 @@ def _cell(key: str, text: str) -> str | float:
     return stated
 
 
+def _confidence(result: ForecastResult) -> str:
+    """How sure the forecasts were of the side that they favoured, against how often it won."""
+    sure = np.maximum(result.stated, 1 - result.stated).mean()
+    # A forecast of exactly 50% favours neither side, and so is half right.
+    right = (1 + np.sign(0.5 - result.losses["mae"]).mean()) / 2
+    return f"On average they were {percent(sure)} sure, and right {percent(right)} of the time."
+
+
 def _sentence(sample: Sample, result: ForecastResult) -> str:
     brier, log_loss = result.scores["brier"], result.scores["log_loss"]
     if brier is None or log_loss is None or not result.scorable.all():
@@ -146,7 +155,7 @@ def _sentence(sample: Sample, result: ForecastResult) -> str:
     if (brier < 0.25) != (log_loss < np.log(2)):
         verdict = f"By Brier, though not by log loss, these do {standing} than always saying 50%."
     if len(sample) > FEW_ROWS:
-        return f"{verdict} Honest ones lie near the diagonal: say 70%, and 70% come true."
+        return f"{verdict} {_confidence(result)}"
     worst = int(np.argmax(result.losses["log_loss"]))
     given = 1 - result.losses["mae"][worst]
     share = result.losses["log_loss"][worst] / (log_loss * len(sample))

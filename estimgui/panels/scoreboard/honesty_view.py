@@ -88,7 +88,7 @@ def _table(settings: HonestySettings, result: HonestyResult) -> Grid:
         f"Expected = {show(settings.chance)} × cost if it happens "
         f"+ {show(1 - settings.chance)} × cost if not"
     )
-    return Grid(title, header, rows, answers=(4,))
+    return Grid(title, header, rows, answers=(3, 4))
 
 
 def _sentence(settings: HonestySettings, result: HonestyResult) -> str:
@@ -103,7 +103,9 @@ def _sentence(settings: HonestySettings, result: HonestyResult) -> str:
             f"MAE rewards this exaggeration: {show(mae.yours)} against {show(mae.honest)} for the "
             "truth. Brier and log loss both charge you for it."
         )
-    return (
-        "Brier and log loss would both fall if you moved towards the true chance. "
-        "Watch what MAE does as you pass it."
-    )
+    lead = "Brier and log loss would both fall if you moved towards the true chance."
+    if mae.best_statement is None:
+        return f"{lead} MAE does not care what you say."
+    if mae.best_statement == settings.chance:
+        return f"{lead} So would MAE, because this event is a certainty."
+    return f"{lead} Watch what MAE does as you pass it."

@@ -8,7 +8,8 @@ import numpy as np
 from estimgui.messages import Notice
 from estimgui.panels.scoreboard.common import error_quantities, r2_notices
 from estimgui.session.fields import Choice, Toggle
-from estimgui.session.kit.hand_line import HandLineSettings, require_rows
+from estimgui.session.kit.hand_line import HandLineSettings
+from estimgui.session.kit.rows import require_rows
 from estimgui.session.memo import Memo
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample

@@ -78,11 +78,13 @@ def _league(result: LineResult, shown: dict[str, ScoredLine]) -> Grid:
         if scored is None:
             return ["?"] * 4
         numbers = (scored.scores.mae, scored.scores.rmse, scored.scores.r2)
-        return [equation(scored.line), *map(show, numbers)]
+        return [f"ŷ = {equation(scored.line, 4)}", *map(show, numbers)]
 
     rows = [["Your line", *cells(result.yours)]]
     rows += [[_RIVALS[key][0], *cells(shown.get(key))] for key in result.rivals]
-    return Grid("", ["Line", "Equation", "MAE", "RMSE", "R²"], rows, highlight=0)
+    return Grid(
+        "", ["Line", "Equation", "MAE", "RMSE", "R²"], rows, highlight=0, answers=range(1, 5)
+    )
 
 
 def _sentence(result: LineResult, shown: dict[str, ScoredLine]) -> str:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.messages import Notice
-from estimgui.panels.scoreboard.common import error_quantities, fit_first, r2_notices
+from estimgui.panels.scoreboard.common import FitsFirst, error_quantities, fit_first, r2_notices
 from estimgui.session.fields import Number, Scale
-from estimgui.session.kit.hand_line import (
+from estimgui.session.kit.rows import (
     is_simulated,
     noise_to_simulate,
+    on_example,
     require_rows,
     rows_to_simulate,
 )
@@ -17,7 +18,6 @@ from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
 from estimgui.session.sources import (
     Column,
-    DataSettings,
     example_choice,
     source_choice,
     typed_columns,
@@ -31,12 +31,12 @@ from estimgui.tables.table import Table
 ACTUAL = [10, 12, 14, 16, 18]
 
 
-class NumbersSettings(DataSettings):
+class NumbersSettings(FitsFirst):
     source = source_choice("typed")
     example = example_choice("law_schools")
     typed = typed_columns({"actual": ACTUAL, "predicted": [11, 11, 15, 14, 22]})
     actual = Column(
-        lambda s: "gpa" if (s.source, s.example) == ("example", "law_schools") else "",
+        lambda s: "gpa" if on_example(s, "law_schools") else "",
         "Actual values",
         "What really happened.",
     )
@@ -55,10 +55,6 @@ class NumbersSettings(DataSettings):
         Scale((-5, 5), limits=(-1e6, 1e6)),
         when=is_simulated,
     )
-
-    @property
-    def is_fitted(self) -> bool:
-        return self.fitted and type(self).fitted.applies(self)
 
     def simulate(self) -> Table:
         actual = np.round(14 + 3 * normals(self.seed, self.n, "actual"), 1)

@@ -63,8 +63,8 @@ def _shares(sample: Sample, scores: ErrorScores) -> Chart:
     places, sizes = np.arange(len(sample)), np.abs(scores.errors)
     absolute, squared = (100 * part / (part.sum() or 1) for part in (sizes, sizes**2))
     marks = [
-        Bars(places - 0.38, places, absolute, role="rival4", label="|error|"),
-        Bars(places, places + 0.38, squared, role="rival2", label="error²"),
+        Bars(places - 0.38, places, absolute, role="rival4", label="|error|", answer=True),
+        Bars(places, places + 0.38, squared, role="rival2", label="error²", answer=True),
     ]
     return Chart("Each row’s share", row_axis(sample, "Row"), Axis("% of total", (0, 100)), marks)
 
@@ -87,8 +87,8 @@ def _running_shares(scores: ErrorScores) -> Chart:
         for part in (sizes, sizes**2)
     )
     marks = [
-        Curve(100 * taken / len(sizes), absolute, role="rival4", label="|error|"),
-        Curve(100 * taken / len(sizes), squared, role="rival2", label="error²"),
+        Curve(100 * taken / len(sizes), absolute, role="rival4", label="|error|", answer=True),
+        Curve(100 * taken / len(sizes), squared, role="rival2", label="error²", answer=True),
     ]
     across, up = Axis("% of rows, worst first", (0, 100)), Axis("% of total", (0, 102))
     return Chart("The worst rows’ share", across, up, marks)
@@ -122,6 +122,7 @@ def _table(sample: Sample, result: NumbersResult, editable: bool) -> Grid:
             show(scores.mae, 4),
             show(scores.mse, 4),
         ],
+        answers=(3, 4, 5),
         editable=(1, 2) if editable else (),
         edit=edit if editable else None,
         remove=sample.removed if editable and len(sample) > 1 else None,

@@ -6,7 +6,8 @@ import numpy as np
 
 from estimgui.messages import show
 from estimgui.panels.shrinkage.fit import Fit
-from estimgui.panels.shrinkage.settings import ShrinkageSettings, is_simulated
+from estimgui.panels.shrinkage.settings import ShrinkageSettings
+from estimgui.session.kit.rows import is_simulated
 from estimgui.ui.plot.marks import SERIES, Axis, Bundle, Chart, Curve, Handle, Mark, Points, Rule
 from estimgui.ui.scene import Headline, SliderHint
 
@@ -26,18 +27,23 @@ def paths_chart(settings: ShrinkageSettings, fit: Fit, hint: str = "") -> Chart:
     marks: list[Mark] = [Rule(y=0, role="muted", weight="thin")]
     if fit.slopes is not None:
         if len(others := np.delete(fit.path.T, named, axis=0)):
-            marks.append(Bundle(fit.penalties, others, role="data", label="Others", opacity=0.6))
+            marks.append(
+                Bundle(fit.penalties, others, role="data", label="Others", opacity=0.6, answer=True)
+            )
         pairs = list(zip(named, SERIES[len(named) == 2 :], strict=False))
         marks += [
-            Curve(fit.penalties, fit.path[:, j], role=role, label=fit.names[j]) for j, role in pairs
+            Curve(fit.penalties, fit.path[:, j], role=role, label=fit.names[j], answer=True)
+            for j, role in pairs
         ]
         if prior.shrinks:
             marks.append(Handle("Penalty λ", fit.penalty, None, lambda x, y: {"penalty": x}))
-            marks += [Points(fit.penalty, fit.slopes[j], role=role) for j, role in pairs]
+            marks += [
+                Points(fit.penalty, fit.slopes[j], role=role, answer=True) for j, role in pairs
+            ]
     return Chart(
         f"{prior.method} paths" if prior.shrinks else "A flat prior has no penalty",
         Axis("Penalty λ", log=True, include=[fit.penalties[0], fit.penalties[-1]]),
-        Axis(f"Slope{per_sd(settings)}"),
+        Axis(f"Slope{per_sd(settings)}", include=[fit.path.min(), fit.path.max()]),
         marks,
         hint=hint if prior.shrinks else "",
     )

@@ -1,5 +1,7 @@
 """The plane of the two slopes, beside their paths."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from estimgui.messages import percent, show
@@ -74,10 +76,12 @@ def _contours(settings: ContourSettings, result: ContourResult) -> list[Mark]:
         if bowl and not is_touching:
             marks += _rings(bowl, rises, role, label)
         elif bowl and fit.slopes is not None and (rise := bowl.rise_to(fit.slopes)):
-            marks += _rings(bowl, np.array([rise]), role, label)
+            marks += [
+                replace(ring, answer=True) for ring in _rings(bowl, np.array([rise]), role, label)
+            ]
     if result.posterior and not is_touching:
         rings = result.posterior.contours(rises)
-        marks += [Area(*ring.T, label="Posterior", fit=False) for ring in rings]
+        marks += [Area(*ring.T, label="Posterior", fit=False, answer=True) for ring in rings]
     return marks
 
 
@@ -91,7 +95,7 @@ def _plane(settings: ContourSettings, result: ContourResult) -> Chart:
     if settings.slope_prior.shrinks:
         marks.append(Curve(*fit.path.T, line="dot", answer=True))
     if fit.ols is not None:
-        marks.append(Points(*fit.ols, label="OLS", shape="square", size=10, answer=True))
+        marks.append(Points(*fit.ols, label="OLS", shape="square", size=10))
     if fit.truth is not None:
 
         def move_truth(x: float, y: float) -> Changes:
@@ -101,13 +105,26 @@ def _plane(settings: ContourSettings, result: ContourResult) -> Chart:
         marks.append(Handle("Truth", across, up, move_truth, role="truth", label="Truth"))
     if settings.slope_prior.selects and not settings.touching and result.posterior_mean is not None:
         marks.append(
-            Points(*result.posterior_mean, role="estimate", label="Mean", shape="cross", size=9)
+            Points(
+                *result.posterior_mean,
+                role="estimate",
+                label="Mean",
+                shape="cross",
+                size=9,
+                answer=True,
+            )
         )
     if fit.slopes is not None and settings.slope_prior.shrinks:
         across, up = fit.slopes.tolist()
         marks.append(
             Handle(
-                "MAP", across, up, lambda x, y: _nearest(fit, x, y), role="estimate", label="MAP"
+                "MAP",
+                across,
+                up,
+                lambda x, y: _nearest(fit, x, y),
+                role="estimate",
+                label="MAP",
+                answer=True,
             )
         )
     axes = (
@@ -145,7 +162,8 @@ def _nearest(fit: Fit, x: float, y: float) -> Changes:
     offsets, squares = np.array([x, y]) - starts, np.sum(steps**2, axis=1)
     shares = np.clip(np.sum(offsets * steps, axis=1) / np.where(squares > 0, squares, 1), 0, 1)
     best = int(np.argmin(np.sum((offsets - shares[:, None] * steps) ** 2, axis=1)))
-    return {"penalty": float(np.interp(shares[best], [0, 1], fit.penalties[best : best + 2]))}
+    penalty = np.interp(shares[best], [0, 1], fit.penalties[best : best + 2])
+    return {"penalty": float(f"{penalty:.3g}")}
 
 
 def _sentence(settings: ContourSettings, result: ContourResult) -> str:
@@ -158,6 +176,11 @@ def _sentence(settings: ContourSettings, result: ContourResult) -> str:
         dropped = (
             f"the slope of {fit.names[int(fit.slopes[0] != 0)]}" if fit.kept else "both slopes"
         )
+        if settings.touching and fit.kept:
+            return (
+                "The MAP is where the two contours just touch. The diamond's corners stick out, so "
+                f"they often touch at one: here that sets {dropped} to exactly 0."
+            )
         found = f"The prior's corner has caught the MAP: it sets {dropped} to exactly 0."
         return found + ("" if mean is None else f" The posterior means are {_pair(mean)}.")
     if fit.ols is None or not fit.ols.any():
@@ -169,4 +192,4 @@ def _sentence(settings: ContourSettings, result: ContourResult) -> str:
         if prior.selects
         else "A narrower prior is a larger λ: the MAP slides towards zero, but never arrives."
     )
-    return f"The prior has shrunk the slopes to {percent(float(left))} of their OLS size. {outlook}"
+    return f"Taken together, the slopes are {percent(float(left))} of their OLS size. {outlook}"

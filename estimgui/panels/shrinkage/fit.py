@@ -1,6 +1,6 @@
 """From settings and columns to the MAP, its path and the least-squares fit that it shrinks."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from estimgui.panels.shrinkage.settings import (
     NOISE_SD,
     SMALLEST,
     ShrinkageSettings,
-    is_simulated,
 )
+from estimgui.session.kit.rows import is_simulated
 from estimgui.session.memo import Memo
 from estimgui.session.sample import Sample
 from estimgui.stats.arrays import Floats
@@ -121,7 +121,7 @@ def fit_of(settings: ShrinkageSettings, sample: Sample, *keys: str) -> Fit:
 
     ols = None if plain.coefficients is None else plain.coefficients[1:] * problem.units
     if plain.obstacle:
-        notices.append(replace(plain.obstacle, text=f"For least squares: {plain.obstacle.text}"))
+        notices += plain.notices_beside_a_penalty
         if prior.selects and problem.rank < min(len(sample) - 1, len(names)):
             text = "With dependent predictors the lasso can have several answers; this is one."
             notices.append(Notice("maybe_not_unique", text))

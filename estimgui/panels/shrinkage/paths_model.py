@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.panels.shrinkage.fit import Fit, fit_of
-from estimgui.panels.shrinkage.settings import ShrinkageSettings, is_simulated
+from estimgui.panels.shrinkage.settings import ShrinkageSettings
 from estimgui.session.fields import Integer, Scale
+from estimgui.session.kit.rows import is_simulated
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
 from estimgui.session.sources import Columns, DataSettings, example_choice

@@ -46,11 +46,11 @@ def _sentence(settings: PathSettings, result: PathResult) -> str:
     if prior.selects:
         found = f"The lasso sets {len(fit.names) - fit.kept} of {slopes} to exactly 0."
     else:
-        found = f"Ridge shrinks without dropping: {slopes} act like {show(result.freedom, 2)}."
+        found = f"Ridge shrinks without dropping: {slopes} act like {show(result.freedom)}."
     shrunk, plain = fit.distance(fit.slopes), fit.distance(fit.ols)
     if fit.ols is None:
         return f"{found} Least squares has no single answer here; the prior makes a fit possible."
     if shrunk is None or plain is None:
         return f"{found} The true slopes are unknown, so this cannot say which λ is best."
     verdict = "closer to" if shrunk < plain else "farther from"
-    return f"{found} In this sample the MAP is {verdict} the truth than least squares is."
+    return f"{found} In this sample the MAP is {verdict} the truth than OLS."

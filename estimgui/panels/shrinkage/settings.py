@@ -4,6 +4,7 @@ import math
 
 from estimgui.messages import InputError
 from estimgui.session.fields import AutoNumber, Choice, Integer, Number, Scale, Toggle
+from estimgui.session.kit.rows import is_simulated, on_example
 from estimgui.session.sources import ORIGIN, Column, DataSettings
 from estimgui.stats.arrays import Floats
 from estimgui.stats.coefficient_priors import SLOPE_PRIORS, SlopePrior
@@ -14,15 +15,11 @@ NOISE_SD = 2.0
 SMALLEST, LARGEST = 1e-60, 1e60
 
 
-def is_simulated(settings: DataSettings) -> bool:
-    return settings.source == "simulated"
-
-
 class ShrinkageSettings(DataSettings):
     """Of `scale` and `penalty`, the one set last holds and the other follows from it."""
 
     y = Column(
-        lambda s: "employed" if (s.source, s.example) == ("example", "longley") else "",
+        lambda s: "employed" if on_example(s, "longley") else "",
         "Response y",
         "The column to predict.",
         last=True,

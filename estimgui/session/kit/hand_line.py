@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from estimgui.messages import InputError
-from estimgui.session.fields import AutoNumber, Integer, Number, Scale
+from estimgui.session.fields import AutoNumber, Scale
+from estimgui.session.kit.rows import noise_to_simulate, rows_to_simulate
 from estimgui.session.sample import Sample
 from estimgui.session.sources import ORIGIN, Column, DataSettings, example_choice, source_choice
 from estimgui.stats.draws import normals, uniforms
@@ -14,30 +14,6 @@ from estimgui.tables.table import Table
 
 _ANY = Scale((-10, 10), limits=(-1e45, 1e45))
 _DATA = (*ORIGIN, "x", "y", "filter_value")
-
-
-def is_simulated(settings: DataSettings) -> bool:
-    return settings.source == "simulated"
-
-
-def rows_to_simulate(default: int, fewest: int = 3) -> Integer:
-    scale = Scale((fewest, 1_000), limits=(fewest, 100_000), log=True)
-    return Integer(default, "Sample size n", "How many rows to draw.", scale, when=is_simulated)
-
-
-def noise_to_simulate(default: float) -> Number:
-    return Number(
-        default,
-        "Noise SD σ",
-        "How far the values scatter around the truth.",
-        Scale((0.05, 10), limits=(1e-6, 1e6), log=True),
-        when=is_simulated,
-    )
-
-
-def require_rows(sample: Sample) -> None:
-    if not len(sample):
-        raise InputError("No row has a number in every chosen column; add one or choose others.")
 
 
 class HandLineSettings(DataSettings):

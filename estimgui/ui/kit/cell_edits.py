@@ -7,6 +7,7 @@ import numpy as np
 from estimgui.messages import InputError
 from estimgui.session.fields import typed_number
 from estimgui.session.sample import LARGEST_VALUE, Sample
+from estimgui.session.settings import Changes
 from estimgui.stats.arrays import Floats
 from estimgui.ui.plot.ranges import round_step
 
@@ -55,4 +56,18 @@ def room_to_drag(values: Floats) -> tuple[float, ...]:
 
 def snapped(value: float, among: Floats) -> float:
     """A dragged value, rounded to about a pixel so that the arithmetic stays readable."""
-    return round(value, 2 - math.floor(math.log10(breadth(among))))
+    return rounded_within(value, breadth(among))
+
+
+def rounded_within(value: float, reach: float) -> float:
+    """To between a hundredth and a thousandth of `reach`."""
+    return round(value, 2 - math.floor(math.log10(reach)))
+
+
+def dropped(sample: Sample, index: int, **places: float) -> Changes:
+    """A point, dragged to new values of some columns. Whole numbers stay as they are."""
+    cells = {
+        key: place if float(place).is_integer() else snapped(place, sample[key])
+        for key, place in places.items()
+    }
+    return sample.moved(index, **cells)

@@ -8,7 +8,7 @@ from estimgui.messages import show
 from estimgui.session.sample import EDITABLE_ROWS, Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.least_squares import Line
-from estimgui.ui.kit.cell_edits import breadth, room_to_drag, snapped
+from estimgui.ui.kit.cell_edits import breadth, dropped, room_to_drag, rounded_within, snapped
 from estimgui.ui.plot.marks import Axis, Chart, Curve, Handle, Mark, Points, Role
 from estimgui.ui.plot.marks import Line as Dashes
 from estimgui.ui.scene import SliderHint
@@ -18,10 +18,10 @@ def line_changes(line: Line) -> Changes:
     return {"intercept": line.intercept, "slope": line.slope}
 
 
-def equation(line: Line) -> str:
+def equation(line: Line, intercept_digits: int = 3) -> str:
     sign = "−" if line.slope < 0 else "+"
-    rise = f" {sign} {show(abs(line.slope))}·x" if line.slope else ""
-    return f"ŷ = {show(line.intercept, 4)}{rise}"
+    rise = f" {sign} {show(abs(line.slope))}x" if line.slope else ""
+    return f"{show(line.intercept, intercept_digits)}{rise}"
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class HandFit:
         sample, x, y = self.sample, self.sample["x"], self.sample["y"]
 
         def move(index: int, to_x: float, to_y: float) -> Changes:
-            return self.holding_line(sample.moved(index, x=snapped(to_x, x), y=snapped(to_y, y)))
+            return self.holding_line(dropped(sample, index, x=to_x, y=to_y))
 
         def add(at_x: float, at_y: float) -> Changes:
             return self.holding_line(sample.added(x=snapped(at_x, x), y=snapped(at_y, y)))
@@ -73,13 +73,14 @@ class HandFit:
         )
 
     def _handles(self) -> list[Handle]:
-        x = self.sample["x"]
+        x, y = self.sample["x"], self.sample["y"]
         middle, reach = float(x.min() + x.max()) / 2, 0.43 * breadth(x)
 
         def handle(name: str, held: float, pivot: float) -> Handle:
             def move(_: float, height: float) -> Changes:
-                slope = (height - self._height(pivot)) / (held - pivot)
-                return line_changes(Line(height - slope * held, slope))
+                fixed = self._height(pivot)
+                slope = rounded_within((height - fixed) / (held - pivot), breadth(y) / breadth(x))
+                return line_changes(Line(snapped(fixed - slope * pivot, y), slope))
 
             return Handle(name, held, self._height(held), move, "y")
 
