@@ -167,7 +167,7 @@ def reading(folder):
         numbers = np.random.default_rng(rows).normal(50, 20, (rows, 10))
         np.savetxt(path, numbers, "%.4f", ",", header=",".join("abcdefghij"), comments="")
         times[rows] = seconds(lambda path=path: read_file(path), 3)
-    passing = seconds(lambda: list(csv.reader(path.read_text().splitlines())), 3)
+    passing = seconds(lambda: sum(1 for _ in csv.reader(path.read_text().splitlines())), 3)
     print(
         f"reading 100,000 by 10: {times[rows] / passing:.1f} csv passes ({times[rows]:.2f} s), "
         f"{times[rows] / times[10_000]:.1f}x the time of 10,000"

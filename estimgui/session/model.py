@@ -55,11 +55,6 @@ class View(Generic[S]):
     def takes_data(self) -> bool:
         return issubclass(self.settings, DataSettings)
 
-    @property
-    def lands_data(self) -> bool:
-        """Whether it is reading data as it opens, so that a new table belongs right here."""
-        return isinstance(self.defaults, DataSettings) and self.defaults.uses_data()
-
     @cached_property
     def defaults(self) -> S:
         return self.settings()

@@ -142,11 +142,11 @@ def _numbers_rows(table: Table, name: str) -> bool:
 def candidates(table: Table, setting: Column | Columns) -> list[str]:
     """The columns that a chooser offers, the likeliest first."""
     numeric = [column.name for column in table.columns if column.is_numeric]
-    numeric.sort(key=lambda name: _numbers_rows(table, name))
     text = [column for column in table.columns if not column.is_numeric]
     if isinstance(setting, Column) and setting.labels:
         return [column.name for column in sorted(text, key=lambda c: len(c.levels))] + numeric
-    return numeric + [column.name for column in text if column.numbers is not None]
+    usable = numeric + [column.name for column in text if column.numbers is not None]
+    return sorted(usable, key=lambda name: _numbers_rows(table, name))
 
 
 def _pick(table: Table, setting: Column, settings: Settings, taken: set[str]) -> str:
@@ -159,12 +159,28 @@ def _pick(table: Table, setting: Column, settings: Settings, taken: set[str]) ->
             f"The table has no column left for “{resolve(setting.label, settings)}”; "
             f"it needs another column of {'groups' if setting.labels else 'numbers'}."
         )
-    if setting.prefer and settings.values()["source"] != "simulated":
-        for name in free:
-            numbers = table.column(name).numbers
-            if numbers is not None and setting.prefer(settings, numbers[np.isfinite(numbers)]):
-                return name
-    return free[0]
+    if settings.values()["source"] == "simulated":
+        return free[0]
+    return next((name for name in free if _is_preferred(table, name, setting, settings)), free[0])
+
+
+def _is_preferred(table: Table, name: str, setting: Column, settings: Settings) -> bool:
+    if setting.prefer is None:
+        return True
+    numbers = table.column(name).numbers
+    return numbers is not None and setting.prefer(settings, numbers[np.isfinite(numbers)])
+
+
+def suits(settings: Settings, table: Table) -> bool:
+    """Whether every Column finds the kind that it prefers. With too few columns, it raises."""
+    filled = with_columns(settings, table)
+    return all(
+        _is_preferred(table, name, setting, filled)
+        for key, setting in filled.declared.items()
+        if isinstance(setting, Column)
+        and setting.applies(filled)
+        and (name := filled.values()[key])
+    )
 
 
 def levels(table: Table, name: str) -> tuple[str, ...]:

@@ -7,9 +7,9 @@ from typing import Any
 
 from estimgui.messages import InputError
 from estimgui.session.model import Registry, View
-from estimgui.session.sample import with_columns
+from estimgui.session.sample import suits
 from estimgui.session.settings import Settings
-from estimgui.session.sources import Named
+from estimgui.session.sources import DataSettings, Named
 from estimgui.tables.table import Table
 
 Place = tuple[str, str]
@@ -75,7 +75,7 @@ class Session:
         return there
 
     def with_table(self, table: Table) -> "Session":
-        """Bring a table: each panel that it suits turns to it, and so does the view in sight."""
+        """Bring a table: each panel turns to it, in the first of its views that it suits."""
         session = replace(self, table=table)
         for place, settings in self.changed.items():
             if settings.values().get("source") == "table":
@@ -83,16 +83,28 @@ class Session:
         session = replace(session, views=self.views)
         suited = []
         for panel in self.registry.titles:
-            in_sight = [self.view] if panel == self.panel and self.view.lands_data else []
+            in_sight = [self.view] if panel == self.panel and _reads_data(self.settings) else []
+            turned = []
             for view in in_sight + self.registry.model(panel).data_views():
                 there = session.at(panel, view.id)
                 with suppress(InputError):
-                    turned = there.settings.changed({**view.with_data, "source": "table"}, fit=True)
-                    with_columns(turned, table)
-                    session = there.with_settings(turned)
-                    suited.append(panel)
-                    break
+                    changes = {**view.with_data, "source": "table"}
+                    settings = there.settings.changed(changes, fit=True)
+                    turned.append((suits(settings, table), there.with_settings(settings)))
+                    if turned[-1][0]:
+                        break
+            if turned:
+                session = max(turned, key=lambda pair: pair[0])[1]
+                suited.append(panel)
         return session.at(self.panel if self.panel in suited or not suited else suited[0])
+
+
+def _reads_data(settings: Settings) -> bool:
+    return (
+        isinstance(settings, DataSettings)
+        and settings.uses_data()
+        and settings.source != "simulated"
+    )
 
 
 def _unnamed(settings: Settings) -> Settings:

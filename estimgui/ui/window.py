@@ -54,6 +54,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.tabs = QTabWidget(self)
         self.tabs.setDocumentMode(True)
+        self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self.tabs.setAccessibleName("Topics")
         self.tabs.tabBar().setAccessibleName("Topics")
         self.tabs.tabBar().setDrawBase(False)
@@ -138,6 +139,7 @@ class MainWindow(QMainWindow):
             discard(page)
         self._pages, self._current = {}, None
         apply_theme(theme)
+        self.tabs.setFont(theme.font())  # The tab widget does not follow the application's.
         self.tabs.tabBar().setStyleSheet(_tab_style(theme))
         self._sync()
 
@@ -165,7 +167,7 @@ def _tab_style(theme: Theme) -> str:
     return f"""
         QTabBar {{ background: {colour("side")}; font-size: {size}px; }}
         QTabBar::tab {{
-            padding: 6px 12px 5px; color: {colour("quiet")}; border: none;
+            padding: 6px 8px 5px; color: {colour("quiet")}; border: none;
             border-bottom: 3px solid {colour("side")};
         }}
         QTabBar::tab:hover {{ color: {colour("ink")}; }}

@@ -99,7 +99,7 @@ def test_projector_and_dark_keep_the_work_and_dark_is_remembered(bayes, new_user
     numbers = bayes.type("successes", "3").quantities
     bayes.keys("Ctrl+Shift+D").keys("F11")
     assert bayes.window.isFullScreen() and not bayes.visible(QSlider)
-    assert bayes.keys("F9").visible(QSlider)
+    assert bayes.keys("F9").control(QLineEdit, "trials").font().pixelSize() == 18
     assert bayes.keys("F11").quantities == numbers
     assert new_user().store.display.theme.dark
 

@@ -59,7 +59,7 @@ class Recovery(QObject):
         return []
 
     def notice_change(self) -> None:
-        if self._held:
+        if self._held and not self._timer.isActive():
             self._timer.start()
 
     def _save_in_background(self) -> None:
