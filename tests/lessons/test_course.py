@@ -11,11 +11,11 @@ from estimgui.panels import REGISTRY
 from estimgui.session import schema as s
 from estimgui.session.lesson import LessonRules
 from estimgui.ui.formulas import typeset
-from estimgui.ui.lessons.course import listed_lessons
+from estimgui.ui.lessons.course import Progress, listed_lessons
 from estimgui.ui.lessons.step_form import StepForm
 from estimgui.ui.outcome import Request, work_out
 from estimgui.ui.prose import formulas_in
-from tests.driver import LEFT
+from tests.driver import LEFT, wait_until
 from tests.lessons import student
 from tests.lessons.student import room
 
@@ -215,11 +215,12 @@ def test_an_open_question_covers_its_answer_and_holds_its_data_still(user):
     assert user.pane(0).targets() and user.scene.actions
 
 
-def test_a_clicker_turns_the_page_from_inside_an_essay(user):
+def test_an_essay_is_kept_as_it_is_typed_and_a_clicker_still_turns_the_page(user):
     take(user, 0)
     for _ in range(4):
         user.keys("PgDown")
     student.write(user, "Luck")
+    wait_until(lambda: (kept := Progress().of(COURSE["forecasts"])) and "own" in kept.answers, 20)
     QTest.keyClick(student.essay(user), Qt.Key.Key_PageDown)
     assert room(user).attempt.step.id == "honest"
     assert student.essay(user.keys("PgUp")).toPlainText() == "Luck"
