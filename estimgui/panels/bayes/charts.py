@@ -9,14 +9,17 @@ from estimgui.messages import show
 from estimgui.panels.bayes.settings import SourceSettings
 from estimgui.panels.bayes.study import Evidence, Study
 from estimgui.panels.bayes.wording import Pair
+from estimgui.session.kit.digits import digits_for
 from estimgui.session.settings import Changes
 from estimgui.stats.arrays import Floats
 from estimgui.stats.beliefs import Belief, Interval
 from estimgui.ui.plot.marks import (
     Axis,
     Band,
+    Bundle,
     Curve,
     Handle,
+    Line,
     Mark,
     Points,
     Role,
@@ -91,11 +94,22 @@ class Window:
         label: str = "",
         *,
         weight: Weight = "normal",
-        opacity: float | None = None,
+        line: Line | None = None,
+        answer: bool = False,
     ) -> Curve:
         x = self.grid(belief)
         y = belief.density(x)
-        return Curve(x, y, role=role, label=label, weight=weight, opacity=opacity, fit=False)
+        return Curve(
+            x, y, role=role, label=label, weight=weight, line=line, answer=answer, fit=False
+        )
+
+    def bundle(self, beliefs: Sequence[Belief], label: str, opacity: float) -> Bundle:
+        """Thin curves of beliefs of one kind."""
+        a, b = np.array([(each.a, each.b) for each in beliefs]).T[..., None]
+        stacked, width = type(beliefs[0])(a, b), self.high - self.low
+        ends = np.clip(stacked.quantile(_TAILS), self.low - width / 2, self.high + width / 2)
+        x = np.clip(ends[:, :1] + np.diff(ends) * _ALONG, *self.support)
+        return Bundle(x, stacked.density(x), label=label, opacity=opacity, fit=False)
 
     def likelihood(self, evidence: Evidence) -> list[Mark]:
         if not evidence.likelihood:
@@ -103,10 +117,11 @@ class Window:
         return [self.curve(evidence.likelihood, "data", "Scaled likelihood")]
 
     def shade(self, belief: Belief, ends: Interval, role: Role, label: str) -> Band:
+        """It shows a probability, which is an answer."""
         x = self.grid(belief)
         low, high = np.clip(ends, *self.support)
         x = np.concatenate([[low], x[(x > low) & (x < high)], [high]])
-        return Band(x, belief.density(x), role=role, label=label, fit=False)
+        return Band(x, belief.density(x), role=role, label=label, fit=False, answer=True)
 
     def density_axis(self, *beliefs: Belief | None) -> Axis:
         return Axis("Density", include=[0, _HEADROOM * max(self.peak(b) for b in beliefs if b)])
@@ -128,7 +143,7 @@ def prior_handle(
     def move(x: float, y: float) -> Changes:
         moved = prior.through(x, y)
         # A location keeps the digits that its spread calls for; the rest are tidied to three.
-        digits = 3 if math.isfinite(prior.support[0]) else _digits_for(moved.mean, moved.sd)
+        digits = 3 if math.isfinite(prior.support[0]) else digits_for(moved.mean, 2 * moved.sd)
         return changes((float(f"{moved.a:.{digits}g}"), float(f"{moved.b:.3g}")))
 
     return Handle(name, prior.mean, float(prior.density(prior.mean)), move, role=role, fit=False)
@@ -179,20 +194,11 @@ def named(belief: Belief) -> str:
     return belief.notation.format(show(float(belief.a)), show(float(belief.b)))
 
 
-def level_name(level: float) -> str:
-    return f"{100 * level:.4g}%"
-
-
-def _digits_for(centre: float, spread: float) -> int:
-    ratio = abs(centre) / spread if spread else 0
-    return min(15, max(3, math.ceil(math.log10(max(ratio, 1) / 2)) + 2))
-
-
 class Digits:
     """Shows values of θ precisely enough to tell apart what the posterior tells apart."""
 
     def __init__(self, centre: float, spread: float) -> None:
-        self._digits = _digits_for(centre, spread)
+        self._digits = digits_for(centre, 2 * spread)
 
     @classmethod
     def of(cls, study: Study) -> "Digits":

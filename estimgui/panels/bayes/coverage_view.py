@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from estimgui.messages import percent
+from estimgui.messages import percent, show
 from estimgui.panels.bayes import charts
 from estimgui.panels.bayes.charts import Digits, Window
 from estimgui.panels.bayes.coverage_model import SHOWN, CoverageResult, CoverageSettings, Record
+from estimgui.session.kit.digits import level_name
 from estimgui.session.sample import Sample
-from estimgui.stats.arrays import Bools
 from estimgui.ui.plot.marks import Axis, Chart, Handle, Mark, Points, Role, Rule, Segments
 from estimgui.ui.scene import Headline, Scene, row
 
@@ -22,17 +22,21 @@ def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> 
     span = whole if evidence.model.is_yes_no else (float(reach.min()), float(reach.max()))
     across = Window(evidence, span).axis()
     name = settings.kind.confidence_methods[settings.method]
-    level = charts.level_name(settings.level)
+    level = level_name(settings.level)
 
     def ladder(title: str, record: Record, role: Role) -> Chart:
-        hits = record.hits
-        marks: list[Mark] = [
-            Segments(record.low[rows], _ROWS[rows], record.high[rows], _ROWS[rows], role=r, label=s)
-            for rows, r, s in _groups(record, role)
-        ]
+        missed = ~record.hits
+        misses = record.low[missed], _ROWS[missed], record.high[missed], _ROWS[missed]
         # A Wald interval can shrink to a point, which a line would not show.
-        empty = (record.low == record.high) & ~hits
-        marks.append(Points(record.low[empty], _ROWS[empty], role="error", size=6))
+        empty = record.low == record.high
+        marks: list[Mark] = [
+            Segments(record.low, _ROWS, record.high, _ROWS, role=role, label="Interval"),
+            Points(record.low[empty], _ROWS[empty], role=role, size=5),
+            Segments(*misses, role="error", label="Miss", weight="thick", answer=True),
+            Points(
+                record.low[empty & missed], _ROWS[empty & missed], role="error", size=7, answer=True
+            ),
+        ]
         if truth is None:
             marks.append(Points(result.truths, _ROWS, role="truth", label="Truth", size=6))
         elif settings.has_table:
@@ -42,8 +46,9 @@ def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> 
                 Handle("Truth", truth, None, lambda x, y: {"truth": x}, role="truth", label="Truth")
             )
         samples = Axis(f"The first {SHOWN} samples", (0, SHOWN + 3), whole=True)
-        is_draggable = truth is not None and not settings.has_table and role == "estimate"
-        return Chart(title, across, samples, marks, hint="Drag the truth" * is_draggable)
+        is_draggable = truth is not None and not settings.has_table
+        hint = "Drag the truth" if is_draggable else "Same samples in both"
+        return Chart(title, across, samples, marks, hint=hint * (role == "estimate"))
 
     layout = row(
         ladder(f"{level} credible", result.credible, "estimate"),
@@ -62,10 +67,6 @@ def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> 
         _sentence(settings, result, level),
         sliders=charts.hints(evidence, result.study.prior),
     )
-
-
-def _groups(record: Record, role: Role) -> list[tuple[Bools, Role, str]]:
-    return [(record.hits, role, "Catches"), (~record.hits, "error", "Misses")]
 
 
 def _headlines(name: str, record: Record, role: Role) -> list[Headline]:
@@ -87,7 +88,13 @@ def _sentence(settings: CoverageSettings, result: CoverageResult, level: str) ->
         found = f"caught it in {percent(record.coverage, 1)} of {settings.samples:,} samples"
     else:
         found = f"catches it {percent(record.exact, 1)} of the time"
-    return (
-        f"With {symbol} fixed here, the credible interval {found}. Its {level} is an average "
-        f"over the prior, while a confidence interval aims for {level} at every {symbol}."
-    )
+    start = f"At {symbol} = {show(result.truth)} the credible interval {found}: its {level} is an "
+    start += "average over the prior. "
+    rival = result.confidence.exact
+    if rival is not None and rival < settings.level - 0.05:
+        name = settings.kind.confidence_methods[settings.method]
+        return (
+            start
+            + f"{name} aims for {level} at every {symbol}, but gets only {percent(rival, 1)} here."
+        )
+    return start + f"A confidence interval aims for {level} at every {symbol}."

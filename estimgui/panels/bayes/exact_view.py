@@ -1,8 +1,8 @@
 """Coverage against the true chance, for each interval."""
 
 from estimgui.messages import percent, show
-from estimgui.panels.bayes.charts import level_name
 from estimgui.panels.bayes.exact_model import METHODS, ExactResult, ExactSettings
+from estimgui.session.kit.digits import level_name
 from estimgui.session.sample import Sample
 from estimgui.ui.plot.marks import Axis, Chart, Curve, Handle, Mark, Points, Role, Rule
 from estimgui.ui.scene import Headline, Scene
@@ -22,11 +22,12 @@ def draw(settings: ExactSettings, sample: Sample, result: ExactResult) -> Scene:
                 label=METHODS[key],
                 line="solid",
                 weight="normal" if settings.n <= 15 else "thin",
+                answer=True,
             )
         )
     marks.append(Handle("True p", settings.p, None, lambda x, y: {"p": x}))
     marks += [
-        Points(settings.p, 100 * result.at_p[key], role=_ROLES[key], size=10)
+        Points(settings.p, 100 * result.at_p[key], role=_ROLES[key], size=10, answer=True)
         for key in result.curves
     ]
     lowest = min(100 * settings.level - 45, *(100 * result.at_p[key] - 2 for key in result.curves))
@@ -53,5 +54,5 @@ def draw(settings: ExactSettings, sample: Sample, result: ExactResult) -> Scene:
         chart,
         headlines,
         f"{verdict} The teeth are real, not noise: with {settings.n + 1:,} possible outcomes, "
-        "coverage jumps whenever p crosses the end of one's interval.",
+        "coverage jumps whenever p crosses the end of an outcome's interval.",
     )

@@ -7,26 +7,16 @@ from estimgui.messages import show
 from estimgui.panels.bayes import charts
 from estimgui.panels.bayes.charts import Digits, Window
 from estimgui.panels.bayes.freehand_model import FLAT, FreehandResult, FreehandSettings
+from estimgui.session.kit.digits import level_name
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.arrays import Floats
 from estimgui.stats.grid_posterior import Tabulated
+from estimgui.ui.kit.freehand import drawn_over
 from estimgui.ui.plot.marks import Axis, Band, Chart, Curve
 from estimgui.ui.scene import Action, Headline, Scene, stack
 
 _SHARES = ndtr(np.linspace(-4.2, 4.2, 57))
-
-
-def _drawn_over(knots: Floats, heights: Floats, x: Floats, y: Floats) -> Floats:
-    """The heights after a stroke. Where it doubles back, the later pass wins."""
-    places = np.rint(np.interp(x, knots, np.arange(len(knots)))).astype(int)
-    levels, heights = np.clip(y, 0, 1), heights.copy()
-    for now in range(len(places)):
-        before = max(0, now - 1)
-        passed = np.linspace(places[now], places[before], abs(places[now] - places[before]) + 1)
-        heights[passed.astype(int)] = np.linspace(levels[now], levels[before], len(passed))
-    # A hand that runs along the floor means zero.
-    return np.where(heights < 0.015, 0.0, heights).round(4)
 
 
 def draw(settings: FreehandSettings, sample: Sample, result: FreehandResult) -> Scene:
@@ -34,7 +24,10 @@ def draw(settings: FreehandSettings, sample: Sample, result: FreehandResult) -> 
     heights, ends = np.array(settings.heights), (float(knots[0]), float(knots[-1]))
 
     def stroke(x: Floats, y: Floats) -> Changes:
-        return {"heights": _drawn_over(knots, heights, x, y).tolist()}
+        if (drawn := drawn_over(knots, heights, x, np.clip(y, 0, 1))) is None:
+            return {}
+        # A hand that runs along the floor means zero.
+        return {"heights": np.where(drawn < 0.015, 0.0, drawn).round(4).tolist()}
 
     pad = Chart(
         "Your prior",
@@ -48,14 +41,14 @@ def draw(settings: FreehandSettings, sample: Sample, result: FreehandResult) -> 
     window = Window(evidence, shown)
     marks = window.likelihood(evidence)
     top = window.peak(evidence.likelihood) if evidence.likelihood else 0.0
-    credible = f"{charts.level_name(settings.level)} credible"
+    credible = f"{level_name(settings.level)} credible"
     interval = posterior.central(settings.level) if posterior else None
     if posterior and interval:
         x = np.union1d(_outline(posterior, knots), interval)
         y = np.interp(x, posterior.theta, posterior.density)
         inside = (interval[0] <= x) & (x <= interval[1])
-        marks.insert(0, Band(x[inside], y[inside], label=credible, fit=False))
-        marks.append(Curve(x, y, label="Posterior", weight="thick", fit=False))
+        marks.insert(0, Band(x[inside], y[inside], label=credible, fit=False, answer=True))
+        marks.append(Curve(x, y, label="Posterior", weight="thick", fit=False, answer=True))
         top = max(top, float(posterior.density.max()))
     after = Chart(
         f"After {evidence.in_words()}",
@@ -64,9 +57,9 @@ def draw(settings: FreehandSettings, sample: Sample, result: FreehandResult) -> 
         marks,
     )
     digits = Digits(interval[0], (interval[1] - interval[0]) / 4) if interval else Digits(0, 0)
-    was = f"was {show(result.prior.mean)}" if result.prior else ""
+    was = f"prior mean {show(result.prior.mean)}" if result.prior else ""
     headlines = [
-        Headline("Posterior mean", digits(posterior.mean if posterior else None), was),
+        Headline("Posterior mean", digits(posterior.mean if posterior else None), was, "estimate"),
         Headline("MAP", digits(posterior.mode if posterior else None), "the peak", "estimate"),
         Headline("MLE", digits(evidence.mle), "the data alone", "data"),
         Headline(credible, digits.span(interval), "equal tails"),
@@ -108,6 +101,8 @@ def _sentence(result: FreehandResult, heights: Floats) -> str:
             f"The data point to {show(mle)}, but your prior gives that zero. Zero times any "
             "likelihood is zero, so no amount of data can bring it back."
         )
+    if not np.ptp(heights):
+        return "With a flat prior the posterior has the likelihood's shape. Draw to bend it."
     if posterior.peaks > 1:
         return (
             f"The posterior has {posterior.peaks} humps, so no one number sums it up. At each "

@@ -6,8 +6,10 @@ from estimgui.messages import percent
 from estimgui.panels.bayes import charts
 from estimgui.panels.bayes.charts import Digits, Window
 from estimgui.panels.bayes.intervals_model import IntervalResult, IntervalSettings
+from estimgui.session.kit.digits import level_name
 from estimgui.session.sample import Sample
 from estimgui.stats.beliefs import Interval
+from estimgui.ui.kit.answers import as_answer
 from estimgui.ui.plot.marks import Axis, Chart, Handle, Mark, Points, Role, Segments
 from estimgui.ui.scene import Headline, Scene, stack
 
@@ -44,14 +46,14 @@ def draw(settings: IntervalSettings, sample: Sample, result: IntervalResult) -> 
         marks,
         hint="Drag the ends of the range",
     )
-    digits, level = Digits.of(study), charts.level_name(settings.level)
+    digits, level = Digits.of(study), level_name(settings.level)
     headlines = [
         Headline("In your range", _chance(result.chance), "posterior probability", "guess"),
         Headline("Central", digits.span(central), f"{level} credible", "estimate"),
         Headline("Shortest (HPD)", digits.region(result.region), f"{level} credible", "estimate"),
     ]
     headlines += [
-        Headline(name, digits.span(pieces[0]), f"{level} confidence", role)
+        Headline(f"{name} interval", digits.span(pieces[0]), f"{level} confidence", role)
         for name, pieces, role in rows[2:3]
     ]
     sentence = (
@@ -95,4 +97,4 @@ def _ladder(rows: list[tuple[str, list[Interval], Role]], window: Window, level:
             Points(ends.ravel(), height, role=role, size=7),
         ]
     names = Axis("", categories=[name for name, _, _ in reversed(rows)])
-    return Chart(f"{level} intervals", window.axis(), names, marks)
+    return Chart(f"{level} intervals", window.axis(), names, as_answer(marks))

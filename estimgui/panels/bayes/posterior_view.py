@@ -7,8 +7,9 @@ from estimgui.panels.bayes import charts
 from estimgui.panels.bayes.charts import Digits, Window
 from estimgui.panels.bayes.posterior_model import PosteriorResult, PosteriorSettings
 from estimgui.panels.bayes.study import Study
+from estimgui.session.kit.digits import level_name
 from estimgui.session.sample import Sample
-from estimgui.ui.plot.marks import Axis, Chart, Mark, Points, Role, Segments
+from estimgui.ui.plot.marks import Axis, Chart, Mark, Points, Role, Segments, Text
 from estimgui.ui.scene import Headline, Scene, stack
 
 _NO_BREAK = "\N{NO-BREAK SPACE}"
@@ -19,19 +20,20 @@ def draw(settings: PosteriorSettings, sample: Sample, result: PosteriorResult) -
     prior, posterior, likelihood = study.prior, study.posterior, evidence.likelihood
     whole = Window.around(evidence, prior, posterior, likelihood)
     window = Window.close_to(evidence, posterior) if settings.zoom else whole
-    credible = f"{charts.level_name(settings.level)} credible"
+    credible = f"{level_name(settings.level)} credible"
     marks = [
         *(window.shade(posterior, piece, "estimate", credible) for piece in result.shaded),
         *window.likelihood(evidence),
-        window.curve(posterior, "estimate", "Posterior", weight="thick"),
+        window.curve(posterior, "estimate", "Posterior", weight="thick", answer=True),
         window.curve(prior, "prior", "Prior"),
         *window.pin(posterior, posterior.mode, "estimate", "MAP", "diamond"),
         *(window.pin(likelihood, evidence.mle, "data", "MLE", "circle") if likelihood else []),
+        _name(study, window),
         charts.prior_handle(prior, charts.own_prior(settings)),
     ]
     is_spike = posterior.sd < (window.high - window.low) / 300
     curves = Chart(
-        f"From {charts.named(prior)} to {charts.named(posterior)}",
+        "Prior, likelihood and posterior",
         window.axis(),
         window.density_axis(prior, posterior, likelihood),
         marks,
@@ -57,6 +59,14 @@ def draw(settings: PosteriorSettings, sample: Sample, result: PosteriorResult) -
         actions=[*charts.data_actions(settings, evidence), charts.zoom_action(settings.zoom)],
         sliders=charts.hints(evidence, prior),
     )
+
+
+def _name(study: Study, window: Window) -> Text:
+    posterior = study.posterior
+    at = posterior.mean if posterior.mode is None else posterior.mode
+    top = window.peak(posterior)
+    name = f"{charts.named(study.prior)} → {charts.named(posterior)}"
+    return Text(min(max(at, window.low), window.high), top, name, role="estimate", answer=True)
 
 
 def _seesaw(study: Study, window: Window) -> Chart:
@@ -95,7 +105,10 @@ def _sentence(study: Study, digits: Digits) -> str:
         verdict = "The prior leads" if weight > 0.55 else "The data lead"
         verdict = "They weigh about the same" if 0.45 <= weight <= 0.55 else verdict
     average = f"{show(weight)} × {digits(prior.mean)} + {show(1 - weight)} × {digits(evidence.mle)}"
-    return (
-        f"The prior counts for {worth}, the data for {evidence.n:,}. {verdict}: the posterior "
-        f"mean is {average.replace(' ', _NO_BREAK)}."
-    )
+    mean = f"posterior mean is {average.replace(' ', _NO_BREAK)}."
+    if prior.is_flat:
+        return (
+            "With a flat prior the posterior lies right on the scaled likelihood, so the MAP is "
+            f"the MLE. The {mean}"
+        )
+    return f"The prior counts for {worth}, the data for {evidence.n:,}. {verdict}: the {mean}"

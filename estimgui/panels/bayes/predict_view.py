@@ -8,6 +8,7 @@ from estimgui.messages import count, percent, show
 from estimgui.panels.bayes import charts
 from estimgui.panels.bayes.charts import Digits, Window
 from estimgui.panels.bayes.predict_model import PredictResult, PredictSettings
+from estimgui.session.kit.digits import level_name
 from estimgui.session.sample import Sample
 from estimgui.stats.beliefs import Normal
 from estimgui.stats.forecasts import Count
@@ -26,13 +27,13 @@ def draw(settings: PredictSettings, sample: Sample, result: PredictResult) -> Sc
         window.axis(),
         window.density_axis(study.prior, study.posterior),
         [
-            Rule(x=study.posterior.mean, role="theory", label="Its mean"),
             window.curve(study.posterior, "estimate", "Posterior"),
+            Rule(x=study.posterior.mean, role="theory", label="Its mean, to plug in"),
             window.curve(study.prior, "prior", "Prior"),
             charts.prior_handle(study.prior, charts.own_prior(settings)),
         ],
     )
-    level = charts.level_name(settings.level)
+    level = level_name(settings.level)
     future = count(settings.future, settings.words.unit).removeprefix("1 ")
     label = f"{settings.words.outcome} the next {future}"
     if isinstance(predictive, Count):
@@ -72,9 +73,10 @@ def _bars(predictive: Count, result: PredictResult, label: str, level: str) -> C
     heights = np.diff(predictive.cdf(edges))
     inside = (result.interval[0] <= middles) & (middles <= result.interval[1])
     left, right = middles - 0.42 * width, middles + 0.42 * width
+    central = f"Predictive, central {level}"
     marks: list[Mark] = [
-        Bars(left[~inside], right[~inside], heights[~inside], opacity=0.2),
-        Bars(left[inside], right[inside], heights[inside], label=f"Predictive, central {level}"),
+        Bars(left[~inside], right[~inside], heights[~inside], opacity=0.2, answer=True),
+        Bars(left[inside], right[inside], heights[inside], label=central, answer=True),
         Points(middles, np.diff(result.plug_in.cdf(edges)), role="theory", label="Plug-in", size=5),
     ]
     chance = "Probability" if width == 1 else f"Probability per {width:,}"
@@ -87,7 +89,7 @@ def _curves(predictive: Normal, result: PredictResult, label: str, level: str) -
     plug_in = Normal(result.plug_in.mean, result.plug_in.sd)
     marks = [
         window.shade(predictive, result.interval, "estimate", f"Central {level}"),
-        window.curve(predictive, "estimate", "Predictive", weight="thick"),
+        window.curve(predictive, "estimate", "Predictive", weight="thick", answer=True),
         window.curve(plug_in, "theory", "Plug-in"),
     ]
     across = Axis(label, include=[window.low, window.high])

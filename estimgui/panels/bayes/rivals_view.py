@@ -31,12 +31,14 @@ def draw(settings: RivalSettings, sample: Sample, result: RivalResult) -> Scene:
     after = window.likelihood(evidence)
     headlines: list[Headline] = []
     for study, name, role, setter in zip(result.studies, _NAMES, _ROLES, setters, strict=False):
-        before.insert(len(headlines), whole.curve(study.prior, role, name))
+        before.insert(len(headlines), whole.curve(study.prior, role, name, line="dashdot"))
         before.append(charts.prior_handle(study.prior, setter, f"{name} prior", role))
-        after.append(window.curve(study.posterior, role))
+        after.append(window.curve(study.posterior, role, name, line="solid", answer=True))
         digits = Digits.of(study)
-        note = f"was {show(study.prior.mean)}"
-        headlines.append(Headline(f"{name} mean", digits(study.posterior.mean), note, role))
+        note = f"prior mean {show(study.prior.mean)}"
+        headlines.append(
+            Headline(f"{name} posterior mean", digits(study.posterior.mean), note, role)
+        )
     headlines.append(Headline("MLE", digits(evidence.mle), "the data alone", "data"))
     sliders = charts.hints(evidence, priors[0])
     for key, prior in zip(RIVAL_KEYS, priors[1:], strict=False):
@@ -44,7 +46,7 @@ def draw(settings: RivalSettings, sample: Sample, result: RivalResult) -> Scene:
     layout = stack(
         Chart("Priors", whole.axis(), whole.density_axis(*priors), before, hint="Drag any prior"),
         Chart(
-            f"Posteriors after {evidence.in_words()}",
+            "Posteriors",
             window.axis(),
             window.density_axis(*posteriors, evidence.likelihood),
             after,
@@ -56,7 +58,8 @@ def draw(settings: RivalSettings, sample: Sample, result: RivalResult) -> Scene:
 
 def _sentence(result: RivalResult) -> str:
     evidence = result.studies[0].evidence
-    start = f"The means began {show(result.gap_before)} apart"
+    apart = f"{show(result.gap_before)} apart" if result.gap_before else "together"
+    start = f"The means began {apart}"
     if not evidence.n:
         return f"{start}, and with no data they stay there."
     doubt = min(study.posterior.sd for study in result.studies)

@@ -6,8 +6,10 @@ from estimgui.messages import show
 from estimgui.panels.bayes import charts
 from estimgui.panels.bayes.charts import Digits, Window
 from estimgui.panels.bayes.sequence_model import SequenceResult, SequenceSettings
+from estimgui.session.kit.digits import level_name
 from estimgui.session.sample import EDITABLE_ROWS, Sample
 from estimgui.ui.plot.marks import Axis, Band, Chart, Curve, Mark, Points, Rule, Segments
+from estimgui.ui.plot.ranges import round_step
 from estimgui.ui.scene import Action, Headline, Play, Scene, SliderHint, stack
 
 _MOST_POINTS = 200
@@ -17,9 +19,11 @@ def draw(settings: SequenceSettings, sample: Sample, result: SequenceResult) -> 
     study, evidence = result.study, result.study.evidence
     prior, posterior = study.prior, study.posterior
     window = Window.around(evidence, prior, posterior, *result.earlier[:1])
+    older, newer = result.earlier[:-2], result.earlier[-2:]
     marks: list[Mark] = [
-        window.curve(belief, "estimate", "Earlier" * (age == 0), weight="thin", opacity=0.75**age)
-        for age, belief in enumerate(reversed(result.earlier))
+        window.bundle(beliefs, label, opacity)
+        for beliefs, label, opacity in ((older, "", 0.3), (newer, "Earlier", 0.8))
+        if beliefs
     ]
     if not settings.has_table:
         marks.append(Rule(x=settings.truth, role="truth", label="Truth"))
@@ -29,13 +33,13 @@ def draw(settings: SequenceSettings, sample: Sample, result: SequenceResult) -> 
         charts.prior_handle(prior, charts.own_prior(settings)),
     ]
     curves = Chart(
-        f"After {evidence.in_words()}",
+        "The posterior so far",
         window.axis(),
         window.density_axis(prior, posterior, *result.earlier),
         marks,
     )
     digits = Digits.of(study)
-    credible = f"{charts.level_name(settings.level)} credible"
+    credible = f"{level_name(settings.level)} credible"
     headlines = [
         Headline("Seen", f"{evidence.n:,}", f"of {len(sample):,}" if settings.has_table else ""),
         Headline("Posterior mean", digits(posterior.mean), f"SD {show(posterior.sd)}", "estimate"),
@@ -69,8 +73,8 @@ def _trace(settings: SequenceSettings, result: SequenceResult, credible: str) ->
         marks += [Segments(0, low, 0, high), Points(0, result.study.prior.mean, role="estimate")]
     return Chart(
         "The story so far",
-        Axis("Observations seen", include=[0, 10], whole=True),
-        Axis(settings.words.symbol),
+        Axis("Observations seen", include=[0, round_step(max(10, n))], whole=True),
+        Axis(settings.words.symbol, (-0.06, 1.06) if settings.kind.is_yes_no else None),
         marks,
     )
 

@@ -1,19 +1,22 @@
 """The charts and marks that several views draw."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from estimgui.messages import count, show
 from estimgui.panels.biasvariance.dials import Dial
 from estimgui.panels.biasvariance.holdout import Holdout
-from estimgui.panels.biasvariance.population import PLOTTED, Frame, Population, redrawn
+from estimgui.panels.biasvariance.population import KNOTS, PLOTTED, Frame, Population
 from estimgui.panels.biasvariance.study import Errors, Picture
+from estimgui.session.kit.digits import with_error
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.arrays import Bools, Floats
+from estimgui.ui.kit.answers import as_answer
+from estimgui.ui.kit.freehand import drawn_over
 from estimgui.ui.plot.marks import (
     Axis,
     Band,
@@ -67,21 +70,27 @@ def _rows(sample: Sample, rows: Bools, role: Role, label: str, editable: bool) -
 
 
 def _drawable(chart: Chart, population: Population) -> Chart:
-    return replace(chart, hint="Draw your own truth", stroke=partial(redrawn, population))
+    """Only a truth that the student chose to draw can be drawn over."""
+
+    def stroke(x: Floats, y: Floats) -> Changes:
+        drawn = drawn_over(KNOTS, population.truth(KNOTS), x, y)
+        return {} if drawn is None else {"drawn": drawn.round(3).tolist()}
+
+    return replace(chart, hint="Draw the truth", stroke=stroke) if population.is_drawn else chart
 
 
-def fits_chart(picture: Picture, sample: Sample, own_fit: Weight = "thin") -> Chart:
-    """The fits to many samples, their average and the truth. One sample is shown with its fit."""
+def fits_chart(picture: Picture, sample: Sample, own_fit: Weight | None = "thin") -> Chart:
+    """The fits to many samples, their average and the truth. `own_fit` singles one sample out."""
     population = picture.population
     frame, x = population.frame, population.frame.outward(picture.at)
     design = frame.outward(picture.experiment.x)
-    marks: list[Mark] = [
-        Bundle(x, picture.curves[1:], label="Fits", fit=False),
-        Curve(x, picture.curves[0], role="data", weight=own_fit, fit=False),
-        Points(design, picture.y, label="One sample", size=_point_size(len(design))),
-        Curve(x, picture.mean_fit, label="Average fit", fit=False),
-        _truth_curve(population),
-    ]
+    marks: list[Mark] = [Bundle(x, picture.curves[1 if own_fit else 0 :], label="Fits", fit=False)]
+    if own_fit:
+        marks += [
+            Curve(x, picture.curves[0], role="data", weight=own_fit, fit=False),
+            Points(design, picture.y, label="One sample", size=_point_size(len(design))),
+        ]
+    marks += [Curve(x, picture.mean_fit, label="Average fit", fit=False), _truth_curve(population)]
     if len(sample):
         # The table is only a backdrop here, so a large one is thinned to keep frames quick.
         stride = math.ceil(len(sample) / _BACKDROP_ROWS)
@@ -140,6 +149,7 @@ def holdout_curves(holdout: Holdout, validation_is_faint: bool) -> list[Mark]:
             line="solid",
             weight="thin" if validation_is_faint else "normal",
             fit=False,
+            answer=True,
         ),
     ]
     if holdout.actual is not None:
@@ -182,7 +192,7 @@ def stacked_bands(x: Floats, errors: Errors, noise2: float | None) -> list[Mark]
     ]
     if noise2 is not None:
         marks.append(Band(x, total + noise2, total, role="muted", label="Noise", fit=False))
-    return marks
+    return as_answer(marks)
 
 
 def dial_axis(dial: Dial, levels: Floats) -> Axis:
@@ -195,28 +205,23 @@ def dial_handle(dial: Dial, level: float) -> Handle:
     return Handle(dial.axis, level, None, lambda x, y: {dial.key: x})
 
 
+def dial_chart(title: str, x: Axis, y: Axis, marks: Sequence[Mark], handle: Handle) -> Chart:
+    """A click anywhere on it moves the handle too."""
+    return Chart(title, x, y, marks, hint="Drag the line", click=handle.move, slide=True)
+
+
 def best_star(x: float, y: float) -> Points:
     return Points(x, y, role="theory", label="Best", shape="star", size=14, answer=True, fit=False)
 
 
-def _places(value: float) -> int:
-    """The decimal place of the first digit: 2 for 0.03, and −2 for 300."""
-    return -math.floor(math.log10(value))
-
-
 def bias_headline(label: str, part: float, whole: float, note: str = "") -> Headline:
     """A bias, to three digits of the whole that it is part of, so a speck looks like one."""
-    rounded = round(float(part), _places(whole) + 2) if whole > 0 else part
-    if whole > 0 and 0 < abs(part) < whole / 10:
-        return Headline(label, show(rounded) if rounded else "≈ 0", note or show(part), "bias")
+    if 0 < abs(part) < whole / 100:
+        rounded = round(float(part), 2 - math.floor(math.log10(whole)))
+        value = show(rounded) if rounded else "≈ 0"
+        return Headline(label, value, note or f"exact {show(part)}", "bias")
     return Headline(label, show(part), note or "exact", "bias")
 
 
 def simulated_note(value: float, standard_error: float) -> str:
-    """`sim. 0.018 ± 0.001`, to the digits that the Monte Carlo error leaves."""
-    if not standard_error > 1e-5 * abs(value):
-        return f"sim. {show(value)}" if np.isfinite(value) else ""
-    places = _places(standard_error)
-    rounded = round(float(value), places)
-    digits = places - _places(abs(rounded)) + 1 if rounded else 1
-    return f"sim. {show(value if rounded else 0, max(digits, 1))} ± {show(standard_error, 1)}"
+    return f"sim. {with_error(value, standard_error)}" if np.isfinite(value) else ""

@@ -3,10 +3,11 @@
 import numpy as np
 
 from estimgui.messages import show
-from estimgui.panels.biasvariance.charts import ERROR, bias_headline, fits_chart
+from estimgui.panels.biasvariance.charts import ERROR, bias_headline, dial_chart, fits_chart
 from estimgui.panels.biasvariance.double_model import MOST_TERMS, DoubleResult, DoubleSettings
 from estimgui.session.sample import Sample
-from estimgui.ui.plot.marks import Axis, Chart, Curve, Handle, Mark, Rule
+from estimgui.ui.kit.answers import as_answer
+from estimgui.ui.plot.marks import Axis, Curve, Handle, Mark, Rule
 from estimgui.ui.scene import Headline, Scene, SliderHint, row
 
 
@@ -43,7 +44,7 @@ def _sentence(settings: DoubleSettings, result: DoubleResult) -> str:
 def draw(settings: DoubleSettings, sample: Sample, result: DoubleResult) -> Scene:
     terms, errors, chosen = result.terms, result.errors, result.chosen
     handle = Handle("Coefficients", settings.terms, None, lambda x, y: {"terms": x})
-    marks: list[Mark] = [Rule(x=settings.n, role="theory", label="n", weight="thin")]
+    marks: list[Mark] = []
     if settings.ridge:
         marks.append(Curve(terms, result.unpenalised.error, role="muted", label="No ridge"))
     # Either part alone can be vanishingly small, so only their sum sets the axis.
@@ -53,18 +54,16 @@ def draw(settings: DoubleSettings, sample: Sample, result: DoubleResult) -> Scen
         ),
         Curve(terms, errors.variance, role="variance", label="Variance", weight="thin", fit=False),
         Curve(terms, errors.error, role="error", label="Sum"),
-        handle,
     ]
     noise2 = result.picture.population.noise**2
-    curves = Chart(
+    curves = dial_chart(
         "Exact error against the truth",
         Axis("Coefficients", (1.85, MOST_TERMS * 1.08), log=True),
         Axis(
             ERROR, include=(noise2 / 50, np.fmax(2 * errors.error[result.at_n], noise2)), log=True
         ),
-        marks,
-        click=handle.move,
-        slide=True,
+        [Rule(x=settings.n, role="theory", label="n", weight="thin"), *as_answer(marks), handle],
+        handle,
     )
     headlines = [
         bias_headline("Bias²", errors.bias2[chosen], errors.error[chosen]),

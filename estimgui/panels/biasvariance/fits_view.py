@@ -1,7 +1,5 @@
 """Many fits beside the stacked bias², variance and noise."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from estimgui.messages import count, percent, show, superscript
@@ -11,6 +9,7 @@ from estimgui.panels.biasvariance.charts import (
     best_star,
     bias_headline,
     dial_axis,
+    dial_chart,
     dial_handle,
     fits_chart,
     simulated_note,
@@ -19,7 +18,8 @@ from estimgui.panels.biasvariance.charts import (
 from estimgui.panels.biasvariance.dials import DEGREE
 from estimgui.panels.biasvariance.fits_model import FitsResult, FitsSettings
 from estimgui.session.sample import Sample
-from estimgui.ui.plot.marks import Axis, Bars, Chart, Curve, Mark, Points, Segments
+from estimgui.ui.kit.answers import as_answer
+from estimgui.ui.plot.marks import Axis, Bars, Chart, Curve, Mark, Points, Segments, Text
 from estimgui.ui.scene import Headline, Scene, SliderHint, row
 
 
@@ -56,38 +56,31 @@ def _ladder(settings: FitsSettings, result: FitsResult) -> Chart:
         axis = Axis("Terms in a whole polynomial", (-0.6, levels[-1] + 0.6), categories=names)
     else:
         axis = dial_axis(dial, levels)
-        marks.append(
-            Curve(
-                levels,
-                error,
-                role="error",
-                label="Bias² + variance" if stacked else "Sum",
-                fit=False,
-            )
-        )
+    if dial.log:
+        marks.append(Curve(levels, error, role="error", fit=False))
     at, simulated = result.simulated_levels, result.simulated
     reach = 2 * simulated.error_se
     marks += [
         Segments(at, simulated.error - reach, at, simulated.error + reach, role="data", fit=False),
-        Points(at, simulated.error, label="Sim. ± 2 SE", size=5, fit=False),
+        Points(at, simulated.error, label="Simulated", size=5, fit=False),
     ]
     # A wild level leaves through the top rather than flattening the rest, unless it is the choice.
     finite = error[np.isfinite(error)]
     top = noise2
     if len(finite):
         top = np.fmax(min(finite.max(), max(8 * finite.min(), noise2)), error[result.chosen])
-    y_axis = Axis(ERROR, include=(0, 1.12 * (top + (stacked or 0))))
-    chart = Chart(
-        "Exact error on new data" if stacked else "Exact error against the truth",
-        axis,
-        y_axis,
-        marks,
-    )
+    ceiling = 1.12 * (top + (stacked or 0))
+    if not dial.log:
+        # Bars that are cut off would otherwise look equally tall.
+        cut = levels[error + (stacked or 0) > ceiling]
+        marks += [Text(level, 0.88 * ceiling, "↑", "centre") for level in cut]
+    marks, y_axis = as_answer(marks), Axis(ERROR, include=(0, ceiling))
+    title = "Exact error on new data" if stacked else "Exact error against the truth"
     if settings.has_powers:
-        return chart
+        return Chart(title, axis, y_axis, marks)
     star = [] if result.best is None else [best_star(levels[result.best], error[result.best])]
     handle = dial_handle(dial, settings.level)
-    return replace(chart, marks=[*marks, handle, *star], click=handle.move, slide=True)
+    return dial_chart(title, axis, y_axis, [*marks, handle, *star], handle)
 
 
 def _powers_sentence(settings: FitsSettings, result: FitsResult) -> str:
@@ -120,6 +113,13 @@ def _sentence(settings: FitsSettings, result: FitsResult) -> str:
         return TOO_FEW
     if settings.has_powers:
         return _powers_sentence(settings, result)
+    if settings.show_noise:
+        noise2 = result.picture.population.noise**2
+        return (
+            f"On new data the noise adds σ² = {show(noise2)} whatever the model. With "
+            f"{settings.dial.phrase(settings.level)} that is {percent(noise2 / (noise2 + error))} "
+            "of the error, and neither a better fit nor more data removes it."
+        )
     assert result.best is not None
     dial, parity = settings.dial, result.picture.population.parity
     name = dial.phrase(settings.level)
@@ -174,7 +174,7 @@ def draw(settings: FitsSettings, sample: Sample, result: FitsResult) -> Scene:
             "Bias² + variance",
             show(errors.error[chosen]),
             simulated_note(simulated.error[checked], simulated.error_se[checked]),
-            "error",
+            "error" if settings.dial.log else None,
         ),
         Headline(
             "Error on new data", show(errors.error[chosen] + noise2), f"adds noise {show(noise2)}"

@@ -8,6 +8,7 @@ from estimgui.messages import show
 from estimgui.panels.biasvariance.charts import (
     best_star,
     dial_axis,
+    dial_chart,
     dial_handle,
     holdout_axis,
     holdout_chart,
@@ -16,7 +17,7 @@ from estimgui.panels.biasvariance.charts import (
 )
 from estimgui.panels.biasvariance.folds_model import FoldsResult, FoldsSettings
 from estimgui.session.sample import Sample
-from estimgui.ui.plot.marks import Chart, Curve, Segments
+from estimgui.ui.plot.marks import Curve, Segments
 from estimgui.ui.scene import Action, Headline, Scene, SliderHint, row
 
 
@@ -55,7 +56,7 @@ def draw(settings: FoldsSettings, sample: Sample, result: FoldsResult) -> Scene:
     handle = dial_handle(dial, settings.level)
     marks = [
         *holdout_curves(holdout, validation_is_faint=True),
-        Curve(levels, error, label="Cross-validation", weight="thick", fit=False),
+        Curve(levels, error, label="Cross-validation", weight="thick", fit=False, answer=True),
         handle,
     ]
     if best is not None:
@@ -71,13 +72,12 @@ def draw(settings: FoldsSettings, sample: Sample, result: FoldsResult) -> Scene:
             answer=True,
         )
         marks += [bar, replace(best_star(at, least), label="Best ± SE")]
-    errors = Chart(
+    errors = dial_chart(
         "Error by flexibility",
         dial_axis(dial, levels),
         holdout_axis(holdout, error, sample),
         marks,
-        click=handle.move,
-        slide=True,
+        handle,
     )
     pick, simplest = dial.setting(levels, best), dial.setting(levels, result.simplest)
     headlines = [

@@ -3,11 +3,11 @@
 import numpy as np
 
 from estimgui.messages import percent, show
-from estimgui.panels.biasvariance.charts import ERROR, TOO_FEW, fits_chart
+from estimgui.panels.biasvariance.charts import ERROR, TOO_FEW, dial_chart, fits_chart
 from estimgui.panels.biasvariance.learning_model import MORE, LearningResult
 from estimgui.panels.biasvariance.study import StudySettings
 from estimgui.session.sample import Sample
-from estimgui.ui.plot.marks import Axis, Band, Chart, Curve, Handle, Rule
+from estimgui.ui.plot.marks import Axis, Band, Curve, Handle, Rule
 from estimgui.ui.scene import Headline, Scene, row
 
 
@@ -33,22 +33,30 @@ def draw(settings: StudySettings, sample: Sample, result: LearningResult) -> Sce
     floor, new = noise2 + errors.bias2, noise2 + errors.error
     handle = Handle("Sample size n", settings.n, None, lambda x, y: {"n": x})
     marks = [
-        Band(sizes, floor, noise2, role="bias", label="Bias²", opacity=0.5, fit=False),
-        Band(sizes, new, floor, role="variance", label="Variance", opacity=0.5, fit=False),
-        Rule(y=noise2, role="theory", label="Noise"),
+        Band(sizes, floor, noise2, role="bias", label="Bias²", opacity=0.5, fit=False, answer=True),
+        Band(
+            sizes,
+            new,
+            floor,
+            role="variance",
+            label="Variance",
+            opacity=0.5,
+            fit=False,
+            answer=True,
+        ),
+        Rule(y=noise2, role="theory", label="Noise σ²"),
         Curve(sizes, result.training, role="data", label="Training", fit=False),
-        Curve(sizes, new, role="error", label="New data", fit=False),
+        Curve(sizes, new, role="error", label="New data", fit=False, answer=True),
         handle,
     ]
     # Just above interpolation the error is wild; it leaves through the top unless it is the choice.
     top = np.fmax.reduce([2 * noise2, 1.5 * new[-1], new[chosen]])
-    curves = Chart(
+    curves = dial_chart(
         "Exact expected error",
         Axis("Sample size n", (sizes[0] / 1.08, sizes[-1] * 1.08), log=True),
         Axis(ERROR, include=(0, top)),
         marks,
-        click=handle.move,
-        slide=True,
+        handle,
     )
     headlines = [
         Headline("Training error", show(result.training[chosen]), f"at n = {settings.n:,}", "data"),

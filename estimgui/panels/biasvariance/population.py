@@ -10,7 +10,6 @@ from estimgui.messages import InputError, Notice, count, show
 from estimgui.session.fields import Choice, Integer, Number, Numbers, Scale
 from estimgui.session.memo import Memo
 from estimgui.session.sample import Sample
-from estimgui.session.settings import Changes
 from estimgui.session.sources import (
     Column,
     DataSettings,
@@ -82,6 +81,7 @@ class Population:
     parity: str | None = None
     frame: Frame = UNIT_FRAME
     notices: tuple[Notice, ...] = ()
+    is_drawn: bool = False
 
 
 def is_simulated(settings: DataSettings) -> bool:
@@ -118,7 +118,7 @@ class PopulationSettings(DataSettings):
     truth = Choice(
         "sine",
         "True curve",
-        "The curve behind the data.",
+        "The curve behind the data. Choose “Drawn by you” to draw on the chart.",
         {name: truth.label for name, truth in TRUTHS.items()} | {"drawn": "Drawn by you"},
         when=is_simulated,
     )
@@ -150,7 +150,9 @@ class PopulationSettings(DataSettings):
         if known := TRUTHS.get(self.truth):
             return Population(known.curve, self.noise, self.truth, known.parity)
         knots, heights = even_points(len(self.drawn)), np.array(self.drawn)
-        return Population(lambda x: np.interp(x, knots, heights), self.noise, self.drawn)
+        return Population(
+            lambda x: np.interp(x, knots, heights), self.noise, self.drawn, is_drawn=True
+        )
 
     def experiment(self, population: Population, n: int) -> Experiment:
         x = even_points(n) if self.design == "even" else 2 * uniforms(self.seed, n, "x") - 1
@@ -211,21 +213,3 @@ def _table_population(sample: Sample) -> Population:
     inner = frame.inward(knots)
     notices = (Notice("table_as_population", text),)
     return Population(lambda at: np.interp(at, inner, heights), noise, sample, None, frame, notices)
-
-
-def redrawn(population: Population, path_x: Floats, path_y: Floats) -> Changes:
-    """The truth, replaced by a freehand path wherever that has been. The latest pass wins."""
-    heights = np.array(population.truth(KNOTS))
-    nearest = np.abs(path_x[:, None] - KNOTS).argmin(axis=1)
-    if np.ptp(nearest) == 0:
-        # A stray click should not put a spike in the truth.
-        return {}
-    heights[nearest[0]] = path_y[0]
-    for step in range(1, len(path_x)):
-        first, last = nearest[step - 1], nearest[step]
-        if first != last:
-            passed = np.linspace(first, last, abs(last - first) + 1).astype(int)
-            heights[passed] = np.linspace(heights[first], path_y[step], len(passed))
-        elif abs(path_x[step] - KNOTS[last]) <= abs(path_x[step - 1] - KNOTS[last]):
-            heights[last] = path_y[step]
-    return {"truth": "drawn", "drawn": heights.round(3).tolist()}

@@ -21,19 +21,19 @@ from estimgui.session.settings import Changes
 from estimgui.ui.plot.marks import Axis, Bars, Chart, Curve, Handle, Mark, Rule, Segments
 from estimgui.ui.scene import Headline, Scene, SliderHint, row, stack
 
-_Z = np.linspace(-4, 4, 65)
+_Z = np.linspace(-3.6, 3.6, 37)
 _BINS = np.linspace(-5, 5, 31)
 
 
-def _spread_chart(result: ProbeResult, place: str) -> Chart:
+def _spread_chart(result: ProbeResult) -> Chart:
     population, sd = result.picture.population, result.along.variance[-1] ** 0.5
     marks: list[Mark] = []
     if sd > 0:
         edges = result.mean_fit + sd * _BINS
         counts, _ = np.histogram((result.predictions - result.mean_fit) / sd, _BINS)
-        heights = counts / (len(result.predictions) * sd * (_BINS[1] - _BINS[0]))
-        density = np.exp(-(_Z**2) / 2) / (sd * np.sqrt(2 * np.pi))
-        filled, above = counts > 0, 1.15 * density.max()
+        # Heights are densities, as shares of the exact one's peak.
+        heights = counts * np.sqrt(2 * np.pi) / (len(result.predictions) * (_BINS[1] - _BINS[0]))
+        density, filled, above = np.exp(-(_Z**2) / 2), counts > 0, 1.2
         marks += [
             Bars(
                 edges[:-1][filled],
@@ -58,6 +58,7 @@ def _spread_chart(result: ProbeResult, place: str) -> Chart:
                 True,
                 role="bias",
                 label="Bias",
+                answer=True,
                 line="solid",
             ),
         ]
@@ -70,7 +71,7 @@ def _spread_chart(result: ProbeResult, place: str) -> Chart:
     axis = Axis(
         f"Predicted {population.frame.y_name}", include=(result.truth - reach, result.truth + reach)
     )
-    return Chart(f"Predictions at {place}", axis, Axis("Density", include=(0,)), marks)
+    return Chart("Predictions at the probe", axis, Axis("", include=(0, 1.4), categories=[]), marks)
 
 
 def _sentence(result: ProbeResult, place: str) -> str:
@@ -102,7 +103,7 @@ def draw(settings: ProbeSettings, sample: Sample, result: ProbeResult) -> Scene:
         return {"probe": round(float(frame.inward(np.array(x))), 3)}
 
     handle = Handle("Probe", probe, None, move)
-    fits = fits_chart(result.picture, sample)
+    fits = fits_chart(result.picture, sample, own_fit=None)
     fits = replace(
         fits,
         marks=[*fits.marks, handle],
@@ -117,7 +118,7 @@ def draw(settings: ProbeSettings, sample: Sample, result: ProbeResult) -> Scene:
         "Exact error along x",
         x_axis(frame),
         Axis("Error", include=(0, highest)),
-        [*stacked_bands(frame.outward(PLOTTED), along, noise2), handle],
+        [*stacked_bands(frame.outward(PLOTTED), along, noise2), Rule(x=probe, role="guess")],
         click=move,
         slide=True,
     )
@@ -139,7 +140,7 @@ def draw(settings: ProbeSettings, sample: Sample, result: ProbeResult) -> Scene:
         Headline("Error on new data", show(error + noise2), f"adds noise {show(noise2)}"),
     ]
     return Scene(
-        row(stack(fits, parts, weights=[4, 3]), _spread_chart(result, place), weights=[3, 2]),
+        row(stack(fits, parts, weights=[4, 3]), _spread_chart(result), weights=[3, 2]),
         headlines,
         _sentence(result, place),
         sliders={"neighbours": [SliderHint((1, settings.n))]},

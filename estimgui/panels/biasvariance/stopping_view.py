@@ -4,6 +4,7 @@ from estimgui.messages import show
 from estimgui.panels.biasvariance.charts import (
     best_star,
     dial_axis,
+    dial_chart,
     dial_handle,
     holdout_axis,
     holdout_chart,
@@ -13,7 +14,6 @@ from estimgui.panels.biasvariance.charts import (
 from estimgui.panels.biasvariance.dials import MOST_STEPS, STEPS
 from estimgui.panels.biasvariance.stopping_model import StoppingResult, StoppingSettings
 from estimgui.session.sample import Sample
-from estimgui.ui.plot.marks import Chart
 from estimgui.ui.scene import Action, Headline, Scene, row
 
 
@@ -40,13 +40,12 @@ def draw(settings: StoppingSettings, sample: Sample, result: StoppingResult) -> 
     holdout = result.holdout
     stop, least = holdout.levels[result.best], holdout.validation[result.best]
     handle = dial_handle(STEPS, settings.steps)
-    errors = Chart(
+    errors = dial_chart(
         "Error as training goes on",
         dial_axis(STEPS, holdout.levels),
         holdout_axis(holdout, holdout.validation, sample),
         [*holdout_curves(holdout, validation_is_faint=False), handle, best_star(stop, least)],
-        click=handle.move,
-        slide=True,
+        handle,
     )
     actions = [
         Action("Start again", lambda s: {"steps": 1}, settings.steps > 1),

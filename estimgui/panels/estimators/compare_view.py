@@ -8,8 +8,9 @@ from estimgui.messages import percent, show
 from estimgui.panels.estimators.compare_model import CompareResult, CompareSettings
 from estimgui.panels.estimators.experiment import Outcome
 from estimgui.panels.estimators.pictures import histograms_chart, mse_note, short_label
-from estimgui.session.kit.digits import digits_for
+from estimgui.session.kit.digits import with_error
 from estimgui.session.sample import Sample
+from estimgui.ui.kit.answers import as_answer
 from estimgui.ui.plot.marks import Axis, Bars, Chart, Mark, Role, Rule, Segments, Text
 from estimgui.ui.scene import Grid, Headline, Scene, row, stack
 
@@ -32,17 +33,17 @@ def _error_chart(outcomes: list[Outcome], bound: float | None) -> Chart:
     whiskers = places + 0.2, np.maximum(mse - errors, 0), places + 0.2, mse + errors
     marks.append(Segments(*whiskers, role="data", weight="thin"))
     marks += [Text(place, 0, "infinite") for place in places[~tame]]
+    marks = as_answer(marks)
     if bound:
         marks.append(Rule(y=bound, role="theory", label="Bound"))
     x = Axis("", (-0.6, len(outcomes) - 0.4), categories=[short_label(o) for o in outcomes])
-    return Chart("Exact (left), simulated (right)", x, Axis("MSE", include=[0]), marks)
+    has_exact = any(outcome.exact.mse is not None for outcome in outcomes)
+    title = "Exact (left), simulated (right)" if has_exact else "Simulated error"
+    return Chart(title, x, Axis("MSE", include=[0]), marks)
 
 
 def _cells(simulated: float | None, error: float, exact: float | None) -> list[str]:
-    with_error = show(simulated)
-    if simulated and error > 0:
-        with_error = f"{show(simulated, digits_for(simulated, 10 * error, 1))} ± {show(error, 1)}"
-    return [with_error, "unknown" if exact is None else show(exact)]
+    return [with_error(simulated, error), "unknown" if exact is None else show(exact)]
 
 
 def _grid(outcomes: list[Outcome]) -> Grid:
@@ -55,7 +56,9 @@ def _grid(outcomes: list[Outcome]) -> Grid:
         for o in outcomes
     ]
     header = ["Estimator", "Simulated bias", "Exact", "Simulated variance", "Exact"]
-    return Grid("Bias and variance, ± the simulation's own error", header, rows)
+    return Grid(
+        "Bias and variance, ± the simulation's own error", header, rows, answers=(1, 2, 3, 4)
+    )
 
 
 def _sentence(outcomes: list[Outcome], samples: int, truth: float) -> str:
@@ -85,7 +88,7 @@ def draw(settings: CompareSettings, sample: Sample, result: CompareResult) -> Sc
     bound = target.bound(settings.n)
     headlines = [Headline(f"True {target.name}", show(target.truth), role="truth")]
     headlines += [Headline(f"MSE: {o.label}", show(o.mse), mse_note(o)) for o in outcomes]
-    note = "does not apply" if bound is None else "if unbiased"
+    note = "does not apply" if bound is None else "if unbiased" if bound else "says nothing here"
     headlines.append(Headline("Cramér–Rao bound", show(bound), note, "theory"))
     charts = row(histograms_chart(target, series, settings.samples), _error_chart(outcomes, bound))
     return Scene(

@@ -9,7 +9,7 @@ from estimgui.panels.estimators.experiment import Outcome
 from estimgui.panels.estimators.growth_model import GrowthResult, GrowthSettings
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
-from estimgui.ui.plot.marks import SERIES, Axis, Chart, Curve, Handle, Mark, Points, Rule
+from estimgui.ui.plot.marks import SERIES, Axis, Chart, Curve, Handle, Mark, Points, Rule, Segments
 from estimgui.ui.scene import Headline, Scene
 
 
@@ -26,13 +26,20 @@ def _chart(settings: GrowthSettings, result: GrowthResult) -> Chart:
         # An infinite MSE's simulation can land anywhere, so it is shown only if none is finite.
         tame = ~np.isinf(exact) if not np.isinf(exact).all() else np.isinf(exact)
         if np.isfinite(exact).any():
-            marks.append(Curve(sizes, exact, role=role, label=outcome.label))
+            marks.append(Curve(sizes, exact, role=role, label=outcome.label, answer=True))
         else:
             line = Curve(
                 sizes[tame], simulated[tame], role=role, label=outcome.label, weight="thin"
             )
             marks.append(line)
-        marks.append(Points(sizes[tame], simulated[tame], role=role))
+        reach = 2 * np.array([found[key].simulated.mse_error for found in result.ladder])
+        reach[np.isinf(exact)] = np.nan
+        # A whisker that would reach 0 runs off the foot of the log axis.
+        low, high = np.maximum(simulated - reach, 1e-9 * simulated), simulated + reach
+        marks += [
+            Segments(sizes, low, sizes, high, role=role, line="solid", weight="thin", fit=False),
+            Points(sizes[tame], simulated[tame], role=role),
+        ]
     if unit_bound := result.target.unit_bound:
         ends = sizes[[0, -1]]
         marks.append(Curve(ends, unit_bound / ends, role="theory", label="Cramér–Rao bound"))
@@ -41,7 +48,7 @@ def _chart(settings: GrowthSettings, result: GrowthResult) -> Chart:
         Handle("Sample size", settings.n, None, _size, "x", label="n"),
     ]
     return Chart(
-        "Dots are simulated; thick lines are exact",
+        "Dots are simulated, ± 2 SE; thick lines are exact",
         Axis("Sample size n", (1.8, 1.1 * sizes[-1]), log=True),
         Axis("Mean squared error", log=True),
         marks,
@@ -73,7 +80,8 @@ def draw(settings: GrowthSettings, sample: Sample, result: GrowthResult) -> Scen
         headlines.append(Headline(before.label, values, note, role))
     bounds = [result.target.bound(size) for size in (n, 4 * n)]
     text = " → ".join(show(math.sqrt(bound), 2) for bound in bounds if bound is not None)
-    headlines.append(Headline("Bound on the SE", text or "undefined", "if unbiased", "theory"))
+    note = "if unbiased" if text else "does not apply"
+    headlines.append(Headline("Bound on the SE", text or "undefined", note, "theory"))
     verdicts = "; ".join(f"{_verdict(*pair)} for “{pair[0].label}”" for pair in pairs)
-    sentence = f"With four times the data, the typical error {verdicts}."
+    sentence = f"With four times the data, the typical error (√MSE) {verdicts}."
     return Scene(_chart(settings, result), headlines, sentence)

@@ -32,6 +32,12 @@ def short_label(outcome: Outcome) -> str:
     return outcome.label.removeprefix("Divisor ").removeprefix("Sample ").removesuffix(" MLE")
 
 
+def _reach(ordered: Floats) -> tuple[float, float]:
+    """An estimator with only a few possible values shows them all; others lose their far tails."""
+    steps = np.count_nonzero(np.diff(ordered) > 1e-9 * (ordered[-1] - ordered[0]))
+    return bulk(ordered, math.inf if steps < 30 else 3)
+
+
 def histograms_chart(
     target: Target,
     series: Sequence[tuple[Outcome, Role]],
@@ -40,7 +46,7 @@ def histograms_chart(
 ) -> Chart:
     """A histogram for each estimator, one under another, all on one scale of density."""
     ordered = [in_order(outcome.estimates[:samples]) for outcome, _ in series]
-    ends = [end for values in ordered if len(values) and np.ptp(values) for end in bulk(values, 3)]
+    ends = [end for values in ordered if len(values) and np.ptp(values) for end in _reach(values)]
     low, high = bulk(np.sort([*ends, target.truth]), math.inf)
     piles, marks, beyond = [], list[Mark](), 0.0
     for place, ((_, role), values) in enumerate(zip(series, ordered, strict=True)):
@@ -62,7 +68,15 @@ def histograms_chart(
     floors = np.arange(len(series)) - 0.5
     marks += [
         Rule(x=target.truth, role="truth", label="Truth"),
-        Points(means, floors, role="theory", shape="triangle", label="Their mean", fit=False),
+        Points(
+            means,
+            floors,
+            role="theory",
+            shape="triangle",
+            label="Their mean",
+            fit=False,
+            answer=True,
+        ),
         *extra,
     ]
     y = Axis("", categories=[short_label(outcome) for outcome, _ in reversed(series)])

@@ -103,7 +103,7 @@ def _estimates_chart(settings: SamplingSettings, result: SamplingResult, pile: _
     marks.append(Rule(x=result.target.truth, role="truth", label="Truth"))
     exact_mean = result.outcome.exact.mean
     if exact_mean is not None and math.isfinite(exact_mean) and result.outcome.exact.bias:
-        marks.append(Rule(x=exact_mean, role="theory", label="Exact mean", fit=False))
+        marks.append(Rule(x=exact_mean, role="theory", label="Exact mean", fit=False, answer=True))
 
     def pick(x: float, y: float) -> Changes:
         distances = np.abs((dots[0] if dots else estimates) - x) / (edges[1] - edges[0])
@@ -128,13 +128,11 @@ def _sentence(settings: SamplingSettings, result: SamplingResult) -> str:
     if not simulated.count:
         return "No sample this small has a single best fit. Raise n."
     if settings.samples == 1:
-        return (
-            "One sample gives one estimate, and it misses. Draw another: it will miss differently."
-        )
+        return "One sample gives one estimate, with no spread to see yet. Press “Draw 1”."
     if exact.variance == math.inf:
         return (
             "Now and then an estimate lands wildly far out. The variance is infinite, "
-            "so the simulated mean and standard error never settle."
+            "so the simulated standard error never settles, however many you draw."
         )
     bias = (simulated.score.bias if exact.bias is None else exact.bias) or 0.0
     way = "high" if bias > 0 else "low"
@@ -154,7 +152,7 @@ def _sentence(settings: SamplingSettings, result: SamplingResult) -> str:
             "The estimates centre on the truth, and their variance sits on the Cramér–Rao bound: "
             "no unbiased estimator scatters less."
         )
-    return "Each estimate misses, but in the long run they centre on the truth: there is no bias."
+    return "The estimates scatter, but in the long run they centre on the truth: there is no bias."
 
 
 def _headlines(settings: SamplingSettings, result: SamplingResult) -> list[Headline]:
@@ -202,7 +200,7 @@ def draw(settings: SamplingSettings, sample: Sample, result: SamplingResult) -> 
     charts = stack(
         Chart("The population", x, Axis("", (0, 1.1 * backdrop.tallest), categories=[]), above),
         Chart(
-            f"Sample {settings.shown:,}" + ", and its estimate" * is_centre,
+            f"Sample number {settings.shown:,}" + ", and its estimate" * is_centre,
             x,
             Axis("", (0, 1.05), categories=[]),
             within,

@@ -8,6 +8,7 @@ from estimgui.panels.estimators.pictures import histograms_chart, mse_note
 from estimgui.panels.estimators.shrink_model import AMOUNTS, ShrinkResult, ShrinkSettings
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
+from estimgui.ui.kit.answers import as_answer
 from estimgui.ui.plot.marks import Axis, Band, Chart, Curve, Handle, Points, Rule
 from estimgui.ui.scene import Headline, Scene, SliderHint, row
 
@@ -18,12 +19,15 @@ def _shrink(x: float, y: float) -> Changes:
 
 def _error_chart(settings: ShrinkSettings, result: ShrinkResult) -> Chart:
     total = result.variances + result.squared_biases
-    marks = [
-        Band(AMOUNTS, result.variances, role="variance", label="Variance"),
-        Band(AMOUNTS, total, result.variances, role="bias", label="Bias²"),
+    errors = [
+        Band(AMOUNTS, result.variances, role="variance", label="Variance", opacity=0.4),
+        Band(AMOUNTS, total, result.variances, role="bias", label="Bias²", opacity=0.4),
         Curve(AMOUNTS, total, role="error", label="MSE"),
-        Rule(y=result.plain.mse, role="theory", weight="thin"),
-        Points(result.best, result.best_mse, role="error", shape="diamond", answer=True),
+        Points(result.best, result.best_mse, role="theory", shape="star", size=14),
+    ]
+    marks = [
+        *as_answer(errors),
+        Rule(y=result.plain.mse, role="theory", weight="thin", label="Plain"),
         Handle("Shrinkage", settings.shrink, None, _shrink, "x"),
     ]
     # Scaled to the unshrunk error, so that the dip shows however high the far end climbs.
@@ -69,7 +73,9 @@ def draw(settings: ShrinkSettings, sample: Sample, result: ShrinkResult) -> Scen
         Headline("MSE, shrunk", show(shrunk.mse), mse_note(shrunk), "estimate"),
         Headline("Bias², shrunk", show((known.bias or 0) ** 2), role="bias"),
         Headline("Variance, shrunk", show(known.variance), role="variance"),
-        Headline("Best shrinkage", show(result.best, 2), f"MSE {show(result.best_mse)}", "error"),
+        Headline(
+            "★ Best shrinkage", show(result.best, 2), f"MSE {show(result.best_mse)}", "theory"
+        ),
     ]
     reach = 5 * math.sqrt(plain.mse) or 1
     return Scene(

@@ -7,9 +7,11 @@ from estimgui.panels.likelihood.contours_model import ContourResult, ContourSett
 from estimgui.panels.likelihood.curve_view import PLUNGE, slider_hint
 from estimgui.panels.likelihood.data_chart import data_chart
 from estimgui.panels.likelihood.wording import loglik_of, value_of
+from estimgui.session.kit.digits import level_name
 from estimgui.session.kit.families import parameter_name
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
+from estimgui.ui.kit.answers import as_answer
 from estimgui.ui.plot.marks import Axis, Chart, Contours, Curve, Handle, Mark, Points, Role
 from estimgui.ui.scene import Action, Headline, Layout, Scene, row, stack
 
@@ -30,7 +32,7 @@ def _contour_chart(settings: ContourSettings, result: ContourResult) -> Chart:
     # The root of the drop is nearly a cone, which a coarse grid traces far better than a bowl.
     cone = np.sqrt(np.clip(result.landscape.drops, 0, 1e4))
     others = np.sqrt(result.cutoff) * np.array([0.33, 0.67, 1.5, 2.2])
-    region = f"{settings.level * 100:.4g}% region"
+    region = f"{level_name(settings.level)} region"
     marks: list[Mark] = [
         Contours(across, up, cone, others, role="muted"),
         Contours(
@@ -44,6 +46,7 @@ def _contour_chart(settings: ContourSettings, result: ContourResult) -> Chart:
         marks.append(
             Curve(profile.path[0], profile.path[1], role=role, weight="thin", line="solid")
         )
+    marks = as_answer(marks)
     if settings.source == "simulated":
         marks.append(
             Points(*settings.truth[:2], role="truth", shape="star", label="Truth", size=12)
@@ -69,18 +72,25 @@ def _profile_chart(result: ContourResult, index: int) -> Chart:
 
     best, held = (np.maximum(-drops, PLUNGE) for drops in (profile.drops, result.slices[index]))
     marks = [
-        Curve(grid, best, role=_PROFILE_ROLES[index], line="solid", label=f"{other} at its best"),
-        Curve(grid, held, role="guess", weight="thin", label=f"{other} held"),
+        Curve(
+            grid,
+            best,
+            role=_PROFILE_ROLES[index],
+            line="solid",
+            label=f"{other} at its best",
+            answer=True,
+        ),
+        Curve(grid, held, role="guess", weight="thin", label=f"{other} held", answer=True),
         Handle("Your guess", result.theta[index], None, move, "x"),
     ]
     title = f"Profile of {result.fit.family.parameters[index].symbol}"
-    return Chart(title, _axis(result, index), Axis("Drop", (-6, 0.5)), marks)
+    return Chart(title, _axis(result, index), Axis("Drop", (-6, 1.4)), marks)
 
 
 def _sentence(settings: ContourSettings, result: ContourResult) -> str:
     first, second = (parameter.symbol for parameter in result.fit.family.parameters)
     side = "inside" if result.fit.top - result.loglik <= result.cutoff else "outside"
-    where = f"Your guess is {side} the {settings.level * 100:.4g}% region. "
+    where = f"Your guess is {side} the {level_name(settings.level)} region. "
     if result.correlation is None or abs(result.correlation) > 0.7:
         return where + (
             f"The hill is a ridge: a change in {first} can be made up by one in {second}, "
@@ -109,7 +119,8 @@ def draw(settings: ContourSettings, sample: Sample, result: ContourResult) -> Sc
         headlines.append(Headline(f"MLE of {parameter.symbol}", value, note, "estimate"))
     if fit.moments and not fit.family.moments_are_mle:
         values = ", ".join(value_of(fit, i, value) for i, value in enumerate(fit.moments))
-        headlines.append(Headline("Moments", values))
+        symbols = ", ".join(parameter.symbol for parameter in fit.family.parameters)
+        headlines.append(Headline("Moments", values, f"for {symbols}"))
     correlation = None if result.correlation is None else round(result.correlation, 9)
     headlines.append(Headline("Correlation", show(correlation), "of the two estimates"))
     hints = [slider_hint(fit, i, result.landscape.spans[i], result.theta[i]) for i in (0, 1)]

@@ -3,14 +3,16 @@
 import numpy as np
 from scipy.special import chdtr
 
-from estimgui.messages import show
+from estimgui.messages import percent, show
 from estimgui.panels.likelihood.curvature_model import CurvatureResult, CurvatureSettings
 from estimgui.panels.likelihood.curve_view import PLUNGE, parabola
 from estimgui.panels.likelihood.data_chart import data_chart
 from estimgui.panels.likelihood.wording import interval_of, value_of
+from estimgui.session.kit.digits import level_name
 from estimgui.session.kit.families import parameter_name
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
+from estimgui.ui.kit.answers import as_answer
 from estimgui.ui.plot.marks import Axis, Chart, Curve, Handle, Mark, Role, Rule, Segments, Text
 from estimgui.ui.scene import Headline, Scene, row
 
@@ -23,11 +25,12 @@ def _peak_chart(settings: CurvatureSettings, result: CurvatureResult) -> Chart:
         return {"level": round(float(chdtr(fit.family.drop_freedom, max(-2 * y, 0))), 3)}
 
     def interval(ends: tuple[float, float], y: float, role: Role, label: str) -> list[Mark]:
-        return [
+        marks = [
             Segments(ends, -cutoff, ends, y, role=role, weight="thin"),
             Segments(ends[0], y, ends[1], y, role=role, line="solid", weight="thick"),
             Text(sum(ends) / 2, y, label, role=role),
         ]
+        return as_answer(marks)
 
     drops = np.maximum(result.heights - fit.top, PLUNGE)
     marks: list[Mark] = [Curve(result.grid, drops, role="data", label="Log-likelihood")]
@@ -57,6 +60,13 @@ def _sentence(result: CurvatureResult) -> str:
             "The parabola is a poor copy of this lopsided peak: Wald runs into impossible values, "
             "while the likelihood interval cannot."
         )
+    if result.observed and result.expected and abs(result.observed / result.expected - 1) > 0.2:
+        shape = "sharper" if result.observed > result.expected else "flatter"
+        return (
+            f"This sample's peak is {shape} than is usual for its size: the observed information "
+            f"is {percent(result.observed / result.expected)} of the expected. The SE and Wald "
+            "use the observed."
+        )
     miss = max(abs(a - b) for a, b in zip(result.wald, result.interval, strict=True))
     if miss < 0.03 * (result.wald[1] - result.wald[0]):
         return "The parabola hugs the curve, so the two intervals nearly agree."
@@ -68,14 +78,16 @@ def _sentence(result: CurvatureResult) -> str:
 
 def draw(settings: CurvatureSettings, sample: Sample, result: CurvatureResult) -> Scene:
     fit, index = result.fit, result.index
-    error = fit.standard_error(index)
+    error, level = fit.standard_error(index), f"{level_name(settings.level)} confidence"
     each = "" if result.expected is None else f"{fit.n:,} × {show(result.expected / fit.n)}"
     headlines = [
         Headline("Observed information", show(result.observed), "the peak's curvature"),
         Headline("Expected information", show(result.expected), each),
         Headline("Standard error", show(error), f"MLE {value_of(fit, index, fit.mle[index])}"),
-        Headline("Wald interval", interval_of(fit, index, result.wald), role="theory"),
-        Headline("Likelihood interval", interval_of(fit, index, result.interval), role="estimate"),
+        Headline("Wald interval", interval_of(fit, index, result.wald), level, "theory"),
+        Headline(
+            "Likelihood interval", interval_of(fit, index, result.interval), level, "estimate"
+        ),
     ]
     layout = row(data_chart(settings, sample, fit), _peak_chart(settings, result), weights=[2, 3])
     return Scene(layout, headlines, _sentence(result))

@@ -9,6 +9,7 @@ from estimgui.panels.likelihood.curve_model import CurveResult, CurveSettings
 from estimgui.panels.likelihood.data import moments_are_impossible
 from estimgui.panels.likelihood.data_chart import data_chart
 from estimgui.panels.likelihood.wording import from_log, interval_of, loglik_of, value_of
+from estimgui.session.kit.digits import level_name
 from estimgui.session.kit.families import parameter_name
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
@@ -48,10 +49,11 @@ def _curve_chart(settings: CurveSettings, result: CurveResult) -> Chart:
         return {"guess": min(max(x, low), high)}
 
     name = "Log-likelihood" if settings.log else "Likelihood"
-    marks: list[Mark] = [Curve(result.grid, shown(result.heights - fit.top), role="data")]
+    heights = shown(result.heights - fit.top)
+    marks: list[Mark] = [Curve(result.grid, heights, role="data", answer=True)]
     if settings.parabola and (bend := parabola(fit, index, depth)):
         label = "Parabola" if settings.log else "exp(parabola)"
-        marks.append(Curve(bend[0], shown(bend[1]), role="theory", label=label))
+        marks.append(Curve(bend[0], shown(bend[1]), role="theory", label=label, answer=True))
     if settings.source == "simulated":
         marks.append(Rule(x=settings.truth[index], role="truth", label="Truth"))
     if fit.moments and not fit.family.moments_are_mle:
@@ -122,7 +124,7 @@ def draw(settings: CurveSettings, sample: Sample, result: CurveResult) -> Scene:
             "from the curvature",
         ),
         Headline(
-            f"{settings.level * 100:.4g}% interval",
+            f"{level_name(settings.level)} interval",
             interval_of(fit, index, result.interval),
             "from the likelihood",
         ),

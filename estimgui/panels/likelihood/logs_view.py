@@ -23,7 +23,9 @@ def _charts(result: LogResult) -> tuple[Chart, Chart]:
     held = np.unique(np.linspace(0, max(0, lost - 2) if lost else n - 1, 60).astype(int))
     with np.errstate(divide="ignore"):
         powers = np.log10(result.products[held])
-    marks: list[Mark] = [Curve(np.append(0, held + 1), np.append(0, powers), role="error")]
+    marks: list[Mark] = [
+        Curve(np.append(0, held + 1), np.append(0, powers), role="error", answer=True)
+    ]
     if lost or abs(powers[-1]) > 100:
         is_large = result.sums[(lost or n) - 1] > 0
         edge = LARGEST if is_large else SMALLEST
@@ -31,8 +33,8 @@ def _charts(result: LogResult) -> tuple[Chart, Chart]:
         marks.append(Rule(y=edge, role="theory", label=label))
         if lost:
             words = "too large from here" if is_large else "exactly 0 from here"
-            marks.append(Points(lost, edge, role="error", shape="cross", size=12))
-            marks.append(Text(lost, 0.8 * edge, words, "right", role="error"))
+            marks.append(Points(lost, edge, role="error", shape="cross", size=12, answer=True))
+            marks.append(Text(lost, 0.8 * edge, words, "right", role="error", answer=True))
     steps = np.unique(np.linspace(0, n - 1, 60).astype(int))
     sums = Curve(np.append(0, steps + 1), np.append(0, result.sums[steps]))
     return (
@@ -71,6 +73,7 @@ def draw(settings: LogSettings, sample: Sample, result: LogResult) -> Scene:
             for i in range(listed)
         ],
         footer=["All", product_text, loglik_of(loglik)],
+        answers=[1],
     )
     headlines = [
         Headline("Computed product", product_text, f"of {count(fit.n, 'factor')}", "error"),

@@ -34,7 +34,7 @@ def draw(settings: SliceSettings, sample: Sample, result: SliceResult) -> Scene:
         [
             HeatMap(CHANCES, heads, np.sqrt(result.surface), smooth=False, role="data"),
             Rule(x=p, role="rival2", line="solid"),
-            Rule(y=k, role="estimate"),
+            Rule(y=k, role="data"),
             Handle("Both slices", p, k, _both),
         ],
         hint="Drag the point",
@@ -57,8 +57,8 @@ def draw(settings: SliceSettings, sample: Sample, result: SliceResult) -> Scene:
         p_axis,
         height,
         [
-            Band(CHANCES, result.surface[k]),
-            Curve(CHANCES, result.surface[k]),
+            Band(CHANCES, result.surface[k], role="data"),
+            Curve(CHANCES, result.surface[k], role="data"),
             Points(p, chance, role="guess", size=11),
         ],
         click=_chance,
@@ -67,7 +67,7 @@ def draw(settings: SliceSettings, sample: Sample, result: SliceResult) -> Scene:
     headlines = [
         Headline("P(k | p)", show(chance), "the same on both slices", "guess"),
         Headline("Sum over k", show(result.total), "always 1", "rival2"),
-        Headline("Area over p", show(result.area), f"1/(n + 1) = 1/{n + 1}", "estimate"),
+        Headline("Area over p", show(result.area), f"1/(n + 1) = 1/{n + 1}", "data"),
     ]
     sentence = (
         f"The bars add up to 1, as chances must. The curve's area is 1/{n + 1}: "

@@ -60,7 +60,8 @@ def draw(settings: SpreadSettings, sample: Sample, result: SpreadResult) -> Scen
         area = len(result.peaks) * (edges[1] - edges[0])
         bell = area * np.exp(-z * z / 2) / (result.bound_sd * math.sqrt(2 * math.pi))
         label = "Normal with the bound's SD"
-        marks.append(Curve(result.truth + result.bound_sd * z, bell, role="theory", label=label))
+        at = result.truth + result.bound_sd * z
+        marks.append(Curve(at, bell, role="theory", label=label, answer=True))
     marks.append(Rule(x=result.truth, role="truth"))
     beyond = len(result.peaks) - int(counts.sum())
     histogram = Chart(
@@ -74,9 +75,10 @@ def draw(settings: SpreadSettings, sample: Sample, result: SpreadResult) -> Scen
     digits = digits_for(result.truth, simulated.score.sd or 0)
     mean_note = beside(simulated.mean_error, exact.mean, digits)
     sd_note = beside(simulated.sd_error, exact.sd)
+    bound_note = "1/√(n·I₁) at the truth" if result.bound_sd else "does not apply"
     headlines = [
         Headline("Mean of the peaks", show(simulated.score.mean, digits), mean_note),
         Headline("SD of the peaks", show(simulated.score.sd), sd_note, "estimate"),
-        Headline("Bound on the SD", show(result.bound_sd), "1/√(n·I₁) at the truth", "theory"),
+        Headline("Bound on the SD", show(result.bound_sd), bound_note, "theory"),
     ]
     return Scene(stack(curves, histogram), headlines, _sentence(result))

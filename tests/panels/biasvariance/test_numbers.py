@@ -3,7 +3,6 @@ import pytest
 
 import estimgui
 from estimgui.messages import InputError
-from estimgui.panels.biasvariance.population import KNOTS, Population, redrawn
 from estimgui.stats.cross_validation import deal_folds
 
 RNG = np.random.default_rng(11)
@@ -165,9 +164,5 @@ def test_two_groups_as_the_population_give_the_pooled_variance():
     assert numbers(view="fits", data=data)["noise_variance"] == pytest.approx(2.5)
 
 
-def test_a_stroke_replaces_only_what_it_passes_and_the_last_pass_wins():
-    flat = Population(np.zeros_like, 0.3, "flat")
-    changes = redrawn(flat, np.array([0.5, -0.5, -0.5, 0]), np.array([1.0, 1, 2, 2]))
-    expected = np.select([KNOTS < -0.5, KNOTS <= 0, KNOTS <= 0.5], [0, 2, 1])
-    assert changes["drawn"] == pytest.approx(expected)
+def test_a_drawn_straight_line_is_fitted_without_bias():
     assert numbers(truth="drawn", drawn=[-1, 1], degree=1)["bias2"] == 0

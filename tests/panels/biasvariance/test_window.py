@@ -35,16 +35,16 @@ def test_ticking_powers_builds_a_model(user):
 
 @pytest.mark.parametrize("view", ["fits", "folds", "stopping", "learning", "double"])
 def test_a_stroke_redraws_part_of_the_truth(user, view):
-    user.open("biasvariance", view).drag(0, (-0.5, 1.2), (-0.2, 1.2), (0, 1.2))
+    before = np.array(user.open("biasvariance", view, truth="drawn").settings.drawn)
+    user.drag(0, (-0.5, 1.2), (-0.2, 1.2), (0, 1.2))
     drawn = np.array(user.settings.drawn)
-    assert user.settings.truth == "drawn"
     assert drawn[(KNOTS >= -0.5) & (KNOTS <= 0)] == pytest.approx(1.2, abs=0.02)
-    assert drawn[KNOTS > 0] == pytest.approx(np.sin(2 * KNOTS[KNOTS > 0]), abs=1e-3)
+    assert drawn[KNOTS > 0] == pytest.approx(before[KNOTS > 0], abs=1e-3)
 
 
 @pytest.mark.parametrize("pane", [0, 1])
 def test_the_probe_moves_on_either_plot(user, pane):
-    user.open("biasvariance", "probe").drag_handle(pane, "Probe", x=-0.5)
+    user.open("biasvariance", "probe").drag(pane, (0.5, 0.05), (-0.5, 0.05))
     assert user.settings.probe == pytest.approx(-0.5, abs=0.01)
     assert "too high" in user.scene.sentence
 
@@ -103,4 +103,7 @@ def test_dragging_onto_the_peak_and_ridge_removing_it(user):
 
 
 def test_a_stray_click_leaves_the_truth_alone(user):
-    assert user.open("biasvariance", "fits").drag(0, (-0.5, 1.2)).settings.truth == "sine"
+    before = user.open("biasvariance", "fits").settings
+    assert user.drag(0, (-0.5, 1.2), (0.3, -1)).settings == before
+    before = user.choose("truth", "drawn").settings
+    assert user.drag(0, (-0.5, 1.2)).settings == before
