@@ -13,7 +13,6 @@ from estimgui.session.sample import Sample
 from estimgui.ui.plot.marks import Axis, Band, Chart, Curve, Mark
 from estimgui.ui.scene import Headline, Scene, row
 
-
 _SIZE_NAMES = ("n", *(f"{factor}n" for factor in GROWTH[1:]))
 
 
