@@ -129,7 +129,7 @@ def descend(
     batches = (
         _shuffled_batches(surface.rows, tuning) if optimizer.uses_batches and surface.rows else None
     )
-    positions, gradients, moves = np.full((3, steps + 1, len(start)), np.nan)
+    rows: list[Floats] = []
     stride = max(1, min(256, 200_000 // max(1, surface.rows)))
     position = start
     with np.errstate(all="ignore"):
@@ -140,16 +140,17 @@ def descend(
                 else surface.gradient(position)
             )
             move = rule(position, gradient)
-            positions[step], gradients[step], moves[step] = position, gradient, move
+            rows += position, gradient, move
             position = position + move
             if not optimizer.uses_rate and (np.abs(move) <= 1e-14 * np.abs(position)).all():
                 # Whole steps this small are only rounding, and every later row would repeat them.
-                positions[step + 1 :], gradients[step + 1 :], moves[step + 1 :] = position, 0, 0
+                rows += [position, 0 * move, 0 * move] * (steps - step)
                 break
             if (step + 1) % stride == 0:
                 report(step / steps if steps else 1.0)
                 if not np.abs(position).max() < RUNAWAY:
                     break
+        positions, gradients, moves = np.concatenate(rows).reshape(-1, 3, len(start)).swapaxes(0, 1)
         tame = np.abs(positions).max(axis=1) < RUNAWAY
         losses = surface.loss(positions[: _leading(tame)])
         kept = _leading(losses < RUNAWAY**2)

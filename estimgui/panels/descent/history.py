@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from estimgui.panels.descent.maps import start_on_curve, stroke, widened
+from estimgui.panels.descent.maps import is_zigzag, start_on_curve, stroke, widened
 from estimgui.panels.descent.runs import Run
 from estimgui.panels.descent.settings import MOST_STEPS, RATES
 from estimgui.stats.arrays import Floats
+from estimgui.ui.kit.answers import as_answer
 from estimgui.ui.plot.marks import Axis, Chart, Curve, Handle, Mark, Points, Role, Rule
 from estimgui.ui.scene import Action, Play, SliderHint
 
@@ -16,11 +17,11 @@ Entry = tuple[Run, Role, str]
 _DECADES_DOWN, _DECADES_UP = 5, 2
 
 
-def _over_time(entry: Entry, values: Floats, fit: bool) -> list[Mark]:
+def _over_time(entry: Entry, values: Floats, fit: bool, is_crowded: bool = False) -> list[Mark]:
     """The curve so far, then a dot at its end."""
     run, role, label = entry
     steps = np.arange(run.now + 1)
-    line, weight = stroke(run)
+    line, weight = stroke(run, is_crowded or (fit and is_zigzag(values[steps])))
     return [
         Curve(steps, values[steps], role=role, label=label, line=line, weight=weight, fit=fit),
         Points(run.now, values[run.now], role=role, fit=fit),
@@ -44,7 +45,8 @@ def position_chart(entries: Sequence[Entry]) -> Chart:
     if is_alone:
         marks.append(_still_to_come(run, run.path.positions[:, 0]))
     for entry in entries:
-        marks += _over_time(entry, entry[0].path.positions[:, 0], fit=is_alone)
+        course = _over_time(entry, entry[0].path.positions[:, 0], fit=is_alone)
+        marks += course if is_alone else as_answer(course)
     reach = (abs(start - best) or 1.0) * (1 if is_alone else 2)
     y_axis = Axis("x", include=(best - reach, best + reach))
     if not is_alone:
@@ -60,7 +62,7 @@ def loss_chart(run: Run) -> Chart:
     return Chart("Loss, on a log scale" if explodes else "Loss", _step_axis(run), y_axis, marks)
 
 
-def excess_chart(entries: Sequence[Entry]) -> Chart:
+def excess_chart(entries: Sequence[Entry], is_crowded: bool = False) -> Chart:
     """The loss above its minimum, on a log axis; a run that arrives drops out at the bottom."""
     run = entries[0][0]
     surface = run.problem.surface
@@ -69,13 +71,15 @@ def excess_chart(entries: Sequence[Entry]) -> Chart:
     top = 10.0 ** np.ceil(np.log10(first)) if first > 0 else 1.0
     floor = top / 10**_DECADES_DOWN
     marks = [
-        _over_time(entry, np.maximum(entry[0].path.losses - lowest, floor / 1e3), fit=False)[0]
+        _over_time(
+            entry, np.maximum(entry[0].path.losses - lowest, floor / 1e3), False, is_crowded
+        )[0]
         for entry in entries
     ]
     explodes = any(each.path.losses.max() - lowest > top for each, _, _ in entries)
     span = (floor, top * 10**_DECADES_UP if explodes else top * 2)
     title = "Loss" if lowest == 0 else "Loss above its minimum"
-    return Chart(title, _step_axis(run), Axis("Loss (log scale)", span, log=True), marks)
+    return Chart(title, _step_axis(run), Axis("Loss (log scale)", span, log=True), as_answer(marks))
 
 
 def transport(run: Run) -> list[Action | Play]:

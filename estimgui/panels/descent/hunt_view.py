@@ -8,6 +8,7 @@ from estimgui.panels.descent.hunt_model import NAMES, HuntResult, HuntSettings
 from estimgui.panels.descent.maps import BOWL_REACH, start_on_curve, trail, widened
 from estimgui.panels.descent.runs import Run
 from estimgui.session.sample import Sample
+from estimgui.ui.kit.answers import as_answer
 from estimgui.ui.plot.marks import SERIES, Axis, Bundle, Chart, Handle, Mark, Move, Text
 from estimgui.ui.scene import Grid, Headline, Scene, row, stack
 
@@ -32,9 +33,9 @@ def _bowls(entries: list[history.Entry]) -> Chart:
         errors = run.path.positions[: run.now + 1, 0] - centre
         inside = errors[np.abs(errors) <= reach]
         x = lane + scale * inside
-        marks += trail(run, x, inside**2, role, "", line="solid")
+        marks += as_answer(trail(run, x, inside**2, role, "", line="solid"))
         if len(inside) < len(errors):
-            marks.append(Text(lane, top, f"out at step {len(inside):,}", role=role))
+            marks.append(Text(lane, top, f"out at step {len(inside):,}", role=role, answer=True))
         marks.append(Handle(f"Start {name}", x[0], inside[0] ** 2, mover(lane), along="x"))
     names = [f"{name}: {show(run.tuning.rate)}" for run, _, name in entries]
     return Chart(
@@ -61,7 +62,7 @@ def draw(settings: HuntSettings, sample: Sample, result: HuntResult) -> Scene:
             ]
             for run, _, name in entries
         ],
-        answers=(1, 3),
+        answers=(1, 2, 3),
     )
     headlines = [
         Headline(f"{name}: η = {show(run.tuning.rate)}", *wording.headline(run), role)

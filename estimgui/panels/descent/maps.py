@@ -30,9 +30,10 @@ from estimgui.ui.plot.marks import (
     Weight,
 )
 
-_ANGLES = np.linspace(0, 2 * np.pi, 65)
-_RINGS = 2.2 * 0.62 ** np.arange(9)
+_ANGLES = np.linspace(0, 2 * np.pi, 49)
+_RINGS = 2.2 * 0.62 ** np.arange(8)
 _MOST_DOTS = 40
+_MOST_TURNS = 8
 _UNSEEN = 0.002
 BOWL_REACH = 6.0
 
@@ -88,9 +89,16 @@ def curve_chart(run: Run) -> Chart:
     )
 
 
-def stroke(run: Run, line: Line | None = None) -> tuple[Line | None, Weight]:
-    """A jittery or very long path reads best as a fine unbroken line."""
-    return ("solid", "thin") if run.optimizer.uses_batches or run.now > 200 else (line, "normal")
+def stroke(run: Run, is_crowded: bool, line: Line | None = None) -> tuple[Line | None, Weight]:
+    """A crowded, jittery or very long path reads best as a fine unbroken line."""
+    is_fine = is_crowded or run.optimizer.uses_batches or run.now > 200
+    return ("solid", "thin") if is_fine else (line, "normal")
+
+
+def is_zigzag(x: Floats) -> bool:
+    """Whether it turns back so often that lines of normal weight would run together."""
+    moves = np.sign(np.diff(x))
+    return bool(np.count_nonzero(moves[1:] * moves[:-1] < 0) > _MOST_TURNS)
 
 
 def trail(
@@ -108,7 +116,7 @@ def trail(
         gaps = np.hypot(x - x[-1], y - y[-1])
         last = np.flatnonzero(gaps > _UNSEEN * gaps[0]).max(initial=0) + 2
         x, y = np.append(x[:last], x[-1]), np.append(y[:last], y[-1])
-    line, weight = stroke(run, line)
+    line, weight = stroke(run, dots and is_zigzag(x), line)
     return [
         Curve(x, y, role=role, label=label, fit=False, weight=weight, line=line),
         *([Points(x[:_MOST_DOTS], y[:_MOST_DOTS], role=role, size=5, fit=False)] if dots else []),
@@ -189,15 +197,15 @@ def _level_lines(problem: Problem, middle: tuple[float, float], reach: float) ->
     if isinstance(surface, Quadratic) and surface.rank:
         return _ellipses(surface, np.array(middle), reach)
     is_bumpy = len(surface.minima) > 1
-    ticks = np.linspace(-1.6, 1.6, 71 if is_bumpy else 27)
+    ticks = np.linspace(-1, 1, 41 if is_bumpy else 19)
     x, y = (centre + reach * ticks for centre in middle)
     best = surface.optimum
     points = np.zeros((len(y), len(x), len(problem.to_units))) + (0 if best is None else best)
     points[..., -2], points[..., -1] = np.meshgrid(x, y)
     z = problem.sketch.loss(points.reshape(x.size * y.size, -1)).reshape(len(y), len(x))
-    low, high = z.min(), np.quantile(z, 0.8)
+    low, high = z.min(), np.quantile(z, 0.95)
     # A convex loss climbs fast, so its levels crowd near the bottom; valleys need even ones.
-    shares = np.linspace(0.05, 1, 14) if is_bumpy else np.linspace(0.2, 1, 7) ** 2.5
+    shares = np.linspace(0.06, 1, 10) if is_bumpy else np.linspace(0.2, 1, 7) ** 2.5
     levels = low + (high - low) * shares
     return Contours(x, y, z, levels, role="data", opacity=0.45, fit=False)
 

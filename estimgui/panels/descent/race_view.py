@@ -9,6 +9,7 @@ from estimgui.panels.descent.race_model import RaceResult, RaceSettings
 from estimgui.panels.descent.runs import Run, in_a_list
 from estimgui.session.sample import Sample
 from estimgui.stats.optimizers import OPTIMIZERS
+from estimgui.ui.kit.answers import as_answer
 from estimgui.ui.plot.marks import SERIES
 from estimgui.ui.scene import Grid, Headline, Scene, row, stack
 
@@ -25,7 +26,7 @@ def draw(settings: RaceSettings, sample: Sample, result: RaceResult) -> Scene:
         paths = []
         for run, role, label in entries:
             x, y = run.path.positions[: run.now + 1, -2:].T
-            paths += trail(run, x, y, role, label, dots=False)
+            paths += as_answer(trail(run, x, y, role, label, dots=False))
         course = contour_chart(settings, sample, first, paths)
     standings = Grid(
         "Standings",
@@ -33,14 +34,14 @@ def draw(settings: RaceSettings, sample: Sample, result: RaceResult) -> Scene:
         [[run.optimizer.label, wording.verdict(run), wording.steps_needed(run)] for run in runs],
         answers=(1, 2),
     )
-    losses = history.excess_chart([(run, role, "") for run, role, _ in entries])
+    losses = history.excess_chart([(run, role, "") for run, role, _ in entries], len(runs) > 2)
     limit = min((run.outcome.rate_limit for run in runs if run.outcome.rate_limit), default=None)
     arrived = sorted(
         (run for run in runs if run.outcome.steps_to_converge in range(run.horizon + 1)),
         key=lambda run: run.outcome.steps_to_converge or 0,
     )
     return Scene(
-        row(course, stack(losses, standings, weights=(4, 3))),
+        row(course, stack(losses, standings, weights=(3, 2))),
         _headlines(runs, arrived, limit),
         _reading(runs, arrived),
         actions=history.transport(first),

@@ -1,7 +1,7 @@
 """The noise standing on the fitted curve, and one point's likelihood turned into its loss."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import logit
@@ -13,6 +13,7 @@ from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.arrays import Floats
 from estimgui.stats.noise_models import NoiseFit, NoiseModel
+from estimgui.ui.kit.answers import as_answer
 from estimgui.ui.kit.cell_edits import dropped
 from estimgui.ui.plot.marks import Area, Axis, Bars, Chart, Curve, Mark, Points, Rule, Segments
 from estimgui.ui.scene import Action, Headline, Scene, SliderHint, row, stack
@@ -128,7 +129,7 @@ def _fit_chart(settings: NoiseSettings, sample: Sample, result: NoiseResult, ind
     model, fit, x, y = settings.model, result.fit, sample["x"], sample["y"]
     snap = _LOOKS[settings.noise].snap if result.suits else float
     grid = across(sample, 81 if model.family.discrete else 2)
-    marks: list[Mark] = [replace(mark, answer=True) for mark in _densities(model, fit, x)]
+    marks = as_answer(_densities(model, fit, x))
     if result.least_squares and settings.compare and settings.noise != "normal":
         heights = result.least_squares.at(grid[[0, -1]])
         marks.append(Curve(grid[[0, -1]], heights, role="rival3", label="Least squares", fit=False))
@@ -200,12 +201,12 @@ def _point_charts(
     """Against the same predictions, so the peak of one stands over the dip of the other."""
     observed = np.array([y])
     etas = look.sweep(y, eta, spread)
-    x_axis = Axis(look.prediction, include=[y])
+    x_axis = Axis(look.prediction, include=[y, *model.centre(etas[[0, -1]])])
 
     def chart(
         title: str, name: str, height: Callable[[Floats], Floats] | None, is_loss: bool = False
     ) -> Chart:
-        marks: list[Mark] = [Rule(x=y, role="muted", weight="thin", label="y" * is_loss)]
+        marks: list[Mark] = [Rule(x=y, role="muted", weight="thin", label="Seen" * is_loss)]
         if height:
             marks.append(Curve(model.centre(etas), height(etas), role="data", answer=is_loss))
         if height and eta is not None:
@@ -216,7 +217,7 @@ def _point_charts(
                     height(now),
                     role="guess",
                     size=10,
-                    label="The fit’s prediction" * is_loss,
+                    label="Fitted" * is_loss,
                     answer=True,
                 )
             )

@@ -97,7 +97,7 @@ def _criteria(sample: Sample, result: RoadsResult) -> list[Chart]:
             up.append(
                 Points(likeliest.slope, top, role="rival3", shape="diamond", size=12, answer=True)
             )
-    x_axis = Axis("Slope")
+    x_axis = Axis("Slope", include=slopes[[0, -1]].tolist())
     return [
         Chart("Descent goes down", x_axis, Axis("Mean squared error", include=[0]), down),
         Chart("Likelihood goes up", x_axis, Axis("Log-likelihood"), up),

@@ -83,7 +83,7 @@ def _strips(settings: RidgeSettings, sample: Sample, trade_off: TradeOff) -> Cha
 def _penalties(settings: RidgeSettings, result: RidgeResult) -> Floats:
     low, high = result.penalty_span
     reached = max(settings.penalty or low, 1e-30)
-    return np.geomspace(min(low, reached), max(high, reached), 64)
+    return np.geomspace(min(low, reached), max(high, reached), 55)
 
 
 def _against_penalty(
@@ -106,7 +106,7 @@ def _errors(settings: RidgeSettings, trade_off: TradeOff, penalties: Floats) -> 
         Curve(penalties, variance, role="variance", label="Variance", fit=False, answer=True),
     ]
     if trade_off.ols_mse is not None:
-        marks.append(Rule(y=trade_off.ols_mse, role="data", label="Least squares"))
+        marks.append(Rule(y=trade_off.ols_mse, role="data", label="Least squares", line="dash"))
     up = Axis("Error, both slopes", include=(total.min() / 8, total.max() * 2), log=True)
     return _against_penalty("The trade-off", up, settings, penalties, marks)
 

@@ -7,6 +7,7 @@ from estimgui.panels.scoreboard.honesty_model import HonestyResult, HonestySetti
 from estimgui.panels.scoreboard.wording import RULE_ROLES
 from estimgui.session.sample import Sample
 from estimgui.stats.scores import SCORING_RULES
+from estimgui.ui.kit.answers import as_answer
 from estimgui.ui.plot.marks import Axis, Chart, Curve, Handle, Mark, Points
 from estimgui.ui.scene import Action, Grid, Headline, Scene, SliderHint, stack
 
@@ -40,6 +41,7 @@ def _curves(settings: HonestySettings, result: HonestyResult) -> Chart:
         marks.append(Curve(_STATEMENTS, expected, role=role, label=rule.label))
         marks.append(Points(settings.stated, result.standings[key].yours, role=role, size=10))
     best = [s for s in result.standings.values() if s.best_statement is not None]
+    marks = as_answer(marks)
     marks += [
         Handle(
             "What you say",

@@ -43,7 +43,7 @@ def paths_chart(settings: ShrinkageSettings, fit: Fit, hint: str = "") -> Chart:
     return Chart(
         f"{prior.method} paths" if prior.shrinks else "A flat prior has no penalty",
         Axis("Penalty λ", log=True, include=[fit.penalties[0], fit.penalties[-1]]),
-        Axis(f"Slope{per_sd(settings)}", include=[fit.path.min(), fit.path.max()]),
+        Axis(f"Slope{per_sd(settings)}"),
         marks,
         hint=hint if prior.shrinks else "",
     )

@@ -1,7 +1,5 @@
 """The plane of the two slopes, beside their paths."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from estimgui.messages import percent, show
@@ -12,6 +10,7 @@ from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.arrays import Floats
 from estimgui.stats.coefficient_priors import Bowl
+from estimgui.ui.kit.answers import as_answer
 from estimgui.ui.plot.marks import (
     Area,
     Axis,
@@ -76,9 +75,7 @@ def _contours(settings: ContourSettings, result: ContourResult) -> list[Mark]:
         if bowl and not is_touching:
             marks += _rings(bowl, rises, role, label)
         elif bowl and fit.slopes is not None and (rise := bowl.rise_to(fit.slopes)):
-            marks += [
-                replace(ring, answer=True) for ring in _rings(bowl, np.array([rise]), role, label)
-            ]
+            marks += as_answer(_rings(bowl, np.array([rise]), role, label))
     if result.posterior and not is_touching:
         rings = result.posterior.contours(rises)
         marks += [Area(*ring.T, label="Posterior", fit=False, answer=True) for ring in rings]
