@@ -73,6 +73,7 @@ class GridView(QWidget):
             view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
             view.verticalHeader().hide()
             view.verticalHeader().setMinimumSectionSize(1)
+        table.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         table.horizontalScrollBar().valueChanged.connect(foot.horizontalScrollBar().setValue)
         table.verticalScrollBar().rangeChanged.connect(self._place_foot)
         table.verticalScrollBar().valueChanged.connect(self._place_foot)

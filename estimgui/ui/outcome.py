@@ -55,7 +55,9 @@ class Outcome:
 
     @property
     def notices(self) -> tuple[Notice, ...]:
-        return (*(self.result.notices if self.result else ()), *self.sample.notices)
+        """Those that the scene does not already say."""
+        every = (*(self.result.notices if self.result else ()), *self.sample.notices)
+        return tuple(each for each in every if not (self.scene and each.id in self.scene.explains))
 
     def report(self) -> Report:
         if self.result is None or self.problem:

@@ -1,6 +1,6 @@
 """What a view shows, as plain data: charts and tables, headline numbers, a sentence. No Qt."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
@@ -108,6 +108,8 @@ class Scene:
     actions: Sequence[Action | Play] = ()
     sliders: Mapping[str, Sequence[SliderHint]] = field(default_factory=dict)
     """By setting: one hint, or one for each component of a Vector."""
+    explains: Collection[str] = ()
+    """Ids of notices that the sentence or a headline already says, so the window omits them."""
 
 
 Draw = Callable[[Any, Sample, Any], Scene]

@@ -139,7 +139,9 @@ class MainWindow(QMainWindow):
             discard(page)
         self._pages, self._current = {}, None
         apply_theme(theme)
-        self.tabs.setFont(theme.font())  # The tab widget does not follow the application's.
+        # The tab widget does not follow the application's font and palette.
+        self.tabs.setFont(theme.font())
+        self.tabs.setPalette(theme.palette())
         self.tabs.tabBar().setStyleSheet(_tab_style(theme))
         self._sync()
 

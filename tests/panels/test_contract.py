@@ -15,6 +15,7 @@ from estimgui.session.settings import resolve
 from estimgui.tables.table import Table
 from estimgui.ui.formulas import typeset
 from estimgui.ui.outcome import Request, work_out
+from estimgui.ui.plot.chart_view import ChartView
 from estimgui.ui.prose import formulas_in
 from estimgui.ui.scene import Grid, panes
 from tests.catalogue import NOT_A_NUMBER, PANELS, PRESETS, VIEWS, scene_texts
@@ -41,7 +42,8 @@ def sound_outcome(panel, view, settings, table=None):
     if not outcome.problem:
         report = outcome.report()
         json.dumps(asdict(report), allow_nan=False)
-        assert "undefined" not in [n.id for n in report.notices[len(outcome.notices) :]], settings
+        given = len(outcome.result.notices) + len(outcome.sample.notices)
+        assert len(report.notices) == given, f"An undefined quantity has no reason: {settings}"
     return outcome
 
 
@@ -131,3 +133,16 @@ def test_every_slider_and_handle_moves_in_one_undo_step(new_user, panel, view):
             if user.settings != start:
                 user.keys("Ctrl+Z")
             assert (user.settings, user.quantities) == (start, numbers)
+
+
+@pytest.mark.parametrize("panel", PANELS)
+def test_a_picture_does_not_depend_on_what_was_shown_before(new_user, panel):
+    presets = [preset.id for view in REGISTRY.model(panel).views for preset in view.presets[:2]]
+    pictures = []
+    for order in (presets, presets[::-1]):
+        user, seen = new_user(panel), {}
+        for preset in order:
+            user.open(panel, preset=preset)
+            seen[preset] = [chart.grab().toImage() for chart in user.visible(ChartView)]
+        pictures.append(seen)
+    assert [preset for preset in presets if pictures[0][preset] != pictures[1][preset]] == []

@@ -157,9 +157,11 @@ class SliderRow(QWidget):
     def show_value(
         self, name: str, value: float | None, scale: Scale, whole: bool, hint: SliderHint
     ) -> None:
+        # A value that was chosen from the data is shown rounded, as one would type it.
+        digits = 4 if value is None and abs(hint.value or 0) < 1000 else 6
         self.value = value = hint.value if value is None else value
         is_held = self.slider.isSliderDown() or self._sweep.isChecked()
-        if (state := (name, value, scale, hint, is_held)) == self._state:
+        if (state := (name, value, digits, scale, hint, is_held)) == self._state:
             return
         self._state = state
         self.slider.blockSignals(True)
@@ -174,7 +176,7 @@ class SliderRow(QWidget):
         self.slider.set_landmark(
             (nearest_stop(self._stops, mark[0]), mark[1]) if mark and is_marked else None
         )
-        text = "" if value is None else f"{value:.0f}" if whole else f"{value:.6g}"
+        text = "" if value is None else f"{value:.0f}" if whole else f"{value:.{digits}g}"
         self.entry.show_value(text)
         self.slider.setAccessibleDescription(text)
         if name != self._label.text():

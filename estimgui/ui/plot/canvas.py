@@ -21,6 +21,13 @@ from estimgui.ui.theme import Theme
 Hold = Literal["fit", "drag", "lock"]
 
 
+def _forget_pixels(item: QGraphicsItem) -> None:
+    """`update` is not enough: Qt keeps part of the cache of an item that overhangs the view."""
+    mode = item.cacheMode()
+    item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+    item.setCacheMode(mode)
+
+
 class _Painted(QGraphicsItem):
     def __init__(self) -> None:
         super().__init__()
@@ -33,7 +40,7 @@ class _Painted(QGraphicsItem):
         if (rect, content) != (self.rect, self._content):
             self.prepareGeometryChange()
             self.rect, self._content, self._draw = rect, content, draw
-            self.update()
+            _forget_pixels(self)
 
     def boundingRect(self) -> QRectF:
         return self.rect
@@ -163,6 +170,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                     axis.setGeometry(rect)
                 axis.setRange(*self._shown[index])
                 axis.setTicks([ticks])
+                _forget_pixels(axis)
         self.viewport().update()
 
     def _paint_marks(self, placement: Placement, painter: QPainter) -> None:
