@@ -43,20 +43,17 @@ def report_of(view: View[Any], settings: Settings, sample: Sample, result: Resul
     undefined = [name for name, value in quantities.items() if _has_gap(value)]
     if undefined and not result.notices:
         notices += (Notice("undefined", f"Undefined or infinite here: {', '.join(undefined)}."),)
-    applying = {
-        key: setting.plain(settings.values()[key])
-        for key, setting in settings.declared.items()
-        if setting.applies(settings)
-    }
+    values = settings.values()
+    applying = {key: setting.plain(values[key]) for key, setting in settings.applying.items()}
     return Report({"view": view.id, **applying}, quantities, notices)
 
 
 def _plain(value: object) -> object:
+    if type(value) is float:
+        return value if math.isfinite(value) else None
     if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+        return _plain(value.tolist())
+    return list(map(_plain, value)) if isinstance(value, list | tuple) else value
 
 
 def _has_gap(value: object) -> bool:

@@ -55,11 +55,13 @@ class Scale:
         return self.limits or self.span
 
     def admit(self, value: object, fit: bool, whole: bool = False) -> float | None:
+        low, high = self.bounds
+        if (type(value) is int or (type(value) is float and not whole)) and low < value < high:
+            return float(value)  # Nearly every value, on every frame.
         if isinstance(value, str):
             value = typed_number(value, whole=whole)
         if isinstance(value, bool) or not isinstance(value, float | int | Real) or value != value:
             return None
-        low, high = self.bounds
         fitted = float(min(max(value, low), high))
         if not math.isfinite(fitted):
             return None
@@ -96,15 +98,6 @@ class Sliding(Setting[T]):
             return "a list of " + " and ".join(f"{s.label} {s.describe()}" for s in scales)
         return f"a {'whole ' * self.whole}number {scales[0].describe()}"
 
-    def numbers(self, value: object, settings: Settings, fit: bool) -> tuple[float, ...]:
-        scales = self.scales(settings)
-        items = (_items(value) if self.is_vector else [value]) or []
-        admitted = [s.admit(item, fit, self.whole) for s, item in zip(scales, items, strict=False)]
-        numbers = tuple(number for number in admitted if number is not None)
-        if not len(numbers) == len(scales) == len(items):
-            raise self.refusal(value, settings)
-        return numbers
-
 
 @dataclass(eq=False)
 class _Single(Sliding[T]):
@@ -113,24 +106,29 @@ class _Single(Sliding[T]):
     def scales(self, settings: Settings) -> Sequence[Scale]:
         return (resolve(self.scale, settings),)
 
+    def number(self, value: object, settings: Settings, fit: bool) -> float:
+        if (admitted := resolve(self.scale, settings).admit(value, fit, self.whole)) is None:
+            raise self.refusal(value, settings)
+        return admitted
+
 
 class Number(_Single[float]):
     def check(self, value: object, settings: Settings, fit: bool) -> float:
-        return self.numbers(value, settings, fit)[0]
+        return self.number(value, settings, fit)
 
 
 class Integer(_Single[int]):
     whole = True
 
     def check(self, value: object, settings: Settings, fit: bool) -> int:
-        return int(self.numbers(value, settings, fit)[0])
+        return int(self.number(value, settings, fit))
 
 
 class AutoNumber(_Single[float | None]):
     """None lets `compute` choose from the data; the scene's SliderHint says what it chose."""
 
     def check(self, value: object, settings: Settings, fit: bool) -> float | None:
-        return None if value is None else self.numbers(value, settings, fit)[0]
+        return None if value is None else self.number(value, settings, fit)
 
 
 @dataclass(eq=False)
@@ -140,6 +138,15 @@ class _Several(Sliding[T]):
 
     def scales(self, settings: Settings) -> Sequence[Scale]:
         return resolve(self.parts, settings)
+
+    def numbers(self, value: object, settings: Settings, fit: bool) -> tuple[float, ...]:
+        scales = self.scales(settings)
+        items = _items(value) or []
+        admitted = [s.admit(item, fit, self.whole) for s, item in zip(scales, items, strict=False)]
+        numbers = tuple(number for number in admitted if number is not None)
+        if not len(numbers) == len(scales) == len(items):
+            raise self.refusal(value, settings)
+        return numbers
 
 
 class Vector(_Several[tuple[float, ...]]):

@@ -23,13 +23,13 @@ def needs_data_file(session: Session) -> bool:
 
 
 def _in_force(settings: Settings) -> dict[str, object]:
-    return {k: v for k, v in settings.values().items() if settings.declared[k].applies(settings)}
+    return {key: settings.values()[key] for key in settings.applying}
 
 
 def _arguments(session: Session, data: Path | None) -> dict[str, object]:
     filled, sample = prepare(session.settings, session.table)
     given = filled.plain()
-    applying = {key: each for key, each in filled.declared.items() if each.applies(filled)}
+    applying = filled.applying
     pinned = [key for key, each in applying.items() if isinstance(each, Named) and given[key]]
     if given.get("source") == "simulated":
         given, pinned = session.settings.plain(), []

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from estimgui.messages import InputError, Notice, count
 from estimgui.session.memo import Memo
 from estimgui.session.settings import Changes, Settings, resolve
-from estimgui.session.sources import Column, Columns, DataSettings, Level
+from estimgui.session.sources import Column, Columns, DataSettings, Level, Named
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.tables.table import Cell, Table
 
@@ -176,10 +176,8 @@ def suits(settings: Settings, table: Table) -> bool:
     filled = with_columns(settings, table)
     return all(
         _is_preferred(table, name, setting, filled)
-        for key, setting in filled.declared.items()
-        if isinstance(setting, Column)
-        and setting.applies(filled)
-        and (name := filled.values()[key])
+        for key, setting in filled.applying.items()
+        if isinstance(setting, Column) and (name := filled.values()[key])
     )
 
 
@@ -195,7 +193,7 @@ def levels(table: Table, name: str) -> tuple[str, ...]:
 
 def with_columns(settings: S, table: Table) -> S:
     """The settings with every empty Column, Columns and Level filled in to suit the table."""
-    live = {key: item for key, item in settings.declared.items() if item.applies(settings)}
+    live = {key: item for key, item in settings.applying.items() if isinstance(item, Named)}
     values: dict[str, Any] = dict(settings.values())
     taken = {values[key] for key, item in live.items() if isinstance(item, Column)}
     taken.update(*(values[key] for key, item in live.items() if isinstance(item, Columns)))
@@ -227,14 +225,13 @@ _selections: Memo[Sample] = Memo(2)
 def select(settings: DataSettings, table: Table) -> Sample:
     """The sample that filled-in settings name. Rows with a gap in any chosen column are dropped."""
     chosen, text_keys = {}, set()
-    for key, item in settings.declared.items():
-        value = settings.values()[key]
-        is_read = isinstance(item, Column | Columns) and key != "filter_by"
-        if is_read and value and item.applies(settings):
+    for key, item in settings.applying.items():
+        is_read = isinstance(item, (Column, Columns)) and key != "filter_by"
+        if is_read and (value := settings.values()[key]):
             chosen[key] = value if isinstance(item, Columns) else (value,)
             if isinstance(item, Column) and item.labels:
                 text_keys.add(key)
-    is_filtered = settings.filter_by and settings.declared["filter_by"].applies(settings)
+    is_filtered = settings.filter_by and "filter_by" in settings.applying
     group = (settings.filter_by, settings.filter_value) if is_filtered else None
     is_typed = settings.source == "typed"
     return _selections.get(

@@ -3,7 +3,8 @@
 import difflib
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, cast, overload
+from functools import cached_property
+from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, overload
 
 from estimgui.messages import InputError
 
@@ -68,7 +69,7 @@ class Setting(Generic[T]):
         return self.when is None or self.when(settings)
 
     def is_shown(self, settings: "Settings") -> bool:
-        return self.control and self.applies(settings)
+        return self.control and self.key in settings.applying
 
     def refusal(self, value: object, settings: "Settings") -> InputError:
         shown = f"{value:.15g}" if isinstance(value, float) else repr(value)
@@ -98,6 +99,7 @@ class Settings:
 
     declared: ClassVar[dict[str, Setting[Any]]]
     pending: tuple[Changes, bool]
+    _values: Mapping[str, Any]
 
     seed = Seed(1, "Seed", "The same seed always gives the same sample.", more=True)
 
@@ -129,7 +131,12 @@ class Settings:
         return None
 
     def values(self) -> Mapping[str, Any]:
-        return cast(Mapping[str, Any], self.__dict__["_values"])
+        return self._values
+
+    @cached_property
+    def applying(self) -> Mapping[str, Setting[Any]]:
+        """The declared settings that have an effect, given the others."""
+        return {key: each for key, each in self.declared.items() if each.applies(self)}
 
     def plain(self) -> dict[str, object]:
         return {key: self.declared[key].plain(value) for key, value in self.values().items()}

@@ -217,7 +217,7 @@ class BootstrapSettings(DataSettings):
 
     def picked(self, keys: Sequence[str]) -> tuple[object, ...]:
         """The values of those of `keys` that apply, as part of a cache key."""
-        return tuple((key, getattr(self, key)) for key in keys if self.declared[key].applies(self))
+        return tuple((key, getattr(self, key)) for key in keys if key in self.applying)
 
     def changed(self, changes: Changes, *, fit: bool = False) -> Self:
         """A statistic that needs other columns takes them, from an example that has them."""
