@@ -13,8 +13,8 @@ with tempfile.TemporaryDirectory() as home:
     os.environ["ESTIMGUI_HOME"] = home
     frame = frames.matplotlib_frame()
     print(f"matplotlib: {frame * 1e3:.1f} ms a frame on {application.platformName()}")
-    for size in ("default", "largest", "table"):
-        frames.summary(frames.measure(list(REGISTRY.titles), size), frame, size)
+    for size, panels in frames.SIZES.items():
+        frames.summary(frames.measure(panels or list(REGISTRY.titles), size), frame, size)
     whole_app.main(frame)
 bootstrap.main()
 biasvariance.main()

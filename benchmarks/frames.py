@@ -1,6 +1,6 @@
 """From input to painted frame, for every slider and drag handle, against matplotlib.
 
-python -m benchmarks.frames [PANEL ...] [--size default|largest|table] [--cpu] [--each]
+python -m benchmarks.frames [PANEL ...] [--size default|lecture|largest|table] [--cpu] [--each]
 """
 
 import argparse
@@ -20,6 +20,8 @@ from tests.driver import MOVE, PRESS, RELEASE, Driver, mouse, wait_until
 
 FRAMES = 16
 TABLE_ROWS = 100_000
+LECTURE = {"source": "simulated", "n": 200, "resamples": 2000}
+SIZES = {"default": None, "lecture": ["bootstrap", "biasvariance"], "largest": None, "table": None}
 
 
 @dataclass
@@ -120,6 +122,9 @@ def starting_points(session, size):
                 if not view.takes_data:
                     continue
                 settings = settings.changed({**view.with_data, "source": "table"}, fit=True)
+            if size == "lecture":
+                wanted = {key: LECTURE[key] for key in LECTURE.keys() & settings.declared.keys()}
+                settings = settings.changed(wanted, fit=True)
             for key, setting in settings.declared.items():
                 if size == "largest" and isinstance(setting, Integer):
                     top = setting.scales(settings)[0].span[1]
@@ -143,7 +148,9 @@ def time_panel(user, panel, size, clock):
             seen.add(name)
             user.store.go(start)
             user.settle()
-            if timing := time_drag(user, widget, path, clock, 5 if size == "default" else 0.1):
+            if timing := time_drag(
+                user, widget, path, clock, 0.1 if size in ("largest", "table") else 5
+            ):
                 yield Timing(name, is_slider, *timing)
 
 
@@ -160,12 +167,12 @@ def measure(panels, size, clock=time.perf_counter):
 
 
 def summary(timings, baseline, size, each=False):
-    if size == "default":
+    if size in ("default", "lecture"):
         ranked = sorted(timings, key=lambda timing: -timing.frame)
         for kind, is_slider in (("sliders", True), ("drags", False)):
             ratios = [baseline / t.frame for t in timings if t.is_slider == is_slider] or [0]
             print(
-                f"{len(ratios)} {kind}: median {statistics.median(ratios):.1f}x matplotlib, "
+                f"{size}, {len(ratios)} {kind}: median {statistics.median(ratios):.1f}x matplotlib, "
                 f"slowest {min(ratios):.1f}x, {sum(ratio < 5 for ratio in ratios)} under 5x"
             )
     else:
@@ -182,7 +189,7 @@ def summary(timings, baseline, size, each=False):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("panels", nargs="*", default=list(REGISTRY.titles))
-    parser.add_argument("--size", choices=["default", "largest", "table"], default="default")
+    parser.add_argument("--size", choices=SIZES, default="default")
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
     parser.add_argument("--each", action="store_true", help="list all, not the slowest five")
     options = parser.parse_args()
