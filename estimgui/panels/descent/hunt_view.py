@@ -72,6 +72,7 @@ def draw(settings: HuntSettings, sample: Sample, result: HuntResult) -> Scene:
         stack(_bowls(entries), row(table, history.excess_chart(entries)), weights=(6, 5)),
         headlines,
         _reading(runs),
+        explains=["not_converged"],
         actions=history.transport(runs[0]),
         sliders={"rates": [history.rate_hint(run.outcome.rate_limit) for run in runs]},
     )

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 from estimgui.messages import count, show
 from estimgui.panels.descent import history, wording
-from estimgui.panels.descent.maps import contour_chart, trail
+from estimgui.panels.descent.maps import contour_chart, trail, widened
 from estimgui.panels.descent.race_model import RaceResult, RaceSettings
 from estimgui.panels.descent.runs import Run, in_a_list
+from estimgui.panels.descent.settings import RATES
 from estimgui.session.sample import Sample
 from estimgui.stats.optimizers import OPTIMIZERS
 from estimgui.ui.kit.answers import as_answer
 from estimgui.ui.plot.marks import SERIES
-from estimgui.ui.scene import Grid, Headline, Scene, row, stack
+from estimgui.ui.scene import Grid, Headline, Scene, SliderHint, row, stack
 
 _ROLES = dict(zip(OPTIMIZERS, SERIES, strict=True))
 
@@ -44,9 +45,26 @@ def draw(settings: RaceSettings, sample: Sample, result: RaceResult) -> Scene:
         row(course, stack(losses, standings, weights=(3, 2))),
         _headlines(runs, arrived, limit),
         _reading(runs, arrived),
+        explains=["not_converged"],
         actions=history.transport(first),
-        sliders={"rate": [history.rate_hint(limit)], "start": history.start_hints(first)},
+        sliders={
+            "rate": [history.rate_hint(limit)],
+            "adam_rate": [_stride_hint(first)],
+            "start": history.start_hints(first),
+        },
     )
+
+
+def _way_to_go(run: Run) -> float:
+    """From the start to the best point, along the coordinate that has furthest to move."""
+    best = run.problem.surface.optimum
+    return 0.0 if best is None else float(abs(run.path.positions[0] - best).max())
+
+
+def _stride_hint(run: Run) -> SliderHint:
+    """A rate that is a length must be able to grow with the data's units."""
+    low, high = RATES.span
+    return SliderHint((low, widened(high, _way_to_go(run) / 10, 10)))
 
 
 def _headlines(runs: Sequence[Run], arrived: Sequence[Run], limit: float | None) -> list[Headline]:
@@ -80,6 +98,12 @@ def _reading(runs: Sequence[Run], arrived: Sequence[Run]) -> str:
     tied = [run.optimizer.label for run in arrived if run.outcome.steps_to_converge == fewest]
     verb = "gets there first" if len(tied) == 1 else "tie"
     text = f"{in_a_list(tied)} {verb}, in {_took(winner)}."
+    for run in runs:
+        if run.optimizer.rate_is_length and run.tuning.rate * run.horizon < _way_to_go(run):
+            return (
+                f"{text} {run.optimizer.label} moves only about {show(run.tuning.rate)} a step, "
+                "too little for this distance: raise its rate under More."
+            )
     if not winner.optimizer.uses_rate:
         return (
             text

@@ -19,6 +19,7 @@ def draw(settings: StepsSettings, sample: Sample, result: StepsResult) -> Scene:
         _layout(settings, sample, run),
         _headlines(result),
         wording.reading(run, can_standardize=settings.uses_data() and not settings.standardize),
+        explains=["not_converged"],
         actions=history.transport(run),
         sliders={
             "rate": [history.rate_hint(run.outcome.rate_limit)],

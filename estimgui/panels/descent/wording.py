@@ -28,7 +28,9 @@ def point(values: Floats | None, digits: int = 3) -> str:
     if values is None:
         return "undefined"
     texts = [show(value, digits) for value in values.tolist()]
-    return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"
+    # Commas between the numbers would be lost among those that mark thousands.
+    between = "; " if any("," in text for text in texts) else ", "
+    return texts[0] if len(texts) == 1 else f"({between.join(texts)})"
 
 
 def headline(run: Run) -> tuple[str, str]:

@@ -28,6 +28,7 @@ def draw(settings: BoundarySettings, sample: Sample, result: BoundaryResult) -> 
         ],
         _reading(sample, result),
         sliders={"pass_mark": [SliderHint(span, result.pass_mark)]},
+        explains=[notice.id for notice in result.notices],
     )
 
 
@@ -82,7 +83,7 @@ def _classification(sample: Sample, result: BoundaryResult) -> Chart:
 
 def _reading(sample: Sample, result: BoundaryResult) -> str:
     if result.log_odds is None or result.boundary is None:
-        return "No single boundary is best for these classes. Move the pass mark or a point."
+        return f"{result.notices[0].text} Move the pass mark or a point."
     side = "above" if result.log_odds.slope > 0 else "below"
     return (
         f"Regression learns a line that predicts the amount. Classification learns a boundary: "

@@ -110,9 +110,8 @@ def draw(settings: NoiseSettings, sample: Sample, result: NoiseResult) -> Scene:
     return Scene(
         row(main, stack(*_point_charts(settings.model, look, y, eta, fit.spread)), weights=(8, 5)),
         headlines,
-        look.sentence
-        if fit.line
-        else "These data have no best fit. Move a point to give them one.",
+        look.sentence if fit.line else f"{fit.notices[0].text} Try moving a point.",
+        explains=["tied_lines"] if fit.line else [fit.notices[0].id],
         sliders={"point": [SliderHint((1, max(2, len(sample))), index + 1)]},
     )
 
@@ -243,9 +242,11 @@ def _point_charts(
 
 def _headlines(model: NoiseModel, look: Look, fit: NoiseFit) -> list[Headline]:
     intercept, slope = (fit.line.intercept, fit.line.slope) if fit.line else (None, None)
+    is_tied = any(notice.id == "tied_lines" for notice in fit.notices)
+    note = "other lines tie" if is_tied else look.coefficient_note
     return [
-        Headline("Intercept", show(intercept), look.coefficient_note, "estimate"),
-        Headline("Slope", show(slope), look.coefficient_note, "estimate"),
+        Headline("Intercept", show(intercept), note, "estimate"),
+        Headline("Slope", show(slope), note, "estimate"),
         Headline(
             f"Mean {model.loss_name}", show(fit.mean_loss), "as low as it goes" * bool(fit.line)
         ),

@@ -24,7 +24,12 @@ def draw(settings: PairSettings, sample: Sample, result: CollinearityResult) -> 
         title = f"The slopes in {len(result.cloud):,} repeated samples"
     slopes = slope_plane(title, settings, sample, _slope_marks(settings, result))
     layout = row(slopes, stack(inputs, _predictions(sample, result)), weights=(3, 2))
-    return Scene(layout, _headlines(settings, result), _sentence(settings, result))
+    return Scene(
+        layout,
+        _headlines(settings, result),
+        _sentence(settings, result),
+        explains=["dependent_columns"],
+    )
 
 
 def _slope_marks(settings: PairSettings, result: CollinearityResult) -> list[Mark]:
@@ -109,7 +114,13 @@ def _sentence(settings: PairSettings, result: CollinearityResult) -> str:
         kept = (
             "their sum and the predictions" if result.slope_sum is not None else "the predictions"
         )
-        return f"Every pair of slopes on the line fits equally well, so the data fix only {kept}."
+        found = f"Every pair of slopes on the line fits equally well, so the data fix only {kept}."
+        is_dependent = fit.obstacle and fit.obstacle.id == "dependent_columns"
+        return (
+            f"{' and '.join(fit.design.names)} are exactly dependent. {found}"
+            if is_dependent
+            else found
+        )
     if fit.vif[0] < 2:
         hint = " Slide x2 towards x1." if is_simulated(settings) else ""
         return f"The predictors vary separately, so the data can tell their slopes apart.{hint}"

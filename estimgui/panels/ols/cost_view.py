@@ -58,10 +58,18 @@ def draw(settings: CostSettings, sample: Sample, result: CostResult) -> Scene:
     tie = (
         (result.break_even, "tie") if PREDICTORS[0] <= result.break_even <= PREDICTORS[1] else None
     )
-    return Scene(chart, headlines, _sentence(result), sliders={"p": [SliderHint(landmark=tie)]})
+    return Scene(
+        chart,
+        headlines,
+        _sentence(result),
+        sliders={"p": [SliderHint(landmark=tie)]},
+        explains=["too_few_rows"],
+    )
 
 
 def _sentence(result: CostResult) -> str:
+    if result.notices:
+        return result.notices[0].text
     ratio = result.closed_form / result.descent
     if ratio < 1 / 1.1:
         return (

@@ -86,7 +86,7 @@ def _table(hand: HandFit, working: Working) -> Grid:
     def edit(index: int, column: int, text: str) -> Changes:
         return hand.holding_line(sample.moved(index, **{"xy"[column - 1]: cell_number(text)}))
 
-    means = f"The means are x̄ = {show(working.x_mean, 5)} and ȳ = {show(working.y_mean, 5)}"
+    means = f"x̄ = {show(working.x_mean, 5)} and ȳ = {show(working.y_mean, 5)}"
     totals = (
         len(sample) * working.x_mean,
         len(sample) * working.y_mean,
@@ -96,7 +96,7 @@ def _table(hand: HandFit, working: Working) -> Grid:
         working.sxx,
     )
     return Grid(
-        listing_title(sample, means),
+        f"{listing_title(sample, 'The means')}: {means}",
         ["Row", "x", "y", "x − x̄", "y − ȳ", "(x − x̄)(y − ȳ)", "(x − x̄)²"],
         rows,
         footer=["Sum", *(show(total, 5) for total in totals)],

@@ -41,6 +41,7 @@ def draw(settings: RidgeSettings, sample: Sample, result: RidgeResult) -> Scene:
         sliders={
             "penalty": [SliderHint(result.penalty_span, landmark=(best, "best") if best else None)]
         },
+        explains=["dependent_columns"],
     )
 
 
@@ -119,8 +120,8 @@ def _sentence(settings: RidgeSettings, trade_off: TradeOff) -> str:
         )
     if ols is None:
         return (
-            "Least squares has no answer here. Ridge picks one by sharing the effect between the "
-            "copies, whether or not the truth does."
+            "Least squares has no single answer for exact copies. Ridge picks one by sharing the "
+            "effect between them, whether or not the truth does."
         )
     if not settings.penalty:
         return "With no penalty, ridge is least squares: right on average, but not steady."

@@ -42,7 +42,13 @@ def draw(settings: ForecastSettings, sample: Sample, result: ForecastResult) -> 
         lambda _: sample.added(actual=1.0, predicted=0.5, **named),
         editable and len(sample) < LISTED_ROWS,
     )
-    return Scene(layout, headlines, _sentence(sample, result), actions=[add])
+    return Scene(
+        layout,
+        headlines,
+        _sentence(sample, result),
+        actions=[add],
+        explains=["certain_and_wrong"] * bool(result.scorable.all()),
+    )
 
 
 def _by_event(sample: Sample, result: ForecastResult, editable: bool) -> Chart:
@@ -61,7 +67,7 @@ def _calibration(sample: Sample, result: ForecastResult) -> Chart:
     said, happened = calibration(sample["actual"][result.scorable], result.stated[result.scorable])
     marks = [
         Curve([0, 1], [0, 1], role="theory", label="Honest"),
-        Points(said, happened, label="Forecasts, in ten groups", answer=True),
+        Points(said, happened, label="Forecasts, grouped", answer=True),
     ]
     across, up = Axis("Forecast", _CHANCES), Axis("Share that happened", _CHANCES)
     return Chart("Did they come true as often as said?", across, up, marks)
@@ -144,9 +150,11 @@ def _sentence(sample: Sample, result: ForecastResult) -> str:
         return f"The scores leave out {left_out} that cannot be scored."
     if log_loss == 0:
         return "Every forecast was certain and right, so every score is 0."
+    worst = int(np.argmax(result.losses["log_loss"]))
     if np.isinf(log_loss):
         return (
-            "A certain forecast that fails costs 1 in MAE or Brier, but log loss never forgives it."
+            f"Row {sample.rows[worst] + 1} was certain, and wrong. That costs 1 in MAE or Brier, "
+            "but log loss never forgives it: it is infinite."
         )
     if np.isclose(brier, 0.25):
         return "By the Brier score, these forecasts do just as well as always saying 50%."
@@ -156,7 +164,6 @@ def _sentence(sample: Sample, result: ForecastResult) -> str:
         verdict = f"By Brier, though not by log loss, these do {standing} than always saying 50%."
     if len(sample) > FEW_ROWS:
         return f"{verdict} {_confidence(result)}"
-    worst = int(np.argmax(result.losses["log_loss"]))
     given = 1 - result.losses["mae"][worst]
     share = result.losses["log_loss"][worst] / (log_loss * len(sample))
     return (

@@ -13,6 +13,7 @@ from estimgui.ui.scene import Action, Grid, Headline, Scene, SliderHint, stack
 
 # Closer together near 0 and 1, where log loss turns steeply.
 _STATEMENTS = np.sin(np.linspace(0, np.pi / 2, 81)) ** 2
+_RULED_OUT = " Log loss is infinite: you rule out something that happens."
 
 
 def draw(settings: HonestySettings, sample: Sample, result: HonestyResult) -> Scene:
@@ -28,9 +29,11 @@ def draw(settings: HonestySettings, sample: Sample, result: HonestyResult) -> Sc
     return Scene(
         stack(_curves(settings, result), _table(settings, result), weights=(3, 1)),
         headlines,
-        _sentence(settings, result),
+        _sentence(settings, result)
+        + _RULED_OUT * np.isinf(result.standings["log_loss"].yours).item(),
         actions=[Action("Tell the truth", lambda s: {"stated": s.chance})],
         sliders={"stated": [SliderHint(landmark=(settings.chance, "truth"))]},
+        explains=["certain_and_wrong", "no_best_statement"],
     )
 
 

@@ -4,6 +4,7 @@ from estimgui.messages import show
 from estimgui.panels.scoreboard.line_model import LineResult, LineSettings, ScoredLine
 from estimgui.panels.scoreboard.wording import against_the_mean, lions_share
 from estimgui.session.sample import Sample
+from estimgui.stats.absolute_loss import AbsoluteLine
 from estimgui.ui.kit.hand_line import HandFit, equation, line_changes
 from estimgui.ui.plot.marks import Mark, Role, Segments, Squares
 from estimgui.ui.scene import Action, Grid, Headline, Scene, stack
@@ -13,7 +14,7 @@ _RIVALS: dict[str, tuple[str, Role]] = {
     "squared": ("Least squares", "estimate"),
     "absolute": ("Least absolute", "rival1"),
 }
-_MOST_ERRORS_DRAWN = 200
+_MOST_ERRORS_DRAWN = 400
 
 
 def draw(settings: LineSettings, sample: Sample, result: LineResult) -> Scene:
@@ -49,12 +50,15 @@ def draw(settings: LineSettings, sample: Sample, result: LineResult) -> Scene:
         _sentence(result, shown),
         actions=actions,
         sliders=hand.sliders(),
+        explains=["tied_lines"],
     )
 
 
 def _errors(settings: LineSettings, hand: HandFit) -> list[Mark]:
-    x, y = hand.sample["x"][:_MOST_ERRORS_DRAWN], hand.sample["y"][:_MOST_ERRORS_DRAWN]
-    label = "Errors" if len(x) == len(hand.sample) else f"First {len(x)} errors"
+    # Evenly through the table, whose first rows may all be of one kind.
+    stride = -(-len(hand.sample) // _MOST_ERRORS_DRAWN)
+    x, y = hand.sample["x"][::stride], hand.sample["y"][::stride]
+    label = "Errors" if stride == 1 else f"1 error in {stride:,}"
     fitted = hand.line.at(x)
     if settings.residuals == "squares":
         return [Squares(x, y, fitted, role="error", label=label, fit=False)]
@@ -78,7 +82,8 @@ def _league(result: LineResult, shown: dict[str, ScoredLine]) -> Grid:
         if scored is None:
             return ["?"] * 4
         numbers = (scored.scores.mae, scored.scores.rmse, scored.scores.r2)
-        return [f"ŷ = {equation(scored.line, 4)}", *map(show, numbers)]
+        is_tied = isinstance(scored.line, AbsoluteLine) and not scored.line.unique
+        return [f"ŷ = {equation(scored.line, 4)}{' (others tie)' * is_tied}", *map(show, numbers)]
 
     rows = [["Your line", *cells(result.yours)]]
     rows += [[_RIVALS[key][0], *cells(shown.get(key))] for key in result.rivals]

@@ -42,7 +42,7 @@ def draw(settings: NumbersSettings, sample: Sample, result: NumbersResult) -> Sc
         editable and len(sample) < LISTED_ROWS,
     )
     layout = stack(charts, _table(sample, result, editable), weights=(5, 3))
-    return Scene(layout, headlines, _sentence(sample, scores), actions=[add])
+    return Scene(layout, headlines, _sentence(settings, sample, scores), actions=[add])
 
 
 def _by_row(sample: Sample, result: NumbersResult, editable: bool) -> Chart:
@@ -129,11 +129,13 @@ def _table(sample: Sample, result: NumbersResult, editable: bool) -> Grid:
     )
 
 
-def _sentence(sample: Sample, scores: ErrorScores) -> str:
+def _sentence(settings: NumbersSettings, sample: Sample, scores: ErrorScores) -> str:
     shares = scores.worst_shares()
     if shares is None:
         return "Every prediction is exactly right, so every error score is 0."
-    if scores.rmse < scores.mae * (1 + 1e-9):
+    if settings.source in ("example", "table") and not settings.is_fitted and (scores.r2 or 0) < 0:
+        lead = f"If {sample.name('predicted')} holds no predictions, tick “Fit a line first”."
+    elif scores.rmse < scores.mae * (1 + 1e-9):
         lead = "Every miss is the same size, so RMSE equals MAE."
     elif len(sample) > FEW_ROWS:
         ratio = show(scores.rmse / scores.mae)

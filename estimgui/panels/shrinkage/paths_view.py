@@ -33,6 +33,7 @@ def draw(settings: PathSettings, sample: Sample, result: PathResult) -> Scene:
         headlines,
         _sentence(settings, result),
         sliders=charts.hints(settings, fit),
+        explains=["too_few_rows"] * (fit.slopes is not None),
     )
 
 

@@ -81,3 +81,19 @@ def test_separable_classes_still_show_their_path(user):
     user.open("descent", problem="classes", source="typed", typed=typed, steps=50)
     assert (user.quantities["verdict"], user.quantities["accuracy"]) == ("no_minimum", 1)
     assert np.isfinite(user.quantities["position"]).all()
+
+
+def test_passing_the_limit_brings_no_notice_to_shift_the_charts(user):
+    user.type("rate", "1.05")
+    assert user.quantities["steps_to_converge"] is None
+    assert not user.window.page.notices
+
+
+def test_near_copies_are_said_to_stall(user):
+    assert "stalls" in user.open("descent", preset="copies").scene.sentence
+
+
+def test_the_race_says_when_adams_rate_is_too_small_for_the_units(user):
+    user.open("descent", preset="race", source="example", example="penguins")
+    assert "Adam moves only about 0.3 a step" in user.scene.sentence
+    assert user.scene.sliders["adam_rate"][0].span[1] > 400

@@ -151,3 +151,7 @@ def test_what_cancels_on_paper_is_exactly_zero():
     assert level["coefficients"][1] == level["sxy"] == 0
     square = run(data={"x": [0.1, 0.2, 0.3, 0.7], "y": [0.01, 0.04, 0.09, 0.49]}, degree=2)
     assert square.quantities["coefficients"][:2] == [0, 0]
+
+
+def test_rounding_the_inches_does_not_make_either_height_significant():
+    assert min(run(preset="rounded-inches").quantities["p_values"][1:]) > 0.3

@@ -86,3 +86,17 @@ def test_telling_the_truth_minimises_the_proper_scores(new_user):
 def test_a_forecast_that_sits_on_its_outcome_is_the_one_grabbed(new_user):
     user = new_user("scoreboard").open("scoreboard", preset="certain-and-wrong")
     assert user.drag(0, (0, 0), (0, 0.3)).quantities["mae"] == pytest.approx(0.26, abs=0.003)
+
+
+def test_a_dragged_line_has_short_coefficients_and_keeps_its_other_end(new_user):
+    user = new_user("scoreboard").open("scoreboard", "line")
+    user.drag_handle(0, "Right of your line", y=7.5)
+    intercept, slope = user.settings.intercept, user.settings.slope
+    assert (round(intercept, 2), round(slope, 3)) == (intercept, slope)
+    assert [intercept + slope * x for x in (1.56, 8.44)] == pytest.approx([5.03, 7.5], abs=0.06)
+
+
+def test_many_forecasts_are_told_how_sure_and_how_right_they_were(new_user):
+    typed = {"outcome": [1] * 18 + [0] * 12, "forecast": [0.9] * 24 + [0.1] * 6}
+    user = new_user("scoreboard").open("scoreboard", "forecasts", typed=typed, event="")
+    assert "90% sure, and right 80% of the time" in user.scene.sentence

@@ -1,0 +1,45 @@
+"""What "Hide the answer" must take away on the tabs that fit a model."""
+
+import pytest
+
+from estimgui.api import configure
+from estimgui.app import load_drawing
+from estimgui.ui.outcome import Request, without_answer, work_out
+from estimgui.ui.scene import Grid, panes
+
+
+def in_sight(scene):
+    """Legend entries and table cells."""
+    found = set()
+    for pane in panes(scene.layout):
+        if isinstance(pane, Grid):
+            found.update(*pane.rows, pane.footer or ())
+        else:
+            found.update(mark.label for mark in pane.marks)
+    return found
+
+
+@pytest.mark.parametrize(
+    ("panel", "preset", "answers"),
+    [
+        ("scoreboard", "five-forecasts", {"0.6005", "1.725"}),
+        ("scoreboard", "five-predictions", {"4.6", "error²"}),
+        ("scoreboard", "outlier", {"1.80", "2.07"}),
+        ("scoreboard", "hedging", {"Lowest", "0.2"}),
+        ("ols", "similar", {"Repeats", "95% confidence"}),
+        ("ols", "a-little-ridge", {"MSE", "Ridge’s average"}),
+        ("ols", "study-hours", {"Least squares", "Bottom", "58"}),
+        ("ols", "anscombe", {"Fit", "Confidence band", "0.5001"}),
+        ("descent", "bowl", {"Next step", "0.64"}),
+        ("descent", "race", {"44", "Best"}),
+        ("descent", "hunt", {"never", "−17.18"}),
+        ("losses", "normal", {"Fit", "Noise"}),
+        ("losses", "roads", {"Formula", "Likelihood"}),
+        ("shrinkage", "lasso", {"MAP", "Posterior", "Mean"}),
+    ],
+)
+def test_the_answer_leaves_the_charts_and_tables(panel, preset, answers):
+    view, settings = configure(panel, preset, False, {})
+    scene = work_out(Request(view, settings, None), load_drawing(panel).draws[view.id]).scene
+    assert answers <= in_sight(scene)
+    assert not answers & in_sight(without_answer(scene))
