@@ -78,6 +78,7 @@ def draw(settings: FreehandSettings, sample: Sample, result: FreehandResult) -> 
             key: charts.theta_hint(evidence, end)
             for key, end in zip(("left_end", "right_end"), ends, strict=True)
         },
+        explains=("no_data", "empty_prior"),
     )
 
 

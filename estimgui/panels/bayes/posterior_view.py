@@ -58,6 +58,7 @@ def draw(settings: PosteriorSettings, sample: Sample, result: PosteriorResult) -
         _sentence(study, digits),
         actions=[*charts.data_actions(settings, evidence), charts.zoom_action(settings.zoom)],
         sliders=charts.hints(evidence, prior),
+        explains=("no_data",),
     )
 
 

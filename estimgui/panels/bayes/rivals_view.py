@@ -53,7 +53,14 @@ def draw(settings: RivalSettings, sample: Sample, result: RivalResult) -> Scene:
         ),
     )
     actions = [*charts.data_actions(settings, evidence), charts.zoom_action(settings.zoom)]
-    return Scene(layout, headlines, _sentence(result), actions=actions, sliders=sliders)
+    return Scene(
+        layout,
+        headlines,
+        _sentence(result),
+        actions=actions,
+        sliders=sliders,
+        explains=("no_data",),
+    )
 
 
 def _sentence(result: RivalResult) -> str:

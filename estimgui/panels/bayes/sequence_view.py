@@ -28,7 +28,7 @@ def draw(settings: SequenceSettings, sample: Sample, result: SequenceResult) -> 
     if not settings.has_table:
         marks.append(Rule(x=settings.truth, role="truth", label="Truth"))
     marks += [
-        window.curve(posterior, "estimate", "Posterior now", weight="thick"),
+        window.curve(posterior, "estimate", "Posterior now", weight="thick", answer=True),
         window.curve(prior, "prior", "Prior"),
         charts.prior_handle(prior, charts.own_prior(settings)),
     ]
@@ -54,20 +54,22 @@ def draw(settings: SequenceSettings, sample: Sample, result: SequenceResult) -> 
         actions=_actions(settings, result, last),
         sliders=charts.hints(evidence, prior)
         | ({"seen": [SliderHint((0, max(1, last)))]} if settings.has_table else {}),
+        # The MAP and the highest-density interval are not shown here.
+        explains=("no_data", "mode_on_boundary", "no_single_mode"),
     )
 
 
 def _trace(settings: SequenceSettings, result: SequenceResult, credible: str) -> Chart:
     steps, n = result.steps, len(result.seen)
     low, high = result.trace.central_bounds(settings.level)
-    marks: list[Mark] = [Band(steps, high, low, label=credible)]
+    marks: list[Mark] = [Band(steps, high, low, label=credible, answer=True)]
     if not settings.has_table:
         marks.append(Rule(y=settings.truth, role="truth"))
     if 0 < n <= _MOST_POINTS:
         marks.append(Points(np.arange(1, n + 1), result.seen, label="Observations", size=6))
     marks += [
         Curve(steps[1:], result.totals[1:] / steps[1:], role="data", label="MLE", weight="thin"),
-        Curve(steps, result.trace.means(), label="Posterior mean"),
+        Curve(steps, result.trace.means(), label="Posterior mean", answer=True),
     ]
     if not n:  # a band and a curve of one point would not show
         marks += [Segments(0, low, 0, high), Points(0, result.study.prior.mean, role="estimate")]

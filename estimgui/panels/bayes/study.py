@@ -150,7 +150,7 @@ def study_of(settings: SourceSettings, sample: Sample) -> Study:
     usual = evidence.suited(settings.words.prior)
     notices = evidence.notices
     if None in given and settings.has_table:
-        text = "The prior starts near these data. Set your own: a real one comes before the data."
+        text = "This prior peeked at the data; set your own."
         notices += (Notice("prior_from_data", text),)
     a, b = (usual[i] if value is None else value for i, value in enumerate(given))
     return Study(evidence, evidence.model.belief(a, b), notices)

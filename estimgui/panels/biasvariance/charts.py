@@ -80,17 +80,18 @@ def _drawable(chart: Chart, population: Population) -> Chart:
 
 
 def fits_chart(picture: Picture, sample: Sample, own_fit: Weight | None = "thin") -> Chart:
-    """The fits to many samples, their average and the truth. `own_fit` singles one sample out."""
+    """Fits to many samples, their average and the truth. `own_fit` draws the dots' own fit."""
     population = picture.population
     frame, x = population.frame, population.frame.outward(picture.at)
     design = frame.outward(picture.experiment.x)
     marks: list[Mark] = [Bundle(x, picture.curves[1 if own_fit else 0 :], label="Fits", fit=False)]
     if own_fit:
-        marks += [
-            Curve(x, picture.curves[0], role="data", weight=own_fit, fit=False),
-            Points(design, picture.y, label="One sample", size=_point_size(len(design))),
-        ]
-    marks += [Curve(x, picture.mean_fit, label="Average fit", fit=False), _truth_curve(population)]
+        marks.append(Curve(x, picture.curves[0], role="data", weight=own_fit, fit=False))
+    marks += [
+        Points(design, picture.y, label="One sample", size=_point_size(len(design))),
+        Curve(x, picture.mean_fit, label="Average fit", fit=False),
+        _truth_curve(population),
+    ]
     if len(sample):
         # The table is only a backdrop here, so a large one is thinned to keep frames quick.
         stride = math.ceil(len(sample) / _BACKDROP_ROWS)

@@ -62,21 +62,17 @@ def compute(settings: DoubleSettings, sample: Sample) -> DoubleResult:
     design = experiment.x.tobytes()
     ladder = _ladders.get(design, lambda: minimum_norm_polynomials(experiment.x, rungs - 1))
     own = minimum_norm_polynomials(experiment.x, np.array([settings.terms - 1.0]))
-    terms, source = np.unique(np.append(settings.terms, rungs), return_index=True)
 
-    def errors_with(penalty: float) -> Errors:
+    def errors_with(penalty: float) -> tuple[Floats, Errors]:
         usual = _errors.get(
             (design, penalty, population.noise, population.key),
             lambda: exact_errors(ladder(penalty), population, experiment),
         )
         mine = exact_errors(own(penalty), population, experiment)
-        return Errors(
-            np.append(mine.bias2, usual.bias2)[source],
-            np.append(mine.variance, usual.variance)[source],
-        )
+        return usual.including(rungs, settings.terms, mine)
 
-    errors = errors_with(settings.ridge)
-    unpenalised = errors_with(0.0) if settings.ridge else errors
+    terms, errors = errors_with(settings.ridge)
+    unpenalised = errors_with(0.0)[1] if settings.ridge else errors
     chosen, best = int(np.searchsorted(terms, settings.terms)), lowest(errors.error)
     at_n = int(np.searchsorted(terms, n))
     notices = list(population.notices)

@@ -16,10 +16,12 @@ from estimgui.panels.biasvariance.study import (
     repeats_setting,
 )
 from estimgui.session.fields import Toggle
+from estimgui.session.memo import Memo
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
 from estimgui.stats.arrays import Floats
 from estimgui.stats.decomposition import Simulated, simulate
+from estimgui.stats.smoothers import Smoothers
 
 
 class FitsSettings(StudySettings):
@@ -41,30 +43,36 @@ class FitsResult(Result):
     interpolates: bool
 
 
+_ladders: Memo[tuple[Errors, Simulated | None]] = Memo()
+
+
 def compute(settings: FitsSettings, sample: Sample) -> FitsResult:
     population = settings.population(sample)
     experiment = settings.experiment(population, settings.n)
     dial, own = settings.dial, settings.fit(experiment.x)
-    level = 0.0 if settings.has_powers else settings.level
-    levels = settings.rungs(settings.n)
-    if not settings.has_powers:
-        levels = np.union1d(levels, [level])
-    ladder = dial.fit(experiment.x, levels)
-    errors = exact_errors(ladder, population, experiment)
-    best = lowest(errors.error)
-    if settings.has_powers:
-        mine = exact_errors(own, population, experiment)
-        levels, best = np.append(level, levels), None if best is None else best + 1
-        errors = Errors(
-            np.append(mine.bias2, errors.bias2), np.append(mine.variance, errors.variance)
-        )
-    chosen = int(np.searchsorted(levels, level))
-
+    level, rungs = 0.0 if settings.has_powers else settings.level, settings.rungs(settings.n)
     # A few degrees can each be checked by simulation; along a continuous dial, the chosen one is.
     check_all = not (dial.log or settings.has_powers)
-    truth = population.truth(SCORED)
-    simulated = simulate(ladder if check_all else own, experiment, SCORED, truth, settings.repeats)
-    checked = chosen if check_all else 0
+    if check_all:
+        rungs = np.union1d(rungs, [level])
+
+    def check(fits: Smoothers) -> Simulated:
+        return simulate(fits, experiment, SCORED, population.truth(SCORED), settings.repeats)
+
+    def climb() -> tuple[Errors, Simulated | None]:
+        ladder = dial.fit(experiment.x, rungs)
+        return exact_errors(ladder, population, experiment), check(ladder) if check_all else None
+
+    # Turning the dial leaves the other levels as they were.
+    design = experiment.x.tobytes(), population.noise, population.key, settings.seed
+    key = settings.model, rungs.tobytes(), settings.repeats, design
+    levels, (errors, simulated) = rungs, _ladders.get(key, climb)
+    if level not in rungs:
+        levels, errors = errors.including(rungs, level, exact_errors(own, population, experiment))
+    chosen, best = int(np.searchsorted(levels, level)), lowest(errors.error)
+    if settings.has_powers:
+        best = None if (rival := lowest(errors.error[1:])) is None else rival + 1
+    simulated, checked = simulated or check(own), chosen if check_all else 0
     quantities = errors.quantities(chosen, population.noise) | {
         f"best_{dial.key}": dial.setting(levels, best),
         "best_error": None if best is None else errors.error[best],

@@ -57,7 +57,7 @@ def _ladder(settings: FitsSettings, result: FitsResult) -> Chart:
     else:
         axis = dial_axis(dial, levels)
     if dial.log:
-        marks.append(Curve(levels, error, role="error", fit=False))
+        marks.append(Curve(levels, error, role="error", weight="thin", fit=False))
     at, simulated = result.simulated_levels, result.simulated
     reach = 2 * simulated.error_se
     marks += [

@@ -56,7 +56,7 @@ def draw(settings: FoldsSettings, sample: Sample, result: FoldsResult) -> Scene:
     handle = dial_handle(dial, settings.level)
     marks = [
         *holdout_curves(holdout, validation_is_faint=True),
-        Curve(levels, error, label="Cross-validation", weight="thick", fit=False, answer=True),
+        Curve(levels, error, label="Cross-validation", fit=False, answer=True),
         handle,
     ]
     if best is not None:
@@ -92,7 +92,7 @@ def draw(settings: FoldsSettings, sample: Sample, result: FoldsResult) -> Scene:
     ]
     actions = [
         Action("Hold out the next fold", lambda s: {"fold": s.fold % folds + 1}),
-        Action("Go to the best", lambda s: {dial.key: pick}, best not in (None, chosen)),
+        Action("Go to the best", lambda s: {dial.key: pick}, best is not None),
     ]
     fit = holdout_chart(f"Fold {result.fold + 1} of {folds} held out", holdout, sample)
     return Scene(

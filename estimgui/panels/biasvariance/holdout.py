@@ -77,7 +77,8 @@ class Holdout:
 
 _deals: Memo[Ints] = Memo(2)
 _fits: Memo[tuple[Floats, Floats]] = Memo(4)
-_folds: Memo[CrossValidation] = Memo(4)
+# These are small, and enough to remember a sweep of the folds slider.
+_folds: Memo[CrossValidation] = Memo(20)
 
 
 def hold_out(

@@ -54,7 +54,7 @@ def draw(settings: StoppingSettings, sample: Sample, result: StoppingResult) -> 
             lambda s: {"steps": min(3 * s.steps, MOST_STEPS)},
             settings.steps < MOST_STEPS,
         ),
-        Action("Stop at the best", lambda s: {"steps": int(stop)}, result.best != holdout.chosen),
+        Action("Stop at the best", lambda s: {"steps": int(stop)}),
     ]
     best = Headline("Best stop", f"{stop:,.0f}", f"validation {show(least)}")
     return Scene(

@@ -100,6 +100,12 @@ class Errors:
     def error(self) -> Floats:
         return self.bias2 + self.variance
 
+    def including(self, levels: Floats, level: float, own: "Errors") -> tuple[Floats, "Errors"]:
+        """These errors at `levels`, with `own` put in its place at `level`."""
+        merged, source = np.unique(np.append(level, levels), return_index=True)
+        pairs = (own.bias2, self.bias2), (own.variance, self.variance)
+        return merged, Errors(*(np.append(*pair)[source] for pair in pairs))
+
     def quantities(self, level: int, noise: float) -> dict[str, float | None]:
         bias2, variance = self.bias2[level], self.variance[level]
         return {

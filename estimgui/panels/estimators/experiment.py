@@ -204,8 +204,8 @@ def notices_of(target: Target, found: Mapping[str, Outcome], samples: int) -> li
     notices = []
     if isinstance(target.population, Listed):
         text = (
-            f"Bias needs a known truth, so these {len(target.population.ordered):,} values are "
-            "treated as the whole population. Without a family there is no Cramér–Rao bound."
+            f"Bias needs a known truth, so these {len(target.population.ordered):,} values stand "
+            "as the population. A table has no Cramér–Rao bound."
         )
         notices.append(Notice("table_as_population", text))
     elif target.unit_bound is None:

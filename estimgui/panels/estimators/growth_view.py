@@ -42,7 +42,8 @@ def _chart(settings: GrowthSettings, result: GrowthResult) -> Chart:
         ]
     if unit_bound := result.target.unit_bound:
         ends = sizes[[0, -1]]
-        marks.append(Curve(ends, unit_bound / ends, role="theory", label="Cramér–Rao bound"))
+        label = "Cramér–Rao bound"
+        marks.append(Curve(ends, unit_bound / ends, role="theory", label=label, answer=True))
     marks += [
         Rule(x=4 * settings.n, role="guess", line="dash", weight="thin", label="4n"),
         Handle("Sample size", settings.n, None, _size, "x", label="n"),
@@ -84,4 +85,4 @@ def draw(settings: GrowthSettings, sample: Sample, result: GrowthResult) -> Scen
     headlines.append(Headline("Bound on the SE", text or "undefined", note, "theory"))
     verdicts = "; ".join(f"{_verdict(*pair)} for “{pair[0].label}”" for pair in pairs)
     sentence = f"With four times the data, the typical error (√MSE) {verdicts}."
-    return Scene(_chart(settings, result), headlines, sentence)
+    return Scene(_chart(settings, result), headlines, sentence, explains=("infinite_variance",))

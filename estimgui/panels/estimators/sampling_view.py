@@ -215,4 +215,10 @@ def draw(settings: SamplingSettings, sample: Sample, result: SamplingResult) -> 
         Action("Start over", lambda s: {"samples": 1}, settings.samples > 1),
         Play("samples", 1, MOST_DOTS),
     ]
-    return Scene(charts, _headlines(settings, result), _sentence(settings, result), actions=actions)
+    return Scene(
+        charts,
+        _headlines(settings, result),
+        _sentence(settings, result),
+        actions=actions,
+        explains=("one_sample", "infinite_variance", "no_bound"),
+    )

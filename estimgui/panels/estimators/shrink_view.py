@@ -47,7 +47,10 @@ def _sentence(settings: ShrinkSettings, result: ShrinkResult) -> str:
             "the best amount depends on the truth, which in real life you do not know."
         )
     rise = percent(ratio - 1) + " larger" if ratio < 3 else f"{show(ratio)} times as large"
-    return f"Too far: the added bias² outweighs the variance saved, and the error is {rise}."
+    advice = " With this anchor there is little to gain: try another." * (result.best < 0.02)
+    return (
+        f"Too far: the added bias² outweighs the variance saved, and the error is {rise}.{advice}"
+    )
 
 
 def draw(settings: ShrinkSettings, sample: Sample, result: ShrinkResult) -> Scene:

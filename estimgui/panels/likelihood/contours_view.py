@@ -6,7 +6,7 @@ from estimgui.messages import show
 from estimgui.panels.likelihood.contours_model import ContourResult, ContourSettings
 from estimgui.panels.likelihood.curve_view import PLUNGE, slider_hint
 from estimgui.panels.likelihood.data_chart import data_chart
-from estimgui.panels.likelihood.wording import loglik_of, value_of
+from estimgui.panels.likelihood.wording import MOMENT_NOTICES, loglik_of, value_of
 from estimgui.session.kit.digits import level_name
 from estimgui.session.kit.families import parameter_name
 from estimgui.session.sample import Sample
@@ -130,4 +130,5 @@ def draw(settings: ContourSettings, sample: Sample, result: ContourResult) -> Sc
         _sentence(settings, result),
         actions=[Action("Go to the peak", lambda s: {"guess": fit.mle})],
         sliders={"guess": hints},
+        explains=MOMENT_NOTICES,
     )

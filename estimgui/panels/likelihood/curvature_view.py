@@ -7,7 +7,7 @@ from estimgui.messages import percent, show
 from estimgui.panels.likelihood.curvature_model import CurvatureResult, CurvatureSettings
 from estimgui.panels.likelihood.curve_view import PLUNGE, parabola
 from estimgui.panels.likelihood.data_chart import data_chart
-from estimgui.panels.likelihood.wording import interval_of, value_of
+from estimgui.panels.likelihood.wording import MOMENT_NOTICES, interval_of, value_of
 from estimgui.session.kit.digits import level_name
 from estimgui.session.kit.families import parameter_name
 from estimgui.session.sample import Sample
@@ -90,4 +90,6 @@ def draw(settings: CurvatureSettings, sample: Sample, result: CurvatureResult) -
         ),
     ]
     layout = row(data_chart(settings, sample, fit), _peak_chart(settings, result), weights=[2, 3])
-    return Scene(layout, headlines, _sentence(result))
+    return Scene(
+        layout, headlines, _sentence(result), explains=("impossible_wald", *MOMENT_NOTICES)
+    )

@@ -136,4 +136,5 @@ def draw(settings: CurveSettings, sample: Sample, result: CurveResult) -> Scene:
         _sentence(settings, result),
         actions=[Action("Go to the peak", lambda s: {"guess": fit.mle[index]})],
         sliders={"guess": [slider_hint(fit, index, result.span, guess)]},
+        explains=("impossible_guess", "no_moments"),
     )

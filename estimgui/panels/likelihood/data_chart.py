@@ -119,7 +119,11 @@ def data_chart(
                 remove=(lambda i: {**sample.removed(i), **held}) if len(sample) > 1 else None,
             )
         )
-    editable = len(sample) < MOST_DOTS
+    # A stray click must not slip an invented value into real or simulated data.
+    can_add = sample.is_typed and len(sample) < MOST_DOTS
+    hint = f"{count(shape.hidden, 'value')} off the chart" * bool(shape.hidden)
+    if shape.dots or can_add:
+        hint = "Drag a point" + "; click to add" * can_add
     y_label = "Probability" if family.discrete else "Density"
     is_binary = shape.barred and shape.span == (-0.5, 1.5)
     top = 1.0 if is_binary else headroom((1.4 if theta else 1.1) * (tallest or 1))
@@ -129,10 +133,8 @@ def data_chart(
         Axis(sample.name("x"), include=shape.span, whole=family.discrete),
         Axis(y_label, (floor, top)),
         marks,
-        hint="Drag a point; click to add"
-        if editable
-        else f"{count(shape.hidden, 'value')} off the chart" * bool(shape.hidden),
-        click=(lambda x, y: {**sample.added(x=placed(x)), **held}) if editable else None,
+        hint=hint,
+        click=(lambda x, y: {**sample.added(x=placed(x)), **held}) if can_add else None,
     )
 
 

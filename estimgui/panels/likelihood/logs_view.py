@@ -38,7 +38,7 @@ def _charts(result: LogResult) -> tuple[Chart, Chart]:
     steps = np.unique(np.linspace(0, n - 1, 60).astype(int))
     sums = Curve(np.append(0, steps + 1), np.append(0, result.sums[steps]))
     return (
-        Chart("Multiplying", x, Axis("Product (power of 10)"), marks),
+        Chart("Multiplying", x, Axis("Product (power of 10)", include=[0]), marks),
         Chart("Adding logs", x, Axis("Sum of logs"), [sums]),
     )
 
@@ -87,4 +87,5 @@ def draw(settings: LogSettings, sample: Sample, result: LogResult) -> Scene:
         headlines,
         _sentence(result),
         sliders={"guess": [slider_hint(fit, index, span, result.theta[index])]},
+        explains=("overflow", "impossible_guess"),
     )

@@ -81,4 +81,4 @@ def draw(settings: SpreadSettings, sample: Sample, result: SpreadResult) -> Scen
         Headline("SD of the peaks", show(simulated.score.sd), sd_note, "estimate"),
         Headline("Bound on the SD", show(result.bound_sd), bound_note, "theory"),
     ]
-    return Scene(stack(curves, histogram), headlines, _sentence(result))
+    return Scene(stack(curves, histogram), headlines, _sentence(result), explains=("no_bound",))

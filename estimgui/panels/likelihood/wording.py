@@ -6,6 +6,9 @@ from estimgui.messages import show, superscript
 from estimgui.session.kit.digits import digits_for
 from estimgui.stats.likelihood import Fit, Span
 
+MOMENT_NOTICES = ("no_moments", "impossible_moments")
+"""Beside the point in a view that shows no moments."""
+
 
 def from_log(log: float) -> str:
     """exp(log), even where a float cannot hold it."""
