@@ -105,12 +105,13 @@ def _verify_app(wine: Wine, display: str) -> None:
     with step("windows: the installed selftest passes"):
         report = EVIDENCE / "windows-selftest.txt"
         wine.run(folder / "estimgui-cli.exe", "selftest", "--report", windows_path(report))
-    with step("windows: the installed window opens"):
+    with step("windows: the installed window opens through the .estim association"):
         # Wine's desktop keeps the display that it started with, so it has to start again.
         wine.stop()
         # Wine hides QT_ variables unless they begin with WINE. Wine 8 cannot report dark mode.
         settings = {"DISPLAY": f":{display}", "WINEQT_QPA_PLATFORM": "windows:darkmode=0"}
-        window = ["wine", str(folder / "estimgui.exe")]
+        lesson = min(folder.rglob("*.estim"))
+        window = ["wine", "start", "/wait", windows_path(lesson)]
         photograph_window(window, wine.settings | settings, display, "windows-msi")
         wine.stop()
         wine.start()
