@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from estimgui.stats.arrays import Floats
+from estimgui.stats.arrays import Floats, Ints
 
 
 def bulk(ordered: Floats, reach: float = 5) -> tuple[float, float]:
@@ -45,12 +45,17 @@ def bin_counts(ordered: Floats, edges: Floats) -> Floats:
     return np.diff(ordered.searchsorted(edges)).astype(float)
 
 
+def places_in_line(cells: Floats | Ints) -> Ints:
+    """For each item, how many earlier ones share its cell."""
+    order = np.argsort(cells, kind="stable")
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order)) - np.searchsorted(cells[order], cells[order])
+    return places
+
+
 def stack_places(values: Floats, edges: Floats) -> tuple[Floats, Floats]:
     """For a dot plot of values in any order: each one's bin centre, and how many lie under it."""
     bins = edges.searchsorted(values, side="right") - 1
-    order = np.argsort(bins, kind="stable")
-    under = np.empty(len(values))
-    under[order] = np.arange(len(values)) - bins[order].searchsorted(bins[order])
     inside = (bins >= 0) & (bins < len(edges) - 1)
     centres = edges[0] + (bins + 0.5) * (edges[1] - edges[0])
-    return np.where(inside, centres, np.nan), under
+    return np.where(inside, centres, np.nan), places_in_line(bins).astype(float)

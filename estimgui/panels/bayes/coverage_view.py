@@ -8,7 +8,8 @@ from estimgui.panels.bayes.charts import Digits, Window
 from estimgui.panels.bayes.coverage_model import SHOWN, CoverageResult, CoverageSettings, Record
 from estimgui.session.kit.digits import level_name
 from estimgui.session.sample import Sample
-from estimgui.ui.plot.marks import Axis, Chart, Handle, Mark, Points, Role, Rule, Segments
+from estimgui.ui.kit.ladder import interval_ladder
+from estimgui.ui.plot.marks import Axis, Chart, Handle, Points, Role, Rule
 from estimgui.ui.scene import Headline, Scene, row
 
 _ROWS = np.arange(1, SHOWN + 1)
@@ -25,18 +26,7 @@ def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> 
     level = level_name(settings.level)
 
     def ladder(title: str, record: Record, role: Role) -> Chart:
-        missed = ~record.hits
-        misses = record.low[missed], _ROWS[missed], record.high[missed], _ROWS[missed]
-        # A Wald interval can shrink to a point, which a line would not show.
-        empty = record.low == record.high
-        marks: list[Mark] = [
-            Segments(record.low, _ROWS, record.high, _ROWS, role=role, label="Interval"),
-            Points(record.low[empty], _ROWS[empty], role=role, size=5),
-            Segments(*misses, role="error", label="Miss", weight="thick", answer=True),
-            Points(
-                record.low[empty & missed], _ROWS[empty & missed], role="error", size=7, answer=True
-            ),
-        ]
+        marks = interval_ladder(record.low, record.high, ~record.hits, role)
         if truth is None:
             marks.append(Points(result.truths, _ROWS, role="truth", label="Truth", size=6))
         elif settings.has_table:

@@ -6,9 +6,11 @@ from estimgui.messages import count, percent, show
 from estimgui.panels.bootstrap import words
 from estimgui.panels.bootstrap.coverage_model import CoverageResult, CoverageSettings, Tally
 from estimgui.panels.bootstrap.histogram import bins_for, truth_marks
+from estimgui.session.kit.digits import level_name
 from estimgui.session.sample import Sample
 from estimgui.stats.bootstrap_intervals import METHODS
-from estimgui.ui.plot.marks import Axis, Chart, Mark, Points, Role, Rule, Segments
+from estimgui.ui.kit.ladder import interval_ladder
+from estimgui.ui.plot.marks import Axis, Chart, Points, Rule, Segments
 from estimgui.ui.scene import Action, Grid, Headline, Scene, row, stack
 
 _SHOWN = 100
@@ -21,14 +23,7 @@ def _percent(tally: Tally, side: int) -> str:
 def _intervals(settings: CoverageSettings, result: CoverageResult) -> Chart:
     tally = result.tallies[settings.method]
     ends, sides = tally.ends[:_SHOWN], tally.sides[:_SHOWN]
-    numbers, marks = np.arange(1, len(ends) + 1), list[Mark]()
-    kinds: list[tuple[int, Role, str]] = [(0, "estimate", "Holds it"), (1, "error", "Misses")]
-    for distance, role, label in kinds:
-        rows = np.abs(sides) == distance
-        low, high, at = ends[rows, 0], ends[rows, 1], numbers[rows]
-        marks.append(Segments(low, at, high, at, role=role, label=label, fit=False))
-        # An interval of no width would not show as a line.
-        marks.append(Points(low[low == high], at[low == high], role=role, size=4))
+    marks = interval_ladder(ends[:, 0], ends[:, 1], np.abs(sides) == 1, "estimate")
     shown = np.sort(np.append(ends[np.isfinite(ends)], result.truth))
     return Chart(
         f"The first {count(len(ends), METHODS[settings.method].label + ' interval')}",
@@ -86,7 +81,7 @@ def _table(settings: CoverageSettings, result: CoverageResult) -> Grid:
 
 
 def _sentence(settings: CoverageSettings, tally: Tally) -> str:
-    label, promised = METHODS[settings.method].label, words.level_text(settings)
+    label, promised = METHODS[settings.method].label, level_name(settings.level)
     if not tally.defined:
         return f"No sample gave a {label} interval."
     if len(tally.ends) < _SHOWN:
@@ -101,15 +96,9 @@ def _sentence(settings: CoverageSettings, tally: Tally) -> str:
         return f"{start}: within simulation error of its promise."
     if excess > 0:
         return f"{start}: more than it promises, so it is wider than it needs to be."
-    low, high = tally.share(-1), tally.share(1)
-    lean = (
-        " Most misses lie below."
-        if low > 2 * high
-        else " Most misses lie above."
-        if high > 2 * low
-        else ""
-    )
-    return f"{start}: less than it promises.{lean}"
+    (fewer, _), (more, side) = sorted([(tally.share(-1), "below"), (tally.share(1), "above")])
+    lean = f" {'Most misses lie' if fewer else 'Every miss lies'} {side} the truth."
+    return f"{start}: less than it promises." + lean * (more > 2 * fewer)
 
 
 def _add(more: int, settings: CoverageSettings) -> Action:
@@ -136,10 +125,10 @@ def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> 
                 "in the population",
                 "truth",
             ),
-            Headline("Promised", words.level_text(settings), role="theory"),
+            Headline("Promised", level_name(settings.level), role="theory"),
             Headline("Coverage", _percent(tally, 0), error, "estimate"),
             Headline("Median width", show(tally.median_width)),
-            Headline("Samples", f"{len(tally.ends):,}", f"of n = {settings.n:,}"),
+            Headline("Samples", f"{len(tally.ends):,}", f"each of size {settings.n:,}"),
         ],
         _sentence(settings, tally),
         actions=[*(_add(more, settings) for more in (1, 100, 1000)), start_over],

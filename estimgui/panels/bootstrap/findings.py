@@ -126,9 +126,8 @@ class Findings:
     def _cautions(self, shown: Iterable[str]) -> list[Notice]:
         found = []
         if (n := min(map(len, self.data.columns))) < _SMALL_SAMPLE:
-            text = (
-                f"With only {n} values, most bootstrap intervals miss more often than they claim."
-            )
+            few = f"With only {n} values" + " in a group" * bool(self.data.groups)
+            text = f"{few}, most bootstrap intervals miss more often than they claim."
             found.append(Notice("small_sample", text))
         tail = (1 - self.settings.level) / 2
         if "bca" in shown and self.interval("bca"):

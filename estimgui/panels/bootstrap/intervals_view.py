@@ -10,6 +10,7 @@ from estimgui.panels.bootstrap.findings import Findings
 from estimgui.panels.bootstrap.histogram import Histogram, replicate_bins
 from estimgui.panels.bootstrap.intervals_model import IntervalSettings
 from estimgui.panels.bootstrap.resample_model import BootstrapResult
+from estimgui.session.kit.digits import level_name
 from estimgui.session.sample import Sample
 from estimgui.stats.bootstrap_intervals import METHODS
 from estimgui.ui.plot.marks import SERIES, Axis, Bars, Chart, Mark, Rule, Segments, Text
@@ -54,7 +55,7 @@ def _chart(settings: IntervalSettings, found: Findings) -> Chart:
     made = count(len(found.values), "replicate")
     names = [words.capital(METHODS[method].label) for method in reversed(found.intervals)]
     return Chart(
-        f"{words.level_text(settings)} intervals from {made}{histogram.note}",
+        f"{level_name(settings.level)} intervals from {made}{histogram.note}",
         Axis(words.quantity_of(found), include=bins.frame),
         Axis("", (-0.7, floor + _HISTOGRAM_HEIGHT + 0.2), categories=names),
         marks,

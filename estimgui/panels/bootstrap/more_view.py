@@ -19,9 +19,9 @@ _SIZE_NAMES = ("n", *(f"{factor}n" for factor in GROWTH[1:]))
 def _marks(x: ArrayLike, path: Path, truth: float) -> list[Mark]:
     low, high = path.ends.T
     return [
-        Band(x, high, low, label="Percentile interval"),
-        Curve(x, low, weight="thin"),
-        Curve(x, high, weight="thin"),
+        Band(x, high, low, label="Percentile interval", answer=True),
+        Curve(x, low, weight="thin", answer=True),
+        Curve(x, high, weight="thin", answer=True),
         Curve(x, path.estimates, label="Estimate"),
         *truth_marks(truth, upright=False),
     ]
@@ -50,7 +50,7 @@ def draw(settings: MoreSettings, sample: Sample, result: MoreResult) -> Scene:
     return Scene(
         row(
             Chart(
-                f"More resamples of the same {settings.n:,}",
+                f"More resamples of one sample of {settings.n:,}",
                 Axis(
                     "Resamples",
                     (left.sizes[0], 2 * 10 ** max(3, math.ceil(math.log10(resamples / 2)))),
@@ -80,4 +80,5 @@ def draw(settings: MoreSettings, sample: Sample, result: MoreResult) -> Scene:
             words.error_headline(found),
         ],
         _sentence(settings, result),
+        explains=words.unsaid("percentile"),
     )

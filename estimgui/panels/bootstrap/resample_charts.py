@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from estimgui.panels.bootstrap.findings import Findings
-from estimgui.panels.bootstrap.sample_charts import Picture, places_in_line
+from estimgui.panels.bootstrap.sample_charts import Picture
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.arrays import Floats, Ints
+from estimgui.stats.histogram import places_in_line
 from estimgui.ui.plot.marks import Chart, Mark, Points, Rule, Text
 
 _MOST_LABELLED = 30
@@ -91,7 +92,7 @@ class Drawing:
             drawn = self.times > 0
             marks += [
                 Points(x, y, size=size - 1, hollow=True, move=move, label="Not drawn"),
-                Points(x[drawn], y[drawn], size=size, opacity=1, label="Drawn"),
+                Points(x[drawn], y[drawn], size=size, opacity=1),
             ]
         hint = "Drag a point" if move else ""
         return Chart("The sample", *picture.axes, marks + self._latest(0), hint=hint)
@@ -122,7 +123,12 @@ class Drawing:
             return []
         x, y = self._points[0]
         repeated = np.flatnonzero(self.times > 1)
-        return [Text(x[i], y[i], f"×{self.times[i]}", "right", role="rival2") for i in repeated]
+        # Near the right edge a label would be nudged back onto its own point.
+        at_edge = x > x.max() - 0.1 * np.ptp(x)
+        return [
+            Text(x[i], y[i], f"×{self.times[i]}", "below" if at_edge[i] else "right", role="rival2")
+            for i in repeated
+        ]
 
     def _crowd(self, columns: list[Floats]) -> list[Mark]:
         if self.picture.is_scatter:

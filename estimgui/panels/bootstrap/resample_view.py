@@ -14,10 +14,10 @@ from estimgui.panels.bootstrap.resample_model import (
     BootstrapResult,
     ResampleSettings,
 )
-from estimgui.panels.bootstrap.sample_charts import places_in_line
 from estimgui.panels.bootstrap.settings import MOST_RESAMPLES
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
+from estimgui.stats.histogram import places_in_line
 from estimgui.ui.plot.marks import Axis, Bars, Chart, Mark, Points, Rule
 from estimgui.ui.scene import Action, Headline, Play, Scene, row, stack
 
@@ -135,4 +135,5 @@ def draw(settings: ResampleSettings, sample: Sample, result: BootstrapResult) ->
         ],
         _sentence(found, drawing),
         actions=actions,
+        explains=words.unsaid(settings.method, "unpaired"),
     )

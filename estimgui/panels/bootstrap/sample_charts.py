@@ -11,6 +11,7 @@ import numpy as np
 from estimgui.panels.bootstrap.data import Observed
 from estimgui.panels.bootstrap.histogram import Histogram, bins_for
 from estimgui.stats.arrays import Floats, Ints
+from estimgui.stats.histogram import places_in_line
 from estimgui.stats.statistics import Statistic
 from estimgui.ui.plot.marks import Axis, Bars, Mark, Role
 
@@ -18,14 +19,6 @@ MOST_DOTS = 500
 _MOST_PACKED = 40
 _CELLS, _DOTS_HIGH = 22, 8
 _FLOOR, _LANE = -0.42, 0.88
-
-
-def places_in_line(cells: Floats | Ints) -> Ints:
-    """For each item, how many earlier ones share its cell."""
-    order = np.argsort(cells, kind="stable")
-    places = np.empty_like(order)
-    places[order] = np.arange(len(order)) - np.searchsorted(cells[order], cells[order])
-    return places
 
 
 def _packed(cells: Floats) -> Ints:

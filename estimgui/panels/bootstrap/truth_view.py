@@ -62,7 +62,7 @@ def _distributions(settings: TruthSettings, result: TruthResult) -> Chart:
     found, sampling = result.found, result.sampling
     true_bins = bins_for(
         sampling.ordered if sampling.count else np.array([found.estimate]),
-        max(2, settings.bins * 3 // 4),
+        max(2, settings.bins // 2),
     )
     bins = replicate_bins(found, settings.bins, true_bins.width)
     boot, true = (
@@ -90,11 +90,15 @@ def _sentence(settings: TruthSettings, result: TruthResult) -> str:
     if interval is None:
         return "Draw more resamples to compare the bootstrap with fresh samples."
     if settings.is_unpaired:
-        return "With the pairs broken up, the replicates gather around 0, as if there were no link."
+        return (
+            "With the pairs broken up, the replicates gather around 0, as if there were no link, "
+            "so the interval is wrong. Resample whole rows instead."
+        )
     if settings.chosen.extreme:
         return (
             f"{percent(found.replicates.share_at_estimate)} of resamples equal the sample's "
-            f"{settings.chosen.label} and none exceeds it, so the bootstrap is blind beyond it."
+            f"{settings.chosen.label} and none exceeds it, so the bootstrap fails: it is blind "
+            "to everything beyond that value."
         )
     if math.isnan(result.truth):
         return "There is no true value to find here, yet the bootstrap still reports an interval."
@@ -150,4 +154,5 @@ def draw(settings: TruthSettings, sample: Sample, result: TruthResult) -> Scene:
             words.interval_headline(found, settings.method),
         ],
         _sentence(settings, result),
+        explains=words.unsaid(settings.method, "unpaired", "extreme"),
     )

@@ -5,6 +5,8 @@ import math
 from estimgui.messages import show
 from estimgui.panels.bootstrap.findings import Findings
 from estimgui.panels.bootstrap.settings import BootstrapSettings
+from estimgui.session.kit.digits import digits_for, level_name
+from estimgui.stats.bootstrap_intervals import METHODS
 from estimgui.ui.scene import Headline
 
 
@@ -14,14 +16,12 @@ def capital(text: str) -> str:
 
 def near(value: float, error: float) -> str:
     """With as many digits as it takes to tell apart values that are `error` apart."""
-    if not (math.isfinite(value) and value and error > 0):
-        return show(value)
-    digits = math.floor(math.log10(abs(value))) - math.floor(math.log10(error)) + 2
-    return show(value, min(max(digits, 3), 15))
+    return show(value, digits_for(value, 2 * error) if math.isfinite(value) else 3)
 
 
-def level_text(settings: BootstrapSettings) -> str:
-    return f"{100 * settings.level:.4g}%"
+def unsaid(method: str, *said: str) -> list[str]:
+    """The notices to leave out: those in `said`, and those about methods that are not shown."""
+    return [*said, *(f"no_{other}" for other in METHODS if other != method)]
 
 
 def quantity(settings: BootstrapSettings, names: tuple[str, ...], groups: tuple[str, ...]) -> str:
@@ -49,7 +49,7 @@ def simulated_note(error: float, exact: float = math.nan) -> str:
     if not math.isfinite(error):
         return ""
     return f"± {show(error, 1)}" + (
-        " simulation" if math.isnan(exact) else f"; exact {show(exact)}"
+        " simulation" if math.isnan(exact) else f"; tends to {show(exact)}"
     )
 
 
@@ -68,10 +68,10 @@ def formula_headline(found: Findings) -> Headline:
 
 
 def interval_headline(found: Findings, method: str) -> Headline:
-    level, interval = level_text(found.settings), found.best(method)
+    level, interval = level_name(found.settings.level), found.best(method)
     if interval is None:
         return Headline(f"{level} interval", "undefined")
     low, high = (near(end, found.replicates.standard_error) for end in interval.ends)
     errors = ", ".join(f"±{show(error, 1)}" for error in interval.errors)
-    note = errors if all(map(math.isfinite, interval.errors)) else ""
+    note = errors if 0 < sum(interval.errors) < math.inf else ""
     return Headline(f"{level} {interval.label}", f"{low} to {high}", note and f"ends {note}")

@@ -10,6 +10,7 @@ from estimgui.panels.estimators.experiment import Outcome
 from estimgui.stats.arrays import Floats
 from estimgui.stats.estimators import Target
 from estimgui.stats.histogram import bin_counts, bin_edges, bulk
+from estimgui.ui.kit.distributions import off_chart
 from estimgui.ui.plot.marks import Axis, Bars, Chart, Mark, Points, Role, Rule, Segments
 
 
@@ -22,10 +23,6 @@ def mse_note(outcome: Outcome) -> str:
     if outcome.exact.mse is None:
         return f"simulated, ± {show(outcome.simulated.mse_error, 1)}"
     return f"exact; simulated {show(outcome.simulated.score.mse)}"
-
-
-def off_chart(number: float) -> str:
-    return f"{int(number):,} off the chart" if number else ""
 
 
 def short_label(outcome: Outcome) -> str:

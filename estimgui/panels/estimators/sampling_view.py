@@ -7,7 +7,7 @@ import numpy as np
 
 from estimgui.messages import count, show
 from estimgui.panels.estimators.experiment import MOST_SAMPLES
-from estimgui.panels.estimators.pictures import in_order, off_chart
+from estimgui.panels.estimators.pictures import in_order
 from estimgui.panels.estimators.sampling_model import PILOT, SamplingResult, SamplingSettings
 from estimgui.session.kit.digits import beside, digits_for
 from estimgui.session.memo import Memo
@@ -17,7 +17,7 @@ from estimgui.stats.arrays import Floats
 from estimgui.stats.histogram import bin_counts, bin_edges, bulk, stack_places
 from estimgui.stats.likelihood import Span
 from estimgui.stats.populations import Listed, Population
-from estimgui.ui.kit.distributions import distribution, headroom, peak_height
+from estimgui.ui.kit.distributions import distribution, headroom, off_chart, peak_height
 from estimgui.ui.plot.marks import Axis, Bars, Chart, Mark, Points, Rule
 from estimgui.ui.scene import Action, Headline, Play, Scene, stack
 

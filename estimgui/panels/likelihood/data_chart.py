@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from estimgui.messages import count
 from estimgui.panels.likelihood.data import FitSettings, Unfitted
 from estimgui.session.memo import Memo
 from estimgui.session.model import Result
@@ -15,7 +14,14 @@ from estimgui.stats.arrays import Floats
 from estimgui.stats.families import Family, Theta
 from estimgui.stats.histogram import bin_counts, bin_edges, bulk, stack_places
 from estimgui.stats.likelihood import Fit, Span
-from estimgui.ui.kit.distributions import density, distribution, has_bars, headroom, peak_height
+from estimgui.ui.kit.distributions import (
+    density,
+    distribution,
+    has_bars,
+    headroom,
+    off_chart,
+    peak_height,
+)
 from estimgui.ui.plot.marks import Axis, Bars, Chart, Mark, Points, Role, Segments
 from estimgui.ui.scene import Draw, Headline, Scene
 
@@ -121,7 +127,7 @@ def data_chart(
         )
     # A stray click must not slip an invented value into real or simulated data.
     can_add = sample.is_typed and len(sample) < MOST_DOTS
-    hint = f"{count(shape.hidden, 'value')} off the chart" * bool(shape.hidden)
+    hint = off_chart(shape.hidden)
     if shape.dots or can_add:
         hint = "Drag a point" + "; click to add" * can_add
     y_label = "Probability" if family.discrete else "Density"

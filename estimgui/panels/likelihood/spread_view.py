@@ -10,7 +10,7 @@ from estimgui.session.kit.digits import beside, digits_for
 from estimgui.session.kit.families import parameter_name
 from estimgui.session.sample import Sample
 from estimgui.stats.histogram import bin_counts, bin_edges
-from estimgui.ui.kit.distributions import headroom
+from estimgui.ui.kit.distributions import headroom, off_chart
 from estimgui.ui.plot.marks import Axis, Bars, Bundle, Chart, Curve, Mark, Points, Rule
 from estimgui.ui.scene import Headline, Scene, stack
 
@@ -69,7 +69,7 @@ def draw(settings: SpreadSettings, sample: Sample, result: SpreadResult) -> Scen
         x,
         Axis("Samples", include=[0, headroom(counts.max())]),
         marks,
-        hint=f"{beyond:,} off the chart" * bool(beyond),
+        hint=off_chart(beyond),
     )
     simulated, exact = result.simulated, result.exact
     digits = digits_for(result.truth, simulated.score.sd or 0)

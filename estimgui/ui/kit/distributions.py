@@ -64,6 +64,10 @@ def headroom(height: float) -> float:
     return math.ceil(1.04 * height / step) * step
 
 
+def off_chart(number: float) -> str:
+    return f"{int(number):,} off the chart" if number else ""
+
+
 def peak_height(family: Family, theta: Theta) -> float:
     """How tall an axis must be. A density that is infinite at its edge runs off the top."""
     heights = density(family, theta, family.quantile(np.linspace(0.04, 0.96, 25), theta))

@@ -1,0 +1,32 @@
+"""With the answer hidden, a view keeps its evidence and loses what follows from it."""
+
+import pytest
+
+from estimgui.ui.outcome import without_answer
+from estimgui.ui.plot.marks import Chart
+from estimgui.ui.scene import panes
+
+
+def labels(scene):
+    charts = [pane for pane in panes(scene.layout) if isinstance(pane, Chart)]
+    return {mark.label for chart in charts for mark in chart.marks}
+
+
+@pytest.mark.parametrize(
+    ("panel", "view", "kept", "hidden"),
+    [
+        ("estimators", "compare", "Bound", "Variance"),
+        ("estimators", "shrink", "Plain", "MSE"),
+        ("likelihood", "contours", "Data", "95% region"),
+        ("bayes", "posterior", "Prior", "Posterior"),
+        ("bayes", "coverage", "Interval", "Miss"),
+        ("bootstrap", "coverage", "Interval", "Miss"),
+        ("bootstrap", "more", "Estimate", "Percentile interval"),
+        ("biasvariance", "fits", "Fits", "Bias²"),
+        ("biasvariance", "folds", "Training", "Cross-validation"),
+    ],
+)
+def test_the_evidence_stays_and_the_answer_goes(new_user, panel, view, kept, hidden):
+    scene = new_user(panel).open(panel, view).scene
+    assert {kept, hidden} <= labels(scene)
+    assert {kept, hidden} & labels(without_answer(scene)) == {kept}
