@@ -14,6 +14,7 @@ from estimgui.session import files, recipes
 from estimgui.session.attempt import Attempt
 from estimgui.session.evaluate import evaluate
 from estimgui.session.lesson import LessonRules
+from estimgui.session.marking import mark_folder, open_lesson
 from estimgui.session.schema import HandIn, Lesson
 from estimgui.session.state import Session
 from estimgui.tables.table import Table
@@ -53,7 +54,9 @@ def test_a_table_and_edited_points_are_in_the_file():
 
 
 def test_the_saved_sample_wins_if_the_seed_no_longer_gives_it():
-    saved = json.loads(files.encode(files.work_of(Session(REGISTRY, "bootstrap"))))
+    session = Session(REGISTRY, "bootstrap")
+    session = session.with_settings(session.settings.changed({"source": "simulated"}))
+    saved = json.loads(files.encode(files.work_of(session)))
     scene = next(s for s in saved["scenes"] if s["panel"] == "bootstrap" and "sample" in s)
     scene["sample"] = {name: [1.0, 2.0, 6.0] for name in scene["sample"]}
     session = files.session_of(REGISTRY, files.decode(json.dumps(saved).encode()))
@@ -79,6 +82,11 @@ def test_frozen_version_1_work_opens_whole():
     for scene in saved["scenes"]:
         now = session.at(scene["panel"], scene["view"]).settings.plain()
         assert {key: now[key] for key in scene["settings"]} == scene["settings"]
+
+
+def test_a_frozen_version_1_hand_in_is_marked_against_its_lesson():
+    marks = mark_folder(open_lesson(REGISTRY, FROZEN / "lesson.estim"), FROZEN)
+    assert marks.by_student()[1][0][:5] == ["s1", "handin.estim", 3, 4, ""]
 
 
 @pytest.mark.parametrize(
