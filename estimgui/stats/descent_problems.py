@@ -8,7 +8,7 @@ import numpy as np
 
 from estimgui.messages import InputError, Notice, show
 from estimgui.stats.arrays import Floats
-from estimgui.stats.glm import LOGIT, MeanLoss, fit_glm
+from estimgui.stats.glm import LOGIT, CrossEntropy, fit_glm
 from estimgui.stats.least_squares import deviations, fit_least_squares
 from estimgui.stats.surfaces import Quadratic, SquaredError, Surface, Valleys
 
@@ -34,7 +34,7 @@ class Problem:
     @cached_property
     def sketch(self) -> Surface:
         """The surface, or for many rows a close copy that is quick enough to draw contours of."""
-        if isinstance(self.surface, MeanLoss) and self.surface.rows > 2 * _SKETCH_BINS**2:
+        if isinstance(self.surface, CrossEntropy) and self.surface.rows > 2 * _SKETCH_BINS**2:
             return _grouped(self.surface)
         return self.surface
 
@@ -83,7 +83,7 @@ def classes_problem(
     useful = 1 + np.argsort(-np.ptp(predictors, axis=0))[: linear.rank - 1]
     best = fit_glm(LOGIT, design[:, np.sort(useful)], y)
     obstacle = linear.obstacle or (separation(y, names[-1]) if best is None else None)
-    surface = MeanLoss(LOGIT, design, y, None if obstacle else best, bottomless=best is None)
+    surface = CrossEntropy(design, y, None if obstacle else best, bottomless=best is None)
     return Problem(surface, to_units, obstacle)
 
 
@@ -123,7 +123,7 @@ def _design(
     return design, to_units
 
 
-def _grouped(surface: MeanLoss) -> MeanLoss:
+def _grouped(surface: CrossEntropy) -> CrossEntropy:
     """Rows of one class that lie close together, replaced by their mean."""
     groups = surface.y.astype(np.intp)
     for column in surface.design.T[1:]:

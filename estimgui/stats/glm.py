@@ -108,11 +108,16 @@ def _escapes(escape: Floats, change: Floats) -> bool:
     return bool(harm.max() < 1e-12 * np.abs(change).max())
 
 
-@dataclass(frozen=True, eq=False)
-class MeanLoss(Surface):
-    """The mean loss of a generalised linear model, against its coefficients."""
+def _mean_pull(signed: Floats, point: Floats) -> Floats:
+    """Each row pulls as hard as the chance given to its wrong class."""
+    pull: Floats = special.expit(signed.dot(point)).dot(signed)
+    return pull / len(signed)
 
-    link: Link
+
+@dataclass(frozen=True, eq=False)
+class CrossEntropy(Surface):
+    """The mean loss of a logistic model, against its coefficients."""
+
     design: Floats
     y: Floats
     best: Floats | None
@@ -136,18 +141,22 @@ class MeanLoss(Surface):
     def loss(self, points: Floats) -> Floats:
         losses = np.empty(len(points))
         for batch in batches(len(points), self.rows):
-            each = self.link.loss(self.y, points[batch.start : batch.stop] @ self.design.T)
+            each = LOGIT.loss(self.y, points[batch.start : batch.stop] @ self.design.T)
             losses[batch.start : batch.stop] = (
                 each.mean(axis=1) if self.shares is None else each @ self.shares
             )
         return losses
 
+    @cached_property
+    def _signed(self) -> Floats:
+        """The design with the rows of class 1 negated, so that a positive η is always wrong."""
+        return self.design * (1 - 2 * self.y)[:, None]
+
     def gradient(self, point: Floats) -> Floats:
-        return self.link.slope(self.y, self.design @ point) @ self.design / self.rows
+        return _mean_pull(self._signed, point)
 
     def batch_gradient(self, point: Floats, rows: Ints) -> Floats:
-        design = self.design[rows]
-        return self.link.slope(self.y[rows], design @ point) @ design / len(rows)
+        return _mean_pull(self._signed[rows], point)
 
     def hessian(self, point: Floats) -> Floats:
-        return (self.design.T * self.link.curvature(self.design @ point)) @ self.design / self.rows
+        return (self.design.T * LOGIT.curvature(self.design @ point)) @ self.design / self.rows

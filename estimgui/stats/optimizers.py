@@ -1,5 +1,7 @@
 """Update rules, and the one loop that runs them all."""
 
+import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -44,17 +46,21 @@ def _momentum(surface: Surface, tuning: Tuning) -> Rule:
 
 
 def _adam(surface: Surface, tuning: Tuning) -> Rule:
+    """In plain floats, which for so few coordinates are faster than arrays."""
     keep_mean, keep_square = ADAM_DECAYS
-    mean = square = np.zeros(1)
+    means, squares = defaultdict[int, float](float), defaultdict[int, float](float)
     taken = 0
 
     def rule(position: Floats, gradient: Floats) -> Floats:
-        nonlocal mean, square, taken
+        nonlocal taken
         taken += 1
-        mean = keep_mean * mean + (1 - keep_mean) * gradient
-        square = keep_square * square + (1 - keep_square) * gradient * gradient
-        size: Floats = np.sqrt(square / (1 - keep_square**taken)) + ADAM_EPSILON
-        return -tuning.rate / (1 - keep_mean**taken) * mean / size
+        step = []
+        for axis, slope in enumerate(gradient.tolist()):
+            means[axis] = keep_mean * means[axis] + (1 - keep_mean) * slope
+            squares[axis] = keep_square * squares[axis] + (1 - keep_square) * slope * slope
+            size = math.sqrt(squares[axis] / (1 - keep_square**taken)) + ADAM_EPSILON
+            step.append(-tuning.rate / (1 - keep_mean**taken) * means[axis] / size)
+        return np.array(step)
 
     return rule
 

@@ -1,5 +1,6 @@
 """Loss surfaces for an optimizer to descend."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
@@ -130,13 +131,14 @@ class SquaredError(Quadratic):
         return len(self.y)
 
     def batch_gradient(self, point: Floats, rows: Ints) -> Floats:
-        design = self.design[rows]
-        return (design @ point - self.y[rows]) @ design * (2 / len(rows))
+        design = self.design.take(rows, axis=0)
+        pull: Floats = (design.dot(point) - self.y[rows]).dot(design)
+        return pull * (2 / len(rows))
 
 
 @dataclass(frozen=True, eq=False)
 class Valleys(Surface):
-    """height + bend · ‖point‖², less one round Gaussian dip at each of `centres`."""
+    """height + bend · ‖point‖², on a plane, less a round Gaussian dip at each of `centres`."""
 
     height: float
     bend: float
@@ -153,10 +155,22 @@ class Valleys(Surface):
         losses: Floats = self.height + self.bend * (points * points).sum(axis=1) - dips
         return losses
 
+    @cached_property
+    def _wells(self) -> list[list[float]]:
+        return [
+            [*centre, depth]
+            for centre, depth in zip(self.centres.tolist(), self.depths.tolist(), strict=True)
+        ]
+
     def gradient(self, point: Floats) -> Floats:
-        offsets = point - self.centres
-        pull: Floats = self._dips(offsets).dot(offsets)
-        return 2 * self.bend * point + pull / self.width**2
+        """In plain floats, which for two coordinates are faster than arrays."""
+        a, b = point.tolist()
+        across, up, variance = 2 * self.bend * a, 2 * self.bend * b, self.width**2
+        for centre_a, centre_b, depth in self._wells:
+            da, db = a - centre_a, b - centre_b
+            pull = depth / variance * math.exp((da * da + db * db) / (-2 * variance))
+            across, up = across + pull * da, up + pull * db
+        return np.array((across, up))
 
     def hessian(self, point: Floats) -> Floats:
         offsets = (point - self.centres) / self.width

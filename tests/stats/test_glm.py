@@ -3,7 +3,7 @@ import pytest
 import statsmodels.api as sm
 from scipy.optimize import linprog
 
-from estimgui.stats.glm import LOG, LOGIT, MeanLoss, fit_glm
+from estimgui.stats.glm import LOG, LOGIT, fit_glm
 
 FAMILIES = [(LOGIT, sm.families.Binomial()), (LOG, sm.families.Poisson())]
 
@@ -24,7 +24,7 @@ def test_fit_and_loss_match_statsmodels(link, family):
     best = fit_glm(link, x, y)
     assert best == pytest.approx(oracle.params, rel=1e-9)
     per_row = oracle.deviance / len(y) / (2 if link is LOGIT else 1)
-    assert MeanLoss(link, design, y, best, False).loss(best[None])[0] == pytest.approx(per_row)
+    assert link.loss(y, design @ best).mean() == pytest.approx(per_row)
 
 
 @pytest.mark.parametrize("link", [LOGIT, LOG])

@@ -69,7 +69,7 @@ def classes_chart(settings: ProblemSettings, sample: Sample, run: Run) -> Chart:
     marks: list[Mark] = []
     if (now := run.position) is not None and (side := _side_of_ones(now, sample)) is not None:
         marks.append(Area(*side, role="rival2", opacity=0.1, label="Says 1", fit=False))
-        marks.append(Curve(*side[:, :2], weight="thick", label="Now", fit=False))
+        marks.append(Curve(*side[:, :2], label="Now", fit=False))
     best = optimum_of(run.problem)
     if best is not None and (side := _side_of_ones(best, sample)) is not None:
         marks.append(Curve(*side[:, :2], role="theory", label="Best", answer=True, fit=False))

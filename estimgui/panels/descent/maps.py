@@ -197,7 +197,7 @@ def _level_lines(problem: Problem, middle: tuple[float, float], reach: float) ->
     if isinstance(surface, Quadratic) and surface.rank:
         return _ellipses(surface, np.array(middle), reach)
     is_bumpy = len(surface.minima) > 1
-    ticks = np.linspace(-1, 1, 41 if is_bumpy else 19)
+    ticks = np.linspace(-1, 1, 37 if is_bumpy else 19)
     x, y = (centre + reach * ticks for centre in middle)
     best = surface.optimum
     points = np.zeros((len(y), len(x), len(problem.to_units))) + (0 if best is None else best)

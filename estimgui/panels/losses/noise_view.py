@@ -200,7 +200,8 @@ def _point_charts(
     """Against the same predictions, so the peak of one stands over the dip of the other."""
     observed = np.array([y])
     etas = look.sweep(y, eta, spread)
-    x_axis = Axis(look.prediction, include=[y, *model.centre(etas[[0, -1]])])
+    ends = model.centre(etas[[0, -1]])
+    x_axis = Axis(look.prediction, include=[y, *(ends.round() if model.family.discrete else ends)])
 
     def chart(
         title: str, name: str, height: Callable[[Floats], Floats] | None, is_loss: bool = False
