@@ -37,7 +37,7 @@ def _bowls(entries: list[history.Entry]) -> Chart:
         if len(inside) < len(errors):
             marks.append(Text(lane, top, f"out at step {len(inside):,}", role=role, answer=True))
         marks.append(Handle(f"Start {name}", x[0], inside[0] ** 2, mover(lane), along="x"))
-    names = [f"{name}: {show(run.tuning.rate)}" for run, _, name in entries]
+    names = [f"Run {name}" for _, _, name in entries]
     return Chart(
         "The same bowl, five times",
         Axis("", (-0.5, len(entries) - 0.5), categories=names),
