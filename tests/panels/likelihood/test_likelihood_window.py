@@ -63,3 +63,9 @@ def test_the_point_on_the_surface_sets_both_slices(user):
     user.open("likelihood", "slices").drag_handle(0, "Both slices", x=0.25, y=3)
     assert (user.settings.p, user.settings.k) == (0.25, 3)
     assert user.type("n", "2").settings.k <= 2
+
+
+def test_a_click_adds_nothing_to_real_data(new_user):
+    user = new_user("likelihood").open("likelihood", preset="failure-times")
+    before = user.settings
+    assert user.drag(0, (300, 0.008)).settings == before
