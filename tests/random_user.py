@@ -261,7 +261,7 @@ def main(actions, seed=1):
             monkey.run(CHECK_EVERY)
         except Exception as error:
             raised(error)
-        if done % max(CHECK_EVERY, actions // 10) == 0:
+        if done % max(CHECK_EVERY, actions // 1000 * CHECK_EVERY) == 0:
             gc.collect()
             print(
                 f"{done} actions, {monkey.compared} compared, {resident_megabytes():.0f} MB",

@@ -7,10 +7,12 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.store import Store
 from estimgui.ui.widgets import box, button, discard, plain_label, tint
 
 
+@overrides_qt
 class Banner(QFrame):
     def __init__(self, store: Store, parent: QWidget) -> None:
         super().__init__(parent)

@@ -19,12 +19,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.scene import Grid
 from estimgui.ui.store import Store
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import plain_label
 
 
+@overrides_qt
 class GridView(QWidget):
     """With no store it only shows, as in an exported figure."""
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.scene import Headline
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import plain_label
@@ -13,6 +14,7 @@ _LINES = ((12, 4, 16), (20, 19, 26), (11, 44, 15))
 """Text size, top and height of the label, the value and the note."""
 
 
+@overrides_qt
 class _Card(QWidget):
     """Placed by hand, because a layout would be worked out again for every new number."""
 
@@ -53,6 +55,7 @@ class _Card(QWidget):
             painter.fillRect(0, 0, 4, self.height(), stripe)
 
 
+@overrides_qt
 class HeadlineRow(QWidget):
     def __init__(self, theme: Theme, parent: QWidget) -> None:
         super().__init__(parent)

@@ -11,6 +11,7 @@ from estimgui.ui.action_bar import ActionBar
 from estimgui.ui.animator import Animator
 from estimgui.ui.controls.column import ControlColumn
 from estimgui.ui.outcome import Drawing, Outcome, Request, preview, without_answer, work_out
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.plot.canvas import Hold
 from estimgui.ui.prose import Prose
 from estimgui.ui.runner import Runner
@@ -23,6 +24,7 @@ WAIT_SECONDS = 0.014
 NARROWEST_STAGE = 600
 
 
+@overrides_qt
 class Page(QWidget):
     crashed = Signal(object)
     shown = Signal()

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
 
 from estimgui.ui.formulas import Formula, picture, typeset
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.runner import Runner
 from estimgui.ui.theme import Theme
 
@@ -31,6 +32,7 @@ def formulas_in(markdown: str) -> Iterator[Source]:
         yield (match[1] or match[2]).strip(), match[1] is None
 
 
+@overrides_qt
 class SealedDocument(QTextDocument):
     """Shows only the pictures that were added to it."""
 
@@ -91,6 +93,7 @@ def set_prose(
             cursor.insertText(formula.speech if formula else " ")
 
 
+@overrides_qt
 class Prose(QTextBrowser):
     """With `grows`, it takes the height of its text instead of scrolling."""
 

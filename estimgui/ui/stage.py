@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from estimgui.messages import Notice
 from estimgui.ui.grid_view import GridView
 from estimgui.ui.headlines import HeadlineRow
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.plot import marks as m
 from estimgui.ui.plot.canvas import Canvas, Hold, has_same_axes
 from estimgui.ui.plot.chart_view import ChartView
@@ -35,6 +36,7 @@ def _ghost_marks(pinned: m.Chart | None, chart: m.Chart) -> list[m.Mark]:
     return [*faded, m.Curve([], [], role="muted", label="Pinned")]
 
 
+@overrides_qt
 class Stage(QWidget):
     """With no store it only shows, as in an exported figure. It places its parts by hand."""
 

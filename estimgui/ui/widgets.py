@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.theme import Theme
 
 
@@ -77,6 +78,7 @@ def discard(widget: QWidget) -> None:
     widget.deleteLater()
 
 
+@overrides_qt
 class Chooser(QComboBox):
     """The wheel scrolls past it, and long options do not widen it."""
 
@@ -105,6 +107,7 @@ class Chooser(QComboBox):
         event.ignore()
 
 
+@overrides_qt
 class Pill(QPushButton):
     """A flat button that is filled while it is checked."""
 

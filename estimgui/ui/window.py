@@ -12,6 +12,7 @@ from estimgui.messages import InputError
 from estimgui.ui.banner import Banner
 from estimgui.ui.focus import order_by_layout
 from estimgui.ui.outcome import LoadDrawing
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.page import Page
 from estimgui.ui.runner import Runner
 from estimgui.ui.store import Store
@@ -28,6 +29,7 @@ def apply_theme(theme: Theme) -> None:
     QApplication.setFont(theme.font())
 
 
+@overrides_qt
 class MainWindow(QMainWindow):
     pane_menu_requested = Signal(int, object)
     outcome_shown = Signal()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSlider, QWidget
 from estimgui.session.fields import Scale
 from estimgui.ui.animator import FRAMES_PER_SECOND, Animator
 from estimgui.ui.controls.stops import nearest_stop, slider_stops
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.scene import SliderHint
 from estimgui.ui.store import Store
 from estimgui.ui.theme import Theme
@@ -18,6 +19,7 @@ from estimgui.ui.widgets import Pill, box, plain_label
 SWEEP_SECONDS = 6
 
 
+@overrides_qt
 class Slider(QSlider):
     """It jumps to where it is pressed, ignores the wheel, and can carry a landmark."""
 
@@ -92,6 +94,7 @@ class Slider(QSlider):
             painter.drawEllipse(QPointF(x, y), radius, radius)
 
 
+@overrides_qt
 class EntryBox(QLineEdit):
     """Hands over what was typed on Enter or on leaving, then shows the value that stands."""
 

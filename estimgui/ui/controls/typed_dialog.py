@@ -7,10 +7,12 @@ from estimgui.messages import InputError
 from estimgui.session.sources import Named, TypedTable
 from estimgui.tables.reader import parse_list, read_text
 from estimgui.tables.writer import table_text
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.store import Store
 from estimgui.ui.widgets import box, plain_label
 
 
+@overrides_qt
 class TypedDialog(QDialog):
     def __init__(self, store: Store, parent: QWidget) -> None:
         super().__init__(parent.window())

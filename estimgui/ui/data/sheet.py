@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 from estimgui.messages import count
 from estimgui.tables.table import Column, Table
 from estimgui.tables.writer import number_text
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.theme import Theme
 
 Index = QModelIndex | QPersistentModelIndex
@@ -52,6 +53,7 @@ def cell_text(column: Column, row: int, *, in_full: bool = False) -> str:
     return number_text(value) if in_full or value.is_integer() else f"{value:.10g}"
 
 
+@overrides_qt
 class _Cells(QAbstractTableModel):
     typed = Signal(int, int, str)
 
@@ -105,6 +107,7 @@ class _Cells(QAbstractTableModel):
         return f"{column.name}\n{kind_of(column)}"
 
 
+@overrides_qt
 class Sheet(QTableView):
     typed = Signal(int, int, str)
     """A row, a column, and the text that was typed there."""

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QPlainTextEdit, QRadioButton, Q
 from estimgui.session import schema as s
 from estimgui.session.fields import typed_number
 from estimgui.session.settings import Changes
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.store import Store
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import box, button
@@ -29,6 +30,7 @@ def _radio_style(theme: Theme) -> str:
     """
 
 
+@overrides_qt
 class _OptionLabel(QLabel):
     """A radio button cannot wrap its own text."""
 

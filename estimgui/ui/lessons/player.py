@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from estimgui.session.attempt import Attempt
 from estimgui.ui.lessons.step_card import StepCard
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import box, button, scrolling
 
 
+@overrides_qt
 class _Trail(QWidget):
     """A dash for each step: filled once nothing is left to answer there, and thick for this one."""
 

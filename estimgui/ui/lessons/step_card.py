@@ -12,6 +12,7 @@ from estimgui.session import schema as s
 from estimgui.session.attempt import Attempt
 from estimgui.session.lesson import LessonRules, Verdict
 from estimgui.ui.lessons.answering import AnswerBox
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.prose import Prose
 from estimgui.ui.runner import Runner
 from estimgui.ui.store import Store
@@ -45,6 +46,7 @@ class _Callout(QWidget):
         self.setVisible(bool(markdown))
 
 
+@overrides_qt
 class StepCard(QWidget):
     answered = Signal()
     guessed = Signal()

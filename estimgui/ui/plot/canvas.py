@@ -10,6 +10,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QWidget
 
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.plot import header, ranges, strokes
 from estimgui.ui.plot import marks as m
 from estimgui.ui.plot.frame import Frame, Ruler
@@ -28,6 +29,7 @@ def _forget_pixels(item: QGraphicsItem) -> None:
     item.setCacheMode(mode)
 
 
+@overrides_qt
 class _Painted(QGraphicsItem):
     def __init__(self) -> None:
         super().__init__()
@@ -50,6 +52,7 @@ class _Painted(QGraphicsItem):
         self._draw(painter)
 
 
+@overrides_qt
 class _Axis(pg.AxisItem):  # type: ignore[misc]
     def paint(self, painter: QPainter, *rest: object) -> None:
         painter.setClipRect(self.boundingRect().adjusted(-2, -2, 2, 2))
@@ -67,6 +70,7 @@ def _paint_label(text: str, box: QRectF, upright: bool, theme: Theme, painter: Q
     painter.drawText(box.translated(-box.center()), Qt.AlignmentFlag.AlignCenter, text)
 
 
+@overrides_qt
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
     """Scene coordinates are pixels: marks are mapped by `frame`, so pens never scale."""
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from estimgui.session.settings import Changes
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.plot import marks as m
 from estimgui.ui.plot import strokes
 from estimgui.ui.plot.canvas import Canvas, Hold
@@ -30,6 +31,7 @@ POINTER = "Pointer"
 """The keyboard's stand-in for the mouse, on charts that take clicks or drawing."""
 
 
+@overrides_qt
 class ChartView(Canvas):
     menu_requested = Signal(object)
 

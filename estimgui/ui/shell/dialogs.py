@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QTableView, QWidget
 
 from estimgui.messages import show
+from estimgui.ui.overrides import overrides_qt
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -82,6 +83,7 @@ def ask_to_save(
     question.open()
 
 
+@overrides_qt
 class _Cells(QAbstractTableModel):
     def __init__(
         self, header: Sequence[str], rows: Sequence[Sequence[object]], parent: QWidget

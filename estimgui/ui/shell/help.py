@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextBrowser, QWidge
 
 from estimgui.bundled import bundled
 from estimgui.tables.examples import examples
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.shell import dialogs
 from estimgui.ui.widgets import Chooser, box, button, plain_label
 
@@ -23,6 +24,7 @@ _OTHER_KEYS = (
 _WIDEST_PICTURE = 800
 
 
+@overrides_qt
 class _Manual(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         found = super().loadResource(kind, name)
