@@ -66,10 +66,10 @@ def _frozen_libraries(system: str, release: Release) -> Path:
 
     def make(folder: Path) -> None:
         work = emptied(CACHE / system / "work")
-        log = _python(
-            *(system, "PyInstaller", "--distpath", folder, "--workpath", work),
-            *(PACKAGING / "estimgui.spec", "--", release.icons, release.version, *imported),
-        )
+        spec = PACKAGING / "estimgui.spec"
+        for_spec = (release.version, *imported)
+        folders = ("--distpath", folder, "--workpath", work)
+        log = _python(system, "PyInstaller", *folders, spec, "--", release.icons, *for_spec)
         (work / "pyinstaller.log").write_text(log, encoding="utf-8")
 
     inputs = [release.icons / "estimgui.svg", *(PACKAGING / script for script in _SCRIPTS)]
