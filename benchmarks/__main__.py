@@ -11,10 +11,9 @@ from estimgui.panels import REGISTRY
 application = QApplication([])
 with tempfile.TemporaryDirectory() as home:
     os.environ["ESTIMGUI_HOME"] = home
-    frame = frames.matplotlib_frame()
-    print(f"matplotlib: {frame * 1e3:.1f} ms a frame on {application.platformName()}")
+    print(f"platform: {application.platformName()}")
     for size, panels in frames.SIZES.items():
-        frames.summary(frames.measure(panels or list(REGISTRY.titles), size), frame, size)
-    whole_app.main(frame)
+        frames.summary(frames.measure(panels or list(REGISTRY.titles), size), size)
+    whole_app.main(frames.matplotlib_frame())
 bootstrap.main()
 biasvariance.main()

@@ -7,6 +7,7 @@ import argparse
 import statistics
 import time
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from PySide6.QtWidgets import QAbstractButton, QApplication, QSlider
@@ -32,10 +33,12 @@ class Timing:
     """The median time from input to the painted result."""
     blocked: float
     """The longest that the UI thread went without taking input."""
+    baseline: float
+    """matplotlib's frame, timed just before, since a shared machine's speed drifts."""
 
 
-def matplotlib_frame(clock=time.perf_counter):
-    """Two plots with 3 curves, 200 points and 50 bars at 1280x720, updated in place."""
+@cache
+def _matplotlib_scene():
     from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
     from matplotlib.figure import Figure
 
@@ -46,20 +49,30 @@ def matplotlib_frame(clock=time.perf_counter):
     points = left.scatter(x, rng.uniform(-1, 1, 200))
     bars = right.bar(range(50), rng.random(50))
     canvas.resize(1280, 720)
-    canvas.show()
-    times = []
-    for frame in range(30):
-        started = clock()
+
+    def update(frame):
         for shift, curve in enumerate(curves):
             curve.set_ydata(np.sin(6 * x + shift + frame / 10))
         points.set_offsets(np.column_stack([x, rng.uniform(-1, 1, 200)]))
         for bar, height in zip(bars, rng.random(50), strict=True):
             bar.set_height(height)
         canvas.draw()
+
+    return canvas, update
+
+
+def matplotlib_frame(clock=time.perf_counter, frames=20):
+    """Two plots with 3 curves, 200 points and 50 bars at 1280x720, updated in place."""
+    canvas, update = _matplotlib_scene()
+    canvas.show()
+    times = []
+    for frame in range(frames + 2):
+        started = clock()
+        update(frame)
         QApplication.processEvents()
         times.append(clock() - started)
-    canvas.close()
-    return statistics.median(times[5:])
+    canvas.hide()
+    return statistics.median(times[2:])
 
 
 def large_table():
@@ -102,7 +115,7 @@ def drags(user):
         path = [(slider.pixel_of(stop), 8) for stop in stops]
         yield slider.objectName(), True, slider, path
     for chart in user.visible(ChartView):
-        kinds = {t.name.rstrip(" 0123456789"): t for t in chart.targets()}
+        kinds = {t.name.rstrip(" 0123456789") or "Point": t for t in chart.targets()}
         for name, target in kinds.items():
             if target.move or chart.chart.stroke or chart.chart.slide:
                 x, y = target.pixel
@@ -144,14 +157,16 @@ def time_panel(user, panel, size, clock):
         wait_until(lambda: user.window.page.guide.is_complete)
         QApplication.processEvents()
         found = [(f"{panel}/{start.view.id}/{name}", *rest) for name, *rest in drags(user)]
-        for name, is_slider, widget, path in [each for each in found if each[0] not in seen]:
+        if found := [each for each in found if each[0] not in seen]:
+            baseline = matplotlib_frame(clock, 5)
+        for name, is_slider, widget, path in found:
             seen.add(name)
             user.store.go(start)
             user.settle()
             if timing := time_drag(
                 user, widget, path, clock, 0.1 if size in ("largest", "table") else 5
             ):
-                yield Timing(name, is_slider, *timing)
+                yield Timing(name, is_slider, *timing, baseline)
 
 
 def measure(panels, size, clock=time.perf_counter):
@@ -166,22 +181,24 @@ def measure(panels, size, clock=time.perf_counter):
     return timings
 
 
-def summary(timings, baseline, size, each=False):
+def summary(timings, size, each=False):
+    baseline = statistics.median(t.baseline for t in timings)
+    print(f"{size} size, with matplotlib at {baseline * 1e3:.0f} ms a frame")
     if size in ("default", "lecture"):
-        ranked = sorted(timings, key=lambda timing: -timing.frame)
+        ranked = sorted(timings, key=lambda t: t.baseline / t.frame)
         for kind, is_slider in (("sliders", True), ("drags", False)):
-            ratios = [baseline / t.frame for t in timings if t.is_slider == is_slider] or [0]
+            ratios = [t.baseline / t.frame for t in timings if t.is_slider == is_slider] or [0]
             print(
-                f"{size}, {len(ratios)} {kind}: median {statistics.median(ratios):.1f}x matplotlib, "
+                f"  {len(ratios)} {kind}: median {statistics.median(ratios):.1f}x, "
                 f"slowest {min(ratios):.1f}x, {sum(ratio < 5 for ratio in ratios)} under 5x"
             )
     else:
-        ranked = sorted(timings, key=lambda timing: -timing.blocked)
-        longest = max((timing.blocked for timing in timings), default=0)
-        print(f"{size}: UI thread blocked for at most {longest / baseline:.2f} matplotlib frames")
-    for t in ranked if each else ranked[:5]:
+        ranked = sorted(timings, key=lambda t: -t.blocked / t.baseline)
+        longest = ranked[0].blocked / ranked[0].baseline
+        print(f"  {len(timings)} controls: UI thread blocked for at most {longest:.2f} such frames")
+    for t in ranked if each else ranked[:8]:
         print(
-            f"  {t.name:<52}{baseline / t.frame:5.1f}x {t.frame * 1e3:7.1f} ms, "
+            f"    {t.name:<50}{t.baseline / t.frame:5.1f}x {t.frame * 1e3:7.1f} ms, "
             f"blocked {t.blocked * 1e3:.0f} ms"
         )
 
@@ -195,9 +212,8 @@ def main():
     options = parser.parse_args()
     application = QApplication([])
     clock = time.process_time if options.cpu else time.perf_counter
-    baseline = matplotlib_frame(clock)
-    print(f"matplotlib: {baseline * 1e3:.1f} ms a frame on {application.platformName()}")
-    summary(measure(options.panels, options.size, clock), baseline, options.size, options.each)
+    print(f"platform: {application.platformName()}")
+    summary(measure(options.panels, options.size, clock), options.size, options.each)
 
 
 if __name__ == "__main__":

@@ -10,4 +10,5 @@ else:
     def __getattr__(name):
         if name.startswith("_"):
             raise AttributeError(name)
-        return getattr(import_module("scipy.special"), name)
+        found = globals()[name] = getattr(import_module("scipy.special"), name)
+        return found

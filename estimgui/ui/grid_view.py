@@ -1,5 +1,7 @@
 """A scene's table."""
 
+import re
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import (
     QBrush,
@@ -88,15 +90,11 @@ class GridView(QWidget):
         self._title.setText(grid.title)
         table.setAccessibleName(grid.title or "Table")
         table.blockSignals(True)
-        shape = (
-            list(grid.header),
-            len(texts),
-            bool(grid.footer),
-            grid.edit and list(grid.editable),
-        )
-        if shape != self._shape:
+        shape = list(grid.header), bool(grid.footer), grid.edit and list(grid.editable)
+        if shape != self._shape or len(texts) != len(self._texts):
+            kept = min(len(texts), len(self._texts)) - bool(grid.footer)
+            self._rebuild(grid, texts, max(0, kept) if shape == self._shape else 0)
             self._shape = shape
-            self._rebuild(grid, texts)
         # Only cells that differ are touched, so only those are painted again.
         for row, (new, old) in enumerate(zip(texts, self._texts, strict=True)):
             if new != old:
@@ -121,32 +119,31 @@ class GridView(QWidget):
         assert item is not None
         return item
 
-    def _rebuild(self, grid: Grid, texts: list[list[str]]) -> None:
-        table, flag = self.table, Qt.ItemFlag
+    def _rebuild(self, grid: Grid, texts: list[list[str]], kept: int) -> None:
+        """Make new cells for all but the first `kept` rows."""
+        table, align = self.table, Qt.AlignmentFlag
+        self._tint(self._highlight, QBrush())
+        table.clearSelection()
         table.setRowCount(len(texts))
         table.setColumnCount(len(grid.header))
         for column, name in enumerate(grid.header):
-            is_words = any(row[column][:2].isalpha() and len(row[column]) > 1 for row in texts[:1])
-            side = (
-                Qt.AlignmentFlag.AlignLeft
-                if is_words and not column
-                else Qt.AlignmentFlag.AlignRight
-            )
-            items = [QTableWidgetItem(text) for text in (name, *(row[column] for row in texts))]
-            for item in items:
-                item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
-            table.setHorizontalHeaderItem(column, items[0])
-            for row, item in enumerate(items[1:]):
+            is_words = not column and any(re.match(r"[^\W\d]{2}", row[0]) for row in texts[:1])
+            side = (align.AlignLeft if is_words else align.AlignRight) | align.AlignVCenter
+            if not kept:
+                table.setHorizontalHeaderItem(column, heading := QTableWidgetItem(name))
+                heading.setTextAlignment(side)
+            for row in range(kept, len(texts)):
+                item = QTableWidgetItem(texts[row][column])
+                item.setTextAlignment(side)
                 if row == len(grid.rows):
                     item.setFont(self._theme.font(12, bold=True))
                 if grid.edit and column in grid.editable and row < len(grid.rows):
                     item.setForeground(self._theme.text_colour("guess"))
                     item.setToolTip("Select it and type to change it")
                 else:
-                    item.setFlags(item.flags() & ~flag.ItemIsEditable)
+                    item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
                 table.setItem(row, column, item)
-        table.clearSelection()
-        self._texts, self._highlight, self._lengths = texts, None, []
+        self._texts, self._highlight, self._lengths = self._texts[:kept] + texts[kept:], None, []
 
     def _tint(self, row: int | None, brush: QBrush) -> None:
         if row is not None and 0 <= row < self.table.rowCount():

@@ -130,6 +130,7 @@ class Page(QWidget):
             progress=self._advance,
             preview=partial(preview, request, draw),
             wait=WAIT_SECONDS,
+            like_last=self._store.in_gesture,
         )
         if not self._is_final:
             self._show_controls()

@@ -1,6 +1,7 @@
 """The only code that knows threads. Work gets plain data and returns plain data."""
 
 import gc
+import math
 import time
 from collections.abc import Callable
 from concurrent import futures
@@ -16,6 +17,7 @@ T = TypeVar("T")
 GRACE_SECONDS = 0.08
 """Overtaken work may finish within this time, so that a drag still shows frames."""
 REPORT_SECONDS = 0.12
+CHEAP_SECONDS = 0.01
 
 
 class _CancelledError(BaseException):
@@ -30,6 +32,8 @@ class _Job:
     preview: Callable[[Any], Any] | None
     is_overtaken: bool = False
     is_cancelled: bool = False
+    grace: float = GRACE_SECONDS
+    seconds: float = math.inf
     latest: tuple[float, Any] | None = None
 
 
@@ -46,22 +50,24 @@ def _raise(error: Exception) -> None:
 
 
 def _run(job: _Job, wake: Callable[[], None]) -> Any:
-    started = time.monotonic()
+    started = time.perf_counter()
     due = started + REPORT_SECONDS
 
     def listen(fraction: float, partial: Partial | None) -> None:
         nonlocal due
-        now = time.monotonic()
-        if job.is_cancelled or (job.is_overtaken and now - started > GRACE_SECONDS):
+        now = time.perf_counter()
+        if job.is_cancelled or (job.is_overtaken and now - started > job.grace):
             raise _CancelledError
         if now >= due:
-            due = float("inf")  # The preview may itself report.
+            due = math.inf  # The preview may itself report.
             job.latest = fraction, job.preview(partial()) if partial and job.preview else None
             wake()
-            due = now + max(REPORT_SECONDS, 5 * (time.monotonic() - now))
+            due = now + max(REPORT_SECONDS, 5 * (time.perf_counter() - now))
 
     with listening(listen):
-        return job.work()
+        result = job.work()
+    job.seconds = time.perf_counter() - started
+    return result
 
 
 class Runner(QObject):
@@ -78,6 +84,7 @@ class Runner(QObject):
         self._pool = futures.ThreadPoolExecutor(1)
         self._running: tuple[_Request, futures.Future[Any]] | None = None
         self._waiting: _Request | None = None
+        self._last_seconds = math.inf
         self._woke.connect(self._collect, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -93,11 +100,26 @@ class Runner(QObject):
         progress: Callable[[float, T | None], None] | None = None,
         preview: Callable[[Any], T] | None = None,
         wait: float = 0,
+        like_last: bool = False,
     ) -> None:
         """Work that ends within `wait` seconds is delivered before this returns.
 
-        `preview` turns a partial result into what `progress` receives.
+        `preview` turns a partial result into what `progress` receives. Work that is `like_last`
+        is tried on this thread if the last was cheap, since waking a worker costs a millisecond.
         """
+        if like_last and self._last_seconds < CHEAP_SECONDS and not self._running:
+            job = _Job(work, None, is_overtaken=True, grace=wait)
+            try:
+                result = _run(job, lambda: None)
+            except _CancelledError:
+                pass
+            except Exception as error:
+                failed(error)
+                return
+            else:
+                self._last_seconds = job.seconds
+                done(result)
+                return
         self._waiting = _Request(_Job(work, preview), done, failed, progress)
         if self._running:
             self._running[0].job.is_overtaken = True
@@ -143,7 +165,7 @@ class Runner(QObject):
             if latest and request.progress and not (job.is_cancelled or job.is_overtaken):
                 request.progress(*latest)
             return
-        self._running = None
+        self._running, self._last_seconds = None, job.seconds
         self._working.difference_update([each for each in self._working if each.done()])
         if not self._working:
             gc.enable()

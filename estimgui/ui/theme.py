@@ -33,7 +33,7 @@ COLOURS = {
     "rival1": ("#00929e", "#4fd5e0"),
     "rival2": ("#c93d8b", "#f78cc4"),
     "rival3": ("#a88700", "#e6d04f"),
-    "rival4": ("#7d4e2a", "#cfa37d"),
+    "rival4": ("#7d4e2a", "#b79c8c"),
     "bias": ("#b5487f", "#ec92bf"),
     "variance": ("#3a9ac4", "#74c6ea"),
 }

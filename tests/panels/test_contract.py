@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import asdict
 
+import numpy as np
 import pytest
 from PySide6.QtWidgets import QSlider
 
@@ -115,6 +116,7 @@ def test_guides_and_presets_hang_together(panel):
 def test_every_slider_and_handle_moves_in_one_undo_step(new_user, panel, view):
     user = new_user(panel).open(panel, view.id)
     start, numbers = user.settings, user.quantities
+    pictures = [pixels(chart) for chart in user.visible(ChartView)]
     for slider in user.visible(QSlider):
         part = user.visible(QSlider, slider.objectName()).index(slider)
         user.slide(
@@ -133,6 +135,13 @@ def test_every_slider_and_handle_moves_in_one_undo_step(new_user, panel, view):
             if user.settings != start:
                 user.keys("Ctrl+Z")
             assert (user.settings, user.quantities) == (start, numbers)
+    for before, chart in zip(pictures, user.visible(ChartView), strict=True):
+        assert np.abs(before - pixels(chart)).max() <= 8
+
+
+def pixels(widget):
+    image = widget.grab().toImage()
+    return np.frombuffer(image.constBits(), np.uint8).astype(int)
 
 
 @pytest.mark.parametrize("panel", PANELS)
@@ -143,6 +152,8 @@ def test_a_picture_does_not_depend_on_what_was_shown_before(new_user, panel):
         user, seen = new_user(panel), {}
         for preset in order:
             user.open(panel, preset=preset)
-            seen[preset] = [chart.grab().toImage() for chart in user.visible(ChartView)]
+            seen[preset] = [pixels(chart) for chart in user.visible(ChartView)]
         pictures.append(seen)
-    assert [preset for preset in presets if pictures[0][preset] != pictures[1][preset]] == []
+    for preset in presets:
+        for one, other in zip(pictures[0][preset], pictures[1][preset], strict=True):
+            assert np.abs(one - other).max() <= 8, preset  # Cached layers round differently.

@@ -2,6 +2,7 @@ import gc
 import logging
 import threading
 import time
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -141,6 +142,22 @@ def test_the_latest_request_wins_and_overtaken_work_is_stopped(bayes):
     bayes.finish_work()
     assert results == [2]
     wait_until(gc.isenabled)
+
+
+def test_work_that_turns_out_long_leaves_the_ui_thread(bayes):
+    runner, threads = Runner(bayes.window), []
+
+    def work(rounds):
+        for _ in range(rounds):
+            time.sleep(0.002)
+            report(0)
+        return threading.current_thread() is threading.main_thread()
+
+    runner._last_seconds = 0
+    for rounds in (0, 30):
+        runner.submit(partial(work, rounds), threads.append, wait=0.01, like_last=True)
+        bayes.finish_work()
+    assert threads == [True, False]
 
 
 def test_long_work_shows_progress_and_can_be_cancelled(new_user):

@@ -13,10 +13,11 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QWidget
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.plot import header, ranges, strokes
 from estimgui.ui.plot import marks as m
+from estimgui.ui.plot.backdrop import Backdrop
 from estimgui.ui.plot.frame import Frame, Ruler
 from estimgui.ui.plot.painter import OVERHANG, MarkPainter, frame_rect
 from estimgui.ui.plot.placement import TICK_TEXT, Placement, Shown, place
-from estimgui.ui.plot.values import coordinates, describe, look_alike
+from estimgui.ui.plot.values import coordinates, count_alike, describe
 from estimgui.ui.theme import Theme
 
 Hold = Literal["fit", "drag", "lock"]
@@ -88,6 +89,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._axis_states: list[object] = [None, None]
         self._title, self._legend, self._marks = _Painted(), _Painted(), _Painted()
         self._labels = _Painted(), _Painted()
+        self._backdrop = Backdrop()
         for axis in self._axes:
             axis.setPen(strokes.pen(theme.colour("muted"), 1))
             axis.setTextPen(theme.colour("quiet"))
@@ -116,8 +118,12 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                 else:
                     shown.append(ranges.fitted(axis, need))
             self._shown = shown[0], shown[1]
+        placed_for = self._placed_for
         has_moved = self._arrange(keep_top=is_same and hold != "fit")
-        if has_moved or before is None or not look_alike(before.marks, chart.marks):
+        old = before.marks if before else ()
+        steady = count_alike(old, chart.marks) if placed_for is self._placed_for else 0
+        self._backdrop.notice(chart.marks[:steady])
+        if has_moved or not steady == len(old) == len(chart.marks):
             self.setAccessibleName(chart.title or f"{chart.y.label} against {chart.x.label}")
             self.setAccessibleDescription(describe(chart, self.frame.x.span, self.frame.y.span))
             self.refresh()
@@ -156,6 +162,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _apply(self, chart: m.Chart, placement: Placement) -> None:
         self.frame, box = placement.frame, frame_rect(placement.frame)
         room = box.adjusted(-OVERHANG, -OVERHANG, OVERHANG, OVERHANG)
+        self._backdrop.notice(())
         self._marks.place(room, object(), partial(self._paint_marks, placement))
         beside = (
             QRectF(box.left(), box.bottom(), box.width(), self.theme.px(22)),
@@ -178,11 +185,20 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.viewport().update()
 
     def _paint_marks(self, placement: Placement, painter: QPainter) -> None:
-        painter.setPen(strokes.pen(self.theme.colour("grid"), 1))
-        strokes.draw_lines(painter, placement.grid)
-        marks = MarkPainter(painter, placement.frame, self.theme, self.exact)
-        for mark in self.chart.marks if self.chart else ():
-            marks.paint(mark)
+        marks = self.chart.marks if self.chart else ()
+
+        def paint(onto: QPainter, some: Sequence[m.Mark]) -> None:
+            marker = MarkPainter(onto, placement.frame, self.theme, self.exact)
+            for mark in some:
+                marker.paint(mark)
+
+        def paint_back(onto: QPainter, count: int) -> None:
+            onto.setPen(strokes.pen(self.theme.colour("grid"), 1))
+            strokes.draw_lines(onto, placement.grid)
+            paint(onto, marks[:count])
+
+        painted = self._backdrop.paint(painter, self._marks.rect.toAlignedRect(), paint_back)
+        paint(painter, marks[painted:])
         painter.setClipRect(self._marks.rect)
         self.paint_focus(painter)
 

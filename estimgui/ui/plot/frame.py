@@ -35,10 +35,12 @@ class Ruler:
         low, high = self.shown
         return self.start + (position - low) / (high - low) * (self.end - self.start)
 
+    def pixel(self, value: float) -> float:
+        """For one value, without numpy's overhead."""
+        return float(self.pixels(value)) if self.log else self.at(float(value))
+
     def pixels(self, values: ArrayLike) -> Floats:
         low, high = self.shown
-        if isinstance(values, float) and not self.log:
-            return np.array(self.at(float(values)))
         numbers = np.asarray(values, dtype=float)
         with np.errstate(all="ignore"):
             if self.log:
@@ -70,6 +72,11 @@ class Frame:
     x: Ruler
     y: Ruler
 
+    def holds_one(self, x: float, y: float, margin: float = 1) -> bool:
+        x_axis, y_axis = self.x, self.y
+        is_across = x_axis.start - margin <= x <= x_axis.end + margin
+        return is_across and y_axis.end - margin <= y <= y_axis.start + margin
+
     def holds(self, x: ArrayLike, y: ArrayLike, margin: float = 1) -> np.ndarray:
         (left, right), (top, bottom) = self.x.bounds, self.y.bounds
         across = np.abs(np.subtract(x, (left + right) / 2)) <= (right - left) / 2 + margin
@@ -95,7 +102,7 @@ class Frame:
         """The visible segments of the line through these pixels."""
         if len(x) > 1500:
             x, y = _thinned(x, y)
-        return self.clip(np.column_stack([x[:-1], y[:-1], x[1:], y[1:]]))
+        return self.clip(np.array((x[:-1], y[:-1], x[1:], y[1:])).T)
 
 
 def _thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:

@@ -18,6 +18,7 @@ MOST_THICK_INK = 12_000
 OVERHANG = 16
 """How far symbols on the frame's edge reach beyond it."""
 WIDTHS = {"thin": 1.0, "normal": 2.2, "thick": 3.2}
+_FEWEST_SEGMENTS = 25
 _SMOOTH = QPainter.RenderHint.Antialiasing
 
 
@@ -42,10 +43,7 @@ class MarkPainter:
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         match mark:
             case m.Curve():
-                lines = self.frame.path(*self._pixels(mark.x, mark.y))
-                self._stroke(mark, lines, joined=True)
-                if mark.arrows:
-                    self._arrowheads(mark, lines)
+                self._curve(mark)
             case m.Segments():
                 ends = self._pixels(mark.x0, mark.y0, mark.x1, mark.y1)
                 lines = self.frame.clip(np.column_stack(ends))
@@ -90,6 +88,18 @@ class MarkPainter:
             mark.line or LINES.get(mark.role, "solid"),
         )
 
+    def _curve(self, mark: m.Curve) -> None:
+        x, y = self._pixels(mark.x, mark.y)
+        is_short = 0 < len(x) < _FEWEST_SEGMENTS and not mark.arrows
+        if is_short and self.frame.x.covers(x) and self.frame.y.covers(y):
+            self.painter.setPen(self._pen(mark))
+            self.painter.drawPolyline(strokes.polygon(np.array((x, y)).T))
+            return
+        lines = self.frame.path(x, y)
+        self._stroke(mark, lines, joined=True)
+        if mark.arrows:
+            self._arrowheads(mark, lines)
+
     def _stroke(self, mark: m.Mark, lines: Floats, joined: bool) -> None:
         ink = np.abs(lines[:, 2:] - lines[:, :2]).max(axis=1, initial=0).sum()
         is_smear = ink > MOST_THICK_INK
@@ -98,7 +108,7 @@ class MarkPainter:
             lines, joined = lines[np.unique(keys, return_index=True)[1]], False
         pen = self._pen(mark, 1.0 if is_smear else None)
         is_plain = pen.style() == Qt.PenStyle.SolidLine and pen.color().alpha() == 255
-        if joined and (self.exact or not is_plain or len(lines) < 40):
+        if joined and (self.exact or not is_plain or len(lines) < _FEWEST_SEGMENTS):
             self.painter.setPen(pen)
             for points in runs(lines):
                 self.painter.drawPolyline(strokes.polygon(points))
@@ -137,31 +147,32 @@ class MarkPainter:
         box = self.rect
         self.painter.setRenderHint(_SMOOTH, self.exact)
         self.painter.setPen(self._pen(mark))
-        if (
-            x is not None
-            and box.left() - 1 <= (at := float(self.frame.x.pixels(x))) <= box.right() + 1
-        ):
+        if x is not None and box.left() - 1 <= (at := self.frame.x.pixel(x)) <= box.right() + 1:
             self.painter.drawLine(QPointF(at, box.bottom()), QPointF(at, box.top()))
-        if (
-            y is not None
-            and box.top() - 1 <= (at := float(self.frame.y.pixels(y))) <= box.bottom() + 1
-        ):
+        if y is not None and box.top() - 1 <= (at := self.frame.y.pixel(y)) <= box.bottom() + 1:
             self.painter.drawLine(QPointF(box.left(), at), QPointF(box.right(), at))
 
-    def _symbols(self, symbol: strokes.Symbol, x: Floats, y: Floats) -> None:
-        strokes.draw_symbols(self.painter, symbol, np.column_stack([x, y]), self.exact)
+    def _symbols(self, symbol: strokes.Symbol, x: strokes.Places, y: strokes.Places) -> None:
+        strokes.draw_symbols(self.painter, symbol, x, y, self.exact)
 
     def _points(self, mark: m.Points) -> None:
-        x, y = self._pixels(mark.x, mark.y)
-        inside = self.frame.holds(x, y)
-        x, y = x[inside], y[inside]
-        if len(x) > MOST_SYMBOLS:
-            self._density(mark, x, y)
-            return
+        x: strokes.Places
+        y: strokes.Places
+        if isinstance(mark.x, float | int) and isinstance(mark.y, float | int):
+            x, y, is_few = [self.frame.x.pixel(mark.x)], [self.frame.y.pixel(mark.y)], True
+            if not self.frame.holds_one(x[0], y[0]):
+                return
+        else:
+            x, y = self._pixels(mark.x, mark.y)
+            inside = self.frame.holds(x, y)
+            x, y, is_few = x[inside], y[inside], len(inside) <= 60
+            if len(x) > MOST_SYMBOLS:
+                self._density(mark, x, y)
+                return
         radius = mark.size / 2 * self.symbol_scale
-        opacity = self._opacity(mark, 0.9 if len(inside) <= 60 else 0.6)
+        opacity = self._opacity(mark, 0.9 if is_few else 0.6)
         colour = self.theme.colour(mark.role, opacity).rgba()
-        if mark.move and len(inside) <= 60:
+        if mark.move and is_few:
             halo = self.theme.colour("guess", 0.16).rgba(), self.theme.colour("guess", 0.7).rgba()
             self._symbols(("circle", radius + 3.5, *halo, 1.0), x, y)
         if mark.hollow or mark.shape == "cross":
@@ -244,8 +255,8 @@ class MarkPainter:
         self._stroke(mark, self.frame.clip(np.hstack([points[:-1], points[1:]])), joined=True)
 
     def _text(self, mark: m.Text) -> None:
-        x, y = float(self.frame.x.pixels(mark.x)), float(self.frame.y.pixels(mark.y))
-        if not self.frame.holds(x, y):
+        x, y = self.frame.x.pixel(mark.x), self.frame.y.pixel(mark.y)
+        if not self.frame.holds_one(x, y):
             return
         font = self.theme.font(12)
         box = QRectF(0, 0, QFontMetricsF(font).horizontalAdvance(mark.text) + 6, self.theme.px(16))
@@ -269,7 +280,7 @@ class MarkPainter:
     def _handle(self, mark: m.Handle) -> None:
         if mark.x is None or mark.y is None:
             self._rule(mark, mark.x, mark.y)
-        x, y = np.reshape(knob(mark, self.frame), (2, 1))
+        x, y = ([at] for at in knob(mark, self.frame))
         radius, colour = 6.5 * self.symbol_scale, self.theme.colour(mark.role).rgba()
         page = self.theme.colour("page").rgba()
         self._symbols(("circle", radius + 5, self.theme.colour(mark.role, 0.25).rgba(), 0, 0), x, y)
@@ -280,13 +291,13 @@ class MarkPainter:
 
 
 def _handle_pixels(handle: m.Handle, frame: Frame) -> tuple[float, float]:
-    x = frame.x.end - 14 if handle.x is None else float(frame.x.pixels(handle.x))
-    y = frame.y.end + 14 if handle.y is None else float(frame.y.pixels(handle.y))
+    x = frame.x.end - 14 if handle.x is None else frame.x.pixel(handle.x)
+    y = frame.y.end + 14 if handle.y is None else frame.y.pixel(handle.y)
     return x, y
 
 
 def is_in_sight(handle: m.Handle, frame: Frame) -> bool:
-    return bool(frame.holds(*_handle_pixels(handle, frame)))
+    return frame.holds_one(*_handle_pixels(handle, frame))
 
 
 def knob(handle: m.Handle, frame: Frame) -> tuple[float, float]:

@@ -46,6 +46,8 @@ def _opened(low: float, high: float) -> Range:
 
 def needed(axis: Axis, arrays: Iterable[ArrayLike]) -> Range:
     """The range that has to be in sight."""
+    if axis.span and not axis.log and -LARGEST < axis.span[0] < axis.span[1] < LARGEST:
+        return _opened(*map(float, axis.span))
     if axis.span:
         return _opened(*_extent([axis.span], axis.log) or (0, 1))
     if axis.categories:

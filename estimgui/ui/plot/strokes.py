@@ -11,6 +11,9 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPixmap,
 from estimgui.stats.arrays import Floats
 from estimgui.ui.plot.marks import Line, Shape
 
+Places = Floats | list[float]
+_FEW = 6
+"""Below this many symbols, building an array costs more than it saves."""
 _DASHES = {"dash": [3.5, 2.0], "dot": [1.2, 1.6], "dashdot": [4.5, 1.6, 1.2, 1.6]}
 _CORNERS = {
     "square": (4, np.pi / 4, 1.25, 1.25),
@@ -21,7 +24,12 @@ _CORNERS = {
 
 
 def pen(colour: QColor, width: float, line: Line = "solid") -> QPen:
-    made = QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
+    return QPen(_pen(colour.rgba(), width, line))
+
+
+@lru_cache(maxsize=256)
+def _pen(colour: int, width: float, line: Line) -> QPen:
+    made = QPen(QColor.fromRgba(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
     if line != "solid":
         made.setDashPattern([length * max(1, 2 / width) for length in _DASHES[line]])
     return made
@@ -83,13 +91,13 @@ Symbol = tuple[Shape, float, int, int, float]
 """Shape, radius, fill and edge as ARGB, and the edge's width."""
 
 
-def _draw_each(painter: QPainter, symbol: Symbol, points: Floats) -> None:
+def _draw_each(painter: QPainter, symbol: Symbol, x: Places, y: Places) -> None:
     shape, radius, fill, edge, width = symbol
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setBrush(QColor.fromRgba(fill))
     painter.setPen(pen(QColor.fromRgba(edge), width) if width else QPen(Qt.PenStyle.NoPen))
-    for x, y in points.tolist():
-        painter.drawPath(_outline(shape, radius).translated(x, y))
+    for across, down in zip(x, y, strict=True):
+        painter.drawPath(_outline(shape, radius).translated(across, down))
 
 
 @lru_cache(maxsize=128)
@@ -99,19 +107,27 @@ def _sprite(symbol: Symbol, ratio: float) -> QPixmap:
     sprite.fill(Qt.GlobalColor.transparent)
     with QPainter(sprite) as painter:
         painter.scale(ratio, ratio)
-        _draw_each(painter, symbol, np.full((1, 2), side / 2 / ratio))
+        _draw_each(painter, symbol, [side / 2 / ratio], [side / 2 / ratio])
+    sprite.setDevicePixelRatio(ratio)
     return sprite
 
 
-def draw_symbols(painter: QPainter, symbol: Symbol, points: Floats, exact: bool) -> None:
+def draw_symbols(painter: QPainter, symbol: Symbol, x: Places, y: Places, exact: bool) -> None:
     """On screen one sprite is stamped many times; `exact` draws each as a vector."""
     if exact:
-        _draw_each(painter, symbol, points)
-    elif len(points):
-        ratio = painter.device().devicePixelRatioF()
-        sprite = _sprite(symbol, ratio)
-        stamps = np.empty((len(points), 10))
-        stamps[:, :2] = np.rint(points * ratio) / ratio
+        _draw_each(painter, symbol, x, y)
+        return
+    ratio = painter.device().devicePixelRatioF()
+    sprite = _sprite(symbol, ratio)
+    if len(x) < _FEW:
+        half = sprite.width() / 2
+        for across, down in zip(x, y, strict=True):
+            corner = QPointF(round(across * ratio) - half, round(down * ratio) - half) / ratio
+            painter.drawPixmap(corner, sprite)
+    else:
+        stamps = np.empty((len(x), 10))
+        stamps[:, 0], stamps[:, 1] = x, y
+        stamps[:, :2] = np.rint(stamps[:, :2] * ratio) / ratio
         stamps[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
         array = _filled(QPainter.PixmapFragment, stamps)
         painter.drawPixmapFragments(*array.drawargs(), sprite)  # type: ignore[call-arg]

@@ -15,8 +15,9 @@ VALUE_HEADER = ("Series", "x", "y", "x end", "y end", "Value")
 def flat(*arrays: ArrayLike) -> list[Floats]:
     """The arrays, broadcast against each other and flattened."""
     floats = [np.asarray(array, dtype=float) for array in arrays]
-    if any(array.shape != floats[0].shape for array in floats):
-        floats = list(np.broadcast_arrays(*floats))
+    if len({array.shape for array in floats}) > 1:
+        shape = np.broadcast(*floats).shape
+        floats = [array if array.shape == shape else np.full(shape, array) for array in floats]
     return [array.ravel() for array in floats]
 
 
@@ -39,19 +40,22 @@ def coordinates(mark: m.Mark) -> tuple[tuple[ArrayLike, ...], tuple[ArrayLike, .
 
 
 def _alike(one: object, other: object) -> bool:
+    if one is other:
+        return True
     if callable(one) or callable(other):
         return callable(one) and callable(other)
     if isinstance(one, str | float | int | None):
         return type(one) is type(other) and one == other
-    return one is other or np.array_equal(np.asarray(one), np.asarray(other))
+    return np.array_equal(np.asarray(one), np.asarray(other))
 
 
-def look_alike(these: Sequence[m.Mark], those: Sequence[m.Mark]) -> bool:
-    """Whether painting them gives the same picture."""
-    return len(these) == len(those) and all(
-        type(one) is type(other) and all(map(_alike, vars(one).values(), vars(other).values()))
-        for one, other in zip(reversed(these), reversed(those), strict=True)
-    )
+def count_alike(these: Sequence[m.Mark], those: Sequence[m.Mark]) -> int:
+    """How many leading marks give the same picture."""
+    for index, (one, other) in enumerate(zip(these, those, strict=False)):
+        fields = vars(one).values(), vars(other).values()
+        if one is not other and not (type(one) is type(other) and all(map(_alike, *fields))):
+            return index
+    return min(len(these), len(those))
 
 
 def is_answer(mark: m.Mark) -> bool:
