@@ -22,9 +22,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QComboBox,
-    QDialog,
     QLineEdit,
-    QMenu,
     QSlider,
     QTableWidget,
 )
@@ -191,7 +189,7 @@ class RandomUser:
         (action,) = self.rng.choices(list(self.actions), list(self.actions.values()))
         self.recent.append(action.__name__)
         action()
-        for popup in (*self.user.visible(QDialog), *self.user.visible(QMenu)):
+        while popup := QApplication.activePopupWidget() or QApplication.activeModalWidget():
             popup.close()
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
