@@ -12,6 +12,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
 from estimgui import __version__
@@ -66,7 +67,10 @@ def application() -> QApplication:
     QApplication.setApplicationName("estimgui")
     QApplication.setApplicationVersion(__version__)
     QApplication.setDesktopFileName("estimgui")
-    return QApplication(["estimgui"])
+    made = QApplication(["estimgui"])
+    if sys.platform == "win32":
+        made.setFont(QFont(["Segoe UI", "Tahoma", "DejaVu Sans"]))
+    return made
 
 
 def save_figure(

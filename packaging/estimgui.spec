@@ -14,7 +14,7 @@ from workspace import PUBLISHER, SUMMARY
 ICONS, VERSION, IMPORTED = Path(sys.argv[1]), sys.argv[2], sys.argv[3:]
 
 analysis = Analysis(
-    ["launch.py"],
+    ["entry.py"],
     # chardet is compiled, which hides its imports.
     hiddenimports=IMPORTED + collect_submodules("chardet"),
     datas=[

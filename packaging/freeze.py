@@ -16,7 +16,7 @@ from toolchain import UV_SETTINGS, prepare_python, python_prefix, site_packages
 from wine import windows_10, windows_path
 from workspace import CACHE, HOST, PACKAGING, ROOT, TOOLS, cached, emptied, run
 
-_SCRIPTS = ("contents.py", "estimgui.spec", "launch.py", "pins.toml")
+_SCRIPTS = ("contents.py", "entry.py", "estimgui.spec", "pins.toml")
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import time
 
+import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtTest import QTest
@@ -40,6 +41,16 @@ def wait_until(condition, seconds=120):
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.0002)
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
+
+
+def pixels(widget):
+    image = widget.grab().toImage()
+    return np.frombuffer(image.constBits(), np.uint8).astype(int)
+
+
+def look_the_same(one, other):
+    """A cached layer rounds its colours, and the odd edge pixel, differently."""
+    return (np.abs(one - other) > 8).sum() <= 60
 
 
 class Driver:

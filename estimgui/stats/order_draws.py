@@ -6,13 +6,14 @@ resample behind it can still be filled in.
 """
 
 import bisect
+from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
 
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.draws import uniform_samples
-from estimgui.stats.picks import Stream
+from estimgui.stats.picks import Picks, Stream
 from estimgui.stats.samples import Samples, Variable
 
 
@@ -67,12 +68,12 @@ class OrderDraws(Samples):
         )
         return low, high
 
-    def _needs_every_value(self, *_: object) -> Floats:
+    def _needs_every_value(self, *_: Any, **__: Any) -> Floats:
         raise TypeError("Only a statistic that is `by_rank` can be drawn by rank.")
 
     mean = middle_mean = scatter = _needs_every_value
 
-    def fill(self, seed: int, rows: range) -> Ints:
+    def fill(self, seed: int, rows: range) -> Picks:
         """These resamples in full, each in a random order of drawing."""
         known = np.array([uniforms[rows.start : rows.stop] for uniforms in self._uniforms]).T
         ranks = np.arange(self.size)

@@ -29,7 +29,7 @@ class Modelled(Summaries):
     shift: float = 0.0
 
     def at(self, uniforms: Floats) -> Floats:
-        return self.member.sample(uniforms) + self.shift
+        return np.asarray(self.member.sample(uniforms) + self.shift)
 
     def mean(self) -> Floats:
         return np.array([self.member.mean], dtype=float) + self.shift

@@ -1,33 +1,24 @@
-"""The order of the Tab key: as the layouts read, however late a control was made."""
+"""The order of the Tab key: as the window reads, however late a control was made."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 
-def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
-    for index in range(layout.count() if layout else 0):
-        if layout and (item := layout.itemAt(index)):
-            if widget := item.widget():
-                yield widget
-            else:
-                yield from _laid_out(item.layout())
-
-
-def focusable(parent: QWidget) -> Iterator[QWidget]:
+def _focusable(parent: QWidget) -> Iterator[QWidget]:
+    # By position, not by layout: PySide's wrappers of layout items outlive them, and then stand
+    # in for whatever Qt next puts at the same address.
     direct = parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    by_place = sorted(direct, key=lambda child: (child.y(), child.x()))
-    boxed = _laid_out(layout) if isinstance(layout := parent.layout(), QBoxLayout) else ()
-    for child in dict.fromkeys([*boxed, *by_place]):
+    for child in sorted(direct, key=lambda child: (child.y(), child.x())):
         if child.isVisible() and not child.isWindow():
             takes_tab = child.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
             if takes_tab and child.isEnabled() and not child.focusProxy():
                 yield child
-            yield from focusable(child)
+            yield from _focusable(child)
 
 
-def order_by_layout(window: QWidget) -> None:
-    for first, second in pairwise(focusable(window)):
+def order_by_position(window: QWidget) -> None:
+    for first, second in pairwise(_focusable(window)):
         QWidget.setTabOrder(first, second)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 from estimgui.bundled import bundled
 from estimgui.messages import InputError
 from estimgui.ui.banner import Banner
-from estimgui.ui.focus import order_by_layout
+from estimgui.ui.focus import order_by_position
 from estimgui.ui.outcome import LoadDrawing
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.page import Page
@@ -149,7 +149,7 @@ class MainWindow(QMainWindow):
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         # Controls come and go, so the order is settled just when it is needed.
-        order_by_layout(self)
+        order_by_position(self)
         return super().focusNextPrevChild(forwards)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -4,7 +4,6 @@ import json
 import re
 from dataclasses import asdict
 
-import numpy as np
 import pytest
 from PySide6.QtWidgets import QSlider
 
@@ -20,6 +19,7 @@ from estimgui.ui.plot.chart_view import ChartView
 from estimgui.ui.prose import formulas_in
 from estimgui.ui.scene import Grid, panes
 from tests.catalogue import NOT_A_NUMBER, PANELS, PRESETS, VIEWS, scene_texts
+from tests.driver import look_the_same, pixels
 
 AWKWARD = {
     "empty": [],
@@ -136,12 +136,7 @@ def test_every_slider_and_handle_moves_in_one_undo_step(new_user, panel, view):
                 user.keys("Ctrl+Z")
             assert (user.settings, user.quantities) == (start, numbers)
     for before, chart in zip(pictures, user.visible(ChartView), strict=True):
-        assert np.abs(before - pixels(chart)).max() <= 8
-
-
-def pixels(widget):
-    image = widget.grab().toImage()
-    return np.frombuffer(image.constBits(), np.uint8).astype(int)
+        assert look_the_same(before, pixels(chart))
 
 
 @pytest.mark.parametrize("panel", PANELS)
@@ -156,4 +151,4 @@ def test_a_picture_does_not_depend_on_what_was_shown_before(new_user, panel):
         pictures.append(seen)
     for preset in presets:
         for one, other in zip(pictures[0][preset], pictures[1][preset], strict=True):
-            assert np.abs(one - other).max() <= 8, preset  # Cached layers round differently.
+            assert look_the_same(one, other), preset

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from estimgui.messages import InputError
 from estimgui.ui.shell.disk import home_folder, write_whole
-from tests.driver import wait_until
+from tests.driver import look_the_same, pixels, wait_until
 
 WORKER = """
 import sys
@@ -40,7 +40,7 @@ def test_save_and_open_on_another_machine(new_user, tmp_path):
     assert "*" not in monday.window.windowTitle()
     tuesday = new_user().open_file(tmp_path / "week 1.2.estim")
     assert tuesday.quantities == monday.quantities
-    assert tuesday.pane().grab().toImage() == monday.pane().grab().toImage()
+    assert look_the_same(pixels(tuesday.pane()), pixels(monday.pane()))
     assert tuesday.open("bayes").settings.successes == 3
     assert tuesday.window.shell.preferences.recent == [str(tmp_path / "week 1.2.estim")]
 

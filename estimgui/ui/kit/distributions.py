@@ -22,7 +22,8 @@ def has_bars(family: Family, low: float, high: float) -> bool:
 def density(family: Family, theta: Theta, x: Floats) -> Floats:
     allowed = family.allows(x)
     heights = np.zeros(len(x))
-    heights[allowed] = np.exp(family.log_density(x[allowed], theta))
+    # Beside a pole, such as a gamma's with a tiny shape, the density passes what a float holds.
+    heights[allowed] = np.exp(np.minimum(family.log_density(x[allowed], theta), 600))
     return heights
 
 

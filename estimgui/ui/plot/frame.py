@@ -46,7 +46,8 @@ class Ruler:
             if self.log:
                 # Zero lies far below the frame, so that a curve is seen to dive out of it.
                 numbers = np.log10(np.where(numbers == 0, 5e-324, numbers))
-            return (numbers - low) * ((self.end - self.start) / (high - low)) + self.start
+            pixels: Floats = (numbers - low) * ((self.end - self.start) / (high - low)) + self.start
+        return pixels
 
     def covers(self, pixels: Floats) -> bool:
         least, most = self.bounds

@@ -122,8 +122,8 @@ def draw_symbols(painter: QPainter, symbol: Symbol, x: Places, y: Places, exact:
     if len(x) < _FEW:
         half = sprite.width() / 2
         for across, down in zip(x, y, strict=True):
-            corner = QPointF(round(across * ratio) - half, round(down * ratio) - half) / ratio
-            painter.drawPixmap(corner, sprite)
+            left, top = round(across * ratio) - half, round(down * ratio) - half
+            painter.drawPixmap(QPointF(left / ratio, top / ratio), sprite)
     else:
         stamps = np.empty((len(x), 10))
         stamps[:, 0], stamps[:, 1] = x, y
