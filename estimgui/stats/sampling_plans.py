@@ -29,10 +29,10 @@ class Modelled(Summaries):
     shift: float = 0.0
 
     def at(self, uniforms: Floats) -> Floats:
-        return np.asarray(self.member.sample(uniforms) + self.shift)
+        return self.member.sample(uniforms) + self.shift
 
     def mean(self) -> Floats:
-        return np.array([self.member.mean], dtype=float) + self.shift
+        return np.asarray(np.array([self.member.mean], dtype=float) + self.shift)
 
     def variance(self) -> Floats:
         return np.array([self.member.variance], dtype=float)

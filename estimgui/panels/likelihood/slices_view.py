@@ -32,7 +32,7 @@ def draw(settings: SliceSettings, sample: Sample, result: SliceResult) -> Scene:
         p_axis,
         k_axis,
         [
-            HeatMap(CHANCES, heads, np.sqrt(result.surface), smooth=False, role="data"),
+            HeatMap(CHANCES, heads, np.sqrt(result.surface), role="data"),
             Rule(x=p, role="rival2", line="solid"),
             Rule(y=k, role="data"),
             Handle("Both slices", p, k, _both),

@@ -56,8 +56,6 @@ class Mark:
 class Curve(Mark):
     x: ArrayLike
     y: ArrayLike
-    arrows: bool = False
-    """An arrowhead on every step that is long enough to carry one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +145,6 @@ class HeatMap(Mark):
     x: Floats
     y: Floats
     z: Floats
-    smooth: bool = True
 
 
 @dataclass(frozen=True, eq=False)

@@ -90,15 +90,11 @@ class MarkPainter:
 
     def _curve(self, mark: m.Curve) -> None:
         x, y = self._pixels(mark.x, mark.y)
-        is_short = 0 < len(x) < _FEWEST_SEGMENTS and not mark.arrows
-        if is_short and self.frame.x.covers(x) and self.frame.y.covers(y):
+        if 0 < len(x) < _FEWEST_SEGMENTS and self.frame.x.covers(x) and self.frame.y.covers(y):
             self.painter.setPen(self._pen(mark))
             self.painter.drawPolyline(strokes.polygon(np.array((x, y)).T))
             return
-        lines = self.frame.path(x, y)
-        self._stroke(mark, lines, joined=True)
-        if mark.arrows:
-            self._arrowheads(mark, lines)
+        self._stroke(mark, self.frame.path(x, y), joined=True)
 
     def _stroke(self, mark: m.Mark, lines: Floats, joined: bool) -> None:
         ink = np.abs(lines[:, 2:] - lines[:, :2]).max(axis=1, initial=0).sum()
@@ -189,7 +185,6 @@ class MarkPainter:
         # One point alone stays visible, so outliers are not lost.
         depth = np.where(counts > 0, 0.25 + 0.75 * np.sqrt(counts / counts.max()), 0)
         target = QRectF(box.left(), box.top(), width * cell, height * cell)
-        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         strokes.draw_tint(self.painter, target, depth, self.theme.colour(mark.role))
 
     def _bars(self, mark: m.Bars) -> None:
@@ -233,7 +228,6 @@ class MarkPainter:
             QPointF(x[0] - half_x, y[-1] - half_y), QPointF(x[-1] + half_x, y[0] + half_y)
         )
         self.painter.setRenderHint(_SMOOTH, False)
-        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mark.smooth)
         colour = self.theme.colour(mark.role)
         strokes.draw_tint(self.painter, target, depth * self._opacity(mark, 0.55), colour)
 

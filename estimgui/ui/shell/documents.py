@@ -94,10 +94,6 @@ class Documents(QObject):
         window.store.changed.connect(self.notice_change)
         self.notice_change()
 
-    @property
-    def is_opening(self) -> bool:
-        return self._runner.is_busy
-
     def _unsaved(self) -> Unsaved:
         both: dict[str, Saveable | None] = {"work": self.work, "lesson": self.lesson}
         return {n: partial(_encoded, d.snapshot()) for n, d in both.items() if d and d.is_dirty}
