@@ -1,6 +1,7 @@
 """Squared error split into bias² and variance, for linear fits on a fixed design."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,6 +14,12 @@ from estimgui.stats.smoothers import Smoothers
 _ROUNDING = 1e-13
 
 
+@lru_cache(maxsize=8)
+def _standard_noise(seed: int, indices: range, n: int) -> Floats:
+    """Kept, because most sliders leave it as it is and drawing it is most of their cost."""
+    return normal_samples(seed, indices, n, "noise")
+
+
 @dataclass(frozen=True)
 class Experiment:
     """Measure `signal` at the same `x` again and again, with normal noise of SD `noise`."""
@@ -23,7 +30,7 @@ class Experiment:
     seed: int
 
     def samples(self, indices: range) -> Floats:
-        return self.signal + self.noise * normal_samples(self.seed, indices, len(self.x), "noise")
+        return self.signal + self.noise * _standard_noise(self.seed, indices, len(self.x))
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ from estimgui.stats.picks import block_rows
 from estimgui.stats.progress import report
 
 _USUAL_RESAMPLES = 1000
+_QUICK_PICKS = 800_000
 MOST_SAMPLES = 10_000
 MOST_KEPT = 5_000_000  # replicates held, so that another level needs no resampling
 
@@ -37,7 +38,7 @@ class CoverageSettings(PopulationSettings):
     level = level_setting(more=True)
     # Sliders stay quick because they start the study afresh, with a few samples.
     samples = Integer(
-        10,
+        lambda s: min(10, max(2, _QUICK_PICKS // (s.n * s.resamples))),
         "Samples",
         "How many samples to draw from the population. Each gets its own bootstrap.",
         Scale((1, MOST_SAMPLES)),
