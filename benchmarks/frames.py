@@ -110,7 +110,11 @@ def drags(user):
     for slider in user.visible(QSlider):
         stride, last = max(1, slider.maximum() // 80), slider.maximum()
         stride *= -1 if slider.value() > last / 2 else 1
-        steps = [abs((step + 8) % 16 - 8) for step in range(FRAMES + 1)]
+        # It turns back only on a short slider, since a value seen before may be cached.
+        reach = max(
+            1, min(FRAMES, (slider.value() if stride < 0 else last - slider.value()) // abs(stride))
+        )
+        steps = [abs((step + reach) % (2 * reach) - reach) for step in range(FRAMES + 1)]
         stops = [min(last, max(0, slider.value() + stride * step)) for step in steps]
         path = [(slider.pixel_of(stop), 8) for stop in stops]
         yield slider.objectName(), True, slider, path

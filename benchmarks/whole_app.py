@@ -32,14 +32,15 @@ from tests.lessons.test_homework import LESSON
 # Each prints the time of its first painted frame, then its memory once it has been used.
 _WATCH = """
 import os, sys, time
-from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QApplication, QGraphicsView
-class Watch(QObject):
-    def eventFilter(self, widget, event):
-        if event.type() == QEvent.Type.Paint and isinstance(widget.parent(), QGraphicsView):
-            running.removeEventFilter(self)
-            QTimer.singleShot(0, lambda: finish(widget.window()))
-        return False
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+import pyqtgraph as pg
+paint, painted = pg.GraphicsView.paintEvent, []
+def watch(view, event):
+    paint(view, event)
+    if not painted:
+        painted.append(QTimer.singleShot(0, lambda: finish(view.window())))
+pg.GraphicsView.paintEvent = watch
 def finish(window):
     print(time.time())
     if len(sys.argv) > 1:
@@ -48,10 +49,8 @@ def finish(window):
     os._exit(0)
 """
 _BARE = f"""{_WATCH}
-import pyqtgraph as pg
 use = lambda window: None
 running = QApplication([])
-running.installEventFilter(watch := Watch())
 plot = pg.PlotWidget()
 plot.plot([1, 3, 2])
 plot.resize(1280, 720)
@@ -59,15 +58,13 @@ plot.show()
 running.exec()
 """
 _OURS = f"""{_WATCH}
-from estimgui import app, cli
+from estimgui import cli
 def use(window):
     for index in range(window.tabs.count()):
         window.tabs.setCurrentIndex(index)
         while not (window.is_settled() and window.page.guide.is_complete):
-            running.processEvents()
+            QApplication.processEvents()
             time.sleep(0.001)
-running = app.application()
-running.installEventFilter(watch := Watch())
 cli.main([])
 """
 
@@ -97,7 +94,7 @@ def launch(script, *words):
 
 
 def start_and_memory():
-    bare, ours = np.median([(launch(_BARE)[0], launch(_OURS)[0]) for _ in range(7)], axis=0)
+    bare, ours = np.median([(launch(_BARE)[0], launch(_OURS)[0]) for _ in range(11)], axis=0)
     print(f"start to first frame: {ours / bare:.2f}x a bare window ({ours:.2f} s, {bare:.2f} s)")
     bare, ours = (launch(script, "use")[1] for script in (_BARE, _OURS))
     print(

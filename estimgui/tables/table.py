@@ -67,7 +67,7 @@ class Column:
 
     @classmethod
     def from_cells(cls, name: str, cells: Iterable[object]) -> "Column":
-        if isinstance(cells, np.ma.MaskedArray):
+        if isinstance(cells, np.ndarray) and hasattr(cells, "mask"):
             cells = cells.tolist()
         if isinstance(cells, str | bytes | Mapping) or not np.iterable(cells):
             raise InputError(f"Column {name!r} is not a list; give it as one, such as [1, 2, 3].")

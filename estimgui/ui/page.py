@@ -21,6 +21,8 @@ from estimgui.ui.widgets import Pill, box, button, plain_label, scrolling, tint
 
 WAIT_SECONDS = 0.014
 """A result that is ready by then is painted in the same frame as the input."""
+INLINE_ROWS = 5_000
+"""With more, a step that misses a cache would hold up the window for too long."""
 NARROWEST_STAGE = 600
 
 
@@ -123,6 +125,7 @@ class Page(QWidget):
         self._asked, self._is_final, self._stopped, self._fraction = request, False, None, None
         self.guide.give_way()
         draw = self._drawing.draws[request.view.id]
+        rows = len(self.outcome.sample) if self.outcome else 0
         self._runner.submit(
             partial(work_out, request, draw),
             self._finish,
@@ -130,7 +133,7 @@ class Page(QWidget):
             progress=self._advance,
             preview=partial(preview, request, draw),
             wait=WAIT_SECONDS,
-            like_last=self._store.in_gesture,
+            like_last=self._store.in_gesture and rows <= INLINE_ROWS,
         )
         if not self._is_final:
             self._show_controls()

@@ -1,16 +1,15 @@
 """The menus, and with them every shortcut."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from estimgui.session import recipes
-from estimgui.ui.lessons.classroom import Classroom
-from estimgui.ui.lessons.office import Office
 from estimgui.ui.shell import help as manual
 from estimgui.ui.shell.data_door import DataDoor
 from estimgui.ui.shell.documents import Documents
@@ -18,6 +17,10 @@ from estimgui.ui.shell.exporting import Exporter
 from estimgui.ui.shell.preferences import Preferences
 from estimgui.ui.shell.presenting import Presenter
 from estimgui.ui.window import MainWindow
+
+if TYPE_CHECKING:
+    from estimgui.ui.lessons.classroom import Classroom
+    from estimgui.ui.lessons.office import Office
 
 Test = Callable[[], bool]
 
@@ -30,8 +33,7 @@ class Shell(QObject):
         self.exporter = Exporter(window, preferences)
         self.presenter = Presenter(window, preferences)
         self.data = DataDoor(window, self.documents)
-        self.classroom = Classroom(window, self.documents)
-        self.office = Office(window, self.documents, self.classroom)
+        self.documents.lesson_read.connect(lambda read, path: self.classroom.open(read, path))
         for title, fill in (
             ("&File", self._file),
             ("&Edit", self._edit),
@@ -42,12 +44,25 @@ class Shell(QObject):
         ):
             fill(window.menuBar().addMenu(title))
 
+    # Lessons are loaded on first use, to keep them off the path to the first frame.
+    @cached_property
+    def classroom(self) -> "Classroom":
+        from estimgui.ui.lessons.classroom import Classroom
+
+        return Classroom(self._window, self.documents)
+
+    @cached_property
+    def office(self) -> "Office":
+        from estimgui.ui.lessons.office import Office
+
+        return Office(self._window, self.documents, self.classroom)
+
     def start(self, path: Path | None) -> None:
         if not self.documents.start(path) and self.preferences.offer_course:
             self.preferences.change(offer_course=False)
             self._window.banner.offer(
                 "New here? Drag anything orange, or take the short course under Learn.",
-                {"Start the course": self.classroom.start_course},
+                {"Start the course": lambda: self.classroom.start_course()},
             )
 
     def _add(
@@ -155,38 +170,30 @@ class Shell(QObject):
         add("P&revious view", "Ctrl+PgUp", partial(show.step_view, -1))
 
     def _learn(self, menu: QMenu) -> None:
-        add, room = partial(self._add, menu), self.classroom
+        add = partial(self._add, menu)
+
+        def is_open() -> bool:
+            return self.documents.lesson is not None
+
+        def is_playing() -> bool:
+            return is_open() and self.classroom.is_playing()
+
+        when_open, when_playing = partial(add, enabled=is_open), partial(add, enabled=is_playing)
         course = menu.addMenu("The &course")
-        course.aboutToShow.connect(partial(room.list_course, course))
+        course.aboutToShow.connect(lambda: self.classroom.list_course(course))
         menu.addSeparator()
-        add("&Next step", "PgDown", partial(room.turn, 1), enabled=room.is_playing, lends_keys=True)
-        add(
-            "&Previous step",
-            "PgUp",
-            partial(room.turn, -1),
-            enabled=room.is_playing,
-            lends_keys=True,
-        )
-        add("&Restore the step's scene", "F5", room.restore_scene, enabled=room.is_open)
-        add("Start this lesson a&gain", "", room.start_again, enabled=room.is_playing)
-        add("&Leave the lesson", "", room.leave, enabled=room.is_open)
+        when_playing("&Next step", "PgDown", lambda: self.classroom.turn(1), lends_keys=True)
+        when_playing("&Previous step", "PgUp", lambda: self.classroom.turn(-1), lends_keys=True)
+        when_open("&Restore the step's scene", "F5", lambda: self.classroom.restore_scene())
+        when_playing("Start this lesson a&gain", "", lambda: self.classroom.start_again())
+        when_open("&Leave the lesson", "", lambda: self.classroom.leave())
         menu.addSeparator()
-        add("&Write a lesson", "", room.write_new)
-        add("&Edit this lesson", "", room.edit, enabled=room.is_playing)
-        add("&Add this scene as a step", "Ctrl+L", room.add_step)
-        add(
-            "Export a &handout…",
-            "",
-            partial(self.office.export_handout, False),
-            enabled=room.is_open,
-        )
-        add(
-            "Export it with an&swers…",
-            "",
-            partial(self.office.export_handout, True),
-            enabled=room.is_open,
-        )
-        add("&Mark hand-ins…", "", self.office.mark)
+        add("&Write a lesson", "", lambda: self.classroom.write_new())
+        when_playing("&Edit this lesson", "", lambda: self.classroom.edit())
+        add("&Add this scene as a step", "Ctrl+L", lambda: self.classroom.add_step())
+        when_open("Export a &handout…", "", lambda: self.office.export_handout(False))
+        when_open("Export it with an&swers…", "", lambda: self.office.export_handout(True))
+        add("&Mark hand-ins…", "", lambda: self.office.mark())
 
     def _help(self, menu: QMenu) -> None:
         add, window = partial(self._add, menu), self._window
