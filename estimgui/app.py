@@ -115,6 +115,6 @@ def main(path: Path | None) -> int:
         window.showMaximized()
     window.show()
     window.shell.start(path)
-    Preloader(window, [partial(_load_panel, panel) for panel in REGISTRY.titles])
-    gc.freeze()  # What start-up made lives for ever, and collections need not walk it mid-drag.
+    # What loading made lives for ever, so it is frozen: no collection walks it in mid-drag.
+    Preloader(window, [*(partial(_load_panel, panel) for panel in REGISTRY.titles), gc.freeze])
     return running.exec()
