@@ -4,7 +4,9 @@ python -m benchmarks.frames [PANEL ...] [--size default|lecture|largest|table] [
 """
 
 import argparse
+import gc
 import statistics
+import sys
 import time
 from dataclasses import dataclass
 from functools import cache
@@ -12,7 +14,7 @@ from functools import cache
 import numpy as np
 from PySide6.QtWidgets import QAbstractButton, QApplication, QSlider
 
-from estimgui.app import build_window
+from estimgui.app import build_window, load_drawing
 from estimgui.panels import REGISTRY
 from estimgui.session.fields import Integer
 from estimgui.tables.table import Table
@@ -177,6 +179,11 @@ def measure(panels, size, clock=time.perf_counter):
     window = build_window(panels[0])
     window.show()
     user = Driver(window).settle()
+    # As the app is once it has loaded its tabs.
+    for panel in panels:
+        load_drawing(panel)
+    gc.freeze()
+    sys.setswitchinterval(0.001)
     if size == "table":
         user.store.edit_table(large_table())
     timings = [timing for panel in panels for timing in time_panel(user, panel, size, clock)]
@@ -212,7 +219,7 @@ def main():
     parser.add_argument("panels", nargs="*", default=list(REGISTRY.titles))
     parser.add_argument("--size", choices=SIZES, default="default")
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
-    parser.add_argument("--each", action="store_true", help="list all, not the slowest five")
+    parser.add_argument("--each", action="store_true", help="list all, not only the slowest")
     options = parser.parse_args()
     application = QApplication([])
     clock = time.process_time if options.cpu else time.perf_counter
