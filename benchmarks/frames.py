@@ -14,7 +14,7 @@ from functools import cache
 import numpy as np
 from PySide6.QtWidgets import QAbstractButton, QApplication, QSlider
 
-from estimgui.app import build_window, load_drawing
+from estimgui.app import application, build_window, load_drawing
 from estimgui.panels import REGISTRY
 from estimgui.session.fields import Integer
 from estimgui.tables.table import Table
@@ -36,7 +36,7 @@ class Timing:
     blocked: float
     """The longest that the UI thread went without taking input."""
     baseline: float
-    """matplotlib's frame, timed just before, since a shared machine's speed drifts."""
+    """matplotlib's frame, timed before and after, since a shared machine's speed drifts."""
 
 
 @cache
@@ -68,13 +68,14 @@ def matplotlib_frame(clock=time.perf_counter, frames=20):
     canvas, update = _matplotlib_scene()
     canvas.show()
     times = []
-    for frame in range(frames + 2):
+    for frame in range(frames + 1):
         started = clock()
         update(frame)
         QApplication.processEvents()
         times.append(clock() - started)
     canvas.hide()
-    return statistics.median(times[2:])
+    QApplication.processEvents()
+    return statistics.median(times[1:])
 
 
 def large_table():
@@ -163,16 +164,15 @@ def time_panel(user, panel, size, clock):
         wait_until(lambda: user.window.page.guide.is_complete)
         QApplication.processEvents()
         found = [(f"{panel}/{start.view.id}/{name}", *rest) for name, *rest in drags(user)]
-        if found := [each for each in found if each[0] not in seen]:
-            baseline = matplotlib_frame(clock, 5)
-        for name, is_slider, widget, path in found:
+        for name, is_slider, widget, path in [each for each in found if each[0] not in seen]:
             seen.add(name)
             user.store.go(start)
             user.settle()
+            before = matplotlib_frame(clock, 2)
             if timing := time_drag(
                 user, widget, path, clock, 0.1 if size in ("largest", "table") else 5
             ):
-                yield Timing(name, is_slider, *timing, baseline)
+                yield Timing(name, is_slider, *timing, (before + matplotlib_frame(clock, 2)) / 2)
 
 
 def measure(panels, size, clock=time.perf_counter):
@@ -221,9 +221,9 @@ def main():
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
     parser.add_argument("--each", action="store_true", help="list all, not only the slowest")
     options = parser.parse_args()
-    application = QApplication([])
+    running = application()
     clock = time.process_time if options.cpu else time.perf_counter
-    print(f"platform: {application.platformName()}")
+    print(f"platform: {running.platformName()}")
     summary(measure(options.panels, options.size, clock), options.size, options.each)
 
 

@@ -14,11 +14,10 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QApplication
 
 import estimgui
 from benchmarks.frames import large_table, matplotlib_frame
-from estimgui.app import build_window
+from estimgui.app import application, build_window
 from estimgui.panels import REGISTRY
 from estimgui.session import files
 from estimgui.session.attempt import Attempt
@@ -209,5 +208,5 @@ def main(frame):
 
 
 if __name__ == "__main__":
-    application = QApplication([])
+    application()
     main(matplotlib_frame())

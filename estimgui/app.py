@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import re
 import signal
 import sys
@@ -61,6 +62,8 @@ def build_window(panel: str | None = None) -> Window:
 def application() -> QApplication:
     if isinstance(running := QApplication.instance(), QApplication):
         return running
+    # Qt would hand each tall translucent bar to other threads, at ten times the cost of filling it.
+    os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
     if sys.platform == "win32":
         # The app has its own theme, and asking Windows for one crashes Qt under Wine.
         QApplication.setDesktopSettingsAware(False)

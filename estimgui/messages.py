@@ -26,6 +26,7 @@ def show(value: float | None, digits: int = 3) -> str:
     """A number for people to read, to `digits` significant digits; whole digits are all kept."""
     if value is None or math.isnan(value):
         return "undefined"
+    value = float(value)  # numpy's floats round and format several times slower.
     if math.isinf(value):
         text = "∞" if value > 0 else "-∞"
     elif value == 0:

@@ -54,7 +54,10 @@ class Figure:
                 for pane in stage.panes:
                     place = QRectF(pane.geometry().translated(stage.pos()))
                     if isinstance(pane, Canvas):
-                        pane.scene().render(painter, place, QRectF(pane.rect()))
+                        painter.save()
+                        painter.translate(place.topLeft())
+                        pane.paint_chart(painter)
+                        painter.restore()
                     elif pane.grid:
                         paint_grid(painter, pane.grid, place, theme)
         finally:

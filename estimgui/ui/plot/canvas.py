@@ -1,13 +1,14 @@
-"""A chart on screen: pyqtgraph's view and axes, and one item that paints every mark."""
+"""A chart: a pyqtgraph scene with its axes and titles, and the marks painted over it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Literal
 
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QWidget
 
 from estimgui.ui.overrides import overrides_qt
@@ -55,9 +56,11 @@ class _Painted(QGraphicsItem):
 
 @overrides_qt
 class _Axis(pg.AxisItem):  # type: ignore[misc]
-    def paint(self, painter: QPainter, *rest: object) -> None:
+    def paint(self, painter: QPainter, *_: object) -> None:
         painter.setClipRect(self.boundingRect().adjusted(-2, -2, 2, 2))
-        super().paint(painter, *rest)
+        # The item is cached as pixels, so pyqtgraph's own recording of it would be wasted.
+        if specs := self.generateDrawSpecs(painter):
+            self.drawPicture(painter, *specs)
 
 
 def _paint_label(text: str, box: QRectF, upright: bool, theme: Theme, painter: QPainter) -> None:
@@ -87,10 +90,13 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._header: header.Header | None = None
         self._axes = _Axis("bottom"), _Axis("left")
         self._axis_states: list[object] = [None, None]
-        self._title, self._legend, self._marks = _Painted(), _Painted(), _Painted()
+        self._title, self._legend = _Painted(), _Painted()
+        self._grid = np.empty((0, 4))
+        self._room = QRect()
         self._labels = _Painted(), _Painted()
         self._backdrop = Backdrop()
         for axis in self._axes:
+            axis.enableAutoSIPrefix(False)
             axis.setPen(strokes.pen(theme.colour("muted"), 1))
             axis.setTextPen(theme.colour("quiet"))
             axis.setStyle(tickFont=theme.font(TICK_TEXT), tickLength=3, hideOverlappingLabels=40)
@@ -99,10 +105,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             # Text is the slow part of a frame and seldom changes, so it is kept as pixels.
             if not exact:
                 item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self.addItem(self._marks)
         # The scene would ask for a repaint one event later than the rest of the window.
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
-        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
 
     def show_chart(self, chart: m.Chart, hold: Hold, ghost: Sequence[m.Mark] = ()) -> None:
         before = self.chart
@@ -118,22 +122,22 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                 else:
                     shown.append(ranges.fitted(axis, need))
             self._shown = shown[0], shown[1]
-        placed_for = self._placed_for
         has_moved = self._arrange(keep_top=is_same and hold != "fit")
         old = before.marks if before else ()
-        steady = count_alike(old, chart.marks) if placed_for is self._placed_for else 0
-        self._backdrop.notice(chart.marks[:steady])
+        steady = 0 if has_moved else count_alike(old, chart.marks)
+        self._backdrop.notice(None if has_moved else chart.marks[:steady])
         if has_moved or not steady == len(old) == len(chart.marks):
             self.setAccessibleName(chart.title or f"{chart.y.label} against {chart.x.label}")
             self.setAccessibleDescription(describe(chart, self.frame.x.span, self.frame.y.span))
             self.refresh()
 
     def refresh(self) -> None:
-        self.viewport().update(self._marks.rect.toAlignedRect())
+        self.viewport().update(self._room)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        self._arrange(keep_top=False)
+        if self._arrange(keep_top=False):
+            self._backdrop.notice(None)
 
     def _arrange(self, keep_top: bool) -> bool:
         """Says whether anything but the marks changed."""
@@ -161,9 +165,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _apply(self, chart: m.Chart, placement: Placement) -> None:
         self.frame, box = placement.frame, frame_rect(placement.frame)
-        room = box.adjusted(-OVERHANG, -OVERHANG, OVERHANG, OVERHANG)
-        self._backdrop.notice(())
-        self._marks.place(room, object(), partial(self._paint_marks, placement))
+        self._grid = placement.grid
+        self._room = box.adjusted(-OVERHANG, -OVERHANG, OVERHANG, OVERHANG).toAlignedRect()
         beside = (
             QRectF(box.left(), box.bottom(), box.width(), self.theme.px(22)),
             QRectF(0, box.top(), box.left(), box.height()),
@@ -184,23 +187,30 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                 _forget_pixels(axis)
         self.viewport().update()
 
-    def _paint_marks(self, placement: Placement, painter: QPainter) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            self.paint_chart(painter)
+            painter.setClipRect(self._room)
+            self.paint_focus(painter)
+
+    def paint_chart(self, painter: QPainter) -> None:
         marks = self.chart.marks if self.chart else ()
 
         def paint(onto: QPainter, some: Sequence[m.Mark]) -> None:
-            marker = MarkPainter(onto, placement.frame, self.theme, self.exact)
+            marker = MarkPainter(onto, self.frame, self.theme, self.exact)
             for mark in some:
                 marker.paint(mark)
 
         def paint_back(onto: QPainter, count: int) -> None:
+            whole = QRectF(self.rect())
+            onto.fillRect(whole, self.theme.colour("page"))
+            self.scene().render(onto, whole, whole)
+            onto.setClipRect(self._room)
             onto.setPen(strokes.pen(self.theme.colour("grid"), 1))
-            strokes.draw_lines(onto, placement.grid)
+            strokes.draw_lines(onto, self._grid)
             paint(onto, marks[:count])
 
-        painted = self._backdrop.paint(painter, self._marks.rect.toAlignedRect(), paint_back)
-        paint(painter, marks[painted:])
-        painter.setClipRect(self._marks.rect)
-        self.paint_focus(painter)
+        paint(painter, marks[self._backdrop.paint(painter, self.size(), paint_back) :])
 
     def paint_focus(self, painter: QPainter) -> None:
         """For a subclass that takes input."""
