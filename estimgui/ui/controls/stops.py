@@ -5,15 +5,22 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
+
 from estimgui.session.fields import Scale
+from estimgui.stats.arrays import Floats
 from estimgui.ui.plot.ranges import round_step
 
 STOPS = 240
 
 
-def _roundest(value: float, tolerance: float) -> float:
-    shortened = (float(f"{value:.{digits}g}") for digits in range(1, 18))
-    return next(short for short in shortened if abs(short - value) <= tolerance)
+def _roundest(values: Floats, share: float) -> list[float]:
+    """Each positive value with the fewest digits that leave it within `share` of itself."""
+    mantissas = values / 10 ** np.floor(np.log10(values)) * 10.0 ** np.arange(16)[:, None]
+    fits = np.abs(np.rint(mantissas) - mantissas) <= mantissas * share
+    fits[-1] = True
+    pairs = zip(values.tolist(), fits.argmax(axis=0).tolist(), strict=True)
+    return [float(f"{value:.{decimals}e}") for value, decimals in pairs]
 
 
 @lru_cache(maxsize=64)
@@ -24,12 +31,13 @@ def slider_stops(scale: Scale, whole: bool) -> tuple[float, ...]:
         return (low,)
     if scale.log and low > 0:
         step = (math.log(high) - math.log(low)) / STOPS
-        even = (math.exp(math.log(low) + step * index) for index in range(1, STOPS))
-        values = [_roundest(value, value * step / 2) for value in even] + [0.0] * (least == 0)
+        even = np.exp(math.log(low) + step * np.arange(1, STOPS))
+        values = _roundest(even, step / 2) + [0.0] * (least == 0)
     else:
         step = max(round_step((high - low) / STOPS), whole)
         steps = range(math.ceil(low / step), math.floor(high / step) + 1)
-        values = [min(high, max(low, _roundest(index * step, step * 1e-6))) for index in steps]
+        decimals = -math.floor(math.log10(step))
+        values = [min(high, max(low, round(index * step, decimals))) for index in steps]
     # Ends that come from data give way to the round numbers just inside them.
     ends = [end for end in (low, high) if end == float(f"{end:.4g}") or end in scale.bounds]
     return tuple(sorted({float(round(v)) if whole else v for v in (*values, *ends)})) or (low,)
