@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from estimgui.stats.arrays import Floats
-from estimgui.stats.bootstrap_intervals import Evidence, Pivots
+from estimgui.stats.bootstrap_evidence import NO_PIVOTS, Evidence, Pivots
 from estimgui.stats.replicates import Replicates
 from estimgui.stats.resampling import Bootstrap
 
@@ -57,7 +57,7 @@ class Run:
             return last[1]
         part = 1.0 if not studentize else 0.5 if bootstrap.statistic.is_average else 0.02
         values = self.values(resamples, lambda share, ready: watch(part * share, ready))
-        replicates, pivots = Replicates(values, bootstrap.estimate), None
+        replicates, pivots = Replicates(values, bootstrap.estimate), NO_PIVOTS
         if studentize:
             errors = self._errors.first(
                 resamples, lambda done: watch(part + (1 - part) * done / resamples, resamples)

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from estimgui.stats.bootstrap_intervals import METHODS, Evidence, NoInterval
+from estimgui.stats.bootstrap_evidence import Evidence, NoInterval, Study
+from estimgui.stats.bootstrap_intervals import METHODS
 from estimgui.stats.bootstrap_run import Run
 from estimgui.stats.replicates import Replicates
 from estimgui.stats.resampling import Bootstrap
@@ -80,3 +81,28 @@ def test_ties_survive_rounding():
 def test_an_interval_that_does_not_exist_says_why(name, values, method, reason):
     with pytest.raises(NoInterval, match=reason):
         METHODS[method].interval(evidence_of(name, [np.array(values, dtype=float)]), 0.95)
+
+
+@pytest.mark.parametrize("level", [0.5, 0.95, 0.9999])
+@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+def test_a_study_gives_each_bootstrap_its_own_interval_or_none(method, level):
+    each = [
+        evidence_of("mean", [X]),
+        evidence_of("mean", [HOURS], resamples=1),
+        evidence_of("mean", [np.full(6, 0.1)]),
+        evidence_of("proportion", [np.array([0, 0, 0, 0, 1.0])]),
+        evidence_of("correlation", [X[:3], Y[:3]]),
+        evidence_of("maximum", [X]),
+        evidence_of("mean", [np.append(np.zeros(50), 1e6)]),
+        evidence_of("mean", [HOURS], resamples=41),
+    ]
+
+    def alone(evidence):
+        try:
+            return method.interval(evidence, level)
+        except NoInterval:
+            return np.nan, np.nan
+
+    expected = np.array([alone(evidence) for evidence in each])
+    assert np.isnan(expected).any()
+    np.testing.assert_array_equal(method.intervals(Study(each), level), expected)

@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from estimgui.messages import InputError, Notice, count
 from estimgui.panels.bootstrap.data import Known, known, run_key, short_run
-from estimgui.panels.bootstrap.findings import ends_of, methods_for, side_missed
+from estimgui.panels.bootstrap.findings import methods_for, side_missed
 from estimgui.panels.bootstrap.settings import (
     PopulationSettings,
     level_setting,
@@ -22,7 +23,8 @@ from estimgui.session.memo import Memo
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
 from estimgui.stats.arrays import Floats
-from estimgui.stats.bootstrap_intervals import METHODS, Evidence
+from estimgui.stats.bootstrap_evidence import Evidence, Study
+from estimgui.stats.bootstrap_intervals import METHODS
 from estimgui.stats.picks import block_rows
 from estimgui.stats.progress import report
 
@@ -72,14 +74,14 @@ class Tally:
     sides: Floats
     """−1 for an interval below the truth, 0 for a hit, 1 for one above."""
 
-    @property
+    @cached_property
     def defined(self) -> int:
         return int(np.isfinite(self.sides).sum())
 
     def share(self, side: int) -> float:
         return int((self.sides == side).sum()) / self.defined if self.defined else math.nan
 
-    @property
+    @cached_property
     def adjusted(self) -> float:
         """The coverage with two hits and two misses added, as Agresti and Coull advise."""
         return (self.share(0) * self.defined + 2) / (self.defined + 4)
@@ -89,7 +91,7 @@ class Tally:
         """The coverage's Monte Carlo SD."""
         return math.sqrt(self.adjusted * (1 - self.adjusted) / (self.defined + 4))
 
-    @property
+    @cached_property
     def median_width(self) -> float:
         widths = (self.ends[:, 1] - self.ends[:, 0])[np.isfinite(self.sides)]
         return float(np.median(widths)) if len(widths) else math.nan
@@ -102,22 +104,23 @@ class CoverageResult(Result):
     tallies: dict[str, Tally]
 
 
-_studies: Memo[dict[int, Evidence]] = Memo(1)
-_tallies: Memo[dict[str, Tally]] = Memo(1)
+_bootstraps: Memo[dict[int, Evidence]] = Memo(1)
+_studies: Memo[Study] = Memo(1)
 
 
-def _tally(settings: CoverageSettings, study: list[Evidence], truth: float) -> dict[str, Tally]:
-    found = {}
-    for method in methods_for(settings.studentize):
-        ends = np.array([ends_of(evidence, method, settings.level) for evidence in study])
-        sides = side_missed(ends[:, 0], ends[:, 1], truth)
-        found[method] = Tally(ends, np.where(np.isnan(ends[:, 0]), np.nan, sides))
-    return found
+def _tally(ends: Floats, truth: float) -> Tally:
+    sides = side_missed(ends[:, 0], ends[:, 1], truth)
+    return Tally(ends, np.where(np.isnan(ends[:, 0]), np.nan, sides))
 
 
 def _result(
-    source: Known, truth: float, study: list[Evidence], tallies: dict[str, Tally]
+    settings: CoverageSettings, source: Known, truth: float, study: Study
 ) -> CoverageResult:
+    samples = len(study.estimate)
+    tallies = {
+        method: _tally(METHODS[method].intervals(study, settings.level), truth)
+        for method in methods_for(settings.studentize)
+    }
     quantities: dict[str, object] = {"truth": truth}
     lacking = []
     for method, tally in tallies.items():
@@ -127,13 +130,13 @@ def _result(
             f"{method}_too_low": tally.share(-1),
             f"{method}_too_high": tally.share(1),
             f"{method}_median_width": tally.median_width,
-            f"{method}_undefined": len(study) - tally.defined,
+            f"{method}_undefined": samples - tally.defined,
         }
-        if tally.defined < len(study):
-            lacking.append(f"{len(study) - tally.defined:,} for {METHODS[method].label}")
+        if tally.defined < samples:
+            lacking.append(f"{samples - tally.defined:,} for {METHODS[method].label}")
     notices = list(source.notices)
     if lacking:
-        text = f"Of {count(len(study), 'sample')}, those with no interval are left out: "
+        text = f"Of {count(samples, 'sample')}, those with no interval are left out: "
         notices.append(Notice("no_interval", f"{text}{', '.join(lacking)}."))
     return CoverageResult(source, truth, tallies, quantities=quantities, notices=notices)
 
@@ -149,11 +152,10 @@ def compute(settings: CoverageSettings, sample: Sample) -> CoverageResult:
             f"{MOST_KEPT:,} in all; lower one of the two."
         )
     key = source, run_key(settings), n, settings.missed, settings.resamples, settings.studentize
-    done = _studies.get(key, dict)
+    done = _bootstraps.get(key, dict)
 
     def so_far() -> CoverageResult:
-        study = [done[index] for index in range(len(done))]
-        return _result(source, truth, study, _tally(settings, study, truth))
+        return _result(settings, source, truth, Study(list(done.values())))
 
     def watch(share: float, _: int) -> None:
         report((len(done) + share) / samples, so_far if done else None)
@@ -164,9 +166,8 @@ def compute(settings: CoverageSettings, sample: Sample) -> CoverageResult:
         for index, *columns in zip(batch, *drawn, strict=True):
             run = short_run(settings, columns, index, _USUAL_RESAMPLES)
             done[index] = run.evidence(settings.resamples, settings.studentize, watch)
-    study = [done[index] for index in range(samples)]
-    tallies = _tallies.get((key, samples, settings.level), lambda: _tally(settings, study, truth))
-    return _result(source, truth, study, tallies)
+    study = _studies.get((key, samples), lambda: Study([done[i] for i in range(samples)]))
+    return _result(settings, source, truth, study)
 
 
 def _study(id: str, label: str, **changes: object) -> Preset:

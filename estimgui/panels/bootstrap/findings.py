@@ -11,7 +11,8 @@ from estimgui.panels.bootstrap.data import Observed, run_of
 from estimgui.panels.bootstrap.settings import BootstrapSettings
 from estimgui.session.model import Result
 from estimgui.stats.arrays import Floats
-from estimgui.stats.bootstrap_intervals import METHODS, Ends, Evidence, NoInterval, bca_shares
+from estimgui.stats.bootstrap_evidence import NO_PIVOTS, Evidence, NoInterval
+from estimgui.stats.bootstrap_intervals import METHODS, Ends, bca_shares
 from estimgui.stats.bootstrap_run import Run
 from estimgui.stats.progress import report
 from estimgui.stats.replicates import Replicates
@@ -145,13 +146,6 @@ def methods_for(studentize: bool) -> list[str]:
     return [key for key, method in METHODS.items() if studentize or not method.needs_pivots]
 
 
-def ends_of(evidence: Evidence, method: str, level: float) -> Ends:
-    try:
-        return METHODS[method].interval(evidence, level)
-    except NoInterval:
-        return math.nan, math.nan
-
-
 def _interval_of(evidence: Evidence, method: str, level: float) -> Interval | str:
     try:
         ends = METHODS[method].interval(evidence, level)
@@ -180,7 +174,7 @@ def find(
         )
 
     def result(resamples: int, evidence: Evidence) -> Result:
-        methods = methods_for(evidence.pivots is not None)
+        methods = methods_for(evidence.pivots is not NO_PIVOTS)
         intervals = {method: _interval_of(evidence, method, settings.level) for method in methods}
         return finish(Findings(settings, data, run, run.values(resamples), evidence, intervals))
 

@@ -14,7 +14,7 @@ from estimgui.panels.bootstrap.data import (
     short_run,
     shown_sample,
 )
-from estimgui.panels.bootstrap.findings import Findings, ends_of, find
+from estimgui.panels.bootstrap.findings import Findings, find
 from estimgui.panels.bootstrap.resample_model import BootstrapResult
 from estimgui.panels.bootstrap.settings import PopulationSettings, resamples_setting, size_setting
 from estimgui.panels.bootstrap.truth_model import no_truth
@@ -22,7 +22,8 @@ from estimgui.session.memo import Memo
 from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
 from estimgui.stats.arrays import Floats
-from estimgui.stats.bootstrap_intervals import Evidence
+from estimgui.stats.bootstrap_evidence import Evidence, NoInterval
+from estimgui.stats.bootstrap_intervals import METHODS, Ends
 from estimgui.stats.progress import report
 from estimgui.stats.replicates import Replicates
 
@@ -36,6 +37,13 @@ class MoreSettings(PopulationSettings):
     resamples = resamples_setting(2000, (40, 20_000))
 
 
+def _percentile(replicates: Replicates, level: float) -> Ends:
+    try:
+        return METHODS["percentile"].interval(Evidence(replicates, math.nan), level)
+    except NoInterval:
+        return math.nan, math.nan
+
+
 @dataclass(frozen=True)
 class Path:
     sizes: Floats
@@ -44,7 +52,7 @@ class Path:
 
     @classmethod
     def of(cls, sizes: list[int], steps: list[Replicates], level: float) -> "Path":
-        ends = [ends_of(Evidence(step, math.nan), "percentile", level) for step in steps]
+        ends = [_percentile(step, level) for step in steps]
         estimates = [step.estimate for step in steps]
         return cls(np.array(sizes, dtype=float), np.array(estimates), np.array(ends))
 
