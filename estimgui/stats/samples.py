@@ -7,6 +7,7 @@ the jackknife, in linear time.
 import math
 from abc import ABC, abstractmethod
 from functools import cached_property
+from itertools import product
 from typing import Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from estimgui.stats.arrays import Bools, Floats
 from estimgui.stats.picks import Picks
 
 _CACHED_CELLS = 40_000  # so many picks and their values stay in the processor's cache
+_CACHED_WIDTH = 10_000  # longer samples are summed in parts, which BLAS keeps on one thread
 
 
 class Variable:
@@ -103,25 +105,26 @@ class Picked(Samples):
 
     def _sums(self, other: "Picked", count: int) -> list[Floats]:
         """The first `count` of Σx, Σx², Σy, Σy² and Σxy, of the shifted values."""
-        picks, partners, ones = self.picks, other.picks, np.ones(self.size)
-        step = min(len(picks), max(1, _CACHED_CELLS // self.size))
-        shape = step, self.size
-        positions, x, y = np.empty(shape, np.intp), np.empty(shape), np.empty(shape)
-        sums = np.empty((count, len(picks)))
-        for start in range(0, len(picks), step):
-            rows = slice(start, start + step)
-            if (left := len(picks) - start) < step:
-                positions, x, y = positions[:left], x[:left], y[:left]
-            positions[:] = picks[rows]
+        picks, partners = self.picks, other.picks
+        width = min(self.size, _CACHED_WIDTH)
+        step = min(len(picks), _CACHED_CELLS // width)
+        ones, sums = np.ones(width), np.zeros((count, len(picks)))
+        buffers = np.empty((step, width), np.intp), *np.empty((2, step, width))
+        for start, left in product(range(0, len(picks), step), range(0, self.size, width)):
+            rows, columns = slice(start, start + step), slice(left, left + width)
+            tile = picks[rows, columns]
+            positions, x, y = (each[: len(tile), : tile.shape[1]] for each in buffers)
+            unit = ones[: tile.shape[1]]
+            positions[:] = tile
             self.variable.shifted.take(positions, out=x, mode="wrap")  # no bounds check
-            sums[0, rows] = x @ ones
+            sums[0, rows] += x @ unit
             if count > 1:
-                sums[1, rows] = np.vecdot(x, x)
+                sums[1, rows] += np.vecdot(x, x)
             if count > 2:
                 if partners is not picks:
-                    positions[:] = partners[rows]
+                    positions[:] = partners[rows, columns]
                 other.variable.shifted.take(positions, out=y, mode="wrap")
-                sums[2:, rows] = y @ ones, np.vecdot(y, y), np.vecdot(x, y)
+                sums[2:, rows] += y @ unit, np.vecdot(y, y), np.vecdot(x, y)
         return list(sums)
 
     def mean(self) -> Floats:

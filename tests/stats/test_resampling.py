@@ -58,6 +58,15 @@ def test_replicates_match_a_plain_loop(name, n):
     assert run(bootstrap, 12_000)[chosen] == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("separately", [False, True])
+@pytest.mark.parametrize("name", ["mean", "sd", "trimmed_mean", "correlation", "slope"])
+def test_a_long_sample_summed_in_parts_matches_a_plain_loop(name, separately):
+    columns = columns_for(name, 25_001)
+    bootstrap = boot(name, *columns, separately=separately)
+    expected = [PLAIN[name](*resample(bootstrap, columns, i)) for i in range(11)]
+    assert run(bootstrap, 11) == pytest.approx(expected)
+
+
 @pytest.mark.parametrize("n", [5, 6, 31])
 @pytest.mark.parametrize("name", STATISTICS)
 def test_jackknife_matches_a_plain_loop(name, n):
