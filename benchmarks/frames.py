@@ -1,6 +1,6 @@
 """From input to painted frame, for every slider and drag handle, against matplotlib.
 
-python -m benchmarks.frames [PANEL ...] [--size default|lecture|largest|table] [--cpu] [--each]
+python -m benchmarks.frames [PANEL ...] [--size SIZE] [--cpu] [--each]
 """
 
 import argparse
@@ -24,7 +24,14 @@ from tests.driver import MOVE, PRESS, RELEASE, Driver, mouse, wait_until
 FRAMES = 16
 TABLE_ROWS = 100_000
 LECTURE = {"source": "simulated", "n": 200, "resamples": 2000}
-SIZES = {"default": None, "lecture": ["bootstrap", "biasvariance"], "largest": None, "table": None}
+SIZES = {
+    "default": None,
+    "presets": None,
+    "lecture": ["bootstrap", "biasvariance"],
+    "largest": None,
+    "table": None,
+}
+"""The panels that each is run on; None is all."""
 
 
 @dataclass
@@ -133,9 +140,10 @@ def drags(user):
 
 
 def starting_points(session, size):
-    """Each view at its defaults; at default size also the presets that bring new controls."""
+    """Each view at its defaults; at the default size also the presets that bring new controls."""
     for view in REGISTRY.model(session.panel).views:
-        for preset in view.presets if size == "default" else view.presets[:1]:
+        presets = {"default": view.presets, "presets": view.presets[1:]}
+        for preset in presets.get(size, view.presets[:1]):
             start = session.with_preset(preset.id)
             settings = start.settings
             if size == "table":
@@ -149,13 +157,13 @@ def starting_points(session, size):
                 if size == "largest" and isinstance(setting, Integer):
                     top = setting.scales(settings)[0].span[1]
                     settings = settings.changed({key: top}, fit=True)
-            yield start.with_settings(settings)
+            yield preset.id if size == "presets" else view.id, start.with_settings(settings)
 
 
 def time_panel(user, panel, size, clock):
     session = user.store.session.at(panel)
-    seen = set()
-    for start in starting_points(session, size):
+    seen, after = set(), matplotlib_frame(clock, 2)
+    for place, start in starting_points(session, size):
         user.store.go(start)
         user.settle()
         for pill in user.visible(QAbstractButton):
@@ -163,16 +171,17 @@ def time_panel(user, panel, size, clock):
                 pill.click()
         wait_until(lambda: user.window.page.guide.is_complete)
         QApplication.processEvents()
-        found = [(f"{panel}/{start.view.id}/{name}", *rest) for name, *rest in drags(user)]
+        found = [(f"{panel}/{place}/{name}", *rest) for name, *rest in drags(user)]
         for name, is_slider, widget, path in [each for each in found if each[0] not in seen]:
             seen.add(name)
             user.store.go(start)
             user.settle()
-            before = matplotlib_frame(clock, 2)
-            if timing := time_drag(
-                user, widget, path, clock, 0.1 if size in ("largest", "table") else 5
-            ):
-                yield Timing(name, is_slider, *timing, (before + matplotlib_frame(clock, 2)) / 2)
+            patience = 0.1 if size in ("largest", "table") else 5
+            timing = time_drag(user, widget, path, clock, patience)
+            user.window.page.cancel()  # Work left running would slow matplotlib.
+            before, after = after, matplotlib_frame(clock, 2)
+            if timing:
+                yield Timing(name, is_slider, *timing, (before + after) / 2)
 
 
 def measure(panels, size, clock=time.perf_counter):
@@ -195,7 +204,7 @@ def measure(panels, size, clock=time.perf_counter):
 def summary(timings, size, each=False):
     baseline = statistics.median(t.baseline for t in timings)
     print(f"{size} size, with matplotlib at {baseline * 1e3:.0f} ms a frame")
-    if size in ("default", "lecture"):
+    if size not in ("largest", "table"):
         ranked = sorted(timings, key=lambda t: t.baseline / t.frame)
         for kind, is_slider in (("sliders", True), ("drags", False)):
             ratios = [t.baseline / t.frame for t in timings if t.is_slider == is_slider] or [0]
