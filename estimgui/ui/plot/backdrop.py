@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPixmap
 
 from estimgui.ui.plot import marks as m
@@ -34,6 +34,7 @@ class Backdrop:
         if self._pixels is None or self._pixels.devicePixelRatio() != ratio:
             self._pixels, self._count = QPixmap(size * ratio), self._steady
             self._pixels.setDevicePixelRatio(ratio)
+            self._pixels.fill(Qt.GlobalColor.transparent)
             with QPainter(self._pixels) as keeping:
                 draw(keeping, self._count)
         painter.drawPixmap(0, 0, self._pixels)
