@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QWidget
 
@@ -58,7 +58,7 @@ class _Painted(QGraphicsItem):
 class _Axis(pg.AxisItem):  # type: ignore[misc]
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.setClipRect(self.boundingRect().adjusted(-2, -2, 2, 2))
-        # The item is cached as pixels, so pyqtgraph's own recording of it would be wasted.
+        # The axis is kept as pixels, so pyqtgraph's own recording of it would be wasted.
         if specs := self.generateDrawSpecs(painter):
             self.drawPicture(painter, *specs)
 
@@ -100,11 +100,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             axis.setPen(strokes.pen(theme.colour("muted"), 1))
             axis.setTextPen(theme.colour("quiet"))
             axis.setStyle(tickFont=theme.font(TICK_TEXT), tickLength=3, hideOverlappingLabels=40)
-        for item in (self._title, self._legend, *self._labels, *self._axes):
+        self._texts: list[QGraphicsItem] = [self._title, self._legend, *self._labels, *self._axes]
+        for item in self._texts:
             self.addItem(item)
-            # Text is the slow part of a frame and seldom changes, so it is kept as pixels.
-            if not exact:
-                item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         # The scene would ask for a repaint one event later than the rest of the window.
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
 
@@ -188,7 +186,17 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        # Text is the slow part of a frame and seldom changes, so it is kept as pixels. At a scale
+        # such as 150% Qt would put those between the screen's pixels, which slants them.
+        ratio, modes = self.devicePixelRatioF(), QGraphicsItem.CacheMode
+        mode = (
+            modes.DeviceCoordinateCache if ratio.is_integer() and not self.exact else modes.NoCache
+        )
+        for item in self._texts if mode != self._title.cacheMode() else ():
+            item.setCacheMode(mode)
         with QPainter(self.viewport()) as painter:
+            corner = painter.deviceTransform().map(QPointF())
+            painter.translate((QPointF(corner.toPoint()) - corner) / ratio)
             self.paint_chart(painter)
             painter.setClipRect(self._room)
             self.paint_focus(painter)
