@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from estimgui.stats.arrays import Floats
 
 Curve = Callable[[Floats], Floats]
+_ZOOM = np.linspace(0, 1, 9)
 
 
 def find_roots(f: Curve, start: ArrayLike, end: ArrayLike, tolerance: float = 1e-12) -> Floats:
@@ -49,7 +50,7 @@ def find_peaks(f: Curve, grid: Floats, zooms: int = 4) -> Floats:
         best = f(grid).argmax(axis=1)
         low = grid[rows, np.maximum(best - 1, 0)]
         high = grid[rows, np.minimum(best + 1, grid.shape[1] - 1)]
-        grid = low[:, None] + (high - low)[:, None] * np.linspace(0, 1, 9)
+        grid = low[:, None] + (high - low)[:, None] * _ZOOM
     heights = f(grid)
     best = np.clip(heights.argmax(axis=1), 1, 7)
     left, middle, right = (heights[rows, best + step] for step in (-1, 0, 1))

@@ -27,10 +27,10 @@ def _to_disc(z: Floats | Complexes) -> Complexes:
 
 def _climb(samples: Floats, location: Floats, scale: Floats) -> None:
     """Damped Newton steps on the disc, in place, each row until it has settled."""
-    moving = np.arange(len(samples))
+    moving, n = np.arange(len(samples)), samples.shape[1]
     for _ in range(500):
         e = _to_disc((samples[moving] - location[moving, None]) / scale[moving, None])
-        first, second = e.mean(axis=1), (e * e).mean(axis=1)
+        first, second = e.sum(axis=1) / n, (e * e).sum(axis=1) / n
         damping = 1 + 1.5 * np.abs(first) + 1e-14
         step = (damping * first + second * first.conj()) / (damping**2 - np.abs(second) ** 2)
         moved = 1j * (1 + step) / (1 - step)
@@ -76,18 +76,23 @@ class Cauchy(LocationScale):
                 powers *= e
                 series[-1 - k] = 2 * powers.sum() / k
 
+        def summed(location: Floats, scale: Floats) -> Floats:
+            location, scale = location.reshape(-1, 1), scale.reshape(-1, 1)
+            heights, rows = np.empty(len(scale)), 1 + 65_536 // n
+            for start in range(0, len(scale), rows):
+                part = slice(start, start + rows)
+                heights[part] = self.log_density(x, (location[part], scale[part])).sum(axis=1)
+            return heights
+
         def height(theta: Thetas) -> Floats:
             location, scale = np.broadcast_arrays(*theta)
+            if not radius:
+                return summed(location, scale).reshape(scale.shape)
             a = _to_disc((location - centre + 1j * scale) / spread)
             near = np.abs(a) < radius
             heights = np.empty(a.shape)
-            if near.any():
-                rise = np.polyval(series, a[near]).real + n * np.log1p(-(np.abs(a[near]) ** 2))
-                heights[near] = top + rise
-            far = np.column_stack([location[~near], scale[~near]])
-            parts = np.array_split(far, 1 + len(far) * n // 65_536)
-            sums = [self.log_density(x, (p[:, :1], p[:, 1:])).sum(axis=1) for p in parts]
-            heights[~near] = np.concatenate(sums)
+            rise = np.polyval(series, a[near]).real + n * np.log1p(-(np.abs(a[near]) ** 2))
+            heights[near], heights[~near] = top + rise, summed(location[~near], scale[~near])
             return heights
 
         def partner(index: int, values: Floats) -> Floats:
