@@ -119,7 +119,8 @@ class Body:
         if names >= width or not any(tidy(cell) for row in full for cell in row[names:]):
             return
         labels = [tidy(row[0]) for row in full]
-        counted = labels == [str(n + 1) for n in range(len(full))] and self._separator != ","
+        first = 0 if self._separator == " " and labels[0] == "0" else 1  # pandas counts from 0.
+        counted = labels == [str(n + first) for n in range(len(full))] and self._separator != ","
         distinct = len(set(labels)) == len(labels) and all(map(is_word, labels))
         split_numbers = self._separator == "," and all(
             tidy(cell).isdigit() for row in full for cell in row[-1:]
@@ -129,7 +130,7 @@ class Body:
             self._given.insert(0, "")
             text = "The header is one name short, so the first column was taken as row names."
             self._notices.append(Notice("row_names", text))
-        elif self._separator != "\t" and is_number(full[0][-1]):
+        elif self._separator != "\t" and any(map(is_number, full[0][names - 1 :])):
             raise ChoiceError(
                 f"The header has {count(names, 'name')} but the rows have {width} cells",
                 "name every column, quote cells that hold the separator, or give --separator",

@@ -19,12 +19,18 @@ _GAPS = frozenset(
 _GAPS_AMONG_NUMBERS = re.compile(r"[-–—−.…*?:_#/]+|none|nil|missing|n\.?[ad]\.?|-nan|k\.a\.")
 _SHEET_ERROR = re.compile(r"#[a-z/0]+[!?]")
 
-CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₪₺₫₱฿¢]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|kr\.?|zł|Kč|Rs\.?)"
+CURRENCY = (
+    r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₪₺₫₱฿¢]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|kr\.?|S?Fr\.?|zł|Kč|Rs\.?)"
+)
 _PLAIN = re.compile(r"-?[0-9]{1,30}([.,][0-9]+)?")
+_FOOTNOTE = r"\[(?:note )?\w{1,3}\]"
+UNIT = r"(?:[cmkµn]?m|[mkµ]?g|m?s|m?l|min|lbs?|°[CF]?)"
+_NOUGHT = re.compile(rf"{CURRENCY}\s*-|-\s*{CURRENCY}")
 _DRESSED = re.compile(
     rf"([-+]?)\s*(?:{CURRENCY}\s*)?([-+(]?)\s*"
     r"([\d.,](?:[\d.,' ]*[\d.,])?)([eE][-+]?\d+)?"
-    rf"\s*(?:%|{CURRENCY})?\s*([-)]?)"
+    r"(?:(?<=[.,])--?|/-)?"  # Prices such as 12.- and 12/- are whole, not negative.
+    rf"\s*(?:%|{CURRENCY})?\s*([-)]?)(?:{_FOOTNOTE})*"
 )
 _LOOKALIKES = str.maketrans("−–‒‐’", "----'")
 _INVISIBLE = " \t\r\n\xa0\u202f\u2009\u3000\u200b\u200e\u200f\ufeff\x1a"
@@ -56,7 +62,7 @@ def to_number(text: str, mark: str) -> float | None:
     bracketed = text.startswith("(")
     match = _DRESSED.fullmatch(text[bracketed:])
     if not match:
-        return None
+        return 0.0 if _NOUGHT.fullmatch(text) else None  # Excel's accounting format
     before, after, digits, exponent, last = match.groups("")
     signs = "(" * bracketed + before + after + last  # accountants write −5 as (5) or as 5-
     if signs not in ("", "+", "-", "()") or not _DIGITS[mark].fullmatch(digits):

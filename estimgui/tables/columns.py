@@ -7,6 +7,7 @@ call of a string method then works on a whole column.
 import math
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import compress, islice
 from unicodedata import normalize
 
@@ -17,6 +18,7 @@ from estimgui.messages import Notice, count
 from estimgui.tables.cells import (
     CURRENCY,
     OTHER,
+    UNIT,
     Raw,
     is_gap,
     is_number,
@@ -29,9 +31,10 @@ from estimgui.tables.table import Column, Texts
 
 Floats = NDArray[np.float64]
 _SWAP_MARKS = str.maketrans(".,", ",.")
-_SHAPE = str.maketrans("23456789", "11111111")
-_SIGN = re.compile(rf"%|{CURRENCY}")
-_MEASURE = re.compile(r"(.*\d)(?: ([^\d\s.,]{1,8})|([cmkµn]?m|[mkµ]?g|m?s|m?l|min|lbs?|°[CF]?))")
+_SHAPE = bytes.maketrans(b"23456789", b"11111111")
+_POINT = bytes.maketrans(b",", b".")
+_SIGN = re.compile(rf"%|{CURRENCY}|\[")
+_MEASURE = re.compile(rf"(.*\d)(?: ([^\d\s.,]{{1,8}})|({UNIT}))")
 _LISTED = 10
 _SAMPLED = 60
 
@@ -87,15 +90,18 @@ def convert(
 ) -> tuple[Column, list[Notice]]:
     """`kind` forces "number" or "text"; `lines` holds each cell's row in the file."""
     values = raw.numbers()
+    dressed = ""
     if kind == "text":
         cells = raw.text.split("\0")
         for row in np.flatnonzero(np.isfinite(values)).tolist():
             cells[row] = tidy(float(values[row]))
         values[:] = np.nan
     else:
-        values = np.where(np.isfinite(values), values, _plain_numbers(raw, mark))
+        dressed = raw.text if _is_dressed(raw, mark) else ""
+        found = _dressed_numbers(dressed, mark) if dressed else _plain_numbers(raw, mark)
+        values = np.where(np.isfinite(values), values, found)
         if np.isfinite(values).all():
-            return Column(name, values, {}), []
+            return Column(name, values, {}), list(_undressed(name, dressed, mark))
         cells = raw.text.split("\0")
 
     # Whatever is left is looked at once for each distinct cell.
@@ -106,10 +112,10 @@ def convert(
         return Column(name, values, _texts(odd, words, among_numbers=False)), []
     if kind == "number":
         words = [word.removeprefix("'") for word in words]
-    numbers = _dressed_numbers(words, mark)
+    numbers = _dressed_numbers("\0".join(words), mark)
     values[rows] = numbers[odd.codes[rows]]
     is_dressed = np.isfinite(numbers)
-    dressed = list(compress(words, is_dressed.tolist()))
+    dressed = dressed or "\0".join(compress(words, is_dressed.tolist()))
     words = np.where(is_dressed, "", np.array(words, dtype=object)).tolist()
 
     if kind == "number" or np.isfinite(values).any():
@@ -147,30 +153,35 @@ def _plain_numbers(raw: RawColumn, mark: str) -> Floats:
     return np.fromiter(values, float, raw.height)
 
 
-def _dressed_numbers(words: list[str], mark: str) -> Floats:
-    """to_number() of each word, or NaN. Words that differ only in their digits are parsed once."""
-    digits = re.compile(rf"[^0-9{mark}\0]+")
+def _is_dressed(raw: RawColumn, mark: str) -> bool:
+    """Whether float() would refuse many of the column's numbers, judging by the first."""
+    sample = raw.sample()
+    dressed = (cell for cell in sample if cell.strip(f"0123456789+-eE{mark}"))
+    return sum(to_number(cell, mark) is not None for cell in dressed) * 4 > len(sample)
 
-    def bare(text: str) -> str:
-        return digits.sub("", text).replace(",", ".")
 
-    def sign(shape: str) -> float:
+def _dressed_numbers(joined: str, mark: str) -> Floats:
+    """to_number() of each cell, or NaN. Cells that differ only in their digits are parsed once."""
+    dress = bytes(set(range(256)) - set(f"0123456789{mark}\0".encode()))
+
+    def sign(shape: bytes) -> float:
         """NaN for no number, and 0 for one that is more than its digits and a sign."""
-        number = to_number(shape, mark)
+        number = to_number(tidy(shape.decode()), mark)
         if number is None:
             return math.nan
-        return math.copysign(1, number) if abs(number) == to_number(bare(shape), ".") else 0
+        bare = to_number(shape.translate(_POINT, dress).decode(), ".")
+        return math.copysign(1, number) if abs(number) == bare else 0
 
-    joined = "\0".join(words)
-    shapes = joined.translate(_SHAPE).split("\0")
-    by_shape = {shape: sign(shape) for shape in set(shapes)}
-    signs = np.fromiter(map(by_shape.__getitem__, shapes), float, len(words))
+    data = joined.encode()  # Unlike text, bytes are translated quickly even if they hold a €.
+    shapes = data.translate(_SHAPE).split(b"\0")
+    signs = np.fromiter(map(cache(sign), shapes), float, len(shapes))
     numbers = signs.copy()
-    if (simple := np.flatnonzero(np.abs(signs) == 1)).size:
-        figures = bare(joined).split("\0")
-        numbers[simple] *= [float(figures[code]) for code in simple.tolist()]
-    for code in np.flatnonzero(signs == 0).tolist():
-        numbers[code] = to_number(words[code], mark)
+    is_simple = np.abs(signs) == 1
+    figures = compress(data.translate(_POINT, dress).split(b"\0"), is_simple.tolist())
+    numbers[is_simple] *= np.fromiter(map(float, figures), float)
+    if rows := np.flatnonzero(signs == 0).tolist():
+        cells = joined.split("\0")
+        numbers[rows] = [to_number(tidy(cells[row]), mark) for row in rows]
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
@@ -207,19 +218,21 @@ def _left_out(column: Column, lines: NDArray[np.int64]) -> Iterable[Notice]:
         )
 
 
-def _undressed(name: str, cells: list[str], mark: str) -> Iterable[Notice]:
+def _undressed(name: str, joined: str, mark: str) -> Iterable[Notice]:
     """One example of each liberty taken with a number."""
-    joined = "\0".join([*cells, ""])
 
     def first_with(pattern: str) -> list[str]:
-        match = re.search(pattern, joined)
-        return [cells[joined.count("\0", 0, match.start())]] if match else []
+        ends = (match.end() for match in re.finditer(pattern, joined))
+        cells = (tidy(joined[joined.rfind("\0", 0, end) + 1 : end]) for end in ends)
+        return list(islice((cell for cell in cells if to_number(cell, mark) is not None), 1))
 
-    signs = {sign: cell for cell in cells[1000::-1] for sign in _SIGN.findall(cell)}
+    first = tidy_all(joined.split("\0", 1000)[:1000])
+    found_signs = set(_SIGN.findall("\0".join(first)))
+    signs = {sign: first_with(rf"{re.escape(sign)}[^\0]*") for sign in sorted(found_signs)}
     examples = {
-        "signs_dropped": signs.values(),
-        "thousands": first_with(re.escape(OTHER[mark])),
-        "negatives": first_with(r"[-)]\0"),
+        "signs_dropped": list(dict.fromkeys(cell for cells in signs.values() for cell in cells)),
+        "thousands": first_with(rf"{re.escape(OTHER[mark])}[^\0]*"),
+        "negatives": first_with(r"[-)] *(?![^\0])"),
     }
     for id, found in examples.items():
         if readings := " and ".join(f"{c} as {to_number(c, mark):.15g}" for c in found):

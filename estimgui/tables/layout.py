@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from estimgui.tables.cells import Row, is_blank, is_number, is_word, tidy, to_number
+from estimgui.tables.cells import UNIT, Row, is_blank, is_number, is_word, tidy, to_number
 from estimgui.tables.rows import Layout, filled, first_text, is_prose, starts_note
 
 Rows = dict[int, Row]
@@ -127,7 +127,8 @@ def _header_of_words(rows: Rows, used: tuple[int, ...]) -> int | None:
     top = [tidy(cell).casefold() for cell in rows[first]]
     later = [[tidy(cell).casefold() for cell in row] for i, row in rows.items() if i > first]
     again = [any(row[c : c + 1] == [top[c]] for row in later) for c in used if c < len(top)]
-    return None if again and all(again) else first
+    is_measured = any(re.fullmatch(rf"-?[\d.,]+ ?{UNIT}", tidy(cell)) for cell in rows[first])
+    return None if (again and all(again)) or (is_measured and len(used) == 1) else first
 
 
 def _is_numeric_header(row: Row, below: list[Row], shape: Layout) -> bool:

@@ -15,6 +15,7 @@ from estimgui.tables.columns import RawColumn, convert
 from estimgui.tables.decimals import decimal_marks
 from estimgui.tables.layout import find_layout
 from estimgui.tables.options import DETECT, AmbiguousError, ChoiceError, ReadOptions
+from estimgui.tables.pasted import LIST
 from estimgui.tables.sources import MAX_BYTES, Source, open_source
 from estimgui.tables.table import Column, Table, check_size
 from estimgui.tables.typed import parse_list
@@ -82,10 +83,10 @@ def _read(source: Source, options: ReadOptions, name: str, checkpoint: Checkpoin
     filled = [row for row in head if not is_blank(row)]
     if not filled:
         raise InputError("There is nothing to read; choose a file or text that holds a table.")
-    notices: list[Notice] = []
+    notices = list(source.notices)
     if options.header_row is None and (cells := _as_list(filled, source.separator)):
         head = [[cell] for cell in cells]
-        notices.append(Notice("list", "This looks like one list, so it was read as one column."))
+        notices.append(LIST)
     else:
         check_size(0, max(len(row) - row.count("") for row in filled))
     if not 0 <= (options.header_row or 0) <= len(head):

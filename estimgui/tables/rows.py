@@ -1,18 +1,23 @@
 """Telling rows of data from the rows around them: comments, units, notes and totals."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass
 
-from estimgui.tables.cells import Row, is_gap, is_number, is_word, tidy
+from estimgui.tables.cells import Row, is_gap, is_number, is_word, tidy, to_number
 
 _NOTE = re.compile(
     r"(?i)#|\*+ ?\w|©|```|(data )?(sources?|notes?|quelle|fuente|footnotes?)\b\s*[:\d]"
 )
 _SUMMARY = re.compile(
     r"(?i)(grand )?(totals?|sum|summe|gesamt|mean|average|avg|median|sd|st\.? ?dev|std|"
-    r"standard deviation|variance|min|max|minimum|maximum|count):?"
+    r"standard deviation|variance|min|max|minimum|maximum|count|std\.? (deviation|dev\.?|error)|"
+    r"standard error|mittelwert|durchschnitt|standardabweichung|insgesamt|moyenne|somme|"
+    r"[ée]cart[- ]type|promedio|suma|totale|totaal|gemiddelde):?"
 )
+# Too like a label to trust, except in a column of numbers.
+_LOOSE_SUMMARY = re.compile(rf"(?i)({_SUMMARY.pattern[4:]}|n|s\.?[de]\.?|sem|range|mode)(\W.*)?")
 _UNIT = re.compile(r"[(\[].*[)\]]|[^\d\s]{1,5}")
 
 
@@ -75,6 +80,23 @@ def is_units(row: Row, layout: Layout) -> bool:
     return not layout.numbers(row) and (has_units or is_heading(row, layout))
 
 
+def _is_first_name(row: Row, above: list[Row], layout: Layout) -> bool:
+    """Max and Min are people if a number above them goes further."""
+    sign = {"Max": 1, "Min": -1}.get(first_text(row))
+    if sign is None or 0 in layout.numeric:
+        return False
+
+    def value(cells: Row, place: int) -> float:
+        text = tidy(cells[place]) if place < len(cells) else ""
+        number = to_number(text, "," if "," in text[-3:] else ".")
+        return math.nan if number is None else sign * number
+
+    labels = [first_text(other) for other in above]
+    return not any(map(_SUMMARY.fullmatch, labels)) and any(
+        value(other, c) > value(row, c) for other in above for c in layout.numeric
+    )
+
+
 def count_notes(tail: list[tuple[int, Row]], layout: Layout) -> int:
     """How many of the last rows, each given with its row number, are notes or totals."""
     labels = Counter(first_text(row).casefold() for _, row in tail)
@@ -88,8 +110,9 @@ def count_notes(tail: list[tuple[int, Row]], layout: Layout) -> int:
         label = first_text(row)
         if labels[label.casefold()] > 1 or not any(map(is_word, row)):
             return False
-        if _SUMMARY.fullmatch(label) and layout.numeric and index > 1:
-            return True
+        summary = _LOOSE_SUMMARY if 0 in layout.numeric and is_word(row[0]) else _SUMMARY
+        if summary.fullmatch(label) and layout.numeric and index > 1:
+            return not _is_first_name(row, [above for _, above in tail[:index]], layout)
         if layout.numbers(row):
             is_misplaced = 0 in layout.numeric and is_word(row[0])
             return is_prose(row) and not has_long_labels and (is_misplaced or starts_note(row))

@@ -7,11 +7,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from estimgui.tables.cells import is_number, is_word
+from estimgui.tables.cells import CURRENCY, UNIT, is_number, is_word
 from estimgui.tables.options import AmbiguousError
 
 _TOKEN = re.compile(r'"((?:[^"]|"")*)"(?!\S)|\'([^\']*)\'(?!\S)|([^ \t\n]+)')
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
+_MEASURE = re.compile(rf"([-−]?[\d.,]+) ?({UNIT})\s*")
+# Single letters are left out, since they are common names of columns.
+_UNIT_NAME = re.compile(rf"(?![a-z]$|min$){UNIT}|%|{CURRENCY}")
 
 
 def split(lines: Iterable[str], separator: str, width: int = 0) -> Iterator[list[str]]:
@@ -29,6 +32,7 @@ def detect(lines: list[str]) -> str:
     """The separator that leaves the most digits inside numbers, then the most even rows."""
     lines = [line for line in lines if line.strip()]
     lines = [line for line in lines if not re.match(r"#[# ]", line)] or lines
+    lines = _without_unit(lines)
     single, spaces = _Trial.of(lines, ""), _Trial.of(lines, " ")
     soft = spaces if _is_spaced(spaces, single) else single
     trials = [_Trial.of(lines, mark) for mark in "\t;|," if any(mark in line for line in lines)]
@@ -36,8 +40,12 @@ def detect(lines: list[str]) -> str:
     if not trials:
         return soft.separator
     best = max(trials, key=lambda trial: (trial.digits, trial.even))
+    if soft is spaces and best.is_even and len(spaces.rows[0]) == 1:
+        return best.separator  # Spaces stand inside cells such as 5 Jan 2020, and part no names.
     if spaces.digits > 2 * best.digits and spaces.even > best.even and soft is spaces:
         return " "  # The other mark only stands inside a few words.
+    if soft is spaces and spaces.digits >= best.digits and _is_inside_words(best, spaces):
+        return " "
     if best.separator == ",":
         return _comma_or_decimals(best, soft)
     if (
@@ -106,6 +114,21 @@ def _split_at_spaces(line: str, width: int) -> list[str]:
     return cells
 
 
+def _without_unit(lines: list[str]) -> list[str]:
+    """In a column of cells like 70,5 kg the space parts nothing."""
+    found = [_MEASURE.fullmatch(line) for line in lines]
+    units = [match[2] for match in found if match]
+    if len(set(units)) != 1 or len(units) < max(2, 0.8 * (len(lines) - 1)):
+        return lines
+    return [match[1] if match else line for match, line in zip(found, lines, strict=True)]
+
+
+def _is_inside_words(mark: _Trial, spaces: _Trial) -> bool:
+    """Whether spaces give even rows and the mark, which never stands beside one, does not."""
+    edges = {end for row in spaces.rows for cell in row for end in (cell[:1], cell[-1:])}
+    return spaces.is_even and not mark.is_even and mark.separator not in {*edges, "\t"}
+
+
 def _is_spaced(spaces: _Trial, single: _Trial) -> bool:
     """Spaces also stand inside cells: New York, 1 234, 5 %, 12 kg."""
     if spaces.width == 1:
@@ -124,19 +147,22 @@ def _is_spaced(spaces: _Trial, single: _Trial) -> bool:
 
 def _comma_or_decimals(commas: _Trial, soft: _Trial) -> str:
     """A line such as 1,5 is two cells or one number; the header and the other lines tell which."""
+    if commas.is_even and any("," in cell for row in commas.numbers for cell in row):
+        return ","  # The commas inside numbers are quoted.
     holding = [[cell for cell in row if re.search(r"\d,|,\s*[-\d]", cell)] for row in soft.rows]
     holding = [cells for cells in holding if cells]
     inside = [cells for cells in holding if all(map(is_number, cells))]
     if not inside or len(inside) < 0.7 * len(holding):
         is_better = commas.digits * 2 >= soft.digits or commas.is_even
         return "," if is_better else soft.separator
-    if soft.separator == " " and soft.digits >= commas.digits:
+    if soft.separator == " " and (soft.digits, soft.even) >= (commas.digits, commas.even):
         return " "
     body, header = commas.body, commas.header
     even = all(len(row) == commas.width for row in body)
     padded = any(row[0] == "-0" or re.match(r"0\d", row[-1]) for row in body)
     if header is not None and len(header) == commas.width:
         worded = soft.header is not None and ", " in " ".join(soft.header)
+        worded |= [bool(_UNIT_NAME.fullmatch(name.strip())) for name in header] == [False, True]
         if even and not worded and not padded:
             return ","
     elif header is not None or padded or not even:

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import cast
 
-from estimgui.messages import InputError
-from estimgui.tables import separators
+from estimgui.messages import InputError, Notice
+from estimgui.tables import pasted, separators
 from estimgui.tables.cells import Raw, Row, is_number
 from estimgui.tables.options import ChoiceError, ReadOptions
 from estimgui.tables.table import check_size
@@ -31,6 +31,7 @@ class Source:
     encoding: str | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
 
 def open_source(data: bytes, options: ReadOptions) -> Source:
@@ -69,7 +70,7 @@ def _open_text(data: bytes, encoding: str, separator: str | None) -> Source:
     # Counting line ends refuses a long file without reading it. Some room is left for titles.
     blank = data.count(b"\n\n") + data.count(b"\n\r\n")
     check_size(data.count(b"\n") - blank - 1000, 0)
-    lines = chain.from_iterable(_blocks_of_lines(data, encoding))
+    lines: Iterator[str] = chain.from_iterable(_blocks_of_lines(data, encoding))
     head = list(islice(lines, 300))
     if head:
         head[0] = head[0].lstrip("\ufeff")
@@ -77,15 +78,21 @@ def _open_text(data: bytes, encoding: str, separator: str | None) -> Source:
         raise _not_a_table()
     if head and (told := re.fullmatch(r'"?sep=(.)"?\s*', head[0])):  # Excel's own hint
         head[0], separator = "\n", told[1] if separator is None else separator
-    sample = _sample(head)
+    if len(head) < 300 and not separator and (found := pasted.as_list(head, separator == "")):
+        cells, notices = found
+        return Source(iter([[cell] for cell in cells]), "", encoding, notices=tuple(notices))
+    head, lines, notices = pasted.undecorate(head, lines)
+    sample, lines = _sample(head), chain(head, lines)
+    if separator in (None, " ") and (edges := pasted.frame_edges(sample)):
+        frame = cast(Iterator[Row], pasted.split_frame(lines, edges))
+        return Source(frame, " ", encoding, notices=tuple(notices))
     try:
         separator = separators.detect(sample) if separator is None else separator
         width = separators.usual_width(sample, separator)
     except csv.Error as error:
         raise _open_quote(1) from error
-    blocks = _blocks_of_rows(chain(head, lines), separator, width, quoted=b'"' in data)
-    rows = chain.from_iterable(blocks)
-    return Source(cast(Iterator[Row], rows), separator, encoding)
+    rows = chain.from_iterable(_blocks_of_rows(lines, separator, width, quoted=b'"' in data))
+    return Source(cast(Iterator[Row], rows), separator, encoding, notices=tuple(notices))
 
 
 def _sample(head: list[str]) -> list[str]:

@@ -58,6 +58,16 @@ SAME = {
     "markdown": "".join(f"| {line.replace(',', ' | ')} |\n" for line in CLEAN.splitlines()).replace(
         "| Ana", "|---|--:|--:|\n| Ana"
     ),
+    "markdown with short rules": "|name|mass|count|\n|-|:-:|-|\n"
+    + "".join(f"|{line.replace(',', '|')}|\n" for line in CLEAN.splitlines()[1:]),
+    "grid": "".join(f"+---+---+---+\n| {row.replace(',', ' | ')} |\n" for row in CLEAN.split()),
+    "tabs typed to line up": CLEAN.replace(",", "\t").replace("Bo", "Bo\t"),
+    "whole prices": SEMICOLONS.replace("1200", "1.200,-").replace(";7", ";7,– €"),
+    "whole francs": CLEAN.replace("1200", "Fr. 1’200.–").replace(",7", ",7.-"),
+    "whole rupees": CLEAN.replace("1200", "Rs. 1200/-"),
+    "footnotes": CLEAN.replace("1200", "1200[4]").replace("1.5", "1.5[a][note 2]"),
+    "german mean": SEMICOLONS + "Mittelwert;4,4;412\n",
+    "maximum": CLEAN + "Max,12.25,1200\n",
     "exponents": SEMICOLONS.replace("1200", "1,2E+03").replace("1,5", "+15e-1"),
 }
 
@@ -164,6 +174,18 @@ SHAPES = [
     ("x\n1\n2\n3\n4\n1_0\ninf\n1e999\n", {"x": [1, 2, 3, 4, "1_0", "inf", "1e999"]}),
     ("d,x\n1.2.2020,1\n2020-03-04,2\n", {"d": ["1.2.2020", "2020-03-04"], "x": [1, 2]}),
     ("<b>x</b>,=1+1\n1,2\n", {"<b>x</b>": [1], "=1+1": [2]}),
+    ('"x","g"\n"1",2.5,"a"\n"2",3,"b"\n', {"Column 1": [1, 2], "x": [2.5, 3], "g": ["a", "b"]}),
+    ("x g\n0 2.5 a\n1 3 b\n", {"Column 1": [0, 1], "x": [2.5, 3], "g": ["a", "b"]}),
+    ("x tag\n1 a,b\n2 a,b\n", {"x": [1, 2], "tag": ["a,b", "a,b"]}),
+    ("g pets\nm cat;dog\nf dog\n", {"g": ["m", "f"], "pets": ["cat;dog", "dog"]}),
+    ("x,day\n6,5 Jan 2020\n5,6 May 2021\n", {"x": [6, 5], "day": ["5 Jan 2020", "6 May 2021"]}),
+    ('a,b\nA," $1,200.00 "\nB, $(5.00)\nC, $-  \n', {"a": ["A", "B", "C"], "b": [1200, -5, 0]}),
+    ("Gewicht\n70,5 kg\n65,2 kg\n", {"Gewicht": [70.5, 65.2]}),
+    ("Body mass\n12 kg\n13 kg\n", {"Body mass": [12, 13]}),
+    ("12 kg\n13 kg\n14 kg\n", {"Column 1": [12, 13, 14]}),
+    ("lb,kg\n11,5\n22,10\n", {"lb": [11, 22], "kg": [5, 10]}),
+    ("who,x\nAl,5\nBo,9\nMax,8\n", {"who": ["Al", "Bo", "Max"], "x": [5, 9, 8]}),
+    ("id,x\n1,5\n2,6\n3,7\nMean score,6\nN,3\n", {"id": [1, 2, 3], "x": [5, 6, 7]}),
     ("x,y\n1,\n2,\n", {"x": [1, 2], "y": [None, None]}),
 ]
 
@@ -194,6 +216,8 @@ def test_gaps_are_missing_rather_than_text(gap):
         ("a\n1.234\n2.345\n3,5\n", "decimal", {".": [1.234, 2.345, "3,5"], ",": [1234, 2345, 3.5]}),
         ("1,5\n2,25\n", "separator", {"": [1.5, 2.25], ",": [1, 2]}),
         ("mass,kg\n1,05\n2,25\n", "separator", {"": [1.05, 2.25], ",": [1, 2]}),
+        ("mass,kg\n1,5\n2,25\n", "separator", {"": [1.5, 2.25], ",": [1, 2]}),
+        ("1,5, 2, 3\n", "separator", {"": [1.5, 2, 3], ",": [1, 5, 2, 3]}),
         ("mass, kg\n1,5\n2,25\n", "separator", {"": [1.5, 2.25], ",": [1, 2]}),
     ],
 )
@@ -251,6 +275,13 @@ def test_oddities_deep_in_a_long_file():
     assert table.column("y").values[-1] == 24_999.5
 
 
+def test_a_long_column_of_amounts_keeps_its_odd_cells_apart():
+    odd = ["($5.00)", "NA", "$ -", "1e3", "a, b-", "$1,2.5"]
+    reading = read_text("x\ty\n" + "".join(f"{c}\t1\n" for c in ["$1,234.50"] * 200 + odd))
+    assert reading.table.column("x").cells()[199:] == [1234.5, -5, None, 0, 1000, *odd[-2:]]
+    assert "($5.00) as -5" in notices(reading)["negatives"]
+
+
 def test_choices_override_detection(read):
     assert read("1,2\n3,4.5\n", header_row=1).table.names == ("1", "2")
     assert read("x,y\n3,4.5\n5,6\n", header_row=0).table.columns[0].cells() == ["x", 3, 5]
@@ -272,6 +303,7 @@ def test_choices_override_detection(read):
         ('[{"x": 1}]', {}, "not a table"),
         ('x,y\n1,"a\n2,b\n3,c\n', {}, "row 2 is never closed"),
         ("x,y\n1,5,2,5\n3,5,4,5\n", {}, "2 names but the rows have 4"),
+        ("x,g\n1,5,a\n3,5,b\n", {}, "2 names but the rows have 3"),
         ("body mass height\n1 2\n3 4\n", {}, "quotes around names"),
         (CLEAN, {"header_row": 9}, "no row 9"),
         (CLEAN, {"header_row": -1}, "no row -1"),
