@@ -157,17 +157,21 @@ def marking(folder):
 
 
 def reading(folder):
-    times = {}
-    for rows in (10_000, 100_000):
-        path = folder / f"{rows}.csv"
-        numbers = np.random.default_rng(rows).normal(50, 20, (rows, 10))
-        np.savetxt(path, numbers, "%.4f", ",", header=",".join("abcdefghij"), comments="")
-        times[rows] = seconds(lambda path=path: read_file(path), 3)
-    passing = seconds(lambda: sum(1 for _ in csv.reader(path.read_text().splitlines())), 3)
-    print(
-        f"reading 100,000 by 10: {times[rows] / passing:.1f} csv passes ({times[rows]:.2f} s), "
-        f"{times[rows] / times[10_000]:.1f}x the time of 10,000"
-    )
+    path = folder / "table.csv"
+
+    def cost(rows, written):
+        numbers = np.random.default_rng(rows).normal(5000, 1000, (rows, 10)).tolist()
+        with path.open("w", newline="") as file:
+            csv.writer(file).writerows(["abcdefghij", *(map(written, row) for row in numbers)])
+        return seconds(lambda: read_file(path), 3)
+
+    for written in ("{:.4f}".format, "${:,.2f}".format):
+        small, large = cost(10_000, written), cost(100_000, written)
+        passing = seconds(lambda: sum(1 for _ in csv.reader(path.read_text().splitlines())), 3)
+        print(
+            f"reading 100,000 by 10 like {written(1234.5)}: {large / passing:.1f} csv passes "
+            f"({large:.2f} s), {large / small:.1f}x the time of 10,000"
+        )
 
 
 def scaling():

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from estimgui.messages import Notice
+from estimgui.messages import InputError, Notice
 from estimgui.tables.cells import is_number, is_word
 from estimgui.tables.options import AmbiguousError
 
@@ -22,6 +22,8 @@ _BRACKETS = re.compile(r"(?:(?:np\.)?array\(\[|c\(|[\[{])([^][(){}]+)(?:\]\)|[\]
 _R_INDEX = re.compile(r"(?m)^(?:## |#> )? *\[\d+\] ")
 _KNITTED = re.compile(r"^(?:##|#>) ")
 _RULE = re.compile(r"(?=.*(?:--|==|\| ?:-|\|-:?\|))(?=.*\||(?=.*\+).{7})[-=+|:\s]+")
+_COMMAS_THEN_SEMICOLONS = re.compile(r"[^;]*,[^;]*;+\s*")
+_FACTOR = re.compile(r"\s*1\.0e[-+]\d+ \*\s*")
 _BOX = re.compile(r"\s*\+-+\+\s*")
 _OMITTED = re.compile(r"\[\d+ rows x \d+ columns\]\s*|# . .*\d+ more (?:row|variable).*\s*")
 _CONSOLE = re.compile(
@@ -96,7 +98,21 @@ def undecorate(
 ) -> tuple[list[str], Iterator[str], list[Notice]]:
     """The lines without rules, prompts and padding. Each keeps its place, and so its number."""
     filled = [line for line in head if line.strip()]
+    if factor := next(filter(_FACTOR.fullmatch, filled[:3]), None):
+        raise InputError(
+            f"This printout scales every number by {factor.strip()[:-2]}; save it as CSV instead."
+        )
     steps: list[Callable[[str], str]] = []
+    notices = [_CUT_SHORT] if any(map(_OMITTED.fullmatch, filled[-3:])) else []
+    if len(filled) > 100 and all(map(_BULLET.match, filled[1:])):
+        steps.append(lambda line: _BULLET.sub("", line, count=1) if _BULLET.match(line) else line)
+        notices += [_BULLETS] if filled[1].lstrip()[0] in "-–" else []
+    if filled and re.match(r"(array\()?\[\[", filled[0]):
+        steps.append(lambda line: re.sub(r"^array\(|\[|\]+[,)]?", " ", line))
+    # A spreadsheet that parts cells by semicolons has saved each line of a CSV file as one cell.
+    is_resaved = all(map(_COMMAS_THEN_SEMICOLONS.fullmatch, filled))
+    if is_resaved and not any(is_number(line.rstrip("; \n")) for line in filled[:1]):
+        steps.append(lambda line: re.sub(r";+(?=\s*$)", "", line))
     if all(map(_KNITTED.match, filled)):
         steps.append(lambda line: _KNITTED.sub("", line))
         filled = list(map(steps[0], filled))
@@ -112,7 +128,7 @@ def undecorate(
         head = [f",{head[0]}", *head[1:]]
     for step in steps:
         head, rest = list(map(step, head)), map(step, rest)
-    return head, rest, [_CUT_SHORT] if any(map(_OMITTED.fullmatch, filled[-3:])) else []
+    return head, rest, notices
 
 
 def _lacks_corner(lines: list[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from estimgui.messages import InputError
 from estimgui.tables.reader import ReadOptions, read_text
 
 LISTS = [
@@ -83,3 +84,30 @@ def test_a_printout_that_is_cut_short_says_so():
     assert "cut_short" in ids(FRAMES["pandas"] + "\n[100 rows x 3 columns]\n")
     assert "cut_short" in ids(FRAMES["tibble"] + "# ℹ 341 more rows\n")
     assert not ids(FRAMES["pandas"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[1.5 2. ]\n [2.5 3. ]\n [3.5 7. ]]",
+        "array([[1.5, 2. ],\n       [2.5, 3. ],\n       [3.5, 7. ]])",
+        "x,y;;\n1.5,2;;\n2.5,3;;\n3.5,7;;\n",
+    ],
+)
+def test_brackets_and_semicolons_around_rows_are_dropped(text):
+    assert list(read_text(text).table.to_columns().values()) == [[1.5, 2.5, 3.5], [2, 3, 7]]
+
+
+def test_a_semicolon_after_a_lone_number_proves_a_decimal_comma():
+    assert read_text("1,5;\n2,5;\n3,25;\n").table.columns[0].cells() == [1.5, 2.5, 3.25]
+
+
+def test_a_long_bulleted_list_is_not_negative():
+    text = "Scores\n" + "".join(f"- {score}\n" for score in range(1, 501))
+    assert read_text(text).table.to_columns() == {"Scores": list(range(1, 501))}
+    assert "bullets" in ids(text)
+
+
+def test_a_printout_with_a_common_factor_is_refused():
+    with pytest.raises(InputError, match=r"scales every number by 1\.0e\+03;"):
+        read_text("   1.0e+03 *\n\n    1.2340    2.1000\n    0.5000    3.2000\n")
