@@ -267,7 +267,10 @@ def _complete_rows(
                 no, yes = column.levels
                 notices.append(Notice("coded", f"In {name}, “{yes}” counts as 1 and “{no}” as 0."))
     if len(dropped := np.flatnonzero(wanted & ~complete) + 1):
-        listed = ", ".join(map(str, dropped[:8])) + (", …" if len(dropped) > 8 else "")
-        text = f"Left out {count(len(dropped), 'row')} with a gap or text for a number: {listed}."
+        listed = "; ".join(map(str, dropped[:8])) + ("; …" if len(dropped) > 8 else "")
+        text = (
+            f"Left out {count(len(dropped), 'row')} with a gap or text for a number "
+            f"(data row{'s' * (len(dropped) > 1)} {listed})."
+        )
         notices.append(Notice("rows_left_out", text))
     return Sample(table, chosen, np.flatnonzero(complete), text_keys, tuple(notices), is_typed)

@@ -20,6 +20,15 @@ def bulk(ordered: Floats, reach: float = 5) -> tuple[float, float]:
     return low, high
 
 
+def _lattice_step(gaps: Floats, count: int) -> float:
+    """The spacing of values that repeat or are whole numbers apart; otherwise 0."""
+    if 0 < len(gaps) < 0.7 * count:
+        return float(gaps.min())
+    if len(gaps) > 1 and gaps[0] % 1 == 0 and not (gaps % 1).any() and gaps.max() < 2**53:
+        return float(np.gcd.reduce(gaps.astype(np.int64)))
+    return 0.0
+
+
 def bin_edges(ordered: Floats, low: float, high: float, bins: int) -> Floats:
     """About `bins` equal bins that cover the values between `low` and `high`, and no more.
 
@@ -31,7 +40,7 @@ def bin_edges(ordered: Floats, low: float, high: float, bins: int) -> Floats:
     if len(gaps) and ordered[0] < high and ordered[-1] > low:
         low, high = max(low, float(ordered[0])), min(high, float(ordered[-1]))
     width = (high - low) / bins
-    if 0 < len(gaps) < 0.7 * len(ordered) and (step := float(gaps.min())) > width / 20:
+    if (step := _lattice_step(gaps, len(ordered))) > width / 20:
         width = max(1, round(width / step)) * step
         anchor = float(ordered[len(ordered) // 2])
         start = anchor + (math.floor((low - anchor) / step + 0.5) - 0.5) * step

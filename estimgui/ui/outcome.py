@@ -11,9 +11,7 @@ from estimgui.session.sample import Sample
 from estimgui.session.settings import Settings
 from estimgui.session.sources import DataSettings
 from estimgui.tables.table import Table
-from estimgui.ui.plot.marks import Chart
-from estimgui.ui.plot.values import is_answer
-from estimgui.ui.scene import Draw, Grid, Layout, Scene, Split
+from estimgui.ui.scene import Draw, Scene
 
 
 @dataclass(frozen=True)
@@ -85,31 +83,3 @@ def preview(request: Request, draw: Draw, result: Result) -> Outcome:
     """The outcome for a partial result of work that is still going on."""
     filled, sample = prepare(request.settings, request.table)
     return Outcome(request, filled, sample.table, sample, result, draw(filled, sample, result))
-
-
-def map_panes(layout: Layout, change: Callable[[Chart | Grid], Chart | Grid]) -> Layout:
-    if isinstance(layout, Split):
-        return replace(layout, items=[map_panes(item, change) for item in layout.items])
-    return change(layout)
-
-
-def without_answer(scene: Scene) -> Scene:
-    def hide(pane: Chart | Grid) -> Chart | Grid:
-        if isinstance(pane, Chart):
-            return replace(pane, marks=[mark for mark in pane.marks if not is_answer(mark)])
-        rows = [
-            ["?" if column in pane.answers else text for column, text in enumerate(row)]
-            for row in (*pane.rows, pane.footer or ())
-        ]
-        return replace(pane, rows=rows[:-1], footer=rows[-1] or None)
-
-    return replace(
-        scene,
-        layout=map_panes(scene.layout, hide),
-        headlines=[replace(each, value="?", note=each.note and " ") for each in scene.headlines],
-        sentence="The answer is hidden. What do you expect?",
-        sliders={
-            key: [replace(hint, landmark=None) for hint in hints]
-            for key, hints in scene.sliders.items()
-        },
-    )

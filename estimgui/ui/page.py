@@ -10,7 +10,8 @@ from estimgui.messages import Notice, percent
 from estimgui.ui.action_bar import ActionBar
 from estimgui.ui.animator import Animator
 from estimgui.ui.controls.column import ControlColumn
-from estimgui.ui.outcome import Drawing, Outcome, Request, preview, without_answer, work_out
+from estimgui.ui.hiding import without_answer
+from estimgui.ui.outcome import Drawing, Outcome, Request, preview, work_out
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.plot.canvas import Hold
 from estimgui.ui.prose import Prose
@@ -223,7 +224,7 @@ class Page(QWidget):
             return
         scene = outcome.scene if outcome else None
         if scene and display.hide_answer:
-            scene = without_answer(scene)
+            scene = without_answer(scene, "F6 shows it." * (display.only is None))
         if scene and display.overlay:
             scene = display.overlay(scene)
         hold: Hold = "lock" if display.lock_axes else "drag" if store.in_gesture else "fit"

@@ -1,7 +1,7 @@
 """What a view shows, as plain data: charts and tables, headline numbers, a sentence. No Qt."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
 from estimgui.session.sample import Sample
@@ -114,3 +114,9 @@ class Scene:
 
 Draw = Callable[[Any, Sample, Any], Scene]
 """From a view's settings, sample and result to its scene."""
+
+
+def map_panes(layout: Layout, change: Callable[[Chart | Grid], Chart | Grid]) -> Layout:
+    if isinstance(layout, Split):
+        return replace(layout, items=[map_panes(item, change) for item in layout.items])
+    return change(layout)

@@ -1,7 +1,6 @@
 """The middle of a tab: headline numbers, charts and tables, buttons, the sentence and notices."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QResizeEvent
@@ -12,8 +11,9 @@ from estimgui.ui.grid_view import GridView
 from estimgui.ui.headlines import HeadlineRow
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.plot import marks as m
-from estimgui.ui.plot.canvas import Canvas, Hold, has_same_axes
+from estimgui.ui.plot.canvas import Canvas, Hold
 from estimgui.ui.plot.chart_view import ChartView
+from estimgui.ui.plot.ghost import ghost_marks
 from estimgui.ui.scene import Grid, Scene, panes
 from estimgui.ui.store import Store
 from estimgui.ui.theme import Theme
@@ -21,19 +21,6 @@ from estimgui.ui.tiling import above_same_axis, tiles
 from estimgui.ui.widgets import plain_label, tint
 
 _MARGIN = 8
-_PINNABLE = (m.Curve, m.Bars, m.Points, m.Rule, m.Segments, m.Contours, m.Band)
-
-
-def _ghost_marks(pinned: m.Chart | None, chart: m.Chart) -> list[m.Mark]:
-    if pinned is None or not has_same_axes(pinned, chart):
-        return []
-    faded: list[m.Mark] = []
-    for mark in pinned.marks:
-        if isinstance(mark, _PINNABLE):
-            is_area = isinstance(mark, m.Bars | m.Band)
-            still = replace(mark, move=None, remove=None) if isinstance(mark, m.Points) else mark
-            faded.append(replace(still, role="muted", label="", opacity=0.3 if is_area else 0.75))
-    return [*faded, m.Curve([], [], role="muted", label="Pinned")]
 
 
 @overrides_qt
@@ -94,7 +81,7 @@ class Stage(QWidget):
             elif isinstance(widget, Canvas):
                 old = next((p for p in pinned[index : index + 1] if isinstance(p, m.Chart)), None)
                 widget.labels_x = pane not in above
-                widget.show_chart(pane, hold, _ghost_marks(old, pane))
+                widget.show_chart(pane, hold, ghost_marks(old, pane))
 
     def _choose_panes(self, found: Sequence[m.Chart | Grid]) -> None:
         chosen: list[Canvas | GridView] = []

@@ -4,7 +4,8 @@ import pytest
 
 from estimgui.api import configure
 from estimgui.app import load_drawing
-from estimgui.ui.outcome import Request, without_answer, work_out
+from estimgui.ui.hiding import without_answer
+from estimgui.ui.outcome import Request, work_out
 from estimgui.ui.scene import Grid, panes
 
 

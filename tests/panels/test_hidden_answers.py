@@ -2,7 +2,7 @@
 
 import pytest
 
-from estimgui.ui.outcome import without_answer
+from estimgui.ui.hiding import without_answer
 from estimgui.ui.plot.marks import Chart
 from estimgui.ui.scene import panes
 
@@ -30,3 +30,11 @@ def test_the_evidence_stays_and_the_answer_goes(new_user, panel, view, kept, hid
     scene = new_user(panel).open(panel, view).scene
     assert {kept, hidden} <= labels(scene)
     assert {kept, hidden} & labels(without_answer(scene)) == {kept}
+
+
+def test_a_chart_with_nothing_left_says_so_and_keeps_its_axes(new_user):
+    user = new_user("losses")
+    before = user.pane(2).frame
+    assert "F6" in user.keys("F6").scene.sentence
+    assert user.pane(2).chart.marks[-1].text == "Hidden for now"
+    assert user.pane(2).frame.y.shown[1] == before.y.shown[1]

@@ -90,7 +90,7 @@ def test_columns_are_chosen_and_whole_rows_are_dropped():
     filled, sample = prepare(Fit({"source": "table"}), TABLE)
     assert (filled.x, filled.y) == (("u", "v"), "w")
     assert sample.matrix("x").tolist() == [[1, 5], [4, 8]]
-    assert "2 rows" in sample.notices[0].text and "2, 3" in sample.notices[0].text
+    assert "2 rows" in sample.notices[0].text and "rows 2; 3" in sample.notices[0].text
 
 
 def test_rows_are_filtered_by_a_group():

@@ -29,3 +29,8 @@ def test_dots_stack_in_the_order_that_they_arrive():
     centres, under = stack_places(np.array([0.2, 1.5, 0.7, 9, 0.1]), np.array([0.0, 1, 2]))
     assert centres == pytest.approx([0.5, 1.5, 0.5, np.nan, 0.5], nan_ok=True)
     assert under.tolist() == [0, 0, 1, 0, 2]
+
+
+def test_whole_numbers_sit_in_the_middle_of_their_bins_even_if_none_repeats():
+    values = np.array([1.0, 3, 6, 8])
+    assert bin_edges(values, 1, 8, 30) == pytest.approx(np.arange(0.5, 9))

@@ -15,6 +15,7 @@ from estimgui.app import load_drawing
 from estimgui.bundled import bundled
 from estimgui.panels import TITLES
 from estimgui.stats.progress import report
+from estimgui.ui.plot.marks import Bars
 from estimgui.ui.plot.values import is_answer
 from estimgui.ui.runner import Runner
 from tests.driver import LEFT, MOVE, NONE, PLAIN, PRESS, RELEASE, mouse, wait_until
@@ -84,6 +85,14 @@ def test_lock_ghost_and_hidden_answer(bayes):
     assert {headline.value for headline in bayes.keys("F6").scene.headlines} == {"?"}
     assert not any(map(is_answer, bayes.pane().chart.marks))
     assert "?" not in {headline.value for headline in bayes.keys("F6").scene.headlines}
+
+
+def test_a_pinned_histogram_of_as_many_values_has_the_same_area(new_user):
+    user = new_user("estimators").open("estimators", samples=2000).keys("F3").type("n", "160")
+    ghost, live = (mark for mark in user.pane(2).chart.marks if isinstance(mark, Bars))
+    assert ghost.bin_width > 2 * live.bin_width
+    areas = [(bars.top * (bars.right - bars.left)).sum() for bars in (ghost, live)]
+    assert areas[0] == pytest.approx(areas[1], rel=0.01)
 
 
 def test_a_sweep_is_one_undo_step(bayes):

@@ -34,7 +34,7 @@ class CoverageSettings(PriorSettings, SourceSettings):
         when=lambda s: not s.has_table,
     )
     truth = Number(
-        lambda s: 0.05 if s.kind.is_yes_no else s.words.truth,
+        lambda s: 0.03 if s.kind.is_yes_no else s.words.truth,
         lambda s: f"True {s.words.symbol}",
         "The value that generates every sample.",
         lambda s: s.words.theta,

@@ -56,13 +56,14 @@ def _ladder(settings: FitsSettings, result: FitsResult) -> Chart:
         axis = Axis("Terms in a whole polynomial", (-0.6, levels[-1] + 0.6), categories=names)
     else:
         axis = dial_axis(dial, levels)
+    tops = error + (stacked or 0)
     if dial.log:
-        marks.append(Curve(levels, error, role="error", weight="thin", fit=False))
-    at, simulated = result.simulated_levels, result.simulated
-    reach = 2 * simulated.error_se
+        marks.append(Curve(levels, tops, role="error", weight="thin", fit=False))
+    at, simulated = result.simulated_levels, result.simulated.error + (stacked or 0)
+    reach = 2 * result.simulated.error_se
     marks += [
-        Segments(at, simulated.error - reach, at, simulated.error + reach, role="data", fit=False),
-        Points(at, simulated.error, label="Simulated", size=5, fit=False),
+        Segments(at, simulated - reach, at, simulated + reach, role="data", fit=False),
+        Points(at, simulated, label="Simulated", size=5, fit=False),
     ]
     # A wild level leaves through the top rather than flattening the rest, unless it is the choice.
     finite = error[np.isfinite(error)]
@@ -72,13 +73,13 @@ def _ladder(settings: FitsSettings, result: FitsResult) -> Chart:
     ceiling = 1.12 * (top + (stacked or 0))
     if not dial.log:
         # Bars that are cut off would otherwise look equally tall.
-        cut = levels[error + (stacked or 0) > ceiling]
+        cut = levels[tops > ceiling]
         marks += [Text(level, 0.88 * ceiling, "↑", "centre") for level in cut]
     marks, y_axis = as_answer(marks), Axis(ERROR, include=(0, ceiling))
     title = "Exact error on new data" if stacked else "Exact error against the truth"
     if settings.has_powers:
         return Chart(title, axis, y_axis, marks)
-    star = [] if result.best is None else [best_star(levels[result.best], error[result.best])]
+    star = [] if result.best is None else [best_star(levels[result.best], tops[result.best])]
     handle = dial_handle(dial, settings.level)
     return dial_chart(title, axis, y_axis, [*marks, handle, *star], handle)
 
@@ -143,14 +144,15 @@ def _sentence(settings: FitsSettings, result: FitsResult) -> str:
             f"With {name} the error is {verdict} its lowest: bias² is {bias} of it and variance "
             f"{variance}. Drag the orange line to trade one for the other."
         )
+    best = dial.phrase(result.levels[result.best])
     if (chosen < result.best) == dial.loosens:
         return (
             f"With {name} the fits are too stiff: their average misses the truth, and bias² is "
-            f"{bias} of the error. A more flexible model does better."
+            f"{bias} of the error. The best fit has {best}."
         )
     return (
         f"With {name} the fits are too flexible: each one chases its own noise, and variance is "
-        f"{variance} of the error. A stiffer model does better."
+        f"{variance} of the error. The best fit has {best}."
     )
 
 

@@ -91,6 +91,11 @@ class Tally:
         """The coverage's Monte Carlo SD."""
         return math.sqrt(self.adjusted * (1 - self.adjusted) / (self.defined + 4))
 
+    @property
+    def plausible(self) -> tuple[float, float]:
+        """Where the long-run coverage lies, with about 95% confidence."""
+        return max(0, self.adjusted - 2 * self.error), min(1, self.adjusted + 2 * self.error)
+
     @cached_property
     def median_width(self) -> float:
         widths = (self.ends[:, 1] - self.ends[:, 0])[np.isfinite(self.sides)]

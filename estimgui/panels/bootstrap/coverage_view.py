@@ -39,19 +39,16 @@ def _intervals(settings: CoverageSettings, result: CoverageResult) -> Chart:
 def _record(settings: CoverageSettings, result: CoverageResult) -> Chart:
     methods = list(result.tallies)[::-1]
     shares = 100 * np.array([result.tallies[method].share(0) for method in methods])
-    centres = 100 * np.array([result.tallies[method].adjusted for method in methods])
-    reach = 200 * np.array([result.tallies[method].error for method in methods])
+    low, high = 100 * np.array([result.tallies[method].plausible for method in methods]).T
     lanes, level = np.arange(len(methods)), 100 * settings.level
     lowest = max(0, level - 15) if settings.samples >= _SHOWN else 0
     return Chart(
-        "Coverage, ± 2 simulation errors",
+        "Coverage, and its plausible range",
         Axis("Intervals that hold the truth, %", include=(lowest, 100)),
         Axis("", categories=[words.capital(METHODS[method].label) for method in methods]),
         [
             Rule(x=level, role="theory", label="Promised"),
-            Segments(
-                (centres - reach).clip(0), lanes, (centres + reach).clip(0, 100), lanes, answer=True
-            ),
+            Segments(low, lanes, high, lanes, answer=True),
             Points(shares, lanes, role="estimate", answer=True),
         ],
         hint="Click a method",
@@ -91,10 +88,10 @@ def _sentence(settings: CoverageSettings, tally: Tally) -> str:
             f"That is too few to test the promise of {promised}: add 1,000 samples."
         )
     start = f"The {promised} {label} interval held the truth in {_percent(tally, 0)} of samples"
-    excess = tally.share(0) - settings.level
-    if abs(excess) <= 2 * tally.error:
+    low, high = tally.plausible
+    if low <= settings.level <= high:
         return f"{start}: within simulation error of its promise."
-    if excess > 0:
+    if settings.level < low:
         return f"{start}: more than it promises, so it is wider than it needs to be."
     (fewer, _), (more, side) = sorted([(tally.share(-1), "below"), (tally.share(1), "above")])
     lean = f" {'Most misses lie' if fewer else 'Every miss lies'} {side} the truth."
@@ -112,7 +109,7 @@ def _add(more: int, settings: CoverageSettings) -> Action:
 def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> Scene:
     tally = result.tallies[settings.method]
     start_over = Action("Start over", lambda _: {"samples": 1}, settings.samples > 1)
-    error = f"± {100 * tally.error:.1f}% simulation" if tally.defined else ""
+    error = f"could be {' to '.join(map(percent, tally.plausible))}" if tally.defined else ""
     return Scene(
         row(
             _intervals(settings, result),

@@ -18,7 +18,8 @@ from estimgui.panels.bootstrap.settings import MOST_RESAMPLES
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.histogram import places_in_line
-from estimgui.ui.plot.marks import Axis, Bars, Chart, Mark, Points, Rule
+from estimgui.ui.kit.distributions import count_bars
+from estimgui.ui.plot.marks import Axis, Chart, Mark, Points, Rule
 from estimgui.ui.scene import Action, Headline, Play, Scene, row, stack
 
 _MOST_DOTS = 60
@@ -54,7 +55,7 @@ def _histogram(settings: ResampleSettings, found: Findings, drawing: Drawing) ->
         )
         marks.append(Points(bins.centre(cells)[ready], places_in_line(cells)[ready] + 0.5, size=10))
     else:
-        marks.append(Bars(histogram.edges[:-1], histogram.edges[1:], histogram.counts, role="data"))
+        marks.append(count_bars(histogram.edges, histogram.counts, role="data"))
     marks.append(Rule(x=found.estimate, label="Estimate", answer=True))
     cell = bins.index(values[drawing.index] if drawing.draws is None else math.nan)
     height = (bins.index(values[: drawing.index]) == cell).sum() + 0.5

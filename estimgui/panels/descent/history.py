@@ -21,7 +21,8 @@ def _over_time(entry: Entry, values: Floats, fit: bool, is_crowded: bool = False
     """The curve so far, then a dot at its end."""
     run, role, label = entry
     steps = np.arange(run.now + 1)
-    line, weight = stroke(run, is_crowded or (fit and is_zigzag(values[steps])))
+    line, weight = stroke(run, fit and is_zigzag(values[steps]))
+    weight = "thin" if is_crowded else weight
     return [
         Curve(steps, values[steps], role=role, label=label, line=line, weight=weight, fit=fit),
         Points(run.now, values[run.now], role=role, fit=fit),

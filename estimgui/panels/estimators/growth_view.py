@@ -9,7 +9,18 @@ from estimgui.panels.estimators.experiment import Outcome
 from estimgui.panels.estimators.growth_model import GrowthResult, GrowthSettings
 from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
-from estimgui.ui.plot.marks import SERIES, Axis, Chart, Curve, Handle, Mark, Points, Rule, Segments
+from estimgui.ui.plot.marks import (
+    SERIES,
+    Axis,
+    Chart,
+    Curve,
+    Handle,
+    Mark,
+    Points,
+    Rule,
+    Segments,
+    Text,
+)
 from estimgui.ui.scene import Headline, Scene
 
 
@@ -44,6 +55,12 @@ def _chart(settings: GrowthSettings, result: GrowthResult) -> Chart:
         ends = sizes[[0, -1]]
         label = "Cramér–Rao bound"
         marks.append(Curve(ends, unit_bound / ends, role="theory", label=label, answer=True))
+    # The chart is of the MSE and the headlines of its root, so one estimator shows both.
+    first = next(iter(result.at_n))
+    for size, outcome in ((settings.n, result.at_n[first]), (4 * settings.n, result.at_4n[first])):
+        if 0 < (mse := outcome.mse) < math.inf:
+            text = f"√{show(mse, 2)} = {show(math.sqrt(mse), 2)}"
+            marks.append(Text(size, mse, text, "left", role=SERIES[0], answer=True))
     marks += [
         Rule(x=4 * settings.n, role="guess", line="dash", weight="thin", label="4n"),
         Handle("Sample size", settings.n, None, _size, "x", label="n"),

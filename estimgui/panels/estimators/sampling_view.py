@@ -17,7 +17,7 @@ from estimgui.stats.arrays import Floats
 from estimgui.stats.histogram import bin_counts, bin_edges, bulk, stack_places
 from estimgui.stats.likelihood import Span
 from estimgui.stats.populations import Listed, Population
-from estimgui.ui.kit.distributions import distribution, headroom, off_chart, peak_height
+from estimgui.ui.kit.distributions import count_bars, distribution, headroom, off_chart, peak_height
 from estimgui.ui.plot.marks import Axis, Bars, Chart, Mark, Points, Rule
 from estimgui.ui.scene import Action, Headline, Play, Scene, stack
 
@@ -98,7 +98,7 @@ def _estimates_chart(settings: SamplingSettings, result: SamplingResult, pile: _
         marks = [Points(*dots, role="estimate", label="Estimates", fit=False)]
         marks.append(Points(dots[0][picked], dots[1][picked], role="guess", size=11, fit=False))
     else:
-        marks = [Bars(edges[:-1], edges[1:], pile.counts, label="Estimates", fit=False)]
+        marks = [count_bars(edges, pile.counts, label="Estimates", fit=False)]
         marks.append(Points(result.estimate, 0, role="guess", size=11, fit=False))
     marks.append(Rule(x=result.target.truth, role="truth", label="Truth"))
     exact_mean = result.outcome.exact.mean

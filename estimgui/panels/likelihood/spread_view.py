@@ -10,8 +10,8 @@ from estimgui.session.kit.digits import beside, digits_for
 from estimgui.session.kit.families import parameter_name
 from estimgui.session.sample import Sample
 from estimgui.stats.histogram import bin_counts, bin_edges
-from estimgui.ui.kit.distributions import headroom, off_chart
-from estimgui.ui.plot.marks import Axis, Bars, Bundle, Chart, Curve, Mark, Points, Rule
+from estimgui.ui.kit.distributions import count_bars, headroom, off_chart
+from estimgui.ui.plot.marks import Axis, Bundle, Chart, Curve, Mark, Points, Rule
 from estimgui.ui.scene import Headline, Scene, stack
 
 
@@ -54,7 +54,7 @@ def draw(settings: SpreadSettings, sample: Sample, result: SpreadResult) -> Scen
     )
     edges = bin_edges(result.peaks, *result.span, 30)
     counts = bin_counts(result.peaks, edges)
-    marks: list[Mark] = [Bars(edges[:-1], edges[1:], counts, fit=False)]
+    marks: list[Mark] = [count_bars(edges, counts, fit=False)]
     if result.bound_sd:
         z = np.linspace(-4, 4, 49)
         area = len(result.peaks) * (edges[1] - edges[0])

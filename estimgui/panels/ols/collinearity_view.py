@@ -23,7 +23,7 @@ def draw(settings: PairSettings, sample: Sample, result: CollinearityResult) -> 
     if result.cloud is not None:
         title = f"The slopes in {len(result.cloud):,} repeated samples"
     slopes = slope_plane(title, settings, sample, _slope_marks(settings, result))
-    layout = row(slopes, stack(inputs, _predictions(sample, result)), weights=(3, 2))
+    layout = row(slopes, stack(inputs, _predictions(settings, sample, result)), weights=(3, 2))
     return Scene(
         layout,
         _headlines(settings, result),
@@ -56,16 +56,18 @@ def _slope_marks(settings: PairSettings, result: CollinearityResult) -> list[Mar
     return marks
 
 
-def _predictions(sample: Sample, result: CollinearityResult) -> Chart:
+def _predictions(settings: PairSettings, sample: Sample, result: CollinearityResult) -> Chart:
     errors, sampling = result.prediction_errors, result.pair.sampling
     if errors is None or sampling is None:
         fitted = Points(result.pair.fit.fitted, sample["y"], size=4 if len(sample) > 40 else 7)
         return Chart("The predictions", Axis("Predicted"), Axis(sample.name("y")), [fitted])
+    # Errors are small or large only against something. Simulated y shrinks as the slider moves.
+    scale = sampling.noise_sd if is_simulated(settings) else float(np.ptp(sample["y"])) / 2
     rows = np.arange(1, errors.shape[1] + 1)
     return Chart(
         f"The predictions in {len(errors)} repeats",
         Axis("Row of the data", (0.7, rows[-1] + 0.3), whole=True),
-        Axis("Predicted − true", include=(-sampling.noise_sd, sampling.noise_sd)),
+        Axis("Predicted − true", include=(-scale, scale)),
         [Bundle(rows, errors, role="data", answer=True), Rule(y=0, role="truth")],
     )
 

@@ -31,6 +31,6 @@ def against_the_mean(scores: ErrorScores) -> str:
     if scores.r2 == 0:
         return "R² is 0: no better than always predicting the mean."
     if scores.r2 < 0:
-        return "R² is negative: always predicting the mean would do better."
+        return "R² is negative: always predicting the mean has less squared error."
     removed = "over 99.9%" if 0.999 < scores.r2 < 1 else f"{show(100 * scores.r2)}%"
     return f"Squared error is {removed} less than for predicting the mean."

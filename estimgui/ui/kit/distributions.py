@@ -1,9 +1,10 @@
-"""Marks that show a family's distribution, for any panel."""
+"""Marks that show a distribution, for any panel."""
 
 import math
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import Family, Theta
@@ -57,6 +58,14 @@ def distribution(
         margin = (high - low) / 3
         mark = Curve(*density_curve(family, theta, low - margin, high + margin))
     return replace(mark, role=role, label=label, fit=False)
+
+
+def count_bars(
+    edges: Floats, counts: ArrayLike, *, role: Role = "estimate", label: str = "", fit: bool = True
+) -> Bars:
+    """A histogram of counts in equal bins."""
+    width = float(edges[1] - edges[0])
+    return Bars(edges[:-1], edges[1:], counts, bin_width=width, role=role, label=label, fit=fit)
 
 
 def headroom(height: float) -> float:

@@ -22,8 +22,9 @@ from estimgui.session.lesson import LessonRules
 from estimgui.stats.progress import report
 from estimgui.ui.figure import Figure
 from estimgui.ui.formulas import Formula, typeset
+from estimgui.ui.hiding import without_answer
 from estimgui.ui.lessons import staging
-from estimgui.ui.outcome import Drawing, Request, without_answer, work_out
+from estimgui.ui.outcome import Drawing, Request, work_out
 from estimgui.ui.prose import SealedDocument, Source, add_picture, formulas_in, set_prose
 from estimgui.ui.scene import Scene
 from estimgui.ui.theme import Theme

@@ -9,32 +9,20 @@ import numpy as np
 from estimgui.messages import InputError
 from estimgui.session.schema import GuessQuestion, Step
 from estimgui.session.settings import Changes, Settings
-from estimgui.ui.outcome import map_panes
+from estimgui.ui.hiding import blanked
 from estimgui.ui.plot import marks as m
-from estimgui.ui.plot.ranges import needed
-from estimgui.ui.plot.values import coordinates, flat
-from estimgui.ui.scene import Action, Grid, Play, Scene, panes
+from estimgui.ui.plot.values import flat
+from estimgui.ui.scene import Action, Grid, Play, Scene, map_panes, panes
 
 Pane = m.Chart | Grid
 Allows = Callable[[Callable[[], Changes]], bool]
 """Whether a gesture, tried out, changes only what it may."""
 
 
-def _blank_axis(chart: m.Chart, side: int) -> tuple[m.Axis, float]:
-    """The axis with the range that its marks gave it, and its middle."""
-    axis = (chart.x, chart.y)[side]
-    placed = (array for mark in chart.marks if mark.fit for array in coordinates(mark)[side])
-    low, high = needed(axis, placed)
-    ends = [10**at if axis.log else at for at in (low, (low + high) / 2, high)]
-    return replace(axis, include=ends), ends[1]
-
-
 def _blank(pane: Pane, keeps_handles: bool) -> Pane:
     if isinstance(pane, m.Chart):
-        (x, across), (y, up) = _blank_axis(pane, 0), _blank_axis(pane, 1)
-        note = m.Text(across, up, "Hidden for now", "centre", role="muted")
         handles = [mark for mark in pane.marks if keeps_handles and isinstance(mark, m.Handle)]
-        return replace(pane, x=x, y=y, marks=[note, *handles], hint=pane.hint * bool(handles))
+        return replace(blanked(pane, handles), hint=pane.hint * bool(handles))
     given = {0, *pane.editable}
     rows = [
         [text if column in given or not text else "?" for column, text in enumerate(row)]

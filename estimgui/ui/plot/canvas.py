@@ -18,7 +18,7 @@ from estimgui.ui.plot.backdrop import Backdrop
 from estimgui.ui.plot.frame import Frame, Ruler
 from estimgui.ui.plot.painter import OVERHANG, MarkPainter, frame_rect
 from estimgui.ui.plot.placement import TICK_TEXT, Placement, Shown, place
-from estimgui.ui.plot.values import coordinates, count_alike, describe
+from estimgui.ui.plot.values import coordinates, count_alike, describe, has_same_axes
 from estimgui.ui.theme import Theme
 
 Hold = Literal["fit", "drag", "lock"]
@@ -222,8 +222,3 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def paint_focus(self, painter: QPainter) -> None:
         """For a subclass that takes input."""
-
-
-def has_same_axes(one: m.Chart, other: m.Chart) -> bool:
-    pairs = (one.x, other.x), (one.y, other.y)
-    return all((a.label, a.log, a.categories) == (b.label, b.log, b.categories) for a, b in pairs)

@@ -110,6 +110,9 @@ class Bars(Mark):
     right: ArrayLike
     top: ArrayLike
     bottom: ArrayLike = 0.0
+    _: KW_ONLY
+    bin_width: float | None = None
+    """For a histogram of counts, whose pinned ghost is scaled to match."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -58,6 +58,11 @@ def count_alike(these: Sequence[m.Mark], those: Sequence[m.Mark]) -> int:
     return min(len(these), len(those))
 
 
+def has_same_axes(one: m.Chart, other: m.Chart) -> bool:
+    pairs = (one.x, other.x), (one.y, other.y)
+    return all((a.label, a.log, a.categories) == (b.label, b.log, b.categories) for a, b in pairs)
+
+
 def is_answer(mark: m.Mark) -> bool:
     return mark.answer or mark.role == "truth"
 

@@ -14,11 +14,10 @@ from estimgui.session.state import Session
 from estimgui.tables.writer import csv_bytes, table_text
 from estimgui.ui.figure import KINDS, Figure
 from estimgui.ui.numbers import pane_rows, view_rows
-from estimgui.ui.outcome import map_panes
 from estimgui.ui.plot.canvas import Canvas
 from estimgui.ui.plot.marks import Chart
 from estimgui.ui.runner import Runner
-from estimgui.ui.scene import Grid, Scene, panes
+from estimgui.ui.scene import Grid, Scene, map_panes, panes
 from estimgui.ui.shell import dialogs
 from estimgui.ui.shell.disk import write_whole
 from estimgui.ui.shell.preferences import Preferences
