@@ -92,3 +92,10 @@ def test_values_that_are_not_finite_break_nothing(canvas, log):
     canvas.show_chart(m.Chart("", m.Axis("x", log=log), m.Axis("y", log=log), marks), "fit")
     assert np.isfinite(canvas.frame.y.shown).all()
     assert is_inked(canvas, 1, 0.5)
+
+
+def test_a_band_is_not_painted_where_one_edge_is_undefined(canvas):
+    band = m.Band([0, 1, 2], [np.nan, 1, 1], 0, opacity=1)
+    canvas.show_chart(m.Chart("", m.Axis("x", (0, 2)), m.Axis("y", (0, 1)), [band]), "fit")
+    assert is_inked(canvas, 1.6, 0.33)
+    assert not is_inked(canvas, 0.9, 0.33)

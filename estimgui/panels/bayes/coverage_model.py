@@ -166,6 +166,7 @@ def compute(settings: CoverageSettings, sample: Sample) -> CoverageResult:
 
 PRESETS = [
     Preset("rare-truth", "A truth that the prior doubts"),
+    Preset("by-a-hair", "A miss by a hair: p = 0.05", {"truth": 0.05}),
     Preset("likely-truth", "A truth that the prior likes", {"truth": 0.5}),
     Preset("from-the-prior", "Truths drawn from the prior", {"truth_from": "prior"}),
     Preset("wald-fails", "The Wald interval fails too", {"method": "wald"}),

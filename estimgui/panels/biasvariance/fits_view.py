@@ -141,14 +141,19 @@ def _sentence(settings: FitsSettings, result: FitsResult) -> str:
     if error <= 1.02 * errors.error[result.best]:
         verdict = "at" if chosen == result.best else "close to"
         return (
-            f"With {name} the error is {verdict} its lowest: bias² is {bias} of it and variance "
-            f"{variance}. Drag the orange line to trade one for the other."
+            f"With {name} the error is {verdict} the lowest plotted: bias² is {bias} of it and "
+            f"variance {variance}. Drag the orange line to trade one for the other."
         )
     best = dial.phrase(result.levels[result.best])
     if (chosen < result.best) == dial.loosens:
         return (
             f"With {name} the fits are too stiff: their average misses the truth, and bias² is "
             f"{bias} of the error. The best fit has {best}."
+        )
+    if errors.bias2[chosen] > errors.variance[chosen]:
+        return (
+            f"With {name} the fits are too flexible: even their average strays from the truth "
+            f"between the points, and bias² is {bias} of the error. The best fit has {best}."
         )
     return (
         f"With {name} the fits are too flexible: each one chases its own noise, and variance is "

@@ -74,10 +74,15 @@ def _spread_chart(result: ProbeResult) -> Chart:
     return Chart("Predictions at the probe", axis, Axis("", include=(0, 1.4), categories=[]), marks)
 
 
-def _sentence(result: ProbeResult, place: str) -> str:
+def _sentence(settings: ProbeSettings, result: ProbeResult, place: str) -> str:
     bias2, variance = result.along.bias2[-1], result.along.variance[-1]
     if np.isnan(variance):
         return TOO_FEW
+    if result.picture.population.key == "step" and settings.probe == 0:
+        return (
+            "On the jump itself the truth counts as 0, halfway up. A hair to either side it is "
+            "−1 or 1, and the fits miss it by far more: move the probe a little."
+        )
     bias, sd = result.mean_fit - result.truth, show(variance**0.5, 2)
     if bias2 + variance == 0:
         return f"At {place} every fit gives exactly the true value."
@@ -142,6 +147,6 @@ def draw(settings: ProbeSettings, sample: Sample, result: ProbeResult) -> Scene:
     return Scene(
         row(stack(fits, parts, weights=[4, 3]), _spread_chart(result), weights=[3, 2]),
         headlines,
-        _sentence(result, place),
+        _sentence(settings, result, place),
         sliders={"neighbours": [SliderHint((1, settings.n))]},
     )

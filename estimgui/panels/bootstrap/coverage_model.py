@@ -67,7 +67,7 @@ class CoverageSettings(PopulationSettings):
 
 @dataclass(frozen=True)
 class Tally:
-    """One method's record. Shares are of the samples that gave an interval."""
+    """One method's record. A sample that gave no interval did not hold the truth."""
 
     ends: Floats
     """A row for each sample; NaN where there is no interval."""
@@ -79,17 +79,17 @@ class Tally:
         return int(np.isfinite(self.sides).sum())
 
     def share(self, side: int) -> float:
-        return int((self.sides == side).sum()) / self.defined if self.defined else math.nan
+        return int((self.sides == side).sum()) / len(self.sides)
 
     @cached_property
     def adjusted(self) -> float:
         """The coverage with two hits and two misses added, as Agresti and Coull advise."""
-        return (self.share(0) * self.defined + 2) / (self.defined + 4)
+        return (self.share(0) * len(self.sides) + 2) / (len(self.sides) + 4)
 
     @property
     def error(self) -> float:
         """The coverage's Monte Carlo SD."""
-        return math.sqrt(self.adjusted * (1 - self.adjusted) / (self.defined + 4))
+        return math.sqrt(self.adjusted * (1 - self.adjusted) / (len(self.sides) + 4))
 
     @property
     def plausible(self) -> tuple[float, float]:
@@ -141,7 +141,7 @@ def _result(
             lacking.append(f"{samples - tally.defined:,} for {METHODS[method].label}")
     notices = list(source.notices)
     if lacking:
-        text = f"Of {count(samples, 'sample')}, those with no interval are left out: "
+        text = f"Of {count(samples, 'sample')}, those with no interval count as misses: "
         notices.append(Notice("no_interval", f"{text}{', '.join(lacking)}."))
     return CoverageResult(source, truth, tallies, quantities=quantities, notices=notices)
 

@@ -17,7 +17,7 @@ _SHOWN = 100
 
 
 def _percent(tally: Tally, side: int) -> str:
-    return percent(tally.share(side), int(tally.defined > _SHOWN))
+    return percent(tally.share(side), int(len(tally.ends) > _SHOWN))
 
 
 def _intervals(settings: CoverageSettings, result: CoverageResult) -> Chart:
@@ -82,9 +82,9 @@ def _sentence(settings: CoverageSettings, tally: Tally) -> str:
     if not tally.defined:
         return f"No sample gave a {label} interval."
     if len(tally.ends) < _SHOWN:
-        hits = round(tally.share(0) * tally.defined)
+        hits = round(tally.share(0) * len(tally.ends))
         return (
-            f"Each line is one sample's interval, and {hits} of {tally.defined} held the truth. "
+            f"Each line is one sample's interval, and {hits} of {len(tally.ends)} held the truth. "
             f"That is too few to test the promise of {promised}: add 1,000 samples."
         )
     start = f"The {promised} {label} interval held the truth in {_percent(tally, 0)} of samples"
@@ -93,6 +93,8 @@ def _sentence(settings: CoverageSettings, tally: Tally) -> str:
         return f"{start}: within simulation error of its promise."
     if settings.level < low:
         return f"{start}: more than it promises, so it is wider than it needs to be."
+    if (absent := 1 - tally.defined / len(tally.ends)) > (1 - tally.share(0)) / 2:
+        return f"{start}: less than it promises. In {percent(absent)} there was no interval at all."
     (fewer, _), (more, side) = sorted([(tally.share(-1), "below"), (tally.share(1), "above")])
     lean = f" {'Most misses lie' if fewer else 'Every miss lies'} {side} the truth."
     return f"{start}: less than it promises." + lean * (more > 2 * fewer)

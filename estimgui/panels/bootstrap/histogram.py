@@ -8,6 +8,7 @@ import numpy as np
 from estimgui.panels.bootstrap.findings import Findings
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.replicates import Replicates, sorted_quantile
+from estimgui.ui.kit.distributions import off_chart
 from estimgui.ui.plot.marks import Band, Mark, Rule
 
 _PILOT = 1000
@@ -94,7 +95,7 @@ class Histogram:
 
     @property
     def note(self) -> str:
-        return f" ({self.beyond:,} off the chart)" if self.beyond else ""
+        return off_chart(self.beyond)
 
     def outline(self, scale: float) -> tuple[Floats, Floats]:
         return self.edges.repeat(2), np.r_[0, self.counts.repeat(2), 0] * scale

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from estimgui.messages import Notice, count
 from estimgui.panels.bootstrap.data import Known, known, shown_sample
 from estimgui.panels.bootstrap.findings import Findings, find
@@ -19,6 +21,7 @@ from estimgui.session.model import Preset, Result, View
 from estimgui.session.sample import Sample
 from estimgui.stats.bootstrap_intervals import METHODS
 from estimgui.stats.replicates import Replicates
+from estimgui.stats.samples import Picked
 
 
 class TruthSettings(PopulationSettings):
@@ -52,6 +55,17 @@ def no_truth(settings: PopulationSettings) -> str:
     return f"This population has no {(settings.chosen.each_group or settings.chosen).label}"
 
 
+def _reads_the_extremes(settings: TruthSettings) -> bool:
+    """In a Cauchy sample, the two highest and the two lowest values have infinite variance."""
+    rows = np.tile(np.arange(1.0, settings.n + 1), (3, 1))
+    moved = rows.copy()
+    moved[1, -2:] += 0.5
+    moved[2, :2] -= 0.5 * (not settings.missed)
+    groups = [moved, rows] if settings.chosen.layout == "groups" else [moved]
+    values = settings.chosen.value([Picked.from_rows(each) for each in groups], settings.tuning)
+    return bool(np.ptp(values) > 1e-9)
+
+
 def compute(settings: TruthSettings, sample: Sample) -> Result:
     source, statistic, tuning = known(settings, sample), settings.chosen, settings.tuning
     population, design = source.population, (settings.fresh_samples, settings.n, settings.missed)
@@ -63,13 +77,15 @@ def compute(settings: TruthSettings, sample: Sample) -> Result:
         ),
     )
     exact = math.nan if settings.missed else population.exact_error(statistic, settings.n)
-    # Without a variance in the population, only a statistic of its middle has one.
     heavy = math.isnan(population.parts[0].variance()[0])
-    has_spread = not (heavy and math.isnan(truth))
+    has_spread = not (heavy and (math.isnan(truth) or _reads_the_extremes(settings)))
     extra = list(source.notices)
     if math.isnan(truth):
         lacks = "" if has_spread else ", and the estimate has no finite standard error"
         extra.append(Notice("no_truth", f"{no_truth(settings)}{lacks}."))
+    elif not has_spread:
+        text = "With so few values from tails this heavy, the true standard error is infinite."
+        extra.append(Notice("infinite_variance", text))
     if sampling.undefined:
         text = f"Left out {count(sampling.undefined, 'fresh sample')} where "
         extra.append(Notice("undefined_samples", f"{text}{statistic.undefined_when}."))

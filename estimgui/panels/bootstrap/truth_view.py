@@ -94,6 +94,12 @@ def _sentence(settings: TruthSettings, result: TruthResult) -> str:
             "With the pairs broken up, the replicates gather around 0, as if there were no link, "
             "so the interval is wrong. Resample whole rows instead."
         )
+    is_exact = math.isclose(found.estimate, result.truth, rel_tol=1e-12)
+    if settings.chosen.extreme and is_exact:
+        return (
+            f"This sample happens to hold the population's {settings.chosen.label}. Had it not, "
+            "no resample could have found it."
+        )
     if settings.chosen.extreme:
         return (
             f"{percent(found.replicates.share_at_estimate)} of resamples equal the sample's "
@@ -108,15 +114,19 @@ def _sentence(settings: TruthSettings, result: TruthResult) -> str:
             f"The interval {verdict} the truth. Resampling repeats the sample's bias, so the "
             "bootstrap measures chance error only, and gives no warning."
         )
+    if not result.has_spread:
+        return f"The interval {verdict} the truth, but no standard error can describe these tails."
     true_error = (
         result.sampling.standard_error if math.isnan(result.exact_error) else result.exact_error
     )
     if not true_error > 0:
         return f"The fresh samples show no spread, and the interval {verdict} the truth."
     ratio = found.replicates.standard_error / true_error
+    centre = "which here equals" if is_exact else "not"
     return (
-        f"The bootstrap centres near the estimate, not the truth. Its spread is {percent(ratio)} "
-        f"of the real one, and this interval {verdict} the truth. Try a new sample."
+        f"The bootstrap centres near the estimate, {centre} the truth. Its spread is "
+        f"{percent(ratio)} of the real one, and this interval {verdict} the truth. "
+        "Try a new sample."
     )
 
 

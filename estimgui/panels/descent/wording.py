@@ -82,6 +82,8 @@ def reading(run: Run, can_standardize: bool) -> str:
             "Each batch points a slightly different way, so the path jitters, but on average it "
             "goes downhill. More steps bring it closer; a larger batch calms it."
         )
+    if outcome.verdict is Verdict.CYCLES and run.optimizer.memory(run.tuning):
+        return "The rate is exactly at the limit: the swings reach a fixed size and never die down."
     return {
         Verdict.CYCLES: "The rate is exactly at the limit: each step jumps to the same height on "
         "the other side, so it bounces for ever.",
@@ -122,10 +124,18 @@ def _how_it_converges(run: Run) -> str:
     curvatures = surface.curvatures
     is_slow = needed is None or needed > _CRAWL
     if is_slow and run.optimizer.is_linear and curvatures[0] > 50 * curvatures[-1]:
-        if needed is None or needed > _STALL:
+        # Along a flat floor, momentum lengthens the steps by 1/(1 − β).
+        memory = run.optimizer.memory(run.tuning)
+        is_flat = run.tuning.rate * curvatures[-1] * _STALL < 1 - memory
+        if is_flat if needed is None else needed > _STALL:
             return (
                 "The valley's floor is so flat that descent all but stops where it first meets it. "
                 "It converges only in theory: where it stalls depends on the start."
+            )
+        if memory:
+            return (
+                "The steep walls of the valley limit the rate, but momentum gathers speed along "
+                "its nearly flat floor. It converges, in many steps."
             )
         return (
             "The steep walls of the valley limit the rate, and along its nearly flat floor the "

@@ -78,4 +78,4 @@ def histograms_chart(
     ]
     y = Axis("", categories=[short_label(outcome) for outcome, _ in reversed(series)])
     x = Axis(f"Estimate of the {target.name}")
-    return Chart("The estimates", x, y, marks, hint=off_chart(beyond))
+    return Chart(f"The estimates{off_chart(beyond)}", x, y, marks)

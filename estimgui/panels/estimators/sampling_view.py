@@ -113,11 +113,11 @@ def _estimates_chart(settings: SamplingSettings, result: SamplingResult, pile: _
 
     beyond = off_chart(result.outcome.simulated.count - pile.counts.sum())
     return Chart(
-        f"The estimates from {count(settings.samples, 'sample')}",
+        f"The estimates from {count(settings.samples, 'sample')}{beyond}",
         Axis(f"{result.outcome.label}, estimating the {result.target.name}", include=pile.span),
         Axis("Samples", include=[0, headroom(max(4, pile.counts.max()))], whole=True),
         marks,
-        hint="Click one to see its sample" + f"; {beyond}" * bool(beyond),
+        hint="Click one to see its sample",
         click=pick,
         slide=True,
     )
@@ -200,11 +200,12 @@ def draw(settings: SamplingSettings, sample: Sample, result: SamplingResult) -> 
     charts = stack(
         Chart("The population", x, Axis("", (0, 1.1 * backdrop.tallest), categories=[]), above),
         Chart(
-            f"Sample number {settings.shown:,}" + ", and its estimate" * is_centre,
+            f"Sample number {settings.shown:,}"
+            + ", and its estimate" * is_centre
+            + off_chart(beyond),
             x,
             Axis("", (0, 1.05), categories=[]),
             within,
-            hint=off_chart(beyond),
         ),
         _estimates_chart(settings, result, pile),
         weights=[3, 3, 5],

@@ -12,7 +12,7 @@ from estimgui.session.sample import Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import Family, Theta
-from estimgui.stats.histogram import bin_counts, bin_edges, bulk, stack_places
+from estimgui.stats.histogram import bin_counts, bin_edges, bulk, places_in_line, stack_places
 from estimgui.stats.likelihood import Fit, Span
 from estimgui.ui.kit.distributions import (
     density,
@@ -69,9 +69,12 @@ def _shape(family: Family, x: Floats) -> _Shape:
     starts_at_zero = not family.allows(np.array([-1.0]))[0] and low < high / 2
     has_end = family.information(family.defaults) is None  # leave room to see the support end
     span = (0 if starts_at_zero else low - margin, high + (5 if has_end else 1) * margin)
-    return _Shape(
-        span, False, bars_or_none, (x, 0 * x) if n <= MOST_DOTS else None, tallest, hidden
-    )
+    dots = None
+    if n <= MOST_DOTS:
+        # Equal values are stacked, in shares of the chart's height.
+        under = places_in_line(x).astype(float)
+        dots = x, under * min(0.035, 0.3 / max(1, under.max()))
+    return _Shape(span, False, bars_or_none, dots, tallest, hidden)
 
 
 def _nearest_allowed(family: Family, value: float, span: Span) -> float:
@@ -115,10 +118,14 @@ def data_chart(
     def placed(x: float) -> float:
         return _nearest_allowed(family, x, shape.span)
 
+    is_binary = shape.barred and shape.span == (-0.5, 1.5)
+    top = 1.0 if is_binary else headroom((1.4 if theta else 1.1) * (tallest or 1))
     if shape.dots:
+        across, up = shape.dots
         marks.append(
             Points(
-                *shape.dots,
+                across,
+                up if shape.barred else up * top,
                 label="Data",
                 size=10 if len(sample) <= 25 else 7,
                 move=lambda i, x, y: {**sample.moved(i, x=placed(x)), **held},
@@ -127,15 +134,13 @@ def data_chart(
         )
     # A stray click must not slip an invented value into real or simulated data.
     can_add = sample.is_typed and len(sample) < MOST_DOTS
-    hint = off_chart(shape.hidden)
+    hint = ""
     if shape.dots or can_add:
         hint = "Drag a point" + "; click to add" * can_add
     y_label = "Probability" if family.discrete else "Density"
-    is_binary = shape.barred and shape.span == (-0.5, 1.5)
-    top = 1.0 if is_binary else headroom((1.4 if theta else 1.1) * (tallest or 1))
     floor = 0 if shape.barred else -0.03 * top  # dots on the baseline need room beneath them
     return Chart(
-        "The data" + f" × {settings.repeats:,}" * (settings.repeats > 1),
+        "The data" + f" × {settings.repeats:,}" * (settings.repeats > 1) + off_chart(shape.hidden),
         Axis(sample.name("x"), include=shape.span, whole=family.discrete),
         Axis(y_label, (floor, top)),
         marks,

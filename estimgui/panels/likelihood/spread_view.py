@@ -65,11 +65,10 @@ def draw(settings: SpreadSettings, sample: Sample, result: SpreadResult) -> Scen
     marks.append(Rule(x=result.truth, role="truth"))
     beyond = len(result.peaks) - int(counts.sum())
     histogram = Chart(
-        f"The peaks of {len(result.peaks):,} samples",
+        f"The peaks of {len(result.peaks):,} samples" + off_chart(beyond),
         x,
         Axis("Samples", include=[0, headroom(counts.max())]),
         marks,
-        hint=off_chart(beyond),
     )
     simulated, exact = result.simulated, result.exact
     digits = digits_for(result.truth, simulated.score.sd or 0)

@@ -125,7 +125,7 @@ def _sentence(settings: PairSettings, result: CollinearityResult) -> str:
         )
     if fit.vif[0] < 2:
         hint = " Slide x2 towards x1." if is_simulated(settings) else ""
-        return f"The predictors vary separately, so the data can tell their slopes apart.{hint}"
+        return f"The predictors vary separately, so neither blurs the other’s slope much.{hint}"
     times = float(f"{fit.vif[0] ** 0.5:.2g}")
     steady = "their sum and the predictions" if _sum_is_steady(result) else "the predictions"
     return (

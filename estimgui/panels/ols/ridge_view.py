@@ -132,7 +132,7 @@ def _sentence(settings: RidgeSettings, trade_off: TradeOff) -> str:
         is_slight = (trade_off.bias_squared or 0) < ridge / 20
         bias = "has hardly any bias here, and" if is_slight else "is off the truth on average, but"
         return (
-            f"Ridge {bias} it varies so much less that the mean squared error of its slopes is "
+            f"Ridge {bias} it varies less, so the mean squared error of its slopes is "
             f"{saved} lower."
         )
     return (

@@ -75,7 +75,8 @@ def headroom(height: float) -> float:
 
 
 def off_chart(number: float) -> str:
-    return f"{int(number):,} off the chart" if number else ""
+    """For the end of a title, which unlike a hint stays in an exported figure."""
+    return f" ({int(number):,} off the chart)" if number else ""
 
 
 def peak_height(family: Family, theta: Theta) -> float:

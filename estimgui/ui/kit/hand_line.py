@@ -1,5 +1,6 @@
 """Marks for fitting by hand: points to drag, add and remove, and a line with two handles."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from estimgui.session.sample import EDITABLE_ROWS, Sample
 from estimgui.session.settings import Changes
 from estimgui.stats.least_squares import Line
 from estimgui.ui.kit.cell_edits import breadth, dropped, room_to_drag, rounded_within, snapped
-from estimgui.ui.plot.marks import Axis, Chart, Curve, Handle, Mark, Points, Role
+from estimgui.ui.plot.marks import Axis, Chart, Curve, Handle, Mark, Points, Role, Text
 from estimgui.ui.plot.marks import Line as Dashes
 from estimgui.ui.scene import SliderHint
 
@@ -63,6 +64,11 @@ class HandFit:
         yours = self.across(self.line, "guess", "Your line")
         # A cloud would bury the lines, where a few points read better on top of them.
         layers = [*beneath, yours, points] if sample.is_editable else [points, *beneath, yours]
+        if sample.is_editable:
+            copies = Counter(zip(x.tolist(), y.tolist(), strict=True))
+            layers += [
+                Text(*at, f"×{k}", "right", role="data") for at, k in copies.items() if k > 1
+            ]
         return Chart(
             title,
             Axis(sample.name("x")),

@@ -62,7 +62,8 @@ class MarkPainter:
                 self._squares(mark)
             case m.Band():
                 x, high, low = flat(mark.x, mark.high, mark.low)
-                self._fill(mark, np.r_[x, x[::-1]], np.r_[high, low[::-1]])
+                x = np.where(np.isnan(high) | np.isnan(low), np.nan, x)
+                self._fill(mark, np.concatenate([x, x[::-1]]), np.concatenate([high, low[::-1]]))
             case m.Area():
                 self._fill(mark, *flat(mark.x, mark.y))
             case m.HeatMap():

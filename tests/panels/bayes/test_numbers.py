@@ -100,7 +100,10 @@ def test_the_forecast_of_a_normal_mean_adds_the_two_variances():
     assert found["predictive_sd"] ** 2 == pytest.approx(1 / 4 + 1 / 2.25)
 
 
-@pytest.mark.parametrize(("preset", "exact"), [("rare-truth", 0.97**10), ("from-the-prior", 0.95)])
+@pytest.mark.parametrize(
+    ("preset", "exact"),
+    [("rare-truth", 0.97**10), ("by-a-hair", 0.95**10), ("from-the-prior", 0.95)],
+)
 def test_simulated_coverage_agrees_with_the_exact(preset, exact):
     found = run(preset=preset, samples=20_000).quantities
     assert found["exact_credible_coverage"] == pytest.approx(exact)

@@ -144,3 +144,23 @@ def test_proportions_show_no_false_comb(bins):
     counts = Histogram.of(shares, bins_for(shares, bins)).counts
     assert counts.sum() == len(shares)
     assert len(set(counts[1:-1])) == 1
+
+
+def test_a_sample_with_no_interval_does_not_hold_the_truth():
+    found = run(view="coverage", statistic="proportion", p=0.1, samples=1000).quantities
+    assert found["bca_undefined"] == pytest.approx(1000 * 0.9**10, abs=50)
+    shares = sum(found[f"bca_{side}"] for side in ("coverage", "too_low", "too_high"))
+    assert shares == pytest.approx(1 - found["bca_undefined"] / 1000)
+
+
+@pytest.mark.parametrize(
+    ("statistic", "least"),
+    [("median", 5), ("median_difference", 5), ("trimmed_mean", 10), ("quantile", 21)],
+)
+def test_a_cauchy_estimate_has_a_standard_error_only_two_values_in(statistic, least):
+    def error(n):
+        found = run(view="truth", family="cauchy", statistic=statistic, n=n)
+        return found.quantities["true_standard_error"]
+
+    assert error(least - 1) is None
+    assert error(least) > 0

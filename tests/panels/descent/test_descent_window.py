@@ -89,6 +89,11 @@ def test_passing_the_limit_brings_no_notice_to_shift_the_charts(user):
     assert not user.window.page.notices
 
 
+def test_momentum_in_a_valley_is_not_said_to_stall(user):
+    sentence = user.open("descent", problem="valley", optimizer="momentum").scene.sentence
+    assert "gathers speed" in sentence
+
+
 def test_near_copies_are_said_to_stall(user):
     assert "stalls" in user.open("descent", preset="copies").scene.sentence
 

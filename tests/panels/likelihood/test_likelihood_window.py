@@ -23,6 +23,12 @@ def test_tosses_can_be_turned_added_and_removed(user):
     assert user.right_click(0, 0.8, 0.5 / 11).quantities["mle"] == [0.7]
 
 
+def test_equal_values_each_get_a_dot(user):
+    user.open("likelihood", family="normal", source="typed", typed={"x": [2, 2, 2, 5]})
+    dots = [target.pixel for target in user.pane(0).targets() if target.remove]
+    assert len({(round(x / 8), round(y / 8)) for x, y in dots}) == 4
+
+
 def test_a_dragged_point_stays_in_the_support(user):
     user.choose("family", "gamma")
     user.drag(0, (6.8, 0), (-3, 0))
