@@ -90,6 +90,16 @@ def chosen_option(question: s.ChoiceQuestion, answer: s.Answer) -> s.Option | No
     return next((option for option in question.options if option.text == answer.text), by_place)
 
 
+def _is_near(answer: s.Answer, question: s.Measured, right: float) -> bool:
+    margin = question.tolerance * (abs(right) if question.relative else 1)
+    readings = [typed_number(answer.text, whole=whole) for whole in (False, True)]
+    if readings == [None, None]:
+        raise InputError("Type a number, such as 0.7, 0,7, 70% or 7/10.")
+    # "1,500" is either of two numbers, and the student meant the nearer one.
+    miss = min(abs(reading - right) for reading in readings if reading is not None)
+    return miss <= margin + 1e-9 * abs(right)
+
+
 @dataclass(frozen=True)
 class Verdict:
     is_right: bool | None
@@ -157,14 +167,9 @@ class LessonRules:
                     raise InputError("Choose one of the answers.")
                 return Verdict(option.right, option.feedback)
             case s.NumberQuestion() | s.GuessQuestion() as question:
-                right = self.right_number(step, question, student)
-                margin = question.tolerance * (abs(right) if question.relative else 1)
-                readings = [typed_number(answer.text, whole=whole) for whole in (False, True)]
-                if readings == [None, None]:
-                    raise InputError("Type a number, such as 0.7, 0,7, 70% or 7/10.")
-                # "1,500" is either of two numbers, and the student meant the nearer one.
-                miss = min(abs(reading - right) for reading in readings if reading is not None)
-                return Verdict(miss <= margin + 1e-9 * abs(right))
+                return Verdict(
+                    _is_near(answer, question, self.right_number(step, question, student))
+                )
             case s.Challenge(conditions=conditions):
                 found = self.quantities(step, self.attempt(step, student, answer.settings or {}))
                 is_named = len({condition.quantity for condition in conditions}) > 1
@@ -173,6 +178,21 @@ class LessonRules:
                 ]
                 return Verdict(not missed, missed[0] if missed else "")
         return Verdict(None)
+
+    def answers_a_changed_scene(
+        self, step: s.Step, student: str, answer: s.Answer, seen: Session
+    ) -> bool:
+        """Whether a number is right for what the student has made of the step's scene."""
+        start, question = self.start(step, student), step.question
+        is_changed = seen.place == start.place and seen.settings != start.settings
+        if not (is_changed and isinstance(question, s.Measured)):
+            return False
+        try:
+            found = evaluate(seen.view, seen.settings, seen.table).quantities
+            value = look_up(found, question.quantity)
+        except InputError:
+            return False
+        return isinstance(value, float | int) and _is_near(answer, question, value)
 
     def faults(self) -> list[str]:
         """Why students cannot take the lesson yet."""

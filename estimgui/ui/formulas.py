@@ -5,7 +5,7 @@ import threading
 from dataclasses import dataclass
 from functools import lru_cache
 
-from PySide6.QtCore import QByteArray, QSizeF, Qt
+from PySide6.QtCore import QByteArray, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
@@ -43,9 +43,16 @@ def typeset(latex: str, inline: bool) -> Formula:
             return Formula("", latex)
 
 
-def picture(formula: Formula, pixels: float, widest: float, colour: str, ratio: float) -> QImage:
+def picture(
+    formula: Formula, pixels: float, widest: float, colour: str, ratio: float, inline: bool = False
+) -> QImage:
     """The formula at a text size of `pixels`, or smaller if it would be wider than `widest`."""
     renderer = QSvgRenderer(QByteArray(formula.svg.replace(_INK, html.escape(colour)).encode()))
+    if inline:
+        # Qt centres a picture just above the line, so blank space puts the baseline, y = 0, there.
+        box, centre = renderer.viewBoxF(), -0.12 * _SIZE
+        half = max(centre - box.top(), box.bottom() - centre)
+        renderer.setViewBox(QRectF(box.left(), centre - half, box.width(), 2 * half))
     size = QSizeF(renderer.viewBoxF().size()).expandedTo(QSizeF(1, 1))
     size *= min(pixels / _SIZE, widest / size.width(), 600 / size.height()) * ratio
     image = QImage(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from estimgui.ui.plot.marks import Axis, Chart, Handle, Mark, Rule, Text
 from estimgui.ui.plot.ranges import fitted, needed
 from estimgui.ui.plot.values import coordinates, is_answer
-from estimgui.ui.scene import Grid, Scene, map_panes
+from estimgui.ui.scene import Grid, Headline, Scene, map_panes
 
 
 def _blank_axis(chart: Chart, side: int) -> tuple[Axis, float]:
@@ -23,6 +23,10 @@ def blanked(chart: Chart, kept: Sequence[Mark]) -> Chart:
     (x, across), (y, up) = _blank_axis(chart, 0), _blank_axis(chart, 1)
     note = Text(across, up, "Hidden for now", "centre", role="muted")
     return replace(chart, x=x, y=y, marks=[*kept, note])
+
+
+def unknown(headline: Headline) -> Headline:
+    return replace(headline, value="?", note=headline.note and " ")
 
 
 def _is_line_across(mark: Mark) -> bool:
@@ -44,7 +48,7 @@ def without_answer(scene: Scene, way_back: str = "") -> Scene:
     return replace(
         scene,
         layout=map_panes(scene.layout, hide),
-        headlines=[replace(each, value="?", note=each.note and " ") for each in scene.headlines],
+        headlines=list(map(unknown, scene.headlines)),
         sentence=f"The answer is hidden. What do you expect? {way_back}".strip(),
         sliders={
             key: [replace(hint, landmark=None) for hint in hints]

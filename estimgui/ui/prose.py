@@ -22,6 +22,8 @@ from estimgui.ui.theme import Theme
 
 # As in Pandoc, "$5 and $6" is no formula: the closing $ follows no space and precedes no digit.
 _FORMULA = re.compile(r"\$\$([^$]+)\$\$|(?<!\\)\$(?=\S)([^$\n]+?)(?<=\S)\$(?!\d)")
+# The stars in 2*3*4 are no emphasis. Code spans are matched only to be left alone.
+_PRODUCT = re.compile(r"(`[^`]*`)|(?<=\d)\*(?=\d)")
 _SLOT = "\ue000"
 Source = tuple[str, bool]
 """LaTeX, and whether it stands inside a line."""
@@ -30,6 +32,19 @@ Source = tuple[str, bool]
 def formulas_in(markdown: str) -> Iterator[Source]:
     for match in _FORMULA.finditer(markdown):
         yield (match[1] or match[2]).strip(), match[1] is None
+
+
+def literal(text: str) -> str:
+    """Markdown that shows the text as it is."""
+    return re.sub(r"([^\w\s]|_)", lambda m: "\\" + m[1] if m[1].isascii() else m[1], text)
+
+
+def plain_but_formulas(text: str) -> str:
+    pieces, done = list[str](), 0
+    for match in _FORMULA.finditer(text):
+        pieces += literal(text[done : match.start()]), match[0]
+        done = match.end()
+    return "".join(pieces) + literal(text[done:])
 
 
 @overrides_qt
@@ -66,7 +81,7 @@ def set_prose(
     markdown = markdown.replace(_SLOT, "").replace("![", "! [")
     feature = QTextDocument.MarkdownFeature
     document.setMarkdown(
-        _FORMULA.sub(_SLOT, markdown),
+        _PRODUCT.sub(lambda m: m[1] or r"\*", _FORMULA.sub(_SLOT, markdown)),
         feature.MarkdownDialectGitHub | feature.MarkdownNoHTML,
     )
     document.setIndentWidth(theme.px(16))
@@ -86,9 +101,8 @@ def set_prose(
         formula = ready.get(source)
         if formula and formula.svg:
             pixels = theme.px(15 if source[1] else 17)
-            add_picture(
-                cursor, picture(formula, pixels, width, theme.hex("ink"), ratio), formula.speech
-            )
+            image = picture(formula, pixels, width, theme.hex("ink"), ratio, inline=source[1])
+            add_picture(cursor, image, formula.speech)
         else:
             cursor.insertText(formula.speech if formula else " ")
 

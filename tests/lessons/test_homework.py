@@ -4,9 +4,10 @@ import json
 import pytest
 from msgspec.structs import replace
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QPushButton, QSlider
+from PySide6.QtWidgets import QInputDialog, QLabel, QLineEdit, QPlainTextEdit, QPushButton, QSlider
 
 import estimgui
+from estimgui.app import load_drawing
 from estimgui.cli import main
 from estimgui.panels import REGISTRY
 from estimgui.session import files
@@ -15,6 +16,7 @@ from estimgui.session.attempt import Attempt
 from estimgui.session.lesson import LessonRules
 from estimgui.session.marking import mark_folder
 from estimgui.stats.progress import listening
+from estimgui.ui.lessons.handout import compose
 from estimgui.ui.lessons.marks_dialog import MarksDialog
 from tests.lessons import student
 from tests.lessons.student import room
@@ -115,6 +117,35 @@ def test_write_a_lesson_then_answer_it_then_mark_it(new_user, tmp_path):
     teacher.press("Open this hand-in", within=marks).finish_work()
     assert (room(teacher).attempt.index, teacher.settings.rate) == (2, 0.3)
     assert room(teacher).playback.card.feedback.toPlainText().startswith("Right")
+
+
+def test_a_second_lesson_asks_once_who_you_are(user, tmp_path):
+    (path := tmp_path / "lesson.estim").write_bytes(files.encode(LESSON))
+    student.give_id(user.open_file(path), "Ada").press("Leave the lesson").finish_work()
+    student.give_id(user.open_file(path), "Bo")
+    assert not user.visible(QInputDialog)
+    assert "Only your first answer is marked." in [label.text() for label in user.visible(QLabel)]
+
+
+def test_a_number_for_a_changed_scene_is_not_counted(user, tmp_path):
+    step = replace(LESSON.steps[0], controls=("n",))
+    (path := tmp_path / "lesson.estim").write_bytes(files.encode(replace(LESSON, steps=(step,))))
+    student.give_id(user.open_file(path), "Ada").type("n", "50")
+    assert "not counted" in student.type_number(user, repr(user.quantities["estimate"]))
+    assert not room(user).attempt.answers
+    assert student.type_number(user, repr(own_mean("Ada"))).startswith("Right")
+
+
+def test_a_handout_keeps_a_hidden_number_out_of_later_figures():
+    first = replace(LESSON.steps[0], hide_answer=True)
+    lesson = replace(LESSON, steps=(first, LESSON.steps[1]))
+
+    def later_numbers(with_answers):
+        parts = compose(LessonRules(REGISTRY, lesson), "", with_answers, load_drawing).parts
+        return {headline.value for headline in parts[-1][1].headlines}
+
+    assert later_numbers(False) == {"?"}
+    assert "?" not in later_numbers(True)
 
 
 def hand_in(folder, name, student_id, answers, lesson=LESSON):

@@ -24,7 +24,9 @@ def draw(settings: IntervalSettings, sample: Sample, result: IntervalResult) -> 
     ]
     for method, name in evidence.model.confidence_methods.items():
         if interval := evidence.confidence(method, settings.level):
-            rows.append((name, [interval], "data"))
+            is_cut = method == "wald" and interval[0] < interval[1]
+            is_cut &= not set(interval).isdisjoint(posterior.support)
+            rows.append((name + ", cut off" * is_cut, [interval], "data"))
     reach = [*posterior.central(0.998), low, high]
     reach += [end for _, pieces, _ in rows for piece in pieces for end in piece]
     is_wide = evidence.model.is_yes_no and max(reach) - min(reach) > 0.45

@@ -91,7 +91,8 @@ class Drawing:
             # Every point is a ring that can be dragged, and those drawn are filled in.
             drawn = self.times > 0
             marks += [
-                Points(x, y, size=size - 1, hollow=True, move=move, label="Not drawn"),
+                Points(x, y, size=size - 1, hollow=True, move=move),
+                Points(x[~drawn], y[~drawn], size=size - 1, hollow=True, label="Not drawn"),
                 Points(x[drawn], y[drawn], size=size, opacity=1),
             ]
         hint = "Drag a point" if move else ""

@@ -2,7 +2,7 @@
 
 import math
 
-from estimgui.messages import show
+from estimgui.messages import percent, show
 from estimgui.panels.bootstrap.findings import Findings
 from estimgui.panels.bootstrap.settings import BootstrapSettings
 from estimgui.session.kit.digits import digits_for, level_name
@@ -61,6 +61,9 @@ def error_headline(found: Findings) -> Headline:
 
 def formula_headline(found: Findings) -> Headline:
     formula = found.settings.chosen.formula
+    if found.settings.chosen.extreme:
+        share = percent(found.replicates.share_at_estimate, 1)
+        return Headline("Tied with estimate", share, "of resamples")
     if formula is None:
         return Headline("Formula SE", "none", "no simple formula")
     label = f"SE if {formula.assumes}" if formula.assumes else "Formula SE"

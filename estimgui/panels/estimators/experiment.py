@@ -184,11 +184,13 @@ def outcome_quantities(key: str, outcome: Outcome) -> dict[str, object]:
     """An exact value that has no known formula is left out."""
     simulated = outcome.simulated
     found = vars(simulated.score) | {
+        "standard_error": simulated.score.sd,
         "mean_error": simulated.mean_error,
         "variance_error": simulated.variance_error,
         "mse_error": simulated.mse_error,
     }
-    found |= {f"exact_{name}": v for name, v in vars(outcome.exact).items() if v is not None}
+    exact = vars(outcome.exact) | {"standard_error": outcome.exact.sd}
+    found |= {f"exact_{name}": v for name, v in exact.items() if v is not None}
     return {f"{key}.{name}": value for name, value in found.items()}
 
 

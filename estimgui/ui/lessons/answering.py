@@ -10,6 +10,7 @@ from estimgui.session import schema as s
 from estimgui.session.fields import typed_number
 from estimgui.session.settings import Changes
 from estimgui.ui.overrides import overrides_qt
+from estimgui.ui.prose import Prose, formulas_in, plain_but_formulas
 from estimgui.ui.store import Store
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import box, button
@@ -43,6 +44,18 @@ class _OptionLabel(QLabel):
         self._radio.click()
 
 
+@overrides_qt
+class _TypesetOption(Prose):
+    def __init__(self, text: str, radio: QRadioButton, theme: Theme, parent: QWidget) -> None:
+        super().__init__(theme, parent, grows=True)
+        self.show_markdown(plain_but_formulas(text))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._radio = radio
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._radio.click()
+
+
 class AnswerBox(QWidget):
     submitted = Signal()
     edited = Signal()
@@ -64,7 +77,11 @@ class AnswerBox(QWidget):
                 radio.setStyleSheet(style)
                 radio.setAccessibleName(option.text)
                 radio.setChecked(option.text == said)
-                label = _OptionLabel(option.text, radio, self)
+                label = (
+                    _TypesetOption(option.text, radio, store.display.theme, self)
+                    if any(formulas_in(option.text))
+                    else _OptionLabel(option.text, radio, self)
+                )
                 row = box(None, radio, label, across=True, spacing=2)
                 row.setStretch(1, 1)
                 row.setAlignment(radio, Qt.AlignmentFlag.AlignTop)

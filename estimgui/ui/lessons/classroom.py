@@ -54,7 +54,6 @@ class Classroom(QObject):
         pause.timeout.connect(self._keep_progress)
         self.playback.progressed.connect(pause.start)
         self.playback.progressed.connect(documents.notice_change)
-        documents.lesson_read.connect(self.open)
         documents.lesson_dismissed.connect(self._close)
         window.store.display_changed.connect(self._follow_theme)
         window.closed.connect(pause.stop)

@@ -1,6 +1,5 @@
 """A lesson as a PDF to print, with or without its answers."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
@@ -22,10 +21,18 @@ from estimgui.session.lesson import LessonRules
 from estimgui.stats.progress import report
 from estimgui.ui.figure import Figure
 from estimgui.ui.formulas import Formula, typeset
-from estimgui.ui.hiding import without_answer
+from estimgui.ui.hiding import unknown, without_answer
 from estimgui.ui.lessons import staging
 from estimgui.ui.outcome import Drawing, Request, work_out
-from estimgui.ui.prose import SealedDocument, Source, add_picture, formulas_in, set_prose
+from estimgui.ui.prose import (
+    SealedDocument,
+    Source,
+    add_picture,
+    formulas_in,
+    literal,
+    plain_but_formulas,
+    set_prose,
+)
 from estimgui.ui.scene import Scene
 from estimgui.ui.theme import Theme
 
@@ -45,10 +52,6 @@ class Handout:
     formulas: dict[Source, Formula]
 
 
-def _literal(text: str) -> str:
-    return re.sub(r"([^\w\s]|_)", lambda m: "\\" + m[1] if m[1].isascii() else m[1], text)
-
-
 def _led(lead: str, markdown: str) -> str:
     """A formula on a line of its own stays there."""
     return f"**{lead}**" + ("\n\n" if markdown.startswith("$$") else " ") + markdown
@@ -59,7 +62,7 @@ def _question(rules: LessonRules, step: s.Step, student: str, with_answers: bool
     parts = [_led("Question.", question.prompt)] if question else []
     if isinstance(question, s.ChoiceQuestion):
         for option in question.options:
-            text, why = _literal(option.text), option.feedback * with_answers
+            text, why = plain_but_formulas(option.text), option.feedback * with_answers
             line = f"☑ **{text}**" if with_answers and option.right else f"☐ {text}"
             parts.append(f"{line} — {why}" if why else line)
     elif question and not with_answers:
@@ -70,9 +73,16 @@ def _question(rules: LessonRules, step: s.Step, student: str, with_answers: bool
     return parts + ([_led("Solution.", step.solution)] if with_answers and step.solution else [])
 
 
-def _unanswered(scene: Scene, step: s.Step) -> Scene:
+def _unanswered(scene: Scene, step: s.Step, secrets: set[tuple[str, str, str]]) -> Scene:
+    """On paper every step is in sight at once, so `secrets` gathers the numbers to keep back."""
+    numbers = [(step.scene.panel, each.label, each.value) for each in scene.headlines]
     if step.hide_answer:
+        secrets.update(numbers)
         scene = staging.covered(without_answer(scene), step)
+    elif not (secrets.isdisjoint(numbers) or isinstance(step.question, s.Measured)):
+        pairs = zip(scene.headlines, numbers, strict=True)
+        shown = [unknown(each) if number in secrets else each for each, number in pairs]
+        scene = replace(scene, headlines=shown, sentence="")
     return replace(scene, sentence="") if step.question else scene
 
 
@@ -81,16 +91,17 @@ def compose(
 ) -> Handout:
     """The slow half, safe on any thread."""
     lesson = rules.lesson
-    byline = "With answers" if with_answers else "Name: " + (_literal(student) or "\\_" * 50)
-    parts: list[tuple[str, Scene | None]] = [(f"## {_literal(lesson.title)}\n\n{byline}", None)]
+    byline = "With answers" if with_answers else "Name: " + (literal(student) or "\\_" * 50)
+    parts: list[tuple[str, Scene | None]] = [(f"## {literal(lesson.title)}\n\n{byline}", None)]
+    secrets: set[tuple[str, str, str]] = set()
     for number, step in enumerate(lesson.steps, 1):
         report(number / len(lesson.steps))
         session = (rules.revealed if with_answers else rules.start)(step, student)
         draw = load_drawing(session.panel).draws[session.view.id]
         scene = work_out(Request(session.view, session.settings, session.table), draw).scene
-        lines = [f"### {number}. {_literal(step.title)}", step.text.replace(_FIGURE, "")]
+        lines = [f"### {number}. {literal(step.title)}", step.text.replace(_FIGURE, "")]
         if scene:
-            scene = staging.still(scene if with_answers else _unanswered(scene, step))
+            scene = staging.still(scene if with_answers else _unanswered(scene, step, secrets))
             lines.append(_FIGURE)
         parts.append(("\n\n".join(lines + _question(rules, step, student, with_answers)), scene))
     formulas = {each: typeset(*each) for markdown, _ in parts for each in formulas_in(markdown)}

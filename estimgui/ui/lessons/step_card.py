@@ -11,6 +11,7 @@ from estimgui.messages import InputError, show
 from estimgui.session import schema as s
 from estimgui.session.attempt import Attempt
 from estimgui.session.lesson import LessonRules, Verdict
+from estimgui.session.state import Session
 from estimgui.ui.lessons.answering import AnswerBox
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.prose import Prose
@@ -20,9 +21,16 @@ from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import box, button, plain_label, tint
 
 
-def _judge(rules: LessonRules, step: s.Step, student: str, answer: s.Answer) -> tuple[Verdict, str]:
+def _judge(
+    rules: LessonRules, step: s.Step, student: str, answer: s.Answer, seen: Session | None
+) -> tuple[Verdict, str]:
     """The verdict, and for a number what it should be."""
     verdict, right = rules.judge(step, student, answer), ""
+    if seen and not verdict.is_right and rules.answers_a_changed_scene(step, student, answer, seen):
+        raise InputError(
+            "That fits the scene as you have changed it, so it is not counted. The question is "
+            "about the scene as it starts: F5 restores it."
+        )
     if isinstance(step.question, s.Measured):
         right = f"The answer is {show(rules.right_number(step, step.question, student))}."
     return verdict, right
@@ -77,7 +85,9 @@ class StepCard(QWidget):
             answers.submitted.connect(self.check)
             answers.edited.connect(self._keep_text)
             answers.guessed.connect(self.guessed)
-            box(card, self._prose("Question", question.prompt, card), answers, margin=8)
+            inside = box(card, self._prose("Question", question.prompt, card), answers, margin=8)
+            if attempt.is_homework and isinstance(question, s.Measured | s.ChoiceQuestion):
+                inside.addWidget(plain_label("Only your first answer is marked.", card, wrap=True))
             column.addWidget(card)
         self._verdict, self._solution = (_Callout(n, theme, self) for n in ("Feedback", "Solution"))
         self.feedback, self.solution = self._verdict.prose, self._solution.prose
@@ -129,7 +139,8 @@ class StepCard(QWidget):
 
     def _submit(self, answer: s.Answer, is_new: bool) -> None:
         attempt = self._attempt
-        work = partial(_judge, attempt.rules, self._step, attempt.student, answer)
+        seen = self._store.session if is_new else None
+        work = partial(_judge, attempt.rules, self._step, attempt.student, answer, seen)
         self._runner.submit(work, partial(self._judged, answer, is_new), self._refused, wait=0.05)
 
     def _refused(self, error: Exception) -> None:
