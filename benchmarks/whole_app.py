@@ -33,13 +33,13 @@ _WATCH = """
 import os, sys, time
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
-import pyqtgraph as pg
-paint, painted = pg.GraphicsView.paintEvent, []
-def watch(view, event):
-    paint(view, event)
-    if not painted:
-        painted.append(QTimer.singleShot(0, lambda: finish(view.window())))
-pg.GraphicsView.paintEvent = watch
+def watch(kind):
+    paint, painted = kind.paintEvent, []
+    def watched(view, event):
+        paint(view, event)
+        if not painted:
+            painted.append(QTimer.singleShot(0, lambda: finish(view.window())))
+    kind.paintEvent = watched
 def finish(window):
     print(time.time())
     if len(sys.argv) > 1:
@@ -48,6 +48,8 @@ def finish(window):
     os._exit(0)
 """
 _BARE = f"""{_WATCH}
+import pyqtgraph as pg
+watch(pg.GraphicsView)
 use = lambda window: None
 running = QApplication([])
 plot = pg.PlotWidget()
@@ -58,6 +60,8 @@ running.exec()
 """
 _OURS = f"""{_WATCH}
 from estimgui import cli
+from estimgui.ui.plot.canvas import Canvas
+watch(Canvas)
 def use(window):
     for index in range(window.tabs.count()):
         window.tabs.setCurrentIndex(index)
@@ -81,7 +85,7 @@ def python(*words):
     """With compiled bytecode, as every installed copy has."""
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
     return subprocess.run(
-        [sys.executable, *words], capture_output=True, check=True, env=environment
+        [sys.executable, *words], capture_output=True, check=True, env=environment, timeout=120
     )
 
 

@@ -9,9 +9,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import NoReturn
 
-from estimgui import __version__, api, listing, table_command
+from estimgui import __version__, api, listing
 from estimgui.messages import InputError
-from estimgui.tables.reader import read_file
 
 COMMANDS = ("run", "list", "table", "mark", "selftest")
 
@@ -22,6 +21,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser() -> argparse.ArgumentParser:
+    from estimgui import table_command
+
     parser = _Parser(
         prog="estimgui",
         usage="estimgui [FILE] | estimgui COMMAND ...",
@@ -106,6 +107,9 @@ def _setting(pair: str) -> tuple[str, object]:
 
 
 def _run(arguments: argparse.Namespace) -> None:
+    from estimgui import table_command
+    from estimgui.tables.reader import read_file
+
     asked = dict(map(_setting, arguments.set))
     options = table_command.read_options(arguments)
     table = read_file(arguments.data, options).table if arguments.data else None

@@ -110,11 +110,13 @@ class Picked(Samples):
         step = min(len(picks), _CACHED_CELLS // width)
         ones, sums = np.ones(width), np.zeros((count, len(picks)))
         buffers = np.empty((step, width), np.intp), *np.empty((2, step, width))
+        (positions, x, y), unit = buffers, ones
         for start, left in product(range(0, len(picks), step), range(0, self.size, width)):
             rows, columns = slice(start, start + step), slice(left, left + width)
             tile = picks[rows, columns]
-            positions, x, y = (each[: len(tile), : tile.shape[1]] for each in buffers)
-            unit = ones[: tile.shape[1]]
+            if tile.shape != x.shape:
+                positions, x, y = (each[: len(tile), : tile.shape[1]] for each in buffers)
+                unit = ones[: tile.shape[1]]
             positions[:] = tile
             self.variable.shifted.take(positions, out=x, mode="wrap")  # no bounds check
             sums[0, rows] += x @ unit

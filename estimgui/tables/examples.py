@@ -8,7 +8,7 @@ from pathlib import Path
 
 from estimgui.bundled import bundled, site_folder
 from estimgui.messages import InputError
-from estimgui.tables.reader import SUFFIXES, read_file
+from estimgui.tables.options import SUFFIXES
 from estimgui.tables.table import Table
 
 
@@ -37,6 +37,8 @@ def load_example(id: str) -> Table:
 
 @cache
 def _load(example: Example) -> Table:
+    from estimgui.tables.reader import read_file  # Kept off the path to the first frame.
+
     return replace(read_file(example.path).table, name=example.title)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from estimgui.messages import InputError
 
+SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|", "none": ""}
 DECIMALS = {"point": ".", "comma": ","}
 COLUMN_TYPES = ("number", "text")

@@ -21,10 +21,9 @@ from estimgui.tables.table import Column, Table, check_size
 from estimgui.tables.typed import parse_list
 
 __all__ = [
-    "SUFFIXES", "AmbiguousError", "ReadOptions", "Reading", "parse_list", "read_file", "read_text",
+    "AmbiguousError", "ReadOptions", "Reading", "parse_list", "read_file", "read_text",
 ]  # fmt: skip
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 _FEWEST_ROWS = 40
 Checkpoint = Callable[[], object]
 """Called often during a long read, which it cancels by raising."""

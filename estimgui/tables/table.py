@@ -140,7 +140,7 @@ class Column:
         codes, filled = self.coded.codes, np.isfinite(self.values)
         distinct, inverse = np.unique(self.values[filled] + 0.0, return_inverse=True)
         figures = [f"{value:.15g}" for value in distinct.tolist()]
-        used = np.unique(codes[codes >= 0])
+        used = np.flatnonzero(np.bincount(codes[codes >= 0]))
         words = [self.coded.words[code] for code in used.tolist()]
         # Five yeses out of five are still answers to a question with two.
         pair = next((p for p in _PAIRS if self._spellings and self._spellings.keys() <= set(p)), ())

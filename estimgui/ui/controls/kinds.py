@@ -15,7 +15,6 @@ from estimgui.session.sources import Column, Columns, Level, Typed
 from estimgui.tables.table import Table
 from estimgui.ui.animator import Animator
 from estimgui.ui.controls.slider import EntryBox, SliderRow
-from estimgui.ui.controls.typed_dialog import TypedDialog
 from estimgui.ui.scene import SliderHint
 from estimgui.ui.store import Store
 from estimgui.ui.widgets import Chooser, box, button, discard, plain_label
@@ -228,9 +227,14 @@ class ColumnsControl(Control[Columns]):
 
 class TypedControl(Control[Typed]):
     def build(self) -> None:
-        edit = button("Edit the numbers…", self, lambda: TypedDialog(self.store, self).open())
+        edit = button("Edit the numbers…", self, self._edit)
         edit.setObjectName(self.setting.key)
         self.column.addWidget(edit)
+
+    def _edit(self) -> None:
+        from estimgui.ui.controls.typed_dialog import TypedDialog  # It loads the table reader.
+
+        TypedDialog(self.store, self).open()
 
     def refresh(self, shown: Shown) -> None:
         pass

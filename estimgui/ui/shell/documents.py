@@ -12,6 +12,7 @@ from estimgui.session import files
 from estimgui.session.model import Registry
 from estimgui.session.schema import Document, HandIn, Lesson, Work
 from estimgui.session.state import History, Session
+from estimgui.tables.options import SUFFIXES
 from estimgui.ui.runner import Runner
 from estimgui.ui.shell import dialogs
 from estimgui.ui.shell.disk import write_whole
@@ -125,8 +126,6 @@ class Documents(QObject):
         self._arrive(Session(registry, next(iter(registry.titles))), None, is_new=True)
 
     def choose_and_open(self) -> None:
-        from estimgui.tables.reader import SUFFIXES
-
         tables = " ".join(f"*{suffix}" for suffix in SUFFIXES)
         kinds = f"Work, lessons and tables (*{files.SUFFIX} {tables});;All files (*)"
         dialogs.choose_file(self._window, "Open", kinds, self.open)
