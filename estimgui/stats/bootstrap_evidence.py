@@ -68,19 +68,20 @@ class Evidence:
 
 
 class _SortedRows:
-    """Rows of any lengths. One with fewer than two values has no quantiles."""
+    """Rows of any lengths, left where they are. One of under two values has no quantiles."""
 
     def __init__(self, rows: Sequence[Floats]) -> None:
-        counts = np.array([len(row) for row in rows])
-        self._values = np.concatenate([*rows, [np.nan]])
-        self._starts = counts.cumsum() - counts
-        self._last = np.where(counts > 1, counts - 1, np.nan)
+        self._rows = [row if len(row) > 1 else np.full(2, np.nan) for row in rows]
+        self._last = np.array([len(row) - 1 for row in self._rows])
+
+    def _ranked(self, ranks: Floats) -> Floats:
+        places = np.fmin(ranks, self._last).astype(int).tolist()
+        return np.fromiter(map(np.ndarray.item, self._rows, places), float)
 
     def quantile(self, share: float | Floats) -> Floats:
         position = share * self._last
         rank = np.floor(position)
-        index = np.where(np.isnan(rank), -1, self._starts + rank).astype(np.intp)
-        low, high = self._values[index], self._values[index + 1]
+        low, high = self._ranked(rank), self._ranked(rank + 1)
         with np.errstate(invalid="ignore"):
             return np.where(position == rank, low, low + (position - rank) * (high - low))
 

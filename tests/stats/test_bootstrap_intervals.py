@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -106,3 +108,12 @@ def test_a_study_gives_each_bootstrap_its_own_interval_or_none(method, level):
     expected = np.array([alone(evidence) for evidence in each])
     assert np.isnan(expected).any()
     np.testing.assert_array_equal(method.intervals(Study(each), level), expected)
+
+
+def test_a_study_does_not_copy_its_replicates():
+    each = [evidence_of("mean", [X], resamples=20_000)] * 50
+    tracemalloc.start()
+    METHODS["studentized"].intervals(Study(each), 0.95)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50 * 20_000 * 8 / 10
