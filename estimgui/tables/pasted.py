@@ -42,8 +42,7 @@ def as_list(lines: list[str], is_told: bool) -> tuple[list[str], list[Notice]] |
     )
     name, lines = (lines[0], lines[1:]) if has_name else ("", lines)
     if len(lines) > 1 and all(map(_BULLET.match, lines)):
-        items = [_BULLET.sub("", line, count=1) for line in lines]
-        said = [_BULLETS] if lines[0][0] in "-–" else []
+        items, said = list(map(_without_bullet, lines)), _bullet_notices(lines[0])
         return (_lines(name, items), said) if all(map(is_number, items)) else None
 
     text = "\n".join(lines)
@@ -73,6 +72,14 @@ def as_list(lines: list[str], is_told: bool) -> tuple[list[str], list[Notice]] |
             {"It is one number": "", "It is two numbers": ","},
         )
     return _lines(name, items), [LIST]
+
+
+def _without_bullet(line: str) -> str:
+    return line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
+
+
+def _bullet_notices(line: str) -> list[Notice]:
+    return [_BULLETS] if line.lstrip()[0] in "-–" else []
 
 
 def _lines(name: str, items: list[str]) -> list[str]:
@@ -105,8 +112,8 @@ def undecorate(
     steps: list[Callable[[str], str]] = []
     notices = [_CUT_SHORT] if any(map(_OMITTED.fullmatch, filled[-3:])) else []
     if len(filled) > 100 and all(map(_BULLET.match, filled[1:])):
-        steps.append(lambda line: _BULLET.sub("", line, count=1) if _BULLET.match(line) else line)
-        notices += [_BULLETS] if filled[1].lstrip()[0] in "-–" else []
+        steps.append(_without_bullet)
+        notices += _bullet_notices(filled[1])
     if filled and re.match(r"(array\()?\[\[", filled[0]):
         steps.append(lambda line: re.sub(r"^array\(|\[|\]+[,)]?", " ", line))
     # A spreadsheet that parts cells by semicolons has saved each line of a CSV file as one cell.
@@ -115,7 +122,7 @@ def undecorate(
         steps.append(lambda line: re.sub(r";+(?=\s*$)", "", line))
     if all(map(_KNITTED.match, filled)):
         steps.append(lambda line: _KNITTED.sub("", line))
-        filled = list(map(steps[0], filled))
+        filled = list(map(steps[-1], filled))
     if any(map(_RULE.fullmatch, filled[:10])):
         steps.append(lambda line: "\n" if _RULE.fullmatch(line) else line)
     if any(map(_BOX.fullmatch, filled[:3])) and all(line.count("|") <= 2 for line in filled):

@@ -78,18 +78,25 @@ class Tally:
     def defined(self) -> int:
         return int(np.isfinite(self.sides).sum())
 
+    @property
+    def samples(self) -> int:
+        return len(self.sides)
+
+    def count(self, side: int) -> int:
+        return int((self.sides == side).sum())
+
     def share(self, side: int) -> float:
-        return int((self.sides == side).sum()) / len(self.sides)
+        return self.count(side) / self.samples
 
     @cached_property
     def adjusted(self) -> float:
         """The coverage with two hits and two misses added, as Agresti and Coull advise."""
-        return (self.share(0) * len(self.sides) + 2) / (len(self.sides) + 4)
+        return (self.count(0) + 2) / (self.samples + 4)
 
     @property
     def error(self) -> float:
         """The coverage's Monte Carlo SD."""
-        return math.sqrt(self.adjusted * (1 - self.adjusted) / (len(self.sides) + 4))
+        return math.sqrt(self.adjusted * (1 - self.adjusted) / (self.samples + 4))
 
     @property
     def plausible(self) -> tuple[float, float]:

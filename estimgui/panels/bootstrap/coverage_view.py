@@ -17,7 +17,7 @@ _SHOWN = 100
 
 
 def _percent(tally: Tally, side: int) -> str:
-    return percent(tally.share(side), int(len(tally.ends) > _SHOWN))
+    return percent(tally.share(side), int(tally.samples > _SHOWN))
 
 
 def _intervals(settings: CoverageSettings, result: CoverageResult) -> Chart:
@@ -81,10 +81,10 @@ def _sentence(settings: CoverageSettings, tally: Tally) -> str:
     label, promised = METHODS[settings.method].label, level_name(settings.level)
     if not tally.defined:
         return f"No sample gave a {label} interval."
-    if len(tally.ends) < _SHOWN:
-        hits = round(tally.share(0) * len(tally.ends))
+    if tally.samples < _SHOWN:
+        hits = tally.count(0)
         return (
-            f"Each line is one sample's interval, and {hits} of {len(tally.ends)} held the truth. "
+            f"Each line is one sample's interval, and {hits} of {tally.samples} held the truth. "
             f"That is too few to test the promise of {promised}: add 1,000 samples."
         )
     start = f"The {promised} {label} interval held the truth in {_percent(tally, 0)} of samples"
@@ -93,7 +93,7 @@ def _sentence(settings: CoverageSettings, tally: Tally) -> str:
         return f"{start}: within simulation error of its promise."
     if settings.level < low:
         return f"{start}: more than it promises, so it is wider than it needs to be."
-    if (absent := 1 - tally.defined / len(tally.ends)) > (1 - tally.share(0)) / 2:
+    if (absent := 1 - tally.defined / tally.samples) > (1 - tally.share(0)) / 2:
         return f"{start}: less than it promises. In {percent(absent)} there was no interval at all."
     (fewer, _), (more, side) = sorted([(tally.share(-1), "below"), (tally.share(1), "above")])
     lean = f" {'Most misses lie' if fewer else 'Every miss lies'} {side} the truth."
@@ -127,7 +127,7 @@ def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> 
             Headline("Promised", level_name(settings.level), role="theory"),
             Headline("Coverage", _percent(tally, 0), error, "estimate"),
             Headline("Median width", show(tally.median_width)),
-            Headline("Samples", f"{len(tally.ends):,}", f"each of size {settings.n:,}"),
+            Headline("Samples", f"{tally.samples:,}", f"each of size {settings.n:,}"),
         ],
         _sentence(settings, tally),
         actions=[*(_add(more, settings) for more in (1, 100, 1000)), start_over],
