@@ -14,9 +14,10 @@ from functools import cache
 import numpy as np
 from PySide6.QtWidgets import QAbstractButton, QApplication, QSlider
 
-from estimgui.app import application, build_window, load_drawing
+from estimgui.app import application, build_window
+from estimgui.model.fields import Integer
 from estimgui.panels import REGISTRY
-from estimgui.session.fields import Integer
+from estimgui.scene.output import draw_of
 from estimgui.tables.table import Table
 from estimgui.ui.plot.chart_view import ChartView
 from tests.driver import MOVE, PRESS, RELEASE, Driver, mouse, wait_until
@@ -141,7 +142,7 @@ def drags(user):
 
 def starting_points(session, size):
     """Each view at its defaults; at the default size also the presets that bring new controls."""
-    for view in REGISTRY.model(session.panel).views:
+    for view in REGISTRY.panel(session.panel).views:
         presets = {"default": view.presets, "presets": view.presets[1:]}
         for preset in presets.get(size, view.presets[:1]):
             start = session.with_preset(preset.id)
@@ -190,7 +191,8 @@ def measure(panels, size, clock=time.perf_counter):
     user = Driver(window).settle()
     # As the app is once it has loaded its tabs.
     for panel in panels:
-        load_drawing(panel)
+        for view in REGISTRY.panel(panel).views:
+            draw_of(view)
     gc.freeze()
     sys.setswitchinterval(0.001)
     if size == "table":

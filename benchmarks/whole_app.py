@@ -18,11 +18,11 @@ from PySide6.QtCore import QEventLoop, QTimer
 import estimgui
 from benchmarks.frames import large_table, matplotlib_frame
 from estimgui.app import application, build_window
+from estimgui.lessons.attempt import Attempt
+from estimgui.lessons.marking import mark_folder
+from estimgui.lessons.rules import LessonRules
 from estimgui.panels import REGISTRY
 from estimgui.session import files
-from estimgui.session.attempt import Attempt
-from estimgui.session.lesson import LessonRules
-from estimgui.session.marking import mark_folder
 from estimgui.session.schema import Answer
 from estimgui.tables.reader import read_file
 from tests.driver import Driver, wait_until
@@ -190,7 +190,7 @@ def scaling():
         return min(times)
 
     for panel in REGISTRY.titles:
-        for view in REGISTRY.model(panel).data_views():
+        for view in REGISTRY.panel(panel).data_views():
             small, large = (cost(panel, rows, view=view.id) for rows in (10_000, 100_000))
             growth[f"{panel}/{view.id}"] = large / small, large
     small, large = (cost("bootstrap", 200, resamples=many) for many in (100_000, 1_000_000))

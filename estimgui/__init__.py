@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from estimgui.messages import InputError
+from estimgui.text.messages import InputError
 
 if TYPE_CHECKING:
     from estimgui.api import run

@@ -1,5 +1,5 @@
 import sys
 
-from estimgui.cli import main
+from estimgui.cli.main import main
 
 sys.exit(main())

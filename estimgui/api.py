@@ -6,18 +6,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from estimgui.messages import InputError, Notice
+from estimgui.model.evaluate import Report, evaluate
+from estimgui.model.panel import Panel
+from estimgui.model.settings import Changes, Settings
+from estimgui.model.view import View
 from estimgui.panels import REGISTRY
-from estimgui.session.evaluate import Report, evaluate
-from estimgui.session.model import Model, View
-from estimgui.session.settings import Changes, Settings
 from estimgui.tables.table import Table
+from estimgui.text.messages import InputError, Notice
 
-Data = Mapping[str, Iterable[object]] | Table | str | os.PathLike[str]
+DataArgument = Mapping[str, Iterable[object]] | Table | str | os.PathLike[str]
 
 
 def run(
-    panel: str, /, *, preset: str | None = None, data: Data | None = None, **settings: object
+    panel: str,
+    /,
+    *,
+    preset: str | None = None,
+    data: DataArgument | None = None,
+    **settings: object,
 ) -> Report:
     """Compute one view of `panel`. `data` is a mapping of columns, a data frame or a file.
 
@@ -40,7 +46,7 @@ def configure(
     panel: str, preset: str | None, has_data: bool, asked: Changes
 ) -> tuple[View[Any], Settings]:
     """The view that a request means, and its settings."""
-    model = REGISTRY.model(panel)
+    model = REGISTRY.panel(panel)
     changes = dict(asked)
     view_id = changes.pop("view", None)
     if preset is not None:
@@ -63,12 +69,12 @@ def configure(
     return view, chosen
 
 
-def _best_view(model: Model, changes: Changes, has_data: bool) -> View[Any]:
+def _best_view(model: Panel, changes: Changes, has_data: bool) -> View[Any]:
     views = (model.data_views() if has_data else None) or model.views
     return min(views, key=lambda view: len(changes.keys() - view.settings.declared.keys()))
 
 
-def _as_table(data: Data) -> Table:
+def _as_table(data: DataArgument) -> Table:
     if isinstance(data, Table):
         return data
     if isinstance(data, str | os.PathLike):

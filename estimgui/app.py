@@ -3,12 +3,10 @@
 import gc
 import logging
 import os
-import re
 import signal
 import sys
 from contextlib import suppress
-from functools import cache, partial
-from importlib import import_module, resources
+from functools import partial
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
@@ -17,21 +15,21 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
 from estimgui import __version__
-from estimgui.messages import InputError
+from estimgui.model.settings import Settings
+from estimgui.model.view import View
 from estimgui.panels import REGISTRY
-from estimgui.session.model import View
-from estimgui.session.settings import Settings
+from estimgui.scene.output import Request, compute_output, draw_of
 from estimgui.session.state import Session
 from estimgui.tables.table import Table
-from estimgui.ui.figure import Figure
-from estimgui.ui.outcome import Drawing, Request, work_out
-from estimgui.ui.preloader import Preloader
-from estimgui.ui.shell.disk import home_folder, write_whole
-from estimgui.ui.shell.menus import Shell
-from estimgui.ui.shell.preferences import Preferences
+from estimgui.text.messages import InputError
+from estimgui.ui.export.figure import Figure
+from estimgui.ui.files.disk import home_folder, write_whole
 from estimgui.ui.store import Display, Store
 from estimgui.ui.theme import Theme
-from estimgui.ui.window import MainWindow, apply_theme
+from estimgui.ui.window.main_window import MainWindow, apply_theme
+from estimgui.ui.window.menus import Shell
+from estimgui.ui.window.preferences import Preferences
+from estimgui.ui.window.preloader import Preloader
 
 
 class Window(MainWindow):
@@ -41,17 +39,8 @@ class Window(MainWindow):
         preferences = Preferences.load()
         display = Display(Theme(preferences.theme == "dark", preferences.text_scale))
         apply_theme(display.theme)
-        super().__init__(Store(Session(REGISTRY, panel), display, None), load_drawing)
+        super().__init__(Store(Session(REGISTRY, panel), display, None))
         self.shell = Shell(self, preferences)
-
-
-@cache
-def load_drawing(panel: str) -> Drawing:
-    package = f"estimgui.panels.{panel}"
-    guide = resources.files(package).joinpath("guide.md").read_text(encoding="utf-8")
-    _, *sections = re.split(r"^# (\S+) *\n", guide, flags=re.MULTILINE)
-    guides = dict(zip(sections[::2], sections[1::2], strict=True))
-    return Drawing(import_module(f"{package}.view").DRAW, guides)
 
 
 def build_window(panel: str | None = None) -> Window:
@@ -76,20 +65,18 @@ def application() -> QApplication:
     return made
 
 
-def save_figure(
-    panel: str, view: View[Any], settings: Settings, table: Table | None, path: Path
-) -> None:
+def save_figure(view: View[Any], settings: Settings, table: Table | None, path: Path) -> None:
     application()
     apply_theme(Theme())
-    outcome = work_out(Request(view, settings, table), load_drawing(panel).draws[view.id])
-    if outcome.scene is None:
-        raise InputError(outcome.problem)
-    write_whole(path, Figure(outcome.scene, view.question, outcome.notices).encoded(path.suffix))
+    output = compute_output(Request(view, settings, table))
+    if output.scene is None:
+        raise InputError(output.problem)
+    write_whole(path, Figure(output.scene, view.question, output.notices).encoded(path.suffix))
 
 
 def _load_panel(panel: str) -> None:
-    REGISTRY.model(panel)
-    load_drawing(panel)
+    for view in REGISTRY.panel(panel).views:
+        draw_of(view)
 
 
 def _start_log() -> None:

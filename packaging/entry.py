@@ -3,7 +3,7 @@
 import os
 import sys
 
-from estimgui.cli import main
+from estimgui.cli.main import main
 
 # PyInstaller points this at the bundle, which would break a browser or viewer that we start.
 os.environ.pop("LD_LIBRARY_PATH", None)

@@ -6,14 +6,14 @@ import re
 import pytest
 
 from estimgui.panels import REGISTRY
-from estimgui.ui.plot.marks import Text
-from estimgui.ui.scene import Grid, panes
+from estimgui.scene.marks import Text
+from estimgui.scene.scene import Grid, panes
 
 PANELS = os.environ.get("ESTIMGUI_PANELS", "").split() or list(REGISTRY.titles)
 VIEWS = [
     pytest.param(panel, view, id=f"{panel}-{view.id}")
     for panel in PANELS
-    for view in REGISTRY.model(panel).views
+    for view in REGISTRY.panel(panel).views
 ]
 PRESETS = [
     pytest.param(panel, view, preset, id=f"{panel}-{preset.id}")

@@ -6,8 +6,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import pytest
 
-from estimgui.messages import InputError
-from estimgui.ui.libraries import require_qt
+from estimgui.cli.qt_libraries import require_qt
+from estimgui.text.messages import InputError
 
 try:
     require_qt(display=False)

@@ -75,7 +75,7 @@ class Driver:
 
     @property
     def quantities(self):
-        return self.window.page.outcome.report().quantities
+        return self.window.page.output.report().quantities
 
     @property
     def scene(self):

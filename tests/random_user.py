@@ -206,16 +206,16 @@ class RandomUser:
             page.cancel()
             self.user.store.reset()
             return
-        outcome = page.outcome
-        assert (outcome.request.view, outcome.request.settings) == (session.view, session.settings)
+        output = page.output
+        assert (output.request.view, output.request.settings) == (session.view, session.settings)
         if scene := page.stage.scene:
             texts = [*scene_texts(scene), page.stage.notices.text()]
             assert not [text for text in texts if NOT_A_NUMBER.search(text)], (
                 texts,
                 session.settings,
             )
-        if not outcome.problem:
-            report = outcome.report()
+        if not output.problem:
+            report = output.report()
             data = session.table if report.settings.get("source") == "table" else None
             fresh = estimgui.run(session.panel, data=data, **report.settings)
             assert fresh.quantities == report.quantities, report.settings

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import cast
 
-from estimgui.session.model import Model, Registry
+from estimgui.model.panel import Panel, Registry
 
 TITLES = {
     "scoreboard": "Errors",
@@ -18,6 +18,4 @@ TITLES = {
     "biasvariance": "Bias and variance",
 }
 
-REGISTRY = Registry(
-    TITLES, lambda panel: cast(Model, import_module(f"{__name__}.{panel}.model").MODEL)
-)
+REGISTRY = Registry(TITLES, lambda panel: cast(Panel, import_module(f"{__name__}.{panel}").PANEL))

@@ -1,1 +1,1 @@
-"""Settings, state, undo, saved files, lessons and marking. No Qt."""
+"""The state, undo, saved files and their migrations. No Qt."""

@@ -9,15 +9,16 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from estimgui.messages import InputError
-from estimgui.session.model import Registry, View
-from estimgui.session.sample import with_columns
-from estimgui.session.schema import VERSION, Columns, Document, SavedScene, SavedTable, Work
-from estimgui.session.settings import Settings
-from estimgui.session.sources import TYPED_CELLS, DataSettings, Named
+from estimgui.model.panel import Registry
+from estimgui.model.sample import with_columns
+from estimgui.model.settings import Settings
+from estimgui.model.sources import TYPED_CELLS, DataSettings, Named
+from estimgui.model.view import View
+from estimgui.session.schema import VERSION, Document, SavedColumns, SavedScene, SavedTable, Work
 from estimgui.session.state import Session
 from estimgui.tables.examples import examples, is_shipped
 from estimgui.tables.table import Table
+from estimgui.text.messages import InputError
 
 SUFFIX = ".estim"
 LARGEST_FILE = 500_000_000
@@ -99,7 +100,7 @@ def scene_in_sight(session: Session) -> tuple[SavedScene, dict[str, SavedTable]]
 
 
 def restore(registry: Registry, scene: SavedScene) -> tuple[View[Any], Settings]:
-    view = registry.model(scene.panel).view(scene.view)
+    view = registry.panel(scene.panel).view(scene.view)
     given = dict(scene.settings)
     is_absent = isinstance(name := given.get("example"), str) and name not in examples()
     if is_absent and (scene.sample or given.get("source") != "example"):
@@ -118,7 +119,7 @@ def restore(registry: Registry, scene: SavedScene) -> tuple[View[Any], Settings]
     return view, settings
 
 
-def _is_same(table: Table, columns: Columns) -> bool:
+def _is_same(table: Table, columns: SavedColumns) -> bool:
     saved = Table.from_columns(columns)
     return (table.names, table.rows) == (saved.names, saved.rows) and all(
         np.allclose(new.values, old.values, rtol=1e-9, atol=1e-12, equal_nan=True)
@@ -145,7 +146,7 @@ def work_of(session: Session) -> Work:
         scenes=tuple(
             saved_scene(panel, view.id, session.at(panel, view.id).settings)
             for panel in registry.titles
-            for view in registry.model(panel).views
+            for view in registry.panel(panel).views
         ),
         table=saved_table(session.table) if session.table else None,
     )
@@ -156,6 +157,6 @@ def session_of(registry: Registry, work: Work) -> Session:
     for scene in work.scenes:
         session = session.at(scene.panel, scene.view).with_settings(restore(registry, scene)[1])
     for panel, view in work.views.items():
-        session = session.at(panel, registry.model(panel).view(view).id)
-    registry.model(work.panel)
+        session = session.at(panel, registry.panel(panel).view(view).id)
+    registry.panel(work.panel)
     return session.at(work.panel)

@@ -8,10 +8,10 @@ from estimgui.tables.table import Cell
 
 VERSION = 1
 MOST_STEPS = 500
-Line = Annotated[str, Meta(max_length=1_000)]
+ShortText = Annotated[str, Meta(max_length=1_000)]
 LONGEST_PROSE = 50_000
-Prose = Annotated[str, Meta(max_length=LONGEST_PROSE)]
-Columns = dict[str, list[Cell]]
+LongText = Annotated[str, Meta(max_length=LONGEST_PROSE)]
+SavedColumns = dict[str, list[Cell]]
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -20,33 +20,33 @@ class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
 
 class SavedTable(Record, frozen=True):
     name: str
-    columns: Columns
+    columns: SavedColumns
 
 
 class SavedScene(Record, frozen=True):
     """One view's state. `table` is a key of the file's tables; `sample` is what was simulated."""
 
-    panel: Line
-    view: Line
+    panel: ShortText
+    view: ShortText
     settings: dict[str, Any]
-    table: Line | None = None
-    sample: Columns | None = None
+    table: ShortText | None = None
+    sample: SavedColumns | None = None
 
 
 class Option(Record, frozen=True):
-    text: Line
+    text: ShortText
     right: bool = False
-    feedback: Prose = ""
+    feedback: LongText = ""
 
 
 class Condition(Record, frozen=True):
-    quantity: Line
+    quantity: ShortText
     test: Literal["<=", ">=", "="]
-    value: float | Line
+    value: float | ShortText
 
 
 class Asked(Record, frozen=True, tag_field="kind"):
-    prompt: Prose
+    prompt: LongText
 
 
 class ChoiceQuestion(Asked, frozen=True, tag="choice"):
@@ -56,7 +56,7 @@ class ChoiceQuestion(Asked, frozen=True, tag="choice"):
 class Measured(Asked, frozen=True):
     """`quantity` is a name, or one item of a list: `mle[0]`."""
 
-    quantity: Line = ""
+    quantity: ShortText = ""
     tolerance: Annotated[float, Meta(ge=0)] = 0.01
     relative: bool = False
 
@@ -89,22 +89,22 @@ class Step(Record, frozen=True):
     `covered` counts the charts and tables, from 0, that stay blank while the answer is hidden.
     """
 
-    id: Line
-    title: Line
+    id: ShortText
+    title: ShortText
     scene: SavedScene
-    text: Prose = ""
-    controls: tuple[Line, ...] = ()
+    text: LongText = ""
+    controls: tuple[ShortText, ...] = ()
     hide_answer: bool = False
     question: Question | None = None
     reveal: dict[str, Any] = {}
-    solution: Prose = ""
+    solution: LongText = ""
     covered: tuple[int, ...] = ()
 
 
 class Answer(Record, frozen=True):
     """What was typed or chosen, and for a challenge the settings that were put forward."""
 
-    text: Prose = ""
+    text: LongText = ""
     option: int | None = None
     settings: dict[str, Any] | None = None
 
@@ -115,8 +115,8 @@ class File(Record, frozen=True, tag_field="kind", kw_only=True):
 
 
 class Work(File, frozen=True, tag="work"):
-    panel: Line
-    views: dict[str, Line]
+    panel: ShortText
+    views: dict[str, ShortText]
     scenes: Annotated[tuple[SavedScene, ...], Meta(max_length=1_000)]
     table: SavedTable | None = None
 
@@ -124,8 +124,8 @@ class Work(File, frozen=True, tag="work"):
 class Lesson(File, frozen=True, tag="lesson"):
     """A `personal` lesson gives each student a sample of their own."""
 
-    id: Line
-    title: Line
+    id: ShortText
+    title: ShortText
     steps: Annotated[tuple[Step, ...], Meta(max_length=MOST_STEPS)]
     personal: bool = False
     tables: dict[str, SavedTable] = {}
@@ -135,11 +135,11 @@ class HandIn(File, frozen=True, tag="handin"):
     """It carries its lesson so that it opens by itself. Marking does not use that copy."""
 
     lesson: Lesson
-    student: Line = ""
-    saved: Line = ""
+    student: ShortText = ""
+    saved: ShortText = ""
     step: int = 0
     answers: dict[str, Answer] = {}
-    revealed: tuple[Line, ...] = ()
+    revealed: tuple[ShortText, ...] = ()
     scenes: dict[str, SavedScene] = {}
     tables: dict[str, SavedTable] = {}
 

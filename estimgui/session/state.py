@@ -5,12 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from estimgui.messages import InputError
-from estimgui.session.model import Registry, View
-from estimgui.session.sample import suits
-from estimgui.session.settings import Settings
-from estimgui.session.sources import DataSettings, Named
+from estimgui.model.panel import Registry
+from estimgui.model.sample import suits
+from estimgui.model.settings import Settings
+from estimgui.model.sources import DataSettings, Named
+from estimgui.model.view import View
 from estimgui.tables.table import Table
+from estimgui.text.messages import InputError
 
 Place = tuple[str, str]
 """A panel and one of its views."""
@@ -30,7 +31,7 @@ class Session:
 
     @property
     def view(self) -> View[Any]:
-        model = self.registry.model(self.panel)
+        model = self.registry.panel(self.panel)
         return model.view(self.views[self.panel]) if self.panel in self.views else model.views[0]
 
     @property
@@ -60,14 +61,14 @@ class Session:
         return replace(there, table=other.table or self.table)
 
     def with_preset(self, preset_id: str) -> "Session":
-        view, _ = self.registry.model(self.panel).preset(preset_id)
+        view, _ = self.registry.panel(self.panel).preset(preset_id)
         return self.at(self.panel, view.id).with_settings(view.preset_settings[preset_id])
 
     def with_view(self, view_id: str) -> "Session":
         """Go to a view, taking along the panel's shared settings if the user has changed any."""
         there = self.at(self.panel, view_id)
         values, defaults = self.settings.values(), self.view.defaults.values()
-        shared = self.registry.model(self.panel).shared
+        shared = self.registry.panel(self.panel).shared
         keys = [key for key in shared if key in values and key in there.settings.declared]
         if any(values[key] != defaults[key] for key in keys):
             with suppress(InputError):  # The other view does not take them: it keeps its own.
@@ -85,7 +86,7 @@ class Session:
         for panel in self.registry.titles:
             in_sight = [self.view] if panel == self.panel and _reads_data(self.settings) else []
             turned = []
-            for view in in_sight + self.registry.model(panel).data_views():
+            for view in in_sight + self.registry.panel(panel).data_views():
                 there = session.at(panel, view.id)
                 with suppress(InputError):
                     changes = {**view.with_data, "source": "table"}

@@ -8,12 +8,13 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from estimgui.messages import Notice, count
 from estimgui.tables.cells import Raw, Row, is_blank, is_number, is_word, tidy, unguard
 from estimgui.tables.columns import RawColumn, listed
 from estimgui.tables.options import ChoiceError
-from estimgui.tables.rows import Layout, count_notes, is_comment, is_heading, is_units
+from estimgui.tables.rows import ColumnLayout, count_notes, is_comment, is_heading, is_units
 from estimgui.tables.table import check_size
+from estimgui.text.messages import Notice
+from estimgui.text.numbers import count
 
 _BATCH_CELLS = 4_000
 _TAIL = 60
@@ -31,7 +32,7 @@ def _name(cell: Raw) -> str:
 
 
 class Body:
-    def __init__(self, head: list[Row], layout: Layout, separator: str | None) -> None:
+    def __init__(self, head: list[Row], layout: ColumnLayout, separator: str | None) -> None:
         self._layout = layout
         self._separator = separator
         self._header = [] if layout.header is None else head[layout.header]

@@ -14,7 +14,7 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from estimgui.messages import Notice, count
+from estimgui.stats.arrays import Floats
 from estimgui.tables.cells import (
     CURRENCY,
     OTHER,
@@ -28,8 +28,9 @@ from estimgui.tables.cells import (
     unguard,
 )
 from estimgui.tables.table import Column, Texts
+from estimgui.text.messages import Notice
+from estimgui.text.numbers import count
 
-Floats = NDArray[np.float64]
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _SHAPE = bytes.maketrans(b"23456789", b"11111111")
 _POINT = bytes.maketrans(b",", b".")

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
-from estimgui.messages import Notice
 from estimgui.tables.cells import OTHER, is_number, tidy, to_number
 from estimgui.tables.columns import RawColumn
 from estimgui.tables.options import AmbiguousError
+from estimgui.text.messages import Notice
 
 _ENOUGH = 100
 # A mark can prove something only if it does not stand where a thousands separator could.

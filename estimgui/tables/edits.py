@@ -7,9 +7,9 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from estimgui.messages import InputError
 from estimgui.tables.cells import is_gap, tidy, to_number
 from estimgui.tables.table import Cell, Column, Table, Texts, check_size
+from estimgui.text.messages import InputError
 
 
 def typed_cell(text: str, column: Column) -> Cell:

@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 
 from estimgui.bundled import bundled, site_folder
-from estimgui.messages import InputError
 from estimgui.tables.options import SUFFIXES
 from estimgui.tables.table import Table
+from estimgui.text.messages import InputError
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def load_example(id: str) -> Table:
 
 @cache
 def _load(example: Example) -> Table:
-    from estimgui.tables.reader import read_file  # Kept off the path to the first frame.
+    from estimgui.tables.reader import read_file
 
     return replace(read_file(example.path).table, name=example.title)
 

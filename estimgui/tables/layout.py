@@ -5,14 +5,14 @@ from collections import Counter
 from dataclasses import replace
 
 from estimgui.tables.cells import UNIT, Row, is_blank, is_number, is_word, tidy, to_number
-from estimgui.tables.rows import Layout, filled, first_text, is_prose, starts_note
+from estimgui.tables.rows import ColumnLayout, filled, first_text, is_prose, starts_note
 
-Rows = dict[int, Row]
+RowsByIndex = dict[int, Row]
 """The rows that are not blank, by their index in the file."""
 _SPOILT_NUMBER = re.compile(r"(?i)\d[.,]\d|^[<>~≈-]?\s*\d|^[-+]?inf(inity)?$")
 
 
-def find_layout(head: list[Row], header_row: int | None) -> Layout:
+def find_layout(head: list[Row], header_row: int | None) -> ColumnLayout:
     """`head` is the first rows of the file, and `header_row` the user's choice."""
     rows = {i: row for i, row in enumerate(head) if i >= (header_row or 0) and not is_blank(row)}
     shape = _shape(list(rows.values()))
@@ -27,7 +27,7 @@ def find_layout(head: list[Row], header_row: int | None) -> Layout:
     return replace(shape, start=first)
 
 
-def _shape(rows: list[Row]) -> Layout:
+def _shape(rows: list[Row]) -> ColumnLayout:
     body = [row for row in rows if any(map(is_number, row))]
     body = body if len(body) * 4 >= len(rows) else rows
     lengths = Counter(map(len, body))
@@ -39,10 +39,10 @@ def _shape(rows: list[Row]) -> Layout:
             used.append(place)
         if sum(map(is_number, cells)) >= max(1, sum(map(is_word, cells))):
             numeric.append(place)
-    return Layout(width, tuple(used), tuple(numeric))
+    return ColumnLayout(width, tuple(used), tuple(numeric))
 
 
-def _is_title(row: Row, shape: Layout, has_no_header: bool) -> bool:
+def _is_title(row: Row, shape: ColumnLayout, has_no_header: bool) -> bool:
     if shape.numbers(row) and not is_prose(row):
         return False
     if has_no_header:
@@ -50,7 +50,7 @@ def _is_title(row: Row, shape: Layout, has_no_header: bool) -> bool:
     return any(map(is_word, row)) and (filled(row) == 1 or is_prose(row))
 
 
-def _first_data(rows: Rows, shape: Layout) -> int:
+def _first_data(rows: RowsByIndex, shape: ColumnLayout) -> int:
     """The first row of data. Lines such as "Year, 2020" above the names are not data."""
 
     def is_data(row: Row) -> bool:
@@ -78,7 +78,7 @@ def _first_data(rows: Rows, shape: Layout) -> int:
     return min(rows)
 
 
-def _header(rows: Rows, first: int, shape: Layout) -> int | None:
+def _header(rows: RowsByIndex, first: int, shape: ColumnLayout) -> int | None:
     if not shape.numeric:
         return _header_of_words(rows, shape.used)
     above = [index for index in rows if index < first and any(map(is_word, rows[index]))]
@@ -97,7 +97,7 @@ def _header(rows: Rows, first: int, shape: Layout) -> int | None:
     return best if filled(row) > 1 and shape.words(row) else None
 
 
-def _merit(index: int, rows: Rows, first: int, shape: Layout) -> tuple[int, ...]:
+def _merit(index: int, rows: RowsByIndex, first: int, shape: ColumnLayout) -> tuple[int, ...]:
     """How much a row above the data looks like its names; earlier entries matter more."""
     row = rows[index]
     named = [c for c in shape.used if c < len(row) and tidy(row[c])]
@@ -118,7 +118,7 @@ def _merit(index: int, rows: Rows, first: int, shape: Layout) -> tuple[int, ...]
     )
 
 
-def _header_of_words(rows: Rows, used: tuple[int, ...]) -> int | None:
+def _header_of_words(rows: RowsByIndex, used: tuple[int, ...]) -> int | None:
     """With no numbers to go by, the first full row is the header unless its words come again."""
     full = [i for i, row in rows.items() if filled(row) >= len(used) - (len(used) > 2)]
     first = next((i for i in full[:5] if not starts_note(rows[i])), min(rows))
@@ -131,7 +131,7 @@ def _header_of_words(rows: Rows, used: tuple[int, ...]) -> int | None:
     return None if (again and all(again)) or (is_measured and len(used) == 1) else first
 
 
-def _is_numeric_header(row: Row, below: list[Row], shape: Layout) -> bool:
+def _is_numeric_header(row: Row, below: list[Row], shape: ColumnLayout) -> bool:
     """Names such as 2019, 2020 or 0, 1, 2, above columns that hold nothing like them."""
     if not below:
         return False

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from estimgui.messages import InputError, Notice
 from estimgui.tables.cells import is_number, is_word
 from estimgui.tables.options import AmbiguousError
+from estimgui.text.messages import InputError, Notice
 
 LIST = Notice("list", "This looks like one list, so it was read as one column.")
 _BULLETS = Notice(

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from estimgui.messages import InputError, Notice
 from estimgui.tables.body import Body
 from estimgui.tables.cells import Row, is_blank, is_number, tidy
 from estimgui.tables.columns import RawColumn, convert
@@ -16,9 +15,10 @@ from estimgui.tables.decimals import decimal_marks
 from estimgui.tables.layout import find_layout
 from estimgui.tables.options import DETECT, AmbiguousError, ChoiceError, ReadOptions
 from estimgui.tables.pasted import LIST
-from estimgui.tables.sources import MAX_BYTES, Source, open_source
+from estimgui.tables.sources import MAX_BYTES, RawRows, open_source
 from estimgui.tables.table import Column, Table, check_size
 from estimgui.tables.typed import parse_list
+from estimgui.text.messages import InputError, Notice
 
 __all__ = [
     "AmbiguousError", "ReadOptions", "Reading", "parse_list", "read_file", "read_text",
@@ -77,7 +77,7 @@ def _check_bytes(size: int) -> None:
         )
 
 
-def _read(source: Source, options: ReadOptions, name: str, checkpoint: Checkpoint) -> Reading:
+def _read(source: RawRows, options: ReadOptions, name: str, checkpoint: Checkpoint) -> Reading:
     head = _head(source.rows, options.header_row or 0)
     filled = [row for row in head if not is_blank(row)]
     if not filled:

@@ -22,7 +22,7 @@ _UNIT = re.compile(r"[(\[].*[)\]]|[^\d\s]{1,5}")
 
 
 @dataclass(frozen=True)
-class Layout:
+class ColumnLayout:
     """Indexes: `used` columns are mostly filled, and `numeric` ones mostly numbers."""
 
     width: int
@@ -57,7 +57,7 @@ def is_prose(row: Row) -> bool:
     return starts_note(row) or len(text.split()) > 3 or ": " in text or text.endswith(":")
 
 
-def is_comment(row: Row, layout: Layout) -> bool:
+def is_comment(row: Row, layout: ColumnLayout) -> bool:
     """A line that starts with #, where no label such as #1 could stand."""
     text = first_text(row)
     is_misplaced = 0 in layout.numeric or filled(row) == 1 < layout.width
@@ -65,12 +65,12 @@ def is_comment(row: Row, layout: Layout) -> bool:
     return is_hashed and is_misplaced and (text[1:2] in (" ", "#") or not layout.numbers(row))
 
 
-def is_heading(row: Row, layout: Layout) -> bool:
+def is_heading(row: Row, layout: ColumnLayout) -> bool:
     """A word above every column of numbers."""
     return layout.words(row) == len(layout.numeric) > 1
 
 
-def is_units(row: Row, layout: Layout) -> bool:
+def is_units(row: Row, layout: ColumnLayout) -> bool:
     """Whether the row under the names holds units, such as (kg), or a rule of dashes."""
     texts = [text for text in map(tidy, row) if text]
     if all(re.fullmatch(r":?[-=]{2,}:?|[(\[].*[)\]]", text) for text in texts):
@@ -80,7 +80,7 @@ def is_units(row: Row, layout: Layout) -> bool:
     return not layout.numbers(row) and (has_units or is_heading(row, layout))
 
 
-def _is_first_name(row: Row, above: list[Row], layout: Layout) -> bool:
+def _is_first_name(row: Row, above: list[Row], layout: ColumnLayout) -> bool:
     """Max and Min are people if a number above them goes further."""
     sign = {"Max": 1, "Min": -1}.get(first_text(row))
     if sign is None or 0 in layout.numeric:
@@ -97,7 +97,7 @@ def _is_first_name(row: Row, above: list[Row], layout: Layout) -> bool:
     )
 
 
-def count_notes(tail: list[tuple[int, Row]], layout: Layout) -> int:
+def count_notes(tail: list[tuple[int, Row]], layout: ColumnLayout) -> int:
     """How many of the last rows, each given with its row number, are notes or totals."""
     labels = Counter(first_text(row).casefold() for _, row in tail)
     has_long_labels = sum(is_prose(row) and layout.numbers(row) > 0 for _, row in tail) > 2

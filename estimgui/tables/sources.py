@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import cast
 
-from estimgui.messages import InputError, Notice
 from estimgui.tables import pasted, separators
 from estimgui.tables.cells import Raw, Row, is_number
 from estimgui.tables.options import ChoiceError, ReadOptions
 from estimgui.tables.table import check_size
 from estimgui.tables.unpacked import check_unpacked
+from estimgui.text.messages import InputError, Notice
 
 MAX_BYTES = 100 * 2**20
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -25,7 +25,7 @@ _NOT_A_TABLE = re.compile(
 
 
 @dataclass(frozen=True)
-class Source:
+class RawRows:
     rows: Iterator[Row]
     separator: str | None = None
     encoding: str | None = None
@@ -34,7 +34,7 @@ class Source:
     notices: tuple[Notice, ...] = ()
 
 
-def open_source(data: bytes, options: ReadOptions) -> Source:
+def open_source(data: bytes, options: ReadOptions) -> RawRows:
     if data.startswith((_ZIP, _OLD_EXCEL)):
         return _open_workbook(data, options.sheet)
     if options.sheet is not None:
@@ -66,7 +66,7 @@ def _not_a_table() -> InputError:
     return InputError("This is not a table that can be read; save it as CSV, xlsx, xls or ods.")
 
 
-def _open_text(data: bytes, encoding: str, separator: str | None) -> Source:
+def _open_text(data: bytes, encoding: str, separator: str | None) -> RawRows:
     # Counting line ends refuses a long file without reading it. Some room is left for titles.
     blank = data.count(b"\n\n") + data.count(b"\n\r\n")
     check_size(data.count(b"\n") - blank - 1000, 0)
@@ -80,19 +80,19 @@ def _open_text(data: bytes, encoding: str, separator: str | None) -> Source:
         head[0], separator = "\n", told[1] if separator is None else separator
     if len(head) < 300 and not separator and (found := pasted.as_list(head, separator == "")):
         cells, notices = found
-        return Source(iter([[cell] for cell in cells]), "", encoding, notices=tuple(notices))
+        return RawRows(iter([[cell] for cell in cells]), "", encoding, notices=tuple(notices))
     head, lines, notices = pasted.undecorate(head, lines)
     sample, lines = _sample(head), chain(head, lines)
     if separator in (None, " ") and (edges := pasted.frame_edges(sample)):
         frame = cast(Iterator[Row], pasted.split_frame(lines, edges))
-        return Source(frame, " ", encoding, notices=tuple(notices))
+        return RawRows(frame, " ", encoding, notices=tuple(notices))
     try:
         separator = separators.detect(sample) if separator is None else separator
         width = separators.usual_width(sample, separator)
     except csv.Error as error:
         raise _open_quote(1) from error
     rows = chain.from_iterable(_blocks_of_rows(lines, separator, width, quoted=b'"' in data))
-    return Source(cast(Iterator[Row], rows), separator, encoding, notices=tuple(notices))
+    return RawRows(cast(Iterator[Row], rows), separator, encoding, notices=tuple(notices))
 
 
 def _sample(head: list[str]) -> list[str]:
@@ -146,7 +146,7 @@ def _open_quote(row: int) -> InputError:
     )
 
 
-def _open_workbook(data: bytes, name: str | None) -> Source:
+def _open_workbook(data: bytes, name: str | None) -> RawRows:
     import python_calamine as calamine
 
     try:
@@ -174,7 +174,7 @@ def _open_workbook(data: bytes, name: str | None) -> Source:
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise _not_a_table() from error
     rows = ([_raw(cell) for cell in row] for row in (sheet.iter_rows() if sheet.height else ()))
-    return Source(rows, sheet=sheet.name, sheets=names)
+    return RawRows(rows, sheet=sheet.name, sheets=names)
 
 
 def _raw(cell: object) -> Raw:

@@ -9,7 +9,8 @@ from typing import SupportsFloat
 import numpy as np
 from numpy.typing import NDArray
 
-from estimgui.messages import InputError, Notice, count
+from estimgui.text.messages import InputError, Notice
+from estimgui.text.numbers import count
 
 Cell = float | str | None
 

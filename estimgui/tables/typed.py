@@ -2,9 +2,9 @@
 
 import re
 
-from estimgui.messages import InputError
 from estimgui.tables.cells import is_number, tidy, to_number
 from estimgui.tables.table import check_size
+from estimgui.text.messages import InputError
 
 _MEND = "put spaces between the numbers, use a decimal point and leave out thousands separators"
 

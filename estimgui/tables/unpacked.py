@@ -6,8 +6,8 @@ import zipfile
 from collections.abc import Iterator
 from typing import IO
 
-from estimgui.messages import InputError
 from estimgui.tables.table import MAX_COLUMNS
+from estimgui.text.messages import InputError
 
 _MAX_MEGABYTES = 500
 _MAX_CELLS = 25_000_000

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 
-from estimgui.messages import InputError
-from estimgui.session.settings import SEEDS, Changes
+from estimgui.model.settings import SEEDS, Changes
+from estimgui.scene.scene import Scene
 from estimgui.session.state import History, Session
 from estimgui.tables.table import Table
-from estimgui.ui.scene import Scene
+from estimgui.text.messages import InputError
 from estimgui.ui.theme import Theme
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPalette
 from PySide6.QtWidgets import QApplication
 
-from estimgui.ui.plot.marks import Line, Role
+from estimgui.scene.marks import LineStyle, Role
 
 # Light, dark. Hues follow Okabe and Ito, shifted to keep 3:1 against the page.
 COLOURS = {
@@ -37,7 +37,7 @@ COLOURS = {
     "bias": ("#b5487f", "#ec92bf"),
     "variance": ("#3a9ac4", "#74c6ea"),
 }
-LINES: dict[Role, Line] = {
+LINES: dict[Role, LineStyle] = {
     "truth": "dash",
     "prior": "dashdot",
     "theory": "dot",

@@ -11,7 +11,7 @@ TICK = QPoint(8, 8)
 
 
 def room(user):
-    return user.window.shell.classroom
+    return user.window.shell.lessons
 
 
 def give_id(user, student):

@@ -7,14 +7,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QMenu
 
+from estimgui.lessons.rules import LessonRules
 from estimgui.panels import REGISTRY
+from estimgui.scene.output import Request, compute_output
 from estimgui.session import schema as s
-from estimgui.session.lesson import LessonRules
-from estimgui.ui.formulas import typeset
 from estimgui.ui.lessons.course import Progress, listed_lessons
 from estimgui.ui.lessons.step_form import StepForm
-from estimgui.ui.outcome import Request, work_out
-from estimgui.ui.prose import formulas_in
+from estimgui.ui.prose.formulas import typeset
+from estimgui.ui.prose.markdown import formulas_in
 from tests.driver import LEFT, wait_until
 from tests.lessons import student
 from tests.lessons.student import room
@@ -140,7 +140,7 @@ def test_wrong_answers_fail_and_right_ones_pass(user, name):
     take(user, index)
     for step in steps:
         assert room(user).attempt.step == step
-        assert user.scene and not user.window.page.outcome.problem, step.id
+        assert user.scene and not user.window.page.output.problem, step.id
         assert user.store.display.hide_answer == step.hide_answer
         answer(user, step, SOLUTIONS[name].get(step.id))
         assert not user.store.display.hide_answer
@@ -186,10 +186,9 @@ def test_the_editor_holds_every_step_without_loss(user):
         rules = LessonRules(REGISTRY, lesson)
         for step in lesson.steps:
             told = rules.revealed(step, "")
-            draw = user.window.load_drawing(told.panel).draws[told.view.id]
-            outcome = work_out(Request(told.view, told.settings, None), draw)
+            output = compute_output(Request(told.view, told.settings, None))
             start, theme = rules.start(step, "").settings, user.store.display.theme
-            assert StepForm(step, start, outcome, theme, user.window).applied_to(step) == step
+            assert StepForm(step, start, output, theme, user.window).applied_to(step) == step
 
 
 def test_the_first_start_offers_the_course_and_progress_outlives_the_window(new_user):

@@ -1,5 +1,6 @@
 import csv
 import json
+import time
 
 import pytest
 from msgspec.structs import replace
@@ -7,14 +8,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QLabel, QLineEdit, QPlainTextEdit, QPushButton, QSlider
 
 import estimgui
-from estimgui.app import load_drawing
-from estimgui.cli import main
+from estimgui.cli.main import main
+from estimgui.lessons.attempt import Attempt
+from estimgui.lessons.marking import mark_folder
+from estimgui.lessons.rules import LessonRules
 from estimgui.panels import REGISTRY
 from estimgui.session import files
 from estimgui.session import schema as s
-from estimgui.session.attempt import Attempt
-from estimgui.session.lesson import LessonRules
-from estimgui.session.marking import mark_folder
 from estimgui.stats.progress import listening
 from estimgui.ui.lessons.handout import compose
 from estimgui.ui.lessons.marks_dialog import MarksDialog
@@ -22,9 +22,9 @@ from tests.lessons import student
 from tests.lessons.student import room
 
 SIMULATED = s.SavedScene(
-    "bootstrap", REGISTRY.model("bootstrap").views[0].id, {"source": "simulated"}
+    "bootstrap", REGISTRY.panel("bootstrap").views[0].id, {"source": "simulated"}
 )
-BOWL = s.SavedScene("descent", REGISTRY.model("descent").views[0].id, {"rate": 0.1})
+BOWL = s.SavedScene("descent", REGISTRY.panel("descent").views[0].id, {"rate": 0.1})
 OPTIONS = (s.Option("Wider", feedback="No."), s.Option("Steadier", right=True))
 LESSON = s.Lesson(
     format="estimgui",
@@ -141,7 +141,7 @@ def test_a_handout_keeps_a_hidden_number_out_of_later_figures():
     lesson = replace(LESSON, steps=(first, LESSON.steps[1]))
 
     def later_numbers(with_answers):
-        parts = compose(LessonRules(REGISTRY, lesson), "", with_answers, load_drawing).parts
+        parts = compose(LessonRules(REGISTRY, lesson), "", with_answers).parts
         return {headline.value for headline in parts[-1][1].headlines}
 
     assert later_numbers(False) == {"?"}
@@ -195,6 +195,7 @@ def test_two_hundred_hand_ins(tmp_path, capsys):
 def test_files_that_cannot_count_each_get_a_row_with_the_reason(tmp_path):
     right = {"more": s.Answer("Steadier", 1)}
     hand_in(tmp_path, "b first.estim", "Bo", {})
+    time.sleep(0.002)  # Hand-ins carry their time to the millisecond.
     hand_in(tmp_path, "a second.estim", "bo", right)
     hand_in(tmp_path, "other.estim", "Cy", right, replace(LESSON, id="other"))
     forged = replace(LESSON.steps[1], question=s.ChoiceQuestion("?", (s.Option("Wider", True),)))

@@ -2,17 +2,16 @@
 
 import pytest
 
-from estimgui.app import load_drawing
+from estimgui.lessons import staging
+from estimgui.lessons.rules import free_settings
 from estimgui.panels import REGISTRY
+from estimgui.scene.marks import Chart, Handle, Text
+from estimgui.scene.output import Request, compute_output
+from estimgui.scene.scene import panes
 from estimgui.session import files
-from estimgui.session.lesson import free_settings
 from estimgui.session.schema import Step
-from estimgui.ui.lessons import staging
-from estimgui.ui.outcome import Request, work_out
-from estimgui.ui.plot.marks import Chart, Handle, Text
-from estimgui.ui.scene import panes
 
-PLACES = [(panel, view.id) for panel in REGISTRY.titles for view in REGISTRY.model(panel).views]
+PLACES = [(panel, view.id) for panel in REGISTRY.titles for view in REGISTRY.panel(panel).views]
 
 
 def gestures(scene):
@@ -27,9 +26,9 @@ def gestures(scene):
 
 @pytest.mark.parametrize(("panel", "view_id"), PLACES)
 def test_any_view_can_be_confined_and_covered(panel, view_id):
-    view = REGISTRY.model(panel).view(view_id)
+    view = REGISTRY.panel(panel).view(view_id)
     settings = view.defaults
-    scene = work_out(Request(view, settings, None), load_drawing(panel).draws[view_id]).scene
+    scene = compute_output(Request(view, settings, None)).scene
     saved = files.saved_scene(panel, view_id, settings)
     step = Step("a", "A", saved, controls=tuple(settings.declared), covered=tuple(range(9)))
 

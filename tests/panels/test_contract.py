@@ -8,16 +8,15 @@ import pytest
 from PySide6.QtWidgets import QSlider
 
 import estimgui
-from estimgui.app import load_drawing
+from estimgui.model.fields import Choice, Sliding, Toggle
+from estimgui.model.settings import resolve
 from estimgui.panels import REGISTRY
-from estimgui.session.fields import Choice, Sliding, Toggle
-from estimgui.session.settings import resolve
+from estimgui.scene.output import Request, compute_output, guide_of
+from estimgui.scene.scene import Grid, panes
 from estimgui.tables.table import Table
-from estimgui.ui.formulas import typeset
-from estimgui.ui.outcome import Request, work_out
 from estimgui.ui.plot.chart_view import ChartView
-from estimgui.ui.prose import formulas_in
-from estimgui.ui.scene import Grid, panes
+from estimgui.ui.prose.formulas import typeset
+from estimgui.ui.prose.markdown import formulas_in
 from tests.catalogue import NOT_A_NUMBER, PANELS, PRESETS, VIEWS, scene_texts
 from tests.driver import look_the_same, pixels
 
@@ -34,32 +33,34 @@ AWKWARD = {
 }
 
 
-def sound_outcome(panel, view, settings, table=None):
+def sound_output(panel, view, settings, table=None):
     """Computed and drawn with no exception or warning; a refusal is allowed."""
-    outcome = work_out(Request(view, settings, table), load_drawing(panel).draws[view.id])
-    if outcome.scene:
-        texts = [*scene_texts(outcome.scene), *(notice.text for notice in outcome.notices)]
+    output = compute_output(Request(view, settings, table))
+    if output.scene:
+        texts = [*scene_texts(output.scene), *(notice.text for notice in output.notices)]
         assert not [text for text in texts if NOT_A_NUMBER.search(text)], settings
-    if not outcome.problem:
-        report = outcome.report()
+    if not output.problem:
+        report = output.report()
         json.dumps(asdict(report), allow_nan=False)
-        given = len(outcome.result.notices) + len(outcome.sample.notices)
+        given = len(output.result.notices) + len(output.sample.notices)
         assert len(report.notices) == given, f"An undefined quantity has no reason: {settings}"
-    return outcome
+    return output
 
 
 @pytest.mark.parametrize(("panel", "view", "preset"), PRESETS)
 def test_preset_gives_a_whole_scene(panel, view, preset):
-    outcome = sound_outcome(panel, view, view.preset_settings[preset.id])
-    assert not outcome.problem
-    assert 3 <= len(outcome.scene.headlines) <= 5
-    assert outcome.scene.sentence
-    for pane in panes(outcome.scene.layout):
+    output = sound_output(panel, view, view.preset_settings[preset.id])
+    assert not output.problem
+    assert 3 <= len(output.scene.headlines) <= 5
+    assert output.scene.sentence
+    ids = [pane.id for pane in panes(output.scene.layout)]
+    assert len(set(ids)) == len(ids), ids
+    for pane in panes(output.scene.layout):
         if isinstance(pane, Grid):
             assert {len(row) for row in pane.rows} <= {len(pane.header)}
         else:
             assert all(axis.label or axis.categories is not None for axis in (pane.x, pane.y))
-    report = outcome.report()
+    report = output.report()
     assert estimgui.run(panel, preset=preset.id).quantities == report.quantities
     assert estimgui.run(panel, **report.settings).quantities == report.quantities
 
@@ -81,7 +82,7 @@ def test_every_setting_at_both_ends(panel, view):
             elif isinstance(setting, Toggle):
                 values = [False, True]
             for value in values:
-                sound_outcome(panel, view, start.changed({key: value}, fit=True))
+                sound_output(panel, view, start.changed({key: value}, fit=True))
     assert tried
 
 
@@ -91,18 +92,18 @@ def test_awkward_data_get_an_answer_or_a_sentence(panel, view, kind):
     cells = AWKWARD[kind]
     table = Table.from_columns({"a": cells, "b": cells[::-1], "c": cells[1:] + cells[:1]})
     settings = view.defaults.changed({**view.with_data, "source": "table"}, fit=True)
-    outcome = sound_outcome(panel, view, settings, table)
-    assert outcome.scene or outcome.problem.endswith(".")
+    output = sound_output(panel, view, settings, table)
+    assert output.scene or output.problem.endswith(".")
 
 
 @pytest.mark.parametrize("panel", PANELS)
 def test_guides_and_presets_hang_together(panel):
-    model, drawing = REGISTRY.model(panel), load_drawing(panel)
+    model = REGISTRY.panel(panel)
     presets = [preset.id for view in model.views for preset in view.presets]
     assert len(set(presets)) == len(presets)
-    assert drawing.guides.keys() == drawing.draws.keys() == {view.id for view in model.views}
     for view in model.views:
-        guide = drawing.guides[view.id]
+        assert view.package == f"estimgui.panels.{panel}.{view.id}"
+        guide = guide_of(view)
         links = re.findall(r"\]\(preset:([^)]+)\)", guide)
         assert links and set(links) <= set(presets)
         assert view.preset_settings[view.presets[0].id] == view.defaults
@@ -141,7 +142,7 @@ def test_every_slider_and_handle_moves_in_one_undo_step(new_user, panel, view):
 
 @pytest.mark.parametrize("panel", PANELS)
 def test_a_picture_does_not_depend_on_what_was_shown_before(new_user, panel):
-    presets = [preset.id for view in REGISTRY.model(panel).views for preset in view.presets[:2]]
+    presets = [preset.id for view in REGISTRY.panel(panel).views for preset in view.presets[:2]]
     pictures = []
     for order in (presets, presets[::-1]):
         user, seen = new_user(panel), {}

@@ -3,10 +3,9 @@
 import pytest
 
 from estimgui.api import configure
-from estimgui.app import load_drawing
-from estimgui.ui.hiding import without_answer
-from estimgui.ui.outcome import Request, work_out
-from estimgui.ui.scene import Grid, panes
+from estimgui.scene.hiding import without_answer
+from estimgui.scene.output import Request, compute_output
+from estimgui.scene.scene import Grid, panes
 
 
 def in_sight(scene):
@@ -41,6 +40,6 @@ def in_sight(scene):
 )
 def test_the_answer_leaves_the_charts_and_tables(panel, preset, answers):
     view, settings = configure(panel, preset, False, {})
-    scene = work_out(Request(view, settings, None), load_drawing(panel).draws[view.id]).scene
+    scene = compute_output(Request(view, settings, None)).scene
     assert answers <= in_sight(scene)
     assert not answers & in_sight(without_answer(scene))

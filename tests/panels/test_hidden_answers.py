@@ -2,9 +2,9 @@
 
 import pytest
 
-from estimgui.ui.hiding import without_answer
-from estimgui.ui.plot.marks import Chart
-from estimgui.ui.scene import panes
+from estimgui.scene.hiding import without_answer
+from estimgui.scene.marks import Chart
+from estimgui.scene.scene import panes
 
 
 def labels(scene):

@@ -7,17 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import estimgui
-from estimgui.cli import main
-from estimgui.messages import InputError
+from estimgui.cli.main import main
+from estimgui.lessons.attempt import Attempt
+from estimgui.lessons.marking import mark_folder, open_lesson
+from estimgui.lessons.rules import LessonRules
+from estimgui.model.evaluate import evaluate
 from estimgui.panels import REGISTRY
-from estimgui.session import files, recipes
-from estimgui.session.attempt import Attempt
-from estimgui.session.evaluate import evaluate
-from estimgui.session.lesson import LessonRules
-from estimgui.session.marking import mark_folder, open_lesson
+from estimgui.session import commands, files
 from estimgui.session.schema import HandIn, Lesson
 from estimgui.session.state import Session
 from estimgui.tables.table import Table
+from estimgui.text.messages import InputError
 from tests.catalogue import PANELS, PRESETS
 
 FROZEN = Path(__file__).with_name("version1")
@@ -34,7 +34,7 @@ def reopened(session):
 
 @pytest.mark.parametrize("panel", PANELS)
 def test_every_preset_reopens_with_equal_numbers(panel):
-    views = REGISTRY.model(panel).views
+    views = REGISTRY.panel(panel).views
     for turn in range(max(len(view.presets) for view in views)):
         chosen = [view for view in views if turn < len(view.presets)]
         session = Session(REGISTRY, panel)
@@ -177,15 +177,15 @@ def run_command(command, capsys):
 @pytest.mark.parametrize(("panel", "view", "preset"), PRESETS)
 def test_copy_as_command_reproduces_the_numbers(panel, view, preset, capsys):
     session = Session(REGISTRY, panel).with_preset(preset.id)
-    assert run_command(recipes.command(session), capsys) == numbers(session)
+    assert run_command(commands.command(session), capsys) == numbers(session)
 
 
 @pytest.mark.parametrize("panel", ["scoreboard", "ols", "bootstrap"])
 def test_recipes_carry_a_short_table_with_them(panel, capsys):
     session = Session(REGISTRY, panel).with_table(TABLE)
-    session = session.at(panel, REGISTRY.model(panel).data_views()[0].id)
-    assert run_command(recipes.command(session), capsys) == numbers(session)
+    session = session.at(panel, REGISTRY.panel(panel).data_views()[0].id)
+    assert run_command(commands.command(session), capsys) == numbers(session)
     scope = {}
-    exec(recipes.python(session), scope)
+    exec(commands.python(session), scope)
     assert scope["result"].quantities == numbers(session)
     assert scope["estimgui"] is estimgui

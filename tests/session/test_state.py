@@ -1,8 +1,8 @@
 import pytest
 
+from estimgui.model.evaluate import evaluate
 from estimgui.panels import REGISTRY
 from estimgui.session import state
-from estimgui.session.evaluate import evaluate
 from estimgui.session.state import History, Session
 from estimgui.tables.table import Table
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from estimgui.messages import InputError
-from estimgui.stats.draws import uniform_samples, uniforms
 from estimgui.stats.families import FAMILIES
+from estimgui.stats.sampling.draws import uniform_samples, uniforms
+from estimgui.text.messages import InputError
 
 ORACLES = {
     "bernoulli": lambda p: (stats.bernoulli, (p,)),

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from statsmodels import datasets
 
-from estimgui.messages import InputError
 from estimgui.tables.examples import examples, load_example
+from estimgui.text.messages import InputError
 
 
 def test_every_example_reads_cleanly_and_is_credited():

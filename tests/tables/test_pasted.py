@@ -2,8 +2,8 @@
 
 import pytest
 
-from estimgui.messages import InputError
 from estimgui.tables.reader import ReadOptions, read_text
+from estimgui.text.messages import InputError
 
 LISTS = [
     "c(98, 102, 110, 105, 99.5)",

@@ -2,8 +2,8 @@
 
 import pytest
 
-from estimgui.messages import InputError
 from estimgui.tables.reader import AmbiguousError, ReadOptions, read_file, read_text
+from estimgui.text.messages import InputError
 
 CLEAN = "name,mass,count\nAnaïs,1.5,1200\nBo,-0.435,7\nCé,12.25,30\n"
 EXPECTED = {"name": ["Anaïs", "Bo", "Cé"], "mass": [1.5, -0.435, 12.25], "count": [1200, 7, 30]}

@@ -5,10 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from estimgui.messages import InputError
 from estimgui.tables import edits
 from estimgui.tables.reader import parse_list
 from estimgui.tables.table import Column, Table
+from estimgui.text.messages import InputError
 
 
 @pytest.mark.parametrize(

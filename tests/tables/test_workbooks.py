@@ -6,8 +6,8 @@ import pytest
 import xlwt
 from odf import opendocument, table, text
 
-from estimgui.messages import InputError
 from estimgui.tables.reader import ReadOptions, read_file
+from estimgui.text.messages import InputError
 
 ROWS = [
     ["Our survey"],

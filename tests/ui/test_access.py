@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QTableWidget,
 )
 
-from estimgui.ui.formulas import typeset
 from estimgui.ui.plot.chart_view import POINTER, ChartView
+from estimgui.ui.prose.formulas import typeset
 from estimgui.ui.theme import COLOURS, Theme
 from tests.catalogue import PANELS, REGISTRY
 from tests.driver import wait_until
@@ -40,7 +40,7 @@ def tab_round(user):
 @pytest.mark.parametrize("panel", PANELS)
 def test_every_control_has_a_name_and_the_tab_key_reaches_it(new_user, panel):
     user = new_user(panel)
-    for view in REGISTRY.model(panel).views:
+    for view in REGISTRY.panel(panel).views:
         for preset in view.presets:
             page = user.open(panel, preset=preset.id).window.page
             controls = [
@@ -63,7 +63,7 @@ def test_every_control_has_a_name_and_the_tab_key_reaches_it(new_user, panel):
 def test_every_handle_moves_by_keyboard(new_user, panel):
     user = new_user(panel)
     arrows = Qt.Key.Key_Right, Qt.Key.Key_Left, Qt.Key.Key_Up, Qt.Key.Key_Down
-    for view in REGISTRY.model(panel).views:
+    for view in REGISTRY.panel(panel).views:
         user.open(panel, view.id)
         for chart in user.visible(ChartView):
             tried = set()

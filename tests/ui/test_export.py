@@ -6,14 +6,13 @@ import pytest
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QDialog, QTableView
 
-from estimgui.app import load_drawing
-from estimgui.cli import main
+from estimgui.cli.main import main
+from estimgui.scene.output import Request, compute_output
+from estimgui.scene.rows import view_rows
 from estimgui.tables.table import Table
-from estimgui.ui.figure import Figure
-from estimgui.ui.numbers import view_rows
-from estimgui.ui.outcome import Request, work_out
+from estimgui.ui.export.figure import Figure
 from estimgui.ui.theme import Theme
-from estimgui.ui.window import apply_theme
+from estimgui.ui.window.main_window import apply_theme
 from tests.catalogue import PRESETS
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -23,15 +22,15 @@ SVG = "{http://www.w3.org/2000/svg}"
 def test_every_preset_exports_in_every_format(qapp, panel, view, preset):
     apply_theme(Theme())
     request = Request(view, view.preset_settings[preset.id], None)
-    outcome = work_out(request, load_drawing(panel).draws[view.id])
-    figure = Figure(outcome.scene, view.question)
+    output = compute_output(request)
+    figure = Figure(output.scene, view.question)
     drawing = ElementTree.fromstring(figure.encoded(".svg"))
     assert view.question in [text.text for text in drawing.iter(f"{SVG}text")]
     assert len([*drawing.iter(f"{SVG}polyline"), *drawing.iter(f"{SVG}path")]) > 5
     assert b"/Font" in figure.encoded(".pdf")
     picture = QImage.fromData(figure.encoded(".png"))
     assert (picture.width(), picture.height()) == (2560, 1440)
-    assert len(list(view_rows(outcome.report(), outcome.scene))) > len(outcome.result.quantities)
+    assert len(list(view_rows(output.report(), output.scene))) > len(output.result.quantities)
 
 
 def test_figures_are_light_on_request(new_user, tmp_path):

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PySide6.QtWidgets import QWidget
 
-from estimgui.ui.plot import marks as m
-from estimgui.ui.plot import ranges
+from estimgui.scene import marks as m
+from estimgui.scene import ranges
 from estimgui.ui.plot.canvas import Canvas
 from estimgui.ui.plot.frame import Frame, Ruler
 from estimgui.ui.theme import Theme
@@ -61,7 +61,7 @@ def test_thinning_a_long_curve_keeps_its_spike():
 
 def test_points_land_on_a_log_axis(canvas):
     axes = m.Axis("x", log=True), m.Axis("y", log=True)
-    canvas.show_chart(m.Chart("", *axes, [m.Points([1, 30, 1000], [1, 30, 1000])]), "fit")
+    canvas.show_chart(m.Chart("chart", "", *axes, [m.Points([1, 30, 1000], [1, 30, 1000])]), "fit")
     assert is_inked(canvas, 30, 30) and not is_inked(canvas, 400, 30)
     across = canvas.frame.x.pixels([1, 10, 100])
     assert across[2] - across[1] == pytest.approx(across[1] - across[0])
@@ -69,7 +69,9 @@ def test_points_land_on_a_log_axis(canvas):
 
 def test_one_outlier_shows_in_a_density_of_many(canvas):
     values = np.r_[np.random.default_rng(1).normal(size=100_000), 30]
-    canvas.show_chart(m.Chart("", m.Axis("x"), m.Axis("y"), [m.Points(values, values)]), "fit")
+    canvas.show_chart(
+        m.Chart("chart", "", m.Axis("x"), m.Axis("y"), [m.Points(values, values)]), "fit"
+    )
     assert is_inked(canvas, 0, 0) and is_inked(canvas, 30, 30) and not is_inked(canvas, 17, 17)
 
 
@@ -89,13 +91,15 @@ def test_values_that_are_not_finite_break_nothing(canvas, log):
         *(m.Handle("a", value, value, lambda x, y: {}) for value in ODD),
         m.Curve([], []),
     ]
-    canvas.show_chart(m.Chart("", m.Axis("x", log=log), m.Axis("y", log=log), marks), "fit")
+    canvas.show_chart(
+        m.Chart("chart", "", m.Axis("x", log=log), m.Axis("y", log=log), marks), "fit"
+    )
     assert np.isfinite(canvas.frame.y.shown).all()
     assert is_inked(canvas, 1, 0.5)
 
 
 def test_a_band_is_not_painted_where_one_edge_is_undefined(canvas):
     band = m.Band([0, 1, 2], [np.nan, 1, 1], 0, opacity=1)
-    canvas.show_chart(m.Chart("", m.Axis("x", (0, 2)), m.Axis("y", (0, 1)), [band]), "fit")
+    canvas.show_chart(m.Chart("chart", "", m.Axis("x", (0, 2)), m.Axis("y", (0, 1)), [band]), "fit")
     assert is_inked(canvas, 1.6, 0.33)
     assert not is_inked(canvas, 0.9, 0.33)

@@ -1,6 +1,6 @@
 import pytest
 
-from estimgui.ui.prose import Prose, formulas_in, plain_but_formulas
+from estimgui.ui.prose.markdown import Prose, formulas_in, plain_but_formulas
 from estimgui.ui.theme import Theme
 
 

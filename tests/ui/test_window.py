@@ -11,12 +11,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QLineEdit, QSlider, QTextBrowser
 
 import estimgui
-from estimgui.app import load_drawing
 from estimgui.bundled import bundled
 from estimgui.panels import TITLES
+from estimgui.scene.marks import Bars
+from estimgui.scene.values import is_answer
 from estimgui.stats.progress import report
-from estimgui.ui.plot.marks import Bars
-from estimgui.ui.plot.values import is_answer
 from estimgui.ui.runner import Runner
 from tests.driver import LEFT, MOVE, NONE, PLAIN, PRESS, RELEASE, mouse, wait_until
 
@@ -126,7 +125,7 @@ def test_an_unexpected_exception_is_logged_and_shown_and_the_app_goes_on(
     bayes, monkeypatch, caplog
 ):
     with monkeypatch.context() as patch:
-        patch.setitem(load_drawing("bayes").draws, bayes.store.session.view.id, lambda *_: 1 / 0)
+        patch.setattr("estimgui.scene.output.draw_of", lambda view: lambda *_: 1 / 0)
         assert "ZeroDivisionError" in bayes.type("successes", "3").message
     assert [record.levelno for record in caplog.records] == [logging.ERROR]
     caplog.clear()
@@ -173,7 +172,7 @@ def test_long_work_shows_progress_and_can_be_cancelled(new_user):
     user = new_user("bootstrap")
     long = user.settings.changed({"source": "simulated", "n": 10_000, "resamples": 1_000_000})
     user.store.go(user.store.session.with_settings(long))
-    wait_until(lambda: user.window.page.outcome.request.settings == long)
+    wait_until(lambda: user.window.page.output.request.settings == long)
     assert not user.window.is_settled()
     assert "Stopped at" in user.press("Cancel").window.page.stage.notices.text()
     assert user.keys("Ctrl+Z").quantities == estimgui.run("bootstrap").quantities

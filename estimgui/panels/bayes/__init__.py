@@ -1,1 +1,27 @@
 """Prior, likelihood and posterior for one parameter."""
+
+from estimgui.model.panel import Panel
+
+PANEL = Panel(
+    __name__,
+    ["posterior", "sequence", "rivals", "freehand", "intervals", "predict", "coverage", "exact"],
+    shared=[
+        "model",
+        "source",
+        "example",
+        "typed",
+        "x",
+        "filter_by",
+        "filter_value",
+        "sigma",
+        "prior_a",
+        "prior_b",
+        "prior_mean",
+        "prior_sd",
+        "trials",
+        "successes",
+        "events",
+        "sample_mean",
+        "level",
+    ],
+)

@@ -1,1 +1,10 @@
 """Bias and variance: how flexible a fitted curve should be, and how to tell."""
+
+from estimgui.model.panel import Panel
+
+PANEL = Panel(
+    __name__,
+    ["fits", "probe", "folds", "stopping", "learning", "double"],
+    data_view="folds",
+    shared=("truth", "drawn", "noise"),
+)

@@ -1,1 +1,14 @@
 """The bootstrap: how far an estimate would move with another sample."""
+
+from estimgui.model.panel import Panel
+
+PANEL = Panel(
+    __name__,
+    ["resample", "intervals", "truth", "coverage", "more"],
+    shared=(
+        *("source", "example", "typed", "filter_by", "filter_value"),
+        *("x", "y", "group", "first", "second"),
+        *("statistic", "trim", "quantile", "lower_quantile", "separately", "level"),
+        *("family", "p", "second_p", "gap", "rho", "n", "missed", "seed"),
+    ),
+)

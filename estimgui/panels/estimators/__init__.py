@@ -1,1 +1,10 @@
 """An estimate is a random variable."""
+
+from estimgui.model.panel import Panel
+
+_POPULATION = ("source", "example", "typed", "x", "filter_by", "filter_value", "family", "truth")
+PANEL = Panel(
+    __name__,
+    ["sampling", "compare", "shrink", "growth"],
+    shared=(*_POPULATION, "target", "parameter"),
+)

@@ -1,1 +1,5 @@
 """Losses as noise models: where each loss comes from, and three roads to one fit."""
+
+from estimgui.model.panel import Panel
+
+PANEL = Panel(__name__, ["noise", "roads", "boundary"])

@@ -1,1 +1,9 @@
 """Errors: how predictions and forecasts are scored, and what each score rewards."""
+
+from estimgui.model.panel import Panel
+
+PANEL = Panel(
+    __name__,
+    ["forecasts", "numbers", "line", "honesty"],
+    data_view="numbers",
+)

@@ -8,13 +8,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from estimgui.messages import InputError
 from estimgui.stats.arrays import Bools, Floats, Ints
-from estimgui.stats.sample_median import continuous_median, discrete_median
+from estimgui.stats.sampling.sample_median import continuous_median, discrete_median
+from estimgui.text.messages import InputError
 
 Theta = Sequence[float]
 Thetas = Sequence[float | Floats]
-Method = Literal["mle", "moments"]
+FitMethod = Literal["mle", "moments"]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Parameter:
         return self.limits == (0.0, math.inf)
 
 
-class Law(NamedTuple):
+class ExactMoments(NamedTuple):
     """An estimator's exact mean and variance.
 
     None: no formula is known. Infinity: the integral diverges. NaN: there is no such number.
@@ -44,7 +44,7 @@ class Law(NamedTuple):
     variance: float | None = None
 
 
-class Surface(NamedTuple):
+class LogLikelihoodSurface(NamedTuple):
     """One sample's log-likelihood, summarised so that it is quick at any sample size.
 
     `height(theta)` broadcasts. With two parameters, `partner(index, values)` is the best value of
@@ -111,7 +111,7 @@ class Family(ABC):
         return self.mle(samples) if self.moments_are_mle else None
 
     @abstractmethod
-    def surface(self, x: Floats) -> Surface:
+    def surface(self, x: Floats) -> LogLikelihoodSurface:
         """For a sample that has a maximum."""
 
     @abstractmethod
@@ -123,26 +123,26 @@ class Family(ABC):
         information = self.information(mle)
         return None if information is None else len(x) * information
 
-    def law(self, method: Method, index: int, n: int, theta: Theta) -> Law:
+    def law(self, method: FitMethod, index: int, n: int, theta: Theta) -> ExactMoments:
         """How the method's estimate of one parameter is distributed over samples of n."""
-        return Law()
+        return ExactMoments()
 
     def unbiasing_factor(self, index: int, n: int) -> float | None:
         """What a biased MLE is multiplied by to remove its bias, where that is known."""
         return None
 
-    def mean_law(self, n: int, theta: Theta) -> Law:
+    def mean_moments(self, n: int, theta: Theta) -> ExactMoments:
         mean, variance = self.mean(theta), self.variance(theta)
-        return Law(
+        return ExactMoments(
             math.nan if mean is None else mean, math.inf if variance is None else variance / n
         )
 
-    def median_law(self, n: int, theta: Theta) -> Law:
+    def median_moments(self, n: int, theta: Theta) -> ExactMoments:
         if not self.discrete:
-            return Law(*continuous_median(lambda u: self.sample(u, theta), n))
+            return ExactMoments(*continuous_median(lambda u: self.sample(u, theta), n))
         low, high = self.quantile(np.array([1e-14, 1 - 1e-14]), theta)
         values = np.arange(low, high + 1)
-        return Law(*discrete_median(values, np.exp(self.log_density(values, theta)), n))
+        return ExactMoments(*discrete_median(values, np.exp(self.log_density(values, theta)), n))
 
     def allows(self, x: Floats) -> Bools:
         """Which values some member of the family can produce."""

@@ -11,9 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from estimgui.stats.arrays import Floats
-from estimgui.stats.families.base import Law, Method, Parameter, Surface, Theta, Thetas
+from estimgui.stats.families.base import (
+    ExactMoments,
+    FitMethod,
+    LogLikelihoodSurface,
+    Parameter,
+    Theta,
+    Thetas,
+)
 from estimgui.stats.families.location_scale import LOCATION, LocationScale, row_medians
-from estimgui.stats.roots import find_peaks
+from estimgui.stats.optimization.roots import find_peaks
 
 Complexes = NDArray[np.complex128]
 
@@ -65,7 +72,7 @@ class Cauchy(LocationScale):
         estimates[peaked] = np.column_stack([median + location, scale])
         return estimates
 
-    def surface(self, x: Floats) -> Surface:
+    def surface(self, x: Floats) -> LogLikelihoodSurface:
         n, (centre, spread) = len(x), self.mle(x[None])[0]
         top = self.log_density(x, (centre, spread)).sum()
         series = np.zeros(_TERMS + 1, complex)
@@ -108,17 +115,17 @@ class Cauchy(LocationScale):
                 grid = np.sort(np.hstack([grid, np.tile(np.unique(x), (len(values), 1))]))
             return find_peaks(lambda locations: height((locations, held)), grid)
 
-        return Surface(height, partner)
+        return LogLikelihoodSurface(height, partner)
 
     def observed_information(self, x: Floats, mle: Theta) -> Floats:
         second = (_to_disc((x - mle[0]) / mle[1]) ** 2).mean()
         tilt = np.array([[second.real, second.imag], [second.imag, -second.real]])
         return np.asarray(len(x) * (np.eye(2) + tilt) / (2 * mle[1] ** 2))
 
-    def law(self, method: Method, index: int, n: int, theta: Theta) -> Law:
-        return Law(theta[index], math.inf if n == 3 else None) if n > 2 else Law()
+    def law(self, method: FitMethod, index: int, n: int, theta: Theta) -> ExactMoments:
+        return ExactMoments(theta[index], math.inf if n == 3 else None) if n > 2 else ExactMoments()
 
-    def median_law(self, n: int, theta: Theta) -> Law:
+    def median_moments(self, n: int, theta: Theta) -> ExactMoments:
         if n < 5:
-            return Law(theta[0] if n > 2 else math.nan, math.inf)
-        return super().median_law(n, theta)
+            return ExactMoments(theta[0] if n > 2 else math.nan, math.inf)
+        return super().median_moments(n, theta)

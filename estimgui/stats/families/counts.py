@@ -7,11 +7,11 @@ from scipy.special import gammaln, ndtri, pdtr, xlog1py, xlogy
 
 from estimgui.stats.arrays import Bools, Floats
 from estimgui.stats.families.base import (
+    ExactMoments,
     Family,
-    Law,
-    Method,
+    FitMethod,
+    LogLikelihoodSurface,
     Parameter,
-    Surface,
     Theta,
     Thetas,
     log_gap,
@@ -35,8 +35,8 @@ class Counts(Family):
         variance = self.variance(theta)
         return np.array([[1 / variance]]) if variance else None
 
-    def law(self, method: Method, index: int, n: int, theta: Theta) -> Law:
-        return self.mean_law(n, theta)
+    def law(self, method: FitMethod, index: int, n: int, theta: Theta) -> ExactMoments:
+        return self.mean_moments(n, theta)
 
 
 class Bernoulli(Counts):
@@ -61,9 +61,9 @@ class Bernoulli(Counts):
         variance = self.variance(theta)
         return 1 / variance - 3 if variance else None
 
-    def surface(self, x: Floats) -> Surface:
+    def surface(self, x: Floats) -> LogLikelihoodSurface:
         share = np.asarray(x.mean())
-        return Surface(lambda theta: len(x) * self.log_density(share, theta))
+        return LogLikelihoodSurface(lambda theta: len(x) * self.log_density(share, theta))
 
 
 class Poisson(Counts):
@@ -94,9 +94,9 @@ class Poisson(Counts):
     def kurtosis(self, theta: Theta) -> float | None:
         return 3 + 1 / theta[0] if theta[0] else None
 
-    def surface(self, x: Floats) -> Surface:
+    def surface(self, x: Floats) -> LogLikelihoodSurface:
         n, mean = len(x), float(x.mean())
         if mean == 0:
-            return Surface(lambda theta: -n * np.asarray(theta[0]))
+            return LogLikelihoodSurface(lambda theta: -n * np.asarray(theta[0]))
         top = self.log_density(x, [mean]).sum()
-        return Surface(lambda theta: top - n * mean * log_gap(theta[0] / mean))
+        return LogLikelihoodSurface(lambda theta: top - n * mean * log_gap(theta[0] / mean))

@@ -10,17 +10,17 @@ from scipy.special import gammaln, ndtri
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families.base import (
+    ExactMoments,
     Family,
-    Law,
-    Method,
+    FitMethod,
+    LogLikelihoodSurface,
     Parameter,
-    Surface,
     Theta,
     Thetas,
     mean_of,
     unless_constant,
 )
-from estimgui.stats.sample_median import continuous_median
+from estimgui.stats.sampling.sample_median import continuous_median
 
 LOCATION = Parameter(
     "location", "μ", "location", 0.0, (-10.0, 10.0), (-math.inf, math.inf), (-1e6, 1e6)
@@ -72,8 +72,8 @@ class LocationScale(Family):
     def information(self, theta: Theta) -> Floats:
         return np.diag(self.unit_information) / theta[1] ** 2
 
-    def median_law(self, n: int, theta: Theta) -> Law:
-        return Law(theta[0], theta[1] ** 2 * _unit_median_variance(self, n))
+    def median_moments(self, n: int, theta: Theta) -> ExactMoments:
+        return ExactMoments(theta[0], theta[1] ** 2 * _unit_median_variance(self, n))
 
 
 @lru_cache(maxsize=256)
@@ -102,7 +102,7 @@ class Normal(LocationScale):
     def mle(self, samples: Floats) -> Floats:
         return unless_constant(samples, np.asarray(self.moments(samples)))
 
-    def surface(self, x: Floats) -> Surface:
+    def surface(self, x: Floats) -> LogLikelihoodSurface:
         n, mean, sd = len(x), float(x.mean()), float(x.std())
 
         def height(theta: Thetas) -> Floats:
@@ -111,13 +111,13 @@ class Normal(LocationScale):
         def partner(index: int, values: Floats) -> Floats:
             return np.full_like(values, mean) if index else np.hypot(sd, values - mean)
 
-        return Surface(height, partner)
+        return LogLikelihoodSurface(height, partner)
 
-    def law(self, method: Method, index: int, n: int, theta: Theta) -> Law:
+    def law(self, method: FitMethod, index: int, n: int, theta: Theta) -> ExactMoments:
         factor = self.unbiasing_factor(index, n)
         if factor is None:
-            return self.mean_law(n, theta)
-        return Law(theta[1] / factor, theta[1] ** 2 * ((n - 1) / n - factor**-2))
+            return self.mean_moments(n, theta)
+        return ExactMoments(theta[1] / factor, theta[1] ** 2 * ((n - 1) / n - factor**-2))
 
     def unbiasing_factor(self, index: int, n: int) -> float | None:
         if index == 0:
@@ -149,7 +149,7 @@ class Laplace(LocationScale):
         low, high = np.sort(x)[[(len(x) - 1) // 2, len(x) // 2]]
         return (low, high) if low < high else None
 
-    def surface(self, x: Floats) -> Surface:
+    def surface(self, x: Floats) -> LogLikelihoodSurface:
         n, median = len(x), float(row_medians(x))
         ordered = np.sort(x) - median
         totals = np.concatenate([[0.0], np.cumsum(ordered)])
@@ -162,14 +162,14 @@ class Laplace(LocationScale):
         def partner(index: int, values: Floats) -> Floats:
             return np.full_like(values, median) if index else mean_distance(values)
 
-        return Surface(
+        return LogLikelihoodSurface(
             lambda theta: n * self.log_density(mean_distance(theta[0]), (0.0, theta[1])), partner
         )
 
     def observed_information(self, x: Floats, mle: Theta) -> None:
         return None
 
-    def law(self, method: Method, index: int, n: int, theta: Theta) -> Law:
+    def law(self, method: FitMethod, index: int, n: int, theta: Theta) -> ExactMoments:
         if index:
-            return Law()
-        return self.median_law(n, theta) if method == "mle" else self.mean_law(n, theta)
+            return ExactMoments()
+        return self.median_moments(n, theta) if method == "mle" else self.mean_moments(n, theta)

@@ -8,11 +8,11 @@ from scipy.special import digamma, gammainccinv, gammaincinv, gammaln, ndtr, ndt
 
 from estimgui.stats.arrays import Bools, Floats
 from estimgui.stats.families.base import (
+    ExactMoments,
     Family,
-    Law,
-    Method,
+    FitMethod,
+    LogLikelihoodSurface,
     Parameter,
-    Surface,
     Theta,
     Thetas,
     log_gap,
@@ -58,16 +58,16 @@ class Exponential(NonNegative):
     def mle(self, samples: Floats) -> Floats:
         return 1 / _unless_zero(mean_of(samples))
 
-    def surface(self, x: Floats) -> Surface:
+    def surface(self, x: Floats) -> LogLikelihoodSurface:
         mean = np.asarray(x.mean())
-        return Surface(lambda theta: len(x) * self.log_density(mean, theta))
+        return LogLikelihoodSurface(lambda theta: len(x) * self.log_density(mean, theta))
 
     def information(self, theta: Theta) -> Floats:
         return np.array([[1 / theta[0] ** 2]])
 
-    def law(self, method: Method, index: int, n: int, theta: Theta) -> Law:
+    def law(self, method: FitMethod, index: int, n: int, theta: Theta) -> ExactMoments:
         mean = theta[0] * n / (n - 1) if n > 1 else math.inf
-        return Law(mean, mean**2 / (n - 2) if n > 2 else math.inf)
+        return ExactMoments(mean, mean**2 / (n - 2) if n > 2 else math.inf)
 
     def unbiasing_factor(self, index: int, n: int) -> float:
         return (n - 1) / n
@@ -101,18 +101,18 @@ class Uniform(NonNegative):
     def moments(self, samples: Floats) -> Floats:
         return 2 * mean_of(samples)
 
-    def surface(self, x: Floats) -> Surface:
+    def surface(self, x: Floats) -> LogLikelihoodSurface:
         largest = np.asarray(x.max())
-        return Surface(lambda theta: len(x) * self.log_density(largest, theta))
+        return LogLikelihoodSurface(lambda theta: len(x) * self.log_density(largest, theta))
 
     def information(self, theta: Theta) -> None:
         return None
 
-    def law(self, method: Method, index: int, n: int, theta: Theta) -> Law:
+    def law(self, method: FitMethod, index: int, n: int, theta: Theta) -> ExactMoments:
         if method == "moments":
-            return Law(theta[0], theta[0] ** 2 / (3 * n))
+            return ExactMoments(theta[0], theta[0] ** 2 / (3 * n))
         mean = theta[0] * n / (n + 1)
-        return Law(mean, mean**2 / (n * (n + 2)))
+        return ExactMoments(mean, mean**2 / (n * (n + 2)))
 
     def unbiasing_factor(self, index: int, n: int) -> float:
         return (n + 1) / n
@@ -197,7 +197,7 @@ class Gamma(Family):
         rate = mean / _unless_zero(mean_of((samples - mean) ** 2))
         return np.concatenate([rate * mean, rate], axis=-1)
 
-    def surface(self, x: Floats) -> Surface:
+    def surface(self, x: Floats) -> LogLikelihoodSurface:
         n, mean = len(x), float(x.mean())
         gap = float(log_gap(x / mean).mean())
         mean_log = math.log(mean) - gap
@@ -217,13 +217,13 @@ class Gamma(Family):
                 shape = shape - (digamma(shape) - wanted) / zeta(2, shape)
             return shape
 
-        return Surface(height, partner)
+        return LogLikelihoodSurface(height, partner)
 
     def information(self, theta: Theta) -> Floats:
         shape, rate = theta
         return np.array([[zeta(2, shape), -1 / rate], [-1 / rate, shape / rate**2]])
 
-    def law(self, method: Method, index: int, n: int, theta: Theta) -> Law:
+    def law(self, method: FitMethod, index: int, n: int, theta: Theta) -> ExactMoments:
         # Estimates blow up like 1/χ²(n − 1) on close-knit samples, and the rate's like 1/Σx too.
         finite_below = min((n - 1) / 2, n * theta[0] if index else math.inf)
-        return Law(*(None if power < finite_below else math.inf for power in (1, 2)))
+        return ExactMoments(*(None if power < finite_below else math.inf for power in (1, 2)))

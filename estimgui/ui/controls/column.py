@@ -5,13 +5,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from estimgui.session.model import View
-from estimgui.session.settings import Settings, resolve
-from estimgui.session.sources import Named
+from estimgui.model.settings import Settings, resolve
+from estimgui.model.sources import Named
+from estimgui.model.view import View
+from estimgui.scene.scene import SliderHint
 from estimgui.tables.table import Table
-from estimgui.ui.animator import Animator
-from estimgui.ui.controls.kinds import Control, Shown, control_for
-from estimgui.ui.scene import SliderHint
+from estimgui.ui.controls.kinds import Control, ControlState, control_for
+from estimgui.ui.page.animator import Animator
 from estimgui.ui.store import Store
 from estimgui.ui.widgets import Chooser, Pill, box, button, plain_label
 
@@ -72,7 +72,9 @@ class ControlColumn(QWidget):
             if isinstance(setting, Named):
                 value = value or filled.values()[key]
             label = resolve(setting.label, settings)
-            self._controls[key].refresh(Shown(settings, value, label, table, hints.get(key, ())))
+            self._controls[key].refresh(
+                ControlState(settings, value, label, table, hints.get(key, ()))
+            )
         presets = list(self.view.preset_settings.values())
         self._presets.blockSignals(True)
         self._presets.setCurrentIndex(presets.index(settings) if settings in presets else -1)

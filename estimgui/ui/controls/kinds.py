@@ -8,20 +8,20 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QListWidget, QListWidgetItem, QWidget
 
-from estimgui.session.fields import Choice, Choices, Sliding, Toggle
-from estimgui.session.sample import MOST_GROUPS, candidates
-from estimgui.session.settings import Seed, Setting, Settings, resolve
-from estimgui.session.sources import Column, Columns, Level, Typed
+from estimgui.model.fields import Choice, Choices, Sliding, Toggle
+from estimgui.model.sample import MOST_GROUPS, candidates
+from estimgui.model.settings import Seed, Setting, Settings, resolve
+from estimgui.model.sources import ColumnChoice, ColumnsChoice, Level, Typed
+from estimgui.scene.scene import SliderHint
 from estimgui.tables.table import Table
-from estimgui.ui.animator import Animator
 from estimgui.ui.controls.slider import EntryBox, SliderRow
-from estimgui.ui.scene import SliderHint
+from estimgui.ui.page.animator import Animator
 from estimgui.ui.store import Store
 from estimgui.ui.widgets import Chooser, box, button, discard, plain_label
 
 
 @dataclass(frozen=True)
-class Shown:
+class ControlState:
     """What a control needs to show itself."""
 
     settings: Settings
@@ -45,7 +45,7 @@ class Control(QWidget, Generic[K]):
     def build(self) -> None:
         raise NotImplementedError
 
-    def refresh(self, shown: Shown) -> None:
+    def refresh(self, shown: ControlState) -> None:
         raise NotImplementedError
 
     def set(self, value: object) -> None:
@@ -63,7 +63,7 @@ class SlidingControl(Control[Sliding[Any]]):
         self._rows: list[SliderRow] = []
         self.column.setSpacing(6)
 
-    def refresh(self, shown: Shown) -> None:
+    def refresh(self, shown: ControlState) -> None:
         scales = self.setting.scales(shown.settings)
         while len(self._rows) < len(scales):
             index = len(self._rows)
@@ -93,7 +93,7 @@ class SlidingControl(Control[Sliding[Any]]):
         self.store.enter(self.setting.key, self._with(index, text))
 
 
-class ChooserControl(Control[Choice | Column | Level]):
+class ChooserControl(Control[Choice | ColumnChoice | Level]):
     def build(self) -> None:
         self._label, self._chooser = plain_label("", self), Chooser(self)
         self._state: object = None
@@ -105,20 +105,20 @@ class ChooserControl(Control[Choice | Column | Level]):
     def _choose(self) -> None:
         self.set(self._chooser.currentData())
 
-    def _options(self, shown: Shown) -> list[tuple[str, str]]:
+    def _options(self, shown: ControlState) -> list[tuple[str, str]]:
         setting, table = self.setting, shown.table
         if isinstance(setting, Choice):
             return list(resolve(setting.options, shown.settings).items())
         names: Sequence[str] = []
-        if isinstance(setting, Column) and table:
+        if isinstance(setting, ColumnChoice) and table:
             names = candidates(table, setting)
         elif isinstance(setting, Level) and table:
             group = shown.settings.values()[setting.of]
             names = table.column(group).levels[:MOST_GROUPS] if group in table.names else []
-        nothing = [("", "(none)")] if isinstance(setting, Column) and setting.optional else []
+        nothing = [("", "(none)")] if isinstance(setting, ColumnChoice) and setting.optional else []
         return nothing + [(name, name) for name in names]
 
-    def refresh(self, shown: Shown) -> None:
+    def refresh(self, shown: ControlState) -> None:
         options = self._options(shown)
         if (state := (options, shown.value, shown.label)) == self._state:
             return
@@ -145,7 +145,7 @@ class ToggleControl(Control[Toggle]):
         self.column.addWidget(self._box)
         self._box.clicked.connect(self.set)
 
-    def refresh(self, shown: Shown) -> None:
+    def refresh(self, shown: ControlState) -> None:
         self._box.setText(shown.label.replace("&", "&&"))
         self.name(self._box, shown.label)
         self._box.setChecked(shown.value)
@@ -161,7 +161,7 @@ class ChoicesControl(Control[Choices]):
         self.column.addWidget(self._label)
         self.column.addLayout(self._grid)
 
-    def refresh(self, shown: Shown) -> None:
+    def refresh(self, shown: ControlState) -> None:
         options = resolve(self.setting.options, shown.settings)
         self._label.setText(shown.label)
         if list(options) != list(self._boxes):
@@ -186,7 +186,7 @@ class ChoicesControl(Control[Choices]):
         self._tick()
 
 
-class ColumnsControl(Control[Columns]):
+class ColumnsControl(Control[ColumnsChoice]):
     def build(self) -> None:
         self._label, self._list = plain_label("", self), QListWidget(self)
         self._names: list[str] = []
@@ -196,7 +196,7 @@ class ColumnsControl(Control[Columns]):
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.itemChanged.connect(self._choose)
 
-    def refresh(self, shown: Shown) -> None:
+    def refresh(self, shown: ControlState) -> None:
         names = candidates(shown.table, self.setting) if shown.table else []
         self._label.setText(shown.label)
         self.name(self._list, shown.label)
@@ -232,11 +232,11 @@ class TypedControl(Control[Typed]):
         self.column.addWidget(edit)
 
     def _edit(self) -> None:
-        from estimgui.ui.controls.typed_dialog import TypedDialog  # It loads the table reader.
+        from estimgui.ui.controls.typed_dialog import TypedDialog
 
         TypedDialog(self.store, self).open()
 
-    def refresh(self, shown: Shown) -> None:
+    def refresh(self, shown: ControlState) -> None:
         pass
 
 
@@ -247,18 +247,18 @@ class SeedControl(Control[Seed]):
         self.name(self._entry, "Seed")
         self.column.addLayout(box(None, plain_label("Seed", self), self._entry, across=True))
 
-    def refresh(self, shown: Shown) -> None:
+    def refresh(self, shown: ControlState) -> None:
         self._entry.show_value(str(shown.value))
 
 
 CONTROLS: dict[type, type[Control[Any]]] = {
     Sliding: SlidingControl,
     Choice: ChooserControl,
-    Column: ChooserControl,
+    ColumnChoice: ChooserControl,
     Level: ChooserControl,
     Toggle: ToggleControl,
     Choices: ChoicesControl,
-    Columns: ColumnsControl,
+    ColumnsChoice: ColumnsControl,
     Typed: TypedControl,
     Seed: SeedControl,
 }

@@ -7,11 +7,11 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSlider, QWidget
 
-from estimgui.session.fields import Scale
-from estimgui.ui.animator import FRAMES_PER_SECOND, Animator
-from estimgui.ui.controls.stops import nearest_stop, slider_stops
+from estimgui.model.fields import Scale
+from estimgui.scene.scene import SliderHint
+from estimgui.scene.slider_stops import nearest_stop, slider_stops
 from estimgui.ui.overrides import overrides_qt
-from estimgui.ui.scene import SliderHint
+from estimgui.ui.page.animator import FRAMES_PER_SECOND, Animator
 from estimgui.ui.store import Store
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import Pill, box, plain_label

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
-from estimgui.messages import InputError
-from estimgui.session.sources import Named, TypedTable
+from estimgui.model.sources import Named, TypedTable
 from estimgui.tables.reader import parse_list, read_text
 from estimgui.tables.writer import table_text
+from estimgui.text.messages import InputError
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.store import Store
 from estimgui.ui.widgets import box, plain_label

@@ -10,23 +10,23 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QWidget
 
-from estimgui.messages import InputError
-from estimgui.session.sources import Column, Columns, Level
+from estimgui.model.sources import ColumnChoice, ColumnsChoice, Level
 from estimgui.session.state import Session
 from estimgui.tables import edits
 from estimgui.tables.table import Table
 from estimgui.tables.writer import table_text
-from estimgui.ui.data.sheet import Sheet
+from estimgui.text.messages import InputError
+from estimgui.ui.data.sheet import TableSheet
 from estimgui.ui.data.typing_in import RenameDialog
 from estimgui.ui.store import Store
 from estimgui.ui.widgets import box, button
 
 
-class Editor(QWidget):
+class TableEditor(QWidget):
     def __init__(self, store: Store, parent: QWidget) -> None:
         super().__init__(parent)
         self._store = store
-        self.sheet = Sheet("My data", self, is_editable=True)
+        self.sheet = TableSheet("My data", self, is_editable=True)
         self.sheet.typed.connect(self._type)
         self.sheet.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         header = self.sheet.horizontalHeader()
@@ -154,9 +154,9 @@ def _following(session: Session, old: str, new: str) -> Session:
             continue
         names: dict[str, object] = {}
         for key, setting in settings.declared.items():
-            if isinstance(setting, Column) and values[key] == old:
+            if isinstance(setting, ColumnChoice) and values[key] == old:
                 names[key] = new
-            elif isinstance(setting, Columns) and old in values[key]:
+            elif isinstance(setting, ColumnsChoice) and old in values[key]:
                 names[key] = tuple(filter(None, (new if n == old else n for n in values[key])))
             elif isinstance(setting, Level) and values[setting.of] == old:
                 names[key] = values[key] if new else ""

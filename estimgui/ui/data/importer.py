@@ -6,17 +6,17 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from estimgui.messages import InputError
 from estimgui.stats.progress import report
 from estimgui.tables.options import ChoiceError, ReadOptions
 from estimgui.tables.reader import Reading, read_file, read_text
 from estimgui.tables.sources import first_lines
+from estimgui.text.messages import InputError
 from estimgui.ui.data.preview import Preview
 from estimgui.ui.data.typing_in import NumbersDialog
 from estimgui.ui.runner import Runner
 from estimgui.ui.store import Store
 
-Source = Path | str
+FileOrText = Path | str
 """A file, or pasted text."""
 _PATIENCE_SECONDS = 0.05
 _SHOWN_BYTES = 8192
@@ -45,7 +45,7 @@ class Importer(QObject):
         dialog.accepted.connect(lambda: self._store.use_table(dialog.table()))
         dialog.open()
 
-    def _start(self, source: Source) -> None:
+    def _start(self, source: FileOrText) -> None:
         if self.preview:
             self.preview.reject()
         name = source.name if isinstance(source, Path) else "pasted text"
@@ -56,14 +56,14 @@ class Importer(QObject):
         if self.preview:
             preview.open()
 
-    def _read(self, preview: Preview, source: Source) -> None:
+    def _read(self, preview: Preview, source: FileOrText) -> None:
         self._runner.cancel()
         preview.show_busy()
         work = partial(_prepared, source, preview.options)
         refuse = partial(self._refuse, preview, source)
         self._runner.submit(work, preview.show_reading, refuse, wait=_PATIENCE_SECONDS)
 
-    def _refuse(self, preview: Preview, source: Source, error: Exception) -> None:
+    def _refuse(self, preview: Preview, source: FileOrText, error: Exception) -> None:
         if not isinstance(error, InputError):
             preview.reject()
             raise error
@@ -80,7 +80,7 @@ class Importer(QObject):
             self._store.use_table(preview.reading.table)
 
 
-def _prepared(source: Source, options: ReadOptions) -> Reading:
+def _prepared(source: FileOrText, options: ReadOptions) -> Reading:
     checkpoint = partial(report, 0.0)
     if isinstance(source, Path):
         reading = read_file(source, options, checkpoint)
@@ -92,7 +92,7 @@ def _prepared(source: Source, options: ReadOptions) -> Reading:
     return reading
 
 
-def _start_of(source: Source) -> str:
+def _start_of(source: FileOrText) -> str:
     if isinstance(source, str):
         return source[:_SHOWN_BYTES]
     try:

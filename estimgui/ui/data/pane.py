@@ -3,12 +3,13 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from estimgui.messages import InputError, count
 from estimgui.tables.examples import load_example
 from estimgui.tables.table import Table
-from estimgui.ui.data.editor import Editor
+from estimgui.text.messages import InputError
+from estimgui.text.numbers import count
+from estimgui.ui.data.editor import TableEditor
+from estimgui.ui.data.example_list import ExampleList
 from estimgui.ui.data.sheet import size_of
-from estimgui.ui.data.shelf import Shelf
 from estimgui.ui.store import Store
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import box, button, plain_label, scrolling
@@ -40,7 +41,7 @@ class DataPane(QWidget):
         self.title = plain_label("", self)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.summary = plain_label("", self, wrap=True)
-        self.editor = Editor(store, self)
+        self.editor = TableEditor(store, self)
         self._shelf = scrolling(QWidget(), self)
         top = box(None, *ways_in, across=True, spacing=4)
         box(self, top, self.title, self.summary, self.editor, self._shelf, margin=8)
@@ -64,7 +65,7 @@ class DataPane(QWidget):
             self._theme = theme
             self.title.setFont(theme.font(15, bold=True))
             self.editor.sheet.set_theme(theme)
-            shelf = Shelf(theme, self)
+            shelf = ExampleList(theme, self)
             shelf.chosen.connect(self._use_example)
             self._shelf.setWidget(shelf)
 

@@ -15,15 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from estimgui.tables.options import (
-    DECIMALS,
-    SEPARATORS,
-    AmbiguousError,
-    ChoiceError,
-    ReadOptions,
-)
+from estimgui.tables.options import DECIMALS, SEPARATORS, AmbiguousError, ChoiceError, ReadOptions
 from estimgui.tables.reader import Reading
-from estimgui.ui.data.sheet import Sheet, size_of
+from estimgui.ui.data.sheet import TableSheet, size_of
 from estimgui.ui.store import Store
 from estimgui.ui.widgets import Chooser, box, button, discard, plain_label, tint
 
@@ -87,7 +81,7 @@ class Preview(QDialog):
         box(self._question, self.problem, self._answer_row, margin=12, spacing=10)
         self._question.hide()
 
-        self.sheet = Sheet("The table as it was read", self, is_editable=False)
+        self.sheet = TableSheet("The table as it was read", self, is_editable=False)
         self.sheet.set_theme(theme)
         self.sheet.selectionModel().currentColumnChanged.connect(self._follow_sheet)
         self._original = QPlainTextEdit(self, readOnly=True, tabChangesFocus=True)

@@ -21,14 +21,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from estimgui.messages import count
 from estimgui.tables.table import Column, Table
 from estimgui.tables.writer import number_text
+from estimgui.text.numbers import count
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.theme import Theme
 
 Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
+ItemRole = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -75,31 +75,31 @@ class _Cells(QAbstractTableModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         return self._flags
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+    def data(self, index: Index, role: int = ItemRole.DisplayRole) -> object:
         column, row = self.table.columns[index.column()], index.row()
-        if role in (Role.DisplayRole, Role.EditRole):
-            return cell_text(column, row, in_full=role == Role.EditRole)
-        if role == Role.TextAlignmentRole:
+        if role in (ItemRole.DisplayRole, ItemRole.EditRole):
+            return cell_text(column, row, in_full=role == ItemRole.EditRole)
+        if role == ItemRole.TextAlignmentRole:
             return _RIGHT if column.is_numeric else _LEFT
         if not (column.is_numeric and row in column.texts):
             return None
-        if role == Role.FontRole:
+        if role == ItemRole.FontRole:
             font = QFont(self.theme.font())
             font.setStrikeOut(True)
             return font
-        if role in (Role.ToolTipRole, Role.AccessibleDescriptionRole):
+        if role in (ItemRole.ToolTipRole, ItemRole.AccessibleDescriptionRole):
             return "Not a number, so it is left out."
-        return self.theme.colour("note") if role == Role.BackgroundRole else None
+        return self.theme.colour("note") if role == ItemRole.BackgroundRole else None
 
-    def setData(self, index: Index, value: str, role: int = Role.EditRole) -> bool:
-        if value != self.data(index, Role.EditRole):
+    def setData(self, index: Index, value: str, role: int = ItemRole.EditRole) -> bool:
+        if value != self.data(index, ItemRole.EditRole):
             self.typed.emit(index.row(), index.column(), value)
         return True
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
-        if role == Role.ForegroundRole and orientation == Qt.Orientation.Vertical:
+        if role == ItemRole.ForegroundRole and orientation == Qt.Orientation.Vertical:
             return QBrush(self.theme.colour("quiet"))
-        if role != Role.DisplayRole or not self.table.columns:
+        if role != ItemRole.DisplayRole or not self.table.columns:
             return None
         if orientation == Qt.Orientation.Vertical:
             return str(self.lines[section]) if section < len(self.lines) else None
@@ -108,7 +108,7 @@ class _Cells(QAbstractTableModel):
 
 
 @overrides_qt
-class Sheet(QTableView):
+class TableSheet(QTableView):
     typed = Signal(int, int, str)
     """A row, a column, and the text that was typed there."""
 

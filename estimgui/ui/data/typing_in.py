@@ -5,9 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit, QWidget
 
-from estimgui.messages import InputError, count, show
 from estimgui.tables.reader import parse_list
 from estimgui.tables.table import Table
+from estimgui.text.messages import InputError
+from estimgui.text.numbers import count, show
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import box, plain_label
 

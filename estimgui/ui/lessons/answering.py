@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLabel, QLineEdit, QPlainTextEdit, QRadioButton, QWidget
 
+from estimgui.model.settings import Changes
 from estimgui.session import schema as s
-from estimgui.session.fields import typed_number
-from estimgui.session.settings import Changes
+from estimgui.text.typed_numbers import typed_number
 from estimgui.ui.overrides import overrides_qt
-from estimgui.ui.prose import Prose, formulas_in, plain_but_formulas
+from estimgui.ui.prose.markdown import Prose, formulas_in, plain_but_formulas
 from estimgui.ui.store import Store
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import box, button

@@ -7,27 +7,27 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from estimgui.bundled import bundled, site_folder
-from estimgui.messages import InputError
 from estimgui.session import files
 from estimgui.session.schema import HandIn, Lesson
-from estimgui.stats.draws import stream_key
-from estimgui.ui.shell.disk import home_folder, write_if_possible
+from estimgui.stats.sampling.draws import stream_key
+from estimgui.text.messages import InputError
+from estimgui.ui.files.disk import home_folder, write_if_possible
 
 
 @dataclass(frozen=True)
-class Listed:
+class CourseLesson:
     path: Path
     lesson: Lesson
 
 
-def listed_lessons() -> list[Listed]:
+def listed_lessons() -> list[CourseLesson]:
     """The built-in course, then the administrator's lessons."""
     found = []
     for folder in (bundled("resources/lessons"), site_folder() / "lessons"):
         for path in sorted(folder.glob(f"*{files.SUFFIX}")):
             with suppress(InputError):
                 if isinstance(lesson := files.read(path), Lesson):
-                    found.append(Listed(path, lesson))
+                    found.append(CourseLesson(path, lesson))
     return found
 
 

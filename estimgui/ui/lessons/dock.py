@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QDockWidget, QWidget
 
 from estimgui.ui.widgets import Pill, box, discard, plain_label
-from estimgui.ui.window import MainWindow
+from estimgui.ui.window.main_window import MainWindow
 
 WIDTH = 330
 

@@ -8,24 +8,24 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QWidget
 
+from estimgui.lessons.rules import LessonRules
+from estimgui.model.settings import resolve
+from estimgui.model.sources import DataSettings, Named
+from estimgui.scene.output import Request, ViewOutput, compute_output
 from estimgui.session import files
-from estimgui.session.lesson import LessonRules
 from estimgui.session.schema import MOST_STEPS, SavedTable, Step
-from estimgui.session.settings import resolve
-from estimgui.session.sources import DataSettings, Named
 from estimgui.session.state import Session
+from estimgui.ui.lessons.documents import DraftFile
 from estimgui.ui.lessons.question_form import Form
-from estimgui.ui.lessons.saveables import DraftFile
 from estimgui.ui.lessons.step_form import StepForm
-from estimgui.ui.outcome import Outcome, Request, work_out
 from estimgui.ui.runner import Runner
 from estimgui.ui.widgets import box, button, discard, plain_label, scrolling
-from estimgui.ui.window import MainWindow
+from estimgui.ui.window.main_window import MainWindow
 
 _HOW = "Set up any tab as students should see it, then add it as a step."
 
 
-class Editor(Form):
+class LessonEditor(Form):
     def __init__(
         self,
         draft: DraftFile,
@@ -134,14 +134,13 @@ class Editor(Form):
         self._start = start = rules.start(step, "")
         self._notice_scene()
         told = rules.revealed(step, "")
-        draw = self._window.load_drawing(told.panel).draws[told.view.id]
 
-        def show_form(outcome: Outcome) -> None:
-            self._form = StepForm(step, start.settings, outcome, self.theme, self)
+        def show_form(output: ViewOutput) -> None:
+            self._form = StepForm(step, start.settings, output, self.theme, self)
             self._form.edited.connect(self._keep)
             self._column.insertWidget(self._column.count() - 1, self._form)
 
-        work = partial(work_out, Request(told.view, told.settings, told.table), draw)
+        work = partial(compute_output, Request(told.view, told.settings, told.table))
         self._runner.submit(work, show_form, self._window.report_failure, wait=0.1)
 
     def _notice_scene(self) -> None:

@@ -1,6 +1,6 @@
 """A lesson as a PDF to print, with or without its answers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt
@@ -15,25 +15,25 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 
-from estimgui.messages import show
+from estimgui.lessons import staging
+from estimgui.lessons.rules import LessonRules
+from estimgui.scene.hiding import unknown, without_answer
+from estimgui.scene.output import Request, compute_output
+from estimgui.scene.scene import Scene
 from estimgui.session import schema as s
-from estimgui.session.lesson import LessonRules
 from estimgui.stats.progress import report
-from estimgui.ui.figure import Figure
-from estimgui.ui.formulas import Formula, typeset
-from estimgui.ui.hiding import unknown, without_answer
-from estimgui.ui.lessons import staging
-from estimgui.ui.outcome import Drawing, Request, work_out
-from estimgui.ui.prose import (
+from estimgui.text.numbers import show
+from estimgui.ui.export.figure import Figure
+from estimgui.ui.prose.formulas import TypesetFormula, typeset
+from estimgui.ui.prose.markdown import (
+    FormulaSource,
     SealedDocument,
-    Source,
     add_picture,
     formulas_in,
     literal,
     plain_but_formulas,
     set_prose,
 )
-from estimgui.ui.scene import Scene
 from estimgui.ui.theme import Theme
 
 _FIGURE = "\ue001"
@@ -49,7 +49,7 @@ class Handout:
     title: str
     parts: list[tuple[str, Scene | None]]
     """Markdown, and the figure that goes in it. A part is kept on one page where it fits."""
-    formulas: dict[Source, Formula]
+    formulas: dict[FormulaSource, TypesetFormula]
 
 
 def _led(lead: str, markdown: str) -> str:
@@ -82,13 +82,11 @@ def _unanswered(scene: Scene, step: s.Step, secrets: set[tuple[str, str, str]]) 
     elif not (secrets.isdisjoint(numbers) or isinstance(step.question, s.Measured)):
         pairs = zip(scene.headlines, numbers, strict=True)
         shown = [unknown(each) if number in secrets else each for each, number in pairs]
-        scene = replace(scene, headlines=shown, sentence="")
-    return replace(scene, sentence="") if step.question else scene
+        scene = replace(scene, headlines=shown, findings=())
+    return replace(scene, findings=()) if step.question else scene
 
 
-def compose(
-    rules: LessonRules, student: str, with_answers: bool, load_drawing: Callable[[str], Drawing]
-) -> Handout:
+def compose(rules: LessonRules, student: str, with_answers: bool) -> Handout:
     """The slow half, safe on any thread."""
     lesson = rules.lesson
     byline = "With answers" if with_answers else "Name: " + (literal(student) or "\\_" * 50)
@@ -97,8 +95,7 @@ def compose(
     for number, step in enumerate(lesson.steps, 1):
         report(number / len(lesson.steps))
         session = (rules.revealed if with_answers else rules.start)(step, student)
-        draw = load_drawing(session.panel).draws[session.view.id]
-        scene = work_out(Request(session.view, session.settings, session.table), draw).scene
+        scene = compute_output(Request(session.view, session.settings, session.table)).scene
         lines = [f"### {number}. {literal(step.title)}", step.text.replace(_FIGURE, "")]
         if scene:
             scene = staging.still(scene if with_answers else _unanswered(scene, step, secrets))
@@ -109,7 +106,10 @@ def compose(
 
 
 def _laid_out(
-    markdown: str, image: QImage | None, formulas: Mapping[Source, Formula], width: int
+    markdown: str,
+    image: QImage | None,
+    formulas: Mapping[FormulaSource, TypesetFormula],
+    width: int,
 ) -> QTextDocument:
     document = SealedDocument()
     document.setDefaultFont(_PAPER.font())

@@ -7,14 +7,14 @@ from pathlib import Path
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QTableView, QTabWidget
 
-from estimgui.messages import InputError
-from estimgui.session.marking import Marks, mark_folder, open_lesson
-from estimgui.session.model import Registry
+from estimgui.lessons.marking import Marks, mark_folder, open_lesson
+from estimgui.model.panel import Registry
+from estimgui.text.messages import InputError
+from estimgui.ui import dialogs
+from estimgui.ui.files.disk import write_whole
 from estimgui.ui.runner import Runner
-from estimgui.ui.shell import dialogs
-from estimgui.ui.shell.disk import write_whole
 from estimgui.ui.widgets import box, button, plain_label
-from estimgui.ui.window import MainWindow
+from estimgui.ui.window.main_window import MainWindow
 
 
 def _mark(registry: Registry, lesson: Path, folder: Path) -> Marks:

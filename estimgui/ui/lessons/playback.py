@@ -6,16 +6,17 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from estimgui.lessons import staging
+from estimgui.lessons.attempt import Attempt
+from estimgui.lessons.rules import free_settings
+from estimgui.scene.hiding import AnswerComesFirst
+from estimgui.scene.scene import Scene
 from estimgui.session import schema as s
-from estimgui.session.attempt import Attempt
-from estimgui.session.lesson import free_settings
 from estimgui.session.state import History
-from estimgui.ui.lessons import staging
 from estimgui.ui.lessons.dock import Dock
 from estimgui.ui.lessons.player import Player
 from estimgui.ui.lessons.step_card import StepCard
 from estimgui.ui.runner import Runner
-from estimgui.ui.scene import Scene
 from estimgui.ui.store import Store
 
 Finish = tuple[str, Callable[[], object]]
@@ -103,7 +104,7 @@ class Playback(QObject):
             scene = staging.covered(scene, step)
         is_open = step.question is not None and step.id not in self.attempt.revealed
         if is_open and not (step.hide_answer or isinstance(step.question, s.Challenge)):
-            scene = replace(scene, sentence="What do you think? Your answer comes first.")
+            scene = replace(scene, findings=[AnswerComesFirst()])
         if is_open and not isinstance(step.question, s.TextQuestion):
             settings = self._store.session.settings
             scene = staging.confined(scene, settings, free_settings(step, settings))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from estimgui.session.attempt import Attempt
+from estimgui.lessons.attempt import Attempt
 from estimgui.ui.lessons.step_card import StepCard
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.theme import Theme

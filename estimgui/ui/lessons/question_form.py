@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from estimgui.session import schema as s
-from estimgui.session.fields import typed_number
+from estimgui.text.typed_numbers import typed_number
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import Chooser, box, plain_label
 

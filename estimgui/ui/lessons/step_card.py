@@ -7,14 +7,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
-from estimgui.messages import InputError, show
+from estimgui.lessons.attempt import Attempt
+from estimgui.lessons.rules import Judgement, LessonRules
 from estimgui.session import schema as s
-from estimgui.session.attempt import Attempt
-from estimgui.session.lesson import LessonRules, Verdict
 from estimgui.session.state import Session
+from estimgui.text.messages import InputError
+from estimgui.text.numbers import show
 from estimgui.ui.lessons.answering import AnswerBox
 from estimgui.ui.overrides import overrides_qt
-from estimgui.ui.prose import Prose
+from estimgui.ui.prose.markdown import Prose
 from estimgui.ui.runner import Runner
 from estimgui.ui.store import Store
 from estimgui.ui.theme import Theme
@@ -23,7 +24,7 @@ from estimgui.ui.widgets import box, button, plain_label, tint
 
 def _judge(
     rules: LessonRules, step: s.Step, student: str, answer: s.Answer, seen: Session | None
-) -> tuple[Verdict, str]:
+) -> tuple[Judgement, str]:
     """The verdict, and for a number what it should be."""
     verdict, right = rules.judge(step, student, answer), ""
     if seen and not verdict.is_right and rules.answers_a_changed_scene(step, student, answer, seen):
@@ -148,7 +149,7 @@ class StepCard(QWidget):
             raise error
         self._say(self._verdict, str(error), "edge")
 
-    def _judged(self, answer: s.Answer, is_new: bool, judged: tuple[Verdict, str]) -> None:
+    def _judged(self, answer: s.Answer, is_new: bool, judged: tuple[Judgement, str]) -> None:
         (verdict, self._right), attempt, step = judged, self._attempt, self._step
         attempt.record(step, answer, verdict.is_right)
         is_challenge = isinstance(step.question, s.Challenge)

@@ -3,20 +3,20 @@
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
-from estimgui.messages import show
-from estimgui.session.lesson import look_up, quantity_names
+from estimgui.lessons.rules import look_up, quantity_names
+from estimgui.model.settings import Settings, resolve
+from estimgui.scene.marks import Chart
+from estimgui.scene.output import ViewOutput
+from estimgui.scene.scene import Grid, panes
 from estimgui.session.schema import Step
-from estimgui.session.settings import Settings, resolve
+from estimgui.text.numbers import show
 from estimgui.ui.lessons.question_form import Form, QuestionForm, prose_text
-from estimgui.ui.outcome import Outcome
-from estimgui.ui.plot.marks import Chart
-from estimgui.ui.scene import Grid, panes
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import box, plain_label
 
 
-def _quantities(outcome: Outcome) -> list[tuple[str, str]]:
-    found = {} if outcome.problem else outcome.report().quantities
+def _quantities(output: ViewOutput) -> list[tuple[str, str]]:
+    found = {} if output.problem else output.report().quantities
     values = {name: look_up(found, name) for name in quantity_names(found)}
     return [(k, f"{k} = {v if isinstance(v, str) else show(v, 4)}") for k, v in values.items()]
 
@@ -27,17 +27,17 @@ def _name(pane: Chart | Grid) -> str:
     )
 
 
-def _charts(outcome: Outcome) -> list[tuple[str, str]]:
-    shown = panes(outcome.scene.layout) if outcome.scene else ()
+def _charts(output: ViewOutput) -> list[tuple[str, str]]:
+    shown = panes(output.scene.layout) if output.scene else ()
     titles = [pane.title for pane in shown if isinstance(pane, Chart)]
     return [(str(index), title or f"Chart {index + 1}") for index, title in enumerate(titles)]
 
 
 class StepForm(Form):
-    """`outcome` is that of the step's scene once its answer is revealed."""
+    """`output` is that of the step's scene once its answer is revealed."""
 
     def __init__(
-        self, step: Step, settings: Settings, outcome: Outcome, theme: Theme, parent: QWidget
+        self, step: Step, settings: Settings, output: ViewOutput, theme: Theme, parent: QWidget
     ) -> None:
         super().__init__(theme, parent)
         self._title = self.line("Step title", step.title)
@@ -48,7 +48,7 @@ class StepForm(Form):
             if each.applies(settings) or key in step.controls
         }
         self._hide = self.tick("Hide the answer at first", step.hide_answer)
-        shown = panes(outcome.scene.layout) if outcome.scene else ()
+        shown = panes(output.scene.layout) if output.scene else ()
         self._covers = [
             self.tick(f"Cover {index + 1}", index in step.covered, f"and cover {_name(pane)}")
             for index, pane in enumerate(shown)
@@ -58,7 +58,7 @@ class StepForm(Form):
         covers.setVisible(step.hide_answer)
         self._hide.toggled.connect(covers.setVisible)
         self._question = QuestionForm(
-            step.question, _quantities(outcome), _charts(outcome), theme, self
+            step.question, _quantities(output), _charts(output), theme, self
         )
         self._question.edited.connect(self.edited)
         self._solution = self.prose("Worked solution", step.solution, 3)

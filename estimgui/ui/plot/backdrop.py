@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPixmap
 
-from estimgui.ui.plot import marks as m
+from estimgui.scene import marks as m
 
 
 class Backdrop:

@@ -11,14 +11,15 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QWidget
 
+from estimgui.scene import marks as m
+from estimgui.scene import ranges
+from estimgui.scene.values import coordinates, count_alike, describe, has_same_axes
 from estimgui.ui.overrides import overrides_qt
-from estimgui.ui.plot import header, ranges, strokes
-from estimgui.ui.plot import marks as m
+from estimgui.ui.plot import header, strokes
 from estimgui.ui.plot.backdrop import Backdrop
 from estimgui.ui.plot.frame import Frame, Ruler
 from estimgui.ui.plot.painter import OVERHANG, MarkPainter, frame_rect
-from estimgui.ui.plot.placement import TICK_TEXT, Placement, Shown, place
-from estimgui.ui.plot.values import coordinates, count_alike, describe, has_same_axes
+from estimgui.ui.plot.placement import TICK_TEXT, Placement, ShownRanges, place
 from estimgui.ui.theme import Theme
 
 Hold = Literal["fit", "drag", "lock"]
@@ -83,7 +84,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(parent, background=theme.hex("page"))
         self.theme, self.exact = theme, exact
         self.frame = Frame(Ruler((0, 1), False, 0, 1), Ruler((0, 1), False, 1, 0))
-        self._shown: Shown = ((0, 1), (0, 1))
+        self._shown: ShownRanges = ((0, 1), (0, 1))
         self._placed_for: object = None
         self.labels_x = True
         """False above a chart with the same x axis, whose label serves both."""

@@ -7,13 +7,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
-from estimgui.session.settings import Changes
+from estimgui.model.settings import Changes
+from estimgui.scene import marks as m
 from estimgui.ui.overrides import overrides_qt
-from estimgui.ui.plot import marks as m
 from estimgui.ui.plot import strokes
 from estimgui.ui.plot.canvas import Canvas, Hold
 from estimgui.ui.plot.painter import frame_rect
-from estimgui.ui.plot.targets import Target, target_at, targets
+from estimgui.ui.plot.targets import DragTarget, target_at, targets
 from estimgui.ui.store import Store
 
 _ARROWS = {
@@ -49,7 +49,7 @@ class ChartView(Canvas):
         # Axes that moved under the mouse would carry the dragged thing away.
         super().show_chart(chart, "lock" if self._dragging else hold, ghost)
 
-    def targets(self) -> list[Target]:
+    def targets(self) -> list[DragTarget]:
         """Everything that the keyboard can select, in order."""
         if self.chart is None:
             return []
@@ -58,10 +58,10 @@ class ChartView(Canvas):
             box = frame_rect(self.frame)
             x, y = self._pointer
             pixel = box.left() + x * box.width(), box.top() + y * box.height()
-            found.append(Target(POINTER, pixel, (0, 0), "xy", None))
+            found.append(DragTarget(POINTER, pixel, (0, 0), "xy", None))
         return found
 
-    def _under(self, position: QPointF) -> Target | None:
+    def _under(self, position: QPointF) -> DragTarget | None:
         return target_at(self.chart, self.frame, position.x(), position.y()) if self.chart else None
 
     def _drag_from(self, position: QPointF) -> Callable[[float, float], Changes] | None:
@@ -170,12 +170,12 @@ class ChartView(Canvas):
         self._shows_focus = True
         self.refresh()
 
-    def _nudge(self, target: Target, direction: tuple[int, int], share: float) -> None:
+    def _nudge(self, target: DragTarget, direction: tuple[int, int], share: float) -> None:
         box = frame_rect(self.frame)
         if ("x" if direction[0] else "y") not in target.along:
             return
         along = "x" if direction[0] else "y"
-        alone = Target(target.name, target.pixel, target.place, along, target.move)
+        alone = DragTarget(target.name, target.pixel, target.place, along, target.move)
         # A whole-number setting moves only once the step is long enough to reach the next number.
         for steps in range(1, int(1 / share)):
             x = target.pixel[0] + direction[0] * steps * share * box.width()
@@ -183,7 +183,7 @@ class ChartView(Canvas):
             if self._store.attempt(lambda x=x, y=y: alone.moved_to(self.frame, x, y)):  # type: ignore[misc]
                 return
 
-    def _move_pointer(self, pointer: Target, direction: tuple[int, int], draws: bool) -> None:
+    def _move_pointer(self, pointer: DragTarget, direction: tuple[int, int], draws: bool) -> None:
         x, y = np.clip(np.add(self._pointer, np.multiply(direction, 0.025)), 0, 1).tolist()
         self._pointer = x, y
         if draws and self.chart and (stroke := self.chart.stroke):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from estimgui.scene.ranges import Range
 from estimgui.stats.arrays import Floats
-from estimgui.ui.plot.ranges import Range
 
 _MARGIN = 30
 _FAR = 1e15

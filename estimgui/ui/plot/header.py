@@ -7,7 +7,7 @@ from functools import lru_cache
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from estimgui.ui.plot import marks as m
+from estimgui.scene import marks as m
 from estimgui.ui.plot.frame import Frame, Ruler
 from estimgui.ui.plot.painter import MarkPainter
 from estimgui.ui.theme import Theme
@@ -16,11 +16,11 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 @dataclass(frozen=True)
-class Entry:
+class LegendEntry:
     label: str
     kind: str
     role: m.Role
-    line: m.Line | None = None
+    line: m.LineStyle | None = None
     weight: m.Weight = "normal"
     opacity: float | None = None
     shape: m.Shape = "circle"
@@ -38,22 +38,22 @@ class Entry:
         )
 
 
-def _entry(mark: m.Mark) -> Entry:
+def _entry(mark: m.Mark) -> LegendEntry:
     match mark:
         case m.Points():
-            return Entry(mark.label, "point", mark.role, shape=mark.shape, hollow=mark.hollow)
+            return LegendEntry(mark.label, "point", mark.role, shape=mark.shape, hollow=mark.hollow)
         case m.Handle() if mark.x is not None and mark.y is not None:
-            return Entry(mark.label, "point", mark.role)
+            return LegendEntry(mark.label, "point", mark.role)
         case m.Bars() | m.HeatMap():
-            return Entry(mark.label, "box", mark.role, opacity=mark.opacity)
+            return LegendEntry(mark.label, "box", mark.role, opacity=mark.opacity)
         case m.Band() | m.Area() | m.Squares():
-            return Entry(mark.label, "box", mark.role, opacity=max(0.28, mark.opacity or 0))
+            return LegendEntry(mark.label, "box", mark.role, opacity=max(0.28, mark.opacity or 0))
         case m.Bundle():
-            return Entry(mark.label, "line", mark.role, "solid", "thin", 0.6)
-    return Entry(mark.label, "line", mark.role, mark.line, mark.weight, mark.opacity)
+            return LegendEntry(mark.label, "line", mark.role, "solid", "thin", 0.6)
+    return LegendEntry(mark.label, "line", mark.role, mark.line, mark.weight, mark.opacity)
 
 
-def legend(marks: Sequence[m.Mark]) -> tuple[Entry, ...]:
+def legend(marks: Sequence[m.Mark]) -> tuple[LegendEntry, ...]:
     return tuple({mark.label: _entry(mark) for mark in marks if mark.label}.values())
 
 
@@ -62,7 +62,7 @@ class Header:
     theme: Theme
     title: tuple[str, QRectF]
     hint: tuple[str, QRectF]
-    entries: Sequence[tuple[Entry, QRectF]]
+    entries: Sequence[tuple[LegendEntry, QRectF]]
     height: float
 
     def paint_title(self, painter: QPainter) -> None:
@@ -85,7 +85,9 @@ class Header:
 
 
 @lru_cache(maxsize=32)
-def lay_out(title: str, hint: str, entries: tuple[Entry, ...], width: int, theme: Theme) -> Header:
+def lay_out(
+    title: str, hint: str, entries: tuple[LegendEntry, ...], width: int, theme: Theme
+) -> Header:
     left, right, line = 6.0, width - 6.0, theme.px(17)
     small, bold = QFontMetricsF(theme.font(12)), QFontMetricsF(theme.font(13, bold=True))
     title = bold.elidedText(title, Qt.TextElideMode.ElideRight, 1.8 * (right - left))

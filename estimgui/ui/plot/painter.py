@@ -5,11 +5,11 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
+from estimgui.scene import marks as m
+from estimgui.scene.values import flat
 from estimgui.stats.arrays import Floats
-from estimgui.ui.plot import marks as m
 from estimgui.ui.plot import strokes
 from estimgui.ui.plot.frame import Frame, runs
-from estimgui.ui.plot.values import flat
 from estimgui.ui.theme import LINES, Theme
 
 MOST_SYMBOLS = 2500

@@ -7,13 +7,13 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
+from estimgui.scene import ranges
+from estimgui.scene.marks import Axis, Chart
 from estimgui.stats.arrays import Floats
-from estimgui.ui.plot import ranges
 from estimgui.ui.plot.frame import Frame, Ruler
-from estimgui.ui.plot.marks import Axis, Chart
 from estimgui.ui.theme import Theme
 
-Shown = tuple[ranges.Range, ranges.Range]
+ShownRanges = tuple[ranges.Range, ranges.Range]
 TICK_TEXT = 11
 
 
@@ -38,7 +38,7 @@ def _across_ticks(axis: Axis, shown: ranges.Range, length: float, theme: Theme) 
 
 
 def place(
-    chart: Chart, shown: Shown, top: float, width: int, height: int, theme: Theme
+    chart: Chart, shown: ShownRanges, top: float, width: int, height: int, theme: Theme
 ) -> Placement:
     measure, line = QFontMetricsF(theme.font(TICK_TEXT)).horizontalAdvance, theme.px(17)
     tick_line = line * (chart.x.categories != [])

@@ -8,8 +8,8 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
+from estimgui.scene.marks import LineStyle, Shape
 from estimgui.stats.arrays import Floats
-from estimgui.ui.plot.marks import Line, Shape
 
 Places = Floats | list[float]
 _FEW = 6
@@ -23,12 +23,12 @@ _CORNERS = {
 }
 
 
-def pen(colour: QColor, width: float, line: Line = "solid") -> QPen:
+def pen(colour: QColor, width: float, line: LineStyle = "solid") -> QPen:
     return QPen(_pen(colour.rgba(), width, line))
 
 
 @lru_cache(maxsize=256)
-def _pen(colour: int, width: float, line: Line) -> QPen:
+def _pen(colour: int, width: float, line: LineStyle) -> QPen:
     made = QPen(QColor.fromRgba(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
     if line != "solid":
         made.setDashPattern([length * max(1, 2 / width) for length in _DASHES[line]])

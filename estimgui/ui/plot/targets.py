@@ -6,17 +6,17 @@ from functools import partial
 
 import numpy as np
 
-from estimgui.session.settings import Changes
-from estimgui.ui.plot import marks as m
+from estimgui.model.settings import Changes
+from estimgui.scene import marks as m
+from estimgui.scene.values import flat
 from estimgui.ui.plot.frame import Frame
 from estimgui.ui.plot.painter import knob
-from estimgui.ui.plot.values import flat
 
 REACH = 13
 
 
 @dataclass(frozen=True)
-class Target:
+class DragTarget:
     name: str
     pixel: tuple[float, float]
     place: tuple[float, float]
@@ -41,20 +41,20 @@ class Target:
         )
 
 
-def targets(chart: m.Chart, frame: Frame) -> Iterator[Target]:
+def targets(chart: m.Chart, frame: Frame) -> Iterator[DragTarget]:
     """Handles first, then points."""
     for mark in chart.marks:
         if isinstance(mark, m.Handle):
             along = "x" if mark.y is None else "y" if mark.x is None else mark.along
             place = (mark.x or 0.0, mark.y or 0.0)
             is_line = mark.x is None or mark.y is None
-            yield Target(mark.name, knob(mark, frame), place, along, mark.move, is_line=is_line)
+            yield DragTarget(mark.name, knob(mark, frame), place, along, mark.move, is_line=is_line)
     for order, points in enumerate(each for each in chart.marks if is_movable(each)):
         if isinstance(points, m.Points):
             x, y = flat(points.x, points.y)
             pixels = zip(frame.x.pixels(x).tolist(), frame.y.pixels(y).tolist(), strict=True)
             for index, pixel in enumerate(pixels):
-                yield Target(
+                yield DragTarget(
                     f"{points.label or 'Point' + '′' * order} {index + 1}",
                     pixel,
                     (float(x[index]), float(y[index])),
@@ -68,7 +68,7 @@ def is_movable(mark: m.Mark) -> bool:
     return isinstance(mark, m.Points) and bool(mark.move or mark.remove)
 
 
-def target_at(chart: m.Chart, frame: Frame, x: float, y: float) -> Target | None:
+def target_at(chart: m.Chart, frame: Frame, x: float, y: float) -> DragTarget | None:
     if not frame.holds(x, y, REACH):
         return None
     near = [target for target in targets(chart, frame) if target.distance(x, y) <= REACH]

@@ -3,7 +3,7 @@ import pytest
 from scipy import integrate, stats
 
 import estimgui
-from estimgui.messages import InputError
+from estimgui.text.messages import InputError
 
 
 def run(**settings):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import estimgui
-from estimgui.messages import InputError
-from estimgui.stats.cross_validation import deal_folds
+from estimgui.stats.smoothing.cross_validation import deal_folds
+from estimgui.text.messages import InputError
 
 RNG = np.random.default_rng(11)
 X = RNG.uniform(10, 50, 60)

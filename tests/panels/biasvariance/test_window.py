@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from estimgui.panels.biasvariance.population import KNOTS
+from estimgui.panels.biasvariance.common.settings.population import KNOTS
 from estimgui.tables.table import Table
 
 

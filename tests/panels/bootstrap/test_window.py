@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from estimgui.ui.plot.marks import Points
-from estimgui.ui.scene import panes
+from estimgui.scene.marks import Points
+from estimgui.scene.scene import panes
 from tests.driver import wait_until
 
 SAMPLE, RESAMPLE, HISTOGRAM = range(3)

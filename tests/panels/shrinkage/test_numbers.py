@@ -3,7 +3,7 @@ import pytest
 import statsmodels.api as sm
 
 import estimgui
-from estimgui.messages import InputError
+from estimgui.text.messages import InputError
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(30, 3)) * [1, 10, 0.5] + 4

@@ -1,13 +1,13 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from estimgui.ui.shell.data_door import DataDoor
+from estimgui.ui.data.actions import DataActions
 from tests.driver import wait_until
 
 
 @pytest.fixture
 def importer(user):
-    return user.window.findChild(DataDoor).importer
+    return user.window.findChild(DataActions).importer
 
 
 @pytest.fixture

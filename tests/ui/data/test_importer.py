@@ -103,7 +103,7 @@ def test_a_pasted_table_goes_through_every_tab(user, paste):
         QTest.mouseClick(bar, LEFT, PLAIN, bar.tabRect(index).center())
         user.settle()
         assert (user.store.session.panel, user.settings.source) == (panel, "table")
-        report = user.window.page.outcome.report()
+        report = user.window.page.output.report()
         assert any(value is not None for value in report.quantities.values()), panel
         chosen = [v for v in report.settings.values() if isinstance(v, str | tuple | list)]
         assert names & {n for v in chosen for n in ([v] if isinstance(v, str) else v)}, panel

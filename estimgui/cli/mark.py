@@ -1,0 +1,44 @@
+"""`estimgui mark`: mark a folder of hand-ins."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from estimgui.lessons.marking import Marks, mark_folder, open_lesson
+from estimgui.panels import REGISTRY
+from estimgui.stats.progress import Partial, listening
+from estimgui.text.messages import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("lesson", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="MARKS.csv")
+
+
+def execute(arguments: argparse.Namespace) -> None:
+    lesson, folder, output = arguments.lesson, arguments.folder, arguments.output
+
+    def show_progress(fraction: float, _: Partial | None) -> None:
+        if sys.stderr and sys.stderr.isatty():
+            print(f"Marking: {fraction:.0%}", end="\r", file=sys.stderr)
+
+    if output.suffix.lower() != ".csv":
+        raise InputError(f"The marks are CSV, so {output.name!r} needs a name that ends in .csv.")
+    rules = open_lesson(REGISTRY, lesson)
+    with listening(show_progress):
+        skip = [lesson, *Marks(rules.lesson, folder, []).outputs(output)]
+        marks = mark_folder(rules, folder, skip)
+    outputs = marks.outputs(output)
+    for path, data in outputs.items():
+        try:
+            path.write_bytes(data)
+        except OSError as error:
+            raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    lines = [marks.tally()]
+    for name, students, answered, right, wrong, times in marks.by_question()[1]:
+        result = f"{answered} answered" if right is None else f"{right} of {students} right"
+        lines.append(
+            f"{name}: {result}" + (f"; commonest wrong: {wrong} ({times})" if times else "")
+        )
+    print(*lines, f"Wrote {' and '.join(map(str, outputs))}.", sep="\n")

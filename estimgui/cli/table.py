@@ -1,0 +1,139 @@
+"""`estimgui table`, and the flags that say how any command reads a table."""
+
+import argparse
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from estimgui.cli.printing import add_json_flag
+from estimgui.tables.options import COLUMN_TYPES, DECIMALS, SEPARATORS, ReadOptions, name_of
+from estimgui.tables.reader import Reading, read_file
+from estimgui.tables.table import Column
+from estimgui.text.messages import InputError
+from estimgui.text.numbers import count, show
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path)
+    add_json_flag(parser)
+    add_read_flags(parser)
+
+
+def add_read_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("how the table is read (each is worked out if left out)")
+    group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    group.add_argument("--header-row", type=int, metavar="N", help="the row of names; 0 for none")
+    group.add_argument("--separator", help=f"{', '.join(SEPARATORS)}, or one character")
+    group.add_argument("--decimal", help="the decimal mark: point or comma")
+    group.add_argument("--encoding", help="such as utf-8, utf-16 or cp1252")
+    group.add_argument(
+        "--type",
+        action="append",
+        default=[],
+        dest="types",
+        metavar="COLUMN=TYPE",
+        help="read a column as number or text; may be repeated",
+    )
+
+
+def read_options(args: argparse.Namespace) -> ReadOptions:
+    separator = {**SEPARATORS, "\\t": "\t"}.get(args.separator, args.separator)
+    if separator and (len(separator) > 1 or separator in '"\r\n'):
+        raise _unknown("--separator", separator, SEPARATORS)
+    decimal = DECIMALS.get(args.decimal, args.decimal)
+    if decimal not in (None, *DECIMALS.values()):
+        raise _unknown("--decimal", decimal, DECIMALS)
+    types = {}
+    for given in args.types:
+        name, _, kind = given.rpartition("=")
+        if not name or kind not in COLUMN_TYPES:
+            raise InputError(f"--type {given!r} is not understood; use NAME=number or NAME=text.")
+        types[name] = kind
+    return ReadOptions(args.sheet, args.header_row, separator, decimal, args.encoding, types)
+
+
+def execute(args: argparse.Namespace) -> None:
+    reading = read_file(args.file, read_options(args))
+    print(json.dumps(_as_json(reading), allow_nan=False) if args.json else _as_text(reading))
+
+
+def _unknown(flag: str, value: str, names: Mapping[str, str]) -> InputError:
+    return InputError(f"{flag} cannot be {value!r}; choose from {', '.join(names)}.")
+
+
+def _choices(reading: Reading) -> dict[str, str | int | None]:
+    """Each as its flag would take it."""
+    used = reading.used
+    return {
+        "sheet": used.sheet,
+        "header_row": used.header_row,
+        "separator": None if used.separator is None else name_of(used.separator, SEPARATORS),
+        "decimal": name_of(used.decimal or ".", DECIMALS),
+        "encoding": used.encoding,
+    }
+
+
+def _counts(column: Column) -> tuple[int, int, float | None]:
+    """The cells with numbers, the empty cells, and the mean."""
+    numbers = column.values[np.isfinite(column.values)]
+    missing = len(column.values) - len(numbers) - len(column.texts)
+    if not column.is_numeric:
+        return len(numbers), missing, None
+    scale = 2.0**64 if np.abs(numbers).max() > 1e300 else 1.0  # the sum must not overflow
+    return len(numbers), missing, float(np.mean(numbers / scale)) * scale
+
+
+def _as_json(reading: Reading) -> dict[str, object]:
+    columns = []
+    for column in reading.table.columns:
+        numeric, missing, mean = _counts(column)
+        left_out = reading.lines[column.coded.codes >= 0].tolist() if column.is_numeric else []
+        two_valued = not column.is_numeric and column.numbers is not None
+        columns.append({
+            "name": column.name,
+            "type": reading.used.types[column.name],
+            "numeric": numeric,
+            "missing": missing,
+            "text": len(column.texts),
+            "mean": mean,
+            "decimal": name_of(reading.marks.get(column.name, ""), DECIMALS) or None,
+            "left_out_rows": left_out,
+            "zero_and_one": column.levels if two_valued else None,
+        })  # fmt: skip
+    return {
+        "rows": reading.table.rows,
+        "columns": columns,
+        "notices": [asdict(notice) for notice in reading.table.notices],
+        **_choices(reading),
+        "sheets": reading.sheets,
+    }
+
+
+def _as_text(reading: Reading) -> str:
+    table = reading.table
+    choices = (
+        f"{key.replace('_', ' ')}: {'none' if value == 0 else value}"
+        for key, value in _choices(reading).items()
+        if value is not None
+    )
+    grid = [("column", "type", "numbers", "missing", "text", "mean")]
+    for column in table.columns:
+        numeric, missing, mean = _counts(column)
+        kind = reading.used.types[column.name]
+        if mean is None and column.numbers is not None:
+            kind = "{} = 0, {} = 1".format(*column.levels)
+        counts = f"{numeric:,}", f"{missing:,}", f"{len(column.texts):,}"
+        grid.append((column.name, kind, *counts, "" if mean is None else show(mean, 6)))
+    widths = [max(map(len, cells)) for cells in zip(*grid, strict=True)]
+    lines = [
+        "  ".join(
+            f"{cell:{side}{width}}" for cell, side, width in zip(row, "<<>>>>", widths, strict=True)
+        )
+        for row in grid
+    ]
+    title = f"{table.name}: {count(table.rows, 'row')}, {count(len(table.columns), 'column')}"
+    notes = [f"Note: {notice.text}" for notice in table.notices]
+    return "\n".join([title, ", ".join(choices), "", *map(str.rstrip, lines), *notes])

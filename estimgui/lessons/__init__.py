@@ -1,0 +1,1 @@
+"""Lesson rules, attempts and marking. No Qt."""

@@ -1,0 +1,85 @@
+"""One student's way through a lesson."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from estimgui.lessons.rules import LessonRules
+from estimgui.session import files
+from estimgui.session import schema as s
+from estimgui.session.state import Session
+
+
+class Attempt:
+    def __init__(
+        self, rules: LessonRules, student: str = "", earlier: s.HandIn | None = None
+    ) -> None:
+        self.rules, self.student = rules, earlier.student if earlier else student
+        self.steps = rules.lesson.steps
+        self.index = min(max(0, earlier.step), len(self.steps) - 1) if earlier else 0
+        self.answers = dict(earlier.answers) if earlier else {}
+        self.revealed = set(earlier.revealed if earlier else ())
+        """The steps whose answer the student has been shown."""
+        self.unchecked: dict[str, s.Answer] = {}
+        """What was in each step's answer box when the student left it."""
+        self.is_homework = False
+        self.sessions: dict[str, Session] = {}
+        """By step, the scene as the student left it."""
+        if earlier:
+            tables = {key: files.table_from(saved) for key, saved in earlier.tables.items()}
+            self.sessions = {
+                step: files.session_at(rules.registry, scene, tables)
+                for step, scene in earlier.scenes.items()
+            }
+
+    @property
+    def step(self) -> s.Step:
+        return self.steps[self.index]
+
+    def unanswered(self) -> list[int]:
+        """The numbers of those steps."""
+        steps = enumerate(self.steps, 1)
+        return [number for number, step in steps if step.question and step.id not in self.answers]
+
+    def opening_scene(self) -> Session:
+        is_told = self.step.id in self.revealed and not isinstance(self.step.question, s.Challenge)
+        return (self.rules.revealed if is_told else self.rules.start)(self.step, self.student)
+
+    def record(self, step: s.Step, answer: s.Answer, is_right: bool | None) -> None:
+        """The first answer to a question stands, since feedback gives the right one away.
+
+        A challenge may be tried until it is met, and free text may be rewritten.
+        """
+        may_improve = isinstance(step.question, s.Challenge) and (
+            is_right or step.id not in self.revealed
+        )
+        if isinstance(step.question, s.TextQuestion) and not answer.text.strip():
+            self.answers.pop(step.id, None)
+        elif step.id not in self.answers or may_improve or is_right is None:
+            self.answers[step.id] = answer
+
+    def snapshot(self) -> Callable[[], s.HandIn]:
+        """The function is safe on any thread."""
+        lesson, student, index = self.rules.lesson, self.student, self.index
+        answers, sessions = dict(self.answers), dict(self.sessions)
+        revealed = tuple(sorted(self.revealed))
+
+        def hand_in() -> s.HandIn:
+            scenes = {}
+            tables: dict[str, s.SavedTable] = {}
+            for step, session in sessions.items():
+                scenes[step], needed = files.scene_in_sight(session)
+                tables |= needed
+            return s.HandIn(
+                format="estimgui",
+                version=s.VERSION,
+                lesson=lesson,
+                student=student,
+                saved=datetime.now(UTC).isoformat(timespec="milliseconds"),
+                step=index,
+                answers=answers,
+                revealed=revealed,
+                scenes=scenes,
+                tables=tables,
+            )
+
+        return hand_in

@@ -1,0 +1,123 @@
+"""What a lesson step does to a scene: covering, confining and taking a guess. No Qt."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from estimgui.model.settings import Changes, Settings
+from estimgui.scene import marks as m
+from estimgui.scene.hiding import blanked
+from estimgui.scene.scene import Action, Grid, Play, Scene, map_panes, panes
+from estimgui.scene.values import flat
+from estimgui.session.schema import GuessQuestion, Step
+from estimgui.text.messages import InputError
+
+Pane = m.Chart | Grid
+Allows = Callable[[Callable[[], Changes]], bool]
+"""Whether a gesture, tried out, changes only what it may."""
+
+
+def _blank(pane: Pane, keeps_handles: bool) -> Pane:
+    if isinstance(pane, m.Chart):
+        handles = [mark for mark in pane.marks if keeps_handles and isinstance(mark, m.Handle)]
+        return replace(blanked(pane, handles), hint=pane.hint * bool(handles))
+    given = {0, *pane.editable}
+    rows = [
+        [text if column in given or not text else "?" for column, text in enumerate(row)]
+        for row in (*pane.rows, pane.footer or ())
+    ]
+    return replace(pane, rows=rows[:-1], footer=rows[-1] or None)
+
+
+def covered(scene: Scene, step: Step) -> Scene:
+    """A covered chart keeps its axes, and a table its row names and what is typed in."""
+    chosen = [pane for index, pane in enumerate(panes(scene.layout)) if index in step.covered]
+
+    def cover(pane: Pane) -> Pane:
+        return _blank(pane, keeps_handles=bool(step.controls)) if pane in chosen else pane
+
+    return replace(scene, layout=map_panes(scene.layout, cover))
+
+
+def _held_mark(mark: m.Mark, allows: Allows) -> m.Mark:
+    if isinstance(mark, m.Handle) and not allows(partial(mark.move, mark.x or 1, mark.y or 1)):
+        if mark.x is None or mark.y is None:
+            return m.Rule(
+                mark.x, mark.y, role=mark.role, label=mark.label, line=mark.line, fit=mark.fit
+            )
+        return m.Points(mark.x, mark.y, role=mark.role, label=mark.label, fit=mark.fit)
+    if isinstance(mark, m.Points) and mark.move and np.size(mark.x):
+        x, y = (float(values[0]) for values in flat(mark.x, mark.y))
+        if not allows(partial(mark.move, 0, x, y)):
+            return replace(mark, move=None, remove=None)
+    return mark
+
+
+def _held(pane: Pane, allows: Allows) -> Pane:
+    if isinstance(pane, Grid):
+        if pane.edit and pane.rows and pane.editable:
+            column = pane.editable[-1]
+            if not allows(partial(pane.edit, 0, column, pane.rows[0][column])):
+                return replace(pane, editable=(), edit=None, remove=None)
+        return pane
+    marks, line = [_held_mark(mark, allows) for mark in pane.marks], np.array([0.0, 1.0])
+    click = pane.click if pane.click and allows(partial(pane.click, 1, 1)) else None
+    stroke = pane.stroke if pane.stroke and allows(partial(pane.stroke, line, line)) else None
+    is_whole = marks == list(pane.marks) and (click, stroke) == (pane.click, pane.stroke)
+    return replace(pane, marks=marks, click=click, stroke=stroke, hint=pane.hint * is_whole)
+
+
+def confined(scene: Scene, settings: Settings, free: Collection[str]) -> Scene:
+    """Without the drags and buttons that would change a setting that is not `free`."""
+    before = settings.values()
+
+    def allows(gesture: Callable[[], Changes]) -> bool:
+        try:
+            changes = gesture()
+            after = settings.changed(changes, fit=True).values()
+        except InputError:  # Only this trial was refused.
+            return "typed" in free
+        return any(key in free for key in changes) and all(
+            key in free or not settings.declared[key].control or after[key] == before[key]
+            for key in changes
+        )
+
+    def offers(action: Action | Play) -> bool:
+        if isinstance(action, Play):
+            return action.key in free
+        return allows(partial(action.apply, settings))
+
+    layout = map_panes(scene.layout, lambda pane: _held(pane, allows))
+    return replace(scene, layout=layout, actions=list(filter(offers, scene.actions)))
+
+
+def still(scene: Scene) -> Scene:
+    """For paper, where nothing can be dragged."""
+
+    def hold(pane: Pane) -> Pane:
+        pane = _held(pane, lambda _: False)
+        return replace(pane, hint="") if isinstance(pane, m.Chart) else pane
+
+    return replace(scene, layout=map_panes(scene.layout, hold))
+
+
+def with_guess(
+    scene: Scene, question: GuessQuestion, guess: float | None, place: m.Move | None
+) -> Scene:
+    """With `place`, the question's chart takes a click in place of its own gestures."""
+    charts = [pane for pane in panes(scene.layout) if isinstance(pane, m.Chart)]
+    x, y = (guess, None) if question.axis == "x" else (None, guess)
+    rule = m.Rule(x, y, role="theory", line="solid", weight="thick", label="Your answer", fit=False)
+
+    def change(pane: Pane) -> Pane:
+        if not isinstance(pane, m.Chart) or pane not in charts[question.chart : question.chart + 1]:
+            return pane
+        if place:
+            marks = [_held_mark(mark, lambda _: False) for mark in pane.marks]
+            hint = "Click to answer"
+            pane = replace(pane, marks=marks, click=place, slide=True, stroke=None, hint=hint)
+        return pane if guess is None else replace(pane, marks=[*pane.marks, rule])
+
+    return replace(scene, layout=map_panes(scene.layout, change))

@@ -1,0 +1,1 @@
+"""What a view is made of: settings, data sources, presets and evaluation. No Qt."""

@@ -1,0 +1,38 @@
+"""Where the rows of a regression come from: a simulation, an example or a worked problem."""
+
+from estimgui.model.fields import Integer, Number, Scale
+from estimgui.model.sample import Sample
+from estimgui.model.sources import DataSettings
+from estimgui.text.messages import InputError
+
+HOURS = [1, 2, 3, 4, 5]
+SCORES = [52, 56, 65, 68, 75]
+STUDY_HOURS = {"hours": HOURS, "score": SCORES}
+
+
+def on_example(settings: DataSettings, example: str) -> bool:
+    return (settings.source, settings.example) == ("example", example)
+
+
+def is_simulated(settings: DataSettings) -> bool:
+    return settings.source == "simulated"
+
+
+def rows_to_simulate(default: int, fewest: int = 3) -> Integer:
+    scale = Scale((fewest, 1_000), limits=(fewest, 100_000), log=True)
+    return Integer(default, "Sample size n", "How many rows to draw.", scale, when=is_simulated)
+
+
+def noise_to_simulate(default: float) -> Number:
+    return Number(
+        default,
+        "Noise SD σ",
+        "How far the values scatter around the truth.",
+        Scale((0.05, 10), limits=(1e-6, 1e6), log=True),
+        when=is_simulated,
+    )
+
+
+def require_rows(sample: Sample) -> None:
+    if not len(sample):
+        raise InputError("No row has a number in every chosen column; add one or choose others.")

@@ -1,0 +1,277 @@
+"""The rows and columns of a table that a view works on."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from estimgui.model.memo import Memo
+from estimgui.model.settings import Changes, Settings, resolve
+from estimgui.model.sources import ColumnChoice, ColumnsChoice, DataSettings, Level, Named
+from estimgui.stats.arrays import Floats, Ints
+from estimgui.tables.table import Cell, Table
+from estimgui.text.messages import InputError, Notice
+from estimgui.text.numbers import count
+
+S = TypeVar("S", bound=Settings)
+EDITABLE_ROWS = 500
+MOST_GROUPS = 200
+LARGEST_VALUE = 1e50
+_ROW_NUMBER = re.compile(r"id|no\.?|nr|#|row|index|obs|case|column 1|unnamed: 0", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Complete rows only, looked up by the key of the Column setting: `sample["x"]`.
+
+    Samples with the same contents are equal, so one can be part of a cache key.
+    """
+
+    table: Table = field(default_factory=lambda: Table(()))
+    chosen: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    rows: Ints = field(default_factory=lambda: np.arange(0))
+    """Where each value stands in the table, from 0; add 1 in messages."""
+    text_keys: frozenset[str] = frozenset()
+    notices: tuple[Notice, ...] = ()
+    is_typed: bool = False
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, key: str) -> Floats:
+        return self._numbers[self.name(key)]
+
+    def matrix(self, key: str) -> Floats:
+        """A Columns setting's values, rows by columns."""
+        return np.column_stack([self._numbers[name] for name in self.chosen[key]])
+
+    def labels(self, key: str) -> NDArray[np.object_]:
+        return self.table.column(self.name(key)).labels[self.rows]
+
+    def name(self, key: str) -> str:
+        return self.chosen[key][0]
+
+    def names(self, key: str) -> tuple[str, ...]:
+        """Empty for an optional Column that is left empty."""
+        return self.chosen.get(key, ())
+
+    @property
+    def is_editable(self) -> bool:
+        """Whether to offer dragging, adding and removing its points."""
+        return 0 < len(self) <= EDITABLE_ROWS
+
+    def moved(self, index: int, **cells: Cell) -> Changes:
+        """Changes that turn the sample into typed data, with new cells in one row."""
+        columns, rows = self._copy(cells)
+        for key, cell in cells.items():
+            columns[self.name(key)][rows[index]] = cell
+        return self._typed(columns)
+
+    def added(self, **cells: Cell) -> Changes:
+        columns, _ = self._copy(cells)
+        new = {self.name(key): cell for key, cell in cells.items()}
+        return self._typed({name: [*column, new.get(name)] for name, column in columns.items()})
+
+    def removed(self, index: int) -> Changes:
+        columns, rows = self._copy({})
+        for column in columns.values():
+            del column[rows[index]]
+        return self._typed(columns)
+
+    def _copy(self, cells: Mapping[str, Cell]) -> tuple[dict[str, list[Cell]], Ints]:
+        if self.is_typed:
+            columns, rows = self.table.to_columns(), self.rows
+        else:
+            columns, rows = {}, np.arange(len(self))
+            for key, names in self.chosen.items():
+                for name in names:
+                    is_text = key in self.text_keys
+                    columns[name] = (self.labels(key) if is_text else self._numbers[name]).tolist()
+        for key in cells.keys() - self.text_keys:
+            # A yes/no column becomes 0/1 throughout before a number goes into it.
+            for row, value in zip(rows, self[key].tolist(), strict=True):
+                columns[self.name(key)][row] = value
+        return columns, rows
+
+    def _typed(self, columns: Mapping[str, list[Cell]]) -> Changes:
+        return {"source": "typed", "typed": columns, **self.chosen}
+
+    @cached_property
+    def _numbers(self) -> dict[str, Floats]:
+        found = {}
+        for key in self.chosen.keys() - self.text_keys:
+            for name in self.chosen[key]:
+                found[name] = _numbers_of(self.table, name)[self.rows]
+                found[name].flags.writeable = False
+        return found
+
+    @cached_property
+    def _contents(self) -> tuple[object, ...]:
+        numbers = tuple((name, self._numbers[name].tobytes()) for name in sorted(self._numbers))
+        texts = tuple(tuple(self.labels(key)) for key in sorted(self.text_keys))
+        return tuple(self.chosen.items()), numbers, texts
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self._contents)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sample) and self._contents == other._contents
+
+
+def _numbers_of(table: Table, name: str) -> Floats:
+    numbers = table.column(name).numbers
+    if numbers is None and not table.column(name).texts:
+        return table.column(name).values
+    if numbers is None:
+        raise InputError(f"Column {name!r} holds text; choose a column of numbers or of yes/no.")
+    return numbers
+
+
+def _numbers_rows(table: Table, name: str) -> bool:
+    """Whether a column only counts the rows, as R and pandas write one."""
+    return bool(_ROW_NUMBER.fullmatch(name) and (np.diff(table.column(name).values) == 1).all())
+
+
+def candidates(table: Table, setting: ColumnChoice | ColumnsChoice) -> list[str]:
+    """The columns that a chooser offers, the likeliest first."""
+    numeric = [column.name for column in table.columns if column.is_numeric]
+    text = [column for column in table.columns if not column.is_numeric]
+    if isinstance(setting, ColumnChoice) and setting.labels:
+        return [column.name for column in sorted(text, key=lambda c: len(c.levels))] + numeric
+    usable = numeric + [column.name for column in text if column.numbers is not None]
+    return sorted(usable, key=lambda name: _numbers_rows(table, name))
+
+
+def _pick(table: Table, setting: ColumnChoice, settings: Settings, taken: set[str]) -> str:
+    free = [name for name in candidates(table, setting) if name not in taken]
+    if setting.last:
+        free.reverse()
+        free.sort(key=lambda name: (_numbers_rows(table, name), not table.column(name).is_numeric))
+    if not free:
+        raise InputError(
+            f"The table has no column left for “{resolve(setting.label, settings)}”; "
+            f"it needs another column of {'groups' if setting.labels else 'numbers'}."
+        )
+    if settings.values()["source"] == "simulated":
+        return free[0]
+    return next((name for name in free if _is_preferred(table, name, setting, settings)), free[0])
+
+
+def _is_preferred(table: Table, name: str, setting: ColumnChoice, settings: Settings) -> bool:
+    if setting.prefer is None:
+        return True
+    numbers = table.column(name).numbers
+    return numbers is not None and setting.prefer(settings, numbers[np.isfinite(numbers)])
+
+
+def suits(settings: Settings, table: Table) -> bool:
+    """Whether every Column finds the kind that it prefers. With too few columns, it raises."""
+    filled = with_columns(settings, table)
+    return all(
+        _is_preferred(table, name, setting, filled)
+        for key, setting in filled.applying.items()
+        if isinstance(setting, ColumnChoice) and (name := filled.values()[key])
+    )
+
+
+def levels(table: Table, name: str) -> tuple[str, ...]:
+    found = table.column(name).levels
+    if not 0 < len(found) <= MOST_GROUPS:
+        raise InputError(
+            f"Column {name!r} has {count(len(found), 'different value')}; "
+            f"choose a column with 1 to {MOST_GROUPS} groups."
+        )
+    return found
+
+
+def with_columns(settings: S, table: Table) -> S:
+    """The settings with every empty Column, Columns and Level filled in to suit the table."""
+    live = {key: item for key, item in settings.applying.items() if isinstance(item, Named)}
+    values: dict[str, Any] = dict(settings.values())
+    taken = {values[key] for key, item in live.items() if isinstance(item, ColumnChoice)}
+    taken.update(*(values[key] for key, item in live.items() if isinstance(item, ColumnsChoice)))
+    # A response chooses first, so that of numbers and yes/no it gets the numbers.
+    for key, item in sorted(live.items(), key=lambda pair: not getattr(pair[1], "last", False)):
+        if isinstance(item, ColumnChoice) and not values[key] and not item.optional:
+            values[key] = _pick(table, item, settings, taken)
+            taken.add(values[key])
+    for key, item in live.items():
+        if isinstance(item, ColumnsChoice) and not values[key]:
+            values[key] = tuple(n for n in candidates(table, item) if n not in taken)[: item.take]
+            if not values[key]:
+                raise InputError("The table has no column of numbers left to use as a predictor.")
+        elif isinstance(item, Level) and values[item.of]:
+            found = levels(table, values[item.of])
+            used = {values[k] for k, o in live.items() if isinstance(o, Level) and o.of == item.of}
+            values[key] = values[key] or next((v for v in found if v not in used), found[0])
+            if values[key] not in found:
+                raise InputError(
+                    f"Column {values[item.of]!r} has no {values[key]!r}; "
+                    f"choose from {', '.join(found[:12])}."
+                )
+    return settings if values == settings.values() else settings.naming(values)
+
+
+_selections: Memo[Sample] = Memo(2)
+
+
+def select(settings: DataSettings, table: Table) -> Sample:
+    """The sample that filled-in settings name. Rows with a gap in any chosen column are dropped."""
+    chosen, text_keys = {}, set()
+    for key, item in settings.applying.items():
+        is_read = isinstance(item, (ColumnChoice, ColumnsChoice)) and key != "filter_by"
+        if is_read and (value := settings.values()[key]):
+            chosen[key] = value if isinstance(item, ColumnsChoice) else (value,)
+            if isinstance(item, ColumnChoice) and item.labels:
+                text_keys.add(key)
+    is_filtered = settings.filter_by and "filter_by" in settings.applying
+    group = (settings.filter_by, settings.filter_value) if is_filtered else None
+    is_typed = settings.source == "typed"
+    return _selections.get(
+        (table, tuple(chosen.items()), frozenset(text_keys), group, is_typed),
+        lambda: _complete_rows(table, chosen, frozenset(text_keys), group, is_typed),
+    )
+
+
+def _complete_rows(
+    table: Table,
+    chosen: Mapping[str, tuple[str, ...]],
+    text_keys: frozenset[str],
+    group: tuple[str, str] | None,
+    is_typed: bool,
+) -> Sample:
+    wanted = table.column(group[0]).labels == group[1] if group else np.ones(table.rows, bool)
+    complete = wanted.copy()
+    notices = []
+    for key, names in chosen.items():
+        for name in names:
+            column = table.column(name)
+            if key in text_keys:
+                complete &= column.labels != ""
+                continue
+            numbers = _numbers_of(table, name)
+            complete &= np.isfinite(numbers)
+            for row in np.flatnonzero(np.abs(numbers) > LARGEST_VALUE)[:1]:
+                raise InputError(
+                    f"Row {row + 1} of {name!r} holds {numbers[row]:g}; "
+                    f"rescale the column so that no value is beyond {LARGEST_VALUE:g}."
+                )
+            if not column.is_numeric:
+                no, yes = column.levels
+                notices.append(Notice("coded", f"In {name}, “{yes}” counts as 1 and “{no}” as 0."))
+    if len(dropped := np.flatnonzero(wanted & ~complete) + 1):
+        listed = "; ".join(map(str, dropped[:8])) + ("; …" if len(dropped) > 8 else "")
+        text = (
+            f"Left out {count(len(dropped), 'row')} with a gap or text for a number "
+            f"(data row{'s' * (len(dropped) > 1)} {listed})."
+        )
+        notices.append(Notice("rows_left_out", text))
+    return Sample(table, chosen, np.flatnonzero(complete), text_keys, tuple(notices), is_typed)

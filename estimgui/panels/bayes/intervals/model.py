@@ -1,0 +1,83 @@
+"""Ways to sum up one posterior, beside the confidence interval from the same data."""
+
+from dataclasses import dataclass
+
+from estimgui.model.fields import AutoNumber
+from estimgui.model.sample import Sample
+from estimgui.model.view import Preset, Result, View
+from estimgui.panels.bayes.common.compute import Study, study_of, summary
+from estimgui.panels.bayes.common.settings import AFRESH, UpdateSettings, without_data
+from estimgui.panels.bayes.posterior.model import WITH_DATA
+from estimgui.stats.bayesian.distributions import Interval
+
+
+def _end(index: int, label: str) -> AutoNumber:
+    return AutoNumber(
+        without_data(lambda words: words.question_range[index]),
+        label,
+        "One end of the range whose probability you want.",
+        lambda s: s.words.theta,
+        more=True,
+        follows=AFRESH,
+    )
+
+
+class IntervalSettings(UpdateSettings):
+    range_from = _end(0, "Range from")
+    range_to = _end(1, "Range to")
+
+
+@dataclass(frozen=True)
+class IntervalResult(Result):
+    study: Study
+    region: list[Interval]
+    ends: Interval
+    """As the two settings give them, in either order."""
+    chance: float
+
+
+def compute(settings: IntervalSettings, sample: Sample) -> IntervalResult:
+    study = study_of(settings, sample)
+    region = study.posterior.highest_density(settings.level)
+    quantities, notices = summary(study, settings.level, region)
+    low, high = study.posterior.central(0.5)
+    ends = (
+        low if settings.range_from is None else settings.range_from,
+        high if settings.range_to is None else settings.range_to,
+    )
+    chance = study.posterior.chance(*sorted(ends))
+    quantities |= {
+        "range": sorted(ends),
+        "range_probability": chance,
+        "prior_range_probability": study.prior.chance(*sorted(ends)),
+    }
+    return IntervalResult(study, region, ends, chance, quantities=quantities, notices=notices)
+
+
+_FLAT = {"prior_a": 1, "prior_b": 1}
+PRESETS = [
+    Preset("summaries", "7 heads in 10"),
+    Preset("favours-heads", "Does it favour heads?", {"range_to": 1}),
+    Preset(
+        "skewed",
+        "A skewed posterior",
+        {**_FLAT, "trials": 12, "successes": 1, "range_from": 0.1, "range_to": 0.25},
+    ),
+    Preset(
+        "on-the-edge",
+        "No successes at all",
+        {**_FLAT, "successes": 0, "range_from": 0, "range_to": 0.1},
+    ),
+    Preset(
+        "vague-normal", "Same numbers, other meaning", {"model": "normal_normal", "prior_sd": 10}
+    ),
+]
+VIEW = View(
+    "intervals",
+    "Intervals",
+    "Where does the parameter probably lie?",
+    IntervalSettings,
+    compute,
+    PRESETS,
+    WITH_DATA,
+)

@@ -1,0 +1,216 @@
+"""Where the samples come from: a known curve plus noise, or a table treated as the population."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from estimgui.model.fields import Choice, Integer, Number, Numbers, Scale
+from estimgui.model.memo import Memo
+from estimgui.model.sample import Sample
+from estimgui.model.sources import (
+    ColumnChoice,
+    DataSettings,
+    example_choice,
+    source_choice,
+    typed_columns,
+)
+from estimgui.stats.arrays import Floats
+from estimgui.stats.sampling.draws import uniforms
+from estimgui.stats.smoothing.decomposition import Experiment
+from estimgui.stats.smoothing.smoothers import Curves
+from estimgui.text.messages import InputError, Notice
+from estimgui.text.numbers import count, show
+
+
+def even_points(n: int) -> Floats:
+    """From −1 to 1, and symmetric to the last bit."""
+    return (2.0 * np.arange(n) - (n - 1)) / (n - 1)
+
+
+SCORED = even_points(50)
+# The two extra points keep a step upright.
+PLOTTED = np.sort(np.append(even_points(80), [-1e-9, 1e-9]))
+KNOTS = even_points(41)
+FEWEST_ROWS = 4
+_MOST_SLICES = 30
+_LEAST_RANGE = 1e-100
+
+
+@dataclass(frozen=True)
+class Truth:
+    label: str
+    curve: Curves
+    parity: Literal["odd", "even"] | None
+
+
+TRUTHS = {
+    "sine": Truth("sin(2x), odd", lambda x: np.sin(2 * x), "odd"),
+    "cosine": Truth("cos(3x), even", lambda x: np.cos(3 * x), "even"),
+    "wave": Truth("sin(6x), wiggly", lambda x: np.sin(6 * x), "odd"),
+    "line": Truth("A straight line", lambda x: x, "odd"),
+    "step": Truth("A step", np.sign, "odd"),
+}
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Fits work on x from −1 to 1. This is what those ends stand for."""
+
+    low: float = -1.0
+    high: float = 1.0
+    x_name: str = "x"
+    y_name: str = "y"
+
+    def outward(self, x: Floats) -> Floats:
+        return self.low + (x + 1) / 2 * (self.high - self.low)
+
+    def inward(self, x: Floats) -> Floats:
+        return (x - self.low) / (self.high - self.low) * 2 - 1
+
+
+UNIT_FRAME = Frame()
+
+
+@dataclass(frozen=True)
+class Population:
+    truth: Curves
+    noise: float
+    key: Hashable
+    """Equal for equal truths."""
+    parity: str | None = None
+    frame: Frame = UNIT_FRAME
+    notices: tuple[Notice, ...] = ()
+    is_drawn: bool = False
+
+
+def is_simulated(settings: DataSettings) -> bool:
+    return settings.source == "simulated"
+
+
+def size_setting(default: int, scale: Scale, *, always: bool = True) -> Integer:
+    when = None if always else is_simulated
+    return Integer(default, "Sample size n", "How many points each sample has.", scale, when=when)
+
+
+def design_setting(default: str, *, always: bool = True) -> Choice:
+    return Choice(
+        default,
+        "Spacing of x",
+        "Where y is measured. Random x values are drawn once, and every sample shares them.",
+        {"even": "Even", "random": "Random"},
+        when=None if always else is_simulated,
+        more=True,
+    )
+
+
+class PopulationSettings(DataSettings):
+    source = source_choice(label="Population")
+    example = example_choice("motorcycle")
+    typed = typed_columns(
+        {
+            "x": range(1, 17),
+            "y": [12, 21, 24, 35, 33, 41, 46, 43, 49, 44, 47, 40, 42, 33, 34, 25],
+        }
+    )
+    x = ColumnChoice("", "Predictor x", "The column along the bottom.")
+    y = ColumnChoice("", "Response y", "The column to predict.", last=True)
+    truth = Choice(
+        "sine",
+        "True curve",
+        "The curve behind the data. Choose “Drawn by you” to draw on the chart.",
+        {name: truth.label for name, truth in TRUTHS.items()} | {"drawn": "Drawn by you"},
+        when=is_simulated,
+    )
+    drawn = Numbers(
+        tuple(np.round(1.8 * np.exp(-12 * (KNOTS + 0.3) ** 2) - 0.7, 3).tolist()),
+        "Drawn curve",
+        "Its heights at evenly spaced x from −1 to 1.",
+        Scale((-3, 3)),
+        (2, 1000),
+        when=lambda s: is_simulated(s) and s.truth == "drawn",
+        control=False,
+    )
+    n = size_setting(20, Scale((5, 200), limits=(2, 2000), log=True))
+    noise = Number(
+        0.3,
+        "Noise SD σ",
+        "How far the points scatter about the true curve.",
+        Scale((0.02, 1), limits=(0.001, 10), log=True),
+        when=is_simulated,
+    )
+    design = design_setting("even")
+
+    def reseed_label(self) -> str:
+        return "New sample"
+
+    def population(self, sample: Sample) -> Population:
+        if not is_simulated(self):
+            return _tables.get(sample, lambda: _table_population(sample))
+        if known := TRUTHS.get(self.truth):
+            return Population(known.curve, self.noise, self.truth, known.parity)
+        knots, heights = even_points(len(self.drawn)), np.array(self.drawn)
+        return Population(
+            lambda x: np.interp(x, knots, heights), self.noise, self.drawn, is_drawn=True
+        )
+
+    def experiment(self, population: Population, n: int) -> Experiment:
+        x = even_points(n) if self.design == "even" else 2 * uniforms(self.seed, n, "x") - 1
+        return Experiment(x, population.truth(x), population.noise, self.seed)
+
+
+def paired_columns(sample: Sample) -> tuple[Floats, Floats]:
+    """x and y, if a curve can be fitted to them."""
+    if len(sample) < FEWEST_ROWS:
+        raise InputError(
+            f"The data have {count(len(sample), 'complete row')}; give at least {FEWEST_ROWS}."
+        )
+    for key in "xy":
+        if np.ptp(sample[key]) == 0:
+            raise InputError(
+                f"Column {sample.name(key)!r} is {show(sample[key][0])} in every row; "
+                "choose a column that varies."
+            )
+    if np.ptp(sample["y"]) < _LEAST_RANGE:
+        raise InputError(
+            f"Column {sample.name('y')!r} varies by under {_LEAST_RANGE:g}, which is too little "
+            "to square; rescale it."
+        )
+    return sample["x"], sample["y"]
+
+
+_tables: Memo[Population] = Memo(1)
+
+
+def _table_population(sample: Sample) -> Population:
+    """The truth joins the means of about √rows slices of equal count; equal x stay together."""
+    x, y = paired_columns(sample)
+    ordered = np.sort(x)
+    slices = min(_MOST_SLICES, round(len(x) ** 0.5))
+    # A slice starts at each cut; with the lowest x left out, none is empty.
+    cuts = np.unique(ordered[np.arange(1, slices) * len(x) // slices])
+    cuts = np.unique(np.maximum(cuts, ordered[ordered > ordered[0]][0]))
+    member = np.searchsorted(cuts, x, side="right")
+    sizes = np.bincount(member)
+    starts = np.append(ordered[0], cuts)
+    knots = starts + np.bincount(member, x - starts[member]) / sizes
+    heights = np.bincount(member, y) / sizes
+    frame = Frame(float(knots[0]), float(knots[-1]), sample.name("x"), sample.name("y"))
+    # Rows beyond the outer means lie off the curve's ends, and so say nothing about the noise.
+    inside = (x >= knots[0]) & (x <= knots[-1])
+    scatter = (y - np.interp(x, knots, heights))[inside]
+    noise = float(np.sqrt(np.mean(scatter**2) * len(x) / (len(x) - len(knots))))
+    if noise <= 1e-12 * np.abs(y).max():
+        raise InputError(
+            f"Column {frame.y_name!r} follows {frame.x_name!r} with no scatter, so every sample "
+            "would be the same; choose other columns."
+        )
+    text = (
+        "A table has no known truth, so it is treated as the population: the true curve joins the "
+        f"means of {len(knots)} slices of {frame.x_name}, and the noise is normal with the rows' "
+        f"SD about it, {show(noise)}."
+    )
+    inner = frame.inward(knots)
+    notices = (Notice("table_as_population", text),)
+    return Population(lambda at: np.interp(at, inner, heights), noise, sample, None, frame, notices)

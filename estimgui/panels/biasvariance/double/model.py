@@ -1,0 +1,126 @@
+"""Double descent: minimum-norm polynomials carried far past the point of interpolation."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimgui.model.fields import Integer, Number, Scale
+from estimgui.model.memo import Memo
+from estimgui.model.sample import Sample
+from estimgui.model.view import Preset, Result, View
+from estimgui.panels.biasvariance.common.compute.repeated_fits import (
+    Errors,
+    Picture,
+    defined,
+    exact_errors,
+    picture,
+)
+from estimgui.panels.biasvariance.common.settings.complexity import lowest, whole_rungs
+from estimgui.panels.biasvariance.common.settings.population import PopulationSettings, size_setting
+from estimgui.stats.arrays import Floats
+from estimgui.stats.smoothing.smoothers import Filtered, minimum_norm_polynomials
+from estimgui.text.messages import Notice
+
+MOST_TERMS = 120
+# High degrees wiggle fastest near the ends, where these points crowd.
+_PLOTTED = -np.cos(np.linspace(0, np.pi, 180))
+_SHOWN_FITS = 5
+
+
+class DoubleSettings(PopulationSettings):
+    n = size_setting(15, Scale((6, 30), limits=(3, 40)))
+    terms = Integer(
+        40,
+        "Coefficients",
+        "How many coefficients the polynomial has: its degree plus one.",
+        Scale((2, MOST_TERMS), log=True),
+    )
+    ridge = Number(
+        0.0,
+        "Ridge penalty λ",
+        "The price of large coefficients. At 0 the fit passes through every point when it can.",
+        Scale((1e-4, 10), limits=(0, 1e6), log=True),
+    )
+
+
+@dataclass(frozen=True)
+class DoubleResult(Result):
+    picture: Picture
+    terms: Floats
+    errors: Errors
+    unpenalised: Errors
+    chosen: int
+    at_n: int
+    best: int | None
+
+
+# Enough to remember a whole sweep of the n slider.
+_ladders: Memo[Callable[[float], Filtered]] = Memo(25)
+_errors: Memo[Errors] = Memo(50)
+
+
+def compute(settings: DoubleSettings, sample: Sample) -> DoubleResult:
+    population = settings.population(sample)
+    n = settings.n
+    experiment = settings.experiment(population, n)
+    rungs = np.union1d(np.arange(2.0, n + 5), whole_rungs(n + 5, MOST_TERMS, 8))
+    design = experiment.x.tobytes()
+    ladder = _ladders.get(design, lambda: minimum_norm_polynomials(experiment.x, rungs - 1))
+    own = minimum_norm_polynomials(experiment.x, np.array([settings.terms - 1.0]))
+
+    def errors_with(penalty: float) -> tuple[Floats, Errors]:
+        usual = _errors.get(
+            (design, penalty, population.noise, population.key),
+            lambda: exact_errors(ladder(penalty), population, experiment),
+        )
+        mine = exact_errors(own(penalty), population, experiment)
+        return usual.including(rungs, settings.terms, mine)
+
+    terms, errors = errors_with(settings.ridge)
+    unpenalised = errors_with(0.0)[1] if settings.ridge else errors
+    chosen, best = int(np.searchsorted(terms, settings.terms)), lowest(errors.error)
+    at_n = int(np.searchsorted(terms, n))
+    notices = list(population.notices)
+    if np.isnan(errors.error).any():
+        text = (
+            "Near n coefficients these x values are too crowded to compute the fit reliably, so "
+            "it is left out; add a little ridge."
+        )
+        notices.append(Notice("lost_to_rounding", text))
+    fits = own(settings.ridge)
+    quantities = errors.quantities(chosen, population.noise) | {
+        "effective_parameters": defined(fits.freedom[0]),
+        "error_at_interpolation": defined(errors.error[at_n]),
+        "error_at_most_terms": defined(errors.error[-1]),
+        "best_terms": None if best is None else int(terms[best]),
+        "best_error": None if best is None else errors.error[best],
+    }
+    # Drawing through the design too shows that the fit meets every point.
+    at = np.union1d(_PLOTTED, experiment.x)
+    return DoubleResult(
+        picture(fits, population, experiment, at, _SHOWN_FITS),
+        terms,
+        errors,
+        unpenalised,
+        chosen,
+        at_n,
+        best,
+        quantities=quantities,
+        notices=notices,
+    )
+
+
+VIEW = View(
+    "double",
+    "Double descent",
+    "What if there are more coefficients than points?",
+    DoubleSettings,
+    compute,
+    [
+        Preset("past-peak", "Past the peak"),
+        Preset("before-peak", "Before the peak", {"terms": 4}),
+        Preset("peak", "The peak: n coefficients", {"terms": 15}),
+        Preset("ridge-peak", "Ridge removes the peak", {"terms": 15, "ridge": 0.5}),
+    ],
+)

@@ -1,0 +1,97 @@
+"""Learning curves: the expected error on the training sample and on new data, against n."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from estimgui.model.memo import Memo
+from estimgui.model.sample import Sample
+from estimgui.model.view import Preset, Result, View
+from estimgui.panels.biasvariance.common.compute.repeated_fits import (
+    Errors,
+    Picture,
+    StudySettings,
+    defined,
+    picture,
+)
+from estimgui.panels.biasvariance.common.settings.population import SCORED, Population
+from estimgui.stats.arrays import Floats
+from estimgui.stats.smoothing.decomposition import decompose, leftover_noise
+
+SIZES = (5, 7, 10, 14, 22, 40, 80, 200)
+MORE = 4
+
+
+@dataclass(frozen=True)
+class LearningResult(Result):
+    picture: Picture
+    sizes: Floats
+    errors: Errors
+    training: Floats
+    chosen: int
+    error_with_more: float
+
+
+# Enough to remember a whole sweep of a slider.
+_known: Memo[Floats] = Memo(50)
+
+
+def _parts(settings: StudySettings, population: Population, n: int) -> list[float]:
+    """Bias², variance, training misfit and leftover noise, for noise of SD 1."""
+    experiment = replace(settings.experiment(population, n), noise=1.0)
+    fits = settings.fit(experiment.x)
+    at, scored = np.append(SCORED, experiment.x), len(SCORED)
+    exact = decompose(fits, experiment, at, population.truth(at))
+    bias2, spread = exact.bias2[0], exact.variance
+    leftover = leftover_noise(fits.freedom, spread[:, scored:])[0]
+    return [bias2[:scored].mean(), spread[0, :scored].mean(), bias2[scored:].mean(), leftover]
+
+
+def compute(settings: StudySettings, sample: Sample) -> LearningResult:
+    population = settings.population(sample)
+    model = settings.model, settings.level, settings.powers
+
+    def parts(*sizes: int) -> Floats:
+        return _known.get(
+            (sizes, model, settings.design, settings.seed, population.key),
+            lambda: np.array([_parts(settings, population, n) for n in sizes]),
+        )
+
+    now, larger = parts(settings.n, MORE * settings.n)
+    sizes, source = np.unique([settings.n, *SIZES], return_index=True)
+    chosen, noise2 = int(np.searchsorted(sizes, settings.n)), population.noise**2
+    bias2, variance, misfit, leftover = np.vstack([now, parts(*SIZES)])[source].T
+    errors = Errors(bias2, noise2 * variance)
+    training = misfit + noise2 * leftover
+    with_more = float(larger[0] + noise2 * larger[1])
+    experiment = settings.experiment(population, settings.n)
+    fits = settings.fit(experiment.x)
+    quantities = errors.quantities(chosen, population.noise) | {
+        "training_error": defined(training[chosen]),
+        f"error_with_{MORE}n": defined(with_more),
+    }
+    return LearningResult(
+        picture(fits, population, experiment),
+        np.array(sizes, dtype=float),
+        errors,
+        training,
+        chosen,
+        with_more,
+        quantities=quantities,
+        notices=settings.notices(population, fits),
+    )
+
+
+VIEW = View(
+    "learning",
+    "Learning curve",
+    "Would more data help?",
+    StudySettings,
+    compute,
+    [
+        Preset("learning", "Degree 3 learns quickly"),
+        Preset("learning-bias", "Bias: the curves meet high", {"truth": "cosine", "degree": 1}),
+        Preset("learning-variance", "Variance: a wide gap", {"degree": 9}),
+        Preset("learning-neighbours", "A gap that never closes", {"model": "knn"}),
+    ],
+)

@@ -1,0 +1,185 @@
+"""One bootstrap's numbers and notices, which every view starts from."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimgui.model.view import Result
+from estimgui.panels.bootstrap.common.compute.samples import Observed, run_of
+from estimgui.panels.bootstrap.common.settings import BootstrapSettings
+from estimgui.stats.arrays import Floats
+from estimgui.stats.progress import report
+from estimgui.stats.resampling.incremental import IncrementalBootstrap
+from estimgui.stats.resampling.interval_inputs import NO_PIVOTS, IntervalInputs, NoInterval
+from estimgui.stats.resampling.intervals import METHODS, Ends, bca_shares
+from estimgui.stats.resampling.replicates import Replicates
+from estimgui.text.messages import InputError, Notice
+from estimgui.text.numbers import count, percent
+
+_FEWEST_IN_TAIL = 5
+_SMALL_SAMPLE = 10
+_LARGEST_NESTED = 200_000
+
+
+@dataclass(frozen=True)
+class Interval:
+    method: str
+    ends: Ends
+    errors: Ends
+
+    @property
+    def label(self) -> str:
+        return METHODS[self.method].label
+
+    @property
+    def width(self) -> float:
+        return self.ends[1] - self.ends[0]
+
+    def holds(self, value: float) -> bool:
+        return not side_missed(np.array(self.ends[:1]), np.array(self.ends[1:]), value)[0]
+
+
+def side_missed(low: Floats, high: Floats, truth: float) -> Floats:
+    """−1 for an interval below the truth, 1 for one above, and 0 for a hit, ends included."""
+    slack = 1e-12 * (high - low) + 1e-15 * abs(truth)
+    return np.where(low > truth + slack, 1.0, np.where(high < truth - slack, -1.0, 0.0))
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    settings: BootstrapSettings
+    data: Observed
+    run: IncrementalBootstrap
+    values: Floats
+    """The replicates in the order of drawing."""
+    evidence: IntervalInputs
+    intervals: dict[str, Interval | str]
+    """By method: the interval, or why there is none."""
+
+    @property
+    def replicates(self) -> Replicates:
+        return self.evidence.replicates
+
+    @property
+    def estimate(self) -> float:
+        return self.run.bootstrap.estimate
+
+    def interval(self, method: str) -> Interval | None:
+        found = self.intervals.get(method)
+        return found if isinstance(found, Interval) else None
+
+    def best(self, method: str) -> Interval | None:
+        """The method's interval; failing that, the percentile interval under its own name."""
+        return self.interval(method) or self.interval("percentile")
+
+    def quantities(self) -> dict[str, object]:
+        replicates = self.replicates
+        found: dict[str, object] = {
+            "estimate": self.estimate,
+            "standard_error": replicates.standard_error,
+            "standard_error_mc_error": replicates.standard_error_error,
+            "bias": replicates.bias,
+            "bias_mc_error": replicates.bias_error,
+            "share_at_estimate": replicates.share_at_estimate,
+            "undefined_resamples": replicates.undefined,
+        }
+        if self.settings.chosen.formula:
+            found["formula_standard_error"] = self.run.bootstrap.formula_error
+        if self.settings.chosen.is_average:
+            found["ideal_standard_error"] = self.run.bootstrap.ideal_error
+        for method in self.intervals:
+            interval = self.interval(method)
+            found[f"{method}_interval"] = interval and interval.ends
+            found[f"{method}_mc_error"] = interval and interval.errors
+        return found
+
+    def notices(self, shown: Iterable[str]) -> list[Notice]:
+        """What to beware of, the gravest first; `shown` names the methods in sight."""
+        statistic, replicates, found = self.settings.chosen, self.replicates, []
+        if self.settings.is_unpaired:
+            text = "Resampling x and y separately destroys their link, so the intervals are wrong."
+            found.append(Notice("unpaired", text))
+        if replicates.undefined:
+            text = f"Left out {count(replicates.undefined, 'resample')} where "
+            found.append(Notice("undefined_resamples", f"{text}{statistic.undefined_when}."))
+        if replicates.count < 2:
+            text = "A standard error or an interval takes at least two replicates."
+            return [*found, Notice("one_replicate", text)]
+        if statistic.extreme:
+            text = (
+                f"The bootstrap fails for the {statistic.label}: no resample can exceed it, and "
+                f"{percent(replicates.share_at_estimate)} equal it."
+            )
+            found.append(Notice("extreme", text))
+        elif replicates.standard_error == 0:
+            text = "Every replicate is the same. That does not prove that the estimate is exact."
+            found.append(Notice("no_spread", text))
+        for method, why in self.intervals.items():
+            if isinstance(why, str):
+                text = f"There is no {METHODS[method].label} interval: {why}."
+                found.append(Notice(f"no_{method}", text))
+        if statistic.formula and math.isnan(self.run.bootstrap.formula_error):
+            text = f"The formula {statistic.formula.text} needs a larger sample."
+            found.append(Notice("no_formula", text))
+        return found + self._cautions(shown)
+
+    def _cautions(self, shown: Iterable[str]) -> list[Notice]:
+        found = []
+        if (n := min(map(len, self.data.columns))) < _SMALL_SAMPLE:
+            few = f"With only {n} values" + " in a group" * bool(self.data.groups)
+            text = f"{few}, most bootstrap intervals miss more often than they claim."
+            found.append(Notice("small_sample", text))
+        tail = (1 - self.settings.level) / 2
+        if "bca" in shown and self.interval("bca"):
+            low, high = bca_shares(self.evidence, tail)
+            tail = min(tail, low, 1 - high)
+        if tail * self.replicates.count < _FEWEST_IN_TAIL:
+            text = (
+                "An interval's end rests on the few most extreme replicates: draw more resamples."
+            )
+            found.append(Notice("few_resamples", text))
+        return found
+
+
+def methods_for(studentize: bool) -> list[str]:
+    return [key for key, method in METHODS.items() if studentize or not method.needs_pivots]
+
+
+def _interval_of(evidence: IntervalInputs, method: str, level: float) -> Interval | str:
+    try:
+        ends = METHODS[method].interval(evidence, level)
+    except NoInterval as why:
+        return str(why)
+    return Interval(method, ends, METHODS[method].errors(evidence, level))
+
+
+def find(
+    settings: BootstrapSettings,
+    data: Observed,
+    studentize: bool,
+    finish: Callable[[Findings], Result],
+) -> Result:
+    """Resample, showing `finish` of the replicates so far while a long run goes on."""
+    run, statistic = run_of(settings, data), settings.chosen
+    if math.isnan(run.bootstrap.estimate):
+        raise InputError(
+            f"The {statistic.label} of this sample is undefined, because "
+            f"{statistic.undefined_when}; choose other data or another statistic."
+        )
+    if studentize and not statistic.is_average and sum(map(len, data.columns)) > _LARGEST_NESTED:
+        raise InputError(
+            f"Studentizing the {statistic.label} resamples every resample, which is limited to "
+            f"{_LARGEST_NESTED:,} values; choose another interval."
+        )
+
+    def result(resamples: int, evidence: IntervalInputs) -> Result:
+        methods = methods_for(evidence.pivots is not NO_PIVOTS)
+        intervals = {method: _interval_of(evidence, method, settings.level) for method in methods}
+        return finish(Findings(settings, data, run, run.values(resamples), evidence, intervals))
+
+    def watch(share: float, ready: int) -> None:
+        report(share, lambda: result(ready, run.evidence(ready)))
+
+    return result(settings.resamples, run.evidence(settings.resamples, studentize, watch))

@@ -1,0 +1,144 @@
+"""From the chosen rows to what is resampled: a sample, or a population to draw one from."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from estimgui.model.memo import Memo
+from estimgui.model.sample import Sample
+from estimgui.panels.bootstrap.common.settings import BootstrapSettings, PopulationSettings
+from estimgui.stats.arrays import Floats, Ints
+from estimgui.stats.resampling.bootstrap import Bootstrap
+from estimgui.stats.resampling.incremental import IncrementalBootstrap
+from estimgui.stats.resampling.sampling_plans import Independent, SamplingPlan, Tabled, TabledPairs
+from estimgui.text.messages import InputError, Notice
+from estimgui.text.numbers import count
+
+_SMALLEST_RANGE = 1e-50
+_POPULATION_KEYS = ("family", "p", "second_p", "gap", "rho", "first", "second")
+
+
+@dataclass(frozen=True, eq=False)
+class Observed:
+    """One column, x and y, or two groups."""
+
+    columns: list[Floats]
+    names: tuple[str, ...]
+    """What the axes measure."""
+    groups: tuple[str, ...] = ()
+    places: tuple[Ints, ...] = ()
+    """Where each group's values stand in the Sample."""
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    population: SamplingPlan
+    names: tuple[str, ...]
+    groups: tuple[str, ...]
+    notices: tuple[Notice, ...] = ()
+
+
+_observed: Memo[Observed] = Memo(1)
+_known: Memo[Known] = Memo(1)
+_drawn: Memo[Observed] = Memo(1)
+_runs: Memo[IncrementalBootstrap] = Memo(1)
+
+
+def _shape(settings: BootstrapSettings) -> tuple[object, ...]:
+    return settings.chosen.layout, settings.chosen.binary, settings.picked(("first", "second"))
+
+
+def observed(settings: BootstrapSettings, sample: Sample) -> Observed:
+    return _observed.get((sample, _shape(settings)), lambda: _observe(settings, sample))
+
+
+def _observe(settings: BootstrapSettings, sample: Sample) -> Observed:
+    statistic = settings.chosen
+    keys = ("x", "y") if statistic.layout == "pairs" else ("x",)
+    names = tuple(sample.name(key) for key in keys)
+    if len(sample) < 2:
+        raise InputError(
+            f"Column {names[0]!r} has {count(len(sample), 'value')} to resample; "
+            "the bootstrap needs at least 2."
+        )
+    for key, name in zip(keys, names, strict=True):
+        if 0 < (extent := sample[key].max() - sample[key].min()) < _SMALLEST_RANGE:
+            raise InputError(f"Column {name!r} spans only {extent:g}; rescale it.")
+    x = sample["x"]
+    if statistic.binary and len(odd := np.flatnonzero((x != 0) & (x != 1))):
+        raise InputError(
+            f"Row {sample.rows[odd[0]] + 1} of {names[0]!r} holds {x[odd[0]]:.15g}; "
+            "a proportion needs a column of 0 and 1, or of yes and no."
+        )
+    if statistic.layout != "groups":
+        return Observed([sample[key] for key in keys], names)
+    groups, labels = (settings.first, settings.second), sample.labels("group")
+    if settings.first == settings.second:
+        raise InputError(f"Both groups are {settings.first!r}; choose two different groups.")
+    places = tuple(np.flatnonzero(labels == group) for group in groups)
+    for group, rows in zip(groups, places, strict=True):
+        if len(rows) < 2:
+            raise InputError(
+                f"Group {group!r} of {sample.name('group')!r} has {count(len(rows), 'value')}; "
+                "choose groups with at least 2 each."
+            )
+    return Observed([x[rows] for rows in places], names, groups, places)
+
+
+def known(settings: PopulationSettings, sample: Sample) -> Known:
+    key = sample, _shape(settings), settings.picked(_POPULATION_KEYS)
+    return _known.get(key, lambda: _know(settings, sample))
+
+
+def _know(settings: PopulationSettings, sample: Sample) -> Known:
+    layout = settings.chosen.layout
+    if settings.source == "simulated":
+        names = ("x", "y") if layout == "pairs" else ("x",)
+        groups = ("A", "B") if layout == "groups" else ()
+        return Known(settings.simulated_population(), names, groups)
+    table = observed(settings, sample)
+    population = (
+        TabledPairs(*table.columns)
+        if layout == "pairs"
+        else Independent(*(Tabled(np.sort(column)) for column in table.columns))
+    )
+    rows = count(sum(map(len, table.places)) or len(sample), "row")
+    text = f"This needs a known truth, so the table's {rows} are treated as the population."
+    return Known(population, table.names, table.groups, (Notice("table_is_population", text),))
+
+
+def drawn(settings: PopulationSettings, source: Known, n: int, index: int = 0) -> Observed:
+    """Sample number `index` from the population."""
+    rows = source.population.draw(settings.seed, range(index, index + 1), n, settings.missed)
+    return Observed([row[0] for row in rows], source.names, source.groups)
+
+
+def _bootstrap(settings: BootstrapSettings, columns: list[Floats]) -> partial[Bootstrap]:
+    statistic, tuning = settings.chosen, settings.tuning
+    return partial(Bootstrap, columns, statistic, tuning, settings.seed, settings.separately)
+
+
+def short_run(
+    settings: BootstrapSettings, columns: list[Floats], index: int, resamples: int
+) -> IncrementalBootstrap:
+    """One of many, each with resamples of its own, of which about so many are wanted."""
+    return IncrementalBootstrap(_bootstrap(settings, columns)(f"short run {index}", resamples))
+
+
+def run_key(settings: BootstrapSettings) -> tuple[object, ...]:
+    """What the replicates depend on, besides the data."""
+    return settings.statistic, settings.tuning, settings.seed, settings.is_unpaired
+
+
+def run_of(settings: BootstrapSettings, data: Observed) -> IncrementalBootstrap:
+    """The same run for as long as only the level, method, bins or number of resamples change."""
+    return _runs.get(
+        (data, run_key(settings)),
+        lambda: IncrementalBootstrap(_bootstrap(settings, data.columns)()),
+    )
+
+
+def shown_sample(settings: PopulationSettings, source: Known) -> Observed:
+    key = source, settings.seed, settings.n, settings.missed
+    return _drawn.get(key, lambda: drawn(settings, source, settings.n))

@@ -1,0 +1,214 @@
+"""How often each method's interval holds the truth, over many samples."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from estimgui.model.fields import Integer, Scale
+from estimgui.model.memo import Memo
+from estimgui.model.sample import Sample
+from estimgui.model.view import Preset, Result, View
+from estimgui.panels.bootstrap.common.compute.bootstrap import methods_for, side_missed
+from estimgui.panels.bootstrap.common.compute.samples import Known, known, run_key, short_run
+from estimgui.panels.bootstrap.common.settings import (
+    PopulationSettings,
+    level_setting,
+    method_setting,
+    resamples_setting,
+    size_setting,
+    studentized_setting,
+)
+from estimgui.panels.bootstrap.truth.model import no_truth
+from estimgui.stats.arrays import Floats
+from estimgui.stats.progress import report
+from estimgui.stats.resampling.indices import block_rows
+from estimgui.stats.resampling.interval_inputs import IntervalInputs, ManyIntervalInputs
+from estimgui.stats.resampling.intervals import METHODS
+from estimgui.text.messages import InputError, Notice
+from estimgui.text.numbers import count
+
+_USUAL_RESAMPLES = 1000
+_QUICK_PICKS = 800_000
+MOST_SAMPLES = 10_000
+MOST_KEPT = 5_000_000  # replicates held, so that another level needs no resampling
+
+
+class CoverageSettings(PopulationSettings):
+    n = size_setting(10)
+    resamples = resamples_setting(_USUAL_RESAMPLES, (100, 2000), most=5000)
+    level = level_setting(more=True)
+    # Sliders stay quick because they start the study afresh, with a few samples.
+    samples = Integer(
+        lambda s: min(10, max(2, _QUICK_PICKS // (s.n * s.resamples))),
+        "Samples",
+        "How many samples to draw from the population. Each gets its own bootstrap.",
+        Scale((1, MOST_SAMPLES)),
+        control=False,
+        follows=(
+            *("n", "resamples", "missed", "p", "second_p", "gap", "rho"),
+            *("trim", "quantile", "lower_quantile"),
+        ),
+    )
+    method = method_setting(more=False)
+    studentized = studentized_setting()
+
+    @property
+    def studentize(self) -> bool:
+        return self.studentized or METHODS[self.method].needs_pivots
+
+    @property
+    def most_samples(self) -> int:
+        return min(MOST_SAMPLES, MOST_KEPT // self.resamples)
+
+    def reseed_label(self) -> str | None:
+        return "New samples"
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One method's record. A sample that gave no interval did not hold the truth."""
+
+    ends: Floats
+    """A row for each sample; NaN where there is no interval."""
+    sides: Floats
+    """−1 for an interval below the truth, 0 for a hit, 1 for one above."""
+
+    @cached_property
+    def defined(self) -> int:
+        return int(np.isfinite(self.sides).sum())
+
+    @property
+    def samples(self) -> int:
+        return len(self.sides)
+
+    def count(self, side: int) -> int:
+        return int((self.sides == side).sum())
+
+    def share(self, side: int) -> float:
+        return self.count(side) / self.samples
+
+    @cached_property
+    def adjusted(self) -> float:
+        """The coverage with two hits and two misses added, as Agresti and Coull advise."""
+        return (self.count(0) + 2) / (self.samples + 4)
+
+    @property
+    def error(self) -> float:
+        """The coverage's Monte Carlo SD."""
+        return math.sqrt(self.adjusted * (1 - self.adjusted) / (self.samples + 4))
+
+    @property
+    def plausible(self) -> tuple[float, float]:
+        """Where the long-run coverage lies, with about 95% confidence."""
+        return max(0, self.adjusted - 2 * self.error), min(1, self.adjusted + 2 * self.error)
+
+    @cached_property
+    def median_width(self) -> float:
+        widths = (self.ends[:, 1] - self.ends[:, 0])[np.isfinite(self.sides)]
+        return float(np.median(widths)) if len(widths) else math.nan
+
+
+@dataclass(frozen=True)
+class CoverageResult(Result):
+    source: Known
+    truth: float
+    tallies: dict[str, Tally]
+
+
+_bootstraps: Memo[dict[int, IntervalInputs]] = Memo(1)
+_studies: Memo[ManyIntervalInputs] = Memo(1)
+
+
+def _tally(ends: Floats, truth: float) -> Tally:
+    sides = side_missed(ends[:, 0], ends[:, 1], truth)
+    return Tally(ends, np.where(np.isnan(ends[:, 0]), np.nan, sides))
+
+
+def _result(
+    settings: CoverageSettings, source: Known, truth: float, study: ManyIntervalInputs
+) -> CoverageResult:
+    samples = len(study.estimate)
+    tallies = {
+        method: _tally(METHODS[method].intervals(study, settings.level), truth)
+        for method in methods_for(settings.studentize)
+    }
+    quantities: dict[str, object] = {"truth": truth}
+    lacking = []
+    for method, tally in tallies.items():
+        quantities |= {
+            f"{method}_coverage": tally.share(0),
+            f"{method}_coverage_mc_error": tally.error,
+            f"{method}_too_low": tally.share(-1),
+            f"{method}_too_high": tally.share(1),
+            f"{method}_median_width": tally.median_width,
+            f"{method}_undefined": samples - tally.defined,
+        }
+        if tally.defined < samples:
+            lacking.append(f"{samples - tally.defined:,} for {METHODS[method].label}")
+    notices = list(source.notices)
+    if lacking:
+        text = f"Of {count(samples, 'sample')}, those with no interval count as misses: "
+        notices.append(Notice("no_interval", f"{text}{', '.join(lacking)}."))
+    return CoverageResult(source, truth, tallies, quantities=quantities, notices=notices)
+
+
+def compute(settings: CoverageSettings, sample: Sample) -> CoverageResult:
+    source, samples, n = known(settings, sample), settings.samples, settings.n
+    truth = source.population.truth(settings.chosen, settings.tuning)
+    if math.isnan(truth):
+        raise InputError(f"{no_truth(settings)} to cover; choose another population or statistic.")
+    if samples > settings.most_samples:
+        raise InputError(
+            f"{samples:,} samples of {settings.resamples:,} resamples each are more than "
+            f"{MOST_KEPT:,} in all; lower one of the two."
+        )
+    key = source, run_key(settings), n, settings.missed, settings.resamples, settings.studentize
+    done = _bootstraps.get(key, dict)
+
+    def so_far() -> CoverageResult:
+        return _result(settings, source, truth, ManyIntervalInputs(list(done.values())))
+
+    def watch(share: float, _: int) -> None:
+        report((len(done) + share) / samples, so_far if done else None)
+
+    for start in range(len(done), samples, block_rows(n)):
+        batch = range(start, min(samples, start + block_rows(n)))
+        drawn = source.population.draw(settings.seed, batch, n, settings.missed)
+        for index, *columns in zip(batch, *drawn, strict=True):
+            run = short_run(settings, columns, index, _USUAL_RESAMPLES)
+            done[index] = run.evidence(settings.resamples, settings.studentize, watch)
+    study = _studies.get(
+        (key, samples), lambda: ManyIntervalInputs([done[i] for i in range(samples)])
+    )
+    return _result(settings, source, truth, study)
+
+
+def _study(id: str, label: str, **changes: object) -> Preset:
+    return Preset(id, label, {"samples": 1000, **changes})
+
+
+VIEW = View(
+    "coverage",
+    "Coverage",
+    "How often does the interval catch the truth?",
+    CoverageSettings,
+    compute,
+    [
+        Preset("first_samples", "The first ten samples"),
+        _study("ten_normal", "n = 10, normal"),
+        _study("ten_skewed", "n = 10, skewed", family="exponential"),
+        _study(
+            "studentize",
+            "Studentizing helps",
+            family="exponential",
+            method="studentized",
+            studentized=True,
+        ),
+        _study("hundred", "n = 100, skewed", family="exponential", n=100),
+        _study("tiny_coverage", "Failure: only 3 values", n=3),
+        _study("maximum_coverage", "Failure: the maximum", statistic="maximum", family="uniform"),
+        _study("biased_coverage", "Failure: a biased sample", n=50, missed=0.3),
+    ],
+)

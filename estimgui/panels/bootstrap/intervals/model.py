@@ -1,0 +1,51 @@
+"""Five intervals from the same replicates."""
+
+from estimgui.model.sample import Sample
+from estimgui.model.view import Preset, Result, View
+from estimgui.panels.bootstrap.common.compute.bootstrap import Findings, find
+from estimgui.panels.bootstrap.common.compute.samples import observed
+from estimgui.panels.bootstrap.common.settings import (
+    BootstrapSettings,
+    bins_setting,
+    level_setting,
+    resamples_setting,
+    studentized_setting,
+)
+from estimgui.panels.bootstrap.resample.model import BootstrapResult
+
+
+class IntervalSettings(BootstrapSettings):
+    resamples = resamples_setting(2000, (100, 20_000))
+    level = level_setting(more=False)
+    studentized = studentized_setting()
+    bins = bins_setting()
+
+
+def compute(settings: IntervalSettings, sample: Sample) -> Result:
+    def finish(found: Findings) -> Result:
+        notices = found.notices(found.intervals)
+        return BootstrapResult(found, quantities=found.quantities(), notices=notices)
+
+    return find(settings, observed(settings, sample), settings.studentized, finish)
+
+
+VIEW = View(
+    "intervals",
+    "Intervals",
+    "Do the ways of making an interval agree?",
+    IntervalSettings,
+    compute,
+    [
+        Preset("skewed", "Skewed data: they disagree"),
+        Preset(
+            "all_five", "All five, 10,000 resamples", {"studentized": True, "resamples": 10_000}
+        ),
+        Preset(
+            "agree",
+            "Normal data: they agree",
+            {"source": "simulated", "n": 100, "studentized": True},
+        ),
+        Preset("past_one", "A correlation above 1?", {"statistic": "correlation"}),
+        Preset("shaky_ends", "Too few resamples", {"resamples": 100}),
+    ],
+)

@@ -1,0 +1,77 @@
+"""The sample, one resample, and the histogram that many of them build."""
+
+from dataclasses import dataclass
+
+from estimgui.model.fields import Integer, Scale
+from estimgui.model.sample import Sample
+from estimgui.model.sources import ORIGIN
+from estimgui.model.view import Preset, Result, View
+from estimgui.panels.bootstrap.common.compute.bootstrap import Findings, find
+from estimgui.panels.bootstrap.common.compute.samples import observed
+from estimgui.panels.bootstrap.common.settings import (
+    MOST_RESAMPLES,
+    BootstrapSettings,
+    bins_setting,
+    method_setting,
+)
+from estimgui.stats.resampling.intervals import METHODS
+
+LONGEST_ANIMATION = 400
+
+
+class ResampleSettings(BootstrapSettings):
+    method = method_setting(more=True)
+    bins = bins_setting()
+    shown = Integer(
+        0,
+        "Resample shown",
+        "Which resample to look at; 0 is the latest.",
+        Scale((0, MOST_RESAMPLES)),
+        control=False,
+        follows=("resamples",),
+    )
+    draws = Integer(
+        LONGEST_ANIMATION,
+        "Draws made",
+        "How far the drawing of the resample on show has got.",
+        Scale((0, LONGEST_ANIMATION)),
+        control=False,
+        follows=(*ORIGIN, "statistic", "x", "n", "typed", "resamples", "shown", "filter_value"),
+    )
+
+
+@dataclass(frozen=True)
+class BootstrapResult(Result):
+    found: Findings
+
+
+def compute(settings: ResampleSettings, sample: Sample) -> Result:
+    def finish(found: Findings) -> Result:
+        notices = found.notices([settings.method])
+        return BootstrapResult(found, quantities=found.quantities(), notices=notices)
+
+    return find(settings, observed(settings, sample), METHODS[settings.method].needs_pivots, finish)
+
+
+VIEW = View(
+    "resample",
+    "Resampling",
+    "How far would this estimate move with another sample?",
+    ResampleSettings,
+    compute,
+    [
+        Preset("failure_times", "Mean of 12 failure times"),
+        Preset("one_at_a_time", "One resample at a time", {"resamples": 1}),
+        Preset("median", "The median is lumpy", {"statistic": "median"}),
+        Preset("law_schools", "Correlation in law schools", {"statistic": "correlation"}),
+        Preset(
+            "mice",
+            "Did the treatment help?",
+            {"statistic": "mean_difference", "first": "treatment", "second": "control"},
+        ),
+        Preset("poll", "A poll of 50", {"source": "simulated", "statistic": "proportion", "n": 50}),
+        Preset(
+            "unpaired", "Mistake: broken pairs", {"statistic": "correlation", "separately": True}
+        ),
+    ],
+)

@@ -1,0 +1,142 @@
+"""One optimizer's run, and what can be said about it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimgui.model.memo import Memo
+from estimgui.panels.descent.common.settings.descent import MOST_STEPS
+from estimgui.stats.arrays import Floats
+from estimgui.stats.optimization.convergence import Behaviour, Convergence, judge
+from estimgui.stats.optimization.optimizers import Optimizer, OptimizerOptions, Trajectory, descend
+from estimgui.stats.optimization.problems import Problem
+from estimgui.text.messages import InputError, Notice
+from estimgui.text.numbers import count
+
+MOST_ROW_VISITS = 10**9
+_HOPELESS = (
+    Behaviour.CYCLES,
+    Behaviour.DIVERGES,
+    Behaviour.NO_MINIMUM,
+    Behaviour.LOCAL_MINIMUM,
+    Behaviour.STUCK,
+)
+_ROUND_LENGTHS = (20, 50, 100, 200, 500, 1000, 2000, 5000, MOST_STEPS)
+
+
+@dataclass(frozen=True)
+class Run:
+    """A path of `horizon` steps, of which `taken` are shown. Playing only moves `taken`."""
+
+    problem: Problem
+    optimizer: Optimizer
+    tuning: OptimizerOptions
+    path: Trajectory
+    outcome: Convergence
+    taken: int
+    horizon: int
+
+    @property
+    def now(self) -> int:
+        """The last row to show."""
+        return min(self.taken, self.path.length)
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether it ran away before the step asked for."""
+        return self.taken > self.path.length
+
+    @property
+    def position(self) -> Floats | None:
+        return None if self.is_lost else self.problem.in_units(self.path.positions[self.now])
+
+    @property
+    def loss(self) -> float | None:
+        return None if self.is_lost else float(self.path.losses[self.now])
+
+    @property
+    def distance_left(self) -> float | None:
+        """As a share of the starting distance from the best point."""
+        best = self.problem.surface.optimum
+        if best is None or self.is_lost:
+            return None
+        first, last = np.linalg.norm(self.path.positions[[0, self.now]] - best, axis=1).tolist()
+        return float(last / first) if first else 0.0
+
+    @property
+    def never_arrives(self) -> bool:
+        return self.outcome.verdict in _HOPELESS
+
+
+_judged: Memo[tuple[Trajectory, Convergence]] = Memo(10)
+
+
+def run(
+    problem: Problem,
+    optimizer: Optimizer,
+    tuning: OptimizerOptions,
+    start: tuple[float, ...],
+    steps: int,
+    shortest: int,
+) -> Run:
+    horizon = next(length for length in _ROUND_LENGTHS if length >= max(steps, shortest))
+    surface = problem.surface
+    if not surface.is_quadratic and surface.rows * horizon > MOST_ROW_VISITS:
+        most = max(length for length in _ROUND_LENGTHS if surface.rows * length <= MOST_ROW_VISITS)
+        raise InputError(
+            f"{steps:,} steps over {surface.rows:,} rows would take minutes; "
+            f"take at most {most:,} steps."
+        )
+
+    def make() -> tuple[Trajectory, Convergence]:
+        path = descend(surface, optimizer, tuning, problem.working(np.array(start)), horizon)
+        return path, judge(surface, optimizer, tuning, path)
+
+    path, outcome = _judged.get((problem, optimizer, optimizer.reads(tuning), start, horizon), make)
+    return Run(problem, optimizer, tuning, path, outcome, steps, horizon)
+
+
+def optimum_of(problem: Problem) -> Floats | None:
+    best = problem.surface.optimum
+    return None if best is None else problem.in_units(best)
+
+
+def in_a_list(names: list[str]) -> str:
+    """`A`, `A and B`, `A, B and C`."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def explanations(runs: Mapping[str, Run]) -> list[Notice]:
+    """Why any quantity of these named runs is undefined."""
+    first = next(iter(runs.values()))
+    notices = [
+        Notice(
+            "ran_away",
+            f"{name} was stopped after {count(each.path.length, 'step')}: its numbers were "
+            "heading past what a computer can hold, so it has no position after that.",
+        )
+        for name, each in runs.items()
+        if each.is_lost
+    ]
+    if first.problem.obstacle:
+        return [first.problem.obstacle, *notices]
+    late = [
+        name
+        for name, each in runs.items()
+        if each.outcome.steps_to_converge is None and not each.is_lost
+    ]
+    if late:
+        text = f"{in_a_list(late)} did not settle at the best point, so no step count is known."
+        notices.append(Notice("not_converged", text))
+    return notices
+
+
+def compared(runs: list[Run]) -> dict[str, object]:
+    """The quantities of several runs, one entry for each."""
+    return {
+        "positions": [each.position for each in runs],
+        "losses": [each.loss for each in runs],
+        "verdicts": [each.outcome.verdict.value for each in runs],
+        "steps_to_converge": [each.outcome.steps_to_converge for each in runs],
+    }

@@ -1,0 +1,174 @@
+"""The settings that the descent views have in common."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from estimgui.model.common.rows import on_example
+from estimgui.model.fields import Choice, Integer, Number, Scale, Toggle, Vector
+from estimgui.model.settings import Settings
+from estimgui.model.sources import (
+    ORIGIN,
+    ColumnChoice,
+    DataSettings,
+    example_choice,
+    source_choice,
+    typed_columns,
+)
+from estimgui.panels.descent.common.settings.problems import LINE_DATA, PROBLEMS, Kind
+from estimgui.stats.arrays import Floats
+from estimgui.stats.optimization.optimizers import OPTIMIZERS, Optimizer, OptimizerOptions
+from estimgui.tables.table import Table
+
+MOST_STEPS = 10_000
+RATES = Scale((0.001, 2), (1e-70, 1e6), log=True)
+STARTS = (-1e65, 1e65)
+PROBLEM = ("problem",)
+
+
+def problem_choice(default: str) -> Choice:
+    labels = {key: kind.label for key, kind in PROBLEMS.items()}
+    return Choice(default, "Problem", "The loss to make small.", labels)
+
+
+def steps_taken(default: Callable[["ProblemSettings"], int]) -> Integer:
+    return Integer(
+        default,
+        "Steps taken",
+        "How many updates have been made.",
+        lambda s: Scale((0, s.horizon), (0, MOST_STEPS)),
+        follows=PROBLEM,
+    )
+
+
+def _column(key: str, label: str, meaning: str) -> ColumnChoice:
+    def default(settings: "ProblemSettings") -> str:
+        data = settings.kind.data
+        return (
+            data.example_columns.get(key, "") if data and on_example(settings, data.example) else ""
+        )
+
+    def suits(settings: "ProblemSettings", values: Floats) -> bool:
+        is_class = key == "y" and bool(settings.kind.data and settings.kind.data.has_classes)
+        return bool(np.isin(values, (0, 1)).all()) == is_class
+
+    return ColumnChoice(
+        default,
+        label,
+        meaning,
+        when=lambda s: key == "y" or key in s.kind.data.predictors,
+        follows=(*ORIGIN, *PROBLEM),
+        last=key == "y",
+        prefer=suits,
+    )
+
+
+class ProblemFirst(Settings):
+    """Inherited last, it puts its controls above those for the data."""
+
+    problem = problem_choice("bowl")
+
+
+class ProblemSettings(DataSettings, ProblemFirst):
+    """Subclasses say which optimizers run."""
+
+    source = source_choice()
+    example = example_choice(lambda s: (s.kind.data or LINE_DATA).example, PROBLEM)
+    typed = typed_columns(lambda s: (s.kind.data or LINE_DATA).typed, PROBLEM)
+    x = _column("x", "Predictor", "The column to predict from.")
+    x2 = _column("x2", "Second predictor", "Another column to predict from.")
+    y = _column("y", "Outcome", "The column to predict.")
+    rate = Number(
+        lambda s: s.kind.rate,
+        "Learning rate η",
+        "How far to move for each unit of gradient.",
+        RATES,
+        when=lambda s: s.takes_rate(),
+        follows=PROBLEM,
+    )
+    steps = steps_taken(lambda s: s.kind.steps)
+    start = Vector(
+        lambda s: s.kind.start,
+        "Start",
+        "Where the descent begins, in the data's own units.",
+        lambda s: [Scale((-5, 5), STARTS, label=f"Start: {name}") for name in s.kind.parameters],
+        more=lambda s: len(s.kind.parameters) > 1,
+        follows=(*ORIGIN, *PROBLEM, "x", "x2", "y"),
+    )
+    momentum = Number(
+        0.7,
+        "Momentum β",
+        "The share of the last step that is added to the next.",
+        Scale((0, 0.99), (0, 0.9999)),
+        when=lambda s: any(optimizer.uses_momentum for optimizer in s.running().values()),
+    )
+    batch_size = Integer(
+        8,
+        "Batch size",
+        "How many rows each step looks at.",
+        Scale((1, 100), (1, 10_000), log=True),
+        when=lambda s: any(optimizer.uses_batches for optimizer in s.running().values()),
+    )
+    standardize = Toggle(
+        lambda s: s.source in ("example", "table"),
+        "Standardise",
+        "Descend on predictors with mean 0 and SD 1. Results stay in the data's own units.",
+        when=lambda s: s.uses_data(),
+        follows=("source",),
+    )
+    gap = Number(
+        0.1,
+        "Gap between x1 and x2",
+        "x2 is x1 plus noise of this SD. At 0 it is an exact copy.",
+        Scale((1e-6, 1), (0, 100), log=True),
+        when=lambda s: s.is_simulated and s.kind.data.has_gap,
+    )
+    n = Integer(
+        lambda s: s.kind.data.n if s.kind.data else 30,
+        "Sample size n",
+        "How many rows to simulate.",
+        Scale((4, 300), (2, 100_000), log=True),
+        when=lambda s: s.is_simulated,
+        more=True,
+        follows=PROBLEM,
+    )
+
+    @property
+    def kind(self) -> Kind:
+        return PROBLEMS[self.problem]
+
+    @property
+    def horizon(self) -> int:
+        return self.kind.horizon
+
+    @property
+    def is_simulated(self) -> bool:
+        return self.uses_data() and self.source == "simulated"
+
+    def offered(self) -> dict[str, str]:
+        """A formula has no rows to make batches of."""
+        return {
+            key: optimizer.label
+            for key, optimizer in OPTIMIZERS.items()
+            if self.uses_data() or not optimizer.uses_batches
+        }
+
+    def running(self) -> Mapping[str, Optimizer]:
+        raise NotImplementedError
+
+    def takes_rate(self) -> bool:
+        return any(optimizer.uses_rate for optimizer in self.running().values())
+
+    def tuning(self, rate: float) -> OptimizerOptions:
+        return OptimizerOptions(rate, self.momentum, self.batch_size, self.seed)
+
+    def uses_data(self) -> bool:
+        return self.kind.data is not None
+
+    def simulate(self) -> Table | None:
+        data = self.kind.data
+        return Table.from_columns(data.simulate(self.seed, self.n, self.gap)) if data else None
+
+    def reseed_label(self) -> str | None:
+        shuffles = any(optimizer.uses_batches for optimizer in self.running().values())
+        return super().reseed_label() or ("New batches" if shuffles else None)

@@ -1,0 +1,102 @@
+"""The data, with the model that the current step stands for."""
+
+import numpy as np
+
+from estimgui.model.sample import Sample
+from estimgui.model.settings import Changes
+from estimgui.panels.descent.common.compute import Run, optimum_of
+from estimgui.panels.descent.common.settings.descent import ProblemSettings
+from estimgui.scene.common.cell_edits import dropped
+from estimgui.scene.marks import Area, Axis, Chart, Curve, Mark, Points, Role, Shape
+from estimgui.stats.arrays import Floats, Ints
+
+_MOST_POINTS = 1000
+
+
+def _points(
+    settings: ProblemSettings,
+    sample: Sample,
+    up: str,
+    rows: Ints,
+    role: Role = "data",
+    shape: Shape = "circle",
+    label: str = "",
+) -> Points:
+    def move(index: int, x: float, y: float) -> Changes:
+        changes = dropped(sample, int(rows[index]), x=x, **{up: y})
+        # Moving a point makes the data typed, which must not restart the descent.
+        return {**changes, "start": settings.start, "standardize": settings.standardize}
+
+    return Points(
+        sample["x"][rows],
+        sample[up][rows],
+        role=role,
+        shape=shape,
+        label=label,
+        size=7,
+        move=move if sample.is_editable else None,
+    )
+
+
+def line_chart(settings: ProblemSettings, sample: Sample, run: Run) -> Chart:
+    x = sample["x"]
+    ends = np.array([x.min(), x.max()])
+    ends += np.array([-1, 1]) * (np.ptp(ends) or 1.0)
+    marks: list[Mark] = [_points(settings, sample, "y", np.arange(len(sample)))]
+    if (best := optimum_of(run.problem)) is not None:
+        heights = best[0] + best[1] * ends
+        marks.append(Curve(ends, heights, role="theory", label="Best", answer=True, fit=False))
+    if (now := run.position) is not None:
+        marks.append(Curve(ends, now[0] + now[1] * ends, label="Now", weight="thick", fit=False))
+    y_axis = Axis(sample.name("y"), include=[0])
+    return Chart("fit", "The line at this step", Axis(sample.name("x")), y_axis, marks)
+
+
+def predictions_chart(settings: ProblemSettings, sample: Sample, run: Run) -> Chart:
+    y = sample["y"]
+    ends = [y.min(), y.max()]
+    marks: list[Mark] = [Curve(ends, ends, role="theory", label="Perfect")]
+    if (slopes := run.position) is not None:
+        signal = slopes[0] * sample["x"] + slopes[1] * sample["x2"]
+        marks.append(
+            Points(y, y.mean() + signal - signal.mean(), role="estimate", size=5, fit=False)
+        )
+    name = sample.name("y")
+    return Chart(
+        "fit", "Predictions at this step", Axis(f"Actual {name}"), Axis("Predicted"), marks
+    )
+
+
+def classes_chart(settings: ProblemSettings, sample: Sample, run: Run) -> Chart:
+    marks: list[Mark] = []
+    if (now := run.position) is not None and (side := _side_of_ones(now, sample)) is not None:
+        marks.append(Area(*side, role="rival2", opacity=0.1, label="Says 1", fit=False))
+        marks.append(Curve(*side[:, :2], label="Now", fit=False))
+    best = optimum_of(run.problem)
+    if best is not None and (side := _side_of_ones(best, sample)) is not None:
+        marks.append(Curve(*side[:, :2], role="theory", label="Best", answer=True, fit=False))
+    # One density would hide the other, so many rows are thinned evenly within each class.
+    stride = -(-len(sample) // _MOST_POINTS)
+    zeros, ones = (np.flatnonzero(sample["y"] == label)[::stride] for label in (0, 1))
+    title = "The boundary at this step" if stride == 1 else f"The boundary, and 1 row in {stride:,}"
+    marks.append(_points(settings, sample, "x2", zeros, label="0"))
+    marks.append(_points(settings, sample, "x2", ones, "rival2", "triangle", "1"))
+    return Chart("fit", title, Axis(sample.name("x")), Axis(sample.name("x2")), marks)
+
+
+def _side_of_ones(coefficients: Floats, sample: Sample) -> Floats | None:
+    """Rows x and y of a large rectangle where class 1 is likelier, starting with the boundary."""
+    columns = (sample["x"], sample["x2"])
+    middle = np.array([column.mean() for column in columns])
+    spread = np.array([np.ptp(column) or 1.0 for column in columns])
+    normal = coefficients[1:] * spread
+    if not (length := np.hypot(*normal)):
+        return None
+    normal /= length
+    offset = np.clip(-(coefficients[0] + coefficients[1:] @ middle) / length, -4, 4)
+    along = np.outer([-5, 5, 5, -5], [-normal[1], normal[0]])
+    corners: Floats = middle + spread * (np.outer([offset, offset, 5, 5], normal) + along)
+    return corners.T
+
+
+FIT_CHARTS = {"line": line_chart, "valley": predictions_chart, "classes": classes_chart}

@@ -1,0 +1,75 @@
+"""Rival estimators on the same samples."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from estimgui.model.sample import Sample
+from estimgui.model.view import Preset, Result, View
+from estimgui.panels.estimators.common.compute import (
+    ExperimentSettings,
+    Outcome,
+    aim,
+    notices_of,
+    outcomes,
+    quantities_of,
+    samples_integer,
+    size_integer,
+    target_choice,
+)
+from estimgui.stats.sampling.estimators import Target
+
+
+class CompareSettings(ExperimentSettings):
+    target = target_choice("variance")
+    n = size_integer(5)
+    samples = samples_integer(2000, 100, 20_000, more=False)
+
+
+@dataclass(frozen=True)
+class CompareResult(Result):
+    target: Target
+    outcomes: Mapping[str, Outcome]
+
+
+def compute(settings: CompareSettings, sample: Sample) -> CompareResult:
+    target = aim(settings, sample)
+    (found,) = outcomes(target, (settings.n,), settings.samples, settings.seed)
+    return CompareResult(
+        target,
+        found,
+        quantities=quantities_of(target, found, settings.n),
+        notices=notices_of(target, found, settings.samples),
+    )
+
+
+VIEW = View(
+    "compare",
+    "Rivals",
+    "Which estimator comes closest, on average?",
+    CompareSettings,
+    compute,
+    [
+        Preset("divisors", "Divide by n − 1, n or n + 1?"),
+        Preset(
+            "coin-divisors",
+            "For a coin, n − 1 wins",
+            {"family": "bernoulli", "truth": [0.5], "n": 10},
+        ),
+        Preset("mean-median", "Mean against median", {"target": "mean", "n": 15}),
+        Preset(
+            "heavy-tails",
+            "Heavy tails: the median wins",
+            {"family": "laplace", "target": "mean", "n": 15},
+        ),
+        Preset(
+            "no-bound",
+            "Uniform: there is no bound",
+            {"family": "uniform", "target": "parameter", "n": 10},
+        ),
+        Preset(
+            "moments-mle",
+            "Gamma: moments against MLE",
+            {"family": "gamma", "truth": [1, 1], "target": "parameter", "n": 30},
+        ),
+    ],
+)

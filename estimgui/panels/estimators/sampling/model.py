@@ -1,0 +1,90 @@
+"""One estimator: the population, a sample, and the estimates of many samples."""
+
+from dataclasses import dataclass
+
+from estimgui.model.fields import Integer, Scale
+from estimgui.model.sample import Sample
+from estimgui.model.view import Preset, Result, View
+from estimgui.panels.estimators.common.compute import (
+    ExperimentSettings,
+    Outcome,
+    aim,
+    estimator_choice,
+    notices_of,
+    outcomes,
+    quantities_of,
+    samples_integer,
+)
+from estimgui.stats.arrays import Floats
+from estimgui.stats.sampling.estimators import Target
+from estimgui.stats.sampling.populations import draw
+
+# However few samples are shown, this many set the axes, which then hold still as more arrive.
+PILOT = 300
+
+
+class SamplingSettings(ExperimentSettings):
+    estimator = estimator_choice()
+    samples = samples_integer(40, 1, 10_000, more=False)
+    shown = Integer(
+        lambda s: s.samples,
+        "Sample shown",
+        "Which sample the middle chart shows.",
+        lambda s: Scale((1, max(2, s.samples)), (1, s.samples)),
+        follows=("samples",),
+        more=True,
+    )
+
+
+@dataclass(frozen=True)
+class SamplingResult(Result):
+    target: Target
+    outcome: Outcome
+    values: Floats
+    estimate: float
+
+
+def compute(settings: SamplingSettings, sample: Sample) -> SamplingResult:
+    target = aim(settings, sample)
+    (found,) = outcomes(target, (settings.n,), settings.samples, settings.seed, at_least=PILOT)
+    outcome, shown = found[settings.estimator], range(settings.shown - 1, settings.shown)
+    estimate = float(outcome.estimates[shown.start])
+    return SamplingResult(
+        target,
+        outcome,
+        draw(target.population, settings.seed, shown, settings.n)[0],
+        estimate,
+        quantities={"estimate": estimate} | quantities_of(target, found, settings.n),
+        notices=notices_of(target, found, settings.samples),
+    )
+
+
+VIEW = View(
+    "sampling",
+    "Many samples",
+    "What would another sample have said?",
+    SamplingSettings,
+    compute,
+    [
+        Preset("means", "Means of ten"),
+        Preset("first-sample", "Start with one sample", {"samples": 1}),
+        Preset("skewed", "A skewed population", {"family": "exponential", "samples": 2000}),
+        Preset(
+            "proportion",
+            "A proportion on the bound",
+            {"family": "bernoulli", "target": "parameter", "n": 100, "samples": 2000},
+        ),
+        Preset(
+            "reciprocal",
+            "1/mean is biased",
+            {"family": "exponential", "target": "parameter", "n": 10, "samples": 5000},
+        ),
+        Preset(
+            "maximum",
+            "The maximum falls short",
+            {"family": "uniform", "target": "parameter", "samples": 2000},
+        ),
+        Preset("cauchy-mean", "The Cauchy mean", {"family": "cauchy", "n": 100, "samples": 2000}),
+        Preset("strikes", "Strikes as a population", {"source": "example", "samples": 2000}),
+    ],
+)

@@ -1,0 +1,110 @@
+"""The peak's curvature as information, and the two intervals that the curve gives."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimgui.model.common.families import parameter_choice, parameter_index
+from estimgui.model.sample import Sample
+from estimgui.model.view import Preset, Result, View
+from estimgui.panels.likelihood.common.compute import (
+    FitSettings,
+    fit_notices,
+    fit_quantities,
+    fitted,
+    level_number,
+    unfitted,
+    window,
+)
+from estimgui.panels.likelihood.curve.model import profile_across
+from estimgui.stats.arrays import Floats, Span
+from estimgui.stats.inference.likelihood import LikelihoodFit, inverse
+from estimgui.text.messages import Notice
+from estimgui.text.numbers import show
+
+_QUANTITIES = ("observed_information", "expected_information", "wald_interval")
+
+
+class CurvatureSettings(FitSettings):
+    parameter = parameter_choice()
+    level = level_number(more=False)
+
+
+@dataclass(frozen=True)
+class CurvatureResult(Result):
+    """With two parameters, information is what is left once the other has been estimated."""
+
+    fit: LikelihoodFit
+    index: int
+    span: Span
+    grid: Floats
+    heights: Floats
+    observed: float | None
+    expected: float | None
+    wald: Span | None
+    interval: Span
+    wald_is_impossible: bool
+
+
+def compute(settings: CurvatureSettings, sample: Sample) -> Result:
+    if (fit := fitted(settings, sample)) is None:
+        return unfitted(settings, sample, [*_QUANTITIES, "likelihood_interval"])
+    index = parameter_index(settings.family, settings.parameter)
+    observed = None if fit.covariance is None else 1 / float(fit.covariance[index, index])
+    expected = None if fit.expected is None else 1 / float(inverse(fit.expected)[index, index])
+    wald = fit.wald_interval(index, settings.level)
+    interval = fit.likelihood_interval(index, settings.level)
+    notices = fit_notices(fit)
+    limits = fit.family.parameters[index].limits
+    impossible = [end for end in wald or () if end != np.clip(end, *limits)]
+    if impossible:
+        text = f"The Wald interval reaches {show(impossible[0])}, which is not a possible value."
+        notices.append(Notice("impossible_wald", text))
+    if fit.family.drop_freedom != 1:
+        text = (
+            f"This family is not regular: the interval needs a drop of "
+            f"{show(fit.cutoff(settings.level))}, more than usual, and is then exact."
+        )
+        notices.append(Notice("irregular_cutoff", text))
+    # The frame ignores copies up to a point, so that the peak is seen to tighten inside it.
+    # Nor does it follow the level, so that the ends of the intervals are what move.
+    widest = 0.99 if settings.level <= 0.99 else 0.9999
+    low, high = window(fit, index, 1.2 * fit.cutoff(widest) * min(fit.copies, 50))
+    outer = fit.wald_interval(index, widest) or (low, high)
+    span = min(low, outer[0]), max(high, outer[1])
+    quantities = dict(zip(_QUANTITIES, (observed, expected, wald), strict=True))
+    return CurvatureResult(
+        fit,
+        index,
+        span,
+        *profile_across(fit, index, span),
+        observed,
+        expected,
+        wald,
+        interval,
+        bool(impossible),
+        quantities=fit_quantities(fit) | quantities | {"likelihood_interval": interval},
+        notices=notices,
+    )
+
+
+VIEW = View(
+    "curvature",
+    "Curvature",
+    "How sharply do the data pin the parameter down?",
+    CurvatureSettings,
+    compute,
+    [
+        Preset("ten-tosses", "7 heads in 10 tosses"),
+        Preset("forty-tosses", "Four times the data", {"copies": 4}),
+        Preset("wald-fails", "Wald leaves the possible", {"typed": {"x": [1] * 9 + [0]}}),
+        Preset("lopsided", "A lopsided peak", {"family": "exponential", "typed": {"x": [1, 2, 6]}}),
+        Preset(
+            "observed-differs",
+            "Observed is not expected",
+            {"family": "cauchy", "typed": {"x": [-4.4, -3.1, -2.5, 0.3, 2.2, 3.0, 4.1]}},
+        ),
+        Preset("edge", "A peak on the edge", {"typed": {"x": [1] * 10}}),
+    ],
+    with_data={"family": "normal"},
+)

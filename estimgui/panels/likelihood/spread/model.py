@@ -1,0 +1,160 @@
+"""The log-likelihoods of many samples, and how far their peaks scatter."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimgui.model.common.families import (
+    family_choice,
+    parameter_choice,
+    parameter_index,
+    truth_vector,
+)
+from estimgui.model.fields import Integer, Scale
+from estimgui.model.sample import Sample
+from estimgui.model.settings import Settings
+from estimgui.model.view import Preset, Result, View
+from estimgui.stats.arrays import Floats, Span
+from estimgui.stats.families import FAMILIES, Parameter
+from estimgui.stats.inference.likelihood import profile_point
+from estimgui.stats.progress import report
+from estimgui.stats.sampling.estimators import target_of
+from estimgui.stats.sampling.histogram import bulk
+from estimgui.stats.sampling.populations import FamilyPopulation, draw
+from estimgui.stats.sampling.repeated_sampling import (
+    Score,
+    SimulatedScore,
+    exact_score,
+    simulate,
+    simulated_score,
+)
+from estimgui.text.messages import Notice
+from estimgui.text.numbers import count
+
+
+class SpreadSettings(Settings):
+    family = family_choice("exponential")
+    truth = truth_vector()
+    parameter = parameter_choice()
+    n = Integer(
+        30, "Sample size n", "Observations in each sample.", Scale((4, 500), (3, 2000), log=True)
+    )
+    samples = Integer(
+        500,
+        "Samples",
+        "How many samples give a peak to the histogram.",
+        Scale((50, 5000), (50, 100_000), log=True),
+    )
+    curves = Integer(12, "Curves shown", "How many samples are drawn.", Scale((1, 40)), more=True)
+
+    def reseed_label(self) -> str:
+        return "New samples"
+
+
+@dataclass(frozen=True)
+class SpreadResult(Result):
+    """`grids` and `drops` have a row for each curve; `peaks` are sorted, and finite."""
+
+    parameter: Parameter
+    truth: float
+    span: Span
+    grids: Floats
+    drops: Floats
+    shown_peaks: Floats
+    peaks: Floats
+    simulated: SimulatedScore
+    exact: Score
+    bound_sd: float | None
+
+
+def _curves(
+    settings: SpreadSettings, population: FamilyPopulation, index: int, span: Span, spread: float
+) -> tuple[Floats, Floats, Floats]:
+    family, (floor, ceiling) = population.family, population.family.parameters[index].limits
+    rows = draw(population, settings.seed, range(settings.curves), settings.n)
+    mles = family.mle(rows)
+    defined = np.isfinite(mles).all(axis=1)
+    rows, mles = rows[defined], mles[defined]
+    # Steps crowd towards each peak, which is a grid point, so that a cliff is drawn upright.
+    steps = np.linspace(-1, 1, 33)
+    steps = np.insert(steps * (0.3 + 0.7 * np.abs(steps)), 16, -1e-6)
+    hair = 1e-6 * (span[1] - span[0])
+    grids = np.clip(mles[:, index, None] + 6 * spread * steps, floor + hair, ceiling - hair)
+    grids[:, 17] = mles[:, index]
+    drops = np.empty_like(grids)
+    for row, (x, grid) in enumerate(zip(rows, grids, strict=True)):
+        surface = family.surface(x)
+        heights = surface.height(profile_point(surface, index, grid))
+        drops[row] = np.maximum(heights - heights[17], -1e3)
+        report(row / len(rows))
+    return grids, drops, mles[:, index]
+
+
+def compute(settings: SpreadSettings, sample: Sample) -> SpreadResult:
+    population = FamilyPopulation(FAMILIES[settings.family], settings.truth)
+    index = parameter_index(settings.family, settings.parameter)
+    parameter, target = (
+        population.family.parameters[index],
+        target_of(population, "parameter", index),
+    )
+    estimates = simulate(target, ["mle"], [settings.n], settings.samples, settings.seed)[0, 0]
+    peaks = np.sort(estimates[np.isfinite(estimates)])
+    exact = exact_score(target.estimators["mle"].law(settings.n), target.truth)
+    simulated = simulated_score(peaks, target.truth, exact)
+    bound = target.bound(settings.n)
+    bound_sd = None if bound is None else math.sqrt(bound)
+    low, high = bulk(peaks)
+    spread = max(bound_sd or 0, (high - low) / 7)
+    # The frame suits a sample of about 20, so that larger ones are seen to sharpen inside it.
+    frame = 3.3 * math.sqrt(target.bound(max(20, settings.n // 16)) or 0)
+    span = (
+        max(min(min(low, target.truth) - spread, target.truth - frame), parameter.limits[0]),
+        min(max(max(high, target.truth) + spread, target.truth + frame), parameter.limits[1]),
+    )
+    notices = []
+    if bound is None:
+        text = "There is no Cramér–Rao bound: the possible values depend on the parameter."
+        notices.append(Notice("no_bound", text))
+    if exact.sd == math.inf:
+        text = "With so few observations the MLE's variance is infinite, so its SD never settles."
+        notices.append(Notice("infinite_variance", text))
+    if missing := settings.samples - len(peaks):
+        notices.append(Notice("no_maximum", f"Left out {count(missing, 'sample')} with no MLE."))
+    quantities = {
+        "peak_mean": simulated.score.mean,
+        "peak_sd": simulated.score.sd,
+        "peak_sd_error": simulated.sd_error,
+        "cramer_rao": bound,
+        "bound_sd": bound_sd,
+    }
+    if exact.sd is not None:
+        quantities["exact_sd"] = exact.sd
+    return SpreadResult(
+        parameter,
+        target.truth,
+        span,
+        *_curves(settings, population, index, span, spread),
+        peaks,
+        simulated,
+        exact,
+        bound_sd,
+        quantities=quantities,
+        notices=notices,
+    )
+
+
+VIEW = View(
+    "spread",
+    "Many samples",
+    "Do sharper peaks scatter less from sample to sample?",
+    SpreadSettings,
+    compute,
+    [
+        Preset("peaks", "Thirty waiting times"),
+        Preset("sharper-peaks", "Four times the data", {"n": 120}),
+        Preset("on-the-bound", "A proportion on the bound", {"family": "bernoulli", "n": 100}),
+        Preset("small-samples", "Small samples miss the bound", {"n": 6}),
+        Preset("cliffs", "Cliffs have no bound", {"family": "uniform", "n": 10}),
+    ],
+)

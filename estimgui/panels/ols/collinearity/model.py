@@ -1,0 +1,118 @@
+"""Slopes and predictions over repeated samples, as one predictor becomes a copy of the other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimgui.model.sample import Sample
+from estimgui.model.view import Preset, Result, View
+from estimgui.panels.ols.common.compute.summary import (
+    fit_notices,
+    fit_quantities,
+    overlap_notices,
+    overlap_quantities,
+)
+from estimgui.panels.ols.common.compute.two_predictors import Pair, PairSettings, study_pair
+from estimgui.stats.arrays import Floats
+from estimgui.stats.regression.least_squares import LinearFit, deviations
+from estimgui.stats.regression.slope_sampling import confidence_ellipse
+
+LEVEL = 0.95
+WATCHED_ROWS = 10
+WATCHED_SAMPLES = 20
+
+
+@dataclass(frozen=True)
+class CollinearityResult(Result):
+    pair: Pair
+    correlation: float | None
+    slope_sum: float | None
+    slope_sum_se: float | None
+    ellipse: Floats | None
+    cloud: Floats | None  # a row of slopes for each repeated sample
+    prediction_errors: Floats | None  # samples by rows
+    equal_fits: tuple[Floats, Floats] | None  # a point and a direction, for dependent columns
+
+
+def compute(settings: PairSettings, sample: Sample) -> CollinearityResult:
+    pair = study_pair(settings, sample)
+    fit, sampling = pair.fit, pair.sampling
+    ellipse = cloud = errors = equal_fits = None
+    if fit.coefficients is not None and fit.covariance_root is not None and fit.residual_sd:
+        root = fit.residual_sd * fit.covariance_root[1:]
+        ellipse = confidence_ellipse(fit.coefficients[1:], root, fit.degrees_of_freedom, LEVEL)
+    if fit.rank == 2:
+        shortest = pair.problem.ridge(np.zeros(1))[0]
+        equal_fits = shortest, np.linalg.svd(pair.problem.root)[2][-1]
+
+    total, total_se = _slope_sum(fit, sample)
+    correlation = _correlation(sample["x1"], sample["x2"])
+    quantities = fit_quantities(fit) | overlap_quantities(fit)
+    quantities |= {
+        "correlation": correlation,
+        "slope_sum": total,
+        "slope_sum_se": total_se,
+    }
+    if sampling:
+        draws = settings.noise_draws()
+        slopes = sampling.estimates(0, draws[:, :2])
+        cloud = None if fit.obstacle else slopes
+        rows = fit.predictors[:WATCHED_ROWS] - pair.problem.x_means
+        level = sampling.noise_sd * draws[:WATCHED_SAMPLES, 2:] / np.sqrt(len(sample))
+        errors = level + (slopes[:WATCHED_SAMPLES] - sampling.truth) @ rows.T
+        root_of_slopes = None if fit.covariance_root is None else fit.covariance_root[1:]
+        quantities |= {
+            "slope_sd_exact": None
+            if root_of_slopes is None
+            else sampling.noise_sd * np.linalg.norm(root_of_slopes, axis=1),
+            "prediction_sd": sampling.noise_sd * np.sqrt(fit.rank / len(sample)),
+        }
+    return CollinearityResult(
+        pair,
+        correlation,
+        total,
+        total_se,
+        ellipse,
+        cloud,
+        errors,
+        equal_fits,
+        quantities=quantities,
+        notices=fit_notices(fit, sample.name("y")) + overlap_notices(fit) + pair.notices,
+    )
+
+
+def _correlation(first: Floats, second: Floats) -> float | None:
+    first, second = deviations(first), deviations(second)
+    sizes = float(np.linalg.norm(first) * np.linalg.norm(second))
+    return float(np.clip(first @ second / sizes, -1, 1)) if sizes else None
+
+
+def _slope_sum(fit: LinearFit, sample: Sample) -> tuple[float | None, float | None]:
+    """Exact copies have no slopes of their own, but they still have a sum."""
+    is_copy = fit.rank == 2 and np.allclose(
+        deviations(sample["x1"] - sample["x2"]), 0, atol=1e-12 * np.ptp(sample["x1"])
+    )
+    if fit.obstacle and not is_copy:
+        return None, None
+    adding = fit.design.to_user_units()[1:].sum(axis=0)
+    spread = float(np.linalg.norm(adding @ fit.working_root))
+    error = None if fit.residual_sd is None else fit.residual_sd * spread
+    return float(adding @ fit.working_coefficients), error
+
+
+PRESETS = [
+    Preset("similar", "Two similar predictors"),
+    Preset("independent", "Independent predictors", {"gap": 1}),
+    Preset("near-copies", "A copy to within 10⁻⁶", {"gap": 1e-6}),
+    Preset("exact-copies", "An exact copy", {"gap": 0}),
+    Preset("more-data", "Similar, with 5,000 rows", {"n": 5_000}),
+    Preset("gnp-and-year", "Real data: GNP and year", {"source": "example", "population": True}),
+]
+VIEW = View(
+    "collinearity",
+    "Collinearity",
+    "What if two predictors say almost the same thing?",
+    PairSettings,
+    compute,
+    PRESETS,
+)

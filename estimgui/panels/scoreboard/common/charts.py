@@ -1,0 +1,42 @@
+"""Marks that set each prediction beside what happened."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from estimgui.model.sample import Sample
+from estimgui.model.settings import Changes
+from estimgui.scene.marks import Mark, Points, Segments
+from estimgui.stats.arrays import Floats
+
+Rounding = Mapping[str, Callable[[float], float]]
+"""For `actual` and `predicted`: from the height of a drag to the cell's new value."""
+
+
+def miss_marks(
+    sample: Sample, predicted: Floats, labels: tuple[str, str], rounding: Rounding | None
+) -> list[Mark]:
+    """Without `rounding`, nothing can be dragged."""
+
+    def mover(key: str) -> Callable[[int, float, float], Changes] | None:
+        if rounding is None:
+            return None
+        return lambda index, _, height: sample.moved(index, **{key: rounding[key](height)})
+
+    actual, places = sample["actual"], np.arange(len(sample))
+    remove = sample.removed if rounding and len(sample) > 1 else None
+    said, happened = labels
+    return [
+        Segments(places, actual, places, predicted, role="error"),
+        # First, so that it is the one grabbed where the two coincide.
+        Points(
+            places,
+            predicted,
+            role="guess",
+            label=said,
+            size=13,
+            move=mover("predicted"),
+            remove=remove,
+        ),
+        Points(places, actual, label=happened, shape="square", move=mover("actual"), remove=remove),
+    ]

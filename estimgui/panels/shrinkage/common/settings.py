@@ -1,0 +1,98 @@
+"""The settings that both views share: the data, the prior and its two linked strengths."""
+
+import math
+
+from estimgui.model.common.rows import is_simulated, on_example
+from estimgui.model.fields import AutoNumber, Choice, Integer, Number, Scale, Toggle
+from estimgui.model.sources import ORIGIN, ColumnChoice, DataSettings
+from estimgui.stats.arrays import Floats
+from estimgui.stats.regression.coefficient_priors import SLOPE_PRIORS, SlopePrior
+from estimgui.stats.sampling.draws import normal_samples, normals
+from estimgui.tables.table import Table
+from estimgui.text.messages import InputError
+
+NOISE_SD = 2.0
+SMALLEST, LARGEST = 1e-60, 1e60
+
+
+class ShrinkageSettings(DataSettings):
+    """Of `scale` and `penalty`, the one set last holds and the other follows from it."""
+
+    y = ColumnChoice(
+        lambda s: "employed" if on_example(s, "longley") else "",
+        "Response y",
+        "The column to predict.",
+        last=True,
+    )
+    prior = Choice(
+        "normal",
+        "Prior on the slopes",
+        "What you believe about each slope before the data.",
+        {key: prior.label for key, prior in SLOPE_PRIORS.items()},
+    )
+    scale = AutoNumber(
+        None,
+        lambda s: s.slope_prior.scale_label,
+        "How far from zero you expect a slope to be. It sets λ.",
+        Scale((0.02, 20), (SMALLEST, LARGEST), log=True),
+        when=lambda s: s.slope_prior.shrinks,
+        follows=("penalty", "y", "standardize", *ORIGIN),
+    )
+    penalty = AutoNumber(
+        None,
+        "Penalty λ",
+        "The price of large slopes, in units of squared error. It sets the prior's scale.",
+        Scale((0.01, 10_000), (SMALLEST**2, LARGEST**2), log=True),
+        when=lambda s: s.slope_prior.shrinks,
+        follows=("scale", "y", "standardize", *ORIGIN),
+    )
+    sigma = AutoNumber(
+        lambda s: NOISE_SD if is_simulated(s) else None,
+        "Noise SD σ",
+        "The spread of y about its true value, taken as known.",
+        Scale((0.2, 10), (SMALLEST, LARGEST), log=True),
+        more=lambda s: not is_simulated(s),
+        follows=("y", *ORIGIN),
+    )
+    n = Integer(
+        20,
+        "Sample size n",
+        "How many rows to simulate.",
+        Scale((5, 500), (2, 20_000), log=True),
+        when=is_simulated,
+    )
+    correlation = Number(
+        0.5,
+        "Predictor correlation",
+        "How much the predictors move together.",
+        Scale((0, 0.99), (0, 1)),
+        when=is_simulated,
+    )
+    standardize = Toggle(
+        lambda s: not is_simulated(s),
+        "Standardise predictors",
+        "Put the prior on the change in y per SD of each predictor, so that units do not matter.",
+        more=True,
+        follows=ORIGIN,
+    )
+
+    @property
+    def slope_prior(self) -> SlopePrior:
+        return SLOPE_PRIORS[self.prior]
+
+    def validate(self) -> None:
+        if self.scale is not None and self.penalty is not None:
+            raise InputError(
+                f"The scale {self.scale:g} already fixes the penalty; set only one of the two."
+            )
+
+    def true_slopes(self) -> Floats:
+        raise NotImplementedError
+
+    def simulate(self) -> Table:
+        slopes = self.true_slopes()
+        common = math.sqrt(self.correlation) * normals(self.seed, self.n, "common")
+        own = normal_samples(self.seed, range(len(slopes)), self.n, "own")
+        x = common + math.sqrt(1 - self.correlation) * own
+        y = slopes @ x + (self.sigma or NOISE_SD) * normals(self.seed, self.n, "noise")
+        return Table.from_columns({f"x{j + 1}": row for j, row in enumerate(x)} | {"y": y})

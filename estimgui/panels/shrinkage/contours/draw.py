@@ -1,0 +1,182 @@
+"""The plane of the two slopes, beside their paths."""
+
+import numpy as np
+
+from estimgui.model.sample import Sample
+from estimgui.model.settings import Changes
+from estimgui.panels.shrinkage.common import charts
+from estimgui.panels.shrinkage.common.compute import Fit
+from estimgui.panels.shrinkage.contours.model import ContourResult, ContourSettings
+from estimgui.scene.common.answers import as_answer
+from estimgui.scene.marks import Area, Axis, Chart, Curve, Handle, Mark, Points, Role, Rule, Weight
+from estimgui.scene.ranges import round_step
+from estimgui.scene.scene import Action, Headline, Scene, row
+from estimgui.stats.arrays import Floats
+from estimgui.stats.regression.coefficient_priors import Bowl
+from estimgui.text.numbers import percent, show
+
+# A normal density has these contours 1 and 2 SDs from its peak.
+_DROPS = np.array([1.0, 4.0])
+
+
+def draw(settings: ContourSettings, sample: Sample, result: ContourResult) -> Scene:
+    fit, shrinks = result.fit, settings.slope_prior.shrinks
+    units = charts.per_sd(settings)
+    headlines = [
+        Headline("MAP", _pair(fit.slopes), settings.slope_prior.method.lower() + units, "estimate"),
+        Headline("OLS", _pair(fit.ols), "no prior" + units, "data"),
+        charts.penalty_headline(settings, fit),
+        *charts.distance_headlines(fit),
+    ]
+    plane = _plane(settings, result)
+    switch = "Show all contours" if settings.touching else "Show where contours touch"
+    return Scene(
+        row(plane, charts.paths_chart(settings, fit), weights=[2.1, 1]) if shrinks else plane,
+        headlines,
+        _sentence(settings, result),
+        actions=[Action(switch, lambda s: {"touching": not s.touching}, shrinks)],
+        sliders=charts.hints(settings, fit),
+    )
+
+
+def _pair(slopes: Floats | None) -> str:
+    return show(None) if slopes is None else " and ".join(map(show, slopes))
+
+
+def _rings(bowl: Bowl, rises: Floats, role: Role, label: str) -> list[Mark]:
+    """The outer of two is thin."""
+    weights: tuple[Weight, ...] = ("normal", "thin")
+    return [
+        Curve(*ring.T, role=role, label=label, weight=weight, line="solid", fit=False)
+        for ring, weight in zip(bowl.contours(rises), weights, strict=False)
+    ]
+
+
+def _contours(settings: ContourSettings, result: ContourResult) -> list[Mark]:
+    fit, marks = result.fit, []
+    rises = _DROPS * fit.sigma**2
+    bowls: list[tuple[Bowl | None, Role, str]] = [
+        (result.prior, "prior", "Prior"),
+        (result.likelihood, "data", "Likelihood"),
+    ]
+    is_touching = settings.touching and settings.slope_prior.shrinks
+    for bowl, role, label in bowls:
+        if bowl and not is_touching:
+            marks += _rings(bowl, rises, role, label)
+        elif bowl and fit.slopes is not None and (rise := bowl.rise_to(fit.slopes)):
+            marks += as_answer(_rings(bowl, np.array([rise]), role, label))
+    if result.posterior and not is_touching:
+        rings = result.posterior.contours(rises)
+        marks += [Area(*ring.T, label="Posterior", fit=False, answer=True) for ring in rings]
+    return marks
+
+
+def _plane(settings: ContourSettings, result: ContourResult) -> Chart:
+    fit = result.fit
+    marks: list[Mark] = [
+        Rule(x=0, role="muted", weight="thin"),
+        Rule(y=0, role="muted", weight="thin"),
+        *_contours(settings, result),
+    ]
+    if settings.slope_prior.shrinks:
+        marks.append(Curve(*fit.path.T, line="dot", answer=True))
+    if fit.ols is not None:
+        marks.append(Points(*fit.ols, label="OLS", shape="square", size=10))
+    if fit.truth is not None:
+
+        def move_truth(x: float, y: float) -> Changes:
+            return {"truth": (np.array([x, y]) / fit.problem.units).tolist()}
+
+        across, up = fit.truth.tolist()
+        marks.append(Handle("Truth", across, up, move_truth, role="truth", label="Truth"))
+    if settings.slope_prior.selects and not settings.touching and result.posterior_mean is not None:
+        marks.append(
+            Points(
+                *result.posterior_mean,
+                role="estimate",
+                label="Mean",
+                shape="cross",
+                size=9,
+                answer=True,
+            )
+        )
+    if fit.slopes is not None and settings.slope_prior.shrinks:
+        across, up = fit.slopes.tolist()
+        marks.append(
+            Handle(
+                "MAP",
+                across,
+                up,
+                lambda x, y: _nearest(fit, x, y),
+                role="estimate",
+                label="MAP",
+                answer=True,
+            )
+        )
+    axes = (
+        Axis(f"Slope of {name}{charts.per_sd(settings)}", include=ends)
+        for name, ends in zip(fit.names, _frame(result).T.tolist(), strict=True)
+    )
+    return Chart(
+        "contours",
+        "The two slopes",
+        next(axes),
+        next(axes),
+        marks,
+        equal=True,
+        hint="Drag the MAP along its path" if settings.slope_prior.shrinks else "",
+    )
+
+
+def _frame(result: ContourResult) -> Floats:
+    """A square round zero, the path and the likelihood. The prior may run off its edge."""
+    fit = result.fit
+    points = np.vstack([np.zeros(2), result.likelihood.bottom, fit.path])
+    size = float(np.abs(points).max()) or 1.0
+    if fit.ols is not None:
+        points = np.vstack([points, result.likelihood.contours(_DROPS[-1:] * fit.sigma**2)[0]])
+    low = np.minimum(points.min(axis=0) - 0.05 * size, -0.4 * size)
+    high = np.maximum(points.max(axis=0) + 0.05 * size, 0.4 * size)
+    step = round_step((high - low).max() / 10)
+    low, high = np.floor(low / step), np.ceil(high / step)
+    spare = (high - low).max() - (high - low)
+    return np.array([(low - spare // 2) * step, (high + spare - spare // 2) * step])
+
+
+def _nearest(fit: Fit, x: float, y: float) -> Changes:
+    """The penalty whose MAP is closest to the pointer."""
+    starts, steps = fit.path[:-1], np.diff(fit.path, axis=0)
+    offsets, squares = np.array([x, y]) - starts, np.sum(steps**2, axis=1)
+    shares = np.clip(np.sum(offsets * steps, axis=1) / np.where(squares > 0, squares, 1), 0, 1)
+    best = int(np.argmin(np.sum((offsets - shares[:, None] * steps) ** 2, axis=1)))
+    penalty = np.interp(shares[best], [0, 1], fit.penalties[best : best + 2])
+    return {"penalty": float(f"{penalty:.3g}")}
+
+
+def _sentence(settings: ContourSettings, result: ContourResult) -> str:
+    fit, prior, mean = result.fit, settings.slope_prior, result.posterior_mean
+    if fit.slopes is None:
+        return "The data cannot tell the slopes apart, and a flat prior does not help."
+    if not prior.shrinks:
+        return "With a flat prior the posterior has the likelihood's shape, so the MAP is OLS."
+    if prior.selects and fit.kept < 2:
+        dropped = (
+            f"the slope of {fit.names[int(fit.slopes[0] != 0)]}" if fit.kept else "both slopes"
+        )
+        if settings.touching and fit.kept:
+            return (
+                "The MAP is where the two contours just touch. The diamond's corners stick out, so "
+                f"they often touch at one: here that sets {dropped} to exactly 0."
+            )
+        found = f"The prior's corner has caught the MAP: it sets {dropped} to exactly 0."
+        return found + ("" if mean is None else f" The posterior means are {_pair(mean)}.")
+    if fit.ols is None or not fit.ols.any():
+        return "The data alone give no direction to prefer, so the prior settles the matter."
+    order = 1 if prior.selects else 2
+    left = np.linalg.norm(fit.slopes, order) / np.linalg.norm(fit.ols, order)
+    outlook = (
+        "Raise λ until the MAP lands on an axis."
+        if prior.selects
+        else "A narrower prior is a larger λ: the MAP slides towards zero, but never arrives."
+    )
+    return f"Taken together, the slopes are {percent(float(left))} of their OLS size. {outlook}"

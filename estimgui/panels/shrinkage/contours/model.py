@@ -1,0 +1,94 @@
+"""Two slopes: the likelihood, the prior and the posterior as contours on one plane."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimgui.model.common.rows import is_simulated
+from estimgui.model.fields import Scale, Toggle, Vector
+from estimgui.model.sample import Sample
+from estimgui.model.sources import ColumnChoice, DataSettings
+from estimgui.model.view import Preset, Result, View
+from estimgui.panels.shrinkage.common.compute import Fit, fit_of
+from estimgui.panels.shrinkage.common.settings import ShrinkageSettings
+from estimgui.stats.arrays import Floats
+from estimgui.stats.regression.coefficient_priors import Bowl
+
+
+class _TwoPredictors(DataSettings):
+    x1 = ColumnChoice("", "First predictor", "Its slope runs across.")
+    x2 = ColumnChoice("", "Second predictor", "Its slope runs up.")
+
+
+class ContourSettings(ShrinkageSettings, _TwoPredictors):
+    truth = Vector(
+        (2, 1),
+        "True slopes",
+        "The slopes that generate the data.",
+        [Scale((-4, 4), (-1e6, 1e6), label=name) for name in ("β₁", "β₂")],
+        when=is_simulated,
+        more=True,
+    )
+    touching = Toggle(
+        False,
+        "Contours that touch",
+        "Show only the likelihood's and the prior's contours through the MAP.",
+        when=lambda s: s.slope_prior.shrinks,
+        control=False,
+    )
+
+    def true_slopes(self) -> Floats:
+        return np.array(self.truth)
+
+
+@dataclass(frozen=True)
+class ContourResult(Result):
+    """Each bowl is −2σ² times a log density."""
+
+    fit: Fit
+    likelihood: Bowl
+    prior: Bowl | None
+    posterior: Bowl | None
+    posterior_mean: Floats | None
+
+
+def compute(settings: ContourSettings, sample: Sample) -> ContourResult:
+    fit, prior = fit_of(settings, sample, "x1", "x2"), settings.slope_prior
+    root = fit.problem.root
+    curvature, pull = root.T @ root, root.T @ fit.problem.target
+    best = fit.problem.ridge(np.zeros(1))[0] if fit.ols is None else fit.ols
+    belief = posterior = mean = None
+    if prior.shrinks:
+        belief = prior.bowl(np.zeros((2, 2)), np.zeros(2), fit.penalty, np.zeros(2))
+    if fit.slopes is not None:
+        posterior = prior.bowl(curvature, pull, fit.penalty, fit.slopes)
+        mean = posterior.mean(fit.sigma**2) if posterior.curvature.diagonal().all() else None
+    return ContourResult(
+        fit,
+        Bowl(curvature, pull, 0.0, best),
+        belief,
+        posterior,
+        mean,
+        quantities=fit.quantities() | {"posterior_mean": fit.in_own_units(mean)},
+        notices=fit.notices,
+    )
+
+
+_LASSO = {"prior": "laplace", "scale": 0.16}
+PRESETS = [
+    Preset("ridge", "A normal prior: ridge"),
+    Preset("lasso", "A Laplace prior: lasso", _LASSO),
+    Preset("corner", "Why the lasso hits an axis", {**_LASSO, "touching": True}),
+    Preset("flat", "A flat prior: least squares", {"prior": "flat"}),
+    Preset("collinear", "Near-copies of a predictor", {"correlation": 0.98, "scale": 1}),
+    Preset("plenty", "Plenty of data", {"n": 400}),
+    Preset("penguins", "Real data: penguins", {"source": "example", "scale": 40}),
+]
+VIEW = View(
+    "contours",
+    "Two slopes",
+    "Where does a prior pull the least-squares fit?",
+    ContourSettings,
+    compute,
+    PRESETS,
+)

@@ -1,0 +1,91 @@
+"""Everything that one view shows for one state, worked out off the UI thread. No Qt."""
+
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib import import_module, resources
+from typing import Any, cast
+
+from estimgui.model.evaluate import Report, prepare, report_of
+from estimgui.model.sample import Sample
+from estimgui.model.settings import Settings
+from estimgui.model.sources import DataSettings
+from estimgui.model.view import PartlyDefinedError, Result, View
+from estimgui.scene.scene import Draw, Scene
+from estimgui.tables.table import Table
+from estimgui.text.messages import InputError, Notice
+
+
+@dataclass(frozen=True)
+class Request:
+    view: View[Any]
+    settings: Settings
+    table: Table | None
+
+    def is_same(self, other: "Request | None") -> bool:
+        return (
+            other is not None
+            and other.view is self.view
+            and other.table is self.table
+            and other.settings == self.settings
+        )
+
+
+@dataclass(frozen=True)
+class ViewOutput:
+    request: Request
+    filled: Settings
+    source: Table | None = None
+    """The table that the column choosers offer."""
+    sample: Sample = field(default_factory=Sample)
+    result: Result | None = None
+    scene: Scene | None = None
+    problem: str = ""
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        """Those that the scene does not already say."""
+        every = (*(self.result.notices if self.result else ()), *self.sample.notices)
+        return tuple(each for each in every if not (self.scene and each.id in self.scene.explains))
+
+    def report(self) -> Report:
+        if self.result is None or self.problem:
+            raise InputError(self.problem)
+        return report_of(self.request.view, self.filled, self.sample, self.result)
+
+
+@cache
+def _draw_in(package: str) -> Draw:
+    return cast(Draw, import_module(f"{package}.draw").draw)
+
+
+def draw_of(view: View[Any]) -> Draw:
+    """Loaded on first use, so that a command that only computes never imports it."""
+    return _draw_in(view.package)
+
+
+def guide_of(view: View[Any]) -> str:
+    return resources.files(view.package).joinpath("guide.md").read_text(encoding="utf-8")
+
+
+def compute_output(request: Request) -> ViewOutput:
+    settings = request.settings
+    output = ViewOutput(request, settings)
+    try:
+        if isinstance(settings, DataSettings) and settings.source != "simulated":
+            output = replace(output, source=settings.table(request.table))
+        filled, sample = prepare(settings, request.table)
+        output = replace(output, filled=filled, sample=sample)
+        result = request.view.compute(filled, sample)
+    except PartlyDefinedError as error:
+        output, result = replace(output, problem=str(error)), error.result
+    except InputError as error:
+        return replace(output, problem=str(error))
+    return replace(output, result=result, scene=draw_of(request.view)(filled, sample, result))
+
+
+def preview(request: Request, result: Result) -> ViewOutput:
+    """The output for a partial result of work that is still going on."""
+    filled, sample = prepare(request.settings, request.table)
+    return ViewOutput(
+        request, filled, sample.table, sample, result, draw_of(request.view)(filled, sample, result)
+    )

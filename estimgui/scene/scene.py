@@ -1,0 +1,152 @@
+"""What a view shows, as plain data: charts and tables, headline numbers, a sentence. No Qt."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any
+
+from estimgui.model.evaluate import quantity_named
+from estimgui.model.sample import Sample
+from estimgui.model.settings import Changes
+from estimgui.model.view import Result
+from estimgui.scene.finding import Finding
+from estimgui.scene.marks import Chart, Role
+from estimgui.text.numbers import show
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A table of text. Give at most about 200 rows, and say so in the title if there are more."""
+
+    id: str
+    """Unique among its scene's charts and tables, and public: lessons name it."""
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    _: KW_ONLY
+    footer: Sequence[str] | None = None
+    """A last row in bold, for totals."""
+    highlight: int | None = None
+    """A row to tint and keep in sight."""
+    editable: Sequence[int] = ()
+    edit: Callable[[int, int, str], Changes] | None = None
+    """From row, column and typed text to the changes; it may raise InputError."""
+    remove: Callable[[int], Changes] | None = None
+    answers: Sequence[int] = ()
+    """Columns that "Hide the answer" blanks."""
+
+
+@dataclass(frozen=True)
+class Split:
+    across: bool
+    items: Sequence["PaneLayout"]
+    weights: Sequence[float]
+
+
+PaneLayout = Chart | Grid | Split
+
+
+def row(*items: PaneLayout, weights: Sequence[float] | None = None) -> Split:
+    return Split(True, items, weights or [1] * len(items))
+
+
+def stack(*items: PaneLayout, weights: Sequence[float] | None = None) -> Split:
+    return Split(False, items, weights or [1] * len(items))
+
+
+def panes(layout: PaneLayout) -> Iterator[Chart | Grid]:
+    if isinstance(layout, Split):
+        for item in layout.items:
+            yield from panes(item)
+    else:
+        yield layout
+
+
+@dataclass(frozen=True)
+class Headline:
+    """Five share about 720 pixels: about 20 characters of label or note, and 13 of value."""
+
+    label: str
+    value: str
+    note: str = ""
+    """Small print beneath, such as "exact 0.160"."""
+    role: Role | None = None
+    """Shows the colour of the mark that it belongs to."""
+    id: str = ""
+    """The name of the quantity that it shows."""
+
+
+def headline(
+    result: Result,
+    quantity: str,
+    label: str,
+    *,
+    write: Callable[[Any], str] = show,
+    note: str = "",
+    role: Role | None = None,
+) -> Headline:
+    """The value is looked up by name, such as `mle` or `mle[0]`, so it is what `run` prints.
+
+    `write` only formats it: as a percentage, as an interval, or with more digits.
+    """
+    return Headline(label, write(quantity_named(result.quantities, quantity)), note, role, quantity)
+
+
+@dataclass(frozen=True)
+class Action:
+    """A button under the charts: from the current settings to the changes."""
+
+    label: str
+    apply: Callable[[Any], Changes]
+    enabled: bool = True
+
+
+@dataclass(frozen=True)
+class Play:
+    """A Play/Pause button that counts the whole-number setting `key` up to `last`."""
+
+    key: str
+    first: int
+    last: int
+    per_second: float = 4
+    label: str = "Play"
+
+
+@dataclass(frozen=True)
+class SliderHint:
+    """What only the result knows about a slider."""
+
+    span: tuple[float, float] | None = None
+    value: float | None = None
+    """What an AutoNumber or AutoVector that is None came to."""
+    landmark: tuple[float, str] | None = None
+    """A tick on the slider, and a word or two for it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    layout: PaneLayout
+    headlines: Sequence[Headline]
+    findings: Sequence[Finding] | str
+    """What the picture shows: one to three sentences, about 200 characters together."""
+    _: KW_ONLY
+    actions: Sequence[Action | Play] = ()
+    sliders: Mapping[str, Sequence[SliderHint]] = field(default_factory=dict)
+    """By setting: one hint, or one for each component of a Vector."""
+    explains: Collection[str] = ()
+    """Ids of notices that the sentence or a headline already says, so the window omits them."""
+
+    @property
+    def sentence(self) -> str:
+        if isinstance(self.findings, str):
+            return self.findings
+        return " ".join(finding.sentence for finding in self.findings)
+
+
+Draw = Callable[[Any, Sample, Any], Scene]
+"""From a view's settings, sample and result to its scene."""
+
+
+def map_panes(layout: PaneLayout, change: Callable[[Chart | Grid], Chart | Grid]) -> PaneLayout:
+    if isinstance(layout, Split):
+        return replace(layout, items=[map_panes(item, change) for item in layout.items])
+    return change(layout)

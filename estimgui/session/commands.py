@@ -1,0 +1,78 @@
+"""The command, or the Python, that reproduces the numbers on screen."""
+
+import json
+import shlex
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from estimgui.model.evaluate import prepare
+from estimgui.model.settings import Settings
+from estimgui.model.sources import ColumnChoice, ColumnsChoice, Named
+from estimgui.session.state import Session
+from estimgui.text.messages import InputError
+
+INLINE_ROWS = 200
+
+
+def needs_data_file(session: Session) -> bool:
+    """Whether the user's table is too long to spell out."""
+    is_own = session.settings.values().get("source") == "table"
+    return is_own and session.table is not None and session.table.rows > INLINE_ROWS
+
+
+def _in_force(settings: Settings) -> dict[str, object]:
+    return {key: settings.values()[key] for key in settings.applying}
+
+
+def _arguments(session: Session, data: Path | None) -> dict[str, object]:
+    filled, sample = prepare(session.settings, session.table)
+    given = filled.plain()
+    applying = filled.applying
+    pinned = [key for key, each in applying.items() if isinstance(each, Named) and given[key]]
+    if given.get("source") == "simulated":
+        given, pinned = session.settings.plain(), []
+    if given.get("source") == "table" and "source" in applying and data is None:
+        columns = [
+            each for each in applying.values() if isinstance(each, ColumnChoice | ColumnsChoice)
+        ]
+        used = {name for each in columns for name in sample.names(each.key)} | {
+            filled.values()["filter_by"]
+        }
+        given |= {
+            "source": "typed",
+            "typed": {c.name: c.cells() for c in sample.table.columns if c.name in used},
+        }
+    if "source" in applying and (given["source"] != "simulated" or data):
+        pinned += ["source", *(key for key in session.view.with_data if data)]
+    # Leave out whatever the defaults would give anyway.
+    wanted, kept = _in_force(session.view.settings(given)), given
+    for key in [key for key in given if key not in pinned]:
+        fewer = {name: value for name, value in kept.items() if name != key}
+        with suppress(InputError):
+            if _in_force(session.view.settings(fewer)) == wanted:
+                kept = fewer
+    return {"view": session.view.id, **kept}
+
+
+def command(session: Session, data: Path | None = None) -> str:
+    words = ["estimgui", "run", session.panel, *(["--data", str(data)] if data else [])]
+    for key, value in _arguments(session, data).items():
+        is_bare = isinstance(value, str) and not value.startswith(("[", "{")) and value != "null"
+        text = json.dumps([value] if isinstance(value, str) else value, separators=(",", ":"))
+        words += ["--set", f"{key}={value if is_bare else text}"]
+    if sys.platform == "win32":
+        # A space makes list2cmdline quote a word, and so shields & and > in a column's name.
+        quoted = (subprocess.list2cmdline([f"{word} "]) for word in words[3:])
+        return " ".join([*words[:3], *(each[:-2] + '"' for each in quoted)])
+    return shlex.join(words)
+
+
+def python(session: Session, data: Path | None = None) -> str:
+    arguments = {**({"data": str(data)} if data else {}), **_arguments(session, data)}
+    lines = "".join(f"    {key}={value!r},\n" for key, value in arguments.items())
+    return (
+        f"import estimgui\n\nresult = estimgui.run(\n    {session.panel!r},\n{lines})\n"
+        "print(result.quantities)\n"
+    )

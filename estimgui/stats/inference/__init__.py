@@ -1,0 +1,1 @@
+"""Likelihood fits and confidence intervals."""

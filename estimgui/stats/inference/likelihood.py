@@ -1,0 +1,151 @@
+"""One sample's likelihood under one family: its peak, curvature, profiles and intervals."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import chdtri, ndtri
+
+from estimgui.stats.arrays import Floats, Span
+from estimgui.stats.families import Family
+from estimgui.stats.families.base import LogLikelihoodSurface
+from estimgui.stats.optimization.roots import find_roots
+
+_RUNGS = np.concatenate([[0.0, 1e-6], np.geomspace(0.5, 40, 16)])
+_FAR_RUNGS = np.concatenate([_RUNGS, np.geomspace(100, 1e12, 11)])
+
+
+def inverse(information: Floats) -> Floats:
+    """The covariance that an information matrix implies, whatever the parameters' units."""
+    sizes = np.sqrt(information.diagonal())
+    units = np.outer(sizes, sizes)
+    return np.asarray(np.linalg.inv(information / units) / units)
+
+
+def profile_point(
+    surface: LogLikelihoodSurface, index: int, values: ArrayLike
+) -> tuple[Floats, ...]:
+    """Whole parameter lists: `values` for parameter `index`, and the other at its best."""
+    held = np.atleast_1d(np.asarray(values, float))
+    if surface.partner is None:
+        return (held,)
+    other = surface.partner(index, held)
+    return (other, held) if index else (held, other)
+
+
+class LikelihoodFit:
+    """The likelihood of `copies` repeats of `x`, whose maximum is at `mle`."""
+
+    def __init__(self, family: Family, x: Floats, mle: Floats, copies: int = 1) -> None:
+        self.family, self.x, self.copies = family, x, copies
+        self.n = len(x) * copies
+        self.mle: tuple[float, ...] = tuple(mle.tolist())
+        self.surface = family.surface(x)
+        self.top = float(self.height(*self.mle))
+        self._ladders: dict[int, tuple[Floats, Floats]] = {}
+        self._reaches: dict[tuple[int, float], Span] = {}
+        self._intervals: dict[tuple[int, float], Span] = {}
+
+    def height(self, *theta: float | Floats) -> Floats:
+        return self.copies * self.surface.height(theta)
+
+    def profile(self, index: int, values: ArrayLike) -> Floats:
+        return self.height(*profile_point(self.surface, index, values))
+
+    @cached_property
+    def moments(self) -> tuple[float, ...] | None:
+        estimates = self.family.moments(self.x[None])
+        return None if estimates is None else tuple(estimates[0].tolist())
+
+    @cached_property
+    def flat_top(self) -> Span | None:
+        return self.family.flat_top(self.x)
+
+    @cached_property
+    def observed(self) -> Floats | None:
+        """Minus the Hessian at the peak; None at an edge, a cliff or a corner."""
+        information = self.family.observed_information(self.x, self.mle)
+        return None if information is None else self.copies * information
+
+    @cached_property
+    def expected(self) -> Floats | None:
+        """Iₙ = n·I₁, at the MLE."""
+        information = self.family.information(self.mle)
+        return None if information is None else self.n * information
+
+    @cached_property
+    def covariance(self) -> Floats | None:
+        """None without curvature, or on a ridge that is flat to rounding."""
+        if self.observed is None or (self.observed.diagonal() <= 0).any():
+            return None
+        tilt = self.observed[0, -1] ** 2 / self.observed[0, 0] / self.observed[-1, -1]
+        return None if len(self.mle) > 1 and tilt > 1 - 1e-12 else inverse(self.observed)
+
+    def standard_error(self, index: int) -> float | None:
+        return None if self.covariance is None else math.sqrt(self.covariance[index, index])
+
+    def wald_interval(self, index: int, level: float) -> Span | None:
+        error = self.standard_error(index)
+        if error is None:
+            return None
+        reach = error * float(ndtri((1 + level) / 2))
+        return self.mle[index] - reach, self.mle[index] + reach
+
+    def cutoff(self, level: float) -> float:
+        """How far the log-likelihood falls at the ends of a likelihood interval."""
+        return float(chdtri(self.family.drop_freedom, 1 - level)) / 2
+
+    def likelihood_interval(self, index: int, level: float) -> Span:
+        if (index, level) not in self._intervals:
+            wanted = math.sqrt(self.cutoff(level))
+            values, depths = self._ladder(index)
+            outer = np.minimum((depths < wanted).sum(axis=1), values.shape[1] - 1)
+            start, end = values[[0, 1], outer - 1], values[[0, 1], outer]
+            end = np.where(np.isinf(depths[:, 1]), start, end)  # a cliff at the peak itself
+            low, high = find_roots(lambda at: self._depth(index, at) - wanted, start, end, 1e-7)
+            self._intervals[index, level] = float(low), float(high)
+        return self._intervals[index, level]
+
+    def reach(self, index: int, drop: float) -> Span:
+        """Roughly where the profile has fallen by `drop` on each side, for placing grids."""
+        if (index, drop) not in self._reaches:
+            ends = []
+            for values, depths in zip(*self._ladder(index), strict=True):
+                finite = int(depths.searchsorted(math.inf))
+                beyond = values[min(finite, len(values) - 1)]
+                end = np.interp(math.sqrt(drop), depths[:finite], values[:finite], right=beyond)
+                ends.append(float(end))
+            self._reaches[index, drop] = ends[0], ends[1]
+        return self._reaches[index, drop]
+
+    def _depth(self, index: int, values: Floats) -> Floats:
+        """The root of the drop from the peak, which is nearly a straight line on each side."""
+        return np.sqrt(np.maximum(self.top - self.profile(index, values), 0))
+
+    def _ladder(self, index: int) -> tuple[Floats, Floats]:
+        """Values stepping out from the peak, a row for each side, and their depths."""
+        if index not in self._ladders:
+            peak, parameter = self.mle[index], self.family.parameters[index]
+            if self.expected is None:
+                step = (peak or 1) / self.n
+            else:
+                step = math.sqrt(inverse(self.expected)[index, index])
+            # Only a small or irregular sample can have tails that reach far.
+            rungs = _FAR_RUNGS if len(self.x) < 1000 or self.expected is None else _RUNGS
+            offsets = np.outer([-step, step], rungs)
+            if parameter.is_scale and peak > 0:
+                values = peak * np.exp(np.clip(offsets / peak, -40, 40))
+            else:
+                values = np.clip(peak + offsets, *parameter.limits)
+            depths = self._depth(index, values.ravel()).reshape(values.shape)
+            self._ladders[index] = values, np.maximum.accumulate(depths, axis=1)
+        return self._ladders[index]
+
+
+def fit_family(family: Family, x: Floats, copies: int = 1) -> LikelihoodFit | None:
+    """None when there are no data, or no maximum."""
+    if not len(x):
+        return None
+    mle = family.mle(x[None])[0]
+    return LikelihoodFit(family, x, mle, copies) if np.isfinite(mle).all() else None

@@ -1,0 +1,48 @@
+"""Confidence intervals for a proportion, and the exact coverage of any interval for one."""
+
+import numpy as np
+from scipy.special import ndtri
+
+from estimgui.stats.arrays import Floats
+from estimgui.stats.bayesian.predictive import binomial_cdf
+
+Bounds = tuple[Floats, Floats]
+
+
+def z_for(level: float) -> float:
+    return float(ndtri((1 + level) / 2))
+
+
+def wald_bounds(successes: Floats, trials: int, level: float) -> Bounds:
+    """The estimate ± z standard errors, cut off at 0 and 1."""
+    share = successes / trials
+    margin = z_for(level) * np.sqrt(share * (1 - share) / trials)
+    return np.maximum(share - margin, 0), np.minimum(share + margin, 1)
+
+
+def wilson_bounds(successes: Floats, trials: int, level: float) -> Bounds:
+    z = z_for(level)
+
+    def lower(k: Floats) -> Floats:
+        # The usual form with its subtraction rationalised, so that no successes give exactly 0.
+        reach = z * np.sqrt(z * z + 4 * k * (trials - k) / trials)
+        return np.asarray(2 * k * k / (trials * (2 * k + z * z + reach)))
+
+    return lower(successes), 1 - lower(trials - successes)
+
+
+def coverage_at(chances: Floats, bounds: Bounds) -> Floats:
+    """How often the interval holds each true chance. `bounds` rise with 0, 1, … n successes."""
+    low, high = bounds
+    trials = len(low) - 1
+    last = np.searchsorted(low, chances, side="right").astype(float) - 1
+    first = np.searchsorted(high, chances, side="left").astype(float)
+    return binomial_cdf(last, trials, chances) - binomial_cdf(first - 1, trials, chances)
+
+
+def coverage_curve(bounds: Bounds) -> tuple[Floats, Floats]:
+    """Coverage over 0 < p < 1, with a point on each side of every jump."""
+    jumps = np.concatenate(bounds)
+    chances = np.concatenate([jumps - 1e-9, jumps + 1e-9, np.linspace(1e-9, 1 - 1e-9, 101)])
+    chances = np.unique(chances[(chances > 0) & (chances < 1)])
+    return chances, coverage_at(chances, bounds)

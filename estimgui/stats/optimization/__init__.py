@@ -1,0 +1,1 @@
+"""Optimizers, loss surfaces and root finding."""

@@ -1,0 +1,172 @@
+"""Update rules, and the one loop that runs them all."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from estimgui.stats.arrays import Bools, Floats, Ints
+from estimgui.stats.optimization.surfaces import LossSurface
+from estimgui.stats.progress import report
+from estimgui.stats.sampling.draws import uniform_samples
+
+# A run stops here, while its numbers can still be squared and drawn.
+RUNAWAY = 1e100
+ADAM_DECAYS = (0.9, 0.999)
+ADAM_EPSILON = 1e-8
+
+
+@dataclass(frozen=True)
+class OptimizerOptions:
+    rate: float
+    momentum: float = 0.0
+    batch_size: int = 1
+    seed: int = 0
+
+
+# Given the position and the gradient there, a rule returns the step to add.
+UpdateRule = Callable[[Floats, Floats], Floats]
+
+
+def _plain(surface: LossSurface, tuning: OptimizerOptions) -> UpdateRule:
+    return lambda position, gradient: -tuning.rate * gradient
+
+
+def _momentum(surface: LossSurface, tuning: OptimizerOptions) -> UpdateRule:
+    step = np.zeros(1)
+
+    def rule(position: Floats, gradient: Floats) -> Floats:
+        nonlocal step
+        step = tuning.momentum * step - tuning.rate * gradient
+        return step
+
+    return rule
+
+
+def _adam(surface: LossSurface, tuning: OptimizerOptions) -> UpdateRule:
+    """In plain floats, which for so few coordinates are faster than arrays."""
+    keep_mean, keep_square = ADAM_DECAYS
+    means, squares = defaultdict[int, float](float), defaultdict[int, float](float)
+    taken = 0
+
+    def rule(position: Floats, gradient: Floats) -> Floats:
+        nonlocal taken
+        taken += 1
+        step = []
+        for axis, slope in enumerate(gradient.tolist()):
+            means[axis] = keep_mean * means[axis] + (1 - keep_mean) * slope
+            squares[axis] = keep_square * squares[axis] + (1 - keep_square) * slope * slope
+            size = math.sqrt(squares[axis] / (1 - keep_square**taken)) + ADAM_EPSILON
+            step.append(-tuning.rate / (1 - keep_mean**taken) * means[axis] / size)
+        return np.array(step)
+
+    return rule
+
+
+def _newton(surface: LossSurface, tuning: OptimizerOptions) -> UpdateRule:
+    return surface.newton_step
+
+
+@dataclass(frozen=True)
+class Optimizer:
+    label: str
+    rule: Callable[[LossSurface, OptimizerOptions], UpdateRule]
+    uses_rate: bool = True
+    uses_momentum: bool = False
+    uses_batches: bool = False
+    # The step is a fixed linear function of exact gradients, so eigenvalues decide stability.
+    is_linear: bool = False
+    # The rate is the length of a step, not a multiple of the gradient.
+    rate_is_length: bool = False
+
+    def memory(self, tuning: OptimizerOptions) -> float:
+        """The share of the last step that is added to the next."""
+        return tuning.momentum if self.uses_momentum else 0.0
+
+    def reads(self, tuning: OptimizerOptions) -> OptimizerOptions:
+        """`tuning` without what this optimizer ignores, so that equal runs compare equal."""
+        batching = (tuning.batch_size, tuning.seed) if self.uses_batches else (1, 0)
+        return OptimizerOptions(
+            tuning.rate if self.uses_rate else 1.0, self.memory(tuning), *batching
+        )
+
+
+OPTIMIZERS = {
+    "plain": Optimizer("Plain", _plain, is_linear=True),
+    "momentum": Optimizer("Momentum", _momentum, uses_momentum=True, is_linear=True),
+    "minibatch": Optimizer("Mini-batch", _plain, uses_batches=True),
+    "adam": Optimizer("Adam", _adam, rate_is_length=True),
+    "newton": Optimizer("Newton", _newton, uses_rate=False),
+}
+
+
+@dataclass(frozen=True)
+class Trajectory:
+    """Row k holds the position after k updates, and the gradient, step and loss found there."""
+
+    positions: Floats
+    gradients: Floats
+    steps: Floats
+    losses: Floats
+    ran_away: bool
+
+    @property
+    def length(self) -> int:
+        """The number of updates made."""
+        return len(self.positions) - 1
+
+
+def _shuffled_batches(rows: int, tuning: OptimizerOptions) -> Iterator[Ints]:
+    """Each pass shuffles the rows afresh; a remainder too short for a batch sits that pass out."""
+    size = min(tuning.batch_size, rows)
+    passes = max(1, 2048 // rows)
+    first = 0
+    while True:
+        keys = uniform_samples(tuning.seed, range(first, first + passes), rows, "batches")
+        yield from keys.argsort(axis=1)[:, : rows - rows % size].reshape(-1, size)
+        first += passes
+
+
+def descend(
+    surface: LossSurface, optimizer: Optimizer, tuning: OptimizerOptions, start: Floats, steps: int
+) -> Trajectory:
+    """Make `steps` updates, or as many as stay finite."""
+    rule = optimizer.rule(surface, tuning)
+    batches = (
+        _shuffled_batches(surface.rows, tuning) if optimizer.uses_batches and surface.rows else None
+    )
+    rows: list[Floats] = []
+    stride = max(1, min(256, 200_000 // max(1, surface.rows)))
+    position = start
+    with np.errstate(all="ignore"):
+        for step in range(steps + 1):
+            gradient = (
+                surface.batch_gradient(position, next(batches))
+                if batches
+                else surface.gradient(position)
+            )
+            move = rule(position, gradient)
+            rows += position, gradient, move
+            position = position + move
+            if not optimizer.uses_rate and (np.abs(move) <= 1e-14 * np.abs(position)).all():
+                # Whole steps this small are only rounding, and every later row would repeat them.
+                rows += [position, 0 * move, 0 * move] * (steps - step)
+                break
+            if (step + 1) % stride == 0:
+                report(step / steps if steps else 1.0)
+                if not np.abs(position).max() < RUNAWAY:
+                    break
+        positions, gradients, moves = np.concatenate(rows).reshape(-1, 3, len(start)).swapaxes(0, 1)
+        tame = np.abs(positions).max(axis=1) < RUNAWAY
+        losses = surface.loss(positions[: _leading(tame)])
+        kept = _leading(losses < RUNAWAY**2)
+    return Trajectory(
+        positions[:kept], gradients[:kept], moves[:kept], losses[:kept], kept <= steps
+    )
+
+
+def _leading(good: Bools) -> int:
+    """How many rows come before the first bad one. The start always counts."""
+    return len(good) if good.all() else max(1, int(good.argmin()))

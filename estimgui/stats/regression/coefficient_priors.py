@@ -1,0 +1,179 @@
+"""Priors on regression slopes, and the penalties that they amount to."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import erfc, erfcx, softmax
+
+from estimgui.stats.arrays import Floats
+from estimgui.stats.regression.penalised import PenalisedProblem
+
+_ANGLES = np.linspace(0, math.tau, 73)
+_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_QUADRANTS = np.array([[1.0, 1], [1, -1], [-1, 1], [-1, -1]])
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(48)
+
+
+@dataclass(frozen=True, eq=False)
+class Bowl:
+    """f(b) = bᵀ·curvature·b − 2·pull·b + kink·‖b‖₁ over two slopes, lowest at `bottom`."""
+
+    curvature: Floats
+    pull: Floats
+    kink: float
+    bottom: Floats
+
+    def rise_to(self, point: Floats) -> float:
+        step = point - self.bottom
+        smooth = step @ self.curvature @ step + 2 * step @ self._gradient
+        return max(0.0, float(smooth + self.kink * np.sum(np.abs(point) - np.abs(self.bottom))))
+
+    def contours(self, rises: Floats) -> Floats:
+        """Closed curves, shaped (rise, point, slope), on which f is that far above its lowest.
+
+        f is the highest of four quadratics, one a quadrant, so a ray ends at its nearest root.
+        """
+        # Rays are spread evenly after rounding the bowl, so that a thin valley is traced too.
+        corner = self.kink**2 / float(rises.max()) * (self.bottom == 0)
+        shape = self.curvature + np.diag(corner)
+        lengths = np.sqrt(np.where(np.diag(shape) > 0, np.diag(shape), np.trace(shape) or 1.0))
+        stiffness, axes = np.linalg.eigh(shape / lengths / lengths[:, None])
+        rays = _CIRCLE @ (axes / np.sqrt(np.maximum(stiffness, 1e-12))) @ axes.T / lengths
+        # The floor closes a valley that has no end, very far away.
+        bend = np.maximum(np.sum(rays @ self.curvature * rays, axis=1), 1e-12)[:, None]
+        climb = rays @ (self._gradient + self.kink / 2 * _QUADRANTS).T
+        slack = self.kink * (np.abs(self.bottom).sum() - _QUADRANTS @ self.bottom)
+        room = rises[:, None, None] + slack
+        root = np.sqrt(climb**2 + bend * room) + np.abs(climb)
+        reach = np.where(climb > 0, room / root, root / bend).min(axis=2)
+        return np.asarray(self.bottom + reach[..., None] * rays)
+
+    def mean(self, variance: float) -> Floats:
+        """The mean of the density exp(−f/(2·variance)). Both diagonal curvatures are positive."""
+        if not self.kink:
+            return self.bottom
+        edge = self.contours(np.array([50 * variance]))[0]
+        return np.array([self._mean_of(j, edge[:, j], 2 * variance) for j in (0, 1)])
+
+    def _mean_of(self, j: int, edge: Floats, temperature: float) -> float:
+        """The other slope is integrated out exactly, and this one on each side of its kink."""
+        cuts = np.array([edge.min(), np.clip(0, edge.min(), edge.max()), edge.max()])
+        halves = np.diff(cuts)[:, None] / 2
+        b = (cuts[:2, None] + halves * (1 + _NODES)).ravel()
+        own = self.curvature[j, j] * b * b - 2 * self.pull[j] * b + self.kink * np.abs(b)
+        pull = self.pull[1 - j] - self.curvature[0, 1] * b
+        z = (self.kink / 2 + np.array([pull, -pull])) / math.sqrt(
+            self.curvature[1 - j, 1 - j] * temperature
+        )
+        below = np.minimum(z, 0)
+        sides = np.where(z > 0, np.log(erfcx(np.abs(z))), below**2 + np.log(erfc(below)))
+        weights = softmax(np.logaddexp(*sides) - own / temperature) * (halves * _WEIGHTS).ravel()
+        return float(weights @ b / weights.sum()) if weights.any() else float(self.bottom[j])
+
+    @property
+    def _gradient(self) -> Floats:
+        return self.curvature @ self.bottom - self.pull
+
+
+class SlopePrior(ABC):
+    """Independent priors of one scale, centred on 0. The MAP minimises RSS + λ·penalty."""
+
+    label: str
+    method: str
+    formula: str
+    """For λ."""
+    scale_label = "Prior scale"
+    shrinks = True
+    selects = False
+    """Whether it sets slopes to exactly 0."""
+
+    @abstractmethod
+    def penalty(self, sigma: float, scale: float) -> float: ...
+
+    @abstractmethod
+    def scale(self, sigma: float, penalty: float) -> float: ...
+
+    @abstractmethod
+    def solve(self, problem: PenalisedProblem, penalties: Floats) -> Floats:
+        """One row of MAP slopes for each λ."""
+
+    @abstractmethod
+    def penalty_span(self, problem: PenalisedProblem) -> tuple[float, float]:
+        """From a λ that changes next to nothing to one that leaves next to nothing."""
+
+    @abstractmethod
+    def bowl(self, curvature: Floats, pull: Floats, penalty: float, bottom: Floats) -> Bowl:
+        """A quadratic with this prior's penalty added."""
+
+
+class NormalPrior(SlopePrior):
+    label = "Normal (ridge)"
+    method = "Ridge"
+    formula = "σ² / τ²"
+    scale_label = "Prior SD τ"
+
+    def penalty(self, sigma: float, scale: float) -> float:
+        return (sigma / scale) ** 2
+
+    def scale(self, sigma: float, penalty: float) -> float:
+        return sigma / math.sqrt(penalty)
+
+    def solve(self, problem: PenalisedProblem, penalties: Floats) -> Floats:
+        return problem.ridge(penalties)
+
+    def penalty_span(self, problem: PenalisedProblem) -> tuple[float, float]:
+        squares = problem.singular_values**2
+        return (squares[-1] / 50, squares[0] * 50) if len(squares) else (0.01, 100.0)
+
+    def bowl(self, curvature: Floats, pull: Floats, penalty: float, bottom: Floats) -> Bowl:
+        return Bowl(curvature + penalty * np.eye(2), pull, 0.0, bottom)
+
+
+class LaplacePrior(SlopePrior):
+    label = "Laplace (lasso)"
+    method = "Lasso"
+    formula = "2σ² / b"
+    scale_label = "Prior scale b"
+    selects = True
+
+    def penalty(self, sigma: float, scale: float) -> float:
+        return 2 * sigma**2 / scale
+
+    def scale(self, sigma: float, penalty: float) -> float:
+        return 2 * sigma**2 / penalty
+
+    def solve(self, problem: PenalisedProblem, penalties: Floats) -> Floats:
+        return problem.lasso(penalties)
+
+    def penalty_span(self, problem: PenalisedProblem) -> tuple[float, float]:
+        knots = problem.lasso_knots[0]
+        if len(knots) == 1:
+            return 0.01, 100.0
+        return min(knots[1] / 3, knots[-1] / 300), knots[-1] * 1.5
+
+    def bowl(self, curvature: Floats, pull: Floats, penalty: float, bottom: Floats) -> Bowl:
+        return Bowl(curvature, pull, penalty, bottom)
+
+
+class FlatPrior(NormalPrior):
+    """The normal prior as its SD grows without limit."""
+
+    label = "Flat (least squares)"
+    method = "Least squares"
+    formula = "no penalty"
+    shrinks = False
+
+    def penalty(self, sigma: float, scale: float) -> float:
+        return 0.0
+
+    def solve(self, problem: PenalisedProblem, penalties: Floats) -> Floats:
+        return problem.ridge(np.zeros_like(penalties))
+
+
+SLOPE_PRIORS: dict[str, SlopePrior] = {
+    "normal": NormalPrior(),
+    "laplace": LaplacePrior(),
+    "flat": FlatPrior(),
+}

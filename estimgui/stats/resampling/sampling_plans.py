@@ -1,0 +1,198 @@
+"""Known populations of one variable, of pairs or of two groups: their samples and true values."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from estimgui.stats.arrays import Floats
+from estimgui.stats.families import FAMILIES
+from estimgui.stats.progress import batches
+from estimgui.stats.resampling.statistics import Statistic, StatisticOptions
+from estimgui.stats.sampling.draws import uniform_samples
+from estimgui.stats.sampling.populations import FamilyPopulation
+from estimgui.stats.sampling.samples import Picked, Summaries
+
+
+def midpoints(count: int) -> Floats:
+    return (np.arange(count) + 0.5) / count
+
+
+@dataclass(frozen=True)
+class Modelled(Summaries):
+    """A family's member, moved along by `shift`. What it lacks is NaN."""
+
+    member: FamilyPopulation
+    shift: float = 0.0
+
+    def at(self, uniforms: Floats) -> Floats:
+        return self.member.sample(uniforms) + self.shift
+
+    def mean(self) -> Floats:
+        return np.asarray(np.array([self.member.mean], dtype=float) + self.shift)
+
+    def variance(self) -> Floats:
+        return np.array([self.member.variance], dtype=float)
+
+    def scatter(self, other: Summaries) -> Floats:
+        return self.variance() if other is self else other.scatter(self)
+
+    def quantile(self, level: float) -> Floats:
+        family, theta = self.member.family, self.member.theta
+        if level < 1:
+            return family.quantile(np.array([level]), theta) + self.shift
+        # A family has a largest value only if its far quantiles have stopped growing.
+        near, nearer = family.quantile(1 - np.array([1e-10, 1e-14]), theta)
+        is_bounded = math.isclose(near, nearer, rel_tol=1e-8)
+        return np.array([float(f"{nearer:.12g}") + self.shift if is_bounded else np.nan])
+
+    def trimmed_mean(self, share: float) -> Floats:
+        if share == 0:
+            return self.mean()
+        return np.array([self.at(share + (1 - 2 * share) * midpoints(20_000)).mean().round(8)])
+
+
+@dataclass(frozen=True)
+class _Response(Modelled):
+    """The y of a pair. It has x's variance, and only its scatter is ever asked for."""
+
+    correlation: float = 0.0
+
+    def scatter(self, other: Summaries) -> Floats:
+        return self.variance() * (1 if other is self else self.correlation)
+
+
+class Tabled(Summaries):
+    """Every member of a finite population, in the order given. Quantiles need them sorted."""
+
+    def __init__(self, values: Floats) -> None:
+        self.values, self._all = values, Picked.from_rows(values[None])
+
+    def at(self, uniforms: Floats) -> Floats:
+        return self.values.take((uniforms * len(self.values)).astype(np.intp), mode="clip")
+
+    def mean(self) -> Floats:
+        return self._all.mean()
+
+    def variance(self) -> Floats:
+        return self.scatter(self)
+
+    def scatter(self, other: "Tabled") -> Floats:
+        return self._all.scatter(other._all) / len(self.values)
+
+    def quantile(self, level: float) -> Floats:
+        """What a sample's quantile settles on; where that is a gap, the middle of the gap."""
+        size = len(self.values)
+        position = level * size
+        below, above = math.ceil(position - 1e-9) - 1, math.floor(position + 1e-9)
+        return np.array([self.values.take([below, above], mode="clip").mean()])
+
+    def trimmed_mean(self, share: float) -> Floats:
+        size = len(self.values)
+        weights = np.diff(np.arange(size + 1).clip(share * size, (1 - share) * size))
+        middle = self.values[size // 2]
+        return np.array([middle + np.average(self.values - middle, weights=weights)])
+
+
+_STANDARD_NORMAL = Modelled(FamilyPopulation(FAMILIES["normal"], (0.0, 1.0)))
+_TABLE_SIZE = 65_536
+
+Part = Modelled | Tabled
+_Lookup = Callable[[Part, Floats], Floats]
+
+
+def _exactly(part: Part, uniforms: Floats) -> Floats:
+    return part.at(uniforms)
+
+
+@lru_cache(maxsize=4)
+def _quantile_table(member: FamilyPopulation) -> Tabled:
+    return Tabled(member.sample(midpoints(_TABLE_SIZE)))
+
+
+def _from_table(part: Part, uniforms: Floats) -> Floats:
+    """Four times as quick, and far inside simulation error unless samples are large."""
+    if isinstance(part, Modelled) and not part.member.family.discrete:
+        return _quantile_table(part.member).at(uniforms) + part.shift
+    return part.at(uniforms)
+
+
+class SamplingPlan(ABC):
+    """With `missed`, sampling never reaches that share of the first variable's lowest values."""
+
+    parts: Sequence[Part]
+
+    @abstractmethod
+    def _columns(self, at: _Lookup, first: Floats, second: Callable[[], Floats]) -> list[Floats]:
+        """Every column, from one or two independent sets of uniform numbers."""
+
+    def draw(
+        self,
+        seed: int,
+        samples: range,
+        n: int,
+        missed: float = 0,
+        stream: str = "population",
+        at: _Lookup = _exactly,
+    ) -> list[Floats]:
+        """For each column, a row of `n` values a sample."""
+        first = uniform_samples(seed, samples, n, stream)
+        if missed:
+            first = np.minimum(missed + (1 - missed) * first, 1 - 2.0**-53)
+        return self._columns(at, first, lambda: uniform_samples(seed, samples, n, f"{stream}/2"))
+
+    def truth(self, statistic: Statistic, tuning: StatisticOptions) -> float:
+        return float(statistic.value(self.parts, tuning)[0])
+
+    def exact_error(self, statistic: Statistic, n: int) -> float:
+        """The standard error in fair samples; NaN where no formula holds for every population."""
+        if not statistic.is_average:
+            return math.nan
+        return math.sqrt(sum(part.variance()[0] for part in self.parts) / n)
+
+    def estimates(
+        self, statistic: Statistic, tuning: StatisticOptions, samples: int, n: int, missed: float
+    ) -> Floats:
+        """The statistic in fresh samples: its sampling distribution, the same for every seed."""
+        found, at = [], _from_table if n <= _TABLE_SIZE // 256 else _exactly
+        for batch in batches(samples, n):
+            columns = self.draw(0, batch, n, missed, "repeats", at)
+            if statistic.layout != "pairs" and not statistic.is_average:
+                columns = [np.sort(rows) for rows in columns]
+            found.append(statistic.value([Picked.from_rows(rows) for rows in columns], tuning))
+        return np.concatenate(found)
+
+
+class Independent(SamplingPlan):
+    """One variable, or two groups."""
+
+    def __init__(self, *parts: Part) -> None:
+        self.parts = parts
+
+    def _columns(self, at: _Lookup, first: Floats, second: Callable[[], Floats]) -> list[Floats]:
+        return [at(self.parts[0], first), *(at(part, second()) for part in self.parts[1:])]
+
+
+class TabledPairs(SamplingPlan):
+    def __init__(self, x: Floats, y: Floats) -> None:
+        order = np.argsort(x, kind="stable")
+        self.parts = Tabled(x[order]), Tabled(y[order])
+
+    def _columns(self, at: _Lookup, first: Floats, second: Callable[[], Floats]) -> list[Floats]:
+        return [at(part, first) for part in self.parts]
+
+
+class LinePairs(SamplingPlan):
+    """y = ρx + normal noise, scaled so that both the slope and the correlation are ρ."""
+
+    def __init__(self, x: Modelled, correlation: float) -> None:
+        self.parts = x, _Response(x.member, correlation=correlation)
+        self._correlation = correlation
+        self._noise = math.sqrt((1 - correlation**2) * x.variance()[0])
+
+    def _columns(self, at: _Lookup, first: Floats, second: Callable[[], Floats]) -> list[Floats]:
+        x = at(self.parts[0], first)
+        return [x, self._correlation * x + self._noise * at(_STANDARD_NORMAL, second())]

@@ -1,0 +1,1 @@
+"""Random samples from known populations, and estimators on them."""

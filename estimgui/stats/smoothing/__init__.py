@@ -1,0 +1,1 @@
+"""Curve fits of many complexities, and their errors."""

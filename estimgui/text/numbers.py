@@ -1,0 +1,44 @@
+"""Numbers as people read them."""
+
+import math
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
+
+
+def show(value: float | None, digits: int = 3) -> str:
+    """A number for people to read, to `digits` significant digits; whole digits are all kept."""
+    if value is None or math.isnan(value):
+        return "undefined"
+    value = float(value)  # numpy's floats round and format several times slower.
+    if math.isinf(value):
+        text = "∞" if value > 0 else "-∞"
+    elif value == 0:
+        text = "0"
+    else:
+        mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
+        power = int(exponent)
+        if -4 <= power < max(7, digits):
+            decimals = max(0, digits - 1 - power)
+            text = f"{value:,.{decimals}f}"
+            # Trailing zeros stay only where they say that the number was rounded.
+            if decimals and math.isclose(value, round(value, decimals), rel_tol=1e-12):
+                text = text.rstrip("0").rstrip(".")
+        else:
+            mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
+            text = f"{mantissa}×10{superscript(power)}"
+    return text.replace("-", "−")
+
+
+def percent(share: float | None, decimals: int = 0) -> str:
+    if share is None or not math.isfinite(share):
+        return "undefined"
+    return f"{share:.{decimals}%}".replace("-", "−")
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    """`1 row`, `2,000 rows`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

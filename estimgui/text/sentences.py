@@ -1,0 +1,28 @@
+"""Filling the named slots of a whole sentence."""
+
+from collections.abc import Mapping
+from numbers import Integral, Real
+from string import Formatter
+from typing import Any
+
+from estimgui.text.numbers import count, percent, show
+
+
+class _Slots(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec.startswith("%"):
+            return percent(value, int(format_spec[1:] or 0))
+        if isinstance(value, Integral) and not format_spec.isdecimal():
+            return count(int(value), *format_spec.split("/")) if format_spec else f"{value:,}"
+        if value is None or isinstance(value, Real):
+            return show(None if value is None else float(value), int(format_spec or 3))
+        return format(value, format_spec)
+
+
+def fill(text: str, slots: Mapping[str, object]) -> str:
+    """`{mean}` has three significant digits, `{mean:5}` five, and `{mean:{digits}}` a slot's.
+
+    `{share:%}` is a whole percentage and `{share:%1}` has one decimal. For a whole number,
+    `{n:row}` and `{n:batch/batches}` add the noun. Text in a slot is never read for more slots.
+    """
+    return _Slots().vformat(text, (), slots)

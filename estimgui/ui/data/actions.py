@@ -1,0 +1,67 @@
+"""Every way that a table comes in: opened, pasted, typed or dropped; and the pane that shows it."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, QObject, Qt
+from PySide6.QtWidgets import QApplication, QDockWidget
+
+from estimgui.ui.files.documents import Documents
+from estimgui.ui.window.main_window import MainWindow
+
+if TYPE_CHECKING:
+    from estimgui.ui.data.importer import Importer
+
+
+class DataActions(QObject):
+    """Its widgets are made on first use, to keep them off the path to the first frame."""
+
+    def __init__(self, window: MainWindow, documents: Documents) -> None:
+        super().__init__(window)
+        self._window, self._documents = window, documents
+        self._dock: QDockWidget | None = None
+        documents.table_chosen.connect(self._open_table)
+        window.dropped.connect(self._take)
+
+    @cached_property
+    def importer(self) -> "Importer":
+        from estimgui.ui.data.importer import Importer
+
+        importer = Importer(self._window.store, self._window)
+        importer.failed.connect(self._window.banner.warn)
+        return importer
+
+    def _open_table(self, path: Path) -> None:
+        self.importer.open_file(path)
+
+    def _take(self, carried: QMimeData) -> None:
+        if paths := [url.toLocalFile() for url in carried.urls() if url.isLocalFile()]:
+            self._documents.open(Path(paths[0]))
+        else:
+            self.importer.paste(carried.text())
+
+    def paste(self) -> None:
+        self._take(QApplication.clipboard().mimeData() or QMimeData())
+
+    def type_numbers(self) -> None:
+        self.importer.type_numbers()
+
+    def is_pane_open(self) -> bool:
+        return self._dock is not None and self._dock.isVisible()
+
+    def toggle_pane(self) -> None:
+        if self._dock:
+            self._dock.setVisible(not self._dock.isVisible())
+            return
+        from estimgui.ui.data.pane import DataPane
+
+        self._dock = dock = QDockWidget("My data", self._window)
+        dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
+        pane = DataPane(self._window.store, dock)
+        pane.open_requested.connect(self._documents.choose_and_open)
+        pane.paste_requested.connect(self.paste)
+        pane.type_requested.connect(self.type_numbers)
+        dock.setWidget(pane)
+        self._window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
+        self._window.resizeDocks([dock], [380], Qt.Orientation.Horizontal)

@@ -1,0 +1,131 @@
+"""Dialogs that hand their answer to a callback, so that no event loop is ever nested."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QTableView, QWidget
+
+from estimgui.text.numbers import show
+from estimgui.ui.overrides import overrides_qt
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+def new_dialog(parent: QWidget, title: str, width: int, height: int) -> QDialog:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.resize(min(width, parent.width()), min(height, parent.height()))
+    return dialog
+
+
+def _file_dialog(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> QFileDialog:
+    dialog = QFileDialog(parent, title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
+    return dialog
+
+
+def choose_file(parent: QWidget, title: str, kinds: str, chosen: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, title, chosen)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setNameFilter(kinds)
+    dialog.open()
+
+
+def choose_folder(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, title, chosen)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.open()
+
+
+def choose_target(
+    parent: QWidget,
+    title: str,
+    name: str,
+    kinds: Mapping[str, str],
+    chosen: Callable[[Path], object],
+) -> None:
+    """`kinds` maps each suffix, without its dot, to its description."""
+    filters = {f"{words} (*.{suffix})": suffix for suffix, words in kinds.items()}
+
+    def with_suffix(path: Path) -> None:
+        # "week 1.2" has a suffix as far as Qt can tell. Nobody confirmed replacing the longer name.
+        while path.suffix[1:].lower() not in kinds:
+            path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+            path = path.with_name(f"{path.stem} copy") if path.exists() else path
+        chosen(path)
+
+    dialog = _file_dialog(parent, title, with_suffix)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(list(filters))
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.filterSelected.connect(lambda text: dialog.setDefaultSuffix(filters[text]))
+    dialog.selectFile(name)
+    dialog.open()
+
+
+def ask_to_save(
+    parent: QWidget, what: str, save: Callable[[], object], discard: Callable[[], object]
+) -> None:
+    answer = QMessageBox.StandardButton
+    buttons = answer.Save | answer.Discard | answer.Cancel
+    question = QMessageBox(
+        QMessageBox.Icon.Question, "estimgui", f"Save {what} first?", buttons, parent
+    )
+    question.setTextFormat(Qt.TextFormat.PlainText)
+    question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    choices = {answer.Save.value: save, answer.Discard.value: discard}
+    question.finished.connect(lambda chosen: choices.get(chosen, lambda: None)())
+    question.open()
+
+
+@overrides_qt
+class _Cells(QAbstractTableModel):
+    def __init__(
+        self, header: Sequence[str], rows: Sequence[Sequence[object]], parent: QWidget
+    ) -> None:
+        super().__init__(parent)
+        self._header, self._rows = header, rows
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self._rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self._header)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        if role != Qt.ItemDataRole.DisplayRole:
+            return None
+        cell = self._rows[index.row()][index.column()]
+        return "" if cell is None else show(cell, 6) if isinstance(cell, float) else str(cell)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
+        is_title = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
+        return self._header[section] if is_title else None
+
+
+def sheet(
+    name: str, header: Sequence[str], rows: Sequence[Sequence[object]], parent: QWidget
+) -> QTableView:
+    """A read-only table."""
+    view = QTableView(parent)
+    view.setAccessibleName(name)
+    view.setModel(_Cells(header, rows, view))
+    view.setTabKeyNavigation(False)
+    view.setAlternatingRowColors(True)
+    view.setWordWrap(False)
+    view.verticalHeader().hide()
+    view.horizontalHeader().setResizeContentsPrecision(50)
+    view.horizontalHeader().setMaximumSectionSize(480)
+    view.horizontalHeader().setStretchLastSection(True)
+    view.resizeColumnsToContents()
+    return view
+
+
+def safe_name(words: str) -> str:
+    """A file name that every system takes."""
+    return re.sub(r"[^\w ,()-]+", "", words).strip()[:80] or "Untitled"

@@ -1,0 +1,1 @@
+"""Figures, numbers and commands that leave the window."""

@@ -1,0 +1,1 @@
+"""One tab: its headline numbers, charts, tables and buttons."""

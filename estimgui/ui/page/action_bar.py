@@ -1,0 +1,64 @@
+"""The buttons under the charts."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from estimgui.scene.scene import Action, Play
+from estimgui.ui.page.animator import FRAMES_PER_SECOND, Animator
+from estimgui.ui.store import Store
+from estimgui.ui.widgets import box, button
+
+
+class ActionBar(QWidget):
+    def __init__(self, store: Store, animator: Animator, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._store, self._animator = store, animator
+        self._actions: Sequence[Action | Play] = ()
+        self._buttons: list[QPushButton] = []
+        self._row = box(self, None, None, across=True)
+        self.hide()
+
+    def show_actions(self, actions: Sequence[Action | Play]) -> None:
+        self._actions = actions
+        for index in range(len(self._buttons), len(actions)):
+            self._buttons.append(made := button("", self, partial(self._press, index)))
+            made.toggled.connect(self._label)
+            self._row.insertWidget(index + 1, made)
+        self._label()
+        if self.isHidden() == bool(actions):
+            self.setVisible(bool(actions))
+
+    def _label(self) -> None:
+        for index, each in enumerate(self._buttons):
+            if each.isHidden() == (index < len(self._actions)):
+                each.setVisible(index < len(self._actions))
+        for each, action in zip(self._buttons, self._actions, strict=False):
+            each.setCheckable(isinstance(action, Play))
+            each.setEnabled(isinstance(action, Play) or action.enabled)
+            if each.accessibleName() != (text := "Pause" if each.isChecked() else action.label):
+                each.setText(text.replace("&", "&&"))
+                each.setAccessibleName(text)
+
+    def _press(self, index: int) -> None:
+        action, store = self._actions[index], self._store
+        if isinstance(action, Action):
+            self._animator.stop()
+            store.attempt(lambda: action.apply(store.session.settings))
+            return
+        per_second = min(FRAMES_PER_SECOND, action.per_second)
+        stride = max(1, round(action.per_second / per_second))
+        is_first = True
+
+        def step() -> bool:
+            nonlocal is_first
+            now = self._actions[index] if index < len(self._actions) else None
+            if not isinstance(now, Play):
+                return False
+            at = store.session.settings.values()[now.key]
+            rewinds, is_first = is_first and (at is None or at >= now.last), False
+            target = now.first if rewinds else min(now.last, at + stride)
+            return store.change(**{now.key: target}) and target < now.last
+
+        self._animator.toggle(self._buttons[index], step, per_second)

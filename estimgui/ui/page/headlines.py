@@ -1,0 +1,85 @@
+"""The row of headline numbers."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QLabel, QWidget
+
+from estimgui.scene.scene import Headline
+from estimgui.ui.overrides import overrides_qt
+from estimgui.ui.theme import Theme
+from estimgui.ui.widgets import plain_label
+
+_LINES = ((12, 4, 16), (20, 19, 26), (11, 44, 15))
+"""Text size, top and height of the label, the value and the note."""
+
+
+@overrides_qt
+class _Card(QWidget):
+    """Placed by hand, because a layout would be worked out again for every new number."""
+
+    def __init__(self, theme: Theme, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._theme = theme
+        self._headline = Headline("", "")
+        self._labels = [plain_label("", self) for _ in _LINES]
+        for label, colour in zip(self._labels, ("quiet", "ink", "quiet"), strict=True):
+            label.setPalette(theme.palette(text=colour))
+            label.setAutoFillBackground(True)
+
+    def show_headline(self, headline: Headline, refit: bool = False) -> None:
+        before, self._headline = self._headline, headline
+        if headline.role != before.role:
+            self.update()
+        texts = (headline.label, headline.value, headline.note)
+        earlier = (before.label, before.value, before.note)
+        for index, label in enumerate(self._labels):
+            if refit or texts[index] != earlier[index]:
+                self._write(label, texts[index], _LINES[index][0], bold=index == 1)
+
+    def _write(self, label: QLabel, text: str, size: int, bold: bool) -> None:
+        font, text = self._theme.fitted(text, label.width(), size, bold=bold)
+        if font != label.font():
+            label.setFont(font)
+        label.setText(text)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for label, (_, top, height) in zip(self._labels, _LINES, strict=True):
+            label.setGeometry(10, self._theme.px(top), self.width() - 13, self._theme.px(height))
+        self.show_headline(self._headline, refit=True)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), self._theme.colour("side"))
+            stripe = self._theme.colour(self._headline.role or "edge")
+            painter.fillRect(0, 0, 4, self.height(), stripe)
+
+
+@overrides_qt
+class HeadlineRow(QWidget):
+    def __init__(self, theme: Theme, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._theme = theme
+        self._cards: list[_Card] = []
+        self.headlines: Sequence[Headline] = ()
+
+    def wanted_height(self) -> int:
+        has_notes = any(headline.note for headline in self.headlines)
+        return self._theme.px(62 if has_notes else 48) if self.headlines else 0
+
+    def show_headlines(self, headlines: Sequence[Headline]) -> None:
+        count_before, self.headlines = len(self.headlines), headlines
+        self._cards += [_Card(self._theme, self) for _ in headlines[len(self._cards) :]]
+        if len(headlines) != count_before:
+            self._place()
+        for card, headline in zip(self._cards, headlines, strict=False):
+            card.show_headline(headline)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place()
+
+    def _place(self) -> None:
+        pitch = (self.width() + 6) // max(1, len(self.headlines))
+        for index, card in enumerate(self._cards):
+            card.setGeometry(index * pitch, 0, pitch - 6, self.height())
+            card.setVisible(index < len(self.headlines))

@@ -1,0 +1,272 @@
+"""One tab. It asks for the output of the state in sight, and hands it to its parts."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QProgressBar, QScrollArea, QSizePolicy, QWidget
+
+from estimgui.scene.hiding import without_answer
+from estimgui.scene.output import Request, ViewOutput, compute_output, guide_of, preview
+from estimgui.text.messages import Notice
+from estimgui.text.numbers import percent
+from estimgui.ui.controls.column import ControlColumn
+from estimgui.ui.overrides import overrides_qt
+from estimgui.ui.page.action_bar import ActionBar
+from estimgui.ui.page.animator import Animator
+from estimgui.ui.page.stage import Stage
+from estimgui.ui.plot.canvas import Hold
+from estimgui.ui.prose.markdown import Prose
+from estimgui.ui.runner import Runner
+from estimgui.ui.store import Store
+from estimgui.ui.widgets import Pill, box, button, plain_label, scrolling, tint
+
+WAIT_SECONDS = 0.014
+"""A result that is ready by then is painted in the same frame as the input."""
+INLINE_ROWS = 5_000
+"""With more, a step that misses a cache would hold up the window for too long."""
+NARROWEST_STAGE = 600
+
+
+@overrides_qt
+class Page(QWidget):
+    crashed = Signal(object)
+    shown = Signal()
+    folded = Signal(bool, bool)
+    """Whether the controls, and the guide, are in sight."""
+
+    def __init__(self, panel: str, store: Store, runner: Runner, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._panel, self._store, self._runner = panel, store, runner
+        theme = store.display.theme
+        self.output: ViewOutput | None = None
+        self._asked: Request | None = None
+        self._is_final = False
+        self._stopped: Notice | None = None
+        self._fraction: float | None = None
+        self._columns: dict[str, tuple[ControlColumn, QScrollArea]] = {}
+        self.animator = Animator(store, self.is_settled, self)
+        tint(self, theme, "page")
+
+        self._question = plain_label("", self)
+        self._question.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._pills: dict[str, Pill] = {}
+        views = store.session.registry.panel(panel).views
+        for view in views if len(views) > 1 else ():
+            self._pills[view.id] = pill = Pill(view.label, self)
+            pill.setObjectName(view.id)
+            pill.setFont(theme.font(11 if theme.projector else 13))
+            pill.clicked.connect(partial(self._choose_view, view.id))
+        pills = box(None, *self._pills.values(), across=True, spacing=2)
+        self._heading = box(None, self._question, pills, across=True)
+        self._heading.setContentsMargins(10, 6, 8, 5)
+        self._heading.setStretch(0, 1)
+        self._heading.setAlignment(pills, Qt.AlignmentFlag.AlignLeft)
+
+        self._side = QWidget(self)
+        tint(self._side, theme, "side")
+        self._side.setFixedWidth(theme.px(252))
+        self._side_layout = box(self._side)
+        self.stage = Stage(theme, store, self)
+        self.stage.bar = self._bar = ActionBar(store, self.animator, self.stage)
+        self._guide_frame = QWidget(self)
+        tint(self._guide_frame, theme, "side")
+        self._guide_frame.setFixedWidth(theme.px(276))
+        self.guide = Prose(theme, self._guide_frame)
+        self.guide.setAccessibleName("Guide")
+        self.guide.followed.connect(self._follow)
+        box(self._guide_frame, self.guide)
+        body = box(None, self._side, self.stage, self._guide_frame, across=True, spacing=0)
+        body.setStretch(1, 1)
+        box(self, self._heading, body, spacing=0).setStretch(1, 1)
+
+        self._busy = QWidget(self.stage)
+        tint(self._busy, theme, "tint")
+        self._progress = QProgressBar(self._busy)
+        self._progress.setAccessibleName("Progress")
+        self._cancel = button("Cancel", self._busy, self._cancel_or_resume)
+        box(self._busy, self._progress, self._cancel, across=True, margin=5)
+        self._busy.hide()
+        self._slow = QTimer(self, singleShot=True, interval=250)
+        self._slow.timeout.connect(self._show_busy)
+        store.gesture_ended.connect(self.redraw)
+
+    def is_settled(self) -> bool:
+        return self._is_final
+
+    def _choose_view(self, view_id: str) -> None:
+        self._store.go(self._store.session.with_view(view_id))
+
+    def _follow(self, link: str) -> None:
+        if link.startswith("preset:"):
+            self._store.go(self._store.session.with_preset(link.removeprefix("preset:")))
+
+    def leave(self) -> None:
+        """Another tab takes over the runner."""
+        self.animator.stop()
+        if not self._is_final:
+            self._runner.cancel()
+            self._slow.stop()
+            self._asked = None
+
+    def retire(self) -> None:
+        """It is about to be deleted."""
+        self._asked = None
+
+    def refresh(self) -> None:
+        session = self._store.session
+        request = Request(session.view, session.settings, session.table)
+        for view_id, pill in self._pills.items():
+            pill.setChecked(view_id == request.view.id)
+        if request.is_same(self._asked):
+            return
+        if self._asked is None or self._asked.view is not request.view:
+            self._enter_view(request)
+        self._asked, self._is_final, self._stopped, self._fraction = request, False, None, None
+        self.guide.give_way()
+        rows = len(self.output.sample) if self.output else 0
+        self._runner.submit(
+            partial(compute_output, request),
+            self._finish,
+            partial(self._fail, request),
+            progress=self._advance,
+            preview=partial(preview, request),
+            wait=WAIT_SECONDS,
+            like_last=self._store.in_gesture and rows <= INLINE_ROWS,
+        )
+        if not self._is_final:
+            self._show_controls()
+            if self.output is None:
+                self.redraw()
+            if not self._slow.isActive():
+                self._slow.start()
+
+    def _enter_view(self, request: Request) -> None:
+        view = request.view
+        self._runner.cancel()
+        self.output = None
+        if view.id not in self._columns:
+            column = ControlColumn(view, self._store, self.animator, self._side)
+            self._columns[view.id] = column, scrolling(column, self._side)
+            self._side_layout.addWidget(self._columns[view.id][1])
+        for view_id, (_, area) in self._columns.items():
+            area.setVisible(view_id == view.id)
+        self._question.setText(view.question)
+        self.guide.show_markdown(guide_of(view))
+        self._fit_width()
+
+    def _finish(self, output: ViewOutput) -> None:
+        self.output = output
+        if output.request is self._asked:
+            self._is_final = True
+            self._slow.stop()
+            self._busy.hide()
+        self.redraw()
+
+    def _fail(self, request: Request, error: Exception) -> None:
+        problem = "This could not be worked out. Undo or Reset will get you going again."
+        self._finish(ViewOutput(request, request.settings, problem=problem))
+        self.crashed.emit(error)
+
+    def _advance(self, fraction: float, so_far: ViewOutput | None) -> None:
+        self._fraction = fraction
+        self._show_busy()
+        if so_far:
+            self.output = so_far
+            self.redraw()
+
+    def _show_busy(self) -> None:
+        self._progress.setRange(0, 0 if self._fraction is None and not self._stopped else 100)
+        self._progress.setValue(round(100 * (self._fraction or 0)))
+        self._cancel.setText(text := "Run again" if self._stopped else "Cancel")
+        self._cancel.setAccessibleName(text)
+        width, height = self._store.display.theme.px(260), self._busy.sizeHint().height()
+        top = self.stage.headlines.geometry().bottom() + 4
+        self._busy.setGeometry(self.stage.width() - width - 8, top, width, height)
+        self._busy.show()
+        self._busy.raise_()
+
+    def _cancel_or_resume(self) -> None:
+        if self._stopped:
+            self._asked = None
+            self.refresh()
+        else:
+            self.cancel()
+
+    def cancel(self) -> None:
+        self.animator.stop()
+        if self._is_final or self._asked is None:
+            return
+        self._runner.cancel()
+        self._slow.stop()
+        self._is_final = True
+        text = f"Stopped at {percent(self._fraction or 0)}: this is only the work so far."
+        self._stopped = Notice("stopped", text)
+        if self.output is None or self.output.request is not self._asked:
+            self.output = ViewOutput(self._asked, self._asked.settings, problem="Stopped.")
+        self.redraw()
+        self._show_busy()
+
+    @property
+    def notices(self) -> list[Notice]:
+        """Those in sight."""
+        output, is_hidden = self.output, self._store.display.hide_answer
+        found = [self._stopped] if self._stopped and output and output.scene else []
+        return found + list(output.notices if output and not is_hidden else ())
+
+    def redraw(self) -> None:
+        """Show the latest output as the display settings now ask."""
+        store, output = self._store, self.output
+        display = store.display
+        if store.session.panel != self._panel or self._asked is None:
+            return
+        scene = output.scene if output else None
+        if scene and display.hide_answer:
+            scene = without_answer(scene, by_user=display.only is None)
+        if scene and display.overlay:
+            scene = display.overlay(scene)
+        hold: Hold = "lock" if display.lock_axes else "drag" if store.in_gesture else "fit"
+        place, ghost = display.ghost or (None, None)
+        ghost = ghost if place == (self._panel, self._asked.view.id) else None
+        self._bar.show_actions(scene.actions if scene else ())
+        self.stage.show_scene(scene, self.notices, output.problem if output else "", hold, ghost)
+        self._show_controls()
+        self.shown.emit()
+
+    def _show_controls(self) -> None:
+        if asked := self._asked:
+            output, scene = self.output, self.stage.scene if self.output else None
+            self._columns[asked.view.id][0].refresh(
+                asked.settings,
+                output.filled if output else asked.settings,
+                output.source if output else None,
+                scene.sliders if scene else {},
+            )
+
+    def apply_display(self) -> None:
+        self._fit_width()
+        self.redraw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_width()
+
+    def _fit_width(self) -> None:
+        display = self._store.display
+        in_lesson = display.only is not None
+        has_controls = display.controls and display.only != frozenset()
+        room = self.width() - has_controls * self._side.width() - self._guide_frame.width()
+        has_room = room >= NARROWEST_STAGE
+        has_guide = not in_lesson and (has_room if display.guide is None else display.guide)
+        self._side.setVisible(has_controls and (has_room or not has_guide))
+        self._guide_frame.setVisible(has_guide)
+        self.folded.emit(not self._side.isHidden(), has_guide)
+        for pill in self._pills.values():
+            pill.setVisible(not in_lesson)
+        pills = sum(pill.sizeHint().width() + 2 for pill in self._pills.values()) * (not in_lesson)
+        theme, question = display.theme, self._store.session.at(self._panel).view.question
+        size, beside = 15 if theme.projector else 17, self.width() - pills - 30
+        fits = theme.fitted(question, beside, size, bold=True)[0].pixelSize() >= theme.px(13)
+        font, _ = theme.fitted(question, beside if fits else self.width() - 20, size, bold=True)
+        self._question.setFont(font)
+        direction = self._heading.Direction
+        self._heading.setDirection(direction.LeftToRight if fits else direction.TopToBottom)

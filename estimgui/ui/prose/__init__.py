@@ -1,0 +1,1 @@
+"""Markdown text with typeset formulas."""

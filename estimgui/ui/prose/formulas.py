@@ -1,0 +1,70 @@
+"""Formulas, typeset once each and off the path to the first frame."""
+
+import html
+import threading
+from dataclasses import dataclass
+from functools import lru_cache
+
+from PySide6.QtCore import QByteArray, QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from estimgui.text.speech import spoken
+
+LONGEST_FORMULA = 600
+_SIZE = 20
+_INK = "#010203"
+_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class TypesetFormula:
+    """`svg` is empty where the LaTeX could not be typeset."""
+
+    svg: str
+    speech: str
+
+
+@lru_cache(maxsize=1024)
+def typeset(latex: str, inline: bool) -> TypesetFormula:
+    """Slow, and safe on any thread."""
+    with _lock:
+        import ziamath
+        from latex2mathml.converter import convert
+
+        # QtSvg garbles ziamath's SVG 2 output while reporting it valid.
+        ziamath.config.svg2 = False
+        if len(latex) > LONGEST_FORMULA:
+            return TypesetFormula("", latex)
+        try:
+            drawn = ziamath.Latex(latex, size=_SIZE, color=_INK, inline=inline)
+            return TypesetFormula(drawn.svg(), spoken(convert(latex)))
+        except Exception:  # Malformed LaTeX raises a dozen unrelated types.
+            return TypesetFormula("", latex)
+
+
+def picture(
+    formula: TypesetFormula,
+    pixels: float,
+    widest: float,
+    colour: str,
+    ratio: float,
+    inline: bool = False,
+) -> QImage:
+    """The formula at a text size of `pixels`, or smaller if it would be wider than `widest`."""
+    renderer = QSvgRenderer(QByteArray(formula.svg.replace(_INK, html.escape(colour)).encode()))
+    if inline:
+        # Qt centres a picture just above the line, so blank space puts the baseline, y = 0, there.
+        box, centre = renderer.viewBoxF(), -0.12 * _SIZE
+        half = max(centre - box.top(), box.bottom() - centre)
+        renderer.setViewBox(QRectF(box.left(), centre - half, box.width(), 2 * half))
+    size = QSizeF(renderer.viewBoxF().size()).expandedTo(QSizeF(1, 1))
+    size *= min(pixels / _SIZE, widest / size.width(), 600 / size.height()) * ratio
+    image = QImage(
+        size.toSize().expandedTo(QSizeF(1, 1).toSize()), QImage.Format.Format_ARGB32_Premultiplied
+    )
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        renderer.render(painter)
+    image.setDevicePixelRatio(ratio)
+    return image

@@ -1,0 +1,185 @@
+"""Markdown with formulas. It loads no file and follows no link by itself."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from PySide6.QtCore import Qt, QTimer, QUrl, Signal
+from PySide6.QtGui import (
+    QImage,
+    QResizeEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextImageFormat,
+)
+from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
+
+from estimgui.ui.overrides import overrides_qt
+from estimgui.ui.prose.formulas import TypesetFormula, picture, typeset
+from estimgui.ui.runner import Runner
+from estimgui.ui.theme import Theme
+
+# As in Pandoc, "$5 and $6" is no formula: the closing $ follows no space and precedes no digit.
+_FORMULA = re.compile(r"\$\$([^$]+)\$\$|(?<!\\)\$(?=\S)([^$\n]+?)(?<=\S)\$(?!\d)")
+# The stars in 2*3*4 are no emphasis. Code spans are matched only to be left alone.
+_PRODUCT = re.compile(r"(`[^`]*`)|(?<=\d)\*(?=\d)")
+_SLOT = "\ue000"
+FormulaSource = tuple[str, bool]
+"""LaTeX, and whether it stands inside a line."""
+
+
+def formulas_in(markdown: str) -> Iterator[FormulaSource]:
+    for match in _FORMULA.finditer(markdown):
+        yield (match[1] or match[2]).strip(), match[1] is None
+
+
+def literal(text: str) -> str:
+    """Markdown that shows the text as it is."""
+    return re.sub(r"([^\w\s]|_)", lambda m: "\\" + m[1] if m[1].isascii() else m[1], text)
+
+
+def plain_but_formulas(text: str) -> str:
+    pieces, done = list[str](), 0
+    for match in _FORMULA.finditer(text):
+        pieces += literal(text[done : match.start()]), match[0]
+        done = match.end()
+    return "".join(pieces) + literal(text[done:])
+
+
+@overrides_qt
+class SealedDocument(QTextDocument):
+    """Shows only the pictures that were added to it."""
+
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        blank = QImage(1, 1, QImage.Format.Format_ARGB32)
+        blank.fill(Qt.GlobalColor.transparent)
+        return blank
+
+
+def add_picture(cursor: QTextCursor, image: QImage, tip: str = "") -> None:
+    name, shape = f"picture:{image.cacheKey()}", QTextImageFormat()
+    cursor.document().addResource(QTextDocument.ResourceType.ImageResource.value, QUrl(name), image)
+    shape.setName(name)
+    shape.setWidth(image.deviceIndependentSize().width())
+    shape.setHeight(image.deviceIndependentSize().height())
+    shape.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
+    shape.setToolTip(tip)
+    cursor.insertImage(shape)
+
+
+def set_prose(
+    document: QTextDocument,
+    markdown: str,
+    ready: Mapping[FormulaSource, TypesetFormula],
+    theme: Theme,
+    width: float,
+    ratio: float,
+) -> None:
+    """Formulas that are not `ready` are left blank."""
+    # Qt looks on disk for a picture's sharper twin before it asks the document for it.
+    markdown = markdown.replace(_SLOT, "").replace("![", "! [")
+    feature = QTextDocument.MarkdownFeature
+    document.setMarkdown(
+        _PRODUCT.sub(lambda m: m[1] or r"\*", _FORMULA.sub(_SLOT, markdown)),
+        feature.MarkdownDialectGitHub | feature.MarkdownNoHTML,
+    )
+    document.setIndentWidth(theme.px(16))
+    block = document.begin()
+    while block.isValid():
+        shape = QTextBlockFormat()
+        shape.setTopMargin(theme.px(10 if block.blockFormat().headingLevel() else 0))
+        shape.setBottomMargin(theme.px(5 if block.textList() else 8))
+        if block.text().strip() == _SLOT:
+            shape.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        QTextCursor(block).mergeBlockFormat(shape)
+        block = block.next()
+    cursor = QTextCursor(document)
+    for source in formulas_in(markdown):
+        if (cursor := document.find(_SLOT, cursor)).isNull():
+            break
+        formula = ready.get(source)
+        if formula and formula.svg:
+            pixels = theme.px(15 if source[1] else 17)
+            image = picture(formula, pixels, width, theme.hex("ink"), ratio, inline=source[1])
+            add_picture(cursor, image, formula.speech)
+        else:
+            cursor.insertText(formula.speech if formula else " ")
+
+
+@overrides_qt
+class Prose(QTextBrowser):
+    """With `grows`, it takes the height of its text instead of scrolling."""
+
+    followed = Signal(str)
+
+    def __init__(self, theme: Theme, parent: QWidget | None, *, grows: bool = False) -> None:
+        super().__init__(parent)
+        self._theme, self._grows = theme, grows
+        self._markdown = ""
+        self._ready: dict[FormulaSource, TypesetFormula] = {}
+        self._runner = Runner(self)
+        self._pause = QTimer(self, singleShot=True)
+        self._pause.timeout.connect(self._typeset_next)
+        self.setDocument(SealedDocument(self))
+        self.document().setDefaultFont(theme.font())
+        self.document().setDocumentMargin(0 if grows else 10)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.viewport().setAutoFillBackground(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setOpenLinks(False)
+        self.anchorClicked.connect(lambda url: self.followed.emit(url.toString()))
+        if grows:
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
+
+    def _fit_height(self) -> None:
+        self.setFixedHeight(int(self.document().size().height()) + 2)
+
+    @property
+    def is_complete(self) -> bool:
+        return self._missing() is None
+
+    def _missing(self) -> FormulaSource | None:
+        return next((each for each in formulas_in(self._markdown) if each not in self._ready), None)
+
+    def show_markdown(self, markdown: str) -> None:
+        if markdown != self._markdown:
+            self._markdown = markdown
+            self._lay_out(scroll=0)
+            self._pause.start(60)
+
+    def give_way(self) -> None:
+        """Typesetting holds the interpreter, so it waits while the user is changing things."""
+        if self._pause.isActive() or self._runner.is_busy:
+            self._pause.start(400)
+
+    def _typeset_next(self) -> None:
+        if (source := self._missing()) and not self._runner.is_busy:
+
+            def done(formula: TypesetFormula) -> None:
+                self._ready[source] = formula
+                if self.is_complete:
+                    self._lay_out(self.verticalScrollBar().value())
+                elif not self._pause.isActive():
+                    self._typeset_next()
+
+            self._runner.submit(lambda: typeset(*source), done)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._ready and abs(event.size().width() - event.oldSize().width()) > 20:
+            self._lay_out(self.verticalScrollBar().value())
+
+    def _lay_out(self, scroll: int) -> None:
+        width = max(100, self.width() - (6 if self._grows else 40))
+        document = self.document()
+        set_prose(
+            document, self._markdown, self._ready, self._theme, width, self.devicePixelRatioF()
+        )
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+        self.verticalScrollBar().setValue(scroll)
+        said = (
+            self._ready[each].speech for each in formulas_in(self._markdown) if each in self._ready
+        )
+        self.setAccessibleDescription(" ".join(f"Formula: {speech}." for speech in said))

@@ -1,1 +1,0 @@
-"""What surrounds the tabs: menus, files, preferences, export and help."""

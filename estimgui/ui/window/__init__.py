@@ -1,0 +1,1 @@
+"""The main window, its menus, its help and its preferences."""

@@ -1,0 +1,103 @@
+"""The manual, the sheet of shortcuts and About, all offline."""
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QAction, QKeySequence, QPixmap, QTextDocument
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextBrowser, QWidget
+
+from estimgui.bundled import bundled
+from estimgui.tables.examples import examples
+from estimgui.ui import dialogs
+from estimgui.ui.overrides import overrides_qt
+from estimgui.ui.widgets import Chooser, box, button, plain_label
+
+_OTHER_KEYS = (
+    ("Go to the next or previous control", "Tab, Shift+Tab"),
+    ("Go to the next or previous tab", "Ctrl+Tab, Ctrl+Shift+Tab"),
+    ("Slider: a step, or an end", "Arrows, Home, End"),
+    ("Plot: select the next or previous handle", "Space, Shift+Space"),
+    ("Plot: move it, or move it further", "Arrows, Shift+Arrows"),
+    ("Plot: remove the selected point", "Delete"),
+    ("Plot: click at the pointer", "Enter"),
+    ("Plot: draw with the pointer", "Shift+Arrows"),
+    ("Plot: copy it, save it or list its values", "Menu key"),
+)
+_WIDEST_PICTURE = 800
+
+
+@overrides_qt
+class _Manual(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        found = super().loadResource(kind, name)
+        if kind != QTextDocument.ResourceType.ImageResource.value or not found:
+            return found
+        picture = QPixmap()
+        picture.loadFromData(found)
+        width = round(_WIDEST_PICTURE * self.devicePixelRatioF())
+        picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        picture.setDevicePixelRatio(self.devicePixelRatioF())
+        return picture
+
+
+def show_manual(parent: QWidget, page: str = "README.md") -> None:
+    dialog = dialogs.new_dialog(parent, "estimgui manual", 900, 680)
+    text = _Manual(dialog)
+    text.setAccessibleName("Manual")
+    text.setOpenLinks(False)
+    text.document().setDocumentMargin(16)
+
+    def follow(link: QUrl) -> None:
+        if link.isRelative():
+            text.setSource(text.source().resolved(link))
+
+    def turn_to(name: str) -> None:
+        text.setSource(QUrl.fromLocalFile(bundled(f"docs/{name}")))
+
+    text.anchorClicked.connect(follow)
+    turn_to(page)
+    back, contents = (
+        button("Back", dialog, text.backward),
+        button("Contents", dialog, lambda: turn_to("README.md")),
+    )
+    close = button("Close", dialog, dialog.close)
+    box(dialog, text, box(None, back, contents, None, close, across=True), margin=8)
+    dialog.show()
+
+
+def show_shortcuts(parent: QWidget) -> None:
+    native = QKeySequence.SequenceFormat.NativeText
+    rows = [
+        (action.text().replace("&", "").rstrip("…"), action.shortcut().toString(native))
+        for action in parent.actions()
+        if isinstance(action, QAction) and not action.shortcut().isEmpty()
+    ]
+    dialog = dialogs.new_dialog(parent, "Keyboard shortcuts", 560, 640)
+    table = dialogs.sheet("Shortcuts", ("To do this", "Press"), [*_OTHER_KEYS, *rows], dialog)
+    box(
+        dialog,
+        table,
+        box(None, None, button("Close", dialog, dialog.close), across=True),
+        margin=10,
+    )
+    dialog.show()
+
+
+def show_about(parent: QWidget) -> None:
+    dialog = dialogs.new_dialog(parent, "About estimgui", 760, 560)
+    folder = bundled("resources/licences")
+    texts = {
+        path.relative_to(folder).as_posix(): path.read_text(encoding="utf-8", errors="replace")
+        for path in sorted(folder.rglob("*"), key=lambda path: (path.name != "NOTICE.md", path))
+        if path.is_file()
+    }
+    credits = (f"{each.title}\n{each.credit}\n{each.licence}" for each in examples().values())
+    texts["Example data sets"] = "\n\n".join(credits)
+    chooser, text = Chooser(dialog), QPlainTextEdit(dialog, readOnly=True)
+    chooser.setAccessibleName("Licence")
+    text.setAccessibleName("Licence text")
+    chooser.currentTextChanged.connect(lambda name: text.setPlainText(texts[name]))
+    chooser.offer([(name, name) for name in texts], next(iter(texts)))
+    version = QApplication.applicationVersion()
+    words = f"estimgui {version}: learn parameter estimation by dragging sliders and points."
+    close = box(None, None, button("Close", dialog, dialog.close), across=True)
+    box(dialog, plain_label(words, dialog, wrap=True), chooser, text, close, margin=12)
+    dialog.show()

@@ -1,0 +1,183 @@
+"""The main window: the tabs, and what is shown around them."""
+
+import logging
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
+
+from estimgui.bundled import bundled
+from estimgui.text.messages import InputError
+from estimgui.ui.overrides import overrides_qt
+from estimgui.ui.page.page import Page
+from estimgui.ui.runner import Runner
+from estimgui.ui.store import Store
+from estimgui.ui.theme import Theme
+from estimgui.ui.widgets import box, discard
+from estimgui.ui.window.banner import Banner
+from estimgui.ui.window.focus import order_by_position
+
+_log = logging.getLogger("estimgui")
+
+
+def apply_theme(theme: Theme) -> None:
+    if QApplication.style().name() != "fusion":
+        QApplication.setStyle("Fusion")
+    QApplication.setPalette(theme.palette())
+    QApplication.setFont(theme.font())
+
+
+@overrides_qt
+class MainWindow(QMainWindow):
+    pane_menu_requested = Signal(int, object)
+    output_shown = Signal()
+    folded = Signal(bool, bool)
+    dropped = Signal(object)
+    closed = Signal()
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        store.setParent(self)
+        self.store = store
+        self.close_guards: list[Callable[[], bool]] = []
+        """Each may keep the window open by returning False."""
+        self._runner = Runner(self)
+        self._pages: dict[str, Page] = {}
+        self._current: Page | None = None
+        self._theme: Theme | None = None
+        self._panels = list(store.session.registry.titles)
+        self._holders: dict[str, QWidget] = {}
+        self.setWindowTitle("estimgui")
+        self.setWindowIcon(QIcon(str(bundled("resources/icons/estimgui.svg"))))
+        self.setMinimumSize(860, 500)
+        self.resize(1280, 720)
+        self.setAcceptDrops(True)
+        self.tabs = QTabWidget(self)
+        self.tabs.setDocumentMode(True)
+        self.tabs.setElideMode(Qt.TextElideMode.ElideNone)
+        self.tabs.setUsesScrollButtons(True)
+        self.tabs.setAccessibleName("Topics")
+        self.tabs.tabBar().setAccessibleName("Topics")
+        self.tabs.tabBar().setDrawBase(False)
+        for panel, title in store.session.registry.titles.items():
+            self._holders[panel] = holder = QWidget(self.tabs)
+            holder.setObjectName(panel)
+            box(holder)
+            self.tabs.addTab(holder, title)
+        self.setCentralWidget(self.tabs)
+        self.banner = Banner(store, self)
+        self.tabs.currentChanged.connect(self._choose_tab)
+        store.changed.connect(self._sync)
+        store.display_changed.connect(self._apply_display)
+        self._apply_display()
+
+    @property
+    def page(self) -> Page:
+        panel = self.store.session.panel
+        if panel not in self._pages:
+            holder = self._holders[panel]
+            page = Page(panel, self.store, self._runner, holder)
+            page.crashed.connect(self.report_crash)
+            page.shown.connect(self.output_shown)
+            page.folded.connect(self.folded)
+            page.stage.menu_requested.connect(self.pane_menu_requested)
+            if layout := holder.layout():
+                layout.addWidget(page)
+            page.show()
+            self._pages[panel] = page
+        return self._pages[panel]
+
+    def is_settled(self) -> bool:
+        """Whether the result for the current settings has been handed to the view."""
+        return self.page.is_settled()
+
+    def report_crash(self, error: BaseException) -> None:
+        _log.error("Unexpected exception", exc_info=error)
+        self.banner.warn(
+            f"Something went wrong ({type(error).__name__}: {str(error)[:200]}). "
+            "Your work is safe, and the details are in the log."
+        )
+
+    def report_failure(self, error: Exception) -> None:
+        if isinstance(error, InputError):
+            self.banner.warn(str(error), is_lasting=True)
+        else:
+            self.report_crash(error)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        self.dropped.emit(event.mimeData())
+
+    def _choose_tab(self, index: int) -> None:
+        if self._panels[index] != self.store.session.panel:
+            self.store.go(self.store.session.at(self._panels[index]))
+
+    def _sync(self) -> None:
+        page, before = self.page, self._current
+        self._current = page
+        if page is not before:
+            if before:
+                before.leave()
+            self.tabs.setCurrentIndex(self._panels.index(self.store.session.panel))
+            page.apply_display()
+        page.refresh()
+
+    def _apply_display(self) -> None:
+        theme = self.store.display.theme
+        if theme == self._theme:
+            self.page.apply_display()
+            return
+        # Widgets hold nothing that matters, so a new theme simply gets new ones.
+        self._theme = theme
+        for page in self._pages.values():
+            page.leave()
+            page.retire()
+            discard(page)
+        self._pages, self._current = {}, None
+        apply_theme(theme)
+        # The tab widget does not follow the application's font and palette.
+        self.tabs.setFont(theme.font())
+        self.tabs.setPalette(theme.palette())
+        self.tabs.tabBar().setStyleSheet(_tab_style(theme))
+        self._sync()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        # Controls come and go, so the order is settled just when it is needed.
+        order_by_position(self)
+        return super().focusNextPrevChild(forwards)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.banner.place()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if all(guard() for guard in self.close_guards):
+            self.page.leave()
+            for runner in self.findChildren(Runner):
+                runner.close()
+            self.closed.emit()
+        else:
+            event.ignore()
+
+
+def _tab_style(theme: Theme) -> str:
+    colour = theme.hex
+    size = min(theme.px(13), 16)
+    return f"""
+        QTabBar {{ background: {colour("side")}; font-size: {size}px; }}
+        QTabBar::tab {{
+            padding: 6px 8px 5px; color: {colour("quiet")}; border: none;
+            border-bottom: 3px solid {colour("side")};
+        }}
+        QTabBar::tab:hover {{ color: {colour("ink")}; }}
+        QTabBar::tab:selected {{
+            color: {colour("accent")}; background: {colour("page")};
+            border-bottom-color: {colour("accent")};
+        }}
+        QTabBar::tab:selected:focus {{ background: {colour("tint")}; }}
+    """

@@ -1,0 +1,207 @@
+"""The menus, and with them every shortcut."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from estimgui.session import commands
+from estimgui.ui.data.actions import DataActions
+from estimgui.ui.export.actions import Exporter
+from estimgui.ui.files.documents import Documents
+from estimgui.ui.window import help as manual
+from estimgui.ui.window.main_window import MainWindow
+from estimgui.ui.window.preferences import Preferences
+from estimgui.ui.window.presenting import Presenter
+
+if TYPE_CHECKING:
+    from estimgui.ui.lessons.actions import LessonActions
+    from estimgui.ui.lessons.marking_actions import MarkingActions
+
+Test = Callable[[], bool]
+
+
+class Shell(QObject):
+    def __init__(self, window: MainWindow, preferences: Preferences) -> None:
+        super().__init__(window)
+        self._window, self.preferences = window, preferences
+        self.documents = Documents(window, preferences)
+        self.exporter = Exporter(window, preferences)
+        self.presenter = Presenter(window, preferences)
+        self.data = DataActions(window, self.documents)
+        self.documents.lesson_read.connect(lambda read, path: self.lessons.open(read, path))
+        for title, fill in (
+            ("&File", self._file),
+            ("&Edit", self._edit),
+            ("&Data", self._data),
+            ("&View", self._view),
+            ("&Learn", self._learn),
+            ("&Help", self._help),
+        ):
+            fill(window.menuBar().addMenu(title))
+
+    # Lessons are loaded on first use, to keep them off the path to the first frame.
+    @cached_property
+    def lessons(self) -> "LessonActions":
+        from estimgui.ui.lessons.actions import LessonActions
+
+        return LessonActions(self._window, self.documents)
+
+    @cached_property
+    def marking(self) -> "MarkingActions":
+        from estimgui.ui.lessons.marking_actions import MarkingActions
+
+        return MarkingActions(self._window, self.documents, self.lessons)
+
+    def start(self, path: Path | None) -> None:
+        if not self.documents.start(path) and self.preferences.offer_course:
+            self.preferences.change(offer_course=False)
+            self._window.banner.offer(
+                "New here? Drag anything orange, or take the short course under Learn.",
+                {"Start the course": lambda: self.lessons.start_course()},
+            )
+
+    def _add(
+        self,
+        menu: QMenu,
+        text: str,
+        keys: str,
+        act: Callable[[], object],
+        *,
+        ticked: Test | None = None,
+        enabled: Test = lambda: True,
+        lends_keys: bool = False,
+    ) -> None:
+        """Its state is worked out only when the menu opens, so a drag pays nothing for it.
+
+        With `lends_keys`, its keys go to the focused control whenever it is not enabled.
+        """
+        action = menu.addAction(text)
+        action.setShortcuts([QKeySequence(each) for each in keys.split()])
+        action.setCheckable(ticked is not None)
+        action.triggered.connect(lambda: enabled() and act())
+
+        def update() -> None:
+            action.setEnabled(enabled())
+            action.setChecked(bool(ticked and ticked()))
+
+        menu.aboutToShow.connect(update)
+        menu.aboutToHide.connect(lambda: action.setEnabled(not lends_keys or enabled()))
+        if lends_keys:
+            self._window.store.display_changed.connect(update)
+            update()
+        self._window.addAction(action)  # Shortcuts go on working while the menu bar is hidden.
+
+    def _file(self, menu: QMenu) -> None:
+        add, documents, exporter = partial(self._add, menu), self.documents, self.exporter
+        add("&New", "Ctrl+N", documents.new)
+        add("&Open…", "Ctrl+O", documents.choose_and_open)
+        recent = menu.addMenu("Open &recent")
+        recent.aboutToShow.connect(partial(self._list_recent, recent))
+        add("&Save", "Ctrl+S", documents.save)
+        add("Save &as…", "Ctrl+Shift+S", partial(documents.save, ask=True))
+        menu.addSeparator()
+        add("Export &figure…", "Ctrl+E", exporter.save_figure)
+        add("Export n&umbers…", "Ctrl+Shift+E", exporter.save_numbers)
+        add(
+            "&Light background in figures",
+            "",
+            lambda: self.preferences.change(light_figures=not self.preferences.light_figures),
+            ticked=lambda: self.preferences.light_figures,
+        )
+        menu.addSeparator()
+        add("&Quit", "Ctrl+Q", self._window.close)
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in map(Path, self.preferences.recent):
+            menu.addAction(path.name.replace("&", "&&"), partial(self.documents.open, path))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def _edit(self, menu: QMenu) -> None:
+        add, store, exporter = partial(self._add, menu), self._window.store, self.exporter
+        add("&Undo", "Ctrl+Z", store.undo, enabled=lambda: store.history.can_undo)
+        add("&Redo", "Ctrl+Shift+Z Ctrl+Y", store.redo, enabled=lambda: store.history.can_redo)
+        menu.addSeparator()
+        add(
+            "&New sample",
+            "Ctrl+R",
+            store.reseed,
+            enabled=lambda: bool(store.session.settings.reseed_label()),
+        )
+        add("Reset this &view", "Ctrl+Shift+R", store.reset)
+        add("&Stop", "Esc", lambda: self._window.page.cancel())
+        menu.addSeparator()
+        add("Copy &figure", "Ctrl+Shift+C", exporter.copy_figure)
+        add("Copy as &command", "", partial(exporter.copy_recipe, commands.command))
+        add("Copy as &Python", "", partial(exporter.copy_recipe, commands.python))
+
+    def _data(self, menu: QMenu) -> None:
+        add, data = partial(self._add, menu), self.data
+        add("&Open a table…", "", self.documents.choose_and_open)
+        add("&Paste a table", "Ctrl+V", data.paste)
+        add("&Type numbers…", "", data.type_numbers)
+        menu.addSeparator()
+        add("Show my &data", "Ctrl+D", data.toggle_pane, ticked=data.is_pane_open)
+        add("Show a plot's &values", "Ctrl+T", self.exporter.show_values)
+
+    def _view(self, menu: QMenu) -> None:
+        add, show, store = partial(self._add, menu), self.presenter, self._window.store
+        add(
+            "&Projector", "F11", show.toggle_projector, ticked=lambda: store.display.theme.projector
+        )
+        add("&Dark", "Ctrl+Shift+D", show.toggle_dark, ticked=lambda: store.display.theme.dark)
+        add("&Larger text", "Ctrl++ Ctrl+=", partial(show.resize_text, 1))
+        add("&Smaller text", "Ctrl+-", partial(show.resize_text, -1))
+        add("&Usual text size", "Ctrl+0", partial(show.resize_text, 0))
+        menu.addSeparator()
+        add("Pin as a &ghost", "F3", show.toggle_ghost, ticked=show.has_ghost)
+        add("&Hide the answer", "F6", show.toggle_answer, ticked=lambda: store.display.hide_answer)
+        add("Lock the &axes", "F7", show.toggle_lock, ticked=lambda: store.display.lock_axes)
+        menu.addSeparator()
+        add("Show or fold the gu&ide", "F8", show.toggle_guide)
+        add("Show or fold the &controls", "F9", show.toggle_controls)
+        add("&Next view", "Ctrl+PgDown", partial(show.step_view, 1))
+        add("P&revious view", "Ctrl+PgUp", partial(show.step_view, -1))
+
+    def _learn(self, menu: QMenu) -> None:
+        add = partial(self._add, menu)
+
+        def is_open() -> bool:
+            return self.documents.lesson is not None
+
+        def is_playing() -> bool:
+            return is_open() and self.lessons.is_playing()
+
+        when_open, when_playing = partial(add, enabled=is_open), partial(add, enabled=is_playing)
+        course = menu.addMenu("The &course")
+        course.aboutToShow.connect(lambda: self.lessons.list_course(course))
+        menu.addSeparator()
+        when_playing("&Next step", "PgDown", lambda: self.lessons.turn(1), lends_keys=True)
+        when_playing("&Previous step", "PgUp", lambda: self.lessons.turn(-1), lends_keys=True)
+        when_open("&Restore the step's scene", "F5", lambda: self.lessons.restore_scene())
+        when_playing("Start this lesson a&gain", "", lambda: self.lessons.start_again())
+        when_open("&Leave the lesson", "", lambda: self.lessons.leave())
+        menu.addSeparator()
+        add("&Write a lesson", "", lambda: self.lessons.write_new())
+        when_playing("&Edit this lesson", "", lambda: self.lessons.edit())
+        add("&Add this scene as a step", "Ctrl+L", lambda: self.lessons.add_step())
+        when_open("Export a &handout…", "", lambda: self.marking.export_handout(False))
+        when_open("Export it with an&swers…", "", lambda: self.marking.export_handout(True))
+        add("&Mark hand-ins…", "", lambda: self.marking.mark())
+
+    def _help(self, menu: QMenu) -> None:
+        add, window = partial(self._add, menu), self._window
+        add("&Manual", "F1", partial(manual.show_manual, window))
+        add(
+            "&This tab",
+            "Shift+F1",
+            lambda: manual.show_manual(window, f"tabs/{window.store.session.panel}.md"),
+        )
+        add("&Keyboard shortcuts", "Ctrl+/", partial(manual.show_shortcuts, window))
+        add("&About and licences", "", partial(manual.show_about, window))

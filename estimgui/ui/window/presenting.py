@@ -1,0 +1,86 @@
+"""How the window looks: theme, text size, the projector, ghosts and folding."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QWidget
+
+from estimgui.ui.theme import Theme
+from estimgui.ui.widgets import Pill, box
+from estimgui.ui.window.main_window import MainWindow
+from estimgui.ui.window.preferences import TEXT_SCALES, Preferences
+
+
+class Presenter(QObject):
+    def __init__(self, window: MainWindow, preferences: Preferences) -> None:
+        super().__init__(window)
+        self._window, self._store, self._preferences = window, window.store, preferences
+        self._in_sight = (True, True)
+        corner = QWidget(window.tabs)
+        self._controls, self._guide = Pill("Controls", corner, 7), Pill("Guide", corner, 7)
+        self._controls.clicked.connect(self.toggle_controls)
+        self._guide.clicked.connect(self.toggle_guide)
+        box(corner, self._controls, self._guide, across=True, margin=2, spacing=2)
+        corner.setFont(Theme().font(12))
+        window.tabs.setCornerWidget(corner)
+        window.folded.connect(self._show_folds)
+
+    def _show_folds(self, controls: bool, guide: bool) -> None:
+        self._in_sight = controls, guide
+        self._controls.setChecked(controls)
+        self._guide.setChecked(guide)
+
+    def toggle_controls(self) -> None:
+        controls, guide = self._in_sight
+        self._store.show(controls=not controls, guide=None if guide else False)
+
+    def toggle_guide(self) -> None:
+        self._store.show(guide=not self._in_sight[1])
+
+    def toggle_dark(self) -> None:
+        theme = self._store.display.theme
+        self._preferences.change(theme="light" if theme.dark else "dark")
+        self._store.show(theme=replace(theme, dark=not theme.dark))
+
+    def resize_text(self, steps: int) -> None:
+        """0 returns to the usual size."""
+        theme, (least, most) = self._store.display.theme, TEXT_SCALES
+        scale = min(most, max(least, round(theme.text_scale + steps / 10, 1))) if steps else 1.0
+        self._preferences.change(text_scale=scale)
+        self._store.show(theme=replace(theme, text_scale=scale))
+
+    def toggle_projector(self) -> None:
+        window, theme = self._window, self._store.display.theme
+        is_on = not theme.projector
+        self._store.show(
+            theme=replace(theme, projector=is_on),
+            controls=not is_on or self._store.display.only is not None,
+            guide=False if is_on else None,
+        )
+        window.menuBar().setVisible(not is_on)
+        full, state = Qt.WindowState.WindowFullScreen, window.windowState()
+        window.setWindowState(state | full if is_on else state & ~full)
+        if is_on:
+            window.banner.confirm("F9 brings the controls back, and F11 leaves the projector.")
+
+    def toggle_ghost(self) -> None:
+        place, scene = self._store.session.place, self._window.page.stage.scene
+        self._store.show(ghost=None if self.has_ghost() or scene is None else (place, scene))
+
+    def has_ghost(self) -> bool:
+        ghost = self._store.display.ghost
+        return ghost is not None and ghost[0] == self._store.session.place
+
+    def toggle_lock(self) -> None:
+        self._store.show(lock_axes=(is_locked := not self._store.display.lock_axes))
+        self._window.banner.confirm("The axes are locked." if is_locked else "The axes are free.")
+
+    def toggle_answer(self) -> None:
+        self._store.show(hide_answer=not self._store.display.hide_answer)
+
+    def step_view(self, steps: int) -> None:
+        session = self._store.session
+        views = [view.id for view in session.registry.panel(session.panel).views]
+        self._store.go(
+            session.with_view(views[(views.index(session.view.id) + steps) % len(views)])
+        )

@@ -1,0 +1,25 @@
+import math
+
+import pytest
+
+from estimgui.text.precision import with_error
+
+
+@pytest.mark.parametrize(
+    ("value", "error", "text"),
+    [
+        (8.21, 0.43, "8.2 ± 0.4"),
+        (-0.823, 0.05, "−0.82 ± 0.05"),
+        (0.6401, 0.0098, "0.64 ± 0.01"),
+        (0.002, 0.01, "0.00 ± 0.01"),
+        (0.096, 0.01, "0.10 ± 0.01"),
+        (-0.002, 0.01, "0.00 ± 0.01"),
+        (1.234e-9, 2e-11, "1.23×10⁻⁹ ± 2×10⁻¹¹"),
+        (122.4, 4, "122 ± 4"),
+        (1.234, 0, "1.23"),
+        (1.234, math.nan, "1.23"),
+        (None, 0.1, "undefined"),
+    ],
+)
+def test_a_simulated_value_keeps_the_digits_that_its_error_leaves(value, error, text):
+    assert with_error(value, error) == text
