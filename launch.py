@@ -13,6 +13,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PINS = "constraints.txt"
 
 
 def set_up(extras: str) -> None:
@@ -24,7 +25,7 @@ def set_up(extras: str) -> None:
     print("Setting up .venv; this takes a minute, once.", file=sys.stderr)
     if subprocess.call([sys.executable, "-m", "venv", VENV]):
         sys.exit("Python could not make .venv; on Debian or Ubuntu, install python3-venv.")
-    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "-e", f".{extras}"], cwd=ROOT):
+    if subprocess.call([PYTHON, "-m", "pip", "install", "-qc", PINS, "-e", f".{extras}"], cwd=ROOT):
         sys.exit("pip could not install the libraries; the first run needs the network.")
     stamp.touch()
 
