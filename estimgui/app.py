@@ -19,11 +19,12 @@ from estimgui.model.settings import Settings
 from estimgui.model.view import View
 from estimgui.panels import REGISTRY
 from estimgui.scene.output import Request, compute_output, draw_of
+from estimgui.session.atomic import write_whole
 from estimgui.session.state import Session
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
 from estimgui.ui.export.figure import Figure
-from estimgui.ui.files.disk import home_folder, write_whole
+from estimgui.ui.files.disk import home_folder
 from estimgui.ui.store import Display, Store
 from estimgui.ui.theme import Theme
 from estimgui.ui.window.main_window import MainWindow, apply_theme

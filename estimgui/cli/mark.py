@@ -6,6 +6,7 @@ from pathlib import Path
 
 from estimgui.lessons.marking import Marks, mark_folder, open_lesson
 from estimgui.panels import REGISTRY
+from estimgui.session.atomic import write_together
 from estimgui.stats.progress import Partial, listening
 from estimgui.text.messages import InputError
 
@@ -30,11 +31,7 @@ def execute(arguments: argparse.Namespace) -> None:
         skip = [lesson, *Marks(rules.lesson, folder, []).outputs(output)]
         marks = mark_folder(rules, folder, skip)
     outputs = marks.outputs(output)
-    for path, data in outputs.items():
-        try:
-            path.write_bytes(data)
-        except OSError as error:
-            raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    write_together(outputs)
     lines = [marks.tally()]
     for name, students, answered, right, wrong, times in marks.by_question()[1]:
         result = f"{answered} answered" if right is None else f"{right} of {students} right"

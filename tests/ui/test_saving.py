@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from estimgui.session.atomic import write_whole
 from estimgui.text.messages import InputError
-from estimgui.ui.files.disk import home_folder, write_whole
+from estimgui.ui.files.disk import home_folder
 from tests.driver import look_the_same, pixels, wait_until
 
 WORKER = """

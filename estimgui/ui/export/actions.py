@@ -12,12 +12,12 @@ from estimgui.scene.marks import Chart
 from estimgui.scene.rows import pane_rows, view_rows
 from estimgui.scene.scene import Grid, Scene, map_panes, panes
 from estimgui.session import commands
+from estimgui.session.atomic import write_whole
 from estimgui.session.state import Session
 from estimgui.tables.writer import csv_bytes, table_text
 from estimgui.text.messages import InputError
 from estimgui.ui import dialogs
 from estimgui.ui.export.figure import KINDS, Figure
-from estimgui.ui.files.disk import write_whole
 from estimgui.ui.plot.canvas import Canvas
 from estimgui.ui.runner import Runner
 from estimgui.ui.widgets import box, button

@@ -9,12 +9,12 @@ from PySide6.QtCore import QObject, Signal
 
 from estimgui.model.panel import Registry
 from estimgui.session import files
+from estimgui.session.atomic import write_whole
 from estimgui.session.schema import Document, HandIn, Lesson, Work
 from estimgui.session.state import History, Session
 from estimgui.tables.options import SUFFIXES
 from estimgui.text.messages import InputError
 from estimgui.ui import dialogs
-from estimgui.ui.files.disk import write_whole
 from estimgui.ui.files.recovery import Recovery, Unsaved
 from estimgui.ui.runner import Runner
 from estimgui.ui.window.main_window import MainWindow

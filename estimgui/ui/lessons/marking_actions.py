@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from estimgui.lessons.rules import LessonRules
+from estimgui.session.atomic import write_whole
 from estimgui.text.messages import InputError
 from estimgui.ui import dialogs
-from estimgui.ui.files.disk import write_whole
 from estimgui.ui.files.documents import Documents
 from estimgui.ui.lessons import handout
 from estimgui.ui.lessons.actions import LessonActions

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QTableView,
 
 from estimgui.lessons.marking import Marks, mark_folder, open_lesson
 from estimgui.model.panel import Registry
+from estimgui.session.atomic import write_together
 from estimgui.text.messages import InputError
 from estimgui.ui import dialogs
-from estimgui.ui.files.disk import write_whole
 from estimgui.ui.runner import Runner
 from estimgui.ui.widgets import box, button, plain_label
 from estimgui.ui.window.main_window import MainWindow
@@ -89,8 +89,7 @@ class MarksDialog(QDialog):
         def write(path: Path) -> None:
             outputs = self.marks.outputs(path) if self.marks else {}
             try:
-                for target, data in outputs.items():
-                    write_whole(target, data)
+                write_together(outputs)
                 self.status.setText(f"Saved {' and '.join(each.name for each in outputs)}.")
             except InputError as error:
                 self.status.setText(str(error))
