@@ -47,7 +47,8 @@ class NumbersDialog(_CheckedDialog):
         super().__init__("Type numbers", "Use these numbers", theme, parent)
         self._numbers: list[float] = []
         self.name.setPlaceholderText("x")
-        self.text = QPlainTextEdit(self, tabChangesFocus=True)
+        self.text = QPlainTextEdit(self)
+        self.text.setTabChangesFocus(True)
         self.text.setAccessibleName("Numbers")
         self.text.setPlaceholderText("4.2  5.1  3.8  6")
         self.text.textChanged.connect(lambda: self._judge(self._describe))

@@ -40,7 +40,9 @@ class Recovery(QObject):
         self._unsaved, self._is_dragging = unsaved, is_dragging
         self._held: tuple[Path, QLockFile] | None = None
         self._runner = Runner(self)
-        self._timer = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._timer = QTimer(self)
+        self._timer.setSingleShot(True)
+        self._timer.setInterval(PAUSE_MS)
         self._timer.timeout.connect(self._save_in_background)
 
     def start(self, *, take_over: bool) -> list[Path]:

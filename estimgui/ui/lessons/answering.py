@@ -36,7 +36,9 @@ class _OptionLabel(QLabel):
     """A radio button cannot wrap its own text."""
 
     def __init__(self, text: str, radio: QRadioButton, parent: QWidget) -> None:
-        super().__init__(parent, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        super().__init__(parent)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
         self.setText(text)
         self._radio = radio
 
@@ -87,14 +89,16 @@ class AnswerBox(QWidget):
                 row.setAlignment(radio, Qt.AlignmentFlag.AlignTop)
                 column.addLayout(row)
         elif isinstance(question, s.Measured):
-            self._entry = entry = QLineEdit(said, self, maxLength=40)
+            self._entry = entry = QLineEdit(said, self)
+            self._entry.setMaxLength(40)
             is_guess = isinstance(question, s.GuessQuestion)
             entry.setPlaceholderText("Click the plot, or type" if is_guess else "A number")
             entry.returnPressed.connect(self.submitted)
             if is_guess:
                 entry.textChanged.connect(self.guessed)
         elif isinstance(question, s.TextQuestion):
-            self._essay = QPlainTextEdit(said, self, tabChangesFocus=True)
+            self._essay = QPlainTextEdit(said, self)
+            self._essay.setTabChangesFocus(True)
             self._essay.setPlaceholderText("Your answer, in your own words")
             self._essay.setFixedHeight(store.display.theme.px(110))
             self._essay.textChanged.connect(self.edited)

@@ -37,14 +37,18 @@ class Form(QWidget):
         field.setAccessibleName(name)
 
     def line(self, name: str, text: str, hint: str = "") -> QLineEdit:
-        field = QLineEdit(text, self, maxLength=1000, placeholderText=hint or name)
+        field = QLineEdit(text, self)
+        field.setMaxLength(1000)
+        field.setPlaceholderText(hint or name)
         field.setCursorPosition(0)
         field.textEdited.connect(self.edited)
         self._named(field, name)
         return field
 
     def prose(self, name: str, text: str, lines: int, hint: str = "") -> QPlainTextEdit:
-        field = QPlainTextEdit(text, self, tabChangesFocus=True, placeholderText=hint or name)
+        field = QPlainTextEdit(text, self)
+        field.setTabChangesFocus(True)
+        field.setPlaceholderText(hint or name)
         field.setFixedHeight(self.theme.px(17 * lines + 12))
         field.textChanged.connect(self.edited)
         self._named(field, name)

@@ -87,7 +87,9 @@ class Page(QWidget):
         self._cancel = button("Cancel", self._busy, self._cancel_or_resume)
         box(self._busy, self._progress, self._cancel, across=True, margin=5)
         self._busy.hide()
-        self._slow = QTimer(self, singleShot=True, interval=250)
+        self._slow = QTimer(self)
+        self._slow.setSingleShot(True)
+        self._slow.setInterval(250)
         self._slow.timeout.connect(self._show_busy)
         store.gesture_ended.connect(self.redraw)
 

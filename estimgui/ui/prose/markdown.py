@@ -119,7 +119,8 @@ class Prose(QTextBrowser):
         self._markdown = ""
         self._ready: dict[FormulaSource, TypesetFormula] = {}
         self._runner = Runner(self)
-        self._pause = QTimer(self, singleShot=True)
+        self._pause = QTimer(self)
+        self._pause.setSingleShot(True)
         self._pause.timeout.connect(self._typeset_next)
         self.setDocument(SealedDocument(self))
         self.document().setDefaultFont(theme.font())

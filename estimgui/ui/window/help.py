@@ -91,7 +91,8 @@ def show_about(parent: QWidget) -> None:
     }
     credits = (f"{each.title}\n{each.credit}\n{each.licence}" for each in examples().values())
     texts["Example data sets"] = "\n\n".join(credits)
-    chooser, text = Chooser(dialog), QPlainTextEdit(dialog, readOnly=True)
+    chooser, text = Chooser(dialog), QPlainTextEdit(dialog)
+    text.setReadOnly(True)
     chooser.setAccessibleName("Licence")
     text.setAccessibleName("Licence text")
     chooser.currentTextChanged.connect(lambda name: text.setPlainText(texts[name]))

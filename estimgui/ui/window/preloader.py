@@ -14,7 +14,9 @@ class Preloader(QObject):
     def __init__(self, window: MainWindow, jobs: Sequence[Callable[[], None]]) -> None:
         super().__init__(window)
         self._jobs, self._runner = list(jobs), Runner(self)
-        self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
+        self._quiet = QTimer(self)
+        self._quiet.setSingleShot(True)
+        self._quiet.setInterval(QUIET_MS)
         self._quiet.timeout.connect(self._load_next)
         window.store.changed.connect(self._wait)
         self._wait()
