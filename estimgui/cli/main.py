@@ -11,6 +11,7 @@ from typing import NoReturn
 from estimgui import __version__
 from estimgui.cli.window import open_window
 from estimgui.text.messages import InputError
+from estimgui.text.sentences import capitalized
 
 COMMANDS = {
     "run": "compute one view and print its numbers",
@@ -24,7 +25,7 @@ COMMANDS = {
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message[0].upper()}{message[1:]}; see {self.prog} --help.")
+        raise InputError(f"{capitalized(message)}; see {self.prog} --help.")
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:

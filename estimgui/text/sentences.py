@@ -26,3 +26,8 @@ def fill(text: str, slots: Mapping[str, object]) -> str:
     `{n:row}` and `{n:batch/batches}` add the noun. Text in a slot is never read for more slots.
     """
     return _Slots().vformat(text, (), slots)
+
+
+def capitalized(label: str) -> str:
+    """Only the first letter changes: `str.capitalize` would turn IQR into Iqr."""
+    return label[:1].upper() + label[1:]

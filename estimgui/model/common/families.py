@@ -5,18 +5,19 @@ from typing import Any
 
 from estimgui.model.fields import Choice, Scale, Vector
 from estimgui.stats.families import FAMILIES, Family, Parameter, Theta
+from estimgui.text.sentences import capitalized
 
 When = Callable[[Any], bool] | None
 
 
 def parameter_name(parameter: Parameter) -> str:
-    return f"{parameter.label[0].upper()}{parameter.label[1:]} {parameter.symbol}"
+    return f"{capitalized(parameter.label)} {parameter.symbol}"
 
 
 def family_choice(
     default: str, families: Iterable[Family] = FAMILIES.values(), when: When = None
 ) -> Choice:
-    options = {family.key: family.label.capitalize() for family in families}
+    options = {family.key: capitalized(family.label) for family in families}
     return Choice(default, "Family", "The kind of distribution.", options, when=when)
 
 

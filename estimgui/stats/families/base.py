@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -109,6 +110,11 @@ class Family(ABC):
     def moments(self, samples: Floats) -> Floats | None:
         """The method of moments with divisor n, shaped like `mle`; None without moments."""
         return self.mle(samples) if self.moments_are_mle else None
+
+    @cached_property
+    def has_moment_estimates(self) -> bool:
+        sample = self.quantile(np.array([0.1, 0.5, 0.9]), self.defaults)
+        return self.moments(sample[None]) is not None
 
     @abstractmethod
     def surface(self, x: Floats) -> LogLikelihoodSurface:

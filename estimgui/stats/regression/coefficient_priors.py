@@ -110,7 +110,7 @@ class SlopePrior(ABC):
 
 class NormalPrior(SlopePrior):
     label = "Normal (ridge)"
-    method = "Ridge"
+    method = "ridge"
     formula = "σ² / τ²"
     scale_label = "Prior SD τ"
 
@@ -133,7 +133,7 @@ class NormalPrior(SlopePrior):
 
 class LaplacePrior(SlopePrior):
     label = "Laplace (lasso)"
-    method = "Lasso"
+    method = "lasso"
     formula = "2σ² / b"
     scale_label = "Prior scale b"
     selects = True
@@ -161,7 +161,7 @@ class FlatPrior(NormalPrior):
     """The normal prior as its SD grows without limit."""
 
     label = "Flat (least squares)"
-    method = "Least squares"
+    method = "least squares"
     formula = "no penalty"
     shrinks = False
 

@@ -128,7 +128,7 @@ def _parameter_target(population: Population, index: int) -> Target:
     estimators = {"mle": mle}
     if family.moments_are_mle:
         estimators["moments"] = mle
-    elif population.mean is not None:
+    elif family.has_moment_estimates:
         estimators["moments"] = Estimator(
             "Moments",
             lambda rows: np.asarray(family.moments(rows))[:, index],

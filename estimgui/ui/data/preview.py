@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from estimgui.tables.options import DECIMALS, SEPARATORS, AmbiguousError, ChoiceError, ReadOptions
 from estimgui.tables.reader import Reading
+from estimgui.text.sentences import capitalized
 from estimgui.ui.data.sheet import TableSheet, size_of
 from estimgui.ui.store import Store
 from estimgui.ui.widgets import Chooser, box, button, discard, plain_label, tint
@@ -196,8 +197,8 @@ class Preview(QDialog):
         offers = {
             "sheet": {name: name for name in sheets},
             "header_row": {"0": "None", **{str(row): f"Row {row}" for row in rows}},
-            "separator": {mark: name.capitalize() for name, mark in SEPARATORS.items()},
-            "decimal": {mark: f"{name.capitalize()}: 1{mark}5" for name, mark in DECIMALS.items()},
+            "separator": {mark: capitalized(name) for name, mark in SEPARATORS.items()},
+            "decimal": {mark: f"{capitalized(name)}: 1{mark}5" for name, mark in DECIMALS.items()},
             "encoding": _ENCODINGS,
         }
         for key, labels in offers.items():

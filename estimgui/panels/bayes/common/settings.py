@@ -15,6 +15,7 @@ from estimgui.model.sources import (
 )
 from estimgui.panels.bayes.common.wording import LOCATION, SHAPE, SPREAD, WORDINGS, Wording
 from estimgui.stats.bayesian.conjugate import CONJUGATES, Conjugate
+from estimgui.text.sentences import capitalized
 
 MOST_TRIALS = 1_000_000
 AFRESH = ("model", *ORIGIN, "x")
@@ -143,7 +144,7 @@ class TotalsSettings(SourceSettings):
 
     trials = Integer(
         10,
-        lambda s: f"{s.words.unit.capitalize()}s n",
+        lambda s: f"{capitalized(s.words.unit)}s n",
         "How many observations there are. With none, the posterior is the prior.",
         Scale((0, 100), (0, MOST_TRIALS)),
         when=lambda s: not s.has_table,

@@ -22,6 +22,7 @@ from estimgui.stats.resampling.sampling_plans import Independent, LinePairs, Mod
 from estimgui.stats.resampling.statistics import STATISTICS, Statistic, StatisticOptions
 from estimgui.stats.sampling.populations import FamilyPopulation
 from estimgui.tables.table import Table
+from estimgui.text.sentences import capitalized
 
 MOST_RESAMPLES = 1_000_000
 _COLUMN_KEYS = ("x", "y", "group", "first", "second")
@@ -41,7 +42,7 @@ def _example_for(statistic: Statistic) -> str:
 def _families(settings: "BootstrapSettings") -> dict[str, str]:
     """Pairs need an x with a variance."""
     return {
-        key: family.label[0].upper() + family.label[1:]
+        key: capitalized(family.label)
         for key, family in FAMILIES.items()
         if settings.chosen.layout != "pairs" or family.variance(family.defaults) is not None
     }
@@ -91,7 +92,7 @@ def level_setting(more: bool) -> Number:
 
 
 def method_setting(more: bool) -> Choice:
-    options = {key: m.label[0].upper() + m.label[1:] for key, m in METHODS.items()}
+    options = {key: capitalized(m.label) for key, m in METHODS.items()}
     help_text = "How the replicates become an interval. Studentized takes longer."
     return Choice("percentile", "Interval", help_text, options, more=more)
 
@@ -114,7 +115,7 @@ class BootstrapSettings(DataSettings):
         "mean",
         "Statistic",
         "What to compute from the sample, and from every resample.",
-        {key: statistic.label.capitalize() for key, statistic in STATISTICS.items()},
+        {key: capitalized(statistic.label) for key, statistic in STATISTICS.items()},
     )
     x = ColumnChoice(
         "",

@@ -8,10 +8,7 @@ from estimgui.scene.scene import Headline
 from estimgui.stats.resampling.intervals import METHODS
 from estimgui.text.numbers import percent, show
 from estimgui.text.precision import digits_for, level_name
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+from estimgui.text.sentences import capitalized
 
 
 def near(value: float, error: float) -> str:
@@ -26,7 +23,7 @@ def unsaid(method: str, *said: str) -> list[str]:
 
 def quantity(settings: BootstrapSettings, names: tuple[str, ...], groups: tuple[str, ...]) -> str:
     """What the statistic is of, for an axis."""
-    label = capital(settings.chosen.label)
+    label = capitalized(settings.chosen.label)
     if groups:
         return f"{label}, {groups[0]} − {groups[1]}"
     return f"{label} of {names[0]}" if len(names) == 1 else label

@@ -12,6 +12,7 @@ from estimgui.scene.scene import Action, Grid, Headline, Scene, row, stack
 from estimgui.stats.resampling.intervals import METHODS
 from estimgui.text.numbers import count, percent, show
 from estimgui.text.precision import level_name
+from estimgui.text.sentences import capitalized
 
 _SHOWN = 100
 
@@ -47,7 +48,7 @@ def _record(settings: CoverageSettings, result: CoverageResult) -> Chart:
         "coverage",
         "Coverage, and its plausible range",
         Axis("Intervals that hold the truth, %", include=(lowest, 100)),
-        Axis("", categories=[wording.capital(METHODS[method].label) for method in methods]),
+        Axis("", categories=[capitalized(METHODS[method].label) for method in methods]),
         [
             Rule(x=level, role="theory", label="Promised"),
             Segments(low, lanes, high, lanes, answer=True),
@@ -64,7 +65,7 @@ def _record(settings: CoverageSettings, result: CoverageResult) -> Chart:
 def _table(settings: CoverageSettings, result: CoverageResult) -> Grid:
     rows = [
         (
-            wording.capital(METHODS[method].label),
+            capitalized(METHODS[method].label),
             *(_percent(tally, side) for side in (0, -1, 1)),
         )
         for method, tally in result.tallies.items()

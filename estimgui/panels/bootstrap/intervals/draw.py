@@ -15,6 +15,7 @@ from estimgui.scene.scene import Grid, Headline, Scene, stack
 from estimgui.stats.resampling.intervals import METHODS
 from estimgui.text.numbers import count, percent, show
 from estimgui.text.precision import level_name
+from estimgui.text.sentences import capitalized
 
 ROLES = dict(zip(METHODS, SERIES, strict=True))
 _HISTOGRAM_HEIGHT = 4.0
@@ -53,7 +54,7 @@ def _chart(settings: IntervalSettings, found: Findings) -> Chart:
         ),
     ]
     made = count(len(found.values), "replicate")
-    names = [wording.capital(METHODS[method].label) for method in reversed(found.intervals)]
+    names = [capitalized(METHODS[method].label) for method in reversed(found.intervals)]
     return Chart(
         "intervals",
         f"{level_name(settings.level)} intervals from {made}{histogram.note}",
@@ -73,7 +74,7 @@ def _table(found: Findings) -> Grid:
                 for end, error in zip(interval.ends, interval.errors, strict=True)
             ]
         columns.append(cells)
-    header = ["End", *(wording.capital(METHODS[method].label) for method in found.intervals)]
+    header = ["End", *(capitalized(METHODS[method].label) for method in found.intervals)]
     rows = list(zip(("Lower", "Upper"), *columns, strict=True))
     return Grid("ends", "The ends, ± simulation error", header, rows, answers=range(1, len(header)))
 

@@ -17,8 +17,15 @@ _HEADLINES = {
     Behaviour.NO_MINIMUM: ("No minimum", "nowhere to settle"),
 }
 _SHORT_VERDICTS = {
+    Behaviour.CONVERGES: "converges",
     Behaviour.OSCILLATES: "converges, overshooting",
+    Behaviour.CYCLES: "cycles",
+    Behaviour.DIVERGES: "diverges",
     Behaviour.LOCAL_MINIMUM: "local minimum",
+    Behaviour.STUCK: "stuck",
+    Behaviour.DESCENDING: "on its way",
+    Behaviour.UNSETTLED: "unsettled",
+    Behaviour.NO_MINIMUM: "no minimum",
 }
 _CRAWL = 200
 _STALL = 10**7
@@ -44,8 +51,7 @@ def headline(run: Run) -> tuple[str, str]:
 
 
 def verdict(run: Run) -> str:
-    found = run.outcome.verdict
-    return _SHORT_VERDICTS.get(found, _HEADLINES[found][0].lower())
+    return _SHORT_VERDICTS[run.outcome.verdict]
 
 
 def steps_needed(run: Run) -> str:

@@ -1,6 +1,7 @@
 """The optimizers' paths on one map, and how fast each loss falls."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
 from estimgui.model.sample import Sample
 from estimgui.panels.descent.common import wording
@@ -15,7 +16,7 @@ from estimgui.scene.scene import Grid, Headline, Scene, SliderHint, row, stack
 from estimgui.stats.optimization.optimizers import OPTIMIZERS
 from estimgui.text.numbers import count, show
 
-_ROLES = dict(zip(OPTIMIZERS, SERIES, strict=True))
+_ROLES = dict(zip(OPTIMIZERS, cycle(SERIES)))
 
 
 def draw(settings: RaceSettings, sample: Sample, result: RaceResult) -> Scene:

@@ -176,6 +176,8 @@ def fit_notices(fit: LikelihoodFit) -> list[Notice]:
         notices.append(Notice("flat_top", text))
     if fit.moments is None:
         text = f"The {fit.family.label} has no mean or variance, so it has no moment estimates."
+        if fit.family.mean(fit.family.defaults) is not None:
+            text = f"The app has no method of moments for the {fit.family.label} family."
         notices.append(Notice("no_moments", text))
     elif moments_are_impossible(fit):
         text = (

@@ -107,7 +107,8 @@ def draw(settings: CurveSettings, sample: Sample, result: CurveResult) -> Scene:
     guess, error = result.theta[index], fit.standard_error(index)
     likelihood, loglik = from_log(result.loglik), loglik_of(result.loglik)
     if fit.moments is None:
-        moments = Headline("Moments", "undefined", "no mean to match")
+        note = "no mean to match" if fit.family.mean(fit.family.defaults) is None else ""
+        moments = Headline("Moments", "undefined", note)
     else:
         note = "same as the MLE" * fit.family.moments_are_mle
         note = "impossible!" if moments_are_impossible(fit) else note

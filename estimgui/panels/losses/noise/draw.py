@@ -17,6 +17,7 @@ from estimgui.scene.scene import Action, Headline, Scene, SliderHint, row, stack
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.noise_models import NoiseFit, NoiseModel
 from estimgui.text.numbers import show
+from estimgui.text.sentences import capitalized
 
 _STATIONS = np.array([0.06, 0.31, 0.56, 0.81])
 _WIDTH = 0.16
@@ -237,7 +238,7 @@ def _point_charts(
         ),
         chart(
             "What that costs",
-            model.loss_name.capitalize(),
+            capitalized(model.loss_name),
             lambda at: model.loss(observed, at),
             is_loss=True,
         ),

@@ -19,6 +19,7 @@ from estimgui.stats.regression.noise_models import NOISE_MODELS, NoiseFit, Noise
 from estimgui.stats.sampling.draws import normals, uniforms
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
+from estimgui.text.sentences import capitalized
 
 
 def _measurements(x: Floats, seed: int) -> Floats:
@@ -57,7 +58,7 @@ class NoiseFirst(Settings):
         "Noise model",
         "How y scatters around the curve.",
         {
-            key: f"{model.family.label.capitalize()}: {model.loss_name}"
+            key: f"{capitalized(model.family.label)}: {model.loss_name}"
             for key, model in NOISE_MODELS.items()
         },
     )

@@ -10,6 +10,7 @@ from estimgui.panels.shrinkage.common.settings import ShrinkageSettings
 from estimgui.scene.marks import SERIES, Axis, Bundle, Chart, Curve, Handle, Mark, Points, Rule
 from estimgui.scene.scene import Headline, SliderHint
 from estimgui.text.numbers import show
+from estimgui.text.sentences import capitalized
 
 
 def per_sd(settings: ShrinkageSettings) -> str:
@@ -42,7 +43,7 @@ def paths_chart(settings: ShrinkageSettings, fit: Fit, hint: str = "") -> Chart:
             ]
     return Chart(
         "paths",
-        f"{prior.method} paths" if prior.shrinks else "A flat prior has no penalty",
+        f"{capitalized(prior.method)} paths" if prior.shrinks else "A flat prior has no penalty",
         Axis("Penalty λ", log=True, include=[fit.penalties[0], fit.penalties[-1]]),
         Axis(f"Slope{per_sd(settings)}"),
         marks,

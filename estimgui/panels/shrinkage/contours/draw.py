@@ -23,7 +23,7 @@ def draw(settings: ContourSettings, sample: Sample, result: ContourResult) -> Sc
     fit, shrinks = result.fit, settings.slope_prior.shrinks
     units = charts.per_sd(settings)
     headlines = [
-        Headline("MAP", _pair(fit.slopes), settings.slope_prior.method.lower() + units, "estimate"),
+        Headline("MAP", _pair(fit.slopes), settings.slope_prior.method + units, "estimate"),
         Headline("OLS", _pair(fit.ols), "no prior" + units, "data"),
         charts.penalty_headline(settings, fit),
         *charts.distance_headlines(fit),

@@ -10,6 +10,7 @@ from estimgui.scene.common.distributions import off_chart
 from estimgui.scene.marks import Band, Mark, Rule
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.resampling.replicates import Replicates, sorted_quantile
+from estimgui.text.sentences import capitalized
 
 _PILOT = 1000
 _MOST_BARS = 1000
@@ -104,7 +105,7 @@ class Histogram:
 def interval_marks(found: Findings, method: str) -> list[Mark]:
     if not (interval := found.best(method)):
         return []
-    label = f"{interval.label[0].upper()}{interval.label[1:]} interval"
+    label = f"{capitalized(interval.label)} interval"
     return [Band(interval.ends, math.inf, -math.inf, opacity=0.13, label=label, answer=True)]
 
 
