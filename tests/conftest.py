@@ -1,5 +1,6 @@
 import logging
 import os
+import threading
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -13,6 +14,14 @@ try:
     require_qt(display=False)
 except InputError as missing:
     raise SystemExit(str(missing)) from None
+
+
+@pytest.fixture(autouse=True)
+def no_leaked_threads():
+    before = set(threading.enumerate())
+    yield
+    leaked = [thread.name for thread in threading.enumerate() if thread not in before]
+    assert not leaked, "The test left threads running; close or delete what started them."
 
 
 @pytest.fixture(autouse=True)

@@ -2,10 +2,9 @@
 
 import gc
 import math
+import threading
 import time
 from collections.abc import Callable
-from concurrent import futures
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
@@ -35,6 +34,9 @@ class _Job:
     grace: float = GRACE_SECONDS
     seconds: float = math.inf
     latest: tuple[float, Any] | None = None
+    is_done: bool = False
+    result: Any = None
+    error: BaseException | None = None
 
 
 @dataclass
@@ -70,26 +72,72 @@ def _run(job: _Job, wake: Callable[[], None]) -> Any:
     return result
 
 
+class _Worker(QObject):
+    """A thread for one job at a time, and the only Qt object that the thread touches.
+
+    It has no parent, so Qt cannot delete it while the thread signals through it.
+    """
+
+    woke = Signal()
+    _threads: ClassVar[set[threading.Thread]] = set()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._started: tuple[_Job, threading.Thread] | None = None
+
+    def start(self, job: _Job) -> None:
+        # The cycle collector would destroy Qt objects on whichever thread set it off.
+        gc.disable()
+        thread = threading.Thread(target=self._work, args=[job], name="Runner")
+        self._started = job, thread
+        self._threads.add(thread)
+        thread.start()
+
+    def wait(self, seconds: float) -> None:
+        if self._started:
+            self._started[1].join(seconds)
+
+    def join(self) -> None:
+        if self._started:
+            self._started[1].join()
+            self._threads.remove(self._started[1])
+            self._started = None
+            if not self._threads:
+                gc.enable()
+
+    def stop(self) -> None:
+        if self._started:
+            self._started[0].is_cancelled = True
+        self.join()
+
+    def _work(self, job: _Job) -> None:
+        try:
+            job.result = _run(job, self.woke.emit)
+        except BaseException as error:
+            job.error = error
+        job.is_done = True
+        self.woke.emit()
+
+
 class Runner(QObject):
     """Runs one piece of work at a time, and the latest request wins.
 
-    Every callback is called on the UI thread.
+    Every callback is called on the UI thread. No thread outlives `close` or the runner.
     """
-
-    _woke = Signal()
-    _working: ClassVar[set[futures.Future[Any]]] = set()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._pool = futures.ThreadPoolExecutor(1)
-        self._running: tuple[_Request, futures.Future[Any]] | None = None
+        self._worker = worker = _Worker()
+        self._running: _Request | None = None
         self._waiting: _Request | None = None
         self._last_seconds = math.inf
-        self._woke.connect(self._collect, Qt.ConnectionType.QueuedConnection)
+        worker.woke.connect(self._collect, Qt.ConnectionType.QueuedConnection)
+        # The lambda keeps the worker alive until then, which a bound method would not.
+        self.destroyed.connect(lambda: worker.stop())
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._waiting or (self._running and not self._running[0].job.is_cancelled))
+        return bool(self._waiting or (self._running and not self._running.job.is_cancelled))
 
     def submit(
         self,
@@ -122,58 +170,47 @@ class Runner(QObject):
                 return
         self._waiting = _Request(_Job(work, preview), done, failed, progress)
         if self._running:
-            self._running[0].job.is_overtaken = True
+            self._running.job.is_overtaken = True
             self._collect()
         else:
             self._start_next()
         if self._running and wait and not self._waiting:
-            futures.wait([self._running[1]], wait)
+            self._worker.wait(wait)
             self._collect()
 
     def cancel(self) -> None:
         """No callback of any request so far will be called."""
         self._waiting = None
         if self._running:
-            self._running[0].job.is_cancelled = True
+            self._running.job.is_cancelled = True
 
     def close(self) -> None:
         self.cancel()
-        if self._running:
-            futures.wait([self._running[1]])
-            self._collect()
-
-    def _wake(self) -> None:
-        with suppress(RuntimeError):  # The window has gone.
-            self._woke.emit()
+        self._worker.stop()
+        self._running = None
 
     def _start_next(self) -> None:
         if request := self._waiting:
-            # The cycle collector would destroy Qt objects on whichever thread set it off.
-            gc.disable()
-            future = self._pool.submit(_run, request.job, self._wake)
-            self._waiting, self._running = None, (request, future)
-            self._working.add(future)
-            future.add_done_callback(lambda _: self._wake())
+            self._waiting, self._running = None, request
+            self._worker.start(request.job)
 
     def _collect(self) -> None:
-        if not self._running:
+        if not (request := self._running):
             return
-        request, future = self._running
         job = request.job
-        if not future.done():
+        if not job.is_done:
             latest, job.latest = job.latest, None
             if latest and request.progress and not (job.is_cancelled or job.is_overtaken):
                 request.progress(*latest)
             return
+        self._worker.join()
         self._running, self._last_seconds = None, job.seconds
-        self._working.difference_update([each for each in self._working if each.done()])
-        if not self._working:
-            gc.enable()
         self._start_next()
-        error = future.exception()
-        if job.is_cancelled or isinstance(error, _CancelledError):
+        if job.is_cancelled or isinstance(job.error, _CancelledError):
             return
-        if isinstance(error, Exception):
-            request.failed(error)
+        if job.error is None:
+            request.done(job.result)
+        elif isinstance(job.error, Exception):
+            request.failed(job.error)
         else:
-            request.done(future.result())
+            raise job.error
