@@ -119,7 +119,7 @@ def test_no_grid_point_beats_the_partner(key, index, n):
     mle, surface = family.mle(x[None])[0], family.surface(x)
     order = slice(None, None, -1 if index else 1)
     held = mle[index] * np.array([0.05, 0.5, 1, 1.1, 2, 9])
-    ours = surface.height((held, surface.partner(index, held))[order])
+    ours = surface.height((held, surface.conditional_mle(index, held))[order])
     scale = family.parameters[1 - index].is_scale
     grid = mle[1 - index] * np.geomspace(1e-3, 1e3, 2000) if scale else np.linspace(-9, 9, 2000)
     assert (ours >= surface.height((held[:, None], grid)[order]).max(axis=1) - 1e-7).all()

@@ -36,7 +36,7 @@ class Conjugate(ABC):
 
     label: ClassVar[str]
     family: ClassVar[Family]
-    belief: ClassVar[type[ParameterDistribution]]
+    prior_family: ClassVar[type[ParameterDistribution]]
     confidence_methods: ClassVar[Mapping[str, str]]
     """From id to name, the recommended one first."""
     needs_sigma: ClassVar[bool] = False
@@ -52,7 +52,7 @@ class Conjugate(ABC):
         """The likelihood of n ≥ 1 observations, scaled to area 1."""
 
     @abstractmethod
-    def prior_worth(self, prior: ParameterDistribution) -> float:
+    def prior_sample_size(self, prior: ParameterDistribution) -> float:
         """How many observations the prior counts for in the posterior mean."""
 
     @abstractmethod
@@ -63,8 +63,8 @@ class Conjugate(ABC):
         """The distribution of the total of n observations when θ is known."""
 
     @abstractmethod
-    def total_under(self, belief: ParameterDistribution, n: int) -> Forecast:
-        """The same averaged over a belief about θ: the predictive distribution."""
+    def total_under(self, distribution: ParameterDistribution, n: int) -> Forecast:
+        """The same averaged over a distribution of θ: the predictive distribution."""
 
     @abstractmethod
     def draw_totals(self, shares: Floats, thetas: Floats, n: int) -> Floats:
@@ -94,12 +94,12 @@ class _Counting(Conjugate):
     def coverage(
         self, prior: ParameterDistribution, theta: float | None, method: str, n: int, level: float
     ) -> tuple[float | None, float | None]:
-        law = self.total_under(prior, n) if theta is None else self.total_given(theta, n)
-        first, last = law.central(1 - 1e-10)
+        total = self.total_under(prior, n) if theta is None else self.total_given(theta, n)
+        first, last = total.central(1 - 1e-10)
         if last - first > _MOST_TERMS:
             return level if theta is None else None, None
         edges = np.arange(first - 1, last + 1)
-        totals, chances = edges[1:], np.diff(law.cdf(edges))
+        totals, chances = edges[1:], np.diff(total.cdf(edges))
         posteriors = self.posterior(prior, n, totals)
         low, high = self.confidence(method, n, totals, level)
         if theta is None:
@@ -111,7 +111,7 @@ class _Counting(Conjugate):
 class BetaBinomial(_Counting):
     label = "Beta-binomial (yes/no)"
     family = FAMILIES["bernoulli"]
-    belief = BetaDistribution
+    prior_family = BetaDistribution
     confidence_methods: ClassVar = {"score": "Wilson", "wald": "Wald"}
     is_yes_no = True
 
@@ -123,7 +123,7 @@ class BetaBinomial(_Counting):
     def likelihood(self, n: int, total: float) -> ParameterDistribution:
         return BetaDistribution(total + 1, n - total + 1)
 
-    def prior_worth(self, prior: ParameterDistribution) -> float:
+    def prior_sample_size(self, prior: ParameterDistribution) -> float:
         return float(prior.a + prior.b)
 
     def confidence(self, method: str, n: int, totals: Floats, level: float) -> Bounds:
@@ -132,8 +132,8 @@ class BetaBinomial(_Counting):
     def total_given(self, theta: float, n: int) -> Count:
         return predictive.binomial(n, theta)
 
-    def total_under(self, belief: ParameterDistribution, n: int) -> Count:
-        return predictive.beta_binomial(n, float(belief.a), float(belief.b))
+    def total_under(self, distribution: ParameterDistribution, n: int) -> Count:
+        return predictive.beta_binomial(n, float(distribution.a), float(distribution.b))
 
     def draw_totals(self, shares: Floats, thetas: Floats, n: int) -> Floats:
         guesses = n * thetas + ndtri(shares) * np.sqrt(n * thetas * (1 - thetas))
@@ -145,7 +145,7 @@ class BetaBinomial(_Counting):
 class GammaPoisson(_Counting):
     label = "Gamma-Poisson (counts)"
     family = FAMILIES["poisson"]
-    belief = GammaDistribution
+    prior_family = GammaDistribution
     confidence_methods: ClassVar = {"score": "Score", "wald": "Wald"}
 
     def posterior(
@@ -156,7 +156,7 @@ class GammaPoisson(_Counting):
     def likelihood(self, n: int, total: float) -> ParameterDistribution:
         return GammaDistribution(total + 1, n)
 
-    def prior_worth(self, prior: ParameterDistribution) -> float:
+    def prior_sample_size(self, prior: ParameterDistribution) -> float:
         return float(prior.b)
 
     def confidence(self, method: str, n: int, totals: Floats, level: float) -> Bounds:
@@ -171,9 +171,9 @@ class GammaPoisson(_Counting):
         self.require_workable(n * theta)
         return predictive.poisson(n * theta)
 
-    def total_under(self, belief: ParameterDistribution, n: int) -> Count:
-        self.require_workable(n * belief.mean)
-        return predictive.negative_binomial(n, float(belief.a), float(belief.b))
+    def total_under(self, distribution: ParameterDistribution, n: int) -> Count:
+        self.require_workable(n * distribution.mean)
+        return predictive.negative_binomial(n, float(distribution.a), float(distribution.b))
 
     def draw_totals(self, shares: Floats, thetas: Floats, n: int) -> Floats:
         means = n * thetas
@@ -185,22 +185,22 @@ class GammaPoisson(_Counting):
 class NormalNormal(Conjugate):
     label = "Normal-normal (measures)"
     family = FAMILIES["normal"]
-    belief = NormalDistribution
+    prior_family = NormalDistribution
     confidence_methods: ClassVar = {"score": "z"}
     needs_sigma = True
 
     def posterior(
         self, prior: ParameterDistribution, n: Reals, total: Reals
     ) -> ParameterDistribution:
-        worth = self.prior_worth(prior)
+        prior_size = self.prior_sample_size(prior)
         return NormalDistribution(
-            (worth * prior.a + total) / (worth + n), self.sigma / (worth + n) ** 0.5
+            (prior_size * prior.a + total) / (prior_size + n), self.sigma / (prior_size + n) ** 0.5
         )
 
     def likelihood(self, n: int, total: float) -> ParameterDistribution:
         return NormalDistribution(total / n, self.sigma / math.sqrt(n))
 
-    def prior_worth(self, prior: ParameterDistribution) -> float:
+    def prior_sample_size(self, prior: ParameterDistribution) -> float:
         return (self.sigma / prior.sd) ** 2
 
     def confidence(self, method: str, n: int, totals: Floats, level: float) -> Bounds:
@@ -209,9 +209,9 @@ class NormalNormal(Conjugate):
     def total_given(self, theta: float, n: int) -> NormalDistribution:
         return NormalDistribution(n * theta, self.sigma * math.sqrt(n))
 
-    def total_under(self, belief: ParameterDistribution, n: int) -> NormalDistribution:
+    def total_under(self, distribution: ParameterDistribution, n: int) -> NormalDistribution:
         return NormalDistribution(
-            n * belief.mean, math.hypot(self.sigma * math.sqrt(n), n * belief.sd)
+            n * distribution.mean, math.hypot(self.sigma * math.sqrt(n), n * distribution.sd)
         )
 
     def draw_totals(self, shares: Floats, thetas: Floats, n: int) -> Floats:
@@ -222,10 +222,10 @@ class NormalNormal(Conjugate):
     ) -> tuple[float | None, float | None]:
         if theta is None:
             return level, level
-        worth = self.prior_worth(prior)
-        # The posterior mean's error and the interval's half-width, both times worth + n.
-        error = NormalDistribution(worth * (prior.mean - theta), self.sigma * math.sqrt(n))
-        margin = z_for(level) * self.sigma * math.sqrt(worth + n)
+        prior_size = self.prior_sample_size(prior)
+        # The posterior mean's error and the interval's half-width, both times prior_size + n.
+        error = NormalDistribution(prior_size * (prior.mean - theta), self.sigma * math.sqrt(n))
+        margin = z_for(level) * self.sigma * math.sqrt(prior_size + n)
         return error.chance(-margin, margin), level
 
 

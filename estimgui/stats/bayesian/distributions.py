@@ -22,7 +22,7 @@ _STRENGTHS = np.geomspace(1e-3, 1e7, 240)
 
 @dataclass(frozen=True)
 class ParameterDistribution(ABC):
-    """With arrays for `a` and `b`, the methods that return arrays serve many beliefs at once."""
+    """With arrays for `a` and `b`, the methods that return arrays serve many distributions."""
 
     a: Reals
     b: Reals

@@ -48,12 +48,12 @@ class ExactMoments(NamedTuple):
 class LogLikelihoodSurface(NamedTuple):
     """One sample's log-likelihood, summarised so that it is quick at any sample size.
 
-    `height(theta)` broadcasts. With two parameters, `partner(index, values)` is the best value of
-    the other parameter at each of `values` for parameter `index`.
+    `height(theta)` broadcasts. With two parameters, `conditional_mle(index, values)` is the best
+    value of the other parameter at each of `values` for parameter `index`.
     """
 
     height: Callable[[Thetas], Floats]
-    partner: Callable[[int, Floats], Floats] | None = None
+    conditional_mle: Callable[[int, Floats], Floats] | None = None
 
 
 class Family(ABC):
@@ -129,7 +129,9 @@ class Family(ABC):
         information = self.information(mle)
         return None if information is None else len(x) * information
 
-    def law(self, method: FitMethod, index: int, n: int, theta: Theta) -> ExactMoments:
+    def estimator_moments(
+        self, method: FitMethod, index: int, n: int, theta: Theta
+    ) -> ExactMoments:
         """How the method's estimate of one parameter is distributed over samples of n."""
         return ExactMoments()
 

@@ -32,7 +32,7 @@ def _to_disc(z: Floats | Complexes) -> Complexes:
     return np.asarray((z - 1j) / (z + 1j))
 
 
-def _climb(samples: Floats, location: Floats, scale: Floats) -> None:
+def _maximise(samples: Floats, location: Floats, scale: Floats) -> None:
     """Damped Newton steps on the disc, in place, each row until it has settled."""
     moving, n = np.arange(len(samples)), samples.shape[1]
     for _ in range(500):
@@ -67,7 +67,7 @@ class Cauchy(LocationScale):
         median = row_medians(ordered[peaked])
         centred = ordered[peaked] - median[:, None]
         location, scale = np.zeros_like(median), row_medians(np.abs(centred))
-        _climb(centred, location, scale)
+        _maximise(centred, location, scale)
         estimates = np.full((len(samples), 2), np.nan)
         estimates[peaked] = np.column_stack([median + location, scale])
         return estimates
@@ -102,7 +102,7 @@ class Cauchy(LocationScale):
             heights[near], heights[~near] = top + rise, summed(location[~near], scale[~near])
             return heights
 
-        def partner(index: int, values: Floats) -> Floats:
+        def conditional_mle(index: int, values: Floats) -> Floats:
             held, steps = values[:, None], np.linspace(-1, 1, 13)
             if index == 0:
                 reach = np.minimum(0.01 + 6 * np.abs(held - centre) / spread, 12)
@@ -115,14 +115,16 @@ class Cauchy(LocationScale):
                 grid = np.sort(np.hstack([grid, np.tile(np.unique(x), (len(values), 1))]))
             return find_peaks(lambda locations: height((locations, held)), grid)
 
-        return LogLikelihoodSurface(height, partner)
+        return LogLikelihoodSurface(height, conditional_mle)
 
     def observed_information(self, x: Floats, mle: Theta) -> Floats:
         second = (_to_disc((x - mle[0]) / mle[1]) ** 2).mean()
         tilt = np.array([[second.real, second.imag], [second.imag, -second.real]])
         return np.asarray(len(x) * (np.eye(2) + tilt) / (2 * mle[1] ** 2))
 
-    def law(self, method: FitMethod, index: int, n: int, theta: Theta) -> ExactMoments:
+    def estimator_moments(
+        self, method: FitMethod, index: int, n: int, theta: Theta
+    ) -> ExactMoments:
         return ExactMoments(theta[index], math.inf if n == 3 else None) if n > 2 else ExactMoments()
 
     def median_moments(self, n: int, theta: Theta) -> ExactMoments:

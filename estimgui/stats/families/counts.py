@@ -35,7 +35,9 @@ class Counts(Family):
         variance = self.variance(theta)
         return np.array([[1 / variance]]) if variance else None
 
-    def law(self, method: FitMethod, index: int, n: int, theta: Theta) -> ExactMoments:
+    def estimator_moments(
+        self, method: FitMethod, index: int, n: int, theta: Theta
+    ) -> ExactMoments:
         return self.mean_moments(n, theta)
 
 

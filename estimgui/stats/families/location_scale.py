@@ -108,12 +108,14 @@ class Normal(LocationScale):
         def height(theta: Thetas) -> Floats:
             return n * self.log_density(np.hypot(sd, mean - theta[0]), (0.0, theta[1]))
 
-        def partner(index: int, values: Floats) -> Floats:
+        def conditional_mle(index: int, values: Floats) -> Floats:
             return np.full_like(values, mean) if index else np.hypot(sd, values - mean)
 
-        return LogLikelihoodSurface(height, partner)
+        return LogLikelihoodSurface(height, conditional_mle)
 
-    def law(self, method: FitMethod, index: int, n: int, theta: Theta) -> ExactMoments:
+    def estimator_moments(
+        self, method: FitMethod, index: int, n: int, theta: Theta
+    ) -> ExactMoments:
         factor = self.unbiasing_factor(index, n)
         if factor is None:
             return self.mean_moments(n, theta)
@@ -159,17 +161,20 @@ class Laplace(LocationScale):
             below = np.searchsorted(ordered, offset)
             return np.asarray((offset * (2 * below - n) + totals[-1] - 2 * totals[below]) / n)
 
-        def partner(index: int, values: Floats) -> Floats:
+        def conditional_mle(index: int, values: Floats) -> Floats:
             return np.full_like(values, median) if index else mean_distance(values)
 
         return LogLikelihoodSurface(
-            lambda theta: n * self.log_density(mean_distance(theta[0]), (0.0, theta[1])), partner
+            lambda theta: n * self.log_density(mean_distance(theta[0]), (0.0, theta[1])),
+            conditional_mle,
         )
 
     def observed_information(self, x: Floats, mle: Theta) -> None:
         return None
 
-    def law(self, method: FitMethod, index: int, n: int, theta: Theta) -> ExactMoments:
+    def estimator_moments(
+        self, method: FitMethod, index: int, n: int, theta: Theta
+    ) -> ExactMoments:
         if index:
             return ExactMoments()
         return self.median_moments(n, theta) if method == "mle" else self.mean_moments(n, theta)

@@ -65,7 +65,9 @@ class Exponential(NonNegative):
     def information(self, theta: Theta) -> Floats:
         return np.array([[1 / theta[0] ** 2]])
 
-    def law(self, method: FitMethod, index: int, n: int, theta: Theta) -> ExactMoments:
+    def estimator_moments(
+        self, method: FitMethod, index: int, n: int, theta: Theta
+    ) -> ExactMoments:
         mean = theta[0] * n / (n - 1) if n > 1 else math.inf
         return ExactMoments(mean, mean**2 / (n - 2) if n > 2 else math.inf)
 
@@ -108,7 +110,9 @@ class Uniform(NonNegative):
     def information(self, theta: Theta) -> None:
         return None
 
-    def law(self, method: FitMethod, index: int, n: int, theta: Theta) -> ExactMoments:
+    def estimator_moments(
+        self, method: FitMethod, index: int, n: int, theta: Theta
+    ) -> ExactMoments:
         if method == "moments":
             return ExactMoments(theta[0], theta[0] ** 2 / (3 * n))
         mean = theta[0] * n / (n + 1)
@@ -207,7 +211,7 @@ class Gamma(Family):
             misfit = shape * (gap + log_gap(theta[1] * mean / shape))
             return np.asarray(n * (_stirling_gap(shape) - misfit - mean_log))
 
-        def partner(index: int, values: Floats) -> Floats:
+        def conditional_mle(index: int, values: Floats) -> Floats:
             if index == 0:
                 return values / mean
             wanted = np.log(np.maximum(values, _TINY)) + mean_log
@@ -217,13 +221,15 @@ class Gamma(Family):
                 shape = shape - (digamma(shape) - wanted) / zeta(2, shape)
             return shape
 
-        return LogLikelihoodSurface(height, partner)
+        return LogLikelihoodSurface(height, conditional_mle)
 
     def information(self, theta: Theta) -> Floats:
         shape, rate = theta
         return np.array([[zeta(2, shape), -1 / rate], [-1 / rate, shape / rate**2]])
 
-    def law(self, method: FitMethod, index: int, n: int, theta: Theta) -> ExactMoments:
+    def estimator_moments(
+        self, method: FitMethod, index: int, n: int, theta: Theta
+    ) -> ExactMoments:
         # Estimates blow up like 1/χ²(n − 1) on close-knit samples, and the rate's like 1/Σx too.
         finite_below = min((n - 1) / 2, n * theta[0] if index else math.inf)
         return ExactMoments(*(None if power < finite_below else math.inf for power in (1, 2)))

@@ -12,8 +12,8 @@ from estimgui.stats.families import Family
 from estimgui.stats.families.base import LogLikelihoodSurface
 from estimgui.stats.optimization.roots import find_roots
 
-_RUNGS = np.concatenate([[0.0, 1e-6], np.geomspace(0.5, 40, 16)])
-_FAR_RUNGS = np.concatenate([_RUNGS, np.geomspace(100, 1e12, 11)])
+_DISTANCES = np.concatenate([[0.0, 1e-6], np.geomspace(0.5, 40, 16)])
+_FAR_DISTANCES = np.concatenate([_DISTANCES, np.geomspace(100, 1e12, 11)])
 
 
 def inverse(information: Floats) -> Floats:
@@ -28,9 +28,9 @@ def profile_point(
 ) -> tuple[Floats, ...]:
     """Whole parameter lists: `values` for parameter `index`, and the other at its best."""
     held = np.atleast_1d(np.asarray(values, float))
-    if surface.partner is None:
+    if surface.conditional_mle is None:
         return (held,)
-    other = surface.partner(index, held)
+    other = surface.conditional_mle(index, held)
     return (other, held) if index else (held, other)
 
 
@@ -43,7 +43,7 @@ class LikelihoodFit:
         self.mle: tuple[float, ...] = tuple(mle.tolist())
         self.surface = family.surface(x)
         self.top = float(self.height(*self.mle))
-        self._ladders: dict[int, tuple[Floats, Floats]] = {}
+        self._profile_grids: dict[int, tuple[Floats, Floats]] = {}
         self._reaches: dict[tuple[int, float], Span] = {}
         self._intervals: dict[tuple[int, float], Span] = {}
 
@@ -99,7 +99,7 @@ class LikelihoodFit:
     def likelihood_interval(self, index: int, level: float) -> Span:
         if (index, level) not in self._intervals:
             wanted = math.sqrt(self.cutoff(level))
-            values, depths = self._ladder(index)
+            values, depths = self._profile_grid(index)
             outer = np.minimum((depths < wanted).sum(axis=1), values.shape[1] - 1)
             start, end = values[[0, 1], outer - 1], values[[0, 1], outer]
             end = np.where(np.isinf(depths[:, 1]), start, end)  # a cliff at the peak itself
@@ -111,7 +111,7 @@ class LikelihoodFit:
         """Roughly where the profile has fallen by `drop` on each side, for placing grids."""
         if (index, drop) not in self._reaches:
             ends = []
-            for values, depths in zip(*self._ladder(index), strict=True):
+            for values, depths in zip(*self._profile_grid(index), strict=True):
                 finite = int(depths.searchsorted(math.inf))
                 beyond = values[min(finite, len(values) - 1)]
                 end = np.interp(math.sqrt(drop), depths[:finite], values[:finite], right=beyond)
@@ -123,24 +123,26 @@ class LikelihoodFit:
         """The root of the drop from the peak, which is nearly a straight line on each side."""
         return np.sqrt(np.maximum(self.top - self.profile(index, values), 0))
 
-    def _ladder(self, index: int) -> tuple[Floats, Floats]:
+    def _profile_grid(self, index: int) -> tuple[Floats, Floats]:
         """Values stepping out from the peak, a row for each side, and their depths."""
-        if index not in self._ladders:
+        if index not in self._profile_grids:
             peak, parameter = self.mle[index], self.family.parameters[index]
             if self.expected is None:
                 step = (peak or 1) / self.n
             else:
                 step = math.sqrt(inverse(self.expected)[index, index])
             # Only a small or irregular sample can have tails that reach far.
-            rungs = _FAR_RUNGS if len(self.x) < 1000 or self.expected is None else _RUNGS
-            offsets = np.outer([-step, step], rungs)
+            distances = (
+                _FAR_DISTANCES if len(self.x) < 1000 or self.expected is None else _DISTANCES
+            )
+            offsets = np.outer([-step, step], distances)
             if parameter.is_scale and peak > 0:
                 values = peak * np.exp(np.clip(offsets / peak, -40, 40))
             else:
                 values = np.clip(peak + offsets, *parameter.limits)
             depths = self._depth(index, values.ravel()).reshape(values.shape)
-            self._ladders[index] = values, np.maximum.accumulate(depths, axis=1)
-        return self._ladders[index]
+            self._profile_grids[index] = values, np.maximum.accumulate(depths, axis=1)
+        return self._profile_grids[index]
 
 
 def fit_family(family: Family, x: Floats, copies: int = 1) -> LikelihoodFit | None:

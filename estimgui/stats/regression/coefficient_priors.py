@@ -17,64 +17,66 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(48)
 
 
 @dataclass(frozen=True, eq=False)
-class Bowl:
-    """f(b) = bᵀ·curvature·b − 2·pull·b + kink·‖b‖₁ over two slopes, lowest at `bottom`."""
+class PenalisedQuadratic:
+    """f(b) = bᵀ·curvature·b − 2·linear·b + l1_penalty·‖b‖₁ over two slopes, lowest at `minimum`."""
 
     curvature: Floats
-    pull: Floats
-    kink: float
-    bottom: Floats
+    linear: Floats
+    l1_penalty: float
+    minimum: Floats
 
     def rise_to(self, point: Floats) -> float:
-        step = point - self.bottom
+        step = point - self.minimum
         smooth = step @ self.curvature @ step + 2 * step @ self._gradient
-        return max(0.0, float(smooth + self.kink * np.sum(np.abs(point) - np.abs(self.bottom))))
+        return max(
+            0.0, float(smooth + self.l1_penalty * np.sum(np.abs(point) - np.abs(self.minimum)))
+        )
 
     def contours(self, rises: Floats) -> Floats:
         """Closed curves, shaped (rise, point, slope), on which f is that far above its lowest.
 
         f is the highest of four quadratics, one a quadrant, so a ray ends at its nearest root.
         """
-        # Rays are spread evenly after rounding the bowl, so that a thin valley is traced too.
-        corner = self.kink**2 / float(rises.max()) * (self.bottom == 0)
+        # Rays are spread evenly after whitening, so that a long thin contour is traced too.
+        corner = self.l1_penalty**2 / float(rises.max()) * (self.minimum == 0)
         shape = self.curvature + np.diag(corner)
         lengths = np.sqrt(np.where(np.diag(shape) > 0, np.diag(shape), np.trace(shape) or 1.0))
         stiffness, axes = np.linalg.eigh(shape / lengths / lengths[:, None])
         rays = _CIRCLE @ (axes / np.sqrt(np.maximum(stiffness, 1e-12))) @ axes.T / lengths
         # The floor closes a valley that has no end, very far away.
         bend = np.maximum(np.sum(rays @ self.curvature * rays, axis=1), 1e-12)[:, None]
-        climb = rays @ (self._gradient + self.kink / 2 * _QUADRANTS).T
-        slack = self.kink * (np.abs(self.bottom).sum() - _QUADRANTS @ self.bottom)
+        climb = rays @ (self._gradient + self.l1_penalty / 2 * _QUADRANTS).T
+        slack = self.l1_penalty * (np.abs(self.minimum).sum() - _QUADRANTS @ self.minimum)
         room = rises[:, None, None] + slack
         root = np.sqrt(climb**2 + bend * room) + np.abs(climb)
         reach = np.where(climb > 0, room / root, root / bend).min(axis=2)
-        return np.asarray(self.bottom + reach[..., None] * rays)
+        return np.asarray(self.minimum + reach[..., None] * rays)
 
     def mean(self, variance: float) -> Floats:
         """The mean of the density exp(−f/(2·variance)). Both diagonal curvatures are positive."""
-        if not self.kink:
-            return self.bottom
+        if not self.l1_penalty:
+            return self.minimum
         edge = self.contours(np.array([50 * variance]))[0]
         return np.array([self._mean_of(j, edge[:, j], 2 * variance) for j in (0, 1)])
 
     def _mean_of(self, j: int, edge: Floats, temperature: float) -> float:
-        """The other slope is integrated out exactly, and this one on each side of its kink."""
+        """The other slope is integrated out exactly, and this one on each side of zero."""
         cuts = np.array([edge.min(), np.clip(0, edge.min(), edge.max()), edge.max()])
         halves = np.diff(cuts)[:, None] / 2
         b = (cuts[:2, None] + halves * (1 + _NODES)).ravel()
-        own = self.curvature[j, j] * b * b - 2 * self.pull[j] * b + self.kink * np.abs(b)
-        pull = self.pull[1 - j] - self.curvature[0, 1] * b
-        z = (self.kink / 2 + np.array([pull, -pull])) / math.sqrt(
+        own = self.curvature[j, j] * b * b - 2 * self.linear[j] * b + self.l1_penalty * np.abs(b)
+        linear = self.linear[1 - j] - self.curvature[0, 1] * b
+        z = (self.l1_penalty / 2 + np.array([linear, -linear])) / math.sqrt(
             self.curvature[1 - j, 1 - j] * temperature
         )
         below = np.minimum(z, 0)
         sides = np.where(z > 0, np.log(erfcx(np.abs(z))), below**2 + np.log(erfc(below)))
         weights = softmax(np.logaddexp(*sides) - own / temperature) * (halves * _WEIGHTS).ravel()
-        return float(weights @ b / weights.sum()) if weights.any() else float(self.bottom[j])
+        return float(weights @ b / weights.sum()) if weights.any() else float(self.minimum[j])
 
     @property
     def _gradient(self) -> Floats:
-        return self.curvature @ self.bottom - self.pull
+        return self.curvature @ self.minimum - self.linear
 
 
 class SlopePrior(ABC):
@@ -104,7 +106,9 @@ class SlopePrior(ABC):
         """From a λ that changes next to nothing to one that leaves next to nothing."""
 
     @abstractmethod
-    def bowl(self, curvature: Floats, pull: Floats, penalty: float, bottom: Floats) -> Bowl:
+    def objective(
+        self, curvature: Floats, linear: Floats, penalty: float, minimum: Floats
+    ) -> PenalisedQuadratic:
         """A quadratic with this prior's penalty added."""
 
 
@@ -127,8 +131,10 @@ class NormalPrior(SlopePrior):
         squares = problem.singular_values**2
         return (squares[-1] / 50, squares[0] * 50) if len(squares) else (0.01, 100.0)
 
-    def bowl(self, curvature: Floats, pull: Floats, penalty: float, bottom: Floats) -> Bowl:
-        return Bowl(curvature + penalty * np.eye(2), pull, 0.0, bottom)
+    def objective(
+        self, curvature: Floats, linear: Floats, penalty: float, minimum: Floats
+    ) -> PenalisedQuadratic:
+        return PenalisedQuadratic(curvature + penalty * np.eye(2), linear, 0.0, minimum)
 
 
 class LaplacePrior(SlopePrior):
@@ -153,8 +159,10 @@ class LaplacePrior(SlopePrior):
             return 0.01, 100.0
         return min(knots[1] / 3, knots[-1] / 300), knots[-1] * 1.5
 
-    def bowl(self, curvature: Floats, pull: Floats, penalty: float, bottom: Floats) -> Bowl:
-        return Bowl(curvature, pull, penalty, bottom)
+    def objective(
+        self, curvature: Floats, linear: Floats, penalty: float, minimum: Floats
+    ) -> PenalisedQuadratic:
+        return PenalisedQuadratic(curvature, linear, penalty, minimum)
 
 
 class FlatPrior(NormalPrior):

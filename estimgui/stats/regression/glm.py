@@ -108,10 +108,10 @@ def _escapes(escape: Floats, change: Floats) -> bool:
     return bool(harm.max() < 1e-12 * np.abs(change).max())
 
 
-def _mean_pull(signed: Floats, point: Floats) -> Floats:
-    """Each row pulls as hard as the chance given to its wrong class."""
-    pull: Floats = special.expit(signed.dot(point)).dot(signed)
-    return pull / len(signed)
+def _mean_gradient(signed: Floats, point: Floats) -> Floats:
+    """Each row is weighted by the probability given to its wrong class."""
+    gradient: Floats = special.expit(signed.dot(point)).dot(signed)
+    return gradient / len(signed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,10 +153,10 @@ class CrossEntropy(LossSurface):
         return self.design * (1 - 2 * self.y)[:, None]
 
     def gradient(self, point: Floats) -> Floats:
-        return _mean_pull(self._signed, point)
+        return _mean_gradient(self._signed, point)
 
     def batch_gradient(self, point: Floats, rows: Ints) -> Floats:
-        return _mean_pull(self._signed[rows], point)
+        return _mean_gradient(self._signed[rows], point)
 
     def hessian(self, point: Floats) -> Floats:
         return (self.design.T * LOGIT.curvature(self.design @ point)) @ self.design / self.rows

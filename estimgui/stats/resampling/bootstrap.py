@@ -9,7 +9,13 @@ from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.resampling.indices import Picks, Stream, block_rows
 from estimgui.stats.resampling.order_statistics import OrderDraws
 from estimgui.stats.resampling.statistics import Statistic, StatisticOptions, plug_in_error
-from estimgui.stats.sampling.samples import LeftOut, Picked, PickedInTwos, Samples, Variable
+from estimgui.stats.sampling.samples import (
+    IndexedSamples,
+    JackknifeSamples,
+    PairIndexedSamples,
+    Samples,
+    Variable,
+)
 
 INNER_RESAMPLES = 50
 _SMALL = 64
@@ -37,7 +43,7 @@ class Bootstrap:
         self._together = pairs and not separately
         self.columns, self._seed, self._stream = columns, seed, stream
         self._variables = [Variable(column if pairs else np.sort(column)) for column in columns]
-        self._whole = [Picked.whole(variable) for variable in self._variables]
+        self._whole = [IndexedSamples.whole(variable) for variable in self._variables]
         self._sizes = [len(column) for column in (columns[:1] if self._together else columns)]
         self._by_rank = statistic.by_rank and max(self._sizes) >= _SMALL
         most = 4 * block if self._by_rank else min(4 * block, block_rows(max(self._sizes)))
@@ -55,7 +61,7 @@ class Bootstrap:
             yield stream, f"{self._stream}/{first}", size, rows
             start = first + size
 
-    def _draw(self, stream: Stream, name: str, rows: int) -> list[Picked]:
+    def _draw(self, stream: Stream, name: str, rows: int) -> list[IndexedSamples]:
         stream.start(name)
         # Only sums gain from having the picks in twos.
         in_twos = max(self._sizes) < _SMALL and not self.statistic.by_rank
@@ -65,13 +71,13 @@ class Bootstrap:
             for n in self._sizes
         ]
         pairs = zip(self._variables, draws * 2 if self._together else draws, strict=True)
-        return [(PickedInTwos if in_twos else Picked)(*pair) for pair in pairs]
+        return [(PairIndexedSamples if in_twos else IndexedSamples)(*pair) for pair in pairs]
 
     def _draw_ranks(self, stream: Stream, name: str, rows: int) -> list[OrderDraws]:
         return [OrderDraws(v, stream, f"{name}/{i}", rows) for i, v in enumerate(self._variables)]
 
-    def _samples(self, picks: Sequence[Picks]) -> list[Picked]:
-        return [Picked(*pair) for pair in zip(self._variables, picks, strict=True)]
+    def _samples(self, picks: Sequence[Picks]) -> list[IndexedSamples]:
+        return [IndexedSamples(*pair) for pair in zip(self._variables, picks, strict=True)]
 
     def replicates(self, wanted: range) -> Iterator[Floats]:
         """The statistic of each resample, a block at a time; NaN where it is undefined."""
@@ -155,11 +161,13 @@ class Bootstrap:
     def jackknife(self) -> list[Floats]:
         """The statistic without each observation in turn: one array a group."""
         if self.statistic.layout == "pairs":
-            return [self.statistic.value([LeftOut(v) for v in self._variables], self.tuning)]
+            return [
+                self.statistic.value([JackknifeSamples(v) for v in self._variables], self.tuning)
+            ]
         found = []
         for group, variable in enumerate(self._variables):
             columns: list[Samples] = [*self._whole]
-            columns[group] = LeftOut(variable)
+            columns[group] = JackknifeSamples(variable)
             found.append(self.statistic.value(columns, self.tuning))
         return found
 

@@ -49,7 +49,7 @@ class IncrementalBootstrap:
         """The replicates in the order of drawing."""
         return self._values.first(resamples, lambda done: watch(done / resamples, done))
 
-    def evidence(
+    def interval_inputs(
         self, resamples: int, studentize: bool = False, watch: Watcher = _unwatched
     ) -> IntervalInputs:
         last, bootstrap = self._last, self.bootstrap
@@ -65,6 +65,6 @@ class IncrementalBootstrap:
             by_formula = bootstrap.statistic.is_average
             error = bootstrap.formula_error if by_formula else replicates.standard_error
             pivots = Pivots.of(values, errors, replicates, error)
-        evidence = IntervalInputs(replicates, bootstrap.acceleration, pivots)
-        self._last = (resamples, studentize), evidence
-        return evidence
+        inputs = IntervalInputs(replicates, bootstrap.acceleration, pivots)
+        self._last = (resamples, studentize), inputs
+        return inputs

@@ -14,7 +14,7 @@ from estimgui.stats.progress import batches
 from estimgui.stats.resampling.statistics import Statistic, StatisticOptions
 from estimgui.stats.sampling.draws import uniform_samples
 from estimgui.stats.sampling.populations import FamilyPopulation
-from estimgui.stats.sampling.samples import Picked, Summaries
+from estimgui.stats.sampling.samples import IndexedSamples, Summaries
 
 
 def midpoints(count: int) -> Floats:
@@ -22,7 +22,7 @@ def midpoints(count: int) -> Floats:
 
 
 @dataclass(frozen=True)
-class Modelled(Summaries):
+class FamilyMarginal(Summaries):
     """A family's member, moved along by `shift`. What it lacks is NaN."""
 
     member: FamilyPopulation
@@ -56,7 +56,7 @@ class Modelled(Summaries):
 
 
 @dataclass(frozen=True)
-class _Response(Modelled):
+class _Response(FamilyMarginal):
     """The y of a pair. It has x's variance, and only its scatter is ever asked for."""
 
     correlation: float = 0.0
@@ -65,11 +65,11 @@ class _Response(Modelled):
         return self.variance() * (1 if other is self else self.correlation)
 
 
-class Tabled(Summaries):
+class FiniteMarginal(Summaries):
     """Every member of a finite population, in the order given. Quantiles need them sorted."""
 
     def __init__(self, values: Floats) -> None:
-        self.values, self._all = values, Picked.from_rows(values[None])
+        self.values, self._all = values, IndexedSamples.from_rows(values[None])
 
     def at(self, uniforms: Floats) -> Floats:
         return self.values.take((uniforms * len(self.values)).astype(np.intp), mode="clip")
@@ -80,7 +80,7 @@ class Tabled(Summaries):
     def variance(self) -> Floats:
         return self.scatter(self)
 
-    def scatter(self, other: "Tabled") -> Floats:
+    def scatter(self, other: "FiniteMarginal") -> Floats:
         return self._all.scatter(other._all) / len(self.values)
 
     def quantile(self, level: float) -> Floats:
@@ -97,25 +97,25 @@ class Tabled(Summaries):
         return np.array([middle + np.average(self.values - middle, weights=weights)])
 
 
-_STANDARD_NORMAL = Modelled(FamilyPopulation(FAMILIES["normal"], (0.0, 1.0)))
+_STANDARD_NORMAL = FamilyMarginal(FamilyPopulation(FAMILIES["normal"], (0.0, 1.0)))
 _TABLE_SIZE = 65_536
 
-Part = Modelled | Tabled
-_Lookup = Callable[[Part, Floats], Floats]
+Marginal = FamilyMarginal | FiniteMarginal
+_Lookup = Callable[[Marginal, Floats], Floats]
 
 
-def _exactly(part: Part, uniforms: Floats) -> Floats:
+def _exactly(part: Marginal, uniforms: Floats) -> Floats:
     return part.at(uniforms)
 
 
 @lru_cache(maxsize=4)
-def _quantile_table(member: FamilyPopulation) -> Tabled:
-    return Tabled(member.sample(midpoints(_TABLE_SIZE)))
+def _quantile_table(member: FamilyPopulation) -> FiniteMarginal:
+    return FiniteMarginal(member.sample(midpoints(_TABLE_SIZE)))
 
 
-def _from_table(part: Part, uniforms: Floats) -> Floats:
+def _from_table(part: Marginal, uniforms: Floats) -> Floats:
     """Four times as quick, and far inside simulation error unless samples are large."""
-    if isinstance(part, Modelled) and not part.member.family.discrete:
+    if isinstance(part, FamilyMarginal) and not part.member.family.discrete:
         return _quantile_table(part.member).at(uniforms) + part.shift
     return part.at(uniforms)
 
@@ -123,7 +123,7 @@ def _from_table(part: Part, uniforms: Floats) -> Floats:
 class SamplingPlan(ABC):
     """With `missed`, sampling never reaches that share of the first variable's lowest values."""
 
-    parts: Sequence[Part]
+    parts: Sequence[Marginal]
 
     @abstractmethod
     def _columns(self, at: _Lookup, first: Floats, second: Callable[[], Floats]) -> list[Floats]:
@@ -162,24 +162,26 @@ class SamplingPlan(ABC):
             columns = self.draw(0, batch, n, missed, "repeats", at)
             if statistic.layout != "pairs" and not statistic.is_average:
                 columns = [np.sort(rows) for rows in columns]
-            found.append(statistic.value([Picked.from_rows(rows) for rows in columns], tuning))
+            found.append(
+                statistic.value([IndexedSamples.from_rows(rows) for rows in columns], tuning)
+            )
         return np.concatenate(found)
 
 
 class Independent(SamplingPlan):
     """One variable, or two groups."""
 
-    def __init__(self, *parts: Part) -> None:
+    def __init__(self, *parts: Marginal) -> None:
         self.parts = parts
 
     def _columns(self, at: _Lookup, first: Floats, second: Callable[[], Floats]) -> list[Floats]:
         return [at(self.parts[0], first), *(at(part, second()) for part in self.parts[1:])]
 
 
-class TabledPairs(SamplingPlan):
+class FinitePairs(SamplingPlan):
     def __init__(self, x: Floats, y: Floats) -> None:
         order = np.argsort(x, kind="stable")
-        self.parts = Tabled(x[order]), Tabled(y[order])
+        self.parts = FiniteMarginal(x[order]), FiniteMarginal(y[order])
 
     def _columns(self, at: _Lookup, first: Floats, second: Callable[[], Floats]) -> list[Floats]:
         return [at(part, first) for part in self.parts]
@@ -188,7 +190,7 @@ class TabledPairs(SamplingPlan):
 class LinePairs(SamplingPlan):
     """y = ρx + normal noise, scaled so that both the slope and the correlation are ρ."""
 
-    def __init__(self, x: Modelled, correlation: float) -> None:
+    def __init__(self, x: FamilyMarginal, correlation: float) -> None:
         self.parts = x, _Response(x.member, correlation=correlation)
         self._correlation = correlation
         self._noise = math.sqrt((1 - correlation**2) * x.variance()[0])

@@ -17,15 +17,15 @@ from estimgui.text.messages import InputError
 
 @dataclass(frozen=True, eq=False)
 class Estimator:
-    """`factor(n)` times a `statistic` of each row, whose exact law at size n is `base_law`."""
+    """`factor(n)` times a `statistic` of each row, whose exact moments are `statistic_moments`."""
 
     label: str
     statistic: Callable[[Floats], Floats]
-    base_law: Callable[[int], ExactMoments]
+    statistic_moments: Callable[[int], ExactMoments]
     factor: Callable[[int], float] = lambda n: 1.0
 
-    def law(self, n: int) -> ExactMoments:
-        (mean, variance), factor = self.base_law(n), self.factor(n)
+    def exact_moments(self, n: int) -> ExactMoments:
+        (mean, variance), factor = self.statistic_moments(n), self.factor(n)
         return ExactMoments(
             None if mean is None else factor * mean,
             None if variance is None else factor**2 * variance,
@@ -43,7 +43,7 @@ class Target:
     unit_bound: float | None
 
     @property
-    def rivals(self) -> dict[str, Estimator]:
+    def distinct_estimators(self) -> dict[str, Estimator]:
         """Each different estimator once."""
         keys = {estimator: key for key, estimator in reversed(list(self.estimators.items()))}
         return {key: item for key, item in self.estimators.items() if keys[item] == key}
@@ -103,14 +103,18 @@ def _variance_target(population: Population, index: int) -> Target:
             "estimate something else, or choose another family."
         )
 
-    def law(n: int) -> ExactMoments:
+    def scatter_moments(n: int) -> ExactMoments:
         spread = (kurtosis - (n - 3) / (n - 1)) / n
         return ExactMoments((n - 1) * variance, ((n - 1) * variance) ** 2 * spread)
 
     estimators = {
-        "var_n_minus_1": Estimator("Divisor n − 1", _scatter, law, lambda n: 1 / (n - 1)),
-        "var_n": Estimator("Divisor n", _scatter, law, lambda n: 1 / n),
-        "var_n_plus_1": Estimator("Divisor n + 1", _scatter, law, lambda n: 1 / (n + 1)),
+        "var_n_minus_1": Estimator(
+            "Divisor n − 1", _scatter, scatter_moments, lambda n: 1 / (n - 1)
+        ),
+        "var_n": Estimator("Divisor n", _scatter, scatter_moments, lambda n: 1 / n),
+        "var_n_plus_1": Estimator(
+            "Divisor n + 1", _scatter, scatter_moments, lambda n: 1 / (n + 1)
+        ),
     }
     bound = _unit_bound(population, lambda member: member.variance)
     return Target(population, "variance", variance, estimators, bound)
@@ -123,7 +127,7 @@ def _parameter_target(population: Population, index: int) -> Target:
     mle = Estimator(
         "MLE = moments" if family.moments_are_mle else "MLE",
         lambda rows: family.mle(rows)[:, index],
-        lambda n: family.law("mle", index, n, theta),
+        lambda n: family.estimator_moments("mle", index, n, theta),
     )
     estimators = {"mle": mle}
     if family.moments_are_mle:
@@ -132,13 +136,13 @@ def _parameter_target(population: Population, index: int) -> Target:
         estimators["moments"] = Estimator(
             "Moments",
             lambda rows: np.asarray(family.moments(rows))[:, index],
-            lambda n: family.law("moments", index, n, theta),
+            lambda n: family.estimator_moments("moments", index, n, theta),
         )
     if family.unbiasing_factor(index, 2):
         estimators["corrected"] = Estimator(
             "Corrected MLE",
             mle.statistic,
-            mle.base_law,
+            mle.statistic_moments,
             lambda n: family.unbiasing_factor(index, n) or 1.0,
         )
     parameter, information = family.parameters[index], family.information(theta)

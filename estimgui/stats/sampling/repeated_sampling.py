@@ -19,7 +19,7 @@ def simulate(
     """Estimates by size, estimator and sample.
 
     Sizes that double take separate stretches of the same draws. If each extended the last, one
-    wild value would fade as n grew, and even the Cauchy mean would seem to settle.
+    extreme value would fade as n grew, and even the Cauchy mean would seem to settle.
     """
     estimators = [target.estimators[key] for key in keys]
     estimates = np.empty((len(sizes), len(keys), samples))
@@ -64,15 +64,15 @@ class SimulatedScore:
         return self.variance_error / (2 * self.score.sd) if self.score.sd else math.nan
 
 
-def exact_score(law: ExactMoments, truth: float) -> Score:
-    bias = None if law.mean is None else law.mean - truth
+def exact_score(moments: ExactMoments, truth: float) -> Score:
+    bias = None if moments.mean is None else moments.mean - truth
     if bias is not None and abs(bias) < 1e-13 * abs(truth):
         bias = 0.0  # an unbiasing factor cancels only to rounding
-    if law.variance is None or bias is None:
-        mse = math.inf if law.variance == math.inf else None
+    if moments.variance is None or bias is None:
+        mse = math.inf if moments.variance == math.inf else None
     else:
-        mse = law.variance if math.isinf(law.variance) else law.variance + bias**2
-    return Score(law.mean, bias, law.variance, mse)
+        mse = moments.variance if math.isinf(moments.variance) else moments.variance + bias**2
+    return Score(moments.mean, bias, moments.variance, mse)
 
 
 def _error_of_mean(values: Floats, mean: float) -> float:

@@ -1,4 +1,4 @@
-"""The mean and variance of a sample's median, from the laws of its middle order statistics."""
+"""The mean and variance of a sample's median, from its middle order statistics."""
 
 from collections.abc import Callable
 

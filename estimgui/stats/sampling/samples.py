@@ -1,7 +1,7 @@
 """Many samples of one variable at once, reduced to the few summaries that statistics need.
 
-A statistic is written once, in terms of `Summaries`. `Picked` serves resamples and `LeftOut` serves
-the jackknife, in linear time.
+A statistic is written once, in terms of `Summaries`. `IndexedSamples` serves resamples and
+`JackknifeSamples` serves the jackknife, in linear time.
 """
 
 import math
@@ -83,7 +83,7 @@ def _careful_scatter(x: Floats, y: Floats) -> Floats:
     return products
 
 
-class Picked(Samples):
+class IndexedSamples(Samples):
     """Each row of `picks` lists the positions that one sample draws."""
 
     def __init__(self, variable: Variable, picks: Picks) -> None:
@@ -91,11 +91,11 @@ class Picked(Samples):
         self._own_scatter: Floats | None = None
 
     @classmethod
-    def whole(cls, variable: Variable) -> "Picked":
+    def whole(cls, variable: Variable) -> "IndexedSamples":
         return cls(variable, np.arange(len(variable.values))[None])
 
     @classmethod
-    def from_rows(cls, rows: Floats) -> "Picked":
+    def from_rows(cls, rows: Floats) -> "IndexedSamples":
         """Each row is a sample of its own, sorted if order statistics are wanted."""
         return cls(Variable(rows.ravel()), np.arange(rows.size).reshape(rows.shape))
 
@@ -103,7 +103,7 @@ class Picked(Samples):
     def picks(self) -> Picks:
         return self._draws
 
-    def _sums(self, other: "Picked", count: int) -> list[Floats]:
+    def _sums(self, other: "IndexedSamples", count: int) -> list[Floats]:
         """The first `count` of Σx, Σx², Σy, Σy² and Σxy, of the shifted values."""
         picks, partners = self.picks, other.picks
         width = min(self.size, _CACHED_WIDTH)
@@ -132,23 +132,23 @@ class Picked(Samples):
     def mean(self) -> Floats:
         return self.variable.origin + self._sums(self, 1)[0] / self.size
 
-    def scatter(self, other: "Picked") -> Floats:
+    def scatter(self, other: "IndexedSamples") -> Floats:
         if other is self:
             known = self._own_scatter
             return self._keep_scatter(*self._sums(self, 2))[0] if known is None else known
         # Each one's own scatter is wanted next, and costs little while the values are at hand.
         sum_x, xx, sum_y, yy, xy = self._sums(other, 5)
         doubtful = self._keep_scatter(sum_x, xx)[1] | other._keep_scatter(sum_y, yy)[1]
-        return self._mended(xy - sum_x * sum_y / self.size, other, doubtful)
+        return self._recomputed(xy - sum_x * sum_y / self.size, other, doubtful)
 
     def _keep_scatter(self, totals: Floats, squares: Floats) -> tuple[Floats, Bools]:
         """The scatter from one pass, and the samples for which that cancels too many digits."""
         scatter = squares - totals * totals / self.size
         doubtful = scatter < 1e-4 * squares
-        self._own_scatter = self._mended(scatter, self, doubtful)
+        self._own_scatter = self._recomputed(scatter, self, doubtful)
         return self._own_scatter, doubtful
 
-    def _mended(self, scatter: Floats, other: "Picked", doubtful: Bools) -> Floats:
+    def _recomputed(self, scatter: Floats, other: "IndexedSamples", doubtful: Bools) -> Floats:
         if doubtful.any():
             x, y = (each.variable.shifted[each.picks[doubtful]] for each in (self, other))
             scatter[doubtful] = _careful_scatter(x, y)
@@ -162,14 +162,14 @@ class Picked(Samples):
         return picks
 
     def middle_mean(self, cut: int) -> Floats:
-        return Picked(self.variable, self._sorted[:, cut : self.size - cut]).mean()
+        return IndexedSamples(self.variable, self._sorted[:, cut : self.size - cut]).mean()
 
     def ranked(self, rank: int) -> tuple[Floats, Floats]:
         low, high = self._sorted[:, rank], self._sorted[:, min(rank + 1, self.size - 1)]
         return self.variable.values.take(low), self.variable.values.take(high)
 
 
-class PickedInTwos(Picked):
+class PairIndexedSamples(IndexedSamples):
     """Resamples of a small sample, where one code in range(n²) stands for two picks.
 
     Tables of every pair's sums then halve the work. If n is odd, the last code gives one pick.
@@ -184,7 +184,7 @@ class PickedInTwos(Picked):
         firsts = self._draws // self.size
         return np.hstack([firsts, self._draws - firsts * self.size])[:, : self.size]
 
-    def _sums(self, other: Picked, count: int) -> list[Floats]:
+    def _sums(self, other: IndexedSamples, count: int) -> list[Floats]:
         if other._draws is not self._draws:
             return super()._sums(other, count)
         x, y = self.variable.shifted, other.variable.shifted
@@ -197,7 +197,7 @@ class PickedInTwos(Picked):
         ]
 
 
-class LeftOut(Samples):
+class JackknifeSamples(Samples):
     """Sample i is the variable without its value i."""
 
     def __init__(self, variable: Variable) -> None:
@@ -220,7 +220,7 @@ class LeftOut(Samples):
         )
         return low, high
 
-    def scatter(self, other: "LeftOut") -> Floats:
+    def scatter(self, other: "JackknifeSamples") -> Floats:
         x, y = self.variable.shifted, other.variable.shifted
         dx, dy = x - x.mean(), y - y.mean()
         scatter: Floats = dx @ dy - dx * dy * ((self.size + 1) / self.size)

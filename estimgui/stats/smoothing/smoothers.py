@@ -39,7 +39,7 @@ class Smoothers(Protocol):
 
 
 @dataclass(frozen=True)
-class Filtered:
+class SpectralSmoothers:
     """Project y on orthonormal `directions`, then keep a share of each: its gain at that level.
 
     `extend` continues the directions from the design to any other points. Where the levels have
@@ -109,11 +109,13 @@ def _orthonormal_polynomials(x: Floats, degree: int) -> tuple[Floats, Curves]:
     return rows[: len(recurrence) + 1], extend
 
 
-def polynomials(x: Floats, degrees: Floats) -> Filtered:
+def polynomials(x: Floats, degrees: Floats) -> SpectralSmoothers:
     """Least-squares polynomials of each degree."""
     directions, extend = _orthonormal_polynomials(x, int(degrees.max()))
     kept = np.arange(len(directions)) <= degrees[:, None]
-    return Filtered(directions, extend, np.where(degrees[:, None] < len(directions), kept, np.nan))
+    return SpectralSmoothers(
+        directions, extend, np.where(degrees[:, None] < len(directions), kept, np.nan)
+    )
 
 
 def _principal_directions(features: Curves, x: Floats) -> tuple[Floats, Curves, Floats]:
@@ -124,17 +126,19 @@ def _principal_directions(features: Curves, x: Floats) -> tuple[Floats, Curves, 
     return left.T[:rank], lambda at: mixing @ features(at), strengths[:rank]
 
 
-def chosen_powers(x: Floats, powers: tuple[int, ...]) -> Filtered:
+def chosen_powers(x: Floats, powers: tuple[int, ...]) -> SpectralSmoothers:
     """Least squares on just these powers of x, as one level. With none, the fit is zero."""
     if not powers:
-        return Filtered(np.zeros((1, len(x))), lambda at: np.zeros((1, len(at))), np.zeros((1, 1)))
+        return SpectralSmoothers(
+            np.zeros((1, len(x))), lambda at: np.zeros((1, len(at))), np.zeros((1, 1))
+        )
     exponents = np.array(powers)[:, None]
     directions, extend, _ = _principal_directions(lambda at: at**exponents, x)
     gain = 1.0 if len(directions) == len(powers) else np.nan
-    return Filtered(directions, extend, np.full((1, len(directions)), gain))
+    return SpectralSmoothers(directions, extend, np.full((1, len(directions)), gain))
 
 
-def _shrunk_polynomial(x: Floats, degree: int, gains: Curves) -> Filtered:
+def _shrunk_polynomial(x: Floats, degree: int, gains: Curves) -> SpectralSmoothers:
     """A free constant, plus the powers x to x^degree with `gains` by squared singular value."""
 
     def powers(at: Floats) -> Floats:
@@ -146,19 +150,19 @@ def _shrunk_polynomial(x: Floats, degree: int, gains: Curves) -> Filtered:
     real = strengths > RANK_TOLERANCE * len(x) ** 0.5
     constant = len(x) ** -0.5
     shares = gains(strengths[real] ** 2)
-    return Filtered(
+    return SpectralSmoothers(
         np.vstack([np.full(len(x), constant), directions[real]]),
         lambda at: np.vstack([np.full(len(at), constant), extend(at)[real]]),
         np.hstack([np.ones((len(shares), 1)), shares]),
     )
 
 
-def ridge_polynomials(x: Floats, penalties: Floats, degree: int) -> Filtered:
+def ridge_polynomials(x: Floats, penalties: Floats, degree: int) -> SpectralSmoothers:
     """Minimise RSS + penalty·‖β‖² over the powers of x, which should lie in [−1, 1]."""
     return _shrunk_polynomial(x, degree, lambda squares: squares / (squares + penalties[:, None]))
 
 
-def stopped_polynomials(x: Floats, steps: Floats, degree: int) -> Filtered:
+def stopped_polynomials(x: Floats, steps: Floats, degree: int) -> SpectralSmoothers:
     """Gradient descent on the centred powers of x, from a flat line, stopped after `steps`.
 
     The learning rate is a quarter of the stability limit. Each direction then closes a fixed share
@@ -172,7 +176,7 @@ def stopped_polynomials(x: Floats, steps: Floats, degree: int) -> Filtered:
     return _shrunk_polynomial(x, degree, gains)
 
 
-def minimum_norm_polynomials(x: Floats, degrees: Floats) -> Callable[[float], Filtered]:
+def minimum_norm_polynomials(x: Floats, degrees: Floats) -> Callable[[float], SpectralSmoothers]:
     """Legendre polynomials of any degree on distinct x in [−1, 1], by ridge penalty.
 
     The constant is free. Without a penalty, and with more coefficients than points, the fit is the
@@ -201,9 +205,11 @@ def minimum_norm_polynomials(x: Floats, degrees: Floats) -> Callable[[float], Fi
         values: Floats = mixing @ (legendre_p_all(top, at)[0] - means)
         return values
 
-    def penalised(penalty: float) -> Filtered:
+    def penalised(penalty: float) -> SpectralSmoothers:
         gains = used * squares / (squares + penalty)
         gains[:, 0] = 1
-        return Filtered(directions, extend, np.where(resolved | (penalty > 0), gains, np.nan))
+        return SpectralSmoothers(
+            directions, extend, np.where(resolved | (penalty > 0), gains, np.nan)
+        )
 
     return penalised

@@ -34,12 +34,12 @@ def test_the_update_is_bayes_rule_on_a_grid(model, prior, x, density, span):
     for belief, heights in ((posterior, product), (model.likelihood(len(x), sum(x)), likelihood)):
         expected = heights / np.trapezoid(heights, theta)
         np.testing.assert_allclose(belief.density(theta), expected, atol=1e-6)
-    worth = model.prior_worth(prior)
+    worth = model.prior_sample_size(prior)
     assert posterior.mean == pytest.approx((worth * prior.mean + sum(x)) / (worth + len(x)))
 
 
 @pytest.mark.parametrize(
-    ("law", "oracle"),
+    ("total", "oracle"),
     [
         (COIN.total_given(0.3, 20), stats.binom(20, 0.3)),
         (COIN.total_under(BetaDistribution(9, 5), 30), stats.betabinom(30, 9, 5)),
@@ -52,11 +52,11 @@ def test_the_update_is_bayes_rule_on_a_grid(model, prior, x, density, span):
         ),
     ],
 )
-def test_distributions_of_the_total_match_scipy(law, oracle):
-    assert (law.mean, law.sd) == pytest.approx((oracle.mean(), oracle.std()))
-    assert law.central(0.95) == pytest.approx(oracle.interval(0.95))
+def test_distributions_of_the_total_match_scipy(total, oracle):
+    assert (total.mean, total.sd) == pytest.approx((oracle.mean(), oracle.std()))
+    assert total.central(0.95) == pytest.approx(oracle.interval(0.95))
     points = np.round(oracle.mean() + oracle.std() * np.arange(-4, 5))
-    assert law.cdf(points) == pytest.approx(oracle.cdf(points))
+    assert total.cdf(points) == pytest.approx(oracle.cdf(points))
 
 
 def test_drawn_totals_are_scipy_quantiles():

@@ -27,17 +27,19 @@ def test_mode_contours_and_mean_match_the_posterior_on_a_grid(key, scale):
     prior, problem = SLOPE_PRIORS[key], penalised_problem(X, Y)
     penalty = prior.penalty(SIGMA, scale)
     mode = prior.solve(problem, np.array([penalty]))[0]
-    bowl = prior.bowl(problem.root.T @ problem.root, problem.root.T @ problem.target, penalty, mode)
+    objective = prior.objective(
+        problem.root.T @ problem.root, problem.root.T @ problem.target, penalty, mode
+    )
 
     axis = np.linspace(-4, 4, 401) * (min(1, 8 * scale) if prior.shrinks else 1)
     grid = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
     drops = log_posterior(mode, key, scale) - log_posterior(grid, key, scale)
     assert drops.min() >= -1e-9
-    assert bowl.rise_to(grid[7]) == pytest.approx(2 * SIGMA**2 * drops[7])
+    assert objective.rise_to(grid[7]) == pytest.approx(2 * SIGMA**2 * drops[7])
     mean = np.average(grid, axis=0, weights=np.exp(-drops))
-    assert bowl.mean(SIGMA**2) == pytest.approx(mean, abs=5e-4)
+    assert objective.mean(SIGMA**2) == pytest.approx(mean, abs=5e-4)
 
-    ring = bowl.contours(np.array([2 * SIGMA**2 * 3]))[0]
+    ring = objective.contours(np.array([2 * SIGMA**2 * 3]))[0]
     assert log_posterior(mode, key, scale) - log_posterior(ring, key, scale) == pytest.approx(3)
     if prior.shrinks:
         assert prior.scale(SIGMA, penalty) == pytest.approx(scale)

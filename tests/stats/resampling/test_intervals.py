@@ -18,7 +18,7 @@ X, Y, Z = RNG.exponential(size=25), RNG.exponential(size=25), RNG.exponential(si
 
 def evidence_of(name, columns, seed=1, resamples=2000):
     run = IncrementalBootstrap(Bootstrap(columns, STATISTICS[name], StatisticOptions(), seed))
-    return run.evidence(resamples, studentize=STATISTICS[name].is_average)
+    return run.interval_inputs(resamples, studentize=STATISTICS[name].is_average)
 
 
 @pytest.mark.parametrize("method", ["percentile", "basic", "bca"])

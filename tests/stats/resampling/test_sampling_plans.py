@@ -4,17 +4,17 @@ from scipy import stats
 
 from estimgui.stats.families import FAMILIES
 from estimgui.stats.resampling.sampling_plans import (
+    FamilyMarginal,
+    FiniteMarginal,
+    FinitePairs,
     Independent,
     LinePairs,
-    Modelled,
-    Tabled,
-    TabledPairs,
 )
 from estimgui.stats.resampling.statistics import STATISTICS, StatisticOptions
 from estimgui.stats.sampling.populations import FamilyPopulation
 
 TUNING = StatisticOptions(trim=0.2, quantile=0.8, lower_quantile=0.25)
-EXPONENTIAL = Modelled(FamilyPopulation(FAMILIES["exponential"], (0.5,)))
+EXPONENTIAL = FamilyMarginal(FamilyPopulation(FAMILIES["exponential"], (0.5,)))
 LAW = stats.expon(scale=2)
 VALUES = np.array([1.0, 2, 2, 3, 5, 8, 13])
 
@@ -39,7 +39,9 @@ def test_a_familys_truth_matches_scipy(name, expected):
 
 def test_only_bounded_families_have_a_maximum():
     tops = {
-        key: truth(Independent(Modelled(FamilyPopulation(family, family.defaults))), "maximum")
+        key: truth(
+            Independent(FamilyMarginal(FamilyPopulation(family, family.defaults))), "maximum"
+        )
         for key, family in FAMILIES.items()
     }
     assert {key: top for key, top in tops.items() if top == top} == {"bernoulli": 1, "uniform": 1}
@@ -47,7 +49,7 @@ def test_only_bounded_families_have_a_maximum():
 
 @pytest.mark.parametrize("name", ["mean", "median", "sd", "trimmed_mean", "quantile", "maximum"])
 def test_a_tables_truth_is_what_huge_samples_settle_on(name):
-    plan = Independent(Tabled(VALUES))
+    plan = Independent(FiniteMarginal(VALUES))
     estimates = plan.estimates(STATISTICS[name], TUNING, 4, 50_000, 0)
     assert truth(plan, name) == pytest.approx(estimates.mean(), rel=0.01)
 
@@ -57,7 +59,7 @@ def test_pairs_have_the_stated_slope_and_correlation():
     line = stats.linregress(VALUES, y)
     for plan, slope, r in [
         (LinePairs(EXPONENTIAL, -0.6), -0.6, -0.6),
-        (TabledPairs(VALUES[::-1], y[::-1]), line.slope, line.rvalue),
+        (FinitePairs(VALUES[::-1], y[::-1]), line.slope, line.rvalue),
     ]:
         seen = stats.linregress(*(rows[0] for rows in plan.draw(1, range(1), 50_000)))
         assert (truth(plan, "slope"), truth(plan, "correlation")) == pytest.approx((slope, r))

@@ -29,9 +29,9 @@ def member(key, *theta):
 @pytest.mark.parametrize(("key", "kind", "index"), AIMS)
 def test_exact_laws_agree_with_simulation_and_respect_the_bound(key, kind, index, n):
     target = target_of(member(key), kind, index)
-    runs = simulate(target, list(target.rivals), [n], 10_000, 1)[0]
-    for estimator, estimates in zip(target.rivals.values(), runs, strict=True):
-        exact = exact_score(estimator.law(n), target.truth)
+    runs = simulate(target, list(target.distinct_estimators), [n], 10_000, 1)[0]
+    for estimator, estimates in zip(target.distinct_estimators.values(), runs, strict=True):
+        exact = exact_score(estimator.exact_moments(n), target.truth)
         simulated = simulated_score(estimates, target.truth, exact)
         assert simulated.score.mse == pytest.approx(np.mean((estimates - target.truth) ** 2))
         if exact.variance == math.inf:
@@ -60,15 +60,15 @@ def test_a_tables_laws_match_every_possible_sample(n):
     for (kind, key), wanted in oracles.items():
         estimator = target_of(FinitePopulation(values), kind).estimators[key]
         assert estimator.factor(n) * estimator.statistic(samples) == pytest.approx(wanted)
-        assert estimator.law(n) == pytest.approx((wanted.mean(), wanted.var()))
+        assert estimator.exact_moments(n) == pytest.approx((wanted.mean(), wanted.var()))
 
 
 @pytest.mark.parametrize("n", [2, 5, 10, 101, 1000])
 def test_the_exponential_median_matches_renyis_spacings(n):
     ranks = np.arange(1, n + 1)
     weights = ((ranks <= (n + 1) // 2) * 0.5 + (ranks <= n // 2 + 1) * 0.5) / (n + 1 - ranks)
-    law = member("exponential", 1.0).median_moments(n)
-    assert law == pytest.approx((weights.sum(), weights @ weights), rel=1e-7)
+    moments = member("exponential", 1.0).median_moments(n)
+    assert moments == pytest.approx((weights.sum(), weights @ weights), rel=1e-7)
 
 
 @pytest.mark.parametrize("key", ["laplace", "cauchy"])

@@ -40,7 +40,7 @@ class Window:
     """The stretch of θ on show. Curves run past it, so that a held axis finds no loose ends."""
 
     def __init__(self, evidence: Evidence, span: Interval) -> None:
-        self.support = evidence.model.belief.support
+        self.support = evidence.model.prior_family.support
         low, high = fitted(Axis(""), needed(Axis(""), [span]))
         self.low, self.high = max(low, self.support[0]), min(high, self.support[1])
         self._label = evidence.words.axis
@@ -52,7 +52,7 @@ class Window:
 
     @classmethod
     def around(cls, evidence: Evidence, *beliefs: ParameterDistribution | None) -> "Window":
-        start, end = evidence.model.belief.support
+        start, end = evidence.model.prior_family.support
         if math.isfinite(end):
             return cls(evidence, (start, end))
         ends = [belief.central(0.98) for belief in beliefs if belief]

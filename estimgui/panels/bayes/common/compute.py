@@ -68,7 +68,7 @@ class Study:
 
     @property
     def prior_worth(self) -> float:
-        return self.evidence.model.prior_worth(self.prior)
+        return self.evidence.model.prior_sample_size(self.prior)
 
     @property
     def prior_weight(self) -> float:
@@ -154,7 +154,7 @@ def study_of(settings: SourceSettings, sample: Sample) -> Study:
         text = "This prior peeked at the data; set your own."
         notices += (Notice("prior_from_data", text),)
     a, b = (usual[i] if value is None else value for i, value in enumerate(given))
-    return Study(evidence, evidence.model.belief(a, b), notices)
+    return Study(evidence, evidence.model.prior_family(a, b), notices)
 
 
 def summary(study: Study, level: float, region: list[Interval]) -> tuple[Quantities, list[Notice]]:

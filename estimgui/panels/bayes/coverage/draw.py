@@ -19,7 +19,7 @@ def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> 
     evidence, truth = result.study.evidence, result.truth
     records = (result.credible, result.confidence)
     reach = np.concatenate([result.truths, *(r.low for r in records), *(r.high for r in records)])
-    whole = evidence.model.belief.support
+    whole = evidence.model.prior_family.support
     span = whole if evidence.model.is_yes_no else (float(reach.min()), float(reach.max()))
     across = Window(evidence, span).axis()
     name = settings.kind.confidence_methods[settings.method]

@@ -34,7 +34,7 @@ def _end(index: int, label: str) -> AutoNumber:
         label,
         "The prior is zero beyond this end of the drawing.",
         lambda s: s.words.theta,
-        when=lambda s: math.isinf(s.kind.belief.support[index]),
+        when=lambda s: math.isinf(s.kind.prior_family.support[index]),
         more=True,
         follows=AFRESH,
     )
@@ -66,7 +66,7 @@ def _knots(settings: FreehandSettings, evidence: Evidence) -> Floats:
     low, high = (
         edge if math.isfinite(edge) else evidence.place(usual) if given is None else given
         for edge, usual, given in zip(
-            evidence.model.belief.support,
+            evidence.model.prior_family.support,
             settings.words.drawing_range,
             (settings.left_end, settings.right_end),
             strict=True,

@@ -48,7 +48,7 @@ def compute(settings: RivalSettings, sample: Sample) -> RivalResult:
     evidence, studies = first.evidence, [first]
     for index, key in enumerate(RIVAL_KEYS[: int(settings.priors) - 1]):
         pair = settings.values()[key] or evidence.suited(settings.words.rivals[index])
-        studies.append(replace(first, prior=evidence.model.belief(*pair)))
+        studies.append(replace(first, prior=evidence.model.prior_family(*pair)))
     before = [study.prior.mean for study in studies]
     after = [study.posterior.mean for study in studies]
     gaps = max(before) - min(before), max(after) - min(after)

@@ -19,7 +19,7 @@ from estimgui.panels.biasvariance.common.compute.repeated_fits import (
 from estimgui.panels.biasvariance.common.settings.complexity import lowest, whole_rungs
 from estimgui.panels.biasvariance.common.settings.population import PopulationSettings, size_setting
 from estimgui.stats.arrays import Floats
-from estimgui.stats.smoothing.smoothers import Filtered, minimum_norm_polynomials
+from estimgui.stats.smoothing.smoothers import SpectralSmoothers, minimum_norm_polynomials
 from estimgui.text.messages import Notice
 
 MOST_TERMS = 120
@@ -56,7 +56,7 @@ class DoubleResult(Result):
 
 
 # Enough to remember a whole sweep of the n slider.
-_ladders: Memo[Callable[[float], Filtered]] = Memo(25)
+_ladders: Memo[Callable[[float], SpectralSmoothers]] = Memo(25)
 _errors: Memo[Errors] = Memo(50)
 
 

@@ -18,7 +18,12 @@ from estimgui.model.sources import (
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import FAMILIES
 from estimgui.stats.resampling.intervals import METHODS
-from estimgui.stats.resampling.sampling_plans import Independent, LinePairs, Modelled, SamplingPlan
+from estimgui.stats.resampling.sampling_plans import (
+    FamilyMarginal,
+    Independent,
+    LinePairs,
+    SamplingPlan,
+)
 from estimgui.stats.resampling.statistics import STATISTICS, Statistic, StatisticOptions
 from estimgui.stats.sampling.populations import FamilyPopulation
 from estimgui.tables.table import Table
@@ -238,9 +243,9 @@ class BootstrapSettings(DataSettings):
     def reseed_label(self) -> str | None:
         return super().reseed_label() or "New resamples"
 
-    def model(self, shift: float = 0.0) -> Modelled:
+    def model(self, shift: float = 0.0) -> FamilyMarginal:
         family = FAMILIES[self.family]
-        return Modelled(FamilyPopulation(family, family.defaults), shift)
+        return FamilyMarginal(FamilyPopulation(family, family.defaults), shift)
 
     def simulated_population(self) -> SamplingPlan:
         if self.chosen.layout == "pairs":
@@ -248,7 +253,10 @@ class BootstrapSettings(DataSettings):
         if self.chosen.binary:
             shares = (self.p, self.second_p) if _grouped(self) else (self.p,)
             return Independent(
-                *(Modelled(FamilyPopulation(FAMILIES["bernoulli"], (share,))) for share in shares)
+                *(
+                    FamilyMarginal(FamilyPopulation(FAMILIES["bernoulli"], (share,)))
+                    for share in shares
+                )
             )
         return (
             Independent(self.model(self.gap), self.model())

@@ -178,7 +178,7 @@ def compute(settings: CoverageSettings, sample: Sample) -> CoverageResult:
         drawn = source.population.draw(settings.seed, batch, n, settings.missed)
         for index, *columns in zip(batch, *drawn, strict=True):
             run = short_run(settings, columns, index, _USUAL_RESAMPLES)
-            done[index] = run.evidence(settings.resamples, settings.studentize, watch)
+            done[index] = run.interval_inputs(settings.resamples, settings.studentize, watch)
     study = _studies.get(
         (key, samples), lambda: ManyIntervalInputs([done[i] for i in range(samples)])
     )

@@ -20,7 +20,7 @@ from estimgui.panels.bootstrap.common.settings import (
 from estimgui.panels.bootstrap.resample.model import BootstrapResult
 from estimgui.stats.resampling.intervals import METHODS
 from estimgui.stats.resampling.replicates import Replicates
-from estimgui.stats.sampling.samples import Picked
+from estimgui.stats.sampling.samples import IndexedSamples
 from estimgui.text.messages import Notice
 from estimgui.text.numbers import count
 
@@ -63,7 +63,9 @@ def _reads_the_extremes(settings: TruthSettings) -> bool:
     moved[1, -2:] += 0.5
     moved[2, :2] -= 0.5 * (not settings.missed)
     groups = [moved, rows] if settings.chosen.layout == "groups" else [moved]
-    values = settings.chosen.value([Picked.from_rows(each) for each in groups], settings.tuning)
+    values = settings.chosen.value(
+        [IndexedSamples.from_rows(each) for each in groups], settings.tuning
+    )
     return bool(np.ptp(values) > 1e-9)
 
 

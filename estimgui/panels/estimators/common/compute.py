@@ -70,7 +70,7 @@ def _estimators(settings: Any) -> dict[str, str]:
     family = FAMILIES[settings.family if settings.target == "parameter" else "normal"]
     index = settings.index if settings.target == "parameter" else 0
     target = target_of(FamilyPopulation(family, family.defaults), settings.target, index)
-    return {key: estimator.label for key, estimator in target.rivals.items()}
+    return {key: estimator.label for key, estimator in target.distinct_estimators.items()}
 
 
 def estimator_choice(*, more: bool = False) -> Choice:
@@ -123,8 +123,10 @@ class Outcome:
         return (self.simulated.score.mse if self.exact.mse is None else self.exact.mse) or 0.0
 
 
-def scored(label: str, estimates: Floats, samples: int, law: ExactMoments, truth: float) -> Outcome:
-    exact = exact_score(law, truth)
+def scored(
+    label: str, estimates: Floats, samples: int, moments: ExactMoments, truth: float
+) -> Outcome:
+    exact = exact_score(moments, truth)
     return Outcome(label, estimates, simulated_score(estimates[:samples], truth, exact), exact)
 
 
@@ -168,11 +170,13 @@ def outcomes(
         )
 
     def make() -> list[dict[str, Outcome]]:
-        rivals = {only: target.estimators[only]} if only else target.rivals
+        rivals = {only: target.estimators[only]} if only else target.distinct_estimators
         runs = simulate(target, list(rivals), sizes, max(samples, at_least), seed)
         return [
             {
-                key: scored(estimator.label, estimates, samples, estimator.law(n), target.truth)
+                key: scored(
+                    estimator.label, estimates, samples, estimator.exact_moments(n), target.truth
+                )
                 for (key, estimator), estimates in zip(rivals.items(), run, strict=True)
             }
             for n, run in zip(sizes, runs, strict=True)

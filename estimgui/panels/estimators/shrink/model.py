@@ -72,11 +72,13 @@ def compute(settings: ShrinkSettings, sample: Sample) -> ShrinkResult:
             "choose another estimator or family, or raise n."
         )
     pull = settings.anchor - target.truth
-    law = ExactMoments()
+    moments = ExactMoments()
     if plain.exact.mse is not None:
-        law = ExactMoments(target.truth + kept * bias + settings.shrink * pull, kept**2 * variance)
+        moments = ExactMoments(
+            target.truth + kept * bias + settings.shrink * pull, kept**2 * variance
+        )
     estimates = kept * plain.estimates + settings.shrink * settings.anchor
-    shrunk = scored("Shrunk", estimates, settings.samples, law, target.truth)
+    shrunk = scored("Shrunk", estimates, settings.samples, moments, target.truth)
     bend = variance + (bias - pull) ** 2
     best = min(max((variance + bias * (bias - pull)) / bend, 0.0), 1.0) if bend else 0.0
     best_mse = (1 - best) ** 2 * variance + (bias + best * (pull - bias)) ** 2

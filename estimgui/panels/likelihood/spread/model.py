@@ -100,7 +100,7 @@ def compute(settings: SpreadSettings, sample: Sample) -> SpreadResult:
     )
     estimates = simulate(target, ["mle"], [settings.n], settings.samples, settings.seed)[0, 0]
     peaks = np.sort(estimates[np.isfinite(estimates)])
-    exact = exact_score(target.estimators["mle"].law(settings.n), target.truth)
+    exact = exact_score(target.estimators["mle"].exact_moments(settings.n), target.truth)
     simulated = simulated_score(peaks, target.truth, exact)
     bound = target.bound(settings.n)
     bound_sd = None if bound is None else math.sqrt(bound)

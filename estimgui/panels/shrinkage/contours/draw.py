@@ -12,7 +12,7 @@ from estimgui.scene.marks import Area, Axis, Chart, Curve, Handle, Mark, Points,
 from estimgui.scene.ranges import round_step
 from estimgui.scene.scene import Action, Headline, Scene, row
 from estimgui.stats.arrays import Floats
-from estimgui.stats.regression.coefficient_priors import Bowl
+from estimgui.stats.regression.coefficient_priors import PenalisedQuadratic
 from estimgui.text.numbers import percent, show
 
 # A normal density has these contours 1 and 2 SDs from its peak.
@@ -43,7 +43,7 @@ def _pair(slopes: Floats | None) -> str:
     return show(None) if slopes is None else " and ".join(map(show, slopes))
 
 
-def _rings(bowl: Bowl, rises: Floats, role: Role, label: str) -> list[Mark]:
+def _rings(bowl: PenalisedQuadratic, rises: Floats, role: Role, label: str) -> list[Mark]:
     """The outer of two is thin."""
     weights: tuple[Weight, ...] = ("normal", "thin")
     return [
@@ -55,7 +55,7 @@ def _rings(bowl: Bowl, rises: Floats, role: Role, label: str) -> list[Mark]:
 def _contours(settings: ContourSettings, result: ContourResult) -> list[Mark]:
     fit, marks = result.fit, []
     rises = _DROPS * fit.sigma**2
-    bowls: list[tuple[Bowl | None, Role, str]] = [
+    bowls: list[tuple[PenalisedQuadratic | None, Role, str]] = [
         (result.prior, "prior", "Prior"),
         (result.likelihood, "data", "Likelihood"),
     ]
@@ -131,7 +131,7 @@ def _plane(settings: ContourSettings, result: ContourResult) -> Chart:
 def _frame(result: ContourResult) -> Floats:
     """A square round zero, the path and the likelihood. The prior may run off its edge."""
     fit = result.fit
-    points = np.vstack([np.zeros(2), result.likelihood.bottom, fit.path])
+    points = np.vstack([np.zeros(2), result.likelihood.minimum, fit.path])
     size = float(np.abs(points).max()) or 1.0
     if fit.ols is not None:
         points = np.vstack([points, result.likelihood.contours(_DROPS[-1:] * fit.sigma**2)[0]])

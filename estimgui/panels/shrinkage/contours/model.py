@@ -12,7 +12,7 @@ from estimgui.model.view import Preset, Result, View
 from estimgui.panels.shrinkage.common.compute import Fit, fit_of
 from estimgui.panels.shrinkage.common.settings import ShrinkageSettings
 from estimgui.stats.arrays import Floats
-from estimgui.stats.regression.coefficient_priors import Bowl
+from estimgui.stats.regression.coefficient_priors import PenalisedQuadratic
 
 
 class _TwoPredictors(DataSettings):
@@ -46,9 +46,9 @@ class ContourResult(Result):
     """Each bowl is −2σ² times a log density."""
 
     fit: Fit
-    likelihood: Bowl
-    prior: Bowl | None
-    posterior: Bowl | None
+    likelihood: PenalisedQuadratic
+    prior: PenalisedQuadratic | None
+    posterior: PenalisedQuadratic | None
     posterior_mean: Floats | None
 
 
@@ -59,13 +59,13 @@ def compute(settings: ContourSettings, sample: Sample) -> ContourResult:
     best = fit.problem.ridge(np.zeros(1))[0] if fit.ols is None else fit.ols
     belief = posterior = mean = None
     if prior.shrinks:
-        belief = prior.bowl(np.zeros((2, 2)), np.zeros(2), fit.penalty, np.zeros(2))
+        belief = prior.objective(np.zeros((2, 2)), np.zeros(2), fit.penalty, np.zeros(2))
     if fit.slopes is not None:
-        posterior = prior.bowl(curvature, pull, fit.penalty, fit.slopes)
+        posterior = prior.objective(curvature, pull, fit.penalty, fit.slopes)
         mean = posterior.mean(fit.sigma**2) if posterior.curvature.diagonal().all() else None
     return ContourResult(
         fit,
-        Bowl(curvature, pull, 0.0, best),
+        PenalisedQuadratic(curvature, pull, 0.0, best),
         belief,
         posterior,
         mean,

@@ -180,6 +180,6 @@ def find(
         return finish(Findings(settings, data, run, run.values(resamples), evidence, intervals))
 
     def watch(share: float, ready: int) -> None:
-        report(share, lambda: result(ready, run.evidence(ready)))
+        report(share, lambda: result(ready, run.interval_inputs(ready)))
 
-    return result(settings.resamples, run.evidence(settings.resamples, studentize, watch))
+    return result(settings.resamples, run.interval_inputs(settings.resamples, studentize, watch))

@@ -11,7 +11,12 @@ from estimgui.panels.bootstrap.common.settings import BootstrapSettings, Populat
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.resampling.bootstrap import Bootstrap
 from estimgui.stats.resampling.incremental import IncrementalBootstrap
-from estimgui.stats.resampling.sampling_plans import Independent, SamplingPlan, Tabled, TabledPairs
+from estimgui.stats.resampling.sampling_plans import (
+    FiniteMarginal,
+    FinitePairs,
+    Independent,
+    SamplingPlan,
+)
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
 
@@ -99,9 +104,9 @@ def _know(settings: PopulationSettings, sample: Sample) -> Known:
         return Known(settings.simulated_population(), names, groups)
     table = observed(settings, sample)
     population = (
-        TabledPairs(*table.columns)
+        FinitePairs(*table.columns)
         if layout == "pairs"
-        else Independent(*(Tabled(np.sort(column)) for column in table.columns))
+        else Independent(*(FiniteMarginal(np.sort(column)) for column in table.columns))
     )
     rows = count(sum(map(len, table.places)) or len(sample), "row")
     text = f"This needs a known truth, so the table's {rows} are treated as the population."
