@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QSlider
 
 from estimgui.app import application, build_window
 from estimgui.model.fields import Integer
+from estimgui.model.model_choice import with_suitable_model
 from estimgui.panels import REGISTRY
 from estimgui.scene.output import draw_of
 from estimgui.tables.table import Table
@@ -150,7 +151,9 @@ def starting_points(session, size):
             if size == "table":
                 if not view.takes_data:
                     continue
-                settings = settings.changed({**view.with_data, "source": "table"}, fit=True)
+                settings = settings.changed(
+                    with_suitable_model(settings, {"source": "table"}, session.table), fit=True
+                )
             if size == "lecture":
                 wanted = {key: LECTURE[key] for key in LECTURE.keys() & settings.declared.keys()}
                 settings = settings.changed(wanted, fit=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from estimgui.model.evaluate import Report, evaluate
+from estimgui.model.model_choice import with_suitable_model
 from estimgui.model.panel import Panel
 from estimgui.model.settings import Changes, Settings
 from estimgui.model.view import View
@@ -30,7 +31,7 @@ def run(
     The result has `.quantities`, `.notices` and `.settings`. Bad input raises InputError.
     """
     table = None if data is None else _as_table(data)
-    view, chosen = configure(panel, preset, table is not None, settings)
+    view, chosen = configure(panel, preset, table, settings)
     return run_view(view, chosen, table, settings)
 
 
@@ -43,11 +44,11 @@ def run_view(view: View[Any], chosen: Settings, table: Table | None, asked: Chan
 
 
 def configure(
-    panel: str, preset: str | None, has_data: bool, asked: Changes
+    panel: str, preset: str | None, table: Table | None, asked: Changes
 ) -> tuple[View[Any], Settings]:
     """The view that a request means, and its settings."""
     model = REGISTRY.panel(panel)
-    changes = dict(asked)
+    changes, has_data = dict(asked), bool(table)
     view_id = changes.pop("view", None)
     if preset is not None:
         view, found = model.preset(preset)
@@ -59,10 +60,11 @@ def configure(
     if has_data:
         if not view.takes_data:
             raise InputError(f"View {view.id!r} of {panel} takes no data; leave the data out.")
-        changes = {**view.with_data, "source": "table", **changes}
+        changes = {"source": "table", **changes}
     elif "source" not in changes and view.takes_data:
         for source in sorted({"example", "typed"} & changes.keys()):
             changes["source"] = source
+    changes = dict(with_suitable_model(view.preset_settings[found.id], changes, table))
     chosen = view.settings(found.changes).changed(changes) if preset else view.settings(changes)
     if has_data and not (chosen.uses_data() and chosen.source == "table"):
         raise InputError(f"With these settings {panel} reads no data; leave the data out.")

@@ -32,7 +32,7 @@ def execute(arguments: argparse.Namespace) -> None:
     asked = dict(map(_setting, arguments.set))
     options = read_options(arguments)
     table = read_file(arguments.data, options).table if arguments.data else None
-    view, settings = api.configure(arguments.panel, arguments.preset, table is not None, asked)
+    view, settings = api.configure(arguments.panel, arguments.preset, table, asked)
     report = api.run_view(view, settings, table, asked)
     if arguments.figure:
         require_qt(display=False)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from estimgui.model.sample import Sample, select, with_columns
+from estimgui.model.sample import Sample, identifier_notices, select, with_columns
 from estimgui.model.settings import Settings
 from estimgui.model.sources import DataSettings
 from estimgui.model.view import Result, View
@@ -30,7 +30,7 @@ def prepare(settings: Settings, own: Table | None) -> tuple[Settings, Sample]:
     if not isinstance(settings, DataSettings) or (table := settings.table(own)) is None:
         return settings, Sample()
     filled = with_columns(settings, table)
-    return filled, select(filled, table)
+    return filled, select(filled, table, identifier_notices(settings, filled, table))
 
 
 def evaluate(view: View[Any], settings: Settings, own: Table | None) -> Report:

@@ -1,6 +1,5 @@
 """The rows and columns of a table that a view works on."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +12,7 @@ from estimgui.model.memo import Memo
 from estimgui.model.settings import Changes, Settings, resolve
 from estimgui.model.sources import ColumnChoice, ColumnsChoice, DataSettings, Level, Named
 from estimgui.stats.arrays import Floats, Ints
+from estimgui.tables.identifiers import is_identifier
 from estimgui.tables.table import Cell, Table
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
@@ -21,7 +21,6 @@ S = TypeVar("S", bound=Settings)
 EDITABLE_ROWS = 500
 MOST_GROUPS = 200
 LARGEST_VALUE = 1e50
-_ROW_NUMBER = re.compile(r"id|no\.?|nr|#|row|index|obs|case|column 1|unnamed: 0", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,26 +134,39 @@ def _numbers_of(table: Table, name: str) -> Floats:
     return numbers
 
 
-def _numbers_rows(table: Table, name: str) -> bool:
-    """Whether a column only counts the rows, as R and pandas write one."""
-    return bool(_ROW_NUMBER.fullmatch(name) and (np.diff(table.column(name).values) == 1).all())
-
-
 def candidates(table: Table, setting: ColumnChoice | ColumnsChoice) -> list[str]:
     """The columns that a chooser offers, the likeliest first."""
+    return sorted(_readable(table, setting), key=lambda name: is_identifier(table.column(name)))
+
+
+def _readable(table: Table, setting: ColumnChoice | ColumnsChoice) -> list[str]:
     numeric = [column.name for column in table.columns if column.is_numeric]
     text = [column for column in table.columns if not column.is_numeric]
     if isinstance(setting, ColumnChoice) and setting.labels:
         return [column.name for column in sorted(text, key=lambda c: len(c.levels))] + numeric
-    usable = numeric + [column.name for column in text if column.numbers is not None]
-    return sorted(usable, key=lambda name: _numbers_rows(table, name))
+    return numeric + [column.name for column in text if column.numbers is not None]
+
+
+def _identifiers(table: Table, settings: Settings) -> set[str]:
+    if settings.values()["source"] == "simulated":
+        return set()
+    return {column.name for column in table.columns if is_identifier(column)}
+
+
+def _free(
+    table: Table, setting: ColumnChoice | ColumnsChoice, settings: Settings, taken: set[str]
+) -> list[str]:
+    """The columns to choose from by default. An identifier is one only if nothing else is left."""
+    free = [name for name in _readable(table, setting) if name not in taken]
+    identifiers = _identifiers(table, settings)
+    return [name for name in free if name not in identifiers] or free[:1]
 
 
 def _pick(table: Table, setting: ColumnChoice, settings: Settings, taken: set[str]) -> str:
-    free = [name for name in candidates(table, setting) if name not in taken]
+    free = _free(table, setting, settings, taken)
     if setting.last:
         free.reverse()
-        free.sort(key=lambda name: (_numbers_rows(table, name), not table.column(name).is_numeric))
+        free.sort(key=lambda name: not table.column(name).is_numeric)
     if not free:
         raise InputError(
             f"The table has no column left for “{resolve(setting.label, settings)}”; "
@@ -172,7 +184,7 @@ def _is_preferred(table: Table, name: str, setting: ColumnChoice, settings: Sett
     return numbers is not None and setting.prefer(settings, numbers[np.isfinite(numbers)])
 
 
-def suits(settings: Settings, table: Table) -> bool:
+def has_preferred_columns(settings: Settings, table: Table) -> bool:
     """Whether every Column finds the kind that it prefers. With too few columns, it raises."""
     filled = with_columns(settings, table)
     return all(
@@ -196,16 +208,18 @@ def with_columns(settings: S, table: Table) -> S:
     """The settings with every empty Column, Columns and Level filled in to suit the table."""
     live = {key: item for key, item in settings.applying.items() if isinstance(item, Named)}
     values: dict[str, Any] = dict(settings.values())
-    taken = {values[key] for key, item in live.items() if isinstance(item, ColumnChoice)}
-    taken.update(*(values[key] for key, item in live.items() if isinstance(item, ColumnsChoice)))
+    taken = _columns_named(settings)
     # A response chooses first, so that of numbers and yes/no it gets the numbers.
-    for key, item in sorted(live.items(), key=lambda pair: not getattr(pair[1], "last", False)):
+    first = {key for key, item in live.items() if isinstance(item, ColumnChoice) and item.last}
+    if isinstance(y := live.get("y"), ColumnChoice) and len(_free(table, y, settings, taken)) == 1:
+        first.add("y")  # If row numbers must be used, they are the predictor.
+    for key, item in sorted(live.items(), key=lambda pair: pair[0] not in first):
         if isinstance(item, ColumnChoice) and not values[key] and not item.optional:
             values[key] = _pick(table, item, settings, taken)
             taken.add(values[key])
     for key, item in live.items():
         if isinstance(item, ColumnsChoice) and not values[key]:
-            values[key] = tuple(n for n in candidates(table, item) if n not in taken)[: item.take]
+            values[key] = tuple(_free(table, item, settings, taken)[: item.take])
             if not values[key]:
                 raise InputError("The table has no column of numbers left to use as a predictor.")
         elif isinstance(item, Level) and values[item.of]:
@@ -220,10 +234,42 @@ def with_columns(settings: S, table: Table) -> S:
     return settings if values == settings.values() else settings.naming(values)
 
 
+def identifier_notices(asked: Settings, filled: Settings, table: Table) -> tuple[Notice, ...]:
+    """What the default choice of columns did about row numbers and identifiers."""
+    numbering = _identifiers(table, asked) if filled is not asked else set()
+    if not numbering:
+        return ()
+    by_user, by_default = _columns_named(asked), _columns_named(filled) - _columns_named(asked)
+    notices = []
+    for column in table.columns if by_default else ():
+        name = column.name
+        if name in numbering & by_default:
+            text = (
+                f"Column “{name}” looks like row numbers or identifiers. "
+                "It is used only because the table has no other column left."
+            )
+            notices.append(Notice("identifier_used", text))
+        elif name in numbering - by_user and column.is_numeric:
+            text = (
+                f"Column “{name}” looks like row numbers or identifiers, so it is not used. "
+                "To use it, choose it by its name."
+            )
+            notices.append(Notice("identifier_not_used", text))
+    return tuple(notices)
+
+
+def _columns_named(settings: Settings) -> set[str]:
+    names: set[str] = set()
+    for key, item in settings.applying.items():
+        if isinstance(item, ColumnChoice | ColumnsChoice) and (value := settings.values()[key]):
+            names.update(value if isinstance(item, ColumnsChoice) else [value])
+    return names
+
+
 _selections: Memo[Sample] = Memo(2)
 
 
-def select(settings: DataSettings, table: Table) -> Sample:
+def select(settings: DataSettings, table: Table, notices: tuple[Notice, ...]) -> Sample:
     """The sample that filled-in settings name. Rows with a gap in any chosen column are dropped."""
     chosen, text_keys = {}, set()
     for key, item in settings.applying.items():
@@ -236,8 +282,8 @@ def select(settings: DataSettings, table: Table) -> Sample:
     group = (settings.filter_by, settings.filter_value) if is_filtered else None
     is_typed = settings.source == "typed"
     return _selections.get(
-        (table, tuple(chosen.items()), frozenset(text_keys), group, is_typed),
-        lambda: _complete_rows(table, chosen, frozenset(text_keys), group, is_typed),
+        (table, tuple(chosen.items()), frozenset(text_keys), group, is_typed, notices),
+        lambda: _complete_rows(table, chosen, frozenset(text_keys), group, is_typed, notices),
     )
 
 
@@ -247,10 +293,11 @@ def _complete_rows(
     text_keys: frozenset[str],
     group: tuple[str, str] | None,
     is_typed: bool,
+    earlier: tuple[Notice, ...],
 ) -> Sample:
     wanted = table.column(group[0]).labels == group[1] if group else np.ones(table.rows, bool)
     complete = wanted.copy()
-    notices = []
+    notices = list(earlier)
     for key, names in chosen.items():
         for name in names:
             column = table.column(name)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from estimgui.model.fields import LONGEST_LIST, Choice
 from estimgui.model.settings import Dependent, Setting, Settings
@@ -167,8 +167,26 @@ def typed_columns(
     )
 
 
+@dataclass(frozen=True)
+class ModelRule:
+    """How a view's model follows its data. `model_choice.py` applies it."""
+
+    key: str
+    """The Choice setting that holds the model."""
+    column: str
+    """The Column setting whose values the model describes."""
+    suits: Callable[[Any, Floats], bool]
+    """Given the settings and those values, whether the present model can stay."""
+    measurements: str
+    """The model to take otherwise, unless the values are of a kind named below."""
+    yes_no: str | None = None
+    counts: str | None = None
+
+
 class DataSettings(Settings):
     """Settings of a view that reads a table. Redeclare the first three to suit the view."""
+
+    model_rule: ClassVar[ModelRule | None] = None
 
     source = source_choice()
     example = example_choice("penguins")

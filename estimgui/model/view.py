@@ -48,8 +48,6 @@ class View(Generic[S]):
     settings: type[S]
     compute: Callable[[S, Sample], Result]
     presets: Sequence[Preset]
-    with_data: Changes = field(default_factory=dict)
-    """What else changes when the user brings a table."""
 
     @property
     def package(self) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from estimgui.model.evaluate import prepare
 from estimgui.model.settings import Settings
-from estimgui.model.sources import ColumnChoice, ColumnsChoice, Named
+from estimgui.model.sources import ColumnChoice, ColumnsChoice, DataSettings, Named
 from estimgui.session.state import Session
 from estimgui.text.messages import InputError
 
@@ -45,7 +45,9 @@ def _arguments(session: Session, data: Path | None) -> dict[str, object]:
             "typed": {c.name: c.cells() for c in sample.table.columns if c.name in used},
         }
     if "source" in applying and (given["source"] != "simulated" or data):
-        pinned += ["source", *(key for key in session.view.with_data if data)]
+        # A model that the command left out would be chosen afresh from the data.
+        rule = filled.model_rule if isinstance(filled, DataSettings) else None
+        pinned += ["source", *([rule.key] if rule else [])]
     # Leave out whatever the defaults would give anyway.
     wanted, kept = _in_force(session.view.settings(given)), given
     for key in [key for key in given if key not in pinned]:

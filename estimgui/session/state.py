@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from estimgui.model.model_choice import suits, with_suitable_model
 from estimgui.model.panel import Registry
-from estimgui.model.sample import suits
 from estimgui.model.settings import Settings
 from estimgui.model.sources import DataSettings, Named
 from estimgui.model.view import View
@@ -80,7 +80,7 @@ class Session:
         session = replace(self, table=table)
         for place, settings in self.changed.items():
             if settings.values().get("source") == "table":
-                session = session.at(*place).with_settings(_unnamed(settings))
+                session = session.at(*place).with_settings(_turned(_unnamed(settings), table))
         session = replace(session, views=self.views)
         suited = []
         for panel in self.registry.titles:
@@ -89,8 +89,7 @@ class Session:
             for view in in_sight + self.registry.panel(panel).data_views():
                 there = session.at(panel, view.id)
                 with suppress(InputError):
-                    changes = {**view.with_data, "source": "table"}
-                    settings = there.settings.changed(changes, fit=True)
+                    settings = _turned(there.settings, table)
                     turned.append((suits(settings, table), there.with_settings(settings)))
                     if turned[-1][0]:
                         break
@@ -106,6 +105,10 @@ def _reads_data(settings: Settings) -> bool:
         and settings.uses_data()
         and settings.source != "simulated"
     )
+
+
+def _turned(settings: Settings, table: Table) -> Settings:
+    return settings.changed(with_suitable_model(settings, {"source": "table"}, table), fit=True)
 
 
 def _unnamed(settings: Settings) -> Settings:

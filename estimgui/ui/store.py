@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 
+from estimgui.model.model_choice import with_suitable_model
 from estimgui.model.settings import SEEDS, Changes
 from estimgui.scene.scene import Scene
 from estimgui.session.state import History, Session
@@ -71,7 +72,7 @@ class Store(QObject):
     def attempt(self, make: Callable[[], Changes]) -> bool:
         """Change the settings in sight, moving values into range. Says whether any changed."""
         try:
-            settings = self.session.settings.changed(make(), fit=True)
+            settings = self.session.settings.changed(self._with_model(make()), fit=True)
         except InputError as error:
             self.refused.emit(str(error))
             return False
@@ -81,6 +82,12 @@ class Store(QObject):
         self._gesture_has_step = self.in_gesture
         self.changed.emit()
         return True
+
+    def _with_model(self, changes: Changes) -> Changes:
+        """Editing or dragging values keeps the model, as does a lesson that chose it."""
+        if "typed" in changes or self.display.only is not None:
+            return changes
+        return with_suitable_model(self.session.settings, changes, self.session.table)
 
     def change(self, **changes: object) -> bool:
         return self.attempt(lambda: changes)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.model.fields import Choice, Choices, Numbers, Sliding, Toggle
+from estimgui.model.model_choice import with_suitable_model
 from estimgui.model.settings import resolve
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
@@ -105,7 +106,7 @@ def random_case(rng, view):
         if (value := random_value(rng, setting, settings)) is not None:
             settings = _changed(settings, {setting.key: value})
     if table:
-        settings = _changed(settings, {**view.with_data, "source": "table"})
+        settings = _changed(settings, with_suitable_model(settings, {"source": "table"}, table))
     return Case(settings, table)
 
 

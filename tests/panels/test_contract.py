@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSlider
 
 import estimgui
 from estimgui.model.fields import Choice, Sliding, Toggle
+from estimgui.model.model_choice import with_suitable_model
 from estimgui.model.settings import resolve
 from estimgui.panels import REGISTRY
 from estimgui.scene.output import Request, compute_output, guide_of
@@ -91,7 +92,9 @@ def test_every_setting_at_both_ends(panel, view):
 def test_awkward_data_get_an_answer_or_a_sentence(panel, view, kind):
     cells = AWKWARD[kind]
     table = Table.from_columns({"a": cells, "b": cells[::-1], "c": cells[1:] + cells[:1]})
-    settings = view.defaults.changed({**view.with_data, "source": "table"}, fit=True)
+    settings = view.defaults.changed(
+        with_suitable_model(view.defaults, {"source": "table"}, table), fit=True
+    )
     output = sound_output(panel, view, settings, table)
     assert output.scene or output.problem.endswith(".")
 

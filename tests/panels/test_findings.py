@@ -51,7 +51,7 @@ def test_every_finding_is_true_and_every_kind_is_reached(panel):
     reached = set()
     for view_id, given, data, expected, never in EXAMPLES[panel]:
         table = Table.from_columns(data) if data else None
-        view, settings = api.configure(panel, None, table is not None, {"view": view_id, **given})
+        view, settings = api.configure(panel, None, table, {"view": view_id, **given})
         reached |= (kinds := checked_kinds(view, Case(settings, table)))
         assert kinds and expected in {None, *kinds} and never not in kinds, (given, kinds)
     for view in REGISTRY.panel(panel).views:

@@ -39,7 +39,7 @@ def in_sight(scene):
     ],
 )
 def test_the_answer_leaves_the_charts_and_tables(panel, preset, answers):
-    view, settings = configure(panel, preset, False, {})
+    view, settings = configure(panel, preset, None, {})
     scene = compute_output(Request(view, settings, None)).scene
     assert answers <= in_sight(scene)
     assert not answers & in_sight(without_answer(scene))

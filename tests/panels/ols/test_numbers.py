@@ -15,7 +15,7 @@ def run(**settings):
 
 
 def computed(**changes):
-    view, settings = configure("ols", None, False, changes)
+    view, settings = configure("ols", None, None, changes)
     settings, sample = prepare(settings, None)
     return sample, view.compute(settings, sample)
 

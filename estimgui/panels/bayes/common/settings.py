@@ -9,12 +9,14 @@ from estimgui.model.sources import (
     ORIGIN,
     ColumnChoice,
     DataSettings,
+    ModelRule,
     example_choice,
     source_choice,
     typed_columns,
 )
 from estimgui.panels.bayes.common.wording import LOCATION, SHAPE, SPREAD, WORDINGS, Wording
 from estimgui.stats.bayesian.conjugate import CONJUGATES, Conjugate
+from estimgui.stats.families.suitability import family_suits
 from estimgui.text.sentences import capitalized
 
 MOST_TRIALS = 1_000_000
@@ -59,6 +61,14 @@ class ModelSettings(Settings):
 
 
 class SourceSettings(DataSettings, ModelSettings):
+    model_rule = ModelRule(
+        "model",
+        column="x",
+        suits=lambda s, values: family_suits(s.kind.family, values),
+        yes_no="beta_binomial",
+        counts="gamma_poisson",
+        measurements="normal_normal",
+    )
     source = source_choice(simulated="Totals")
     example = example_choice(lambda s: s.words.example, follows=["model"])
     typed = typed_columns(lambda s: {"x": s.words.typed})

@@ -12,7 +12,6 @@ from estimgui.model.sources import source_choice
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.bayes.common.compute import Study, study_of
 from estimgui.panels.bayes.common.settings import PriorSettings, SourceSettings
-from estimgui.panels.bayes.posterior.model import WITH_DATA
 from estimgui.stats.arrays import Bools, Floats
 from estimgui.stats.progress import batches
 from estimgui.stats.sampling.draws import uniform_samples
@@ -183,5 +182,4 @@ VIEW = View(
     CoverageSettings,
     compute,
     PRESETS,
-    WITH_DATA,
 )

@@ -10,7 +10,6 @@ from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.bayes.common.compute import NO_DATA, Evidence, evidence_of
 from estimgui.panels.bayes.common.settings import AFRESH, TotalsSettings, without_data, zoom_toggle
-from estimgui.panels.bayes.posterior.model import WITH_DATA
 from estimgui.stats.arrays import Floats
 from estimgui.stats.bayesian.grid_posterior import Tabulated, grid_posterior
 from estimgui.text.messages import InputError, Notice
@@ -123,5 +122,4 @@ VIEW = View(
     FreehandSettings,
     compute,
     PRESETS,
-    WITH_DATA,
 )

@@ -7,7 +7,6 @@ from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.bayes.common.compute import Study, study_of, summary
 from estimgui.panels.bayes.common.settings import AFRESH, UpdateSettings, without_data
-from estimgui.panels.bayes.posterior.model import WITH_DATA
 from estimgui.stats.bayesian.distributions import Interval
 
 
@@ -79,5 +78,4 @@ VIEW = View(
     IntervalSettings,
     compute,
     PRESETS,
-    WITH_DATA,
 )

@@ -9,7 +9,6 @@ from estimgui.panels.bayes.common.compute import Study, study_of, summary
 from estimgui.panels.bayes.common.settings import UpdateSettings, zoom_toggle
 from estimgui.stats.bayesian.distributions import Interval
 
-WITH_DATA = {"model": "normal_normal"}
 """The one model that takes any numbers."""
 
 
@@ -60,5 +59,4 @@ VIEW = View(
     PosteriorSettings,
     compute,
     PRESETS,
-    WITH_DATA,
 )

@@ -7,7 +7,6 @@ from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.bayes.common.compute import Study, study_of
 from estimgui.panels.bayes.common.settings import UpdateSettings
-from estimgui.panels.bayes.posterior.model import WITH_DATA
 from estimgui.stats.bayesian.distributions import Interval, NormalDistribution
 from estimgui.stats.bayesian.predictive import Forecast
 
@@ -76,5 +75,4 @@ VIEW = View(
     PredictSettings,
     compute,
     PRESETS,
-    WITH_DATA,
 )

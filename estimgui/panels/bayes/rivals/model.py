@@ -7,7 +7,6 @@ from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.bayes.common.compute import NO_DATA, Study, study_of
 from estimgui.panels.bayes.common.settings import AFRESH, UpdateSettings, zoom_toggle
-from estimgui.panels.bayes.posterior.model import WITH_DATA
 
 RIVAL_KEYS = ("second_prior", "third_prior")
 
@@ -82,5 +81,4 @@ VIEW = View(
     RivalSettings,
     compute,
     PRESETS,
-    WITH_DATA,
 )

@@ -10,7 +10,6 @@ from estimgui.model.sources import source_choice
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.bayes.common.compute import Study, study_of, summary
 from estimgui.panels.bayes.common.settings import MOST_TRIALS, PriorSettings, SourceSettings
-from estimgui.panels.bayes.posterior.model import WITH_DATA
 from estimgui.stats.arrays import Floats
 from estimgui.stats.bayesian.distributions import ParameterDistribution
 from estimgui.stats.sampling.draws import uniforms
@@ -94,5 +93,4 @@ VIEW = View(
     SequenceSettings,
     compute,
     PRESETS,
-    WITH_DATA,
 )

@@ -93,5 +93,4 @@ VIEW = View(
     StepsSettings,
     compute,
     PRESETS,
-    with_data={"problem": "line"},
 )

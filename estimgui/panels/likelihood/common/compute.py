@@ -15,6 +15,7 @@ from estimgui.model.settings import Changes
 from estimgui.model.sources import (
     ColumnChoice,
     DataSettings,
+    ModelRule,
     example_choice,
     source_choice,
     typed_columns,
@@ -23,6 +24,7 @@ from estimgui.model.sources import (
 from estimgui.model.view import Result
 from estimgui.stats.arrays import Floats, Span
 from estimgui.stats.families import FAMILIES, Family, Parameter
+from estimgui.stats.families.suitability import family_suits
 from estimgui.stats.inference.likelihood import LikelihoodFit, fit_family
 from estimgui.stats.sampling.populations import FamilyPopulation, draw
 from estimgui.tables.table import Table
@@ -57,7 +59,7 @@ def _simulated(settings: "FitSettings") -> bool:
 
 def copies_integer(default: int) -> Integer:
     return Integer(
-        default,
+        lambda s: 1 if s.source == "table" else default,
         "Copies of the data",
         "Pretend that you saw the same values this many times over: more data, same pattern.",
         Scale((1, 300), (1, 1000), log=True),
@@ -77,6 +79,14 @@ def level_number(*, more: bool) -> Number:
 
 
 class FitSettings(DataSettings):
+    model_rule = ModelRule(
+        "family",
+        column="x",
+        suits=lambda s, values: family_suits(s.model, values),
+        yes_no="bernoulli",
+        counts="poisson",
+        measurements="normal",
+    )
     source = source_choice("typed")
     example = example_choice(lambda s: _starter(s.family)[1], follows=("source",))
     typed = typed_columns(lambda s: {"x": _starter(s.family)[0]}, follows=("family",))

@@ -154,5 +154,4 @@ VIEW = View(
         Preset("ellipse", "Much data: an ellipse", {"family": "normal", "copies": 30}),
         Preset("creases", "The Laplace's creases", {"family": "laplace"}),
     ],
-    with_data={"family": "normal"},
 )

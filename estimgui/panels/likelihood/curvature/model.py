@@ -106,5 +106,4 @@ VIEW = View(
         ),
         Preset("edge", "A peak on the edge", {"typed": {"x": [1] * 10}}),
     ],
-    with_data={"family": "normal"},
 )

@@ -144,5 +144,4 @@ VIEW = View(
             "outlier", "Cauchy shrugs off an outlier", _typed("cauchy", [3, 4.2, 4.8, 5.3, 6.1, 20])
         ),
     ],
-    with_data={"family": "normal"},
 )

@@ -79,5 +79,4 @@ VIEW = View(
             {"family": "normal", "typed": {"x": [1.02, 0.99, 1.0, 1.01, 0.98]}, "copies": 100},
         ),
     ],
-    with_data={"family": "normal", "copies": 1},
 )

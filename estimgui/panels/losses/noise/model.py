@@ -9,11 +9,12 @@ from estimgui.model.common.rows import STUDY_HOURS
 from estimgui.model.fields import AutoNumber, Choice, Integer, Scale, Toggle
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Settings
-from estimgui.model.sources import ORIGIN, ColumnChoice, example_choice, typed_columns
+from estimgui.model.sources import ORIGIN, ColumnChoice, ModelRule, example_choice, typed_columns
 from estimgui.model.view import PartlyDefinedError, Preset, Result, View
 from estimgui.panels.losses.common.settings import PairSettings, coefficients, fitted, require_pairs
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import FAMILIES
+from estimgui.stats.families.suitability import family_suits
 from estimgui.stats.regression.least_squares import Line
 from estimgui.stats.regression.noise_models import NOISE_MODELS, NoiseFit, NoiseModel
 from estimgui.stats.sampling.draws import normals, uniforms
@@ -65,6 +66,14 @@ class NoiseFirst(Settings):
 
 
 class NoiseSettings(PairSettings, NoiseFirst):
+    model_rule = ModelRule(
+        "noise",
+        column="y",
+        suits=lambda s, values: family_suits(s.model.family, values),
+        yes_no="bernoulli",
+        counts="poisson",
+        measurements="normal",
+    )
     # These suit the noise model that is chosen when the source is, and then stay, so that two
     # models can be compared on the same rows.
     example = example_choice(lambda s: _EXAMPLES.get(s.noise, "law_schools"), ["source"])

@@ -11,12 +11,14 @@ from estimgui.model.sources import (
     ORIGIN,
     ColumnChoice,
     DataSettings,
+    ModelRule,
     example_choice,
     source_choice,
     typed_columns,
 )
 from estimgui.panels.descent.common.settings.problems import LINE_DATA, PROBLEMS, Kind
 from estimgui.stats.arrays import Floats
+from estimgui.stats.families.suitability import is_yes_no
 from estimgui.stats.optimization.optimizers import OPTIMIZERS, Optimizer, OptimizerOptions
 from estimgui.tables.table import Table
 
@@ -72,6 +74,12 @@ class ProblemFirst(Settings):
 class ProblemSettings(DataSettings, ProblemFirst):
     """Subclasses say which optimizers run."""
 
+    model_rule = ModelRule(
+        "problem",
+        column="y",
+        suits=lambda s, values: is_yes_no(values) or not s.kind.data.has_classes,
+        measurements="line",
+    )
     source = source_choice()
     example = example_choice(lambda s: (s.kind.data or LINE_DATA).example, PROBLEM)
     typed = typed_columns(lambda s: (s.kind.data or LINE_DATA).typed, PROBLEM)
