@@ -2,7 +2,6 @@
 
 import asyncio
 import platform
-import tomllib
 from pathlib import Path
 
 import rattler  # type: ignore[import-not-found]
@@ -44,14 +43,14 @@ def conda_tool(name: str) -> Path:
 
 def prepare_python(system: str, source: Path, wheel: Path) -> None:
     specs = PINS["conda"]["python"] + PINS["conda"][system]
-    project = tomllib.loads((source / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    recipe = (specs, PINS["pypi"]["freezer"], project["dependencies"])
+    constraints = source / "constraints.txt"
+    recipe = (specs, PINS["pypi"]["freezer"], constraints.read_text(encoding="utf-8"))
     cached(python_prefix(system), recipe, lambda prefix: _install_conda(system, specs, prefix))
     run(
         *(TOOLS / "uv", "pip", "install", "--only-binary=:all:", "--link-mode=copy"),
         *("--python-version=3.11", "--python-platform", _PLATFORMS[system][1]),
         *("--target", site_packages(system), "--reinstall-package=estimgui"),
-        *(wheel, *PINS["pypi"]["freezer"]),
+        *("--constraint", constraints, wheel, *PINS["pypi"]["freezer"]),
         env=UV_SETTINGS,
     )
 

@@ -125,10 +125,11 @@ def install_debian_packages(packages: Iterable[str]) -> None:
 
 def run_with_tools(script: str) -> NoReturn:
     """Hand the command line to a script, in an environment that holds the pinned tools."""
+    tools, constraints = PINS["pypi"]["tools"], ROOT / "constraints.txt"
 
     def install(folder: Path) -> None:
         venv.create(folder, with_pip=True)
-        run(TOOLS / "python", "-m", "pip", "install", *PINS["pypi"]["tools"])
+        run(TOOLS / "python", "-m", "pip", "install", "--constraint", constraints, *tools)
 
-    cached(TOOLS.parent, (sys.version, PINS["pypi"]["tools"]), install)
+    cached(TOOLS.parent, (sys.version, tools, constraints.read_text("utf-8")), install)
     sys.exit(subprocess.call([TOOLS / "python", PACKAGING / script, *sys.argv[1:]]))

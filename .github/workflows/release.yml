@@ -9,6 +9,17 @@ permissions:
   contents: read
 
 jobs:
+  floors:
+    runs-on: ubuntu-22.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: sudo apt-get update && sudo apt-get install -y libegl1 libgl1 libxkbcommon0
+      - run: .ci/floors
+
   build:
     strategy:
       fail-fast: false
@@ -56,7 +67,7 @@ jobs:
 
   publish:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: [build, floors]
     runs-on: ubuntu-22.04
     permissions:
       contents: write

@@ -68,7 +68,7 @@ class SpectralSmoothers:
 
     def training_error(self, y: Floats) -> Floats:
         parts = self.directions @ y
-        beyond = y - np.vecmat(parts, self.directions)
+        beyond = y - (parts[..., None, :] @ self.directions)[..., 0, :]
         total: Floats = (beyond**2).sum(axis=-1) + (((1 - self.gains) * parts) ** 2).sum(axis=-1)
         return total / len(y)
 
