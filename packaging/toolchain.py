@@ -50,7 +50,7 @@ def prepare_python(system: str, source: Path, wheel: Path) -> None:
         *(TOOLS / "uv", "pip", "install", "--only-binary=:all:", "--link-mode=copy"),
         *("--python-version=3.11", "--python-platform", _PLATFORMS[system][1]),
         *("--target", site_packages(system), "--reinstall-package=estimgui"),
-        *("--constraint", constraints, wheel, *PINS["pypi"]["freezer"]),
+        *("--constraint", str(constraints), str(wheel), *PINS["pypi"]["freezer"]),
         env=UV_SETTINGS,
     )
 
