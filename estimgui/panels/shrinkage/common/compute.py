@@ -100,6 +100,11 @@ def fit_of(settings: ShrinkageSettings, sample: Sample, *keys: str) -> Fit:
             f"A slope needs at least 2 rows, not {count(len(sample), 'row')}; add more."
         )
     names = tuple(name for key in keys for name in sample.names(key))
+    if is_simulated(settings) and [*names, sample.name("y")] != [
+        column.name for column in sample.table.columns
+    ]:
+        # The true slopes belong to all the simulated predictors, in their order.
+        raise InputError("The columns of simulated data cannot be chosen; leave them unset.")
     problem, plain = _reduced.get(
         (sample, settings.standardize), lambda: _reduce(sample, keys, names, settings.standardize)
     )
