@@ -1,7 +1,8 @@
 """What a chart is made of, as plain data in the data's own units. No Qt.
 
 The plot layer owns colour, non-finite values (left as gaps), log axes, clipping, ranges, the
-legend, the text description and export. All text is plain text.
+legend, the arrowheads for marks that are off the chart, the text description and export.
+All text is plain text.
 """
 
 from collections.abc import Callable, Sequence

@@ -67,14 +67,14 @@ def is_answer(mark: m.Mark) -> bool:
     return mark.answer or mark.role == "truth"
 
 
-def _name(mark: m.Mark) -> str:
+def name_of(mark: m.Mark) -> str:
     return mark.name if isinstance(mark, m.Handle) else mark.label
 
 
 def value_blocks(chart: m.Chart) -> Iterator[tuple[str, Floats]]:
     """For each mark, its name and rows under VALUE_HEADER, NaN where a column does not apply."""
     for mark in chart.marks:
-        name = _name(mark) or f"{type(mark).__name__} ({mark.role})"
+        name = name_of(mark) or f"{type(mark).__name__} ({mark.role})"
         if isinstance(mark, m.HeatMap | m.Contours):
             yield name, np.column_stack(flat(mark.x, mark.y[:, None], np.nan, np.nan, mark.z))
         elif not isinstance(mark, m.Text):
@@ -96,7 +96,7 @@ def describe(chart: m.Chart, x_span: tuple[float, float], y_span: tuple[float, f
         elif axis.categories is None:
             parts.append(f"{direction}: {axis.label}, {show(low)} to {show(high)}")
     for mark in chart.marks:
-        if name := _name(mark):
+        if name := name_of(mark):
             xs, ys = coordinates(mark)
             place = [show(value) for value in (*xs, *ys) if isinstance(value, float | int)]
             is_single = place and len(place) == len(xs) + len(ys)

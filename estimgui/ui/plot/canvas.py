@@ -17,7 +17,9 @@ from estimgui.scene.values import coordinates, count_alike, describe, has_same_a
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.plot import header, strokes
 from estimgui.ui.plot.backdrop import Backdrop
+from estimgui.ui.plot.edge_arrows import paint_edge_arrows
 from estimgui.ui.plot.frame import Frame, Ruler
+from estimgui.ui.plot.off_chart import OffChart, describe_off_chart, off_chart
 from estimgui.ui.plot.painter import OVERHANG, MarkPainter, frame_rect
 from estimgui.ui.plot.placement import TICK_TEXT, Placement, ShownRanges, place
 from estimgui.ui.theme import Theme
@@ -96,6 +98,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._room = QRect()
         self._labels = _Painted(), _Painted()
         self._backdrop = Backdrop()
+        self._off_chart: list[list[OffChart]] = []
+        """For each mark, its parts beyond the frame."""
         for axis in self._axes:
             axis.enableAutoSIPrefix(False)
             axis.setPen(strokes.pen(theme.colour("muted"), 1))
@@ -127,16 +131,27 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._backdrop.notice(None if has_moved else chart.marks[:steady])
         if has_moved or not steady == len(old) == len(chart.marks):
             self.setAccessibleName(chart.title or f"{chart.y.label} against {chart.x.label}")
-            self.setAccessibleDescription(describe(chart, self.frame.x.span, self.frame.y.span))
+            self._survey(chart, steady)
             self.refresh()
+
+    @property
+    def off_chart(self) -> list[OffChart]:
+        return [each for of_mark in self._off_chart for each in of_mark]
+
+    def _survey(self, chart: m.Chart, steady: int) -> None:
+        """Find what is off the chart, and describe it all. `steady` marks have not changed."""
+        self._off_chart[steady:] = [off_chart(mark, self.frame) for mark in chart.marks[steady:]]
+        shown = describe(chart, self.frame.x.span, self.frame.y.span)
+        self.setAccessibleDescription(" ".join([shown, *describe_off_chart(self.off_chart)]))
 
     def refresh(self) -> None:
         self.viewport().update(self._room)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if self._arrange(keep_top=False):
+        if self._arrange(keep_top=False) and self.chart:
             self._backdrop.notice(None)
+            self._survey(self.chart, 0)
 
     def _arrange(self, keep_top: bool) -> bool:
         """Says whether anything but the marks changed."""
@@ -220,6 +235,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             paint(onto, marks[:count])
 
         paint(painter, marks[self._backdrop.paint(painter, self.size(), paint_back) :])
+        if found := self.off_chart:
+            paint_edge_arrows(painter, found, frame_rect(self.frame), self.theme)
 
     def paint_focus(self, painter: QPainter) -> None:
         """For a subclass that takes input."""
