@@ -103,3 +103,42 @@ def test_a_band_is_not_painted_where_one_edge_is_undefined(canvas):
     canvas.show_chart(m.Chart("chart", "", m.Axis("x", (0, 2)), m.Axis("y", (0, 1)), [band]), "fit")
     assert is_inked(canvas, 1.6, 0.33)
     assert not is_inked(canvas, 0.9, 0.33)
+
+
+def show_in_unit_square(canvas, *marks):
+    canvas.show_chart(m.Chart("chart", "", m.Axis("x", (0, 1)), m.Axis("y", (0, 1)), marks), "fit")
+    return [(each.side, each.count) for each in canvas.off_chart]
+
+
+@pytest.mark.parametrize(
+    ("mark", "expected"),
+    [
+        (m.Points([0.5, 0.5, 0.2, 0.3], [4, np.inf, 0.5, np.nan]), [("above", 2)]),
+        (m.Points([0, 1], [0, 1]), []),
+        (m.Rule(x=-3), [("left", 1)]),
+        (m.Handle("h", None, -2, lambda x, y: {}), [("below", 1)]),
+        (m.Bars([0.1, 0.5, 3], [0.2, 0.6, 4], [0.5, 7, 0]), [("above", 1)]),
+        (m.Bars(0, [0.5, 9], [0.2, 0.6], [0.1, 0.5]), [("right", 1)]),
+        (m.Band([0, 0.5, 1], [3, 2, 0.5], label="Bias"), [("above", 1)]),
+        (m.Band([0, 1], np.inf, label="Region"), []),
+        (m.Curve([0, 0.5, 1], [2, 3, 2]), [("above", 1)]),
+        (m.Curve([0, 0.5, 1], [0.5, 3, 9]), []),
+        (m.Curve([-5, 5], [0.5, 0.5]), []),
+        (m.Curve([0, 1], [np.nan, np.nan]), []),
+        (m.Bundle([0, 1], [[-1, -2], [-3, -1], [0, 1]], label="Fits"), [("below", 2)]),
+        (m.Segments([2, 0.5], 0.5, 3, 0.5), [("right", 1)]),
+    ],
+)
+def test_only_what_is_lost_counts_as_off_the_chart(canvas, mark, expected):
+    assert show_in_unit_square(canvas, mark) == expected
+    assert not canvas.grab().isNull()
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_a_lost_point_is_painted_and_described_until_it_returns(canvas, exact):
+    canvas.exact = exact
+    show_in_unit_square(canvas, m.Points(0.5, 4.6, label="Log loss"))
+    assert is_inked(canvas, 0.5, 0.97)
+    assert "Off the top of the chart: Log loss (1)." in canvas.accessibleDescription()
+    show_in_unit_square(canvas, m.Points(0.5, 0.5, label="Log loss"))
+    assert not is_inked(canvas, 0.5, 0.97) and "Off" not in canvas.accessibleDescription()

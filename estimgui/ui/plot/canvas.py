@@ -19,7 +19,7 @@ from estimgui.ui.plot import header, strokes
 from estimgui.ui.plot.backdrop import Backdrop
 from estimgui.ui.plot.edge_arrows import paint_edge_arrows
 from estimgui.ui.plot.frame import Frame, Ruler
-from estimgui.ui.plot.off_chart import OffChart, describe_off_chart, off_chart
+from estimgui.ui.plot.off_chart import OffChart, describe_off_chart, off_chart, without_repeats
 from estimgui.ui.plot.painter import OVERHANG, MarkPainter, frame_rect
 from estimgui.ui.plot.placement import TICK_TEXT, Placement, ShownRanges, place
 from estimgui.ui.theme import Theme
@@ -136,13 +136,14 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     @property
     def off_chart(self) -> list[OffChart]:
-        return [each for of_mark in self._off_chart for each in of_mark]
+        return without_repeats([each for of_mark in self._off_chart for each in of_mark])
 
     def _survey(self, chart: m.Chart, steady: int) -> None:
         """Find what is off the chart, and describe it all. `steady` marks have not changed."""
         self._off_chart[steady:] = [off_chart(mark, self.frame) for mark in chart.marks[steady:]]
         shown = describe(chart, self.frame.x.span, self.frame.y.span)
-        self.setAccessibleDescription(" ".join([shown, *describe_off_chart(self.off_chart)]))
+        beyond = describe_off_chart(self.off_chart, chart.marks)
+        self.setAccessibleDescription(" ".join([shown, *beyond]))
 
     def refresh(self) -> None:
         self.viewport().update(self._room)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from estimgui.scene import marks as m
+from estimgui.stats.arrays import Floats
 from estimgui.ui.plot import strokes
 from estimgui.ui.plot.off_chart import OffChart
 from estimgui.ui.theme import Theme
@@ -45,13 +46,14 @@ def paint_edge_arrows(
 
 
 def _free_place(
-    tip: np.ndarray, aside: np.ndarray, width: float, frame: QRectF, taken: list[QRectF]
-) -> np.ndarray:
+    tip: Floats, aside: Floats, width: float, frame: QRectF, taken: list[QRectF]
+) -> Floats:
     """`tip`, moved along the edge if another arrowhead would hide it. The place is then taken."""
     reach = frame.adjusted(-1, -1, 1, 1)
     for steps in (0, 1, -1, 2, -2, 0):
-        moved = tip + aside * width * steps
-        box = QRectF(*moved - width * 0.45, width * 0.9, width * 0.9)
+        moved: Floats = tip + aside * width * steps
+        box = QRectF(0, 0, width * 0.9, width * 0.9)
+        box.moveCenter(QPointF(*moved))
         if reach.contains(box.center()) and not any(map(box.intersects, taken)):
             break
     taken.append(box)

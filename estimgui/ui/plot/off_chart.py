@@ -17,8 +17,10 @@ from estimgui.ui.plot.frame import Frame
 Side = Literal["above", "below", "left", "right"]
 SIDES: tuple[Side, ...] = ("above", "below", "left", "right")
 Places = tuple[Floats, Floats]
-SPACING = 44
+SPACING = 28
 """Pixels along an edge within which the parts of one mark share an arrowhead."""
+WIDE_CUT = 0.3
+"""A band that is cut over less of the chart's width than this only runs past the edge."""
 _FAR = 1e9
 _SENTENCES: dict[Side, str] = {
     "above": "Off the top of the chart: {name} ({count:,}).",
@@ -44,10 +46,26 @@ def off_chart(mark: m.Mark, frame: Frame) -> list[OffChart]:
     return [] if places is None or not len(places[0]) else list(_gathered(mark, places, frame))
 
 
-def describe_off_chart(found: Sequence[OffChart]) -> list[str]:
+def without_repeats(found: Sequence[OffChart]) -> list[OffChart]:
+    """A point speaks for its own error bar or stem."""
+    points = [each for each in found if isinstance(each.mark, m.Points)]
+    return [
+        each
+        for each in found
+        if not isinstance(each.mark, m.Segments)
+        or not any(
+            point.mark.role == each.mark.role and abs(point.x - each.x) + abs(point.y - each.y) < 3
+            for point in points
+        )
+    ]
+
+
+def describe_off_chart(found: Sequence[OffChart], marks: Sequence[m.Mark]) -> list[str]:
+    """A mark with no name goes by the legend's entry for its colour."""
+    legend = {mark.role: mark.label for mark in reversed(marks) if mark.label}
     totals: dict[tuple[Side, str], int] = {}
     for each in found:
-        key = each.side, name_of(each.mark) or type(each.mark).__name__
+        key = each.side, name_of(each.mark) or legend.get(each.mark.role, "unnamed marks")
         totals[key] = totals.get(key, 0) + each.count
     return [_SENTENCES[side].format(name=name, count=n) for (side, name), n in totals.items()]
 
@@ -67,8 +85,12 @@ def _places_outside(mark: m.Mark, frame: Frame) -> Places | None:
             return across[~inside.ravel()], down[~inside.ravel()]
         case m.Bars():
             return _cut_bars(mark, frame)
-        case m.Curve() | m.Bundle() | m.Segments() if mark.role == "muted" and not mark.label:
-            return None  # Unnamed guide lines say nothing by their absence.
+        case m.Bundle() | m.Band() if not mark.label:
+            return None  # Level lines and shading fill whatever frame there is.
+        case m.Curve() | m.Segments() if mark.role == "muted" and not mark.label:
+            return None
+        case m.Band():
+            return _cut_band(mark, frame)
         case m.Curve() | m.Bundle():
             return _lost_lines(frame.x.pixels(mark.x), frame.y.pixels(mark.y), frame)
         case m.Segments():
@@ -105,6 +127,20 @@ def _lost_lines(x: Floats, y: Floats, frame: Frame) -> Places | None:
     nearest = np.arange(len(x)), np.nanargmin(distance, axis=1)
     passes = frame.holds(middles[0], middles[1])
     return np.where(passes, x[nearest], middles[0]), np.where(passes, y[nearest], middles[1])
+
+
+def _cut_band(band: m.Band, frame: Frame) -> Places | None:
+    """The frame gives a filled area a flat top, which would be read as its height."""
+    y = frame.y.pixels(band.high)
+    if not (y < frame.y.end - 1).any():
+        return None
+    x, y = flat(frame.x.pixels(band.x), y)
+    is_across = (frame.x.start <= x) & (x <= frame.x.end)
+    cut = np.flatnonzero(is_across & np.isfinite(y) & (y < frame.y.end - 1))
+    if not len(cut) or np.ptp(x[cut]) < WIDE_CUT * (frame.x.end - frame.x.start):
+        return None
+    middle = cut[len(cut) // 2 :][:1]
+    return x[middle], y[middle]
 
 
 def _cut_bars(bars: m.Bars, frame: Frame) -> Places | None:

@@ -18,7 +18,7 @@ from estimgui.panels.biasvariance.common.charts import (
 from estimgui.panels.biasvariance.common.settings.complexity import DEGREE
 from estimgui.panels.biasvariance.fits.model import FitsResult, FitsSettings
 from estimgui.scene.common.answers import as_answer
-from estimgui.scene.marks import Axis, Bars, Chart, Curve, Mark, Points, Segments, Text
+from estimgui.scene.marks import Axis, Bars, Chart, Curve, Mark, Points, Segments
 from estimgui.scene.scene import Headline, Scene, SliderHint, row
 from estimgui.text.numbers import count, percent, show, superscript
 
@@ -71,10 +71,6 @@ def _ladder(settings: FitsSettings, result: FitsResult) -> Chart:
     if len(finite):
         top = np.fmax(min(finite.max(), max(8 * finite.min(), noise2)), error[result.chosen])
     ceiling = 1.12 * (top + (stacked or 0))
-    if not dial.log:
-        # Bars that are cut off would otherwise look equally tall.
-        cut = levels[tops > ceiling]
-        marks += [Text(level, 0.88 * ceiling, "↑", "centre") for level in cut]
     marks, y_axis = as_answer(marks), Axis(ERROR, include=(0, ceiling))
     title = "Exact error on new data" if stacked else "Exact error against the truth"
     if settings.has_powers:
