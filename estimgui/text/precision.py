@@ -11,22 +11,28 @@ def digits_for(value: float, spread: float, fewest: int = 3) -> int:
     return min(max(fewest, math.ceil(finer) + 2), 15)
 
 
+def plus_minus(error: float) -> str:
+    """`± 0.001`: a Monte Carlo error, to one digit. It is empty if the error is 0 or unknown."""
+    return f"± {show(float(f'{error:.0e}'), 1)}" if 0 < error < math.inf else ""
+
+
 def with_error(value: float | None, error: float) -> str:
     """`0.018 ± 0.001`: a simulated value, to the digits that its Monte Carlo error leaves."""
     if value is None or not 1e-5 * abs(value) < error < math.inf:
         return show(value)
     last = math.floor(math.log10(float(f"{error:.0e}")))
     if abs(last) > 6:
-        return f"{show(value, digits_for(value, 10 * error, 1))} ± {show(error, 1)}"
-    texts = (f"{round(float(number), -last):z,.{max(0, -last)}f}" for number in (value, error))
-    return " ± ".join(texts).replace("-", "−")
+        shown = show(value, digits_for(value, 10 * error, 1))
+    else:
+        shown = f"{round(float(value), -last):z,.{max(0, -last)}f}".replace("-", "−")
+    return f"{shown} {plus_minus(error)}"
 
 
 def level_name(level: float) -> str:
     return f"{100 * level:.4g}%"
 
 
-def beside(error: float, exact: float | None, digits: int = 3) -> str:
+def error_note(error: float, exact: float | None, digits: int = 3) -> str:
     """The small print under a simulated value: its Monte Carlo error, and the exact value."""
-    parts = [f"± {show(error, 1)}"] if math.isfinite(error) else []
-    return "; ".join(parts + ([] if exact is None else [f"exact {show(exact, digits)}"]))
+    parts = plus_minus(error), "" if exact is None else f"exact {show(exact, digits)}"
+    return "; ".join(filter(None, parts))

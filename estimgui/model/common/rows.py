@@ -1,5 +1,6 @@
 """Where the rows of a regression come from: a simulation, an example or a worked problem."""
 
+from estimgui.model.common.simulation import sample_size_setting
 from estimgui.model.fields import Integer, Number, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.sources import DataSettings
@@ -20,7 +21,7 @@ def is_simulated(settings: DataSettings) -> bool:
 
 def rows_to_simulate(default: int, fewest: int = 3) -> Integer:
     scale = Scale((fewest, 1_000), limits=(fewest, 100_000), log=True)
-    return Integer(default, "Sample size n", "How many rows to draw.", scale, when=is_simulated)
+    return sample_size_setting(default, scale, when=is_simulated)
 
 
 def noise_to_simulate(default: float) -> Number:

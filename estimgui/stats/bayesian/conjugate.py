@@ -39,6 +39,8 @@ class Conjugate(ABC):
     prior_family: ClassVar[type[ParameterDistribution]]
     confidence_methods: ClassVar[Mapping[str, str]]
     """From id to name, the recommended one first."""
+    score_interval_id: ClassVar[str] = "score"
+    """The id under which the score interval is reported, where it has a name of its own."""
     needs_sigma: ClassVar[bool] = False
     is_yes_no: ClassVar[bool] = False
 
@@ -113,6 +115,7 @@ class BetaBinomial(_Counting):
     family = FAMILIES["bernoulli"]
     prior_family = BetaDistribution
     confidence_methods: ClassVar = {"score": "Wilson", "wald": "Wald"}
+    score_interval_id = "wilson"
     is_yes_no = True
 
     def posterior(
@@ -187,6 +190,7 @@ class NormalNormal(Conjugate):
     family = FAMILIES["normal"]
     prior_family = NormalDistribution
     confidence_methods: ClassVar = {"score": "z"}
+    score_interval_id = "z"
     needs_sigma = True
 
     def posterior(

@@ -12,7 +12,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from estimgui.stats.arrays import Floats
-from estimgui.stats.resampling.replicates import Replicates, sorted_quantile
+from estimgui.stats.monte_carlo import sorted_quantile
+from estimgui.stats.resampling.replicates import Replicates
 
 Each: TypeAlias = Any
 """A plain value for `Evidence`, and an array for `Study`."""

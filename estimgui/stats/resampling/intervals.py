@@ -8,13 +8,13 @@ import numpy as np
 
 from estimgui.stats import special
 from estimgui.stats.arrays import Floats
+from estimgui.stats.monte_carlo import quantile_error
 from estimgui.stats.resampling.interval_inputs import (
     Each,
     IntervalInputs,
     ManyIntervalInputs,
     NoInterval,
 )
-from estimgui.stats.resampling.replicates import quantile_error
 
 Ends = tuple[float, float]
 

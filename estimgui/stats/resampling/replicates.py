@@ -6,23 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from estimgui.stats.arrays import Floats
-
-
-def sorted_quantile(ordered: Floats, share: float) -> float:
-    """numpy's default quantile, of values that are already in order."""
-    position = share * (len(ordered) - 1)
-    rank = int(position)
-    low = ordered.item(rank)
-    if position == rank:
-        return low
-    return low + (position - rank) * (ordered.item(rank + 1) - low)
-
-
-def quantile_error(ordered: Floats, share: float, variance: float | None = None) -> float:
-    """The Monte Carlo SD of a quantile. `variance` is one draw's part in its rank's variance."""
-    reach = 2 * math.sqrt((share * (1 - share) if variance is None else variance) / len(ordered))
-    low, high = max(0, share - reach), min(1, share + reach)
-    return (sorted_quantile(ordered, high) - sorted_quantile(ordered, low)) / 4
+from estimgui.stats.monte_carlo import no_spread_error, sd_error
 
 
 class Replicates:
@@ -49,7 +33,7 @@ class Replicates:
         gaps = self.ordered - self.estimate
         bias = float(gaps.sum()) / self.count
         if gaps[0] == gaps[-1]:
-            return bias, 0.0, 0.0
+            return bias, 0.0, no_spread_error(self.count)
         scale = float(gaps[-1] - gaps[0])
         gaps -= bias
         gaps /= scale
@@ -57,7 +41,7 @@ class Replicates:
         second, fourth = float(gaps.sum()) / self.count, float(gaps @ gaps) / self.count
         spread = math.sqrt(second * self.count / (self.count - 1))
         error = math.sqrt(max(0.0, fourth - second**2) / (4 * second * self.count))
-        return bias, scale * spread, scale * error
+        return bias, scale * spread, scale * sd_error(error, spread, self.count)
 
     @property
     def bias(self) -> float:
@@ -65,6 +49,8 @@ class Replicates:
 
     @property
     def bias_error(self) -> float:
+        if self.standard_error == 0:
+            return no_spread_error(self.count)
         return self.standard_error / math.sqrt(max(1, self.count))
 
     @property

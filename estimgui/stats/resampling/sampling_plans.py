@@ -13,7 +13,7 @@ from estimgui.stats.families import FAMILIES
 from estimgui.stats.progress import batches
 from estimgui.stats.resampling.statistics import Statistic, StatisticOptions
 from estimgui.stats.sampling.draws import uniform_samples
-from estimgui.stats.sampling.populations import FamilyPopulation
+from estimgui.stats.sampling.populations import FamilyPopulation, draw_with_replacement
 from estimgui.stats.sampling.samples import IndexedSamples, Summaries
 
 
@@ -72,7 +72,7 @@ class FiniteMarginal(Summaries):
         self.values, self._all = values, IndexedSamples.from_rows(values[None])
 
     def at(self, uniforms: Floats) -> Floats:
-        return self.values.take((uniforms * len(self.values)).astype(np.intp), mode="clip")
+        return draw_with_replacement(self.values, uniforms)
 
     def mean(self) -> Floats:
         return self._all.mean()

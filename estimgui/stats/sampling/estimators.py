@@ -23,6 +23,8 @@ class Estimator:
     statistic: Callable[[Floats], Floats]
     statistic_moments: Callable[[int], ExactMoments]
     factor: Callable[[int], float] = lambda n: 1.0
+    short_label: str = ""
+    """For an axis, where `label` is too long."""
 
     def exact_moments(self, n: int) -> ExactMoments:
         (mean, variance), factor = self.statistic_moments(n), self.factor(n)
@@ -81,8 +83,18 @@ def _centre(population: Population) -> float:
 
 def _mean_target(population: Population, index: int) -> Target:
     estimators = {
-        "mean": Estimator("Sample mean", lambda rows: rows.mean(axis=1), population.mean_moments),
-        "median": Estimator("Sample median", row_medians, lru_cache(64)(population.median_moments)),
+        "mean": Estimator(
+            "Sample mean",
+            lambda rows: rows.mean(axis=1),
+            population.mean_moments,
+            short_label="mean",
+        ),
+        "median": Estimator(
+            "Sample median",
+            row_medians,
+            lru_cache(64)(population.median_moments),
+            short_label="median",
+        ),
     }
     name = "centre" if population.mean is None else "mean"
     return Target(
@@ -109,11 +121,11 @@ def _variance_target(population: Population, index: int) -> Target:
 
     estimators = {
         "var_n_minus_1": Estimator(
-            "Divisor n − 1", _scatter, scatter_moments, lambda n: 1 / (n - 1)
+            "Divisor n − 1", _scatter, scatter_moments, lambda n: 1 / (n - 1), "n − 1"
         ),
-        "var_n": Estimator("Divisor n", _scatter, scatter_moments, lambda n: 1 / n),
+        "var_n": Estimator("Divisor n", _scatter, scatter_moments, lambda n: 1 / n, "n"),
         "var_n_plus_1": Estimator(
-            "Divisor n + 1", _scatter, scatter_moments, lambda n: 1 / (n + 1)
+            "Divisor n + 1", _scatter, scatter_moments, lambda n: 1 / (n + 1), "n + 1"
         ),
     }
     bound = _unit_bound(population, lambda member: member.variance)
@@ -144,6 +156,7 @@ def _parameter_target(population: Population, index: int) -> Target:
             mle.statistic,
             mle.statistic_moments,
             lambda n: family.unbiasing_factor(index, n) or 1.0,
+            "Corrected",
         )
     parameter, information = family.parameters[index], family.information(theta)
     bound = None if information is None else float(inverse(information)[index, index])

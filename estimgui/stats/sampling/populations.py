@@ -43,6 +43,11 @@ class FamilyPopulation:
         return self.family.median_moments(n, self.theta)
 
 
+def draw_with_replacement(values: Floats, uniforms: Floats) -> Floats:
+    """Treat a table's column as the population: each uniform number picks one row."""
+    return values.take((uniforms * len(values)).astype(np.intp), mode="clip")
+
+
 class FinitePopulation:
     """Each value is equally likely, and is put back after every draw. They must vary."""
 
@@ -53,7 +58,7 @@ class FinitePopulation:
         self.median = float(row_medians(self.ordered))
 
     def sample(self, uniforms: Floats) -> Floats:
-        return self.ordered.take((uniforms * len(self.ordered)).astype(np.intp), mode="clip")
+        return draw_with_replacement(self.ordered, uniforms)
 
     def mean_moments(self, n: int) -> ExactMoments:
         return ExactMoments(self.mean, self.variance / n)

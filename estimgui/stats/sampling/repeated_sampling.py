@@ -8,6 +8,7 @@ import numpy as np
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import ExactMoments
+from estimgui.stats.monte_carlo import mse_error, no_spread_error, variance_error
 from estimgui.stats.progress import batches
 from estimgui.stats.sampling.estimators import Target
 from estimgui.stats.sampling.populations import draw
@@ -97,10 +98,12 @@ def simulated_score(estimates: Floats, truth: float, exact: Score) -> SimulatedS
     score = Score(truth + bias, bias, variance, mse)
     if exact.variance == math.inf:
         return SimulatedScore(count, score)
+    if not variance:
+        return SimulatedScore(count, score, *[no_spread_error(count)] * 3)
     return SimulatedScore(
         count,
         score,
         math.sqrt(variance / (count - 1)),
-        _error_of_mean(spreads, variance),
-        _error_of_mean(errors**2, mse),
+        float(variance_error(_error_of_mean(spreads, variance), variance, count)),
+        float(mse_error(_error_of_mean(errors**2, mse), variance, mse, count)),
     )

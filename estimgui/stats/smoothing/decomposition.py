@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from estimgui.stats.arrays import Floats
+from estimgui.stats.monte_carlo import mse_error, variance_error
 from estimgui.stats.progress import batches
 from estimgui.stats.sampling.draws import normal_samples
 from estimgui.stats.smoothing.smoothers import Smoothers
@@ -83,8 +84,13 @@ def simulate(
     errors += np.vecdot(bias, bias)[:, None]
     spreads = (distances - np.vecdot(drift, drift)[:, None]) * (repeats / (repeats - 1))
     both = np.stack([errors, spreads]) / len(at)
-    means, standard_errors = both.mean(axis=2), both.std(axis=2, ddof=1) / repeats**0.5
-    return SimulatedDecomposition(means[0], standard_errors[0], means[1], standard_errors[1])
+    (error, variance), observed = both.mean(axis=2), both.std(axis=2, ddof=1) / repeats**0.5
+    return SimulatedDecomposition(
+        error,
+        mse_error(observed[0], variance, error, repeats),
+        variance,
+        variance_error(observed[1], variance, repeats),
+    )
 
 
 def leftover_noise(freedom: Floats, spread: Floats) -> Floats:

@@ -5,9 +5,9 @@ import pytest
 from scipy import stats
 
 import estimgui
-from estimgui.panels.bootstrap.common.charts.histogram import Histogram, bins_for
 from estimgui.stats.progress import listening
 from estimgui.stats.resampling.indices import Stream
+from estimgui.stats.sampling.histogram import Histogram, bins_for
 from estimgui.text.messages import InputError
 
 HOURS = [3, 5, 7, 18, 43, 85, 91, 98, 100, 130, 230, 487]

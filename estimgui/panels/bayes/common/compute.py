@@ -173,8 +173,9 @@ def summary(study: Study, level: float, region: list[Interval]) -> tuple[Quantit
         "credible_interval": posterior.central(level),
         "hpd_interval": region[0] if len(region) == 1 else None,
     }
-    for method, name in evidence.model.confidence_methods.items():
-        quantities[f"{name.lower()}_interval"] = evidence.confidence(method, level)
+    for method in evidence.model.confidence_methods:
+        key = evidence.model.score_interval_id if method == "score" else method
+        quantities[f"{key}_interval"] = evidence.confidence(method, level)
     return quantities, [*([] if evidence.n else [NO_DATA]), *_shape(posterior), *study.notices]
 
 

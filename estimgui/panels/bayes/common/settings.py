@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from estimgui.model.common.simulation import level_setting
 from estimgui.model.fields import AutoNumber, Choice, Integer, Number, Scale, Toggle
 from estimgui.model.settings import Settings
 from estimgui.model.sources import (
@@ -24,14 +25,8 @@ AFRESH = ("model", *ORIGIN, "x")
 """What a setting in the data's own units follows."""
 
 
-def level_setting() -> Number:
-    return Number(
-        0.95,
-        "Interval level",
-        "The probability that an interval is meant to hold.",
-        Scale((0.5, 0.99), (0.01, 0.999)),
-        more=True,
-    )
+def interval_level_setting() -> Number:
+    return level_setting(more=True, label="Interval level", limits=(0.01, 0.999))
 
 
 def zoom_toggle() -> Toggle:
@@ -88,7 +83,7 @@ class SourceSettings(DataSettings, ModelSettings):
         when=lambda s: s.kind.needs_sigma,
         follows=AFRESH,
     )
-    level = level_setting()
+    level = interval_level_setting()
 
     @property
     def has_table(self) -> bool:

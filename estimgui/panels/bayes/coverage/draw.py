@@ -10,7 +10,7 @@ from estimgui.scene.common.stacked_intervals import stacked_intervals
 from estimgui.scene.marks import Axis, Chart, Handle, Points, Role, Rule
 from estimgui.scene.scene import Headline, Scene, row
 from estimgui.text.numbers import percent, show
-from estimgui.text.precision import level_name
+from estimgui.text.precision import level_name, plus_minus
 
 _ROWS = np.arange(1, SHOWN + 1)
 
@@ -18,7 +18,7 @@ _ROWS = np.arange(1, SHOWN + 1)
 def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> Scene:
     evidence, truth = result.study.evidence, result.truth
     records = (result.credible, result.confidence)
-    reach = np.concatenate([result.truths, *(r.low for r in records), *(r.high for r in records)])
+    reach = np.concatenate([result.truths, *(r.tally.ends[:SHOWN].ravel() for r in records)])
     whole = evidence.model.prior_family.support
     span = whole if evidence.model.is_yes_no else (float(reach.min()), float(reach.max()))
     across = Window(evidence, span).axis()
@@ -26,7 +26,8 @@ def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> 
     level = level_name(settings.level)
 
     def intervals(chart_id: str, title: str, record: Record, role: Role) -> Chart:
-        marks = stacked_intervals(record.low, record.high, ~record.hits, role)
+        low, high = record.tally.ends[:SHOWN].T
+        marks = stacked_intervals(low, high, ~record.tally.hits[:SHOWN], role)
         if truth is None:
             marks.append(Points(result.truths, _ROWS, role="truth", label="Truth", size=6))
         elif settings.has_table:
@@ -60,8 +61,8 @@ def draw(settings: CoverageSettings, sample: Sample, result: CoverageResult) -> 
 
 
 def _headlines(name: str, record: Record, role: Role) -> list[Headline]:
-    note = f"simulated, SE {percent(record.error, 1)}"
-    simulated = Headline(f"{name} catches", percent(record.coverage, 1), note, role)
+    note = f"simulated, {plus_minus(100 * record.tally.error)}%"
+    simulated = Headline(f"{name} catches", percent(record.tally.coverage, 1), note, role)
     if record.exact is None:
         return [simulated]
     return [simulated, Headline("In the long run", percent(record.exact, 1), "exact", role)]
@@ -75,7 +76,7 @@ def _sentence(settings: CoverageSettings, result: CoverageResult, level: str) ->
             f"catches it exactly {level} of the time in the long run: that is its promise."
         )
     if record.exact is None:
-        found = f"caught it in {percent(record.coverage, 1)} of {settings.samples:,} samples"
+        found = f"caught it in {percent(record.tally.coverage, 1)} of {settings.samples:,} samples"
     else:
         found = f"catches it {percent(record.exact, 1)} of the time"
     start = f"At {symbol} = {show(result.truth)} the credible interval {found}: its {level} is an "

@@ -1,20 +1,26 @@
 """Credible and confidence intervals over repeated samples."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.model.fields import Choice, Integer, Number, Scale
+from estimgui.model.common.simulation import (
+    sample_size_setting,
+    samples_setting,
+    table_population_notice,
+)
+from estimgui.model.fields import Choice, Number, Scale
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.sources import source_choice
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.bayes.common.compute import Study, study_of
 from estimgui.panels.bayes.common.settings import PriorSettings, SourceSettings
-from estimgui.stats.arrays import Bools, Floats
+from estimgui.stats.arrays import Floats
+from estimgui.stats.inference.coverage import CoverageTally
 from estimgui.stats.progress import batches
 from estimgui.stats.sampling.draws import uniform_samples
+from estimgui.stats.sampling.populations import draw_with_replacement
 from estimgui.text.messages import InputError, Notice
 
 SHOWN = 40
@@ -40,7 +46,7 @@ class CoverageSettings(PriorSettings, SourceSettings):
         when=lambda s: not s.has_table and s.truth_from == "fixed",
         follows=("model",),
     )
-    n = Integer(10, "Sample size n", "Observations in each sample.", Scale((1, 100), (1, 10_000)))
+    n = sample_size_setting(10, Scale((1, 100), (1, 10_000)))
     method = Choice(
         "score",
         "Confidence interval",
@@ -50,10 +56,8 @@ class CoverageSettings(PriorSettings, SourceSettings):
         more=True,
         follows=("model",),
     )
-    samples = Integer(
+    samples = samples_setting(
         500,
-        "Samples",
-        "How many samples to simulate.",
         Scale((SHOWN, 5_000), (SHOWN, 100_000), log=True),
         more=True,
     )
@@ -64,13 +68,9 @@ class CoverageSettings(PriorSettings, SourceSettings):
 
 @dataclass(frozen=True)
 class Record:
-    """How one kind of interval did. The arrays hold the first few samples."""
+    """How one kind of interval did, and its exact coverage where that is known."""
 
-    low: Floats
-    high: Floats
-    hits: Bools
-    coverage: float
-    error: float
+    tally: CoverageTally
     exact: float | None
 
 
@@ -90,7 +90,7 @@ def _resampled_totals(values: Floats, settings: CoverageSettings) -> Floats:
     totals = []
     for batch in batches(settings.samples, settings.n):
         shares = uniform_samples(settings.seed, batch, settings.n)
-        totals.append(values[(shares * len(values)).astype(int)].sum(axis=1))
+        totals.append(draw_with_replacement(values, shares).sum(axis=1))
     return np.concatenate(totals)
 
 
@@ -114,14 +114,6 @@ def _simulate(
     return truth, truths, totals
 
 
-def _record(bounds: Floats, truths: Floats, exact: float | None) -> Record:
-    low, high = bounds
-    hits = (low <= truths) & (truths <= high)
-    share = float(hits.mean())
-    error = math.sqrt(share * (1 - share) / len(hits))
-    return Record(low[:SHOWN], high[:SHOWN], hits[:SHOWN], share, error, exact)
-
-
 def compute(settings: CoverageSettings, sample: Sample) -> CoverageResult:
     study, n, level = study_of(settings, sample), settings.n, settings.level
     model, notices = study.evidence.model, list(study.notices)
@@ -137,20 +129,19 @@ def compute(settings: CoverageSettings, sample: Sample) -> CoverageResult:
 
     exact: tuple[float | None, float | None] = (None, None)
     if settings.has_table:
-        text = "Coverage needs a known truth, so this table is treated as the population."
-        notices.insert(0, Notice("table_as_population", text))
+        notices.insert(0, table_population_notice(len(sample)))
     # Only yes/no data are sure to follow the model, whatever the table holds.
     if not settings.has_table or model.is_yes_no:
         exact = model.coverage(study.prior, truth, settings.method, n, level)
         if None in exact:
             text = "There are too many possible totals to sum, so go by the simulation."
             notices.append(Notice("no_exact_coverage", text))
-    credible = _record(credible_bounds[:, which], truths, exact[0])
-    confidence = _record(confidence_bounds[:, which], truths, exact[1])
+    credible = Record(CoverageTally.of(credible_bounds.T[which], truths), exact[0])
+    confidence = Record(CoverageTally.of(confidence_bounds.T[which], truths), exact[1])
     quantities = {}
     for name, record in (("credible", credible), ("confidence", confidence)):
-        quantities[f"{name}_coverage"] = record.coverage
-        quantities[f"{name}_coverage_error"] = record.error
+        quantities[f"{name}_coverage"] = record.tally.coverage
+        quantities[f"{name}_coverage_error"] = record.tally.error
     exacts = {"exact_credible_coverage": exact[0], "exact_confidence_coverage": exact[1]}
     return CoverageResult(
         study,

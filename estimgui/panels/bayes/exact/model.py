@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.model.fields import Choices, Integer, Number, Scale
+from estimgui.model.common.simulation import sample_size_setting
+from estimgui.model.fields import Choices, Number, Scale
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Settings
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.bayes.common.settings import level_setting
+from estimgui.panels.bayes.common.settings import interval_level_setting
 from estimgui.panels.bayes.common.wording import SHAPE
 from estimgui.stats.arrays import Floats
 from estimgui.stats.bayesian.conjugate import BetaBinomial
@@ -27,11 +28,11 @@ METHODS = {"credible": "Credible", "wilson": "Wilson", "wald": "Wald"}
 
 class ExactSettings(Settings):
     p = Number(0.05, "True p", "Where to read the curves.", Scale((0.001, 0.999), (0, 1)))
-    n = Integer(10, "Sample size n", "Trials in each sample.", Scale((1, 100), (1, 1_000)))
+    n = sample_size_setting(10, Scale((1, 100), (1, 1_000)))
     alpha = Number(2, "Prior a", "The credible interval's prior: successes seen before.", SHAPE)
     beta = Number(2, "Prior b", "The credible interval's prior: failures seen before.", SHAPE)
     methods = Choices(tuple(METHODS), "Intervals", "Which curves to draw.", METHODS)
-    level = level_setting()
+    level = interval_level_setting()
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,8 @@ def draw(settings: PredictSettings, sample: Sample, result: PredictResult) -> Sc
         ],
     )
     level = level_name(settings.level)
-    future = count(settings.future, settings.words.unit).removeprefix("1 ")
+    unit = settings.words.unit
+    future = unit if settings.future == 1 else count(settings.future, unit)
     label = f"{settings.words.outcome} the next {future}"
     if isinstance(predictive, Count):
         forecast = _bars(predictive, result, label, level)

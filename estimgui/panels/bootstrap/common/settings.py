@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from estimgui.model.common.simulation import level_setting, sample_size_setting
 from estimgui.model.fields import Choice, Integer, Number, Scale, Toggle
 from estimgui.model.settings import Changes
 from estimgui.model.sources import (
@@ -75,11 +76,10 @@ def _grouped(settings: "BootstrapSettings") -> bool:
 
 
 def size_setting(default: int, span: tuple[int, int] = (3, 200), always: bool = True) -> Integer:
-    return Integer(
+    return sample_size_setting(
         default,
-        lambda s: "Size n of each group" if _grouped(s) else "Sample size n",
-        "How many observations a sample holds.",
         Scale(span, (2, 10_000), log=True),
+        lambda s: "Size n of each group" if _grouped(s) else "Sample size n",
         when=None if always else _simulated(),
     )
 
@@ -87,13 +87,6 @@ def size_setting(default: int, span: tuple[int, int] = (3, 200), always: bool = 
 def resamples_setting(default: int, span: tuple[int, int], most: int = MOST_RESAMPLES) -> Integer:
     help_text = "How many times to draw from the sample, with replacement."
     return Integer(default, "Resamples", help_text, Scale(span, (1, most), log=True))
-
-
-def level_setting(more: bool) -> Number:
-    help_text = "How often the interval is meant to hold the true value."
-    return Number(
-        0.95, "Confidence level", help_text, Scale((0.5, 0.99), (0.01, 0.9999)), more=more
-    )
 
 
 def method_setting(more: bool) -> Choice:

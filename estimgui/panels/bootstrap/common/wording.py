@@ -7,7 +7,7 @@ from estimgui.panels.bootstrap.common.settings import BootstrapSettings
 from estimgui.scene.scene import Headline
 from estimgui.stats.resampling.intervals import METHODS
 from estimgui.text.numbers import percent, show
-from estimgui.text.precision import digits_for, level_name
+from estimgui.text.precision import digits_for, level_name, plus_minus
 from estimgui.text.sentences import capitalized
 
 
@@ -43,11 +43,9 @@ def estimate_headline(found: Findings) -> Headline:
 
 def simulated_note(error: float, exact: float = math.nan) -> str:
     """A simulated number's own error, and where it would settle if theory says."""
-    if not math.isfinite(error):
+    if not (margin := plus_minus(error)):
         return ""
-    return f"± {show(error, 1)}" + (
-        " simulation" if math.isnan(exact) else f"; tends to {show(exact)}"
-    )
+    return f"{margin} simulation" if math.isnan(exact) else f"{margin}; tends to {show(exact)}"
 
 
 def error_headline(found: Findings) -> Headline:
@@ -72,6 +70,6 @@ def interval_headline(found: Findings, method: str) -> Headline:
     if interval is None:
         return Headline(f"{level} interval", "undefined")
     low, high = (near(end, found.replicates.standard_error) for end in interval.ends)
-    errors = ", ".join(f"±{show(error, 1)}" for error in interval.errors)
-    note = errors if 0 < sum(interval.errors) < math.inf else ""
+    errors = [plus_minus(error) or "± 0" for error in interval.errors]
+    note = ", ".join(errors) if 0 < sum(interval.errors) < math.inf else ""
     return Headline(f"{level} {interval.label}", f"{low} to {high}", note and f"ends {note}")

@@ -4,12 +4,14 @@ import numpy as np
 
 from estimgui.model.sample import Sample
 from estimgui.panels.bootstrap.common import wording
-from estimgui.panels.bootstrap.common.charts.histogram import bins_for, truth_marks
-from estimgui.panels.bootstrap.coverage.model import CoverageResult, CoverageSettings, Tally
+from estimgui.panels.bootstrap.common.charts.histogram import truth_marks
+from estimgui.panels.bootstrap.coverage.model import CoverageResult, CoverageSettings
 from estimgui.scene.common.stacked_intervals import stacked_intervals
 from estimgui.scene.marks import Axis, Chart, Points, Rule, Segments
 from estimgui.scene.scene import Action, Grid, Headline, Scene, row, stack
+from estimgui.stats.inference.coverage import CoverageTally
 from estimgui.stats.resampling.intervals import METHODS
+from estimgui.stats.sampling.histogram import bins_for
 from estimgui.text.numbers import count, percent, show
 from estimgui.text.precision import level_name
 from estimgui.text.sentences import capitalized
@@ -17,7 +19,7 @@ from estimgui.text.sentences import capitalized
 _SHOWN = 100
 
 
-def _percent(tally: Tally, side: int) -> str:
+def _percent(tally: CoverageTally, side: int) -> str:
     return percent(tally.share(side), int(tally.samples > _SHOWN))
 
 
@@ -81,7 +83,7 @@ def _table(settings: CoverageSettings, result: CoverageResult) -> Grid:
     )
 
 
-def _sentence(settings: CoverageSettings, tally: Tally) -> str:
+def _sentence(settings: CoverageSettings, tally: CoverageTally) -> str:
     label, promised = METHODS[settings.method].label, level_name(settings.level)
     if not tally.defined:
         return f"No sample gave a {label} interval."

@@ -2,26 +2,23 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
-import numpy as np
-
-from estimgui.model.fields import Integer, Scale
+from estimgui.model.common.simulation import level_setting, samples_setting
+from estimgui.model.fields import Scale
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.bootstrap.common.compute.bootstrap import methods_for, side_missed
+from estimgui.panels.bootstrap.common.compute.bootstrap import methods_for
 from estimgui.panels.bootstrap.common.compute.samples import Known, known, run_key, short_run
 from estimgui.panels.bootstrap.common.settings import (
     PopulationSettings,
-    level_setting,
     method_setting,
     resamples_setting,
     size_setting,
     studentized_setting,
 )
 from estimgui.panels.bootstrap.truth.model import no_truth
-from estimgui.stats.arrays import Floats
+from estimgui.stats.inference.coverage import TOO_HIGH, TOO_LOW, CoverageTally
 from estimgui.stats.progress import report
 from estimgui.stats.resampling.indices import block_rows
 from estimgui.stats.resampling.interval_inputs import IntervalInputs, ManyIntervalInputs
@@ -40,10 +37,8 @@ class CoverageSettings(PopulationSettings):
     resamples = resamples_setting(_USUAL_RESAMPLES, (100, 2000), most=5000)
     level = level_setting(more=True)
     # Sliders stay quick because they start the study afresh, with a few samples.
-    samples = Integer(
+    samples = samples_setting(
         lambda s: min(10, max(2, _QUICK_PICKS // (s.n * s.resamples))),
-        "Samples",
-        "How many samples to draw from the population. Each gets its own bootstrap.",
         Scale((1, MOST_SAMPLES)),
         control=False,
         follows=(
@@ -67,63 +62,14 @@ class CoverageSettings(PopulationSettings):
 
 
 @dataclass(frozen=True)
-class Tally:
-    """One method's record. A sample that gave no interval did not hold the truth."""
-
-    ends: Floats
-    """A row for each sample; NaN where there is no interval."""
-    sides: Floats
-    """−1 for an interval below the truth, 0 for a hit, 1 for one above."""
-
-    @cached_property
-    def defined(self) -> int:
-        return int(np.isfinite(self.sides).sum())
-
-    @property
-    def samples(self) -> int:
-        return len(self.sides)
-
-    def count(self, side: int) -> int:
-        return int((self.sides == side).sum())
-
-    def share(self, side: int) -> float:
-        return self.count(side) / self.samples
-
-    @cached_property
-    def adjusted(self) -> float:
-        """The coverage with two hits and two misses added, as Agresti and Coull advise."""
-        return (self.count(0) + 2) / (self.samples + 4)
-
-    @property
-    def error(self) -> float:
-        """The coverage's Monte Carlo SD."""
-        return math.sqrt(self.adjusted * (1 - self.adjusted) / (self.samples + 4))
-
-    @property
-    def plausible(self) -> tuple[float, float]:
-        """Where the long-run coverage lies, with about 95% confidence."""
-        return max(0, self.adjusted - 2 * self.error), min(1, self.adjusted + 2 * self.error)
-
-    @cached_property
-    def median_width(self) -> float:
-        widths = (self.ends[:, 1] - self.ends[:, 0])[np.isfinite(self.sides)]
-        return float(np.median(widths)) if len(widths) else math.nan
-
-
-@dataclass(frozen=True)
 class CoverageResult(Result):
     source: Known
     truth: float
-    tallies: dict[str, Tally]
+    tallies: dict[str, CoverageTally]
 
 
 _bootstraps: Memo[dict[int, IntervalInputs]] = Memo(1)
 _studies: Memo[ManyIntervalInputs] = Memo(1)
-
-
-def _tally(ends: Floats, truth: float) -> Tally:
-    sides = side_missed(ends[:, 0], ends[:, 1], truth)
-    return Tally(ends, np.where(np.isnan(ends[:, 0]), np.nan, sides))
 
 
 def _result(
@@ -131,17 +77,19 @@ def _result(
 ) -> CoverageResult:
     samples = len(study.estimate)
     tallies = {
-        method: _tally(METHODS[method].intervals(study, settings.level), truth)
+        method: CoverageTally.of(
+            METHODS[method].intervals(study, settings.level), truth, rounded=True
+        )
         for method in methods_for(settings.studentize)
     }
     quantities: dict[str, object] = {"truth": truth}
     lacking = []
     for method, tally in tallies.items():
         quantities |= {
-            f"{method}_coverage": tally.share(0),
+            f"{method}_coverage": tally.coverage,
             f"{method}_coverage_mc_error": tally.error,
-            f"{method}_too_low": tally.share(-1),
-            f"{method}_too_high": tally.share(1),
+            f"{method}_too_low": tally.share(TOO_LOW),
+            f"{method}_too_high": tally.share(TOO_HIGH),
             f"{method}_median_width": tally.median_width,
             f"{method}_undefined": samples - tally.defined,
         }

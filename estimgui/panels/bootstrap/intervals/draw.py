@@ -6,15 +6,17 @@ import numpy as np
 
 from estimgui.model.sample import Sample
 from estimgui.panels.bootstrap.common import wording
-from estimgui.panels.bootstrap.common.charts.histogram import Histogram, replicate_bins
+from estimgui.panels.bootstrap.common.charts.histogram import replicate_bins
 from estimgui.panels.bootstrap.common.compute.bootstrap import Findings
 from estimgui.panels.bootstrap.intervals.model import IntervalSettings
 from estimgui.panels.bootstrap.resample.model import BootstrapResult
+from estimgui.scene.common.distributions import off_chart
 from estimgui.scene.marks import SERIES, Axis, Bars, Chart, Mark, Rule, Segments, Text
 from estimgui.scene.scene import Grid, Headline, Scene, stack
 from estimgui.stats.resampling.intervals import METHODS
+from estimgui.stats.sampling.histogram import Histogram
 from estimgui.text.numbers import count, percent, show
-from estimgui.text.precision import level_name
+from estimgui.text.precision import level_name, plus_minus
 from estimgui.text.sentences import capitalized
 
 ROLES = dict(zip(METHODS, SERIES, strict=True))
@@ -57,7 +59,7 @@ def _chart(settings: IntervalSettings, found: Findings) -> Chart:
     names = [capitalized(METHODS[method].label) for method in reversed(found.intervals)]
     return Chart(
         "intervals",
-        f"{level_name(settings.level)} intervals from {made}{histogram.note}",
+        f"{level_name(settings.level)} intervals from {made}{off_chart(histogram.beyond)}",
         Axis(wording.quantity_of(found), include=bins.frame),
         Axis("", (-0.7, floor + _HISTOGRAM_HEIGHT + 0.2), categories=names),
         marks,
@@ -70,7 +72,7 @@ def _table(found: Findings) -> Grid:
         cells = ["undefined"] * 2
         if interval := found.interval(method):
             cells = [
-                wording.near(end, scale) + (f" ± {show(error, 1)}" if math.isfinite(error) else "")
+                f"{wording.near(end, scale)} {plus_minus(error)}".rstrip()
                 for end, error in zip(interval.ends, interval.errors, strict=True)
             ]
         columns.append(cells)

@@ -1,5 +1,6 @@
 """Five intervals from the same replicates."""
 
+from estimgui.model.common.simulation import level_setting
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.bootstrap.common.compute.bootstrap import Findings, find
@@ -7,7 +8,6 @@ from estimgui.panels.bootstrap.common.compute.samples import observed
 from estimgui.panels.bootstrap.common.settings import (
     BootstrapSettings,
     bins_setting,
-    level_setting,
     resamples_setting,
     studentized_setting,
 )

@@ -8,8 +8,6 @@ from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
 from estimgui.panels.bootstrap.common import wording
 from estimgui.panels.bootstrap.common.charts.histogram import (
-    Bins,
-    Histogram,
     interval_marks,
     replicate_bins,
 )
@@ -21,10 +19,10 @@ from estimgui.panels.bootstrap.resample.model import (
     BootstrapResult,
     ResampleSettings,
 )
-from estimgui.scene.common.distributions import count_bars
+from estimgui.scene.common.distributions import count_bars, off_chart
 from estimgui.scene.marks import Axis, Chart, Mark, Points, Rule
 from estimgui.scene.scene import Action, Headline, Play, Scene, row, stack
-from estimgui.stats.sampling.histogram import places_in_line
+from estimgui.stats.sampling.histogram import Bins, Histogram, places_in_line
 from estimgui.text.numbers import count, show
 
 _MOST_DOTS = 60
@@ -69,7 +67,7 @@ def _histogram(settings: ResampleSettings, found: Findings, drawing: Drawing) ->
     )
     return Chart(
         "distribution",
-        f"The estimate in {count(len(values), 'resample')}{histogram.note}",
+        f"The estimate in {count(len(values), 'resample')}{off_chart(histogram.beyond)}",
         Axis(wording.quantity_of(found), include=bins.frame),
         Axis("Resamples", include=(0, 8), whole=True),
         marks,

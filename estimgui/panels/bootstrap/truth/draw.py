@@ -8,8 +8,6 @@ import numpy as np
 from estimgui.model.sample import Sample
 from estimgui.panels.bootstrap.common import wording
 from estimgui.panels.bootstrap.common.charts.histogram import (
-    Histogram,
-    bins_for,
     interval_marks,
     replicate_bins,
     truth_marks,
@@ -17,11 +15,14 @@ from estimgui.panels.bootstrap.common.charts.histogram import (
 from estimgui.panels.bootstrap.common.charts.sample import Picture
 from estimgui.panels.bootstrap.common.compute.samples import Known
 from estimgui.panels.bootstrap.truth.model import TruthResult, TruthSettings
+from estimgui.scene.common.distributions import off_chart
 from estimgui.scene.marks import Axis, Band, Bars, Chart, Curve, Mark, Points, Rule
 from estimgui.scene.scene import Headline, Scene, stack
 from estimgui.stats.arrays import Floats
 from estimgui.stats.resampling.sampling_plans import midpoints
+from estimgui.stats.sampling.histogram import Histogram, bins_for
 from estimgui.text.numbers import percent, show
+from estimgui.text.precision import with_error
 
 
 @lru_cache(maxsize=1)
@@ -74,8 +75,14 @@ def _distributions(settings: TruthSettings, result: TruthResult) -> Chart:
     outline = true.outline(1 / (max(1, sampling.count) * true_bins.width))
     marks = [
         *interval_marks(found, settings.method),
-        Bars(boot.edges[:-1], boot.edges[1:], heights, role="data", label=f"Resamples{boot.note}"),
-        Curve(*outline, role="truth", line="solid", label=f"Fresh samples{true.note}"),
+        Bars(
+            boot.edges[:-1],
+            boot.edges[1:],
+            heights,
+            role="data",
+            label=f"Resamples{off_chart(boot.beyond)}",
+        ),
+        Curve(*outline, role="truth", line="solid", label=f"Fresh samples{off_chart(true.beyond)}"),
         Rule(x=found.estimate, label="Estimate"),
         *truth_marks(result.truth),
     ]
@@ -144,7 +151,7 @@ def _true_error(result: TruthResult) -> Headline:
             show(sampling.standard_error),
             wording.simulated_note(sampling.standard_error_error),
         )
-    note = f"fresh: {show(sampling.standard_error)} ± {show(sampling.standard_error_error, 1)}"
+    note = f"fresh: {with_error(sampling.standard_error, sampling.standard_error_error)}"
     return Headline("True SE, exact", show(result.exact_error), note)
 
 

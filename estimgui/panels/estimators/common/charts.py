@@ -12,6 +12,7 @@ from estimgui.stats.arrays import Floats
 from estimgui.stats.sampling.estimators import Target
 from estimgui.stats.sampling.histogram import bin_counts, bin_edges, bulk
 from estimgui.text.numbers import show
+from estimgui.text.precision import plus_minus
 
 
 def in_order(estimates: Floats) -> Floats:
@@ -21,12 +22,8 @@ def in_order(estimates: Floats) -> Floats:
 def mse_note(outcome: Outcome) -> str:
     """What `outcome.mse` is."""
     if outcome.exact.mse is None:
-        return f"simulated, ± {show(outcome.simulated.mse_error, 1)}"
+        return ", ".join(filter(None, ["simulated", plus_minus(outcome.simulated.mse_error)]))
     return f"exact; simulated {show(outcome.simulated.score.mse)}"
-
-
-def short_label(outcome: Outcome) -> str:
-    return outcome.label.removeprefix("Divisor ").removeprefix("Sample ").removesuffix(" MLE")
 
 
 def _reach(ordered: Floats) -> tuple[float, float]:
@@ -76,6 +73,6 @@ def histograms_chart(
         ),
         *extra,
     ]
-    y = Axis("", categories=[short_label(outcome) for outcome, _ in reversed(series)])
+    y = Axis("", categories=[outcome.short_label for outcome, _ in reversed(series)])
     x = Axis(f"Estimate of the {target.name}")
     return Chart("distributions", f"The estimates{off_chart(beyond)}", x, y, marks)

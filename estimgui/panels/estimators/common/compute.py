@@ -11,6 +11,12 @@ from estimgui.model.common.families import (
     parameter_index,
     truth_vector,
 )
+from estimgui.model.common.simulation import (
+    NO_MONTE_CARLO_ERROR,
+    sample_size_setting,
+    samples_setting,
+    table_population_notice,
+)
 from estimgui.model.fields import Choice, Integer, Scale
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
@@ -56,13 +62,12 @@ def target_choice(default: str) -> Choice:
 
 def size_integer(default: int) -> Integer:
     scale = Scale((2, 500), (2, 10_000), log=True, why="one value shows no spread")
-    return Integer(default, "Sample size n", "Observations in each sample.", scale)
+    return sample_size_setting(default, scale)
 
 
 def samples_integer(default: int, fewest: int, most: int, *, more: bool = True) -> Integer:
     scale = Scale((fewest, most), (fewest, MOST_SAMPLES), log=True)
-    help_text = "How many samples to draw. More steady the picture, but do not narrow it."
-    return Integer(default, "Samples", help_text, scale, more=more)
+    return samples_setting(default, scale, more=more)
 
 
 def _estimators(settings: Any) -> dict[str, str]:
@@ -113,6 +118,7 @@ class Outcome:
     """One estimator at one size. `estimates` may run on past the samples that are scored."""
 
     label: str
+    short_label: str
     estimates: Floats
     simulated: SimulatedScore
     exact: Score
@@ -124,10 +130,21 @@ class Outcome:
 
 
 def scored(
-    label: str, estimates: Floats, samples: int, moments: ExactMoments, truth: float
+    label: str,
+    estimates: Floats,
+    samples: int,
+    moments: ExactMoments,
+    truth: float,
+    short_label: str = "",
 ) -> Outcome:
     exact = exact_score(moments, truth)
-    return Outcome(label, estimates, simulated_score(estimates[:samples], truth, exact), exact)
+    return Outcome(
+        label,
+        short_label or label,
+        estimates,
+        simulated_score(estimates[:samples], truth, exact),
+        exact,
+    )
 
 
 _tables: Memo[FinitePopulation] = Memo()
@@ -175,7 +192,12 @@ def outcomes(
         return [
             {
                 key: scored(
-                    estimator.label, estimates, samples, estimator.exact_moments(n), target.truth
+                    estimator.label,
+                    estimates,
+                    samples,
+                    estimator.exact_moments(n),
+                    target.truth,
+                    estimator.short_label,
                 )
                 for (key, estimator), estimates in zip(rivals.items(), run, strict=True)
             }
@@ -210,11 +232,8 @@ def quantities_of(target: Target, found: Mapping[str, Outcome], n: int) -> dict[
 def notices_of(target: Target, found: Mapping[str, Outcome], samples: int) -> list[Notice]:
     notices = []
     if isinstance(target.population, FinitePopulation):
-        text = (
-            f"Bias needs a known truth, so these {len(target.population.ordered):,} values stand "
-            "as the population. A table has no Cramér–Rao bound."
-        )
-        notices.append(Notice("table_as_population", text))
+        detail = "A table has no Cramér–Rao bound."
+        notices.append(table_population_notice(len(target.population.ordered), detail))
     elif target.unit_bound is None:
         text = "There is no Cramér–Rao bound: the possible values depend on the parameter."
         notices.append(Notice("no_bound", text))
@@ -226,4 +245,8 @@ def notices_of(target: Target, found: Mapping[str, Outcome], samples: int) -> li
         notices.append(Notice("no_estimate", text))
     if samples == 1:
         notices.append(Notice("one_sample", "One estimate has no spread yet. Draw more samples."))
+    elif any(
+        o.simulated.score.variance == 0 and o.simulated.mean_error != 0 for o in found.values()
+    ):
+        notices.append(NO_MONTE_CARLO_ERROR)
     return notices

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from estimgui.model.sample import Sample
-from estimgui.panels.estimators.common.charts import histograms_chart, mse_note, short_label
+from estimgui.panels.estimators.common.charts import histograms_chart, mse_note
 from estimgui.panels.estimators.common.compute import Outcome
 from estimgui.panels.estimators.compare.model import CompareResult, CompareSettings
 from estimgui.scene.common.answers import as_answer
@@ -36,7 +36,7 @@ def _error_chart(outcomes: list[Outcome], bound: float | None) -> Chart:
     marks = as_answer(marks)
     if bound:
         marks.append(Rule(y=bound, role="theory", label="Bound"))
-    x = Axis("", (-0.6, len(outcomes) - 0.4), categories=[short_label(o) for o in outcomes])
+    x = Axis("", (-0.6, len(outcomes) - 0.4), categories=[o.short_label for o in outcomes])
     has_exact = any(outcome.exact.mse is not None for outcome in outcomes)
     title = "Exact (left), simulated (right)" if has_exact else "Simulated error"
     return Chart("errors", title, x, Axis("MSE", include=[0]), marks)

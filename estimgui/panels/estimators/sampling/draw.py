@@ -24,7 +24,7 @@ from estimgui.stats.arrays import Floats, Span
 from estimgui.stats.sampling.histogram import bin_counts, bin_edges, bulk, stack_places
 from estimgui.stats.sampling.populations import FinitePopulation, Population
 from estimgui.text.numbers import count, show
-from estimgui.text.precision import beside, digits_for
+from estimgui.text.precision import digits_for, error_note
 
 MOST_DOTS = 150
 
@@ -174,10 +174,12 @@ def _headlines(settings: SamplingSettings, result: SamplingResult) -> list[Headl
         Headline(
             "Mean of estimates",
             show(simulated.score.mean, digits),
-            beside(simulated.mean_error, exact.mean, digits),
+            error_note(simulated.mean_error, exact.mean, digits),
             "estimate",
         ),
-        Headline("Standard error", show(simulated.score.sd), beside(simulated.sd_error, exact.sd)),
+        Headline(
+            "Standard error", show(simulated.score.sd), error_note(simulated.sd_error, exact.sd)
+        ),
     ]
     if bound is not None and settings.target == "parameter":
         headlines.append(Headline("Bound on the SE", show(math.sqrt(bound)), "if unbiased"))

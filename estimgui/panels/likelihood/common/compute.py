@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 
 from estimgui.model.common.families import family_choice, truth_vector
-from estimgui.model.fields import Integer, Number, Scale
+from estimgui.model.common.simulation import sample_size_setting
+from estimgui.model.fields import Integer, Scale
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
@@ -68,16 +69,6 @@ def copies_integer(default: int) -> Integer:
     )
 
 
-def level_number(*, more: bool) -> Number:
-    return Number(
-        0.95,
-        "Confidence level",
-        "How often the intervals aim to hold the truth.",
-        Scale((0.5, 0.99), (0.1, 0.9999)),
-        more=more,
-    )
-
-
 class FitSettings(DataSettings):
     model_rule = ModelRule(
         "family",
@@ -99,10 +90,8 @@ class FitSettings(DataSettings):
     )
     family = family_choice("bernoulli")
     truth = truth_vector(_simulated)
-    n = Integer(
+    n = sample_size_setting(
         20,
-        "Sample size n",
-        "How many values to draw. Raising it extends the same sample.",
         Scale((2, 500), (1, 100_000), log=True),
         when=_simulated,
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.model.common.families import family_choice
+from estimgui.model.common.simulation import level_setting
 from estimgui.model.fields import AutoVector, Toggle
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
@@ -18,7 +19,6 @@ from estimgui.panels.likelihood.common.compute import (
     fitted,
     grid_across,
     guess_scale,
-    level_number,
     rounded_near,
     unfitted,
     window,
@@ -44,7 +44,7 @@ class ContourSettings(FitSettings):
         "Show the profiles",
         "For each parameter, the best that any value of the other can do.",
     )
-    level = level_number(more=True)
+    level = level_setting(more=True)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.model.common.families import parameter_choice, parameter_index
+from estimgui.model.common.simulation import level_setting
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.likelihood.common.compute import (
@@ -12,7 +13,6 @@ from estimgui.panels.likelihood.common.compute import (
     fit_notices,
     fit_quantities,
     fitted,
-    level_number,
     unfitted,
     window,
 )
@@ -27,7 +27,7 @@ _QUANTITIES = ("observed_information", "expected_information", "wald_interval")
 
 class CurvatureSettings(FitSettings):
     parameter = parameter_choice()
-    level = level_number(more=False)
+    level = level_setting(more=False)
 
 
 @dataclass(frozen=True)

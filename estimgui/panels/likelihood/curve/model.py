@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from estimgui.model.common.families import parameter_choice, parameter_index
+from estimgui.model.common.simulation import level_setting
 from estimgui.model.fields import AutoNumber, Toggle
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
@@ -17,7 +18,6 @@ from estimgui.panels.likelihood.common.compute import (
     fitted,
     grid_across,
     guess_scale,
-    level_number,
     unfitted,
     window,
 )
@@ -50,7 +50,7 @@ class CurveSettings(GuessSettings):
     parabola = Toggle(
         False, "Curvature parabola", "The parabola that bends as the log-likelihood's peak does."
     )
-    level = level_number(more=True)
+    level = level_setting(more=True)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from estimgui.scene.marks import Axis, Bundle, Chart, Curve, Mark, Points, Rule
 from estimgui.scene.scene import Headline, Scene, stack
 from estimgui.stats.sampling.histogram import bin_counts, bin_edges
 from estimgui.text.numbers import percent, show
-from estimgui.text.precision import beside, digits_for
+from estimgui.text.precision import digits_for, error_note
 
 
 def _sentence(result: SpreadResult) -> str:
@@ -74,8 +74,8 @@ def draw(settings: SpreadSettings, sample: Sample, result: SpreadResult) -> Scen
     )
     simulated, exact = result.simulated, result.exact
     digits = digits_for(result.truth, simulated.score.sd or 0)
-    mean_note = beside(simulated.mean_error, exact.mean, digits)
-    sd_note = beside(simulated.sd_error, exact.sd)
+    mean_note = error_note(simulated.mean_error, exact.mean, digits)
+    sd_note = error_note(simulated.sd_error, exact.sd)
     bound_note = "1/√(n·I₁) at the truth" if result.bound_sd else "does not apply"
     headlines = [
         Headline("Mean of the peaks", show(simulated.score.mean, digits), mean_note),

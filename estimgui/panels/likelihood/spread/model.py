@@ -11,6 +11,7 @@ from estimgui.model.common.families import (
     parameter_index,
     truth_vector,
 )
+from estimgui.model.common.simulation import sample_size_setting, samples_setting
 from estimgui.model.fields import Integer, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Settings
@@ -37,13 +38,9 @@ class SpreadSettings(Settings):
     family = family_choice("exponential")
     truth = truth_vector()
     parameter = parameter_choice()
-    n = Integer(
-        30, "Sample size n", "Observations in each sample.", Scale((4, 500), (3, 2000), log=True)
-    )
-    samples = Integer(
+    n = sample_size_setting(30, Scale((4, 500), (3, 2000), log=True))
+    samples = samples_setting(
         500,
-        "Samples",
-        "How many samples give a peak to the histogram.",
         Scale((50, 5000), (50, 100_000), log=True),
     )
     curves = Integer(12, "Curves shown", "How many samples are drawn.", Scale((1, 40)), more=True)

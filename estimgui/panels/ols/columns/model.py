@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.model.common.rows import noise_to_simulate, on_example, require_rows, rows_to_simulate
-from estimgui.model.fields import Integer, Number, Scale, Toggle
+from estimgui.model.common.simulation import level_setting
+from estimgui.model.fields import Integer, Scale, Toggle
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.sources import (
@@ -57,13 +58,7 @@ class ColumnsSettings(DataSettings):
     intercept = Toggle(True, "Include an intercept", "Without one, the fit passes through 0.")
     n = rows_to_simulate(40)
     noise_sd = noise_to_simulate(0.5)
-    level = Number(
-        0.95,
-        "Confidence level",
-        "How often intervals made this way hold the truth.",
-        Scale((0.5, 0.99), limits=(0.01, 0.9999)),
-        more=True,
-    )
+    level = level_setting(more=True)
 
     def simulate(self) -> Table:
         x = 5 * uniforms(self.seed, self.n, "x")

@@ -15,11 +15,13 @@ from estimgui.text.numbers import show
 _STATEMENTS = np.sin(np.linspace(0, np.pi / 2, 81)) ** 2
 _RULED_OUT = " Log loss is infinite: you rule out something that happens."
 
+_EXPECTED = {"mae": "Expected MAE", "brier": "Expected Brier", "log_loss": "Expected log loss"}
+
 
 def draw(settings: HonestySettings, sample: Sample, result: HonestyResult) -> Scene:
     headlines = [
         Headline(
-            f"Expected {rule.label}".replace("Log", "log"),
+            _EXPECTED[key],
             show(result.standings[key].yours),
             f"honesty scores {show(result.standings[key].honest)}",
             RULE_ROLES[key],

@@ -3,7 +3,8 @@
 import math
 
 from estimgui.model.common.rows import is_simulated, on_example
-from estimgui.model.fields import AutoNumber, Choice, Integer, Number, Scale, Toggle
+from estimgui.model.common.simulation import sample_size_setting
+from estimgui.model.fields import AutoNumber, Choice, Number, Scale, Toggle
 from estimgui.model.sources import ORIGIN, ColumnChoice, DataSettings
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.coefficient_priors import SLOPE_PRIORS, SlopePrior
@@ -54,10 +55,8 @@ class ShrinkageSettings(DataSettings):
         more=lambda s: not is_simulated(s),
         follows=("y", *ORIGIN),
     )
-    n = Integer(
+    n = sample_size_setting(
         20,
-        "Sample size n",
-        "How many rows to simulate.",
         Scale((5, 500), (2, 20_000), log=True),
         when=is_simulated,
     )

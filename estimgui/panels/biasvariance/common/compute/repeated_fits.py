@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from estimgui.model.common.simulation import samples_setting
 from estimgui.model.fields import Choices, Integer, Scale
 from estimgui.panels.biasvariance.common.settings.complexity import (
     DEGREE,
@@ -57,10 +58,8 @@ class StudySettings(DialSettings):
 
 
 def repeats_setting(default: int) -> Integer:
-    return Integer(
+    return samples_setting(
         default,
-        "Simulated samples",
-        "How many samples are fitted to check the exact values.",
         Scale((20, 2000), limits=(2, 5000), log=True),
         more=True,
     )

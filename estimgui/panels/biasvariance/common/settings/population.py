@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from estimgui.model.common.simulation import sample_size_setting, table_population_notice
 from estimgui.model.fields import Choice, Integer, Number, Numbers, Scale
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
@@ -91,7 +92,7 @@ def is_simulated(settings: DataSettings) -> bool:
 
 def size_setting(default: int, scale: Scale, *, always: bool = True) -> Integer:
     when = None if always else is_simulated
-    return Integer(default, "Sample size n", "How many points each sample has.", scale, when=when)
+    return sample_size_setting(default, scale, when=when)
 
 
 def design_setting(default: str, *, always: bool = True) -> Choice:
@@ -207,10 +208,9 @@ def _table_population(sample: Sample) -> Population:
             "would be the same; choose other columns."
         )
     text = (
-        "A table has no known truth, so it is treated as the population: the true curve joins the "
-        f"means of {len(knots)} slices of {frame.x_name}, and the noise is normal with the rows' "
-        f"SD about it, {show(noise)}."
+        f"The true curve joins the means of {len(knots)} slices of {frame.x_name}, and the noise "
+        f"is normal with the rows' SD about it, {show(noise)}."
     )
     inner = frame.inward(knots)
-    notices = (Notice("table_as_population", text),)
+    notices = (table_population_notice(len(x), text),)
     return Population(lambda at: np.interp(at, inner, heights), noise, sample, None, frame, notices)

@@ -8,12 +8,11 @@ from itertools import count
 
 import numpy as np
 
-from estimgui.panels.bootstrap.common.charts.histogram import Histogram, bins_for
 from estimgui.panels.bootstrap.common.compute.samples import Observed
 from estimgui.scene.marks import Axis, Bars, Mark, Role
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.resampling.statistics import Statistic
-from estimgui.stats.sampling.histogram import places_in_line
+from estimgui.stats.sampling.histogram import Histogram, bins_for, places_in_line
 
 MOST_DOTS = 500
 _MOST_PACKED = 40

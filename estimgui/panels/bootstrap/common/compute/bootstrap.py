@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from estimgui.model.common.simulation import NO_MONTE_CARLO_ERROR
 from estimgui.model.view import Result
 from estimgui.panels.bootstrap.common.compute.samples import Observed, run_of
 from estimgui.panels.bootstrap.common.settings import BootstrapSettings
 from estimgui.stats.arrays import Floats
+from estimgui.stats.inference.coverage import side_missed
 from estimgui.stats.progress import report
 from estimgui.stats.resampling.incremental import IncrementalBootstrap
 from estimgui.stats.resampling.interval_inputs import NO_PIVOTS, IntervalInputs, NoInterval
@@ -38,13 +40,9 @@ class Interval:
         return self.ends[1] - self.ends[0]
 
     def holds(self, value: float) -> bool:
-        return not side_missed(np.array(self.ends[:1]), np.array(self.ends[1:]), value)[0]
-
-
-def side_missed(low: Floats, high: Floats, truth: float) -> Floats:
-    """−1 for an interval below the truth, 1 for one above, and 0 for a hit, ends included."""
-    slack = 1e-12 * (high - low) + 1e-15 * abs(truth)
-    return np.where(low > truth + slack, 1.0, np.where(high < truth - slack, -1.0, 0.0))
+        return not side_missed(
+            np.array(self.ends[:1]), np.array(self.ends[1:]), value, rounded=True
+        )[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +121,11 @@ class Findings:
         if statistic.formula and math.isnan(self.run.bootstrap.formula_error):
             text = f"The formula {statistic.formula.text} needs a larger sample."
             found.append(Notice("no_formula", text))
-        return found + self._cautions(shown)
+        cautions = self._cautions(shown)
+        errors = [e for each in map(self.interval, self.intervals) if each for e in each.errors]
+        if any(map(math.isnan, [replicates.standard_error_error, *errors])):
+            cautions.append(NO_MONTE_CARLO_ERROR)
+        return found + cautions
 
     def _cautions(self, shown: Iterable[str]) -> list[Notice]:
         found = []

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from estimgui.model.common.simulation import table_population_notice
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.panels.bootstrap.common.settings import BootstrapSettings, PopulationSettings
@@ -108,9 +109,9 @@ def _know(settings: PopulationSettings, sample: Sample) -> Known:
         if layout == "pairs"
         else Independent(*(FiniteMarginal(np.sort(column)) for column in table.columns))
     )
-    rows = count(sum(map(len, table.places)) or len(sample), "row")
-    text = f"This needs a known truth, so the table's {rows} are treated as the population."
-    return Known(population, table.names, table.groups, (Notice("table_is_population", text),))
+    rows = sum(map(len, table.places)) or len(sample)
+    notice = table_population_notice(rows, id="table_is_population")  # a released id
+    return Known(population, table.names, table.groups, (notice,))
 
 
 def drawn(settings: PopulationSettings, source: Known, n: int, index: int = 0) -> Observed:

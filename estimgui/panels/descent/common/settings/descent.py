@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from estimgui.model.common.rows import on_example
+from estimgui.model.common.simulation import sample_size_setting
 from estimgui.model.fields import Choice, Integer, Number, Scale, Toggle, Vector
 from estimgui.model.settings import Settings
 from estimgui.model.sources import (
@@ -131,10 +132,8 @@ class ProblemSettings(DataSettings, ProblemFirst):
         Scale((1e-6, 1), (0, 100), log=True),
         when=lambda s: s.is_simulated and s.kind.data.has_gap,
     )
-    n = Integer(
+    n = sample_size_setting(
         lambda s: s.kind.data.n if s.kind.data else 30,
-        "Sample size n",
-        "How many rows to simulate.",
         Scale((4, 300), (2, 100_000), log=True),
         when=lambda s: s.is_simulated,
         more=True,

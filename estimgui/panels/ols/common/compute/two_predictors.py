@@ -12,7 +12,8 @@ from estimgui.model.common.rows import (
     require_rows,
     rows_to_simulate,
 )
-from estimgui.model.fields import Integer, Number, Scale, Toggle, Vector
+from estimgui.model.common.simulation import samples_setting
+from estimgui.model.fields import Number, Scale, Toggle, Vector
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.sources import ORIGIN, ColumnChoice, DataSettings, example_choice, typed_columns
@@ -78,10 +79,8 @@ class PairSettings(DataSettings):
         when=is_simulated,
         more=True,
     )
-    repeats = Integer(
+    repeats = samples_setting(
         200,
-        "Repeated samples",
-        "How many times the noise is drawn afresh.",
         Scale((20, 1_000), limits=(2, 10_000), log=True),
         when=lambda s: is_simulated(s) or s.population,
         more=True,
