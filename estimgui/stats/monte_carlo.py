@@ -34,12 +34,11 @@ def sd_error(observed: float, sd: float, count: int) -> float:
     return max(observed, sd * _least_relative_error(count) / 2)
 
 
-def mse_error(observed: _Reals, variance: _Reals, mse: _Reals, count: int) -> _Reals:
+def mse_error(observed: float, variance: float, bias: float, count: int) -> float:
     """`observed` is the standard error of the mean of `count` squared errors."""
     # A normal error's square has variance 2σ²(σ² + 2·bias²).
-    scale = np.sqrt(np.abs(variance)) * np.sqrt(np.maximum(2 * mse - variance, variance).clip(0))
-    error: _Reals = np.maximum(observed, scale * _least_relative_error(count))
-    return error
+    scale = math.sqrt(variance) * math.sqrt(variance + 2 * bias**2)
+    return max(observed, scale * _least_relative_error(count))
 
 
 def no_spread_error(count: int) -> float:
@@ -60,11 +59,15 @@ def sorted_quantile(ordered: Floats, share: float) -> float:
 def quantile_error(ordered: Floats, share: float, variance: float | None = None) -> float:
     """The Monte Carlo SD of a quantile. `variance` is one draw's part in its rank's variance.
 
-    It is NaN unless at least one repeat is expected beyond the quantile.
+    It is NaN for a few repeats, which say little about the density there.
     """
     count = len(ordered)
-    if count < FEW_REPEATS or count * min(share, 1 - share) < 1:
+    if count < FEW_REPEATS:
         return math.nan
+    if count * min(share, 1 - share) < 1:
+        # The quantile is then the extreme repeat. In an exponential tail, that has an SD of
+        # about 0.6 times its distance from the fifth most extreme.
+        return 0.6 * float(np.ptp(ordered[:5] if share < 0.5 else ordered[-5:]))
     reach = 2 * math.sqrt((share * (1 - share) if variance is None else variance) / count)
     low, high = max(0, share - reach), min(1, share + reach)
     return (sorted_quantile(ordered, high) - sorted_quantile(ordered, low)) / 4

@@ -12,8 +12,8 @@ def digits_for(value: float, spread: float, fewest: int = 3) -> int:
 
 
 def plus_minus(error: float) -> str:
-    """`± 0.001`: a Monte Carlo error, to one digit. It is empty if the error is 0 or unknown."""
-    return f"± {show(float(f'{error:.0e}'), 1)}" if 0 < error < math.inf else ""
+    """`± 0.001`: a Monte Carlo error by itself. It is empty if the error is 0 or unknown."""
+    return f"± {show(error, 1)}" if 0 < error < math.inf else ""
 
 
 def with_error(value: float | None, error: float) -> str:
@@ -22,10 +22,9 @@ def with_error(value: float | None, error: float) -> str:
         return show(value)
     last = math.floor(math.log10(float(f"{error:.0e}")))
     if abs(last) > 6:
-        shown = show(value, digits_for(value, 10 * error, 1))
-    else:
-        shown = f"{round(float(value), -last):z,.{max(0, -last)}f}".replace("-", "−")
-    return f"{shown} {plus_minus(error)}"
+        return f"{show(value, digits_for(value, 10 * error, 1))} {plus_minus(error)}"
+    texts = (f"{round(float(number), -last):z,.{max(0, -last)}f}" for number in (value, error))
+    return " ± ".join(texts).replace("-", "−")
 
 
 def level_name(level: float) -> str:

@@ -14,6 +14,8 @@ RELEASED = [
 ]
 # An estimate of a Monte Carlo error may be improved, so only its rough size is held.
 ROUGHLY = {"rel": 0.5, "abs": 0.05}
+# Both ends are the largest replicate or close to it, and 1.0 gave them almost no error.
+CORRECTED = {("bootstrap", "unpaired"): {"bca_mc_error": [0.088, 0.088]}}
 
 
 @pytest.mark.parametrize(("panel", "preset", "released"), RELEASED)
@@ -25,5 +27,5 @@ def test_a_preset_gives_the_numbers_of_version_1(panel, preset, released):
         name: records.about(
             value, ROUGHLY if records.is_monte_carlo_error(name) else records.TOLERANCE
         )
-        for name, value in released.items()
+        for name, value in (released | CORRECTED.get((panel, preset), {})).items()
     }

@@ -31,7 +31,12 @@ def test_a_few_equal_repeats_have_no_known_error():
     assert Replicates(np.ones(1000), 1).standard_error_error == 0
 
 
-def test_a_quantile_has_an_error_only_with_repeats_beyond_it():
+def test_a_quantile_of_a_few_repeats_has_no_known_error():
     assert math.isnan(quantile_error(np.arange(3.0), 0.5))
-    assert math.isnan(quantile_error(np.arange(100.0), 0.001))
-    assert quantile_error(np.linspace(0, 1, 400), 0.5) == pytest.approx(0.025)
+
+
+@pytest.mark.parametrize("share", [1e-5, 0.025, 0.5, 1 - 1e-5])
+def test_a_quantiles_error_is_its_spread_between_runs(share):
+    runs = np.sort(np.random.default_rng(2).normal(size=(500, 200)))
+    errors = [quantile_error(run, share) for run in runs]
+    assert np.mean(errors) == pytest.approx(np.quantile(runs, share, axis=1).std(), rel=0.25)

@@ -105,5 +105,5 @@ def simulated_score(estimates: Floats, truth: float, exact: Score) -> SimulatedS
         score,
         math.sqrt(variance / (count - 1)),
         float(variance_error(_error_of_mean(spreads, variance), variance, count)),
-        float(mse_error(_error_of_mean(errors**2, mse), variance, mse, count)),
+        mse_error(_error_of_mean(errors**2, mse), variance, bias, count),
     )

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from estimgui.stats.arrays import Floats
-from estimgui.stats.monte_carlo import mse_error, variance_error
+from estimgui.stats.monte_carlo import variance_error
 from estimgui.stats.progress import batches
 from estimgui.stats.sampling.draws import normal_samples
 from estimgui.stats.smoothing.smoothers import Smoothers
@@ -87,7 +87,7 @@ def simulate(
     (error, variance), observed = both.mean(axis=2), both.std(axis=2, ddof=1) / repeats**0.5
     return SimulatedDecomposition(
         error,
-        mse_error(observed[0], variance, error, repeats),
+        variance_error(observed[0], variance, repeats),
         variance,
         variance_error(observed[1], variance, repeats),
     )

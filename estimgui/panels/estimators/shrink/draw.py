@@ -66,7 +66,7 @@ def draw(settings: ShrinkSettings, sample: Sample, result: ShrinkResult) -> Scen
     )
     estimates = histograms_chart(
         result.target,
-        [(replace(plain, label="Plain"), "data"), (shrunk, "estimate")],
+        [(replace(plain, short_label="Plain"), "data"), (shrunk, "estimate")],
         settings.samples,
         [anchor],
     )
