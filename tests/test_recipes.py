@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from glob import glob
 from pathlib import Path
 
 import pytest
@@ -54,17 +55,20 @@ def extended_project(tmp_path_factory):
 
 def test_the_view_family_statistic_and_optimizer_pass_the_contract(extended_project):
     page = (ROOT / "docs/architecture.md").read_text("utf-8")
-    panel, arguments = re.search(
-        r"ESTIMGUI_PANELS=(\w+) python3 launch.py test (.+)", page
-    ).groups()
-    tests = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", *arguments.split(), "tests/recipe_checks.py"],
-        cwd=extended_project,
-        env={**os.environ, "ESTIMGUI_PANELS": panel, "PYTHONPATH": str(extended_project)},
-        capture_output=True,
-        text=True,
-    )
-    assert tests.returncode == 0, tests.stdout + tests.stderr
+    panel, script = re.search(r"export ESTIMGUI_PANELS=(\w+)\n(.*?)\n```", page, re.DOTALL).groups()
+    for command in f"{script} tests/recipe_checks.py".splitlines():
+        _, *words = command.split()
+        expanded = [
+            each for word in words for each in glob(word, root_dir=extended_project) or [word]
+        ]
+        done = subprocess.run(
+            [sys.executable, *expanded],
+            cwd=extended_project,
+            env={**os.environ, "ESTIMGUI_PANELS": panel, "PYTHONPATH": str(extended_project)},
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stdout[-6000:] + done.stderr
 
 
 def test_every_path_that_the_page_names_exists():
