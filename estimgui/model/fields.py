@@ -10,7 +10,8 @@ import numpy as np
 
 from estimgui.model.settings import Dependent, Setting, Settings, resolve
 from estimgui.stats.arrays import Span
-from estimgui.text.typed_numbers import typed_number
+from estimgui.text.messages import InputError
+from estimgui.text.typed_numbers import AmbiguousNumberError, list_items, read_number
 
 T = TypeVar("T")
 LONGEST_LIST = 10_000
@@ -40,7 +41,12 @@ class Scale:
         if (type(value) is int or (type(value) is float and not whole)) and low < value < high:
             return float(value)  # Nearly every value, on every frame.
         if isinstance(value, str):
-            value = typed_number(value, whole=whole)
+            try:
+                value = read_number(value, whole=whole)
+            except AmbiguousNumberError:
+                raise
+            except InputError:
+                return None  # The setting's own refusal also gives its range.
         if isinstance(value, bool) or not isinstance(value, float | int | Real) or value != value:
             return None
         fitted = float(min(max(value, low), high))
@@ -57,7 +63,9 @@ class Scale:
 def _items(value: object) -> list[object] | None:
     if isinstance(value, np.ndarray):
         value = value.tolist()
-    if isinstance(value, str | int | float):
+    if isinstance(value, str):
+        value = list_items(value)
+    if isinstance(value, int | float):
         return [value]
     is_list = isinstance(value, Sequence) and len(value) <= LONGEST_LIST
     return list(value) if is_list and isinstance(value, Iterable) else None
@@ -122,7 +130,8 @@ class _Several(Sliding[T]):
 
     def numbers(self, value: object, settings: Settings, fit: bool) -> tuple[float, ...]:
         scales = self.scales(settings)
-        items = _items(value) or []
+        # Where one number is due, its comma is a decimal comma.
+        items = [value] if isinstance(value, str) and len(scales) == 1 else _items(value) or []
         admitted = [s.admit(item, fit, self.whole) for s, item in zip(scales, items, strict=False)]
         numbers = tuple(number for number in admitted if number is not None)
         if not len(numbers) == len(scales) == len(items):

@@ -9,7 +9,7 @@ from estimgui.model.settings import Changes
 from estimgui.scene.ranges import round_step
 from estimgui.stats.arrays import Floats
 from estimgui.text.messages import InputError
-from estimgui.text.typed_numbers import typed_number
+from estimgui.text.typed_numbers import read_number
 
 LISTED_ROWS = 40
 # A longer table cannot be read row by row anyway, so it shows just enough to see the arithmetic.
@@ -32,8 +32,8 @@ def cell_text(value: float) -> str:
 
 
 def cell_number(text: str) -> float:
-    value = typed_number(text)
-    if value is None or abs(value) > LARGEST_VALUE:
+    value = read_number(text)
+    if abs(value) > LARGEST_VALUE:
         raise InputError(f"{text!r} cannot be used as a number; type one such as 12.5.")
     return value
 
