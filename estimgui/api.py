@@ -43,20 +43,23 @@ def run_view(view: View[Any], chosen: Settings, table: Table | None, asked: Chan
     return replace(report, notices=(*report.notices, *extra))
 
 
+def requested_view(panel: str, preset: str | None, has_data: bool, asked: Changes) -> View[Any]:
+    model, view_id = REGISTRY.panel(panel), asked.get("view")
+    if preset is None:
+        return _best_view(model, asked, has_data) if view_id is None else model.view(str(view_id))
+    view, _ = model.preset(preset)
+    if view_id not in (None, view.id):
+        raise InputError(f"Preset {preset!r} belongs to view {view.id!r}, not {view_id!r}.")
+    return view
+
+
 def configure(
     panel: str, preset: str | None, table: Table | None, asked: Changes
 ) -> tuple[View[Any], Settings]:
     """The view that a request means, and its settings."""
-    model = REGISTRY.panel(panel)
-    changes, has_data = dict(asked), bool(table)
-    view_id = changes.pop("view", None)
-    if preset is not None:
-        view, found = model.preset(preset)
-        if view_id not in (None, view.id):
-            raise InputError(f"Preset {preset!r} belongs to view {view.id!r}, not {view_id!r}.")
-    else:
-        view = _best_view(model, changes, has_data) if view_id is None else model.view(str(view_id))
-        found = view.presets[0]
+    view = requested_view(panel, preset, has_data := bool(table), asked)
+    found = REGISTRY.panel(panel).preset(preset)[1] if preset else view.presets[0]
+    changes = {key: value for key, value in asked.items() if key != "view"}
     if has_data:
         if not view.takes_data:
             raise InputError(f"View {view.id!r} of {panel} takes no data; leave the data out.")

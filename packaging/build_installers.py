@@ -3,7 +3,6 @@
 import argparse
 import hashlib
 import platform
-import shlex
 import shutil
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from msi import make_msi
 from workspace import (
     DIST,
     HOST,
+    command_words,
     install_debian_packages,
     require,
     run,
@@ -85,7 +85,7 @@ def main() -> None:
     parser.add_argument(
         "--sign",
         metavar="COMMAND",
-        type=shlex.split,
+        type=command_words,
         default=[],
         help="sign each .exe, the MSI or the .app; its path is added to this command",
     )

@@ -37,6 +37,13 @@ def require(condition: object, complaint: str) -> None:
         raise Failure(complaint)
 
 
+def command_words(command: str) -> list[str]:
+    """Quotes group words, and a backslash is part of a Windows path."""
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
+    return list(lexer)
+
+
 def run(
     *command: str | Path,
     env: Mapping[str, str] | None = None,

@@ -43,3 +43,9 @@ def test_scipy_solvers_are_pruned_only_while_the_app_imports_none(tmp_path, line
     imported = CONTENTS["imported_modules"](tmp_path, [Path(scipy.__file__).parents[1]])
     assert "scipy.special.ndtr" not in imported
     assert ("scipy.sparse" in CONTENTS["unused_modules"](imported)) is pruned
+
+
+def test_the_signing_command_keeps_its_backslashes():
+    workspace = runpy.run_path(str(Path(__file__).parents[1] / "packaging/workspace.py"))
+    words = workspace["command_words"](r'"C:\Program Files\signtool.exe" /f C:\keys\#1.pfx')
+    assert words == [r"C:\Program Files\signtool.exe", "/f", r"C:\keys\#1.pfx"]

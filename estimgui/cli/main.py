@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -21,6 +22,7 @@ COMMANDS = {
     "selftest": "compute and paint every preset",
 }
 """Each is a module here, with `add_arguments(parser)` and `execute(arguments)`."""
+_NO_MEMORY = "There is not enough memory; use a smaller table or fewer samples, or close programs."
 
 
 class _Parser(argparse.ArgumentParser):
@@ -60,7 +62,16 @@ def main(argv: Sequence[str] | None = None) -> int:
                 raise InputError(f"There is no file {words[0]!r}; the commands are {known}.")
             return open_window(Path(words[0]))
         arguments = _parser(words[0]).parse_args(words)
-        return int(arguments.execute(arguments) or 0)
+        status = int(arguments.execute(arguments) or 0)
+        print(end="", flush=True)
+        return status
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except MemoryError:
+        print(_NO_MEMORY, file=sys.stderr)
+        return 2
     except InputError as error:
         print(error, file=sys.stderr)
         return 2

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 from dataclasses import asdict
 from pathlib import Path
 
@@ -10,16 +11,16 @@ from estimgui.cli.printing import add_json_flag, aligned
 from estimgui.cli.qt_libraries import require_qt
 from estimgui.cli.table import add_read_flags, read_options
 from estimgui.model.evaluate import Report
+from estimgui.session.arguments import read_pairs, unescaped, with_column_lists
 from estimgui.tables.reader import read_file
-from estimgui.text.messages import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("panel")
     parser.add_argument("--preset", metavar="ID", help="start from this preset")
-    parser.add_argument("--data", type=Path, metavar="FILE", help="use this table")
+    parser.add_argument("--data", type=_data_path, metavar="FILE", help="use this table")
     parser.add_argument(
-        "--set", action="append", default=[], metavar="KEY=VALUE", help="lists are JSON"
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="a list is a,b,c"
     )
     parser.add_argument(
         "--figure", type=Path, metavar="OUT", help="also draw it: .png, .svg or .pdf"
@@ -28,10 +29,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_read_flags(parser)
 
 
+def _data_path(text: str) -> Path:
+    r"""A copied command escapes special characters, but C:\users\u0012 may be a real folder."""
+    path = Path(unescaped(text))
+    return path if os.path.exists(path) and not os.path.exists(text) else Path(text)
+
+
 def execute(arguments: argparse.Namespace) -> None:
-    asked = dict(map(_setting, arguments.set))
+    asked = read_pairs(arguments.set)
     options = read_options(arguments)
     table = read_file(arguments.data, options).table if arguments.data else None
+    view = api.requested_view(arguments.panel, arguments.preset, bool(table), asked)
+    asked = with_column_lists(asked, view.settings, table.names if table else ())
     view, settings = api.configure(arguments.panel, arguments.preset, table, asked)
     report = api.run_view(view, settings, table, asked)
     if arguments.figure:
@@ -43,20 +52,6 @@ def execute(arguments: argparse.Namespace) -> None:
         print(json.dumps({"panel": arguments.panel, **asdict(report)}, allow_nan=False))
     else:
         print(_report_text(report))
-
-
-def _setting(pair: str) -> tuple[str, object]:
-    key, equals, text = pair.partition("=")
-    if not equals:
-        raise InputError(f"--set needs KEY=VALUE, not {pair!r}.")
-    if not (text.startswith(("[", "{")) or text == "null"):
-        return key.strip(), text
-    try:
-        return key.strip(), json.loads(text)
-    except (ValueError, RecursionError):
-        raise InputError(
-            f"""{key} is not valid JSON: {text[:60]}; write a list as '{key}=["a","b"]'."""
-        ) from None
 
 
 def _value_text(value: object) -> str:

@@ -95,12 +95,13 @@ def read_pairs(pairs: Iterable[str]) -> dict[str, object]:
 def with_column_lists(
     asked: Mapping[str, object], settings: type[Settings], columns: Collection[str]
 ) -> dict[str, object]:
-    """`a,b` is two columns where several are due, unless one of the `columns` has that name."""
+    """`a,b` is two columns where several are due, unless `columns` has only one so named."""
     known = {*columns, *(name for v in asked.values() if isinstance(v, Mapping) for name in v)}
 
     def read(key: str, text: str) -> object:
-        if text and text not in known and isinstance(settings.declared.get(key), ColumnsChoice):
-            return [unescaped(name.strip()) for name in text.split(",")]
-        return unescaped(text)
+        if not (text and isinstance(settings.declared.get(key), ColumnsChoice)):
+            return unescaped(text)
+        names = [unescaped(name.strip()) for name in text.split(",")]
+        return [text] if text in known and not known.issuperset(names) else names
 
     return {key: read(key, v) if isinstance(v, str) else v for key, v in asked.items()}

@@ -1,25 +1,27 @@
 """The command, or the Python, that reproduces the numbers on screen."""
 
-import json
-import shlex
-import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path
 
 from estimgui.model.evaluate import prepare
 from estimgui.model.settings import Settings
 from estimgui.model.sources import ColumnChoice, ColumnsChoice, DataSettings, Named
+from estimgui.session.arguments import escaped, pairs_for, quoted
 from estimgui.session.state import Session
 from estimgui.text.messages import InputError
 
 INLINE_ROWS = 200
+LONGEST_COMMAND = 8_000
+"""cmd cuts a line at 8,191 characters."""
 
 
 def needs_data_file(session: Session) -> bool:
     """Whether the user's table is too long to spell out."""
     is_own = session.settings.values().get("source") == "table"
-    return is_own and session.table is not None and session.table.rows > INLINE_ROWS
+    if is_own and session.table is not None:
+        with suppress(InputError):  # Copying reports it.
+            return session.table.rows > INLINE_ROWS or len(command(session)) > LONGEST_COMMAND
+    return False
 
 
 def _in_force(settings: Settings) -> dict[str, object]:
@@ -59,16 +61,13 @@ def _arguments(session: Session, data: Path | None) -> dict[str, object]:
 
 
 def command(session: Session, data: Path | None = None) -> str:
-    words = ["estimgui", "run", session.panel, *(["--data", str(data)] if data else [])]
-    for key, value in _arguments(session, data).items():
-        is_bare = isinstance(value, str) and not value.startswith(("[", "{")) and value != "null"
-        text = json.dumps([value] if isinstance(value, str) else value, separators=(",", ":"))
-        words += ["--set", f"{key}={value if is_bare else text}"]
-    if sys.platform == "win32":
-        # A space makes list2cmdline quote a word, and so shields & and > in a column's name.
-        quoted = (subprocess.list2cmdline([f"{word} "]) for word in words[3:])
-        return " ".join([*words[:3], *(each[:-2] + '"' for each in quoted)])
-    return shlex.join(words)
+    """The same text works in a POSIX shell, cmd and PowerShell."""
+    words = ["estimgui", "run", session.panel]
+    if data:
+        words += ["--data", escaped(data.as_posix())]
+    for pair in pairs_for(_arguments(session, data)):
+        words += ["--set", pair]
+    return " ".join(map(quoted, words))
 
 
 def python(session: Session, data: Path | None = None) -> str:

@@ -1,17 +1,27 @@
 """Dialogs that hand their answer to a callback, so that no event loop is ever nested."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QFileInfo,
+    QModelIndex,
+    QPersistentModelIndex,
+    QStandardPaths,
+    Qt,
+)
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QTableView, QWidget
 
 from estimgui.text.numbers import show
 from estimgui.ui.overrides import overrides_qt
+from estimgui.ui.window.preferences import Preferences
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+_DEVICE = re.compile(r"CON|PRN|AUX|NUL|(COM|LPT)[0-9¹²³]", re.IGNORECASE)
 
 
 def new_dialog(parent: QWidget, title: str, width: int, height: int) -> QDialog:
@@ -22,10 +32,22 @@ def new_dialog(parent: QWidget, title: str, width: int, height: int) -> QDialog:
     return dialog
 
 
+def _first_folder() -> Path:
+    """The last one used, or Documents. The working directory may be a system folder."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folders = (Preferences.load().last_folder, documents)
+    return next((Path(each) for each in folders if each and QFileInfo(each).isDir()), Path.home())
+
+
 def _file_dialog(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> QFileDialog:
-    dialog = QFileDialog(parent, title)
+    def accept() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        Preferences().change(last_folder=str(path.parent))
+        chosen(path)
+
+    dialog = QFileDialog(parent, title, str(_first_folder()))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
+    dialog.accepted.connect(accept)
     return dialog
 
 
@@ -66,6 +88,23 @@ def choose_target(
     dialog.filterSelected.connect(lambda text: dialog.setDefaultSuffix(filters[text]))
     dialog.selectFile(name)
     dialog.open()
+
+
+def confirm_replacing(parent: QWidget, paths: Iterable[Path], write: Callable[[], object]) -> None:
+    """For files that are written beside the one that the file dialog asked about."""
+    if not (names := ", ".join(path.name for path in paths if path.exists())):
+        write()
+        return
+    answer = QMessageBox.StandardButton
+    words = f"Saving also replaces {names}. Do you want to replace it?"
+    question = QMessageBox(
+        QMessageBox.Icon.Warning, "estimgui", words, answer.Yes | answer.No, parent
+    )
+    question.setDefaultButton(answer.No)
+    question.setTextFormat(Qt.TextFormat.PlainText)
+    question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    question.accepted.connect(write)
+    question.open()
 
 
 def ask_to_save(
@@ -128,4 +167,12 @@ def sheet(
 
 def safe_name(words: str) -> str:
     """A file name that every system takes."""
-    return re.sub(r"[^\w ,()-]+", "", words).strip()[:80] or "Untitled"
+    # Vowel signs are marks (M), not letters, and Persian spelling needs the joiners.
+    kept = "".join(
+        each
+        for each in words
+        if unicodedata.category(each)[0] in "LMN" or each in " ,()-_\u200c\u200d"
+    )
+    # File systems count bytes, and allow 255.
+    name = kept.strip()[:80].encode()[:200].decode(errors="ignore").strip() or "Untitled"
+    return f"{name}_" if _DEVICE.fullmatch(name) else name

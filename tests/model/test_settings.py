@@ -49,7 +49,7 @@ def test_what_is_not_a_number(text):
 
 def test_a_whole_number_may_have_thousands_marks():
     assert Coin({"tosses": "10,000"}).tosses == Coin({"tosses": "10 000"}).tosses == 10_000
-    with pytest.raises(InputError, match="can mean 0.01 or 1e-05"):
+    with pytest.raises(InputError, match=r"can mean 0\.01 or 1e-05"):
         Coin({"rate": "1,000/100000"})
     assert Coin({"rate": "0,125"}).rate == 0.125
 

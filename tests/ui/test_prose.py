@@ -1,5 +1,8 @@
+from itertools import accumulate
+
 import pytest
 
+from estimgui.ui.prose.formulas import TypesetFormula, typeset
 from estimgui.ui.prose.markdown import Prose, formulas_in, plain_but_formulas
 from estimgui.ui.theme import Theme
 
@@ -21,3 +24,30 @@ def test_an_option_is_plain_text_around_its_formulas(qtbot):
     option = r"*a* <b>b</b> [c](d) $x_i^2$"
     assert list(formulas_in(plain_but_formulas(option))) == [("x_i^2", True)]
     assert shown(qtbot, plain_but_formulas(option)).strip() == "*a* <b>b</b> [c](d)"
+
+
+@pytest.mark.parametrize("code", ["lm(d$y ~ d$x)", "$a$ + 2*3", "f(a$`b`, c$d)"])
+@pytest.mark.parametrize("form", ["``{}``", "```r\n{}\n```", "~~~\n{}\n~~~", "    {}"])
+def test_code_is_shown_as_it_was_written(qtbot, form, code):
+    assert shown(qtbot, form.format(code)).strip() == code
+
+
+@pytest.mark.parametrize("text", ["y~x and z~w", "y~a*b + c*d", "lm(d$y ~ d$x)"])
+def test_a_model_formula_is_no_markup(qtbot, text):
+    assert shown(qtbot, text) == text
+    assert not list(formulas_in(plain_but_formulas(text)))
+
+
+def test_formulas_between_code_spans_are_found():
+    assert list(formulas_in("`d$y` is $y$, in km$^2$, and `d$x`")) == [("y", True), ("^2", True)]
+
+
+def test_aligned_equations_are_typeset():
+    assert typeset(r"\begin{aligned} a &= b \\ c &= d \end{aligned}", False).svg
+
+
+@pytest.mark.parametrize("level", ["{%s}", r"\frac{1}{%s}", r"\sqrt{%s}", r"\left(%s\right)"])
+def test_deep_nesting_is_shown_as_source(level):
+    nested = list(accumulate(range(25), lambda inner, _: level % inner, initial="x"))
+    assert typeset(nested[5], True).svg
+    assert typeset(nested[25], True) == TypesetFormula("", nested[25])

@@ -1,9 +1,11 @@
 """Formulas, typeset once each and off the path to the first frame."""
 
 import html
+import re
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
+from xml.etree import ElementTree
 
 from PySide6.QtCore import QByteArray, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
@@ -12,6 +14,10 @@ from PySide6.QtSvg import QSvgRenderer
 from estimgui.text.speech import spoken
 
 LONGEST_FORMULA = 600
+_MOST_LAYOUTS = 20_000
+"""About half a second of typesetting, which nothing can interrupt."""
+_LAID_OUT_ONCE = ("mfrac", "msub", "msup", "msubsup", "mtable", "mtr")
+_ALIGNED = re.compile(r"(\\(?:begin|end))\s*\{(?:aligned|gathered|align|gather\*?)\}")
 _SIZE = 20
 _INK = "#010203"
 _lock = threading.Lock()
@@ -23,6 +29,12 @@ class TypesetFormula:
 
     svg: str
     speech: str
+
+
+def _layouts(element: ElementTree.Element) -> int:
+    """ziamath lays out a group's contents twice, so the work doubles with each level of nesting."""
+    times = 1 if element.tag.rpartition("}")[2] in _LAID_OUT_ONCE else 2
+    return 1 + times * sum(map(_layouts, element))
 
 
 @lru_cache(maxsize=1024)
@@ -37,8 +49,12 @@ def typeset(latex: str, inline: bool) -> TypesetFormula:
         if len(latex) > LONGEST_FORMULA:
             return TypesetFormula("", latex)
         try:
-            drawn = ziamath.Latex(latex, size=_SIZE, color=_INK, inline=inline)
-            return TypesetFormula(drawn.svg(), spoken(convert(latex)))
+            known = _ALIGNED.sub(r"\1{align*}", latex)
+            mathml = convert(known)
+            if _layouts(ElementTree.fromstring(mathml)) > _MOST_LAYOUTS:
+                return TypesetFormula("", latex)
+            drawn = ziamath.Latex(known, size=_SIZE, color=_INK, inline=inline)
+            return TypesetFormula(drawn.svg(), spoken(mathml))
         except Exception:  # Malformed LaTeX raises a dozen unrelated types.
             return TypesetFormula("", latex)
 

@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
+    QTextFormat,
     QTextImageFormat,
 )
 from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
@@ -20,18 +21,40 @@ from estimgui.ui.prose.formulas import TypesetFormula, picture, typeset
 from estimgui.ui.runner import Runner
 from estimgui.ui.theme import Theme
 
+_CODE = (
+    r"^[ >]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?s:.*?)(?:\n[ >]*(?P=fence)[`~]* *$|\Z)"
+    r"|(?<!`)(?P<ticks>`+)(?!`)(?:[^\n]|\n(?! *\n))+?(?<!`)(?P=ticks)(?!`)"
+)
 # As in Pandoc, "$5 and $6" is no formula: the closing $ follows no space and precedes no digit.
-_FORMULA = re.compile(r"\$\$([^$]+)\$\$|(?<!\\)\$(?=\S)([^$\n]+?)(?<=\S)\$(?!\d)")
-# The stars in 2*3*4 are no emphasis. Code spans are matched only to be left alone.
-_PRODUCT = re.compile(r"(`[^`]*`)|(?<=\d)\*(?=\d)")
+# Nor is R's d$y ~ d$x, where both signs stand inside a name.
+_FORMULA = (
+    r"\$\$(?P<display>[^$]+)\$\$"
+    r"|(?!(?<=[A-Za-z\d])\$[A-Za-z][^$\n]*(?<=[A-Za-z\d])\$[A-Za-z])"
+    r"\$(?=\S)(?P<inline>[^$\n`]+?)(?<=\S)\$(?!\d)"
+)
+# The stars in a*b*c are no emphasis, and the tildes in y~x and z~w strike nothing through.
+_OPERATOR = r"(?P<operator>(?<=[A-Za-z\d])\*(?=[A-Za-z\d])|(?<!~)~(?!~))"
+# Escaped signs and code are matched only to be left alone.
+_PIECE = re.compile(rf"\\[\\`$~*]|{_CODE}|{_FORMULA}|{_OPERATOR}", re.MULTILINE)
 _SLOT = "\ue000"
 FormulaSource = tuple[str, bool]
 """LaTeX, and whether it stands inside a line."""
 
 
+def _formulas(markdown: str) -> Iterator[re.Match[str]]:
+    return (piece for piece in _PIECE.finditer(markdown) if piece["display"] or piece["inline"])
+
+
+def _source(formula: re.Match[str]) -> FormulaSource:
+    return (formula["display"] or formula["inline"]).strip(), formula["display"] is None
+
+
 def formulas_in(markdown: str) -> Iterator[FormulaSource]:
-    for match in _FORMULA.finditer(markdown):
-        yield (match[1] or match[2]).strip(), match[1] is None
+    return map(_source, _formulas(markdown))
+
+
+def _for_qt(piece: re.Match[str]) -> str:
+    return _SLOT if piece["display"] or piece["inline"] or piece["operator"] else piece[0]
 
 
 def literal(text: str) -> str:
@@ -41,7 +64,7 @@ def literal(text: str) -> str:
 
 def plain_but_formulas(text: str) -> str:
     pieces, done = list[str](), 0
-    for match in _FORMULA.finditer(text):
+    for match in _formulas(text):
         pieces += literal(text[done : match.start()]), match[0]
         done = match.end()
     return "".join(pieces) + literal(text[done:])
@@ -81,7 +104,7 @@ def set_prose(
     markdown = markdown.replace(_SLOT, "").replace("![", "! [")
     feature = QTextDocument.MarkdownFeature
     document.setMarkdown(
-        _PRODUCT.sub(lambda m: m[1] or r"\*", _FORMULA.sub(_SLOT, markdown)),
+        _PIECE.sub(_for_qt, markdown),
         feature.MarkdownDialectGitHub | feature.MarkdownNoHTML,
     )
     document.setIndentWidth(theme.px(16))
@@ -95,10 +118,18 @@ def set_prose(
         QTextCursor(block).mergeBlockFormat(shape)
         block = block.next()
     cursor = QTextCursor(document)
-    for source in formulas_in(markdown):
+    for piece in _PIECE.finditer(markdown):
+        if _for_qt(piece) != _SLOT:
+            continue
         if (cursor := document.find(_SLOT, cursor)).isNull():
             break
-        formula = ready.get(source)
+        # Only Qt can tell an indented block of code from the rest of a list's item.
+        if piece["operator"] or cursor.blockFormat().hasProperty(
+            QTextFormat.Property.BlockCodeLanguage
+        ):
+            cursor.insertText(piece[0])
+            continue
+        formula = ready.get(source := _source(piece))
         if formula and formula.svg:
             pixels = theme.px(15 if source[1] else 17)
             image = picture(formula, pixels, width, theme.hex("ink"), ratio, inline=source[1])

@@ -1,7 +1,16 @@
 """The manual, the sheet of shortcuts and About, all offline."""
 
+import re
+
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QAction, QKeySequence, QPixmap, QTextDocument
+from PySide6.QtGui import (
+    QAction,
+    QKeySequence,
+    QPixmap,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+)
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextBrowser, QWidget
 
 from estimgui.bundled import bundled
@@ -26,6 +35,21 @@ _WIDEST_PICTURE = 800
 
 @overrides_qt
 class _Manual(QTextBrowser):
+    def name_headings(self, source: QUrl) -> None:
+        """Qt gives a Markdown heading no anchor. These are named as GitHub names them."""
+        block = self.document().begin()
+        while block.isValid():
+            if block.blockFormat().headingLevel():
+                anchor, cursor = QTextCharFormat(), QTextCursor(block)
+                anchor.setAnchor(True)
+                anchor.setAnchorNames(
+                    [re.sub(r"[^\w -]", "", block.text().lower()).replace(" ", "-")]
+                )
+                cursor.movePosition(cursor.MoveOperation.EndOfBlock, cursor.MoveMode.KeepAnchor)
+                cursor.mergeCharFormat(anchor)
+            block = block.next()
+        self.scrollToAnchor(source.fragment())
+
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         found = super().loadResource(kind, name)
         if kind != QTextDocument.ResourceType.ImageResource.value or not found:
@@ -50,10 +74,10 @@ def show_manual(parent: QWidget, page: str = "README.md") -> None:
             text.setSource(text.source().resolved(link))
 
     def turn_to(name: str) -> None:
-        text.setSource(QUrl.fromLocalFile(bundled(f"docs/{name}")))
+        text.setSource(QUrl.fromLocalFile(bundled("docs/README.md")).resolved(QUrl(name)))
 
     text.anchorClicked.connect(follow)
-    turn_to(page)
+    text.sourceChanged.connect(text.name_headings)
     back, contents = (
         button("Back", dialog, text.backward),
         button("Contents", dialog, lambda: turn_to("README.md")),
@@ -61,6 +85,7 @@ def show_manual(parent: QWidget, page: str = "README.md") -> None:
     close = button("Close", dialog, dialog.close)
     box(dialog, text, box(None, back, contents, None, close, across=True), margin=8)
     dialog.show()
+    turn_to(page)
 
 
 def show_shortcuts(parent: QWidget) -> None:

@@ -18,6 +18,7 @@ class Preferences(msgspec.Struct):
     offer_course: bool = True
     light_figures: bool = True
     recent: list[str] = []
+    last_folder: str = ""
 
     @classmethod
     def load(cls) -> "Preferences":
