@@ -1,8 +1,11 @@
 """Numbers as people read them."""
 
 import math
+from contextvars import ContextVar
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+IN_FULL = ContextVar("in_full", default=False)
+"""Set while a view's tables are drawn for export, so that nothing is rounded."""
 
 
 def superscript(power: int) -> str:
@@ -16,6 +19,8 @@ def show(value: float | None, digits: int = 3) -> str:
     value = float(value)  # numpy's floats round and format several times slower.
     if math.isinf(value):
         text = "∞" if value > 0 else "-∞"
+    elif IN_FULL.get():
+        text = repr(value)
     elif value == 0:
         text = "0"
     else:
@@ -36,6 +41,8 @@ def show(value: float | None, digits: int = 3) -> str:
 def percent(share: float | None, decimals: int = 0) -> str:
     if share is None or not math.isfinite(share):
         return "undefined"
+    if IN_FULL.get():
+        return show(share)
     return f"{share:.{decimals}%}".replace("-", "−")
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from estimgui.text.numbers import show
+from estimgui.text.numbers import IN_FULL, show
 
 
 def digits_for(value: float, spread: float, fewest: int = 3) -> int:
@@ -18,6 +18,8 @@ def plus_minus(error: float) -> str:
 
 def with_error(value: float | None, error: float) -> str:
     """`0.018 ± 0.001`: a simulated value, to the digits that its Monte Carlo error leaves."""
+    if IN_FULL.get() and value is not None and math.isfinite(error):
+        return f"{show(value)} ± {show(error)}"
     if value is None or not 1e-5 * abs(value) < error < math.inf:
         return show(value)
     last = math.floor(math.log10(float(f"{error:.0e}")))

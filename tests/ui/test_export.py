@@ -2,13 +2,15 @@ import csv
 import shlex
 from xml.etree import ElementTree
 
+import numpy as np
+import openpyxl
 import pytest
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QDialog, QTableView
 
 from estimgui.cli.main import main
 from estimgui.scene.output import Request, compute_output
-from estimgui.scene.rows import view_rows
+from estimgui.scene.rows import in_full, long_sheet, view_sheets
 from estimgui.tables.table import Table
 from estimgui.ui.export.figure import Figure
 from estimgui.ui.theme import Theme
@@ -30,7 +32,9 @@ def test_every_preset_exports_in_every_format(qapp, panel, view, preset):
     assert b"/Font" in figure.encoded(".pdf")
     picture = QImage.fromData(figure.encoded(".png"))
     assert (picture.width(), picture.height()) == (2560, 1440)
-    assert len(list(view_rows(output.report(), output.scene))) > len(output.result.quantities)
+    header, rows = long_sheet(view_sheets(output.report(), in_full(output.scene, output)))
+    assert len(rows) > len(output.result.quantities)
+    assert all(len(row) == len(header) and not isinstance(row[4], str) for row in rows)
 
 
 def test_figures_are_light_on_request(new_user, tmp_path):
@@ -50,7 +54,16 @@ def test_a_users_text_stays_text(new_user, tmp_path):
     user.keys("Ctrl+Shift+E").pick_file(tmp_path / "a.csv")
     rows = list(csv.reader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines()))
     assert not [cell for row in rows for cell in row if cell.startswith("=")]
-    assert float(next(row[1] for row in rows if row[:1] == ["r2"])) == user.quantities["r2"]
+    assert float(next(row[4] for row in rows if row[3] == "r2")) == user.quantities["r2"]
+
+
+def test_numbers_go_to_a_workbook_without_rounding(new_user, tmp_path):
+    user = new_user("ols")
+    user.store.use_table(Table.from_columns({"x": [1, 2, 3, 5], "y": [7, 4, 4, 1.1]}))
+    user.settle().keys("Ctrl+Shift+E").pick_file(tmp_path / "a")
+    book = openpyxl.load_workbook(tmp_path / "a.xlsx")
+    slope = next(row[1] for row in book["coefficients"].values if row[0] == "x")
+    assert slope == pytest.approx(np.polyfit([1, 2, 3, 5], [7, 4, 4, 1.1], 1)[0], rel=1e-13)
 
 
 def test_a_long_table_is_saved_for_the_command_to_read(new_user, tmp_path, capsys):

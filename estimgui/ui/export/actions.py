@@ -9,12 +9,12 @@ from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu
 
 from estimgui.scene.marks import Chart
-from estimgui.scene.rows import pane_rows, view_rows
+from estimgui.scene.rows import in_full, long_sheet, pane_rows, view_sheets
 from estimgui.scene.scene import Grid, Scene, map_panes, panes
 from estimgui.session import commands
 from estimgui.session.atomic import write_whole
 from estimgui.session.state import Session
-from estimgui.tables.writer import csv_bytes, table_text
+from estimgui.tables.writer import SPREADSHEET_KINDS, csv_bytes, table_text, xlsx_bytes
 from estimgui.text.messages import InputError
 from estimgui.ui import dialogs
 from estimgui.ui.export.figure import KINDS, Figure
@@ -98,12 +98,18 @@ class Exporter(QObject):
     def save_numbers(self) -> None:
         output = self._window.page.output
         if (scene := self._scene()) and output:
+            shown = in_full(scene, output)
 
-            def encode() -> bytes:
-                return csv_bytes(["Quantity", "Value"], list(view_rows(output.report(), scene)))
+            def encode(path: Path) -> bytes:
+                sheets = view_sheets(output.report(), shown)
+                is_csv = path.suffix.lower() == ".csv"
+                return csv_bytes(*long_sheet(sheets)) if is_csv else xlsx_bytes(sheets)
 
-            write = partial(self._write, encode=encode)
-            dialogs.choose_target(self._window, "Save numbers", self._name(), {"csv": "CSV"}, write)
+            def write(path: Path) -> None:
+                self._write(path, partial(encode, path))
+
+            title = "Save numbers"
+            dialogs.choose_target(self._window, title, self._name(), SPREADSHEET_KINDS, write)
 
     def show_values(self, pane: int | None = None) -> None:
         if scene := self._scene():
