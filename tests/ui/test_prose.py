@@ -10,7 +10,8 @@ from estimgui.ui.theme import Theme
 def shown(qtbot, markdown):
     qtbot.addWidget(prose := Prose(Theme(), None))
     prose.show_markdown(markdown)
-    return prose.toPlainText()
+    qtbot.waitUntil(lambda: prose.is_complete, timeout=30_000)
+    return prose.toPlainText().replace("\ufffc", "")
 
 
 @pytest.mark.parametrize(
