@@ -110,6 +110,14 @@ def _is_close(one, other):
     )
 
 
+def starts(view):
+    yield from view.preset_settings.items()
+    if view.takes_data:
+        for source in ("example", "typed"):
+            with suppress(InputError):
+                yield f"with {source} data", view.defaults.changed({"source": source}, fit=True)
+
+
 def from_cold(view, settings):
     clear_caches()
     return compute_output(Request(view, settings, None))
@@ -118,15 +126,16 @@ def from_cold(view, settings):
 @pytest.mark.parametrize(("panel", "view"), VIEWS)
 def test_warm_and_cold_caches_agree_after_each_setting_changes(panel, view):
     tried = set()
-    for preset, start in view.preset_settings.items():
+    for preset, start in starts(view):
         fewer = {key: few for key, few in FEW.items() if start.values().get(key, 0) > few}
         start = start.changed(fewer, fit=True)
-        # Each source of data has its own code, and so its own caches.
-        source = start.values().get("source")
-        keys = [key for key in start.applying if (key, source) not in tried]
+        # Each source of data and each switch leads to its own code, and so to its own caches.
+        switches = [key for key, each in start.applying.items() if isinstance(each, Toggle)]
+        route = tuple(start.values().get(key) for key in ("source", *switches))
+        keys = [key for key in start.applying if (key, route) not in tried]
         if not keys:
             continue
-        tried.update((key, source) for key in keys)
+        tried.update((key, route) for key in keys)
         cold = from_cold(view, start)
         expected = shown(cold)
         for key in keys:

@@ -1,7 +1,8 @@
 """What a seed gives: the random streams that a view reads, its sample, and numbers made from them.
 
 To fingerprint a new view or stream, run `python -m tests.panels.released.fingerprint PANEL`.
-It only adds cases, and never rewrites one: a released sample must not change.
+It only adds cases, and never rewrites one: a released sample must not change. If the stream is
+read only under unusual settings, first name them in FURTHER_CASES.
 """
 
 import hashlib
@@ -22,6 +23,15 @@ from tests.panels.released import records
 
 SEEDS = (1, 2, 987_654)
 QUANTITIES_KEPT = 4
+_MEDIAN = {"source": "simulated", "statistic": "median"}
+FURTHER_CASES = {
+    ("bayes", "coverage"): [{"source": "typed"}],
+    ("bootstrap", "resample"): [
+        {**_MEDIAN, "n": 500},
+        {**_MEDIAN, "n": 20, "method": "studentized", "resamples": 200},
+    ],
+}
+"""Changes to the first preset that reach a stream which no preset or single choice reads."""
 
 
 def path_of(panel, view):
@@ -42,8 +52,8 @@ def traced(view, settings):
 
 
 def kind_of(stream):
-    """Streams that differ only in the number of their block are of one kind."""
-    return re.sub(r"(?<=/)\d+", "#", stream)
+    """Streams that differ only in the number of a block or sample are of one kind."""
+    return re.sub(r"(?<=[/ ])\d+", "#", stream)
 
 
 def numbers_of(output):
@@ -108,11 +118,14 @@ def _is_long_column(name, value):
 def add_fingerprints(panel, view):
     known = records.read(path_of(panel, view))
     added, seen = {}, set()
-    for case in _cases(view):
+    first = view.presets[0].id
+    further = [{"preset": first, "changes": c} for c in FURTHER_CASES.get((panel, view.id), [])]
+    for case in (*_cases(view), *further):
         name = " ".join([case["preset"], *(f"{k}={v}" for k, v in case["changes"].items())])
         with suppress(InputError):
             output, streams = traced(view, settings_of(view, case, SEEDS[0]))
-            if streams and (signature := _signature(output, streams)) not in seen:
+            signature = _signature(output, streams)
+            if streams and (signature not in seen or case in further):
                 seen.add(signature)
                 if name in known and set(map(kind_of, known[name]["streams"])) < signature[0]:
                     name += " with " + ", ".join(sorted(signature[0]))
