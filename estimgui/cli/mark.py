@@ -4,17 +4,18 @@ import argparse
 import sys
 from pathlib import Path
 
-from estimgui.lessons.marking import Marks, mark_folder, open_lesson
+from estimgui.lessons.marking import mark_folder, open_lesson, output_paths
 from estimgui.panels import REGISTRY
 from estimgui.session.atomic import write_together
 from estimgui.stats.progress import Partial, listening
+from estimgui.tables.writer import SPREADSHEET_KINDS
 from estimgui.text.messages import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("lesson", type=Path)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="MARKS.csv")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="MARKS.xlsx|csv")
 
 
 def execute(arguments: argparse.Namespace) -> None:
@@ -24,11 +25,11 @@ def execute(arguments: argparse.Namespace) -> None:
         if sys.stderr and sys.stderr.isatty():
             print(f"Marking: {fraction:.0%}", end="\r", file=sys.stderr)
 
-    if output.suffix.lower() != ".csv":
-        raise InputError(f"The marks are CSV, so {output.name!r} needs a name that ends in .csv.")
+    if output.suffix[1:].lower() not in SPREADSHEET_KINDS:
+        raise InputError(f"The marks need a name that ends in .xlsx or .csv, not {output.name!r}.")
     rules = open_lesson(REGISTRY, lesson)
     with listening(show_progress):
-        skip = [lesson, *Marks(rules.lesson, folder, []).outputs(output)]
+        skip = [lesson, *output_paths(output)]
         marks = mark_folder(rules, folder, skip)
     outputs = marks.outputs(output)
     write_together(outputs)

@@ -1,5 +1,6 @@
 """Marking a folder of hand-ins. Every answer is judged afresh from the lesson and the id."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +12,7 @@ from estimgui.session import files
 from estimgui.session import schema as s
 from estimgui.stats.progress import listening, report
 from estimgui.tables.table import Cell
-from estimgui.tables.writer import csv_bytes
+from estimgui.tables.writer import csv_bytes, xlsx_bytes
 from estimgui.text.messages import InputError
 from estimgui.text.numbers import count
 from estimgui.text.typed_numbers import typed_number
@@ -46,7 +47,7 @@ class Marks:
         ]
 
     def by_student(self, *, brief: bool = False) -> MarkSheet:
-        """With `brief`, the header gives only the steps' numbers."""
+        """`brief` is for the screen: the header gives only the steps' numbers."""
         questions = self._questions()
         header = ["Student", "File", "Score", "Out of", "Note"]
         for name, _, is_scored in questions:
@@ -60,7 +61,8 @@ class Marks:
             cells += [None, None, row.problem] if row.problem else [score, out_of, row.note]
             for _, step, is_scored in questions:
                 said, is_right = row.answers.get(step.id, ("", False))
-                cells += [None if row.problem else int(bool(is_right))] * is_scored + [said]
+                cells += [None if row.problem else int(bool(is_right))] * is_scored
+                cells.append(said if brief else _answer_cell(step, said))
             table.append(cells)
         return header, table
 
@@ -89,8 +91,23 @@ class Marks:
         )
 
     def outputs(self, path: Path) -> dict[Path, bytes]:
-        summary = path.with_name(f"{path.stem}-summary.csv")
-        return {path: csv_bytes(*self.by_student()), summary: csv_bytes(*self.by_question())}
+        """A workbook holds both sheets. CSV needs a second file."""
+        sheets = self.by_student(), self.by_question()
+        if path.suffix.lower() == ".csv":
+            return dict(zip(output_paths(path), (csv_bytes(*each) for each in sheets), strict=True))
+        return {path: xlsx_bytes(zip(("By student", "By question"), sheets, strict=True))}
+
+
+def output_paths(path: Path) -> list[Path]:
+    is_csv = path.suffix.lower() == ".csv"
+    return [path, path.with_name(f"{path.stem}-summary.csv")] if is_csv else [path]
+
+
+def _answer_cell(step: s.Step, said: str) -> Cell:
+    """A plain number is a number. Any other answer stays as it was typed."""
+    is_plain = isinstance(step.question, s.Measured) and re.fullmatch(r"[-−]?\d+(\.\d+)?", said)
+    number = typed_number(said) if is_plain else None
+    return said if number is None else number
 
 
 def _alike(step: s.Step, said: str) -> str:
@@ -128,7 +145,9 @@ def _mark_file(rules: LessonRules, path: Path) -> Marked:
     for number, step in enumerate(lesson.steps, 1):
         if step.question and (answer := hand_in.answers.get(step.id)):
             try:
-                is_right = rules.judge(step, hand_in.student, answer).is_right
+                verdict = rules.judge(step, hand_in.student, answer)
+                is_right = verdict.is_right
+                notes += [f"Step {number}: {verdict.note}"] * bool(verdict.note)
             except (InputError, RecursionError) as error:
                 is_right = False
                 notes.append(f"Step {number}: {error}")

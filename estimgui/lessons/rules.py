@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from estimgui.lessons.number_answers import judge_number
 from estimgui.model.evaluate import evaluate, quantity_named
 from estimgui.model.panel import Registry
 from estimgui.model.settings import SEEDS, Settings, resolve
@@ -17,7 +18,6 @@ from estimgui.session.state import Session
 from estimgui.stats.sampling.draws import stream_key
 from estimgui.text.messages import InputError
 from estimgui.text.numbers import show
-from estimgui.text.typed_numbers import typed_number
 
 Quantities = Mapping[str, Any]
 _ACRONYM = re.compile(r"\b(mae|r?mse|sse|rss|mle|map|ols|sd|se|cv|mc|r2)\b")
@@ -83,21 +83,13 @@ def chosen_option(question: s.ChoiceQuestion, answer: s.Answer) -> s.Option | No
     return next((option for option in question.options if option.text == answer.text), by_place)
 
 
-def _is_near(answer: s.Answer, question: s.Measured, right: float) -> bool:
-    margin = question.tolerance * (abs(right) if question.relative else 1)
-    readings = [typed_number(answer.text, whole=whole) for whole in (False, True)]
-    if readings == [None, None]:
-        raise InputError("Type a number, such as 0.7, 0,7, 70% or 7/10.")
-    # "1,500" is either of two numbers, and the student meant the nearer one.
-    miss = min(abs(reading - right) for reading in readings if reading is not None)
-    return miss <= margin + 1e-9 * abs(right)
-
-
 @dataclass(frozen=True)
 class Judgement:
     is_right: bool | None
     """None for free text, which a person reads."""
     feedback: str = ""
+    note: str = ""
+    """For the teacher, beside the mark."""
 
 
 class LessonRules:
@@ -160,9 +152,9 @@ class LessonRules:
                     raise InputError("Choose one of the answers.")
                 return Judgement(option.right, option.feedback)
             case s.NumberQuestion() | s.GuessQuestion() as question:
-                return Judgement(
-                    _is_near(answer, question, self.right_number(step, question, student))
-                )
+                right = self.right_number(step, question, student)
+                is_right, note = judge_number(answer.text, question, right)
+                return Judgement(is_right, note=note)
             case s.Challenge(conditions=conditions):
                 found = self.quantities(step, self.attempt(step, student, answer.settings or {}))
                 is_named = len({condition.quantity for condition in conditions}) > 1
@@ -185,7 +177,7 @@ class LessonRules:
             value = look_up(found, question.quantity)
         except InputError:
             return False
-        return isinstance(value, float | int) and _is_near(answer, question, value)
+        return isinstance(value, float | int) and judge_number(answer.text, question, value)[0]
 
     def faults(self) -> list[str]:
         """Why students cannot take the lesson yet."""

@@ -109,7 +109,7 @@ def test_write_a_lesson_then_answer_it_then_mark_it(new_user, tmp_path):
 
     teacher.menu("Mark hand-ins…").pick_file(tmp_path / "week3.estim").pick_file(folder)
     marks = teacher.dialog(MarksDialog)
-    teacher.press("Save as CSV…", within=marks).pick_file(tmp_path / "marks")
+    teacher.press("Save marks…", within=marks).pick_file(tmp_path / "marks.csv")
     (row,) = rows_of(tmp_path / "marks.csv")
     assert (row["Student"], row["Score"], row["Out of"]) == ("Ada 1", "2", "3")
     assert row["1. Pull: answer"] == "Away from it"

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QTableView,
 from estimgui.lessons.marking import Marks, mark_folder, open_lesson
 from estimgui.model.panel import Registry
 from estimgui.session.atomic import write_together
+from estimgui.lessons.marking import output_paths
+from estimgui.tables.writer import SPREADSHEET_KINDS
 from estimgui.text.messages import InputError
 from estimgui.ui import dialogs
 from estimgui.ui.runner import Runner
@@ -42,7 +44,7 @@ class MarksDialog(QDialog):
         self.cell.setFixedHeight(window.store.display.theme.px(84))
         self._tools = [
             button("Open this hand-in", self, self._open),
-            button("Save as CSV…", self, self._save),
+            button("Save marks…", self, self._save),
         ]
         for tool in self._tools:
             tool.setEnabled(False)
@@ -88,11 +90,14 @@ class MarksDialog(QDialog):
 
     def _save(self) -> None:
         def write(path: Path) -> None:
-            outputs = self.marks.outputs(path) if self.marks else {}
             try:
+                outputs = self.marks.outputs(path) if self.marks else {}
                 write_together(outputs)
                 self.status.setText(f"Saved {' and '.join(each.name for each in outputs)}.")
             except InputError as error:
                 self.status.setText(str(error))
 
-        dialogs.choose_target(self, "Save marks", "marks", {"csv": "CSV"}, write)
+        def confirm(path: Path) -> None:
+            dialogs.confirm_replacing(self, output_paths(path)[1:], lambda: write(path))
+
+        dialogs.choose_target(self, "Save marks", "marks", SPREADSHEET_KINDS, confirm)

@@ -13,6 +13,7 @@ from estimgui.session import schema as s
 from estimgui.session.state import Session
 from estimgui.text.messages import InputError
 from estimgui.text.numbers import show
+from estimgui.text.typed_numbers import read_number
 from estimgui.ui.lessons.answering import AnswerBox
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.prose.markdown import Prose
@@ -26,6 +27,8 @@ def _judge(
     rules: LessonRules, step: s.Step, student: str, answer: s.Answer, seen: Session | None
 ) -> tuple[Judgement, str]:
     """The verdict, and for a number what it should be."""
+    if seen and isinstance(step.question, s.Measured):
+        read_number(answer.text)  # Ask about any doubt while the student is still here.
     verdict, right = rules.judge(step, student, answer), ""
     if seen and not verdict.is_right and rules.answers_a_changed_scene(step, student, answer, seen):
         raise InputError(
