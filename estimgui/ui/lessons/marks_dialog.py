@@ -7,10 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QTableView, QTabWidget
 
-from estimgui.lessons.marking import Marks, mark_folder, open_lesson
+from estimgui.lessons.marking import Marks, mark_folder, open_lesson, output_paths
 from estimgui.model.panel import Registry
 from estimgui.session.atomic import write_together
-from estimgui.lessons.marking import output_paths
 from estimgui.tables.writer import SPREADSHEET_KINDS
 from estimgui.text.messages import InputError
 from estimgui.ui import dialogs

@@ -1,12 +1,14 @@
 """The form for writing one question."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from estimgui.session import schema as s
-from estimgui.text.typed_numbers import typed_number
+from estimgui.text.messages import InputError
+from estimgui.text.typed_numbers import read_number, typed_number
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import Chooser, box, plain_label
 
@@ -143,9 +145,28 @@ class QuestionForm(Form):
             )
 
         rows = [row for row, *_ in (*self._options, *self._goals)]
-        box(self, self._kind, self._prompt, self._measure, self._where, *rows)
+        self._margin = measured.tolerance, measured.relative
+        self._problem = plain_label("", self, wrap=True)
+        box(self, self._kind, self._prompt, self._measure, self._where, *rows, self._problem)
+        self.edited.connect(self._read_numbers)
+        self._read_numbers()
         self.edited.connect(self._fold)
         self._fold()
+
+    def _read_numbers(self) -> None:
+        """A tolerance that cannot be read leaves the last one that could."""
+        kind, problem = self._kind.currentData(), ""
+        try:
+            if kind in ("number", "guess"):
+                typed = re.sub(r"^\s*(±|\+/?-)", "", self._tolerance.text()).strip().lower()
+                self._margin = abs(read_number(typed or "0")), typed.endswith(("%", "cent"))
+            for _, name, _, value in self._goals if kind == "challenge" else ():
+                if name.currentData() and re.match(r"[\W_]*\d", value.text()):
+                    read_number(value.text())
+        except InputError as error:
+            problem = str(error)
+        self._problem.setText(problem)
+        self._problem.setVisible(bool(problem))
 
     def _fold(self) -> None:
         """Show the fields of this kind, and one empty row after the last that is filled."""
@@ -162,8 +183,6 @@ class QuestionForm(Form):
 
     def question(self) -> s.Question | None:
         prompt, quantity = prose_text(self._prompt), self._quantity.currentData()
-        typed = self._tolerance.text().strip()
-        margin = abs(typed_number(typed.lstrip("±")) or 0.0), typed.endswith("%")
         match self._kind.currentData():
             case "choice":
                 options = (
@@ -172,10 +191,12 @@ class QuestionForm(Form):
                 )
                 return s.ChoiceQuestion(prompt, tuple(option for option in options if option.text))
             case "number":
-                return s.NumberQuestion(prompt, quantity, *margin)
+                return s.NumberQuestion(prompt, quantity, *self._margin)
             case "guess":
                 chart = int(self._chart.currentData())
-                return s.GuessQuestion(prompt, quantity, *margin, chart, self._axis.currentData())
+                return s.GuessQuestion(
+                    prompt, quantity, *self._margin, chart, self._axis.currentData()
+                )
             case "challenge":
                 goals = (
                     s.Condition(
