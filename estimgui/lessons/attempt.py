@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 from estimgui.lessons.rules import LessonRules
-from estimgui.session import files
+from estimgui.session import scenes
 from estimgui.session import schema as s
 from estimgui.session.state import Session
 
@@ -24,10 +24,11 @@ class Attempt:
         self.is_homework = False
         self.sessions: dict[str, Session] = {}
         """By step, the scene as the student left it."""
+        self.sample_problem = rules.sample_problem(earlier)
         if earlier:
-            tables = {key: files.table_from(saved) for key, saved in earlier.tables.items()}
+            tables = {key: scenes.table_from(saved) for key, saved in earlier.tables.items()}
             self.sessions = {
-                step: files.session_at(rules.registry, scene, tables)
+                step: scenes.session_at(rules.registry, scene, tables)
                 for step, scene in earlier.scenes.items()
             }
 
@@ -64,10 +65,10 @@ class Attempt:
         revealed = tuple(sorted(self.revealed))
 
         def hand_in() -> s.HandIn:
-            scenes = {}
+            visited = {}
             tables: dict[str, s.SavedTable] = {}
             for step, session in sessions.items():
-                scenes[step], needed = files.scene_in_sight(session)
+                visited[step], needed = scenes.scene_in_sight(session)
                 tables |= needed
             return s.HandIn(
                 format="estimgui",
@@ -78,7 +79,7 @@ class Attempt:
                 step=index,
                 answers=answers,
                 revealed=revealed,
-                scenes=scenes,
+                scenes=visited,
                 tables=tables,
             )
 

@@ -141,7 +141,13 @@ def _mark_file(rules: LessonRules, path: Path) -> Marked:
         return replace(row, problem=f"It answers another lesson, “{hand_in.lesson.title}”.")
     if not student_key(hand_in.student):
         return replace(row, problem="It has no student id.")
-    notes = ["Made with another edition of the lesson."] if hand_in.lesson != lesson else []
+    try:
+        if problem := rules.sample_problem(hand_in):
+            return replace(row, problem=f"{problem} It has no score.")
+    except InputError as error:
+        return replace(row, problem=f"Its sample cannot be checked, so it has no score. {error}")
+    is_same = hand_in.lesson.is_same_edition(lesson)
+    notes = [] if is_same else ["Made with another edition of the lesson."]
     for number, step in enumerate(lesson.steps, 1):
         if step.question and (answer := hand_in.answers.get(step.id)):
             try:

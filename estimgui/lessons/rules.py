@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,11 +12,14 @@ from estimgui.lessons.number_answers import judge_number
 from estimgui.model.evaluate import evaluate, quantity_named
 from estimgui.model.panel import Registry
 from estimgui.model.settings import SEEDS, Settings, resolve
-from estimgui.model.sources import Named
-from estimgui.session import files
+from estimgui.model.sources import DataSettings, Named
+from estimgui.session import scenes
 from estimgui.session import schema as s
+from estimgui.session.migrations.version1.columns import picked_columns as picked_in_version_1
+from estimgui.session.migrations.version1.settings import all_changes
 from estimgui.session.state import Session
 from estimgui.stats.sampling.draws import stream_key
+from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
 from estimgui.text.numbers import show
 
@@ -92,18 +96,72 @@ class Judgement:
     """For the teacher, beside the mark."""
 
 
+def _first_difference(fair: Settings, theirs: Settings, table: Table | None) -> str | None:
+    """The label of a setting that applies and differs."""
+    fair, theirs = scenes.filled_in(fair, table), scenes.filled_in(theirs, table)
+    for key, setting in fair.applying.items():
+        if fair.values()[key] != theirs.values()[key]:
+            return resolve(setting.label, fair)
+    return None
+
+
+def _reached_in_version_1(step: s.Step, start: Session, given: Settings) -> Settings:
+    """Where 1.0 took the step's scene when its controls were set as in `given`."""
+    place, free = "/".join(start.place), free_settings(step, start.settings)
+    before = start.settings.plain() | {
+        k: step.scene.settings.get(k, "") for k in step.scene.columns
+    }
+    chosen = {key: value for key, value in given.plain().items() if key in free}
+    reached = type(given)(before | all_changes(place, before, chosen), fit=True)
+    if not isinstance(reached, DataSettings) or reached.source == "simulated":
+        return reached
+    table = reached.table(start.table)
+    columns = picked_in_version_1(place, reached.plain(), table) if table else {}
+    return scenes.with_picked_columns(reached, columns, start.table)
+
+
 class LessonRules:
     def __init__(self, registry: Registry, lesson: s.Lesson) -> None:
         self.registry, self.lesson = registry, lesson
-        self.tables = {key: files.table_from(saved) for key, saved in lesson.tables.items()}
+        self.tables = {key: scenes.table_from(saved) for key, saved in lesson.tables.items()}
         self._starts = {
-            step.id: files.session_at(registry, step.scene, self.tables) for step in lesson.steps
+            step.id: scenes.session_at(registry, step.scene, self.tables) for step in lesson.steps
         }
         self._known: dict[tuple[str, Settings], Quantities] = {}
         if len(self._starts) != len(lesson.steps):
             raise InputError("It is damaged: two steps have the same id.")
         for step in lesson.steps:
             self.revealed(step, "")
+        self.unrepeatable_steps = [
+            number
+            for number, step in enumerate(lesson.steps, 1)
+            if lesson.personal and scenes.seed_gives_another_sample(registry, step.scene)
+        ]
+        """The numbers of the steps for which no personal sample can be made here."""
+
+    def sample_problem(self, hand_in: s.HandIn | None = None) -> str:
+        """Why a student's own samples cannot be made here, if they cannot."""
+        for number, step in enumerate(self.lesson.steps, 1):
+            if number in self.unrepeatable_steps:
+                return (
+                    f"Personal samples cannot be made for step {number}: on this computer, "
+                    "its seed does not give the sample that is saved in the lesson."
+                )
+            seen = hand_in.scenes.get(step.id) if hand_in and self.lesson.personal else None
+            if seen and self._saw_another_sample(step.scene, seen):
+                return (
+                    f"The student's sample in step {number} cannot be made again: on this "
+                    "computer, the seed does not give the sample that is saved in the hand-in."
+                )
+        return ""
+
+    def _saw_another_sample(self, start: s.SavedScene, seen: s.SavedScene) -> bool:
+        if (seen.panel, seen.view) != (start.panel, start.view):
+            return False
+        if start.settings.get("source") == "simulated" and seen.settings.get("source") == "typed":
+            # A computer that could not make the sample showed the lecturer's, as typed data.
+            return bool(start.sample) and seen.settings.get("typed") == start.sample
+        return scenes.seed_gives_another_sample(self.registry, seen)
 
     def start(self, step: s.Step, student: str) -> Session:
         session = self._starts[step.id]
@@ -114,7 +172,9 @@ class LessonRules:
 
     def revealed(self, step: s.Step, student: str) -> Session:
         session = self.start(step, student)
-        return session.with_settings(session.settings.changed(step.reveal))
+        settings = session.settings.changed(step.reveal)
+        columns = {k: name for k, name in step.reveal_columns.items() if not step.reveal.get(k)}
+        return session.with_settings(scenes.with_picked_columns(settings, columns, session.table))
 
     def quantities(self, step: s.Step, session: Session) -> Quantities:
         settings = session.settings
@@ -130,19 +190,24 @@ class LessonRules:
             raise InputError(f"The quantity {question.quantity!r} is not a number in this scene.")
         return float(value)
 
-    def attempt(self, step: s.Step, student: str, given: Mapping[str, Any]) -> Session:
+    def attempt(self, step: s.Step, student: str, answer: s.Answer) -> Session:
         """The step's scene with the student's settings, which may differ only in its controls."""
         session = self.start(step, student)
-        start, theirs = session.settings, session.view.settings(given)
+        start, table = session.settings, session.table
+        given = session.view.settings(answer.settings)
+        theirs = scenes.with_picked_columns(given, answer.columns, table)
         free = free_settings(step, start)
         fair = start.changed({k: v for k, v in theirs.values().items() if k in free}, fit=True)
-        for key, setting in fair.declared.items():
-            if fair.values()[key] != theirs.values()[key] and setting.applies(fair):
-                raise InputError(
-                    f"“{resolve(setting.label, fair)}” has to stay as it was in this challenge; "
-                    "restore the scene and try again."
-                )
-        return session.with_settings(fair)
+        if (label := _first_difference(fair, theirs, table)) is None:
+            return session.with_settings(fair)
+        # A control may reset other settings, and 1.0 had its own defaults and columns for them.
+        with suppress(InputError):
+            fair = _reached_in_version_1(step, session, given)
+            if _first_difference(fair, theirs, table) is None:
+                return session.with_settings(fair)
+        raise InputError(
+            f"“{label}” has to stay as it was in this challenge; restore the scene and try again."
+        )
 
     def judge(self, step: s.Step, student: str, answer: s.Answer) -> Judgement:
         """Raises InputError for something that is no answer, such as words for a number."""
@@ -156,7 +221,7 @@ class LessonRules:
                 is_right, note = judge_number(answer.text, question, right)
                 return Judgement(is_right, note=note)
             case s.Challenge(conditions=conditions):
-                found = self.quantities(step, self.attempt(step, student, answer.settings or {}))
+                found = self.quantities(step, self.attempt(step, student, answer))
                 is_named = len({condition.quantity for condition in conditions}) > 1
                 missed = [
                     _shortfall(c, found, is_named) for c in conditions if not is_met(c, found)
@@ -183,31 +248,36 @@ class LessonRules:
         """Why students cannot take the lesson yet."""
         found = [] if self.lesson.steps else ["The lesson has no steps."]
         for number, step in enumerate(self.lesson.steps, 1):
-            try:
-                self._check(step)
-            except InputError as error:
-                found.append(f"Step {number}: {error}")
+            found += [f"Step {number}: {fault}" for fault in self.step_faults(step)]
         return found
 
-    def _check(self, step: s.Step) -> None:
-        start = self.start(step, "")
-        for key in set(step.controls) - start.settings.declared.keys():
-            raise InputError(f"This view has no control {key!r}.")
+    def step_faults(self, step: s.Step) -> list[str]:
+        start = self.start(step, "").settings
+        found = [
+            f"This view has no control {k!r}." for k in step.controls if k not in start.declared
+        ]
         if step.question and not step.question.prompt.strip():
-            raise InputError("The question has no text.")
+            found.append("The question has no text.")
+        try:
+            found += self._question_faults(step, start)
+        except InputError as error:
+            found.append(str(error))
+        return found
+
+    def _question_faults(self, step: s.Step, start: Settings) -> Iterator[str]:
         match step.question:
             case s.ChoiceQuestion(options=options):
                 if len({o.text for o in options}) < max(2, len(options)):
-                    raise InputError("A choice needs two or more different answers.")
+                    yield "A choice needs two or more different answers."
                 if not any(option.right for option in options):
-                    raise InputError("No answer is ticked as right.")
+                    yield "No answer is ticked as right."
             case s.NumberQuestion() | s.GuessQuestion() as question:
                 self.right_number(step, question, "")
             case s.Challenge(conditions=conditions):
                 if not (conditions and step.controls):
-                    raise InputError("A challenge needs a goal, and a control to reach it with.")
-                if self.judge(step, "", s.Answer(settings=start.settings.plain())).is_right:
-                    raise InputError("The challenge is already solved when it opens.")
+                    yield "A challenge needs a goal, and a control to reach it with."
+                elif self.judge(step, "", s.Answer(settings=start.plain())).is_right:
+                    yield "The challenge is already solved when it opens."
 
 
 def sound_rules(registry: Registry, lesson: s.Lesson) -> LessonRules:

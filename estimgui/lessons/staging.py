@@ -1,4 +1,4 @@
-"""What a lesson step does to a scene: covering, confining and taking a guess. No Qt."""
+"""What a lesson step does to a scene: showing, covering, confining and taking a guess."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -9,7 +9,17 @@ import numpy as np
 from estimgui.model.settings import Changes, Settings
 from estimgui.scene import marks as m
 from estimgui.scene.hiding import blanked
-from estimgui.scene.scene import Action, Grid, Play, Scene, map_panes, panes
+from estimgui.scene.scene import (
+    Action,
+    Grid,
+    Headline,
+    PaneLayout,
+    Play,
+    Scene,
+    Split,
+    map_panes,
+    panes,
+)
 from estimgui.scene.values import flat
 from estimgui.session.schema import GuessQuestion, Step
 from estimgui.text.messages import InputError
@@ -17,6 +27,39 @@ from estimgui.text.messages import InputError
 Pane = m.Chart | Grid
 Allows = Callable[[Callable[[], Changes]], bool]
 """Whether a gesture, tried out, changes only what it may."""
+
+
+def headline_id(headline: Headline) -> str:
+    """As a step's `shown` names it. A quantity may have the same name as a chart."""
+    return f"headline:{headline.id}"
+
+
+def part_ids(scene: Scene) -> list[str]:
+    """What a step's `shown` can name."""
+    headlines = [headline_id(each) for each in scene.headlines if each.id]
+    return [*(pane.id for pane in panes(scene.layout)), *headlines]
+
+
+def _pruned(layout: PaneLayout, ids: Collection[str]) -> PaneLayout | None:
+    if not isinstance(layout, Split):
+        return layout if layout.id in ids else None
+    pairs = zip(layout.items, layout.weights, strict=True)
+    kept = [(left, weight) for item, weight in pairs if (left := _pruned(item, ids))]
+    if len(kept) < 2:
+        return kept[0][0] if kept else None
+    return replace(layout, items=[item for item, _ in kept], weights=[w for _, w in kept])
+
+
+def only_shown(scene: Scene, step: Step) -> Scene:
+    """The chart of a guess always stays. If none of the named panes is there, all stay."""
+    if not step.shown:
+        return scene
+    guessed = [step.question.chart] if isinstance(step.question, GuessQuestion) else []
+    return replace(
+        scene,
+        layout=_pruned(scene.layout, [*step.shown, *guessed]) or scene.layout,
+        headlines=[each for each in scene.headlines if headline_id(each) in step.shown],
+    )
 
 
 def _blank(pane: Pane, keeps_handles: bool) -> Pane:
@@ -33,10 +76,9 @@ def _blank(pane: Pane, keeps_handles: bool) -> Pane:
 
 def covered(scene: Scene, step: Step) -> Scene:
     """A covered chart keeps its axes, and a table its row names and what is typed in."""
-    chosen = [pane for index, pane in enumerate(panes(scene.layout)) if index in step.covered]
 
     def cover(pane: Pane) -> Pane:
-        return _blank(pane, keeps_handles=bool(step.controls)) if pane in chosen else pane
+        return _blank(pane, keeps_handles=bool(step.controls)) if pane.id in step.covered else pane
 
     return replace(scene, layout=map_panes(scene.layout, cover))
 
@@ -107,12 +149,11 @@ def with_guess(
     scene: Scene, question: GuessQuestion, guess: float | None, place: m.Move | None
 ) -> Scene:
     """With `place`, the question's chart takes a click in place of its own gestures."""
-    charts = [pane for pane in panes(scene.layout) if isinstance(pane, m.Chart)]
     x, y = (guess, None) if question.axis == "x" else (None, guess)
     rule = m.Rule(x, y, role="theory", line="solid", weight="thick", label="Your answer", fit=False)
 
     def change(pane: Pane) -> Pane:
-        if not isinstance(pane, m.Chart) or pane not in charts[question.chart : question.chart + 1]:
+        if not isinstance(pane, m.Chart) or pane.id != question.chart:
             return pane
         if place:
             marks = [_held_mark(mark, lambda _: False) for mark in pane.marks]

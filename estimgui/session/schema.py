@@ -1,12 +1,13 @@
-"""Version 1 of the `.estim` format, as typed records. docs/file-format.md describes it."""
+"""Version 2 of the `.estim` format, as typed records. docs/file-format.md describes it."""
 
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from estimgui.tables.table import Cell
 
-VERSION = 1
+VERSION = 2
 MOST_STEPS = 500
 ShortText = Annotated[str, Meta(max_length=1_000)]
 LONGEST_PROSE = 50_000
@@ -24,13 +25,17 @@ class SavedTable(Record, frozen=True):
 
 
 class SavedScene(Record, frozen=True):
-    """One view's state. `table` is a key of the file's tables; `sample` is what was simulated."""
+    """One view's state. `table` is a key of the file's tables; `sample` is what was simulated.
+
+    `columns` holds, by setting, the columns and groups in use where that setting is empty.
+    """
 
     panel: ShortText
     view: ShortText
     settings: dict[str, Any]
     table: ShortText | None = None
     sample: SavedColumns | None = None
+    columns: dict[str, Any] = {}
 
 
 class Option(Record, frozen=True):
@@ -66,9 +71,9 @@ class NumberQuestion(Measured, frozen=True, tag="number"):
 
 
 class GuessQuestion(Measured, frozen=True, tag="guess"):
-    """`chart` counts the view's charts from 0."""
+    """`chart` is the id of the chart that takes the click."""
 
-    chart: Annotated[int, Meta(ge=0)] = 0
+    chart: ShortText = ""
     axis: Literal["x", "y"] = "x"
 
 
@@ -86,7 +91,9 @@ Question = ChoiceQuestion | NumberQuestion | GuessQuestion | Challenge | TextQue
 class Step(Record, frozen=True):
     """`reveal` holds the settings that change once the question is answered.
 
-    `covered` counts the charts and tables, from 0, that stay blank while the answer is hidden.
+    `reveal_columns` is to the scene after that change what `columns` is to a saved scene.
+    `covered` names the charts and tables that stay blank while the answer is hidden.
+    `shown` names the charts, tables and headline numbers to show; empty, it means all.
     """
 
     id: ShortText
@@ -98,7 +105,9 @@ class Step(Record, frozen=True):
     question: Question | None = None
     reveal: dict[str, Any] = {}
     solution: LongText = ""
-    covered: tuple[int, ...] = ()
+    covered: tuple[ShortText, ...] = ()
+    shown: tuple[ShortText, ...] = ()
+    reveal_columns: dict[str, Any] = {}
 
 
 class Answer(Record, frozen=True):
@@ -107,11 +116,14 @@ class Answer(Record, frozen=True):
     text: LongText = ""
     option: int | None = None
     settings: dict[str, Any] | None = None
+    columns: dict[str, Any] = {}
 
 
 class File(Record, frozen=True, tag_field="kind", kw_only=True):
     format: Literal["estimgui"]
     version: int
+    app_version: ShortText = ""
+    """The release that wrote the file."""
 
 
 class Work(File, frozen=True, tag="work"):
@@ -129,6 +141,9 @@ class Lesson(File, frozen=True, tag="lesson"):
     steps: Annotated[tuple[Step, ...], Meta(max_length=MOST_STEPS)]
     personal: bool = False
     tables: dict[str, SavedTable] = {}
+
+    def is_same_edition(self, other: "Lesson") -> bool:
+        return replace(self, app_version=other.app_version) == other
 
 
 class HandIn(File, frozen=True, tag="handin"):

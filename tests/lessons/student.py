@@ -38,7 +38,7 @@ def type_number(user, text):
 
 
 def place_guess(user, question, value):
-    chart = user.visible(ChartView)[question.chart]
+    chart = next(each for each in user.visible(ChartView) if each.chart.id == question.chart)
     x, y = chart.frame.x, chart.frame.y
     at = [sum(x.bounds) / 2, sum(y.bounds) / 2]
     at[question.axis == "y"] = float((y if question.axis == "y" else x).pixels(value))

@@ -28,7 +28,7 @@ BOWL = s.SavedScene("descent", REGISTRY.panel("descent").views[0].id, {"rate": 0
 OPTIONS = (s.Option("Wider", feedback="No."), s.Option("Steadier", right=True))
 LESSON = s.Lesson(
     format="estimgui",
-    version=1,
+    version=s.VERSION,
     id="homework",
     title="Homework",
     personal=True,

@@ -8,8 +8,9 @@ from estimgui.panels import REGISTRY
 from estimgui.scene.marks import Chart, Handle, Text
 from estimgui.scene.output import Request, compute_output
 from estimgui.scene.scene import panes
-from estimgui.session import files
+from estimgui.session import scenes
 from estimgui.session.schema import Step
+from estimgui.session.state import Session
 
 PLACES = [(panel, view.id) for panel in REGISTRY.titles for view in REGISTRY.panel(panel).views]
 
@@ -29,8 +30,9 @@ def test_any_view_can_be_confined_and_covered(panel, view_id):
     view = REGISTRY.panel(panel).view(view_id)
     settings = view.defaults
     scene = compute_output(Request(view, settings, None)).scene
-    saved = files.saved_scene(panel, view_id, settings)
-    step = Step("a", "A", saved, controls=tuple(settings.declared), covered=tuple(range(9)))
+    saved = scenes.saved_scene(Session(REGISTRY, panel).at(panel, view_id))
+    every = tuple(pane.id for pane in panes(scene.layout))
+    step = Step("a", "A", saved, controls=tuple(settings.declared), covered=every)
 
     assert gestures(staging.confined(scene, settings, ())) == 0
     free = free_settings(step, settings)

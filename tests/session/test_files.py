@@ -16,6 +16,7 @@ from estimgui.panels import REGISTRY
 from estimgui.session import commands, files
 from estimgui.session.schema import HandIn, Lesson
 from estimgui.session.state import Session
+from estimgui.session.work import opened_work, work_of
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
 from tests.catalogue import PANELS, PRESETS
@@ -28,8 +29,14 @@ def numbers(session):
     return evaluate(session.view, session.settings, session.table).quantities
 
 
+def opened(data):
+    work = opened_work(REGISTRY, files.parse(data))
+    assert work.is_whole
+    return work.session
+
+
 def reopened(session):
-    return files.session_of(REGISTRY, files.decode(files.encode(files.work_of(session))))
+    return opened(files.encode(work_of(session)))
 
 
 @pytest.mark.parametrize("panel", PANELS)
@@ -56,10 +63,10 @@ def test_a_table_and_edited_points_are_in_the_file():
 def test_the_saved_sample_wins_if_the_seed_no_longer_gives_it():
     session = Session(REGISTRY, "bootstrap")
     session = session.with_settings(session.settings.changed({"source": "simulated"}))
-    saved = json.loads(files.encode(files.work_of(session)))
+    saved = json.loads(files.encode(work_of(session)))
     scene = next(s for s in saved["scenes"] if s["panel"] == "bootstrap" and "sample" in s)
     scene["sample"] = {name: [1.0, 2.0, 6.0] for name in scene["sample"]}
-    session = files.session_of(REGISTRY, files.decode(json.dumps(saved).encode()))
+    session = opened(json.dumps(saved).encode())
     assert numbers(session.at("bootstrap", scene["view"]))["estimate"] == 3
 
 
@@ -68,13 +75,13 @@ def test_work_on_an_administrators_data_set_opens_elsewhere(tmp_path, monkeypatc
     (tmp_path / "site/data/ours.csv").write_text("x\n1\n2\n6\n")
     session = Session(REGISTRY, "bootstrap")
     ours = session.settings.changed({"source": "example", "example": "ours"})
-    data = files.encode(files.work_of(session.with_settings(ours)))
+    data = files.encode(work_of(session.with_settings(ours)))
     monkeypatch.setenv("ESTIMGUI_SITE", str(tmp_path / "elsewhere"))
-    assert numbers(files.session_of(REGISTRY, files.decode(data)))["estimate"] == 3
+    assert numbers(opened(data))["estimate"] == 3
 
 
 def test_frozen_version_1_work_opens_whole():
-    session = files.session_of(REGISTRY, files.read(FROZEN / "work.estim"))
+    session = opened((FROZEN / "work.estim").read_bytes())
     assert session.panel == "bayes"
     assert numbers(session)["posterior_mean"] == pytest.approx((3 + 14) / (3 + 5 + 60))
     assert numbers(session.at("bootstrap"))["estimate"] == pytest.approx((3 + 5 + 7 + 18) / 4)
@@ -95,7 +102,7 @@ def test_a_frozen_version_1_hand_in_is_marked_against_its_lesson():
         (b"", "damaged"),
         (b"\xff\xfe{", "damaged"),
         (b'{"format": "estimgui", "version": 1, "kind": "work"', "damaged"),
-        (b'{"format": "estimgui", "version": 2, "kind": "hologram"}', "newer"),
+        (b'{"format": "estimgui", "version": 3, "kind": "hologram"}', "newer"),
         (b'{"format": "other", "version": 1}', "not saved by estimgui"),
         (b'{"a":' + b"[" * 100_000 + b"]" * 100_000 + b"}", "nested too deeply"),
     ],
@@ -164,7 +171,7 @@ def test_a_file_with_one_wrong_value_opens_or_is_refused(name, data):
         elif isinstance(document, HandIn):
             assert Attempt(LessonRules(REGISTRY, document.lesson), earlier=document).index < 99
         else:
-            assert numbers(files.session_of(REGISTRY, document))
+            assert numbers(opened_work(REGISTRY, files.parse(json.dumps(saved).encode())).session)
     except InputError as error:
         assert str(error).endswith(".")
 

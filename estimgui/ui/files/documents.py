@@ -7,11 +7,11 @@ from typing import Protocol
 
 from PySide6.QtCore import QObject, Signal
 
-from estimgui.model.panel import Registry
 from estimgui.session import files
 from estimgui.session.atomic import write_whole
-from estimgui.session.schema import Document, HandIn, Lesson, Work
+from estimgui.session.schema import Document, HandIn, Lesson
 from estimgui.session.state import History, Session
+from estimgui.session.work import OpenedWork, open_file, work_of
 from estimgui.tables.options import SUFFIXES
 from estimgui.text.messages import InputError
 from estimgui.ui import dialogs
@@ -22,6 +22,7 @@ from estimgui.ui.window.preferences import Preferences
 
 Then = Callable[[], object]
 MOST_RECENT = 8
+MOST_LISTED = 3
 
 
 class Saveable(Protocol):
@@ -47,6 +48,7 @@ class WorkFile:
 
     def __init__(self, history: History, path: Path | None, *, is_recovered: bool = False) -> None:
         self.history, self.path = history, path
+        self.name = "Untitled"
         self._saved = None if is_recovered else history.present
 
     @property
@@ -54,10 +56,10 @@ class WorkFile:
         return self._saved is None or not self._saved.holds_same_work(self.history.present)
 
     def file_name(self) -> str:
-        return "Untitled"
+        return self.name
 
     def snapshot(self) -> Callable[[], Document]:
-        return partial(files.work_of, self.history.present)
+        return partial(work_of, self.history.present)
 
     def mark_saved(self) -> None:
         self._saved = self.history.present
@@ -66,9 +68,19 @@ class WorkFile:
         then()
 
 
-def _load(registry: Registry, path: Path) -> Session | Lesson | HandIn:
-    document = files.read(path)
-    return files.session_of(registry, document) if isinstance(document, Work) else document
+def _partly_opened(work: OpenedWork) -> str:
+    listed = list(work.left_out[:MOST_LISTED])
+    if more := len(work.left_out[MOST_LISTED:]):
+        listed.append(f"The command “estimgui check” lists {more} more.")
+    return " ".join(
+        [
+            "This work was saved by a newer estimgui."
+            if work.is_newer_format
+            else "This work has parts that this estimgui cannot use. It may be from a newer one.",
+            *listed,
+            "Saving makes a new file, so that the original stays as it is.",
+        ]
+    )
 
 
 def _encoded(snapshot: Callable[[], Document]) -> bytes:
@@ -114,7 +126,7 @@ class Documents(QObject):
             self.open(path)
         for each in recovered:
             try:
-                self._arrive(_load(self._store.session.registry, each), None)
+                self._arrive(open_file(self._store.session.registry, each), None)
             except InputError as error:
                 self._window.banner.warn(f"Could not restore your unsaved work. {error}")
             else:
@@ -123,7 +135,7 @@ class Documents(QObject):
 
     def new(self) -> None:
         registry = self._store.session.registry
-        self._arrive(Session(registry, next(iter(registry.titles))), None, is_new=True)
+        self._arrive(OpenedWork(Session(registry, next(iter(registry.titles)))), None, is_new=True)
 
     def choose_and_open(self) -> None:
         tables = " ".join(f"*{suffix}" for suffix in SUFFIXES)
@@ -135,7 +147,7 @@ class Documents(QObject):
             self.table_chosen.emit(path)
             return
 
-        def arrive(loaded: Session | Lesson | HandIn) -> None:
+        def arrive(loaded: OpenedWork | Lesson | HandIn) -> None:
             self._remember(path)
             self._arrive(loaded, path)
 
@@ -145,19 +157,23 @@ class Documents(QObject):
             else:
                 self._window.report_crash(error)
 
-        self._runner.submit(partial(_load, self._store.session.registry, path), arrive, fail)
+        self._runner.submit(partial(open_file, self._store.session.registry, path), arrive, fail)
 
     def _arrive(
-        self, loaded: Session | Lesson | HandIn, path: Path | None, is_new: bool = False
+        self, loaded: OpenedWork | Lesson | HandIn, path: Path | None, is_new: bool = False
     ) -> None:
-        if not isinstance(loaded, Session):
+        if not isinstance(loaded, OpenedWork):
             self.lesson_read.emit(loaded, path)
             return
 
         def replace() -> None:
             self.lesson_dismissed.emit()
-            self.work = WorkFile(History(loaded), path, is_recovered=not (path or is_new))
+            self.work = WorkFile(History(loaded.session), path, is_recovered=not (path or is_new))
+            if path and not loaded.is_whole:
+                self.work.path, self.work.name = None, f"{path.stem} (copy)"
             self._store.switch_history(self.work.history)
+            if not loaded.is_whole:
+                self._window.banner.warn(_partly_opened(loaded), is_lasting=True)
 
         self.settle([self.lesson, self.work], replace)
 

@@ -103,7 +103,7 @@ class LessonActions(QObject):
                 self._close()
                 self._source = None if hand_in or is_listed else path
                 self._play(attempt, path if hand_in else None, keeps_itself)
-            if path is None:
+            if path is None and not (attempt and attempt.sample_problem):
                 self._window.banner.confirm("Your unsaved work is back.")
 
         def fail(error: Exception) -> None:
@@ -127,6 +127,9 @@ class LessonActions(QObject):
         self._documents.lesson = HandInFile(attempt, path, keeps_itself, self._window)
         hand_in = ("Save hand-in", partial(self._documents.save, then=self._mention_gaps))
         self.playback.begin(attempt, ("Finish", self._finish) if keeps_itself else hand_in)
+        if attempt.sample_problem:
+            advice = "Your answers cannot be marked. Tell your lecturer before you go on."
+            self._window.banner.warn(f"{attempt.sample_problem} {advice}", is_lasting=True)
 
     def _mention_gaps(self) -> None:
         if gaps := self.attempt and self.attempt.unanswered():

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QPlainTextEdit, QRadioButton, Q
 
 from estimgui.model.settings import Changes
 from estimgui.session import schema as s
+from estimgui.session.scenes import picked_columns
 from estimgui.text.typed_numbers import typed_number
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.prose.markdown import Prose, formulas_in, plain_but_formulas
@@ -117,7 +118,8 @@ class AnswerBox(QWidget):
         if self._essay:
             return s.Answer(self._essay.toPlainText()[:LONGEST_TEXT])
         if isinstance(self._question, s.Challenge):
-            return s.Answer(settings=self._store.session.settings.plain())
+            settings, table = self._store.session.settings, self._store.session.table
+            return s.Answer(settings=settings.plain(), columns=picked_columns(settings, table))
         chosen = next((i for i, radio in enumerate(self._radios) if radio.isChecked()), None)
         return s.Answer("" if chosen is None else self._radios[chosen].accessibleName(), chosen)
 

@@ -46,7 +46,7 @@ class Progress:
                 if isinstance(saved := files.read(self._path(lesson)), HandIn):
                     self._known[lesson.id] = saved
         earlier = self._known.get(lesson.id)
-        if earlier and earlier.lesson != lesson:
+        if earlier and not earlier.lesson.is_same_edition(lesson):
             # The answers outlive a new edition of the lesson, but its scenes may have changed.
             return replace(earlier, scenes={}, tables={})
         return earlier

@@ -12,8 +12,8 @@ from estimgui.lessons.rules import LessonRules
 from estimgui.model.settings import resolve
 from estimgui.model.sources import DataSettings, Named
 from estimgui.scene.output import Request, ViewOutput, compute_output
-from estimgui.session import files
-from estimgui.session.schema import MOST_STEPS, SavedTable, Step
+from estimgui.session import scenes
+from estimgui.session.schema import MOST_STEPS, GuessQuestion, SavedTable, Step
 from estimgui.session.state import Session
 from estimgui.ui.lessons.documents import DraftFile
 from estimgui.ui.lessons.question_form import Form
@@ -167,7 +167,7 @@ class LessonEditor(Form):
         if len(steps) >= MOST_STEPS:
             self._window.banner.warn(f"A lesson has at most {MOST_STEPS} steps; start another.")
             return
-        settings, (scene, tables) = session.settings, files.scene_in_sight(session)
+        settings, (scene, tables) = session.settings, scenes.scene_in_sight(session)
         # Students keep to the step's data unless its writer says otherwise.
         controls = tuple(
             key
@@ -196,27 +196,45 @@ class LessonEditor(Form):
         self._window.banner.offer(f"Deleted “{gone.title}”.", {"Bring it back": bring_back})
         self.destroyed.connect(self._window.banner.hide)
 
-    def _change_step(self, tables: Mapping[str, SavedTable], said: str, **changes: object) -> None:
+    def _change_step(self, step: Step, tables: Mapping[str, SavedTable], said: str) -> None:
         steps, row = self._steps, self._draft.chosen
-        steps[row] = replace(steps[row], **changes)
+        steps[row] = step
         self._set_steps(steps, row, tables, go=False)
         self._window.banner.confirm(said)
 
     def _replace_scene(self) -> None:
         session, step = self._store.session, self._steps[self._draft.chosen]
-        scene, tables = files.scene_in_sight(session)
+        scene, tables = scenes.scene_in_sight(session)
         controls = tuple(key for key in step.controls if key in session.settings.declared)
         said = "The step now opens on this scene, and stays on it once answered."
-        self._change_step(tables, said, scene=scene, controls=controls, reveal={})
+        step = replace(step, scene=scene, controls=controls, reveal={}, reveal_columns={})
+        self._change_step(self._on_its_view(step, session), tables, said)
+
+    def _on_its_view(self, step: Step, session: Session) -> Step:
+        """The ids of one view's charts mean nothing in another."""
+        if self._start and self._start.place == session.place:
+            return step
+        question = step.question
+        if isinstance(question, GuessQuestion):
+            question = replace(question, chart="")
+        return replace(step, covered=(), shown=(), question=question)
 
     def _set_reveal(self) -> None:
-        session, scene = self._store.session, self._steps[self._draft.chosen].scene
-        if session.place != (scene.panel, scene.view):
+        session, step = self._store.session, self._steps[self._draft.chosen]
+        if session.place != (step.scene.panel, step.scene.view):
             self._window.banner.warn("The scene to reveal has to be on the step's own view.")
             return
-        start, now = files.restore(session.registry, scene)[1], session.settings
+        start, now = self._rules().start(step, "").settings, session.settings
         moved = {k: v for k, v in now.plain().items() if now.values()[k] != start.values()[k]}
-        # A setting that follows a changed one is pinned, or it would return to its default.
+        # What follows a changed setting is written too, or it would take the default of the day.
+        while following := {
+            key: value
+            for key, value in now.plain().items()
+            if key not in moved and not moved.keys().isdisjoint(now.declared[key].follows)
+        }:
+            moved |= following
         reset = start.changed(moved, fit=True).values()
         moved |= {k: v for k, v in now.plain().items() if now.values()[k] != reset[k]}
-        self._change_step({}, "Once answered, the step turns to this scene.", reveal=moved)
+        columns = scenes.picked_columns(now, session.table) if moved else {}
+        step = replace(step, reveal=moved, reveal_columns=columns)
+        self._change_step(step, {}, "Once answered, the step turns to this scene.")

@@ -22,6 +22,7 @@ from estimgui.scene.output import Request, compute_output
 from estimgui.scene.scene import Scene
 from estimgui.session import schema as s
 from estimgui.stats.progress import report
+from estimgui.text.messages import InputError
 from estimgui.text.numbers import show
 from estimgui.ui.export.figure import Figure
 from estimgui.ui.prose.formulas import TypesetFormula, typeset
@@ -75,7 +76,7 @@ def _question(rules: LessonRules, step: s.Step, student: str, with_answers: bool
 
 def _unanswered(scene: Scene, step: s.Step, secrets: set[tuple[str, str, str]]) -> Scene:
     """On paper every step is in sight at once, so `secrets` gathers the numbers to keep back."""
-    numbers = [(step.scene.panel, each.label, each.value) for each in scene.headlines]
+    numbers = [(step.scene.panel, each.id, each.value) for each in scene.headlines]
     if step.hide_answer:
         secrets.update(numbers)
         scene = staging.covered(without_answer(scene), step)
@@ -89,6 +90,8 @@ def _unanswered(scene: Scene, step: s.Step, secrets: set[tuple[str, str, str]]) 
 def compose(rules: LessonRules, student: str, with_answers: bool) -> Handout:
     """The slow half, safe on any thread."""
     lesson = rules.lesson
+    if student and (problem := rules.sample_problem()):
+        raise InputError(problem)
     byline = "With answers" if with_answers else "Name: " + (literal(student) or "\\_" * 50)
     parts: list[tuple[str, Scene | None]] = [(f"## {literal(lesson.title)}\n\n{byline}", None)]
     secrets: set[tuple[str, str, str]] = set()
@@ -98,7 +101,8 @@ def compose(rules: LessonRules, student: str, with_answers: bool) -> Handout:
         scene = compute_output(Request(session.view, session.settings, session.table)).scene
         lines = [f"### {number}. {literal(step.title)}", step.text.replace(_FIGURE, "")]
         if scene:
-            scene = staging.still(scene if with_answers else _unanswered(scene, step, secrets))
+            scene = scene if with_answers else _unanswered(scene, step, secrets)
+            scene = staging.still(staging.only_shown(scene, step))
             lines.append(_FIGURE)
         parts.append(("\n\n".join(lines + _question(rules, step, student, with_answers)), scene))
     formulas = {each: typeset(*each) for markdown, _ in parts for each in formulas_in(markdown)}

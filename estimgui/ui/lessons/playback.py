@@ -100,6 +100,7 @@ class Playback(QObject):
     def _staged(self, scene: Scene) -> Scene:
         if not self.attempt or self._controls(step := self.attempt.step) is None:
             return scene
+        scene = staging.only_shown(scene, step)
         if self._store.display.hide_answer:
             scene = staging.covered(scene, step)
         is_open = step.question is not None and step.id not in self.attempt.revealed

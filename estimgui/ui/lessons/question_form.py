@@ -124,9 +124,12 @@ class QuestionForm(Form):
             self.group("Right answer", self._quantity, across=True),
             self.group("Give or take", self._tolerance, across=True),
         )
-        guess = question if isinstance(question, s.GuessQuestion) else s.GuessQuestion("")
-        self._chart = self.chooser("Chart", charts, str(guess.chart))
-        self._axis = self.chooser("Axis", [("x", "across"), ("y", "up")], guess.axis)
+        guess = question if isinstance(question, s.GuessQuestion) else None
+        first = charts[0][0] if charts else ""
+        self._chart = self.chooser("Chart", charts, guess.chart if guess else first)
+        self._axis = self.chooser(
+            "Axis", [("x", "across"), ("y", "up")], guess.axis if guess else "x"
+        )
         self._where = self.group("Guess on", self._chart, self._axis, across=True)
 
         given = question.conditions if isinstance(question, s.Challenge) else ()
@@ -193,7 +196,7 @@ class QuestionForm(Form):
             case "number":
                 return s.NumberQuestion(prompt, quantity, *self._margin)
             case "guess":
-                chart = int(self._chart.currentData())
+                chart = self._chart.currentData()
                 return s.GuessQuestion(
                     prompt, quantity, *self._margin, chart, self._axis.currentData()
                 )

@@ -1,9 +1,12 @@
 """The form for writing one step."""
 
+from collections.abc import Mapping, Sequence
+
 from msgspec.structs import replace
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from estimgui.lessons.rules import look_up, quantity_names
+from estimgui.lessons.staging import headline_id
 from estimgui.model.settings import Settings, resolve
 from estimgui.scene.marks import Chart
 from estimgui.scene.output import ViewOutput
@@ -29,8 +32,17 @@ def _name(pane: Chart | Grid) -> str:
 
 def _charts(output: ViewOutput) -> list[tuple[str, str]]:
     shown = panes(output.scene.layout) if output.scene else ()
-    titles = [pane.title for pane in shown if isinstance(pane, Chart)]
-    return [(str(index), title or f"Chart {index + 1}") for index, title in enumerate(titles)]
+    charts = enumerate((pane for pane in shown if isinstance(pane, Chart)), 1)
+    return [(chart.id, chart.title or f"Chart {number}") for number, chart in charts]
+
+
+def _with_absent(names: dict[str, str], named: Sequence[str]) -> dict[str, str]:
+    """A step may name what its scene has only before the answer is revealed."""
+    return names | {each: f"“{each}”" for each in named if each not in names}
+
+
+def _ticked(ticks: Mapping[str, QCheckBox]) -> tuple[str, ...]:
+    return tuple(key for key, tick in ticks.items() if tick.isChecked())
 
 
 class StepForm(Form):
@@ -48,12 +60,25 @@ class StepForm(Form):
             if each.applies(settings) or key in step.controls
         }
         self._hide = self.tick("Hide the answer at first", step.hide_answer)
-        shown = panes(output.scene.layout) if output.scene else ()
-        self._covers = [
-            self.tick(f"Cover {index + 1}", index in step.covered, f"and cover {_name(pane)}")
-            for index, pane in enumerate(shown)
-        ]
-        covers = self.group(*self._covers)
+        scene = output.scene
+        pane_names = {pane.id: _name(pane) for pane in panes(scene.layout)} if scene else {}
+        self._covers = {
+            key: self.tick(f"Cover {key}", key in step.covered, f"and cover {name}")
+            for key, name in _with_absent(pane_names, step.covered).items()
+        }
+        numbers = {
+            headline_id(each): f"the number “{each.label}”"
+            for each in (scene.headlines if scene else ())
+            if each.id
+        }
+        self._shown = {
+            key: self.tick(f"Include {key}", not step.shown or key in step.shown, name)
+            for key, name in _with_absent(pane_names | numbers, step.shown).items()
+        }
+        self._pane_ticks = [self._shown[key] for key in pane_names]
+        self.edited.connect(self._keep_one_pane)
+        self._keep_one_pane()
+        covers = self.group(*self._covers.values())
         covers.setContentsMargins(theme.px(18), 0, 0, 0)
         covers.setVisible(step.hide_answer)
         self._hide.toggled.connect(covers.setVisible)
@@ -62,7 +87,9 @@ class StepForm(Form):
         )
         self._question.edited.connect(self.edited)
         self._solution = self.prose("Worked solution", step.solution, 3)
-        moved = ", ".join(resolve(settings.declared[key].label, settings) for key in step.reveal)
+        before = settings.plain()
+        changing = (key for key, value in step.reveal.items() if value != before[key])
+        moved = ", ".join(resolve(settings.declared[key].label, settings) for key in changing)
         reveal = plain_label(f"Once it is answered, these change: {moved}.", self, wrap=True)
         reveal.setVisible(bool(moved))
         controls = self.group(*self._controls.values())
@@ -77,10 +104,17 @@ class StepForm(Form):
             self._hide,
             covers,
             reveal,
+            self._heading("Students see"),
+            self.group(*self._shown.values()),
             self._heading("Students may change"),
             controls,
             None,
         )
+
+    def _keep_one_pane(self) -> None:
+        ticked = [tick for tick in self._pane_ticks if tick.isChecked()]
+        for tick in self._pane_ticks:
+            tick.setEnabled(ticked != [tick])
 
     def _heading(self, text: str) -> QWidget:
         label = plain_label(text, self)
@@ -89,13 +123,15 @@ class StepForm(Form):
         return label
 
     def applied_to(self, step: Step) -> Step:
+        shown = _ticked(self._shown)
         return replace(
             step,
             title=self._title.text(),
             text=prose_text(self._text),
-            controls=tuple(key for key, tick in self._controls.items() if tick.isChecked()),
+            controls=_ticked(self._controls),
             hide_answer=self._hide.isChecked(),
-            covered=tuple(index for index, tick in enumerate(self._covers) if tick.isChecked()),
+            covered=_ticked(self._covers),
+            shown=() if len(shown) == len(self._shown) else shown,
             question=self._question.question(),
             solution=prose_text(self._solution),
         )

@@ -1,0 +1,25 @@
+"""A step that shows only some of its view."""
+
+from PySide6.QtWidgets import QCheckBox
+
+from estimgui.lessons.rules import LessonRules
+from estimgui.lessons.staging import part_ids
+from estimgui.panels import REGISTRY
+from estimgui.scene.scene import panes
+from estimgui.ui.lessons.handout import compose
+from tests.lessons.student import room
+
+
+def test_what_is_unticked_leaves_the_lesson_and_its_handout(new_user):
+    user = new_user("bayes").keys("Ctrl+L").finish_work()
+    every = part_ids(user.scene)
+    for key in (gone := ["weights", *every[3:]]):
+        user.press(f"Include {key}")
+    assert not user.visible(QCheckBox, "Include posterior")[0].isEnabled()
+    lesson, kept = room(user).draft.lesson, [each for each in every if each not in gone]
+    assert list(lesson.steps[0].shown) == kept
+    user.press("Try as a student").finish_work()
+    on_paper = compose(LessonRules(REGISTRY, lesson), "", with_answers=True).parts[1][1]
+    for scene in (user.window.page.stage.scene, on_paper):
+        assert part_ids(scene) == kept
+        assert len(list(panes(scene.layout))) + len(scene.headlines) == len(kept)
