@@ -3,9 +3,10 @@
 from PySide6.QtWidgets import QCheckBox
 
 from estimgui.lessons.rules import LessonRules
-from estimgui.lessons.staging import part_ids
+from estimgui.lessons.staging import only_shown, part_ids
 from estimgui.panels import REGISTRY
-from estimgui.scene.scene import panes
+from estimgui.scene.scene import Grid, Headline, Scene, panes, row, stack
+from estimgui.session.schema import SavedScene, Step
 from estimgui.ui.lessons.handout import compose
 from tests.lessons.student import room
 
@@ -23,3 +24,13 @@ def test_what_is_unticked_leaves_the_lesson_and_its_handout(new_user):
     for scene in (user.window.page.stage.scene, on_paper):
         assert part_ids(scene) == kept
         assert len(list(panes(scene.layout))) + len(scene.headlines) == len(kept)
+
+
+def test_a_headline_and_a_table_of_one_name_are_chosen_apart():
+    tables = [Grid(name, "", (), ()) for name in ("loss", "b", "c")]
+    numbers = [Headline("", "1", id=name) for name in ("loss", "mle")]
+    scene = Scene(stack(tables[0], row(*tables[1:]), weights=(2, 1)), numbers, ())
+    step = Step("a", "", SavedScene("", "", {}), shown=("loss", "c", "headline:mle"))
+    shown = only_shown(scene, step)
+    assert part_ids(shown) == list(step.shown)
+    assert (shown.layout.items, shown.layout.weights) == ([tables[0], tables[2]], [2, 1])
