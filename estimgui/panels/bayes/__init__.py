@@ -18,6 +18,7 @@ PANEL = Panel(
         "prior_b",
         "prior_mean",
         "prior_sd",
+        "prior_from_data",
         "trials",
         "successes",
         "events",

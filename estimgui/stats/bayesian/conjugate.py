@@ -3,20 +3,21 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import chdtri, ndtr, ndtri
 
 from estimgui.stats.arrays import Floats
-from estimgui.stats.bayesian import predictive
+from estimgui.stats.bayesian import conflict, predictive
 from estimgui.stats.bayesian.distributions import (
     BetaDistribution,
     GammaDistribution,
     NormalDistribution,
     ParameterDistribution,
     Reals,
+    StudentDistribution,
 )
 from estimgui.stats.bayesian.predictive import Count, Forecast
 from estimgui.stats.families import FAMILIES, Family
@@ -30,7 +31,10 @@ _MOST_TERMS = 20_000
 
 @dataclass(frozen=True)
 class Conjugate(ABC):
-    """`sigma` is the known SD of one observation, for a model that `needs_sigma`."""
+    """`sigma` is the SD of one observation, for a model that `needs_sigma`.
+
+    For a model that `estimates_sigma` it is the sample SD.
+    """
 
     sigma: float = 1.0
 
@@ -42,6 +46,7 @@ class Conjugate(ABC):
     score_interval_id: ClassVar[str] = "score"
     """The id under which the score interval is reported, where it has a name of its own."""
     needs_sigma: ClassVar[bool] = False
+    estimates_sigma: ClassVar[bool] = False
     is_yes_no: ClassVar[bool] = False
 
     @abstractmethod
@@ -56,6 +61,10 @@ class Conjugate(ABC):
     @abstractmethod
     def prior_sample_size(self, prior: ParameterDistribution) -> float:
         """How many observations the prior counts for in the posterior mean."""
+
+    @abstractmethod
+    def conflict_p(self, prior: ParameterDistribution, n: int, total: float) -> float:
+        """A proper prior's predictive probability of a total no more probable than this one."""
 
     @abstractmethod
     def confidence(self, method: str, n: int, totals: Floats, level: float) -> Bounds: ...
@@ -80,6 +89,12 @@ class Conjugate(ABC):
 
         With `theta` None it is drawn from the prior. None: there are too many totals to sum.
         """
+
+    def sample_posteriors(
+        self, prior: ParameterDistribution, n: Reals, totals: Floats, sds: Floats
+    ) -> ParameterDistribution:
+        """One posterior for each sample. Only a model that estimates σ reads the sample SDs."""
+        return self.posterior(prior, n, totals)
 
     def observations(self, shares: Floats, theta: float) -> Floats:
         return self.family.sample(shares, (theta, self.sigma) if self.needs_sigma else (theta,))
@@ -129,6 +144,9 @@ class BetaBinomial(_Counting):
     def prior_sample_size(self, prior: ParameterDistribution) -> float:
         return float(prior.a + prior.b)
 
+    def conflict_p(self, prior: ParameterDistribution, n: int, total: float) -> float:
+        return conflict.beta_binomial_conflict(n, round(total), float(prior.a), float(prior.b))
+
     def confidence(self, method: str, n: int, totals: Floats, level: float) -> Bounds:
         return (wald_bounds if method == "wald" else wilson_bounds)(totals, n, level)
 
@@ -162,6 +180,9 @@ class GammaPoisson(_Counting):
     def prior_sample_size(self, prior: ParameterDistribution) -> float:
         return float(prior.b)
 
+    def conflict_p(self, prior: ParameterDistribution, n: int, total: float) -> float:
+        return conflict.negative_binomial_conflict(n, round(total), float(prior.a), float(prior.b))
+
     def confidence(self, method: str, n: int, totals: Floats, level: float) -> Bounds:
         z = z_for(level)
         if method == "wald":
@@ -186,7 +207,7 @@ class GammaPoisson(_Counting):
 
 
 class NormalNormal(Conjugate):
-    label = "Normal-normal (measures)"
+    label = "Normal, σ known"
     family = FAMILIES["normal"]
     prior_family = NormalDistribution
     confidence_methods: ClassVar = {"score": "z"}
@@ -207,13 +228,17 @@ class NormalNormal(Conjugate):
     def prior_sample_size(self, prior: ParameterDistribution) -> float:
         return (self.sigma / prior.sd) ** 2
 
+    def conflict_p(self, prior: ParameterDistribution, n: int, total: float) -> float:
+        expected = self.total_under(prior, n)
+        return float(2 * ndtr(-abs(total - expected.mean) / expected.sd))
+
     def confidence(self, method: str, n: int, totals: Floats, level: float) -> Bounds:
         return NormalDistribution(totals / n, self.sigma / math.sqrt(n)).central_bounds(level)
 
     def total_given(self, theta: float, n: int) -> NormalDistribution:
         return NormalDistribution(n * theta, self.sigma * math.sqrt(n))
 
-    def total_under(self, distribution: ParameterDistribution, n: int) -> NormalDistribution:
+    def total_under(self, distribution: ParameterDistribution, n: int) -> ParameterDistribution:
         return NormalDistribution(
             n * distribution.mean, math.hypot(self.sigma * math.sqrt(n), n * distribution.sd)
         )
@@ -233,8 +258,57 @@ class NormalNormal(Conjugate):
         return error.chance(-margin, margin), level
 
 
+class NormalUnknownSigma(NormalNormal):
+    """The reference prior p(μ, σ) ∝ 1/σ, which is the same at every scale and offset of the data.
+
+    σ is integrated out, which leaves t distributions with n − 1 degrees of freedom (Gelman et al.,
+    Bayesian Data Analysis, section 3.2). It needs two values that differ.
+    """
+
+    label = "Normal, σ unknown"
+    confidence_methods: ClassVar = {"score": "t"}
+    score_interval_id = "t"
+    estimates_sigma = True
+
+    def posterior(
+        self, prior: ParameterDistribution, n: Reals, total: Reals
+    ) -> ParameterDistribution:
+        return _mean_posterior(n, total, self.sigma)
+
+    def sample_posteriors(
+        self, prior: ParameterDistribution, n: Reals, totals: Floats, sds: Floats
+    ) -> ParameterDistribution:
+        return _mean_posterior(n, totals, sds)
+
+    def likelihood(self, n: int, total: float) -> ParameterDistribution:
+        return _mean_posterior(n, total, self.sigma)
+
+    def confidence(self, method: str, n: int, totals: Floats, level: float) -> Bounds:
+        return _mean_posterior(n, totals, self.sigma).central_bounds(level)
+
+    def total_under(self, distribution: ParameterDistribution, n: int) -> ParameterDistribution:
+        scale = math.hypot(self.sigma * math.sqrt(n), n * distribution.scale)
+        return replace(distribution, a=n * distribution.mean, b=scale)
+
+    def coverage(
+        self, prior: ParameterDistribution, theta: float | None, method: str, n: int, level: float
+    ) -> tuple[float | None, float | None]:
+        return level, level
+
+    def sigma_interval(self, n: int, level: float) -> tuple[float, float]:
+        """The central credible interval for σ."""
+        tail = (1 - level) / 2
+        low, high = self.sigma * np.sqrt((n - 1) / chdtri(n - 1, [tail, 1 - tail]))
+        return float(low), float(high)
+
+
+def _mean_posterior(n: Reals, total: Reals, sd: Reals) -> StudentDistribution:
+    return StudentDistribution(total / n, sd / n**0.5, n - 1)
+
+
 CONJUGATES: dict[str, type[Conjugate]] = {
     "beta_binomial": BetaBinomial,
     "gamma_poisson": GammaPoisson,
     "normal_normal": NormalNormal,
+    "normal_unknown_sigma": NormalUnknownSigma,
 }

@@ -53,13 +53,23 @@ class ParameterDistribution(ABC):
         """None for a flat or U-shaped density."""
 
     @classmethod
-    @abstractmethod
     def through(cls, mean: float, height: float) -> Self:
-        """The member with this mean whose density there is `height`."""
+        """The member with this mean whose density there is `height`. Only priors need it."""
+        raise NotImplementedError
 
     @property
     def is_flat(self) -> bool:
         return False
+
+    @property
+    def has_mean(self) -> bool:
+        """Where this is false, `mean` is only the centre of symmetry."""
+        return True
+
+    @property
+    def scale(self) -> float:
+        """A measure of width that is finite even where the SD is not."""
+        return self.sd
 
     @property
     def mean(self) -> float:
@@ -231,3 +241,52 @@ class NormalDistribution(ParameterDistribution):
     @classmethod
     def through(cls, mean: float, height: float) -> Self:
         return cls(mean, 1 / (math.sqrt(math.tau) * max(height, 1e-300)))
+
+
+@dataclass(frozen=True)
+class StudentDistribution(ParameterDistribution):
+    """Student's t with centre `a` and scale `b`."""
+
+    df: Reals = 1.0
+
+    notation = "t(centre {}, scale {})"
+    support = (-math.inf, math.inf)
+
+    def log_density(self, theta: Reals) -> Floats:
+        z = (theta - self.a) / self.b
+        kernel = -(self.df + 1) * np.log(np.hypot(1, z / np.sqrt(self.df)))
+        return np.asarray(
+            kernel - special.betaln(0.5, self.df / 2) - np.log(self.b * np.sqrt(self.df))
+        )
+
+    def cdf(self, theta: Reals) -> Floats:
+        return np.asarray(special.stdtr(self.df, (theta - self.a) / self.b))
+
+    def quantile(self, share: Reals) -> Floats:
+        return np.asarray(self.a + self.b * special.stdtrit(self.df, share))
+
+    def means(self) -> Reals:
+        return self.a
+
+    @property
+    def has_mean(self) -> bool:
+        return bool(self.df > 1)
+
+    @property
+    def scale(self) -> float:
+        return float(self.b)
+
+    @property
+    def sd(self) -> float:
+        return self.scale * math.sqrt(self.df / (self.df - 2)) if self.df > 2 else math.inf
+
+    @property
+    def mode(self) -> float:
+        return self.mean
+
+    def highest_density(self, level: float) -> list[Interval]:
+        return [self.central(level)]
+
+
+FLAT_PRIOR = NormalDistribution(0.0, math.inf)
+"""The improper limit of ever wider normal priors. It counts for no observations."""

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from estimgui.stats.arrays import Floats
-from estimgui.stats.bayesian.distributions import Interval, NormalDistribution, Reals
+from estimgui.stats.bayesian.distributions import Interval, ParameterDistribution, Reals
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Count:
         return float(high)
 
 
-Forecast = Count | NormalDistribution
+Forecast = Count | ParameterDistribution
 
 
 def binomial_cdf(counts: Floats, trials: int, chance: Reals) -> Floats:
@@ -64,11 +64,15 @@ def poisson(mean: float) -> Count:
     return Count(mean, math.sqrt(mean), lambda k: poisson_cdf(k, mean))
 
 
-def beta_binomial(trials: int, a: float, b: float) -> Count:
+def beta_binomial_probabilities(trials: int, a: float, b: float) -> Floats:
     k = np.arange(trials)
     # Each probability over the one before: this keeps its digits however large a and b are.
     steps = np.log((trials - k) * (a + k) / ((k + 1) * (b + (trials - k - 1))))
-    table = np.cumsum(special.softmax(np.concatenate([[0.0], np.cumsum(steps)])))
+    return np.asarray(special.softmax(np.concatenate([[0.0], np.cumsum(steps)])))
+
+
+def beta_binomial(trials: int, a: float, b: float) -> Count:
+    table = np.cumsum(beta_binomial_probabilities(trials, a, b))
     variance = trials * a * b * (a + b + trials) / ((a + b) ** 2 * (a + b + 1))
     return Count(trials * a / (a + b), math.sqrt(variance), lambda k: table[k.astype(int)], trials)
 

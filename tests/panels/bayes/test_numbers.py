@@ -3,6 +3,11 @@ import pytest
 from scipy import integrate, stats
 
 import estimgui
+from estimgui.model.sample import Sample
+from estimgui.panels.bayes.common.compute import update_of
+from estimgui.panels.bayes.posterior.findings import findings_of
+from estimgui.panels.bayes.posterior.model import PosteriorSettings
+from estimgui.session.migrations.version1.settings import completed
 from estimgui.text.messages import InputError
 
 
@@ -70,7 +75,7 @@ def test_impossible_data_are_refused_by_name():
 
 def test_whatever_is_taken_from_the_data_is_owned_up_to():
     masses = np.random.default_rng(0).normal(4200, 800, 100_000)
-    report = run(data={"mass": masses})
+    report = run(data={"mass": masses}, model="normal_normal", prior_from_data=True)
     assert notices(report) == {"sigma_estimated", "prior_from_data"}
     assert report.quantities["posterior_mean"] == pytest.approx(masses.mean(), abs=0.01)
     assert report.quantities["posterior_sd"] == pytest.approx(stats.sem(masses), rel=1e-4)
@@ -117,3 +122,84 @@ def test_a_table_serves_as_the_population():
     assert "table_as_population" in notices(report)
     assert report.quantities["credible_coverage"] == pytest.approx(0.95**10, abs=0.015)
     assert run(view="exact").quantities["credible_coverage"] == pytest.approx(0.95**10)
+
+
+@pytest.mark.parametrize(
+    ("given", "predictive", "seen"),
+    [
+        (
+            {"prior_a": 50, "prior_b": 50, "trials": 4, "successes": 4},
+            stats.betabinom(4, 50, 50),
+            4,
+        ),
+        ({"prior_a": 0.5, "prior_b": 0.7, "successes": 3}, stats.betabinom(10, 0.5, 0.7), 3),
+        *(
+            (
+                {"model": "gamma_poisson", "prior_a": shape, "prior_b": 2, "events": events},
+                stats.nbinom(shape, 2 / 12),
+                events,
+            )
+            for shape in (0.3, 1, 9)
+            for events in (0, 4, 39, 40, 200)
+        ),
+    ],
+)
+def test_conflict_p_sums_the_outcomes_that_are_no_more_probable(given, predictive, seen):
+    chances = predictive.pmf(np.arange(2000))
+    expected = chances[chances <= chances[seen] * (1 + 1e-9)].sum()
+    assert run(**given).quantities["conflict_p"] == pytest.approx(expected, rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize(("offset", "unit"), [(0, 1), (1e9, 1), (0, 1e-30), (-4e20, 1e19)])
+def test_measurements_get_t_distributions_at_any_scale(offset, unit):
+    x = offset + unit * np.array([4.1, 5.0, 6.3, 2.2, 4.9, 7.5])
+    s, data = x.std(ddof=1), {"x": x}
+
+    def agree(ends, scale):
+        expected = np.array(stats.t(5, scale=scale).interval(0.95)) / unit
+        return (np.array(ends) - x.mean()) / unit == pytest.approx(expected, rel=1e-3)
+
+    for view in ({}, {"view": "intervals"}, {"view": "sequence", "seen": 6}):
+        found = run(data=data, **view).quantities
+        assert agree(found["credible_interval"], s / 6**0.5)
+        assert np.array(found["sigma_interval"]) / s == pytest.approx(
+            np.sqrt(stats.invgamma(2.5, scale=2.5).interval(0.95)), rel=1e-5
+        )
+    found = run(data=data, view="predict", future=1).quantities
+    assert agree(found["predictive_interval"], s * (1 + 1 / 6) ** 0.5)
+    ends = {"left_end": offset - 30 * unit, "right_end": offset + 40 * unit}
+    found = run(data=data, view="freehand", heights=[1, 1], **ends).quantities
+    assert agree(found["credible_interval"], s / 6**0.5)
+
+
+def test_with_unknown_sigma_the_coverage_is_the_stated_level():
+    found = run(view="coverage", model="normal_unknown_sigma", n=3, samples=20_000).quantities
+    assert found["credible_coverage"] == pytest.approx(0.95, abs=0.005)
+
+
+def test_no_default_prior_looks_at_the_data():
+    data = {"x": [4100.5, 5000, 6300]}
+    found = run(data=data, model="normal_normal", sigma=900).quantities
+    assert found["credible_interval"] == pytest.approx(
+        stats.norm(5133.5, 900 / 3**0.5).interval(0.95)
+    )
+    for view in ("rivals", "freehand"):
+        with pytest.raises(InputError, match="prior_from_data"):
+            run(data=data, view=view)
+        assert "prior_from_data" in notices(run(data=data, view=view, prior_from_data=True))
+
+
+def test_a_scene_of_version_1_keeps_its_prior_from_the_data():
+    saved = {"model": "normal_normal", "source": "typed", "typed": {"x": [41.0, 50.0, 63.0]}}
+    found = run(**completed("bayes/posterior", saved)).quantities
+    assert found["prior_parameters"] == [50, 20]
+
+
+def test_a_true_prior_is_seldom_said_to_conflict():
+    said = [
+        "conflict" in findings_of(update_of(PosteriorSettings(given), Sample()))[0].sentence
+        for given in (
+            {"prior_a": 9, "prior_b": 30, "trials": 40, "successes": k} for k in range(41)
+        )
+    ]
+    assert 0 < stats.betabinom(40, 9, 30).pmf(range(41)) @ said < 0.01

@@ -7,7 +7,7 @@ def test_the_prior_follows_its_handle(new_user):
     user = new_user("bayes").open("bayes", "posterior").drag_handle(0, "Prior", 0.3, 2.5)
     prior = stats.beta(user.settings.prior_a, user.settings.prior_b)
     assert (prior.mean(), prior.pdf(prior.mean())) == pytest.approx((0.3, 2.5), rel=0.03)
-    user.press("Predict").press("Rival priors")
+    user.press("Posterior predictive").press("Prior sensitivity")
     assert user.quantities["prior_means"][0] == pytest.approx(prior.mean())
 
 
@@ -71,4 +71,4 @@ def test_each_model_finds_an_example_that_suits_it(new_user):
 
 def test_the_prior_and_data_come_along_to_the_next_view(new_user):
     user = new_user("bayes").open("bayes", "posterior").type("prior_a", "5").type("trials", "20")
-    assert user.press("Intervals").quantities["posterior_parameters"] == [12, 15]
+    assert user.press("Credible intervals").quantities["posterior_parameters"] == [12, 15]

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from estimgui.model.settings import Changes
-from estimgui.panels.bayes.common.compute import Evidence, Study
+from estimgui.model.view import Result
+from estimgui.panels.bayes.common.compute import BayesianUpdate, ObservedData
 from estimgui.panels.bayes.common.settings import SourceSettings
-from estimgui.panels.bayes.common.wording import Pair
+from estimgui.panels.bayes.common.wording import PriorParameters
 from estimgui.scene.marks import (
     Axis,
     Band,
@@ -24,9 +25,9 @@ from estimgui.scene.marks import (
     Weight,
 )
 from estimgui.scene.ranges import fitted, needed
-from estimgui.scene.scene import Action, SliderHint
+from estimgui.scene.scene import Action, Headline, SliderHint, headline
 from estimgui.stats.arrays import Floats
-from estimgui.stats.bayesian.distributions import Interval, ParameterDistribution
+from estimgui.stats.bayesian.distributions import FLAT_PRIOR, Interval, ParameterDistribution
 from estimgui.text.numbers import show
 from estimgui.text.precision import digits_for
 
@@ -36,52 +37,74 @@ _HEADROOM = 1.18  # to drag a prior up into
 _TAILS = np.array([1e-4, 1 - 1e-4])
 
 
-class Window:
+class ParameterAxis:
     """The stretch of θ on show. Curves run past it, so that a held axis finds no loose ends."""
 
-    def __init__(self, evidence: Evidence, span: Interval) -> None:
-        self.support = evidence.model.prior_family.support
+    def __init__(self, observed: ObservedData, span: Interval) -> None:
+        self.support = observed.model.prior_family.support
         low, high = fitted(Axis(""), needed(Axis(""), [span]))
         self.low, self.high = max(low, self.support[0]), min(high, self.support[1])
-        self._label = evidence.words.axis
+        self._label = observed.wording.axis
 
     @classmethod
-    def close_to(cls, evidence: Evidence, *beliefs: ParameterDistribution) -> "Window":
-        ends = [belief.central(0.999) for belief in beliefs]
-        return cls(evidence, (min(low for low, _ in ends), max(high for _, high in ends)))
+    def close_to(
+        cls, observed: ObservedData, *distributions: ParameterDistribution
+    ) -> "ParameterAxis":
+        ends = [
+            distribution.central(0.999 if math.isfinite(distribution.sd) else 0.95)
+            for distribution in distributions
+        ]
+        return cls(observed, (min(low for low, _ in ends), max(high for _, high in ends)))
 
     @classmethod
-    def around(cls, evidence: Evidence, *beliefs: ParameterDistribution | None) -> "Window":
-        start, end = evidence.model.prior_family.support
+    def around(
+        cls, observed: ObservedData, *distributions: ParameterDistribution | None
+    ) -> "ParameterAxis":
+        start, end = observed.model.prior_family.support
         if math.isfinite(end):
-            return cls(evidence, (start, end))
-        ends = [belief.central(0.98) for belief in beliefs if belief]
-        ends += [(b.mean - 2 * b.sd, b.mean + 2 * b.sd) for b in beliefs if b]
+            return cls(observed, (start, end))
+        shown = [
+            distribution
+            for distribution in distributions
+            if distribution and distribution is not FLAT_PRIOR
+        ]
+        ends = [
+            distribution.central(0.98 if math.isfinite(distribution.sd) else 0.9)
+            for distribution in shown
+        ]
+        ends += [(b.mean - 2 * b.scale, b.mean + 2 * b.scale) for b in shown]
         low = start if math.isfinite(start) else min(low for low, _ in ends)
-        return cls(evidence, (low, max(high for _, high in ends)))
+        return cls(observed, (low, max(high for _, high in ends)))
 
     def axis(self) -> Axis:
         ends = self.low, self.high
         return Axis(self._label, ends if ends == self.support else None, include=ends)
 
     def pin(
-        self, belief: ParameterDistribution, at: float | None, role: Role, label: str, shape: Shape
+        self,
+        distribution: ParameterDistribution,
+        at: float | None,
+        role: Role,
+        label: str,
+        shape: Shape,
     ) -> list[Mark]:
-        """A point on the belief's curve, with a line down to the axis."""
+        """A point on the distribution's curve, with a line down to the axis."""
         if at is None:
             return []
-        top = min(float(belief.density(at)), self.peak(belief))
+        top = min(float(distribution.density(at)), self.peak(distribution))
         return [
             Segments(at, 0, at, top, role=role, weight="thin", fit=False, answer=True),
             Points(at, top, role=role, label=label, shape=shape, size=10, fit=False, answer=True),
         ]
 
-    def grid(self, belief: ParameterDistribution) -> Floats:
-        """Where the belief has its mass, with more points by an edge, where it may be steep."""
-        first, last = belief.quantile(_TAILS)
+    def grid(self, distribution: ParameterDistribution) -> Floats:
+        """Where the distribution has its mass, with more points by an edge, where it may be steep."""
+        first, last = distribution.quantile(_TAILS)
         width = self.high - self.low
         low, high = max(first, self.low - width / 2), min(last, self.high + width / 2)
         parts = [low + max(0, high - low) * _ALONG]
+        if distribution.scale != distribution.sd:  # Heavy tails leave the peak too few points.
+            parts.append(distribution.mean + distribution.scale * np.linspace(-4, 4, 41))
         for edge, inward in zip(self.support, (1, -1), strict=True):
             if low - (high - low) * 0.01 < edge < high + (high - low) * 0.01:
                 parts.append(edge + inward * (high - low) * _NEAR_EDGE)
@@ -89,7 +112,7 @@ class Window:
 
     def curve(
         self,
-        belief: ParameterDistribution,
+        distribution: ParameterDistribution,
         role: Role,
         label: str = "",
         *,
@@ -97,51 +120,61 @@ class Window:
         line: LineStyle | None = None,
         answer: bool = False,
     ) -> Curve:
-        x = self.grid(belief)
-        y = belief.density(x)
+        x = self.grid(distribution)
+        y = distribution.density(x)
         return Curve(
             x, y, role=role, label=label, weight=weight, line=line, answer=answer, fit=False
         )
 
     def bundle(
-        self, beliefs: Sequence[ParameterDistribution], label: str, opacity: float
+        self, distributions: Sequence[ParameterDistribution], label: str, opacity: float
     ) -> Bundle:
-        """Thin curves of beliefs of one kind."""
-        a, b = np.array([(each.a, each.b) for each in beliefs]).T[..., None]
-        stacked, width = type(beliefs[0])(a, b), self.high - self.low
+        """Thin curves of distributions of one kind."""
+        parameters = np.array([list(vars(each).values()) for each in distributions]).T[..., None]
+        stacked, width = type(distributions[0])(*parameters), self.high - self.low
         ends = np.clip(stacked.quantile(_TAILS), self.low - width / 2, self.high + width / 2)
         x = np.clip(ends[:, :1] + np.diff(ends) * _ALONG, *self.support)
         return Bundle(x, stacked.density(x), label=label, opacity=opacity, fit=False)
 
-    def likelihood(self, evidence: Evidence) -> list[Mark]:
-        if not evidence.likelihood:
+    def likelihood(self, observed: ObservedData) -> list[Mark]:
+        if not observed.likelihood:
             return []
-        return [self.curve(evidence.likelihood, "data", "Scaled likelihood")]
+        return [self.curve(observed.likelihood, "data", "Scaled likelihood")]
 
-    def shade(self, belief: ParameterDistribution, ends: Interval, role: Role, label: str) -> Band:
+    def shade(
+        self, distribution: ParameterDistribution, ends: Interval, role: Role, label: str
+    ) -> Band:
         """It shows a probability, which is an answer."""
-        x = self.grid(belief)
+        x = self.grid(distribution)
         low, high = np.clip(ends, *self.support)
         x = np.concatenate([[low], x[(x > low) & (x < high)], [high]])
-        return Band(x, belief.density(x), role=role, label=label, fit=False, answer=True)
+        return Band(x, distribution.density(x), role=role, label=label, fit=False, answer=True)
 
-    def density_axis(self, *beliefs: ParameterDistribution | None) -> Axis:
-        return Axis("Density", include=[0, _HEADROOM * max(self.peak(b) for b in beliefs if b)])
+    def density_axis(self, *distributions: ParameterDistribution | None) -> Axis:
+        top = max(self.peak(b) for b in distributions if b and b is not FLAT_PRIOR)
+        return Axis("Density", include=[0, _HEADROOM * top])
 
-    def peak(self, belief: ParameterDistribution) -> float:
+    def prior(self, update: BayesianUpdate, settings: SourceSettings) -> list[Mark]:
+        """Its curve and handle. A flat prior has no density to draw."""
+        if not update.has_proper_prior:
+            return []
+        curve = self.curve(update.prior, "prior", "Prior")
+        return [curve, prior_handle(update.prior, own_prior(settings))]
+
+    def peak(self, distribution: ParameterDistribution) -> float:
         """The highest density in sight; a climb to infinity is followed only part of the way."""
-        if belief.mode is not None:
-            top = float(belief.density(np.clip(belief.mode, self.low, self.high)))
+        if distribution.mode is not None:
+            top = float(distribution.density(np.clip(distribution.mode, self.low, self.high)))
             if math.isfinite(top):
                 return top
-        inset = min((self.high - self.low) * 0.015, belief.sd / 8)
-        heights = belief.density([self.low + inset, self.high - inset])
+        inset = min((self.high - self.low) * 0.015, distribution.sd / 8)
+        heights = distribution.density([self.low + inset, self.high - inset])
         return float(heights[np.isfinite(heights)].max(initial=1e-300))
 
 
 def prior_handle(
     prior: ParameterDistribution,
-    changes: Callable[[Pair], Changes],
+    changes: Callable[[PriorParameters], Changes],
     name: str = "Prior",
     role: Role = "prior",
 ) -> Handle:
@@ -154,68 +187,100 @@ def prior_handle(
     return Handle(name, prior.mean, float(prior.density(prior.mean)), move, role=role, fit=False)
 
 
-def own_prior(settings: SourceSettings) -> Callable[[Pair], Changes]:
-    return lambda pair: dict(zip(settings.words.prior_keys, pair, strict=True))
+def own_prior(settings: SourceSettings) -> Callable[[PriorParameters], Changes]:
+    return lambda pair: dict(zip(settings.wording.prior_keys, pair, strict=True))
 
 
 def hints(
-    evidence: Evidence, prior: ParameterDistribution | None = None
+    observed: ObservedData, prior: ParameterDistribution | None = None
 ) -> dict[str, Sequence[SliderHint]]:
     """The normal model's sliders reach over the data's own units."""
-    if not evidence.model.needs_sigma:
+    if not observed.model.needs_sigma:
         return {}
     found: dict[str, Sequence[SliderHint]] = {
-        "sigma": [pair_hints(evidence, (0, evidence.model.sigma))[1]]
+        "sigma": [pair_hints(observed, (0, observed.model.sigma))[1]]
     }
+    if observed.model.estimates_sigma:
+        return found
     if prior:
-        mean, sd = pair_hints(evidence, (prior.mean, prior.sd))
+        mean, sd = pair_hints(observed, (prior.mean, prior.sd))
+        if prior is FLAT_PRIOR:
+            mean, sd = SliderHint(mean.span), SliderHint(sd.span)
         found |= {"prior_mean": [mean], "prior_sd": [sd]}
     return found
 
 
-def pair_hints(evidence: Evidence, pair: Pair) -> list[SliderHint]:
-    ends = zip(*(scale.span for scale in evidence.words.prior_scales), strict=True)
-    spans = zip(*map(evidence.suited, ends), strict=True)
+def pair_hints(observed: ObservedData, pair: PriorParameters) -> list[SliderHint]:
+    ends = zip(*(scale.span for scale in observed.wording.prior_scales), strict=True)
+    spans = zip(*map(observed.suited, ends), strict=True)
     return [SliderHint(span, value) for span, value in zip(spans, pair, strict=True)]
 
 
-def theta_hint(evidence: Evidence, value: float) -> list[SliderHint]:
-    low, high = evidence.words.theta.span
-    return [SliderHint((evidence.place(low), evidence.place(high)), value)]
+def theta_hint(observed: ObservedData, value: float) -> list[SliderHint]:
+    low, high = observed.wording.theta.span
+    return [SliderHint((observed.place(low), observed.place(high)), value)]
 
 
 def zoom_action(is_zoomed: bool) -> Action:
     return Action("Zoom out" if is_zoomed else "Zoom in", lambda s: {"zoom": not s.zoom})
 
 
-def data_actions(settings: SourceSettings, evidence: Evidence) -> list[Action]:
+def data_actions(settings: SourceSettings, observed: ObservedData) -> list[Action]:
     if settings.has_table:
         return []
-    changes = {"trials": 10 * evidence.n}
-    if evidence.model.family.discrete:
-        changes[evidence.words.total_key] = round(10 * evidence.total)
-    return [Action("Ten times the data", lambda _: changes, 0 < evidence.n <= 100_000)]
+    changes = {"trials": 10 * observed.n}
+    if observed.model.family.discrete:
+        changes[observed.wording.total_key] = round(10 * observed.total)
+    return [Action("Ten times the data", lambda _: changes, 0 < observed.n <= 100_000)]
 
 
-def named(belief: ParameterDistribution) -> str:
-    return belief.notation.format(show(float(belief.a)), show(float(belief.b)))
+def named(distribution: ParameterDistribution) -> str:
+    digits = (
+        3
+        if math.isfinite(distribution.support[0])
+        else ParameterFormat(distribution.mean, distribution.scale).count
+    )
+    return distribution.notation.format(
+        show(float(distribution.a), digits), show(float(distribution.b))
+    )
 
 
-class Digits:
+class ParameterFormat:
     """Shows values of θ precisely enough to tell apart what the posterior tells apart."""
 
     def __init__(self, centre: float, spread: float) -> None:
-        self._digits = digits_for(centre, 2 * spread)
+        self.count = digits_for(centre, 2 * spread)
 
     @classmethod
-    def of(cls, study: Study) -> "Digits":
-        return cls(study.posterior.mean, study.posterior.sd)
+    def of(cls, update: BayesianUpdate) -> "ParameterFormat":
+        return cls(update.posterior.mean, update.posterior.scale)
 
     def __call__(self, value: float | None) -> str:
-        return show(value, self._digits)
+        return show(value, self.count)
 
     def span(self, interval: Interval | None) -> str:
         return f"{self(interval[0])} to {self(interval[1])}" if interval else show(None)
 
-    def region(self, pieces: Sequence[Interval]) -> str:
-        return "two pieces" if len(pieces) == 2 else self.span(pieces[0] if pieces else None)
+
+def estimate_headlines(result: Result, digits: ParameterFormat, note: str) -> list[Headline]:
+    """The posterior mean, with `note` beneath it, and the MLE."""
+    return [
+        headline(
+            result, "posterior_mean", "Posterior mean", write=digits, note=note, role="estimate"
+        ),
+        mle_headline(result, digits),
+    ]
+
+
+def mle_headline(result: Result, digits: ParameterFormat) -> Headline:
+    return headline(result, "mle", "MLE", write=digits, note="from the data alone", role="data")
+
+
+def map_headline(result: Result, digits: ParameterFormat) -> Headline:
+    return headline(
+        result, "posterior_mode", "MAP", write=digits, note="posterior mode", role="estimate"
+    )
+
+
+def credible_headline(result: Result, digits: ParameterFormat, label: str) -> Headline:
+    return headline(result, "credible_interval", label, write=digits.span, note="equal tails")

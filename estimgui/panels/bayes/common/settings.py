@@ -15,14 +15,22 @@ from estimgui.model.sources import (
     source_choice,
     typed_columns,
 )
-from estimgui.panels.bayes.common.wording import LOCATION, SHAPE, SPREAD, WORDINGS, Wording
+from estimgui.panels.bayes.common.wording import LOCATION, SHAPE, SPREAD, WORDINGS, ConjugateWording
 from estimgui.stats.bayesian.conjugate import CONJUGATES, Conjugate
 from estimgui.stats.families.suitability import family_suits
 from estimgui.text.sentences import capitalized
 
 MOST_TRIALS = 1_000_000
-AFRESH = ("model", *ORIGIN, "x")
+DATA_ORIGIN = ("model", *ORIGIN, "x")
 """What a setting in the data's own units follows."""
+MODEL_RULE = ModelRule(
+    "model",
+    column="x",
+    suits=lambda s, values: family_suits(s.kind.family, values),
+    yes_no="beta_binomial",
+    counts="gamma_poisson",
+    measurements="normal_unknown_sigma",
+)
 
 
 def interval_level_setting() -> Number:
@@ -33,9 +41,11 @@ def zoom_toggle() -> Toggle:
     return Toggle(False, "Zoom in", "Show only where the posterior lies.", control=False)
 
 
-def without_data(value: Callable[[Wording], float]) -> Callable[["SourceSettings"], float | None]:
+def without_data(
+    value: Callable[[ConjugateWording], float],
+) -> Callable[["SourceSettings"], float | None]:
     """A default from the worked example, which gives way to one that suits a table."""
-    return lambda s: None if s.has_table else value(s.words)
+    return lambda s: None if s.has_table else value(s.wording)
 
 
 class ModelSettings(Settings):
@@ -51,22 +61,17 @@ class ModelSettings(Settings):
         return CONJUGATES[self.model]
 
     @property
-    def words(self) -> Wording:
+    def wording(self) -> ConjugateWording:
         return WORDINGS[self.model]
 
 
 class SourceSettings(DataSettings, ModelSettings):
-    model_rule = ModelRule(
-        "model",
-        column="x",
-        suits=lambda s, values: family_suits(s.kind.family, values),
-        yes_no="beta_binomial",
-        counts="gamma_poisson",
-        measurements="normal_normal",
-    )
+    model_rule = MODEL_RULE
+    estimated_sigma_label = "True SD σ"
+
     source = source_choice(simulated="Totals")
-    example = example_choice(lambda s: s.words.example, follows=["model"])
-    typed = typed_columns(lambda s: {"x": s.words.typed})
+    example = example_choice(lambda s: s.wording.example, follows=["model"])
+    typed = typed_columns(lambda s: {"x": s.wording.typed})
     x = ColumnChoice(
         "",
         "Observations",
@@ -77,11 +82,17 @@ class SourceSettings(DataSettings, ModelSettings):
     )
     sigma = AutoNumber(
         without_data(lambda _: 1.0),
-        "Known SD σ",
-        "The spread of one observation, which this model takes as known.",
+        lambda s: s.estimated_sigma_label if s.kind.estimates_sigma else "Known SD σ",
+        "The standard deviation of one observation.",
         SPREAD,
-        when=lambda s: s.kind.needs_sigma,
-        follows=AFRESH,
+        when=lambda s: s.kind.needs_sigma and not (s.kind.estimates_sigma and s.has_table),
+        follows=DATA_ORIGIN,
+    )
+    prior_from_data = Toggle(
+        False,
+        "Place the prior near the data",
+        "Fills in the prior settings that you have not set. This uses the data twice.",
+        when=lambda s: s.has_table and s.prior_has_units,
     )
     level = interval_level_setting()
 
@@ -89,53 +100,62 @@ class SourceSettings(DataSettings, ModelSettings):
     def has_table(self) -> bool:
         return self.source != "simulated"
 
+    @property
+    def has_prior_settings(self) -> bool:
+        return bool(self.wording.prior_keys)
+
+    @property
+    def prior_has_units(self) -> bool:
+        """Whether a default prior would have to look at a table to find its place."""
+        return self.kind.needs_sigma and self.has_prior_settings
+
 
 class PriorSettings(ModelSettings):
     smallest_shape = SHAPE.bounds[0]
 
     prior_a = Number(
-        lambda s: s.words.prior[0] if s.takes("prior_a") else 1,
-        lambda s: f"Prior {s.words.prior_names[0]}",
+        lambda s: s.wording.prior[0] if s.takes("prior_a") else 1,
+        lambda s: f"Prior {s.wording.prior_names[0]}",
         "Acts like successes or events seen before the data. Raising it moves the prior right.",
         lambda s: s.prior_scale(0) if s.takes("prior_a") else SHAPE,
         when=lambda s: s.takes("prior_a"),
         follows=("model",),
     )
     prior_b = Number(
-        lambda s: s.words.prior[1] if s.takes("prior_b") else 1,
-        lambda s: f"Prior {s.words.prior_names[1]}",
+        lambda s: s.wording.prior[1] if s.takes("prior_b") else 1,
+        lambda s: f"Prior {s.wording.prior_names[1]}",
         "Acts like failures or periods seen before the data. Raising it moves the prior left.",
         lambda s: s.prior_scale(1) if s.takes("prior_b") else SHAPE,
         when=lambda s: s.takes("prior_b"),
         follows=("model",),
     )
     prior_mean = AutoNumber(
-        without_data(lambda words: words.prior[0]),
+        without_data(lambda wording: wording.prior[0]),
         "Prior mean",
         "Your best guess before the data.",
         LOCATION,
         when=lambda s: s.takes("prior_mean"),
-        follows=AFRESH,
+        follows=DATA_ORIGIN,
     )
     prior_sd = AutoNumber(
-        without_data(lambda words: words.prior[1]),
+        without_data(lambda wording: wording.prior[1]),
         "Prior SD",
-        "How far off you think that guess may be.",
+        "How uncertain your guess is, as a standard deviation.",
         SPREAD,
         when=lambda s: s.takes("prior_sd"),
-        follows=AFRESH,
+        follows=DATA_ORIGIN,
     )
 
     def takes(self, key: str) -> bool:
-        return key in self.words.prior_keys
+        return key in self.wording.prior_keys
 
     def prior_scale(self, index: int) -> Scale:
-        scale = self.words.prior_scales[index]
+        scale = self.wording.prior_scales[index]
         return replace(scale, limits=(self.smallest_shape, 1e6)) if scale is SHAPE else scale
 
 
 def _is_total(key: str) -> Callable[["TotalsSettings"], bool]:
-    return lambda s: not s.has_table and s.words.total_key == key
+    return lambda s: not s.has_table and s.wording.total_key == key
 
 
 def _events_scale(settings: "TotalsSettings") -> Scale:
@@ -147,9 +167,11 @@ def _events_scale(settings: "TotalsSettings") -> Scale:
 class TotalsSettings(SourceSettings):
     """With no table, the data are just their number and their total."""
 
+    estimated_sigma_label = "Sample SD s"
+
     trials = Integer(
         10,
-        lambda s: f"{capitalized(s.words.unit)}s n",
+        lambda s: f"{capitalized(s.wording.unit)}s n",
         "How many observations there are. With none, the posterior is the prior.",
         Scale((0, 100), (0, MOST_TRIALS)),
         when=lambda s: not s.has_table,
@@ -164,7 +186,7 @@ class TotalsSettings(SourceSettings):
     )
     events = Integer(
         lambda s: 3 * s.trials,
-        "Events in all",
+        "Total events",
         "The total count over all the periods.",
         _events_scale,
         when=_is_total("events"),

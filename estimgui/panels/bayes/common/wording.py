@@ -1,10 +1,10 @@
 """What each conjugate model is called on screen, and the worked example that it opens on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from estimgui.model.fields import Scale
 
-Pair = tuple[float, float]
+PriorParameters = tuple[float, float]
 TINY, HUGE = 1e-50, 1e50
 SHAPE = Scale((0.25, 100), (0.01, 1e6), log=True)
 RATE = Scale((0.05, 50), (1e-6, 1e6), log=True)
@@ -13,33 +13,34 @@ SPREAD = Scale((0.1, 10), (TINY, HUGE), log=True)
 
 
 @dataclass(frozen=True)
-class Wording:
+class ConjugateWording:
     symbol: str
     axis: str
     unit: str
     """One observation."""
     outcome: str
-    """What the next m observations come to."""
+    """The axis label for what the next m observations come to."""
     theta: Scale
-    prior_keys: tuple[str, str]
+    prior_keys: tuple[str, ...]
+    """Empty where the prior has nothing to set."""
     prior_names: tuple[str, str]
     prior_scales: tuple[Scale, Scale]
-    prior: Pair
-    rivals: tuple[Pair, Pair]
+    prior: PriorParameters
+    rivals: tuple[PriorParameters, PriorParameters]
     total_key: str
     truth: float
-    question_range: Pair
-    drawing_range: Pair
+    question_range: PriorParameters
+    drawing_range: PriorParameters
     example: str
     typed: tuple[float, ...]
 
 
 WORDINGS = {
-    "beta_binomial": Wording(
+    "beta_binomial": ConjugateWording(
         symbol="p",
-        axis="Chance of success p",
+        axis="Probability of success p",
         unit="trial",
-        outcome="Successes in",
+        outcome="Successes in the next {m:trial}",
         theta=Scale((0, 1)),
         prior_keys=("prior_a", "prior_b"),
         prior_names=("a", "b"),
@@ -53,11 +54,11 @@ WORDINGS = {
         example="remission",
         typed=(1, 0, 1, 1, 1, 0, 1, 1, 0, 1),
     ),
-    "gamma_poisson": Wording(
+    "gamma_poisson": ConjugateWording(
         symbol="λ",
         axis="Rate λ",
         unit="period",
-        outcome="Events in",
+        outcome="Events in the next {m:period}",
         theta=Scale((0, 10), (0, 1e9)),
         prior_keys=("prior_a", "prior_b"),
         prior_names=("shape", "rate"),
@@ -71,11 +72,11 @@ WORDINGS = {
         example="coal_disasters",
         typed=(0, 1, 0, 2, 1, 0, 3, 1),
     ),
-    "normal_normal": Wording(
+    "normal_normal": ConjugateWording(
         symbol="μ",
         axis="Mean μ",
         unit="value",
-        outcome="Mean of",
+        outcome="Mean of the next {m:value}",
         theta=LOCATION,
         prior_keys=("prior_mean", "prior_sd"),
         prior_names=("mean", "SD"),
@@ -90,3 +91,4 @@ WORDINGS = {
         typed=(1.2, 0.7, 2.1, 1.6),
     ),
 }
+WORDINGS["normal_unknown_sigma"] = replace(WORDINGS["normal_normal"], prior_keys=())

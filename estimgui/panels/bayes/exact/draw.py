@@ -1,17 +1,16 @@
 """Coverage against the true chance, for each interval."""
 
 from estimgui.model.sample import Sample
+from estimgui.panels.bayes.exact.findings import findings_of
 from estimgui.panels.bayes.exact.model import METHODS, ExactResult, ExactSettings
 from estimgui.scene.marks import Axis, Chart, Curve, Handle, Mark, Points, Role, Rule
-from estimgui.scene.scene import Headline, Scene
+from estimgui.scene.scene import Scene, headline
 from estimgui.text.numbers import percent, show
-from estimgui.text.precision import level_name
 
 _ROLES: dict[str, Role] = {"credible": "estimate", "wilson": "rival3", "wald": "rival2"}
 
 
 def draw(settings: ExactSettings, sample: Sample, result: ExactResult) -> Scene:
-    level = level_name(settings.level)
     marks: list[Mark] = [Rule(y=100 * settings.level, role="theory", label="Stated level")]
     for key, (chances, coverage) in reversed(result.curves.items()):
         marks.append(
@@ -34,26 +33,20 @@ def draw(settings: ExactSettings, sample: Sample, result: ExactResult) -> Scene:
     chart = Chart(
         "coverage",
         f"Exact coverage, n = {settings.n:,}",
-        Axis("True chance p", (0, 1)),
-        Axis("Intervals that catch p (%)", (50 if lowest >= 50 else 0, 104.5)),
+        Axis("True probability p", (0, 1)),
+        Axis("Coverage (%)", (50 if lowest >= 50 else 0, 104.5)),
         marks,
         hint="Drag the true p",
     )
     headlines = [
-        Headline(name, percent(result.at_p[key], 1), f"at p = {show(settings.p)}", _ROLES[key])
+        headline(
+            result,
+            f"{key}_coverage",
+            name,
+            write=lambda share: percent(share, 1),
+            note=f"at p = {show(settings.p)}",
+            role=_ROLES[key],
+        )
         for key, name in METHODS.items()
     ]
-    worst = min(settings.methods, key=result.at_p.__getitem__)
-    if result.at_p[worst] < settings.level - 0.02:
-        verdict = (
-            f"Here the {level} {METHODS[worst].replace('Cr', 'cr')} interval catches p only "
-            f"{percent(result.at_p[worst], 1)} of the time."
-        )
-    else:
-        verdict = f"Here every interval drawn comes near {level} or beats it."
-    return Scene(
-        chart,
-        headlines,
-        f"{verdict} The teeth are real, not noise: with {settings.n + 1:,} possible outcomes, "
-        "coverage jumps whenever p crosses the end of an outcome's interval.",
-    )
+    return Scene(chart, headlines, findings_of(settings, result))

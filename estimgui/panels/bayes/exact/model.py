@@ -69,12 +69,12 @@ PRESETS = [
     Preset("ten-trials", "Ten trials"),
     Preset("hundred-trials", "A hundred trials", {"n": 100}),
     Preset("jeffreys", "Jeffreys' prior", {"alpha": 0.5, "beta": 0.5, "n": 30}),
-    Preset("firm-prior", "A firm prior", {"alpha": 20, "beta": 20, "p": 0.3}),
+    Preset("firm-prior", "A strong prior", {"alpha": 20, "beta": 20, "p": 0.3}),
 ]
 VIEW = View(
     "exact",
-    "Every p",
-    "Which interval keeps its promise at every p?",
+    "Exact coverage",
+    "How does the coverage depend on the true p?",
     ExactSettings,
     compute,
     PRESETS,

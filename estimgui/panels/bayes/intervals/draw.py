@@ -1,77 +1,112 @@
 """A range to drag over the posterior, above the credible and confidence intervals."""
 
+import math
+
 import numpy as np
 
 from estimgui.model.sample import Sample
 from estimgui.panels.bayes.common import charts
-from estimgui.panels.bayes.common.charts import Digits, Window
-from estimgui.panels.bayes.intervals.model import IntervalResult, IntervalSettings
+from estimgui.panels.bayes.common.charts import ParameterAxis, ParameterFormat
+from estimgui.panels.bayes.intervals.findings import findings_of
+from estimgui.panels.bayes.intervals.model import CredibleIntervalResult, CredibleIntervalSettings
 from estimgui.scene.common.answers import as_answer
 from estimgui.scene.marks import Axis, Chart, Handle, Mark, Points, Role, Segments
-from estimgui.scene.scene import Headline, Scene, stack
+from estimgui.scene.scene import Scene, headline, stack
 from estimgui.stats.bayesian.distributions import Interval
 from estimgui.text.numbers import percent
 from estimgui.text.precision import level_name
 
 
-def draw(settings: IntervalSettings, sample: Sample, result: IntervalResult) -> Scene:
-    study, evidence, posterior = result.study, result.study.evidence, result.study.posterior
+def draw(
+    settings: CredibleIntervalSettings, sample: Sample, result: CredibleIntervalResult
+) -> Scene:
+    update, observed, posterior = result.update, result.update.observed, result.update.posterior
     low, high = sorted(result.ends)
     central = posterior.central(settings.level)
     rows: list[tuple[str, list[Interval], Role]] = [
         ("Central", [central], "estimate"),
         ("Shortest", result.region, "estimate"),
     ]
-    for method, name in evidence.model.confidence_methods.items():
-        if interval := evidence.confidence(method, settings.level):
+    for method, name in observed.model.confidence_methods.items():
+        if interval := observed.confidence(method, settings.level):
             is_cut = method == "wald" and interval[0] < interval[1]
             is_cut &= not set(interval).isdisjoint(posterior.support)
             rows.append((name + ", cut off" * is_cut, [interval], "data"))
-    reach = [*posterior.central(0.998), low, high]
+    reach = [*posterior.central(0.998 if math.isfinite(posterior.sd) else 0.9), low, high]
     reach += [end for _, pieces, _ in rows for piece in pieces for end in piece]
-    is_wide = evidence.model.is_yes_no and max(reach) - min(reach) > 0.45
-    window = Window(evidence, posterior.support if is_wide else (min(reach), max(reach)))
+    is_wide = observed.model.is_yes_no and max(reach) - min(reach) > 0.45
+    theta_axis = ParameterAxis(observed, posterior.support if is_wide else (min(reach), max(reach)))
 
     marks: list[Mark] = [
-        window.shade(posterior, (low, high), "guess", "Your range"),
-        window.curve(posterior, "estimate", "Posterior", weight="thick"),
-        *window.pin(posterior, posterior.mode, "estimate", "MAP", "diamond"),
-        *window.pin(posterior, posterior.median, "rival3", "Median", "square"),
-        *window.pin(posterior, posterior.mean, "rival2", "Mean", "triangle"),
+        theta_axis.shade(posterior, (low, high), "guess", "Your range"),
+        theta_axis.curve(posterior, "estimate", "Posterior", weight="thick"),
+        *theta_axis.pin(posterior, posterior.mode, "estimate", "MAP", "diamond"),
+        *theta_axis.pin(posterior, posterior.median, "rival3", "Median", "square"),
+        *theta_axis.pin(
+            posterior, posterior.mean if posterior.has_mean else None, "rival2", "Mean", "triangle"
+        ),
         Handle("Range from", result.ends[0], None, lambda x, y: _pinned(x, result.ends[1])),
         Handle("Range to", result.ends[1], None, lambda x, y: _pinned(result.ends[0], x)),
     ]
     curve = Chart(
         "posterior",
         "The posterior",
-        window.axis(),
-        window.density_axis(posterior),
+        theta_axis.axis(),
+        theta_axis.density_axis(posterior),
         marks,
         hint="Drag the ends of the range",
     )
-    digits, level = Digits.of(study), level_name(settings.level)
+    digits, level = ParameterFormat.of(update), level_name(settings.level)
+    pieces_note = "two separate pieces" if len(result.region) == 2 else f"{level} credible"
     headlines = [
-        Headline("In your range", _chance(result.chance), "posterior probability", "guess"),
-        Headline("Central", digits.span(central), f"{level} credible", "estimate"),
-        Headline("Shortest (HPD)", digits.region(result.region), f"{level} credible", "estimate"),
+        headline(
+            result,
+            "range_probability",
+            "In your range",
+            write=_chance,
+            note="posterior probability",
+            role="guess",
+        ),
+        headline(
+            result,
+            "credible_interval",
+            "Central",
+            write=digits.span,
+            note=f"{level} credible",
+            role="estimate",
+        ),
+        headline(
+            result,
+            "hpd_interval",
+            "Shortest (HPD)",
+            write=digits.span,
+            note=pieces_note,
+            role="estimate",
+        ),
     ]
-    headlines += [
-        Headline(f"{name} interval", digits.span(pieces[0]), f"{level} confidence", role)
-        for name, pieces, role in rows[2:3]
-    ]
-    sentence = (
-        f"Given this prior and these data, {settings.words.symbol} lies from "
-        f"{digits.span((low, high))} with probability {_chance(result.chance)}. A confidence "
-        f"interval cannot say that: its {level} is about repeated samples."
-    )
+    if observed.n:
+        model = observed.model
+        # For counts, a confidence interval only approximates its level.
+        note = f"approximate {level}" if model.family.discrete else f"{level} confidence"
+        label = f"{model.confidence_methods['score']} interval"
+        headlines.append(
+            headline(
+                result,
+                f"{model.score_interval_id}_interval",
+                label,
+                write=digits.span,
+                note=note,
+                role="data",
+            )
+        )
     return Scene(
-        stack(curve, _ladder(rows, window, level), weights=[1.6, 1]),
+        stack(curve, _interval_chart(rows, theta_axis, level), weights=[1.6, 1]),
         headlines,
-        sentence,
-        actions=charts.data_actions(settings, evidence),
-        sliders=charts.hints(evidence, study.prior)
+        findings_of(result),
+        actions=charts.data_actions(settings, observed),
+        sliders=charts.hints(observed, update.prior)
         | {
-            key: charts.theta_hint(evidence, end)
+            key: charts.theta_hint(observed, end)
             for key, end in zip(("range_from", "range_to"), result.ends, strict=True)
         },
     )
@@ -88,7 +123,9 @@ def _chance(chance: float) -> str:
     )
 
 
-def _ladder(rows: list[tuple[str, list[Interval], Role]], window: Window, level: str) -> Chart:
+def _interval_chart(
+    rows: list[tuple[str, list[Interval], Role]], theta_axis: ParameterAxis, level: str
+) -> Chart:
     marks: list[Mark] = []
     for height, (_, pieces, role) in zip(range(len(rows) - 1, -1, -1), rows, strict=True):
         ends = np.reshape(pieces, (-1, 2))
@@ -100,4 +137,4 @@ def _ladder(rows: list[tuple[str, list[Interval], Role]], window: Window, level:
             Points(ends.ravel(), height, role=role, size=7),
         ]
     names = Axis("", categories=[name for name, _, _ in reversed(rows)])
-    return Chart("intervals", f"{level} intervals", window.axis(), names, as_answer(marks))
+    return Chart("intervals", f"{level} intervals", theta_axis.axis(), names, as_answer(marks))

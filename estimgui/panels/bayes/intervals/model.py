@@ -5,52 +5,56 @@ from dataclasses import dataclass
 from estimgui.model.fields import AutoNumber
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.bayes.common.compute import Study, study_of, summary
-from estimgui.panels.bayes.common.settings import AFRESH, UpdateSettings, without_data
+from estimgui.panels.bayes.common.compute import BayesianUpdate, summary, update_of
+from estimgui.panels.bayes.common.settings import DATA_ORIGIN, UpdateSettings, without_data
 from estimgui.stats.bayesian.distributions import Interval
 
 
 def _end(index: int, label: str) -> AutoNumber:
     return AutoNumber(
-        without_data(lambda words: words.question_range[index]),
+        without_data(lambda wording: wording.question_range[index]),
         label,
         "One end of the range whose probability you want.",
-        lambda s: s.words.theta,
+        lambda s: s.wording.theta,
         more=True,
-        follows=AFRESH,
+        follows=DATA_ORIGIN,
     )
 
 
-class IntervalSettings(UpdateSettings):
+class CredibleIntervalSettings(UpdateSettings):
     range_from = _end(0, "Range from")
     range_to = _end(1, "Range to")
 
 
 @dataclass(frozen=True)
-class IntervalResult(Result):
-    study: Study
+class CredibleIntervalResult(Result):
+    update: BayesianUpdate
     region: list[Interval]
     ends: Interval
     """As the two settings give them, in either order."""
     chance: float
 
 
-def compute(settings: IntervalSettings, sample: Sample) -> IntervalResult:
-    study = study_of(settings, sample)
-    region = study.posterior.highest_density(settings.level)
-    quantities, notices = summary(study, settings.level, region)
-    low, high = study.posterior.central(0.5)
+def compute(settings: CredibleIntervalSettings, sample: Sample) -> CredibleIntervalResult:
+    update = update_of(settings, sample)
+    region = update.posterior.highest_density(settings.level)
+    quantities, notices = summary(update, settings.level, region)
+    low, high = update.posterior.central(0.5)
     ends = (
         low if settings.range_from is None else settings.range_from,
         high if settings.range_to is None else settings.range_to,
     )
-    chance = study.posterior.chance(*sorted(ends))
+    chance = update.posterior.chance(*sorted(ends))
     quantities |= {
         "range": sorted(ends),
         "range_probability": chance,
-        "prior_range_probability": study.prior.chance(*sorted(ends)),
+        "prior_range_probability": update.prior.chance(*sorted(ends))
+        if update.has_proper_prior
+        else None,
     }
-    return IntervalResult(study, region, ends, chance, quantities=quantities, notices=notices)
+    return CredibleIntervalResult(
+        update, region, ends, chance, quantities=quantities, notices=notices
+    )
 
 
 _FLAT = {"prior_a": 1, "prior_b": 1}
@@ -67,15 +71,13 @@ PRESETS = [
         "No successes at all",
         {**_FLAT, "successes": 0, "range_from": 0, "range_to": 0.1},
     ),
-    Preset(
-        "vague-normal", "Same numbers, other meaning", {"model": "normal_normal", "prior_sd": 10}
-    ),
+    Preset("vague-normal", "Normal data, a weak prior", {"model": "normal_normal", "prior_sd": 10}),
 ]
 VIEW = View(
     "intervals",
-    "Intervals",
+    "Credible intervals",
     "Where does the parameter probably lie?",
-    IntervalSettings,
+    CredibleIntervalSettings,
     compute,
     PRESETS,
 )

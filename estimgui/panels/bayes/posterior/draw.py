@@ -1,90 +1,99 @@
-"""Prior, likelihood and posterior, above the seesaw that balances at the posterior mean."""
+"""Prior, likelihood and posterior, above the posterior mean as a weighted average."""
 
 import math
 
 from estimgui.model.sample import Sample
 from estimgui.panels.bayes.common import charts
-from estimgui.panels.bayes.common.charts import Digits, Window
-from estimgui.panels.bayes.common.compute import Study
+from estimgui.panels.bayes.common.charts import ParameterAxis, ParameterFormat
+from estimgui.panels.bayes.common.compute import BayesianUpdate
+from estimgui.panels.bayes.posterior.findings import findings_of
 from estimgui.panels.bayes.posterior.model import PosteriorResult, PosteriorSettings
 from estimgui.scene.marks import Axis, Chart, Mark, Points, Role, Segments, Text
-from estimgui.scene.scene import Headline, Scene, stack
+from estimgui.scene.scene import Scene, headline, stack
 from estimgui.text.numbers import show
 from estimgui.text.precision import level_name
 
-_NO_BREAK = "\N{NO-BREAK SPACE}"
-
 
 def draw(settings: PosteriorSettings, sample: Sample, result: PosteriorResult) -> Scene:
-    study, evidence = result.study, result.study.evidence
-    prior, posterior, likelihood = study.prior, study.posterior, evidence.likelihood
-    whole = Window.around(evidence, prior, posterior, likelihood)
-    window = Window.close_to(evidence, posterior) if settings.zoom else whole
+    update, observed = result.update, result.update.observed
+    prior, posterior, likelihood = update.prior, update.posterior, observed.likelihood
+    whole = ParameterAxis.around(observed, prior, posterior, likelihood)
+    theta_axis = ParameterAxis.close_to(observed, posterior) if settings.zoom else whole
     credible = f"{level_name(settings.level)} credible"
     marks = [
-        *(window.shade(posterior, piece, "estimate", credible) for piece in result.shaded),
-        *window.likelihood(evidence),
-        window.curve(posterior, "estimate", "Posterior", weight="thick", answer=True),
-        window.curve(prior, "prior", "Prior"),
-        *window.pin(posterior, posterior.mode, "estimate", "MAP", "diamond"),
-        *(window.pin(likelihood, evidence.mle, "data", "MLE", "circle") if likelihood else []),
-        _name(study, window),
-        charts.prior_handle(prior, charts.own_prior(settings)),
+        *(theta_axis.shade(posterior, piece, "estimate", credible) for piece in result.shaded),
+        *theta_axis.likelihood(observed),
+        theta_axis.curve(posterior, "estimate", "Posterior", weight="thick", answer=True),
+        *theta_axis.pin(posterior, posterior.mode, "estimate", "MAP", "diamond"),
+        *(theta_axis.pin(likelihood, observed.mle, "data", "MLE", "circle") if likelihood else []),
+        _name(update, theta_axis),
+        *theta_axis.prior(update, settings),
     ]
-    is_spike = posterior.sd < (window.high - window.low) / 300
+    is_spike = posterior.scale < (theta_axis.high - theta_axis.low) / 300
     curves = Chart(
         "posterior",
         "Prior, likelihood and posterior",
-        window.axis(),
-        window.density_axis(prior, posterior, likelihood),
+        theta_axis.axis(),
+        theta_axis.density_axis(prior, posterior, likelihood),
         marks,
-        hint="Press “Zoom in” to see its shape" if is_spike else "Drag the prior's dot",
+        hint="Press “Zoom in” to see its shape"
+        if is_spike
+        else "Drag the prior's dot" * update.has_proper_prior,
     )
-    digits = Digits.of(study)
-    kind = "highest density" if settings.interval == "hpd" else "equal tails"
-    headlines = [
-        Headline(
-            "Posterior mean",
-            digits(posterior.mean),
-            f"median {digits(posterior.median)}",
-            "estimate",
-        ),
-        Headline("MAP", digits(posterior.mode), "the posterior's peak", "estimate"),
-        Headline("MLE", digits(evidence.mle), "the likelihood's peak", "data"),
-        Headline(credible, digits.region(result.shaded), kind),
-    ]
+    digits = ParameterFormat.of(update)
+    mean, mle = charts.estimate_headlines(result, digits, f"median {digits(posterior.median)}")
+    interval = charts.credible_headline(result, digits, credible)
+    if settings.interval == "hpd":
+        note = "two separate pieces" if len(result.shaded) == 2 else "highest density"
+        interval = headline(result, "hpd_interval", credible, write=digits.span, note=note)
+    headlines = [mean, interval, mle, charts.map_headline(result, digits)]
+    if update.conflict_p is not None:
+        headlines.append(headline(result, "conflict_p", "Conflict p-value", write=_p_value))
+    elif observed.model.estimates_sigma:
+        write = ParameterFormat(0, 0).span
+        headlines.append(
+            headline(result, "sigma_interval", "Interval for σ", write=write, note=credible)
+        )
     return Scene(
-        stack(curves, _seesaw(study, whole), weights=[2.6, 1]),
+        stack(curves, _weighted_average(update, whole), weights=[2.6, 1])
+        if update.has_proper_prior
+        else curves,
         headlines,
-        _sentence(study, digits),
-        actions=[*charts.data_actions(settings, evidence), charts.zoom_action(settings.zoom)],
-        sliders=charts.hints(evidence, prior),
+        findings_of(update),
+        actions=[*charts.data_actions(settings, observed), charts.zoom_action(settings.zoom)],
+        sliders=charts.hints(observed, prior),
         explains=("no_data",),
     )
 
 
-def _name(study: Study, window: Window) -> Text:
-    posterior = study.posterior
+def _p_value(value: float) -> str:
+    return show(value, 2) if value >= 1e-12 else "below 10⁻¹²"
+
+
+def _name(update: BayesianUpdate, theta_axis: ParameterAxis) -> Text:
+    posterior = update.posterior
     at = posterior.mean if posterior.mode is None else posterior.mode
-    top = window.peak(posterior)
-    name = f"{charts.named(study.prior)} → {charts.named(posterior)}"
-    return Text(min(max(at, window.low), window.high), top, name, role="estimate", answer=True)
+    top = theta_axis.peak(posterior)
+    name = " → ".join(map(charts.named, [*update.proper_priors, posterior]))
+    return Text(
+        min(max(at, theta_axis.low), theta_axis.high), top, name, role="estimate", answer=True
+    )
 
 
-def _seesaw(study: Study, window: Window) -> Chart:
-    weight, mle = study.prior_weight, study.evidence.mle
+def _weighted_average(update: BayesianUpdate, theta_axis: ParameterAxis) -> Chart:
+    weight, mle = update.prior_weight, update.observed.mle
 
-    def load(at: float, share: float, role: Role, label: str) -> Points:
+    def weighted(at: float, share: float, role: Role, label: str) -> Points:
         return Points(at, 0, role=role, label=label, size=4 + 20 * math.sqrt(share))
 
-    marks: list[Mark] = [load(study.prior.mean, weight, "prior", "Prior mean")]
+    marks: list[Mark] = [weighted(update.prior.mean, weight, "prior", "Prior mean")]
     if mle is not None:
-        beam = Segments(study.prior.mean, 0, mle, 0, role="muted", weight="thick")
-        marks = [beam, *marks, load(mle, 1 - weight, "data", "MLE")]
-    pivot = study.posterior.mean
+        line = Segments(update.prior.mean, 0, mle, 0, role="muted", weight="thick")
+        marks = [line, *marks, weighted(mle, 1 - weight, "data", "MLE")]
+    mean = update.posterior.mean
     marks.append(
         Points(
-            pivot,
+            mean,
             -0.45,
             answer=True,
             role="estimate",
@@ -94,25 +103,5 @@ def _seesaw(study: Study, window: Window) -> Chart:
         )
     )
     return Chart(
-        "weights", "A weighted average", window.axis(), Axis("", (-1, 1), categories=[]), marks
+        "weights", "A weighted average", theta_axis.axis(), Axis("", (-1, 1), categories=[]), marks
     )
-
-
-def _sentence(study: Study, digits: Digits) -> str:
-    evidence, prior, weight = study.evidence, study.prior, study.prior_weight
-    worth = f"{show(study.prior_worth)} {evidence.words.unit}{'s' * (study.prior_worth != 1)}"
-    if evidence.mle is None or evidence.likelihood is None:
-        return f"No data yet, so the posterior is the prior. It counts for as much as {worth}."
-    if abs(evidence.mle - prior.mean) > 3 * math.hypot(prior.sd, evidence.likelihood.sd):
-        verdict = "Prior and data clash, so doubt one of them"
-    else:
-        verdict = "The prior leads" if weight > 0.55 else "The data lead"
-        verdict = "They weigh about the same" if 0.45 <= weight <= 0.55 else verdict
-    average = f"{show(weight)} × {digits(prior.mean)} + {show(1 - weight)} × {digits(evidence.mle)}"
-    mean = f"posterior mean is {average.replace(' ', _NO_BREAK)}."
-    if prior.is_flat:
-        return (
-            "With a flat prior the posterior lies right on the scaled likelihood, so the MAP is "
-            f"the MLE. The {mean}"
-        )
-    return f"The prior counts for {worth}, the data for {evidence.n:,}. {verdict}: the {mean}"

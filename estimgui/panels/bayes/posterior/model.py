@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from estimgui.model.fields import Choice
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.bayes.common.compute import Study, study_of, summary
+from estimgui.panels.bayes.common.compute import BayesianUpdate, summary, update_of
 from estimgui.panels.bayes.common.settings import UpdateSettings, zoom_toggle
 from estimgui.stats.bayesian.distributions import Interval
-
-"""The one model that takes any numbers."""
 
 
 class PosteriorSettings(UpdateSettings):
@@ -25,22 +23,22 @@ class PosteriorSettings(UpdateSettings):
 
 @dataclass(frozen=True)
 class PosteriorResult(Result):
-    study: Study
+    update: BayesianUpdate
     shaded: list[Interval]
 
 
 def compute(settings: PosteriorSettings, sample: Sample) -> PosteriorResult:
-    study = study_of(settings, sample)
-    region = study.posterior.highest_density(settings.level)
-    quantities, notices = summary(study, settings.level, region)
-    shaded = region if settings.interval == "hpd" else [study.posterior.central(settings.level)]
-    return PosteriorResult(study, shaded, quantities=quantities, notices=notices)
+    update = update_of(settings, sample)
+    region = update.posterior.highest_density(settings.level)
+    quantities, notices = summary(update, settings.level, region)
+    shaded = region if settings.interval == "hpd" else [update.posterior.central(settings.level)]
+    return PosteriorResult(update, shaded, quantities=quantities, notices=notices)
 
 
 PRESETS = [
     Preset("seven-of-ten", "7 heads in 10"),
     Preset("flat-prior", "A flat prior", {"prior_a": 1, "prior_b": 1}),
-    Preset("strong-prior", "A firm belief in a fair coin", {"prior_a": 50, "prior_b": 50}),
+    Preset("strong-prior", "A strong prior for a fair coin", {"prior_a": 50, "prior_b": 50}),
     Preset("more-data", "70 heads in 100", {"trials": 100, "successes": 70}),
     Preset("no-data", "No data yet", {"trials": 0, "successes": 0}),
     Preset("no-successes", "No heads in 10", {"prior_a": 0.5, "prior_b": 0.5, "successes": 0}),
@@ -49,6 +47,9 @@ PRESETS = [
         "measurements",
         "Four measurements",
         {"model": "normal_normal", "trials": 4, "prior_sd": 1},
+    ),
+    Preset(
+        "unknown_sigma", "Measurements, σ unknown", {"model": "normal_unknown_sigma", "trials": 6}
     ),
     Preset("remission", "Real data: cancer remission", {"source": "example"}),
 ]

@@ -1,4 +1,4 @@
-"""The belief about the parameter, above the forecast that it implies."""
+"""The distribution about the parameter, above the forecast that it implies."""
 
 import math
 
@@ -6,63 +6,76 @@ import numpy as np
 
 from estimgui.model.sample import Sample
 from estimgui.panels.bayes.common import charts
-from estimgui.panels.bayes.common.charts import Digits, Window
+from estimgui.panels.bayes.common.charts import ParameterAxis, ParameterFormat
+from estimgui.panels.bayes.predict.findings import findings_of
 from estimgui.panels.bayes.predict.model import PredictResult, PredictSettings
 from estimgui.scene.marks import Axis, Bars, Chart, Mark, Points, Rule
-from estimgui.scene.scene import Headline, Scene, stack
-from estimgui.stats.bayesian.distributions import NormalDistribution
+from estimgui.scene.scene import Scene, headline, stack
+from estimgui.stats.bayesian.distributions import NormalDistribution, ParameterDistribution
 from estimgui.stats.bayesian.predictive import Count
-from estimgui.text.numbers import count, percent, show
+from estimgui.text.numbers import percent, show
 from estimgui.text.precision import level_name
+from estimgui.text.sentences import fill
 
 _MOST_BARS = 101
 
 
 def draw(settings: PredictSettings, sample: Sample, result: PredictResult) -> Scene:
-    study, evidence = result.study, result.study.evidence
+    update, observed = result.update, result.update.observed
     predictive, plug_in = result.predictive, result.plug_in
-    window = Window.around(evidence, study.prior, study.posterior)
-    belief = Chart(
+    theta_axis = ParameterAxis.around(observed, update.prior, update.posterior)
+    distribution = Chart(
         "posterior",
-        f"What I believe about {settings.words.symbol}",
-        window.axis(),
-        window.density_axis(study.prior, study.posterior),
+        f"The posterior for {settings.wording.symbol}",
+        theta_axis.axis(),
+        theta_axis.density_axis(update.prior, update.posterior),
         [
-            window.curve(study.posterior, "estimate", "Posterior"),
-            Rule(x=study.posterior.mean, role="theory", label="Its mean, to plug in"),
-            window.curve(study.prior, "prior", "Prior"),
-            charts.prior_handle(study.prior, charts.own_prior(settings)),
+            theta_axis.curve(update.posterior, "estimate", "Posterior"),
+            Rule(x=update.posterior.mean, role="theory", label="Plug-in estimate"),
+            *theta_axis.prior(update, settings),
         ],
     )
     level = level_name(settings.level)
-    unit = settings.words.unit
-    future = unit if settings.future == 1 else count(settings.future, unit)
-    label = f"{settings.words.outcome} the next {future}"
+    label = fill(settings.wording.outcome, {"m": settings.future})
     if isinstance(predictive, Count):
         forecast = _bars(predictive, result, label, level)
     else:
         forecast = _curves(predictive, result, label, level)
-    digits = Digits(predictive.mean, predictive.sd)
+    digits = ParameterFormat(
+        predictive.mean, predictive.sd if isinstance(predictive, Count) else predictive.scale
+    )
     held, narrow = predictive.chance(*result.interval), predictive.chance(*result.plug_in_interval)
     headlines = [
-        Headline("Expected", digits(predictive.mean)),
-        Headline("Predictive SD", show(predictive.sd), f"plug-in {show(plug_in.sd)}"),
-        Headline(f"{level} predictive", digits.span(result.interval), _holds(held), "estimate"),
-        Headline(
-            f"{level} plug-in", digits.span(result.plug_in_interval), _holds(narrow), "theory"
+        headline(result, "predictive_mean", "Predictive mean", write=digits),
+        headline(
+            result,
+            "predictive_interval",
+            f"{level} predictive",
+            write=digits.span,
+            note=_probability_note(held),
+            role="estimate",
         ),
+        headline(
+            result,
+            "plug_in_interval",
+            f"{level} plug-in",
+            write=digits.span,
+            note=_probability_note(narrow),
+            role="theory",
+        ),
+        headline(result, "predictive_sd", "Predictive SD", note=f"plug-in {show(plug_in.sd)}"),
     ]
     return Scene(
-        stack(belief, forecast, weights=[1, 1.45]),
+        stack(distribution, forecast, weights=[1, 1.45]),
         headlines,
-        _sentence(settings, result),
-        actions=charts.data_actions(settings, evidence),
-        sliders=charts.hints(evidence, study.prior),
+        findings_of(result, settings.future),
+        actions=charts.data_actions(settings, observed),
+        sliders=charts.hints(observed, update.prior),
     )
 
 
-def _holds(chance: float) -> str:
-    return f"holds {percent(chance, 1)}"
+def _probability_note(chance: float) -> str:
+    return f"probability {percent(chance, 1)}"
 
 
 def _bars(predictive: Count, result: PredictResult, label: str, level: str) -> Chart:
@@ -83,30 +96,30 @@ def _bars(predictive: Count, result: PredictResult, label: str, level: str) -> C
     ]
     chance = "Probability" if width == 1 else f"Probability per {width:,}"
     across = Axis(label, include=[edges[0] + 0.4, edges[-1] + 0.6], whole=True)
-    return Chart("prediction", "What I expect", across, Axis(chance, include=[0]), marks)
+    return Chart(
+        "prediction",
+        "The posterior predictive distribution",
+        across,
+        Axis(chance, include=[0]),
+        marks,
+    )
 
 
-def _curves(predictive: NormalDistribution, result: PredictResult, label: str, level: str) -> Chart:
-    window = Window.close_to(result.study.evidence, predictive)
+def _curves(
+    predictive: ParameterDistribution, result: PredictResult, label: str, level: str
+) -> Chart:
+    theta_axis = ParameterAxis.close_to(result.update.observed, predictive)
     plug_in = NormalDistribution(result.plug_in.mean, result.plug_in.sd)
     marks = [
-        window.shade(predictive, result.interval, "estimate", f"Central {level}"),
-        window.curve(predictive, "estimate", "Predictive", weight="thick", answer=True),
-        window.curve(plug_in, "theory", "Plug-in"),
+        theta_axis.shade(predictive, result.interval, "estimate", f"Central {level}"),
+        theta_axis.curve(predictive, "estimate", "Predictive", weight="thick", answer=True),
+        theta_axis.curve(plug_in, "theory", "Plug-in"),
     ]
-    across = Axis(label, include=[window.low, window.high])
-    return Chart("prediction", "What I expect", across, window.density_axis(plug_in), marks)
-
-
-def _sentence(settings: PredictSettings, result: PredictResult) -> str:
-    symbol = settings.words.symbol
-    if settings.kind.is_yes_no and settings.future == 1:
-        return (
-            f"The chance that the next trial succeeds is the posterior mean, "
-            f"{show(result.predictive.mean)}. For one trial the plug-in forecast is the same."
-        )
-    ratio = (result.predictive.sd / result.plug_in.sd) ** 2
-    return (
-        f"The plug-in forecast treats the posterior mean as the true {symbol}. The predictive one "
-        f"also allows for not knowing {symbol}, and so has {show(ratio)} times the variance."
+    across = Axis(label, include=[theta_axis.low, theta_axis.high])
+    return Chart(
+        "prediction",
+        "The posterior predictive distribution",
+        across,
+        theta_axis.density_axis(plug_in),
+        marks,
     )

@@ -1,20 +1,20 @@
 """The posterior predictive distribution, beside the forecast that trusts one estimate."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from estimgui.model.fields import Integer, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.bayes.common.compute import Study, study_of
+from estimgui.panels.bayes.common.compute import BayesianUpdate, heavy_tail_notices, update_of
 from estimgui.panels.bayes.common.settings import UpdateSettings
-from estimgui.stats.bayesian.distributions import Interval, NormalDistribution
+from estimgui.stats.bayesian.distributions import Interval, ParameterDistribution
 from estimgui.stats.bayesian.predictive import Forecast
 
 
 class PredictSettings(UpdateSettings):
     future = Integer(
         20,
-        lambda s: f"Future {s.words.unit}s m",
+        lambda s: f"Future {s.wording.unit}s m",
         "How many new observations to forecast.",
         Scale((1, 100), (1, 10_000)),
     )
@@ -22,7 +22,7 @@ class PredictSettings(UpdateSettings):
 
 @dataclass(frozen=True)
 class PredictResult(Result):
-    study: Study
+    update: BayesianUpdate
     predictive: Forecast
     plug_in: Forecast
     interval: Interval
@@ -30,21 +30,21 @@ class PredictResult(Result):
 
 
 def compute(settings: PredictSettings, sample: Sample) -> PredictResult:
-    study, m = study_of(settings, sample), settings.future
-    model = study.evidence.model
+    update, m = update_of(settings, sample), settings.future
+    model = update.observed.model
     # The plug-in uses the posterior mean, so that the two differ in their spread alone.
     predictive, plug_in = (
-        NormalDistribution(total.mean / m, total.sd / m)
-        if isinstance(total, NormalDistribution)
+        replace(total, a=total.a / m, b=total.b / m)
+        if isinstance(total, ParameterDistribution)
         else total
         for total in (
-            model.total_under(study.posterior, m),
-            model.total_given(study.posterior.mean, m),
+            model.total_under(update.posterior, m),
+            model.total_given(update.posterior.mean, m),
         )
     )
     interval, narrow = predictive.central(settings.level), plug_in.central(settings.level)
     quantities = {
-        "predictive_mean": predictive.mean,
+        "predictive_mean": predictive.mean if update.posterior.has_mean else None,
         "predictive_sd": predictive.sd,
         "predictive_interval": interval,
         "predictive_interval_probability": predictive.chance(*interval),
@@ -53,7 +53,13 @@ def compute(settings: PredictSettings, sample: Sample) -> PredictResult:
         "plug_in_interval_probability": predictive.chance(*narrow),
     }
     return PredictResult(
-        study, predictive, plug_in, interval, narrow, quantities=quantities, notices=study.notices
+        update,
+        predictive,
+        plug_in,
+        interval,
+        narrow,
+        quantities=quantities,
+        notices=[*heavy_tail_notices(update.posterior), *update.notices],
     )
 
 
@@ -70,7 +76,7 @@ PRESETS = [
 ]
 VIEW = View(
     "predict",
-    "Predict",
+    "Posterior predictive",
     "What will the next observations be?",
     PredictSettings,
     compute,

@@ -5,44 +5,51 @@ from collections.abc import Callable
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
 from estimgui.panels.bayes.common import charts
-from estimgui.panels.bayes.common.charts import Digits, Window
-from estimgui.panels.bayes.common.wording import Pair
+from estimgui.panels.bayes.common.charts import ParameterAxis, ParameterFormat
+from estimgui.panels.bayes.common.wording import PriorParameters
+from estimgui.panels.bayes.rivals.findings import findings_of
 from estimgui.panels.bayes.rivals.model import RIVAL_KEYS, RivalResult, RivalSettings
 from estimgui.scene.marks import Chart, Mark, Role
-from estimgui.scene.scene import Headline, Scene, stack
-from estimgui.text.numbers import show
+from estimgui.scene.scene import Headline, Scene, headline, stack
 
 _NAMES = ("First", "Second", "Third")
 _ROLES: tuple[Role, ...] = ("estimate", "rival2", "rival3")
 
 
-def _setting(key: str) -> Callable[[Pair], Changes]:
+def _setting(key: str) -> Callable[[PriorParameters], Changes]:
     return lambda pair: {key: pair}
 
 
 def draw(settings: RivalSettings, sample: Sample, result: RivalResult) -> Scene:
-    evidence = result.studies[0].evidence
-    priors = [study.prior for study in result.studies]
-    posteriors = [study.posterior for study in result.studies]
-    whole = Window.around(evidence, *priors, *posteriors, evidence.likelihood)
-    window = Window.close_to(evidence, *posteriors) if settings.zoom else whole
+    observed = result.updates[0].observed
+    priors = [update.prior for update in result.updates]
+    posteriors = [update.posterior for update in result.updates]
+    whole = ParameterAxis.around(observed, *priors, *posteriors, observed.likelihood)
+    theta_axis = ParameterAxis.close_to(observed, *posteriors) if settings.zoom else whole
     setters = [charts.own_prior(settings), *map(_setting, RIVAL_KEYS)]
     before: list[Mark] = []
-    after = window.likelihood(evidence)
+    after = theta_axis.likelihood(observed)
     headlines: list[Headline] = []
-    for study, name, role, setter in zip(result.studies, _NAMES, _ROLES, setters, strict=False):
-        before.insert(len(headlines), whole.curve(study.prior, role, name, line="dashdot"))
-        before.append(charts.prior_handle(study.prior, setter, f"{name} prior", role))
-        after.append(window.curve(study.posterior, role, name, line="solid", answer=True))
-        digits = Digits.of(study)
-        note = f"prior mean {show(study.prior.mean)}"
+    for update, name, role, setter in zip(result.updates, _NAMES, _ROLES, setters, strict=False):
+        before.insert(len(headlines), whole.curve(update.prior, role, name, line="dashdot"))
+        before.append(charts.prior_handle(update.prior, setter, f"{name} prior", role))
+        after.append(theta_axis.curve(update.posterior, role, name, line="solid", answer=True))
+        digits = ParameterFormat.of(update)
+        note = f"prior mean {digits(update.prior.mean)}"
         headlines.append(
-            Headline(f"{name} posterior mean", digits(study.posterior.mean), note, role)
+            headline(
+                result,
+                f"posterior_means[{len(headlines)}]",
+                f"{name} posterior mean",
+                write=digits,
+                note=note,
+                role=role,
+            )
         )
-    headlines.append(Headline("MLE", digits(evidence.mle), "the data alone", "data"))
-    sliders = charts.hints(evidence, priors[0])
+    headlines.append(charts.mle_headline(result, digits))
+    sliders = charts.hints(observed, priors[0])
     for key, prior in zip(RIVAL_KEYS, priors[1:], strict=False):
-        sliders[key] = charts.pair_hints(evidence, (float(prior.a), float(prior.b)))
+        sliders[key] = charts.pair_hints(observed, (float(prior.a), float(prior.b)))
     layout = stack(
         Chart(
             "priors",
@@ -55,32 +62,17 @@ def draw(settings: RivalSettings, sample: Sample, result: RivalResult) -> Scene:
         Chart(
             "posteriors",
             "Posteriors",
-            window.axis(),
-            window.density_axis(*posteriors, evidence.likelihood),
+            theta_axis.axis(),
+            theta_axis.density_axis(*posteriors, observed.likelihood),
             after,
         ),
     )
-    actions = [*charts.data_actions(settings, evidence), charts.zoom_action(settings.zoom)]
+    actions = [*charts.data_actions(settings, observed), charts.zoom_action(settings.zoom)]
     return Scene(
         layout,
         headlines,
-        _sentence(result),
+        findings_of(result),
         actions=actions,
         sliders=sliders,
         explains=("no_data",),
     )
-
-
-def _sentence(result: RivalResult) -> str:
-    evidence = result.studies[0].evidence
-    apart = f"{show(result.gap_before)} apart" if result.gap_before else "together"
-    start = f"The means began {apart}"
-    if not evidence.n:
-        return f"{start}, and with no data they stay there."
-    doubt = min(study.posterior.sd for study in result.studies)
-    verdict = (
-        "That is less than one posterior SD: the choice among these priors matters little."
-        if result.gap_after < doubt
-        else "That is more than one posterior SD: the choice of prior still matters."
-    )
-    return f"{start} and are {show(result.gap_after)} apart after {evidence.in_words()}. {verdict}"

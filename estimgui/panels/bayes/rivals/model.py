@@ -1,34 +1,43 @@
-"""Up to three priors meet the same data."""
+"""Up to three priors are updated with the same data."""
 
 from dataclasses import dataclass, replace
 
 from estimgui.model.fields import AutoVector, Choice, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.bayes.common.compute import NO_DATA, Study, study_of
-from estimgui.panels.bayes.common.settings import AFRESH, UpdateSettings, zoom_toggle
+from estimgui.panels.bayes.common.compute import NO_DATA, PRIOR_FROM_DATA, BayesianUpdate, update_of
+from estimgui.panels.bayes.common.settings import (
+    DATA_ORIGIN,
+    MODEL_RULE,
+    UpdateSettings,
+    zoom_toggle,
+)
+from estimgui.text.messages import InputError
 
 RIVAL_KEYS = ("second_prior", "third_prior")
 
 
 def _scales(settings: "RivalSettings", label: str) -> list[Scale]:
-    pairs = zip(settings.words.prior_scales, settings.words.prior_names, strict=True)
+    pairs = zip(settings.wording.prior_scales, settings.wording.prior_names, strict=True)
     return [replace(scale, label=f"{label}: {name}") for scale, name in pairs]
 
 
 def _rival(index: int, label: str) -> AutoVector:
     return AutoVector(
-        lambda s: None if s.has_table and s.kind.needs_sigma else s.words.rivals[index],
+        lambda s: None if s.has_table and s.kind.needs_sigma else s.wording.rivals[index],
         label,
-        "Someone else's belief before the data.",
+        "Another prior for the same data.",
         lambda s: _scales(s, label),
-        when=lambda s: int(s.priors) > index + 1,
-        more=True,
-        follows=AFRESH,
+        when=lambda s: s.has_prior_settings and int(s.priors) > index + 1,
+        more=lambda s: not (s.has_table and s.kind.needs_sigma),
+        follows=DATA_ORIGIN,
     )
 
 
 class RivalSettings(UpdateSettings):
+    # The model with unknown σ has only one prior, so it has none to compare.
+    model_rule = replace(MODEL_RULE, measurements="normal_normal")
+
     priors = Choice("3", "Priors", "How many to compare.", {"2": "Two", "3": "Three"})
     second_prior = _rival(0, "Second prior")
     third_prior = _rival(1, "Third prior")
@@ -37,47 +46,63 @@ class RivalSettings(UpdateSettings):
 
 @dataclass(frozen=True)
 class RivalResult(Result):
-    studies: list[Study]
+    updates: list[BayesianUpdate]
     gap_before: float
     gap_after: float
 
 
 def compute(settings: RivalSettings, sample: Sample) -> RivalResult:
-    first = study_of(settings, sample)
-    evidence, studies = first.evidence, [first]
-    for index, key in enumerate(RIVAL_KEYS[: int(settings.priors) - 1]):
-        pair = settings.values()[key] or evidence.suited(settings.words.rivals[index])
-        studies.append(replace(first, prior=evidence.model.prior_family(*pair)))
-    before = [study.prior.mean for study in studies]
-    after = [study.posterior.mean for study in studies]
+    if not settings.has_prior_settings:
+        raise InputError(
+            "The model with σ unknown has only one prior; to compare priors, choose the model "
+            "“Normal, σ known”."
+        )
+    first = update_of(settings, sample)
+    keys = RIVAL_KEYS[: int(settings.priors) - 1]
+    from_data = settings.has_table and any(settings.values()[key] is None for key in keys)
+    if not first.has_proper_prior or (
+        from_data and settings.kind.needs_sigma and not settings.prior_from_data
+    ):
+        raise InputError(
+            "Each prior needs a mean and an SD in the units of your data; set them, or turn on "
+            "“Place the prior near the data” (prior_from_data)."
+        )
+    observed, updates = first.observed, [first]
+    for index, key in enumerate(keys):
+        pair = settings.values()[key] or observed.suited(settings.wording.rivals[index])
+        updates.append(replace(first, prior=observed.model.prior_family(*pair)))
+    before = [update.prior.mean for update in updates]
+    after = [update.posterior.mean for update in updates]
     gaps = max(before) - min(before), max(after) - min(after)
     quantities = {
         "prior_means": before,
         "posterior_means": after,
-        "credible_intervals": [study.posterior.central(settings.level) for study in studies],
-        "prior_weights": [study.prior_weight for study in studies],
-        "mle": evidence.mle,
+        "credible_intervals": [update.posterior.central(settings.level) for update in updates],
+        "prior_weights": [update.prior_weight for update in updates],
+        "mle": observed.mle,
         "gap_before": gaps[0],
         "gap_after": gaps[1],
     }
-    notices = [*([] if evidence.n else [NO_DATA]), *first.notices]
-    return RivalResult(studies, *gaps, quantities=quantities, notices=notices)
+    notices = [*([] if observed.n else [NO_DATA]), *first.notices]
+    if from_data and settings.kind.needs_sigma and PRIOR_FROM_DATA not in notices:
+        notices.append(PRIOR_FROM_DATA)
+    return RivalResult(updates, *gaps, quantities=quantities, notices=notices)
 
 
 PRESETS = [
-    Preset("three-opinions", "Three opinions, 10 tosses"),
+    Preset("three-opinions", "Three priors, 10 tosses"),
     Preset("agreement", "The same three, 1,000 tosses", {"trials": 1000, "successes": 700}),
     Preset(
         "vague-priors",
-        "Three ways to know little",
+        "Three weak priors",
         {"second_prior": (1, 1), "third_prior": (0.5, 0.5)},
     ),
-    Preset("rival-rates", "Three opinions of a rate", {"model": "gamma_poisson"}),
+    Preset("rival-rates", "Three priors for a rate", {"model": "gamma_poisson"}),
 ]
 VIEW = View(
     "rivals",
-    "Rival priors",
-    "Do people who start apart come to agree?",
+    "Prior sensitivity",
+    "How much does the choice of prior matter?",
     RivalSettings,
     compute,
     PRESETS,

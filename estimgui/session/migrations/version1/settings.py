@@ -35,6 +35,9 @@ def _default(place: str, key: str, given: Values) -> Any:
 def completed(place: str, given: Values) -> dict[str, Any]:
     """With 1.0's default for each setting that is missing."""
     missing = {key: _default(place, key, given) for key in declared(place) if key not in given}
+    if "sigma" in declared(place) and place.startswith("bayes/"):
+        # 1.0 placed an unset prior near the data without being asked.
+        missing["prior_from_data"] = True
     return {**given, **{k: v for k, v in missing.items() if v is not _LEFT_TO_THE_VIEW}}
 
 

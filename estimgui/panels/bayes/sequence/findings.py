@@ -1,0 +1,37 @@
+"""What the latest observation changed."""
+
+from estimgui.panels.bayes.common.charts import ParameterFormat
+from estimgui.panels.bayes.common.findings import PosteriorIsPrior
+from estimgui.panels.bayes.sequence.model import SequenceResult
+from estimgui.scene.finding import Finding
+
+
+class LatestUpdate(Finding):
+    latest: float
+    before: float
+    after: float
+    digits: int
+    text = (
+        "The latest observation is {latest:{digits}}. The posterior mean was {before:{digits}} "
+        "and is now {after:{digits}}. This posterior is the prior for the next observation."
+    )
+
+
+class PosteriorSoFar(Finding):
+    n: int
+    median: float
+    digits: int
+    text = (
+        "After {n:observation}, the posterior median is {median:{digits}}. This posterior is "
+        "the prior for the next observation."
+    )
+
+
+def findings_of(result: SequenceResult) -> list[Finding]:
+    update, digits = result.update, ParameterFormat.of(result.update).count
+    if not len(result.seen):
+        return [PosteriorIsPrior()]
+    before = [*update.proper_priors, *result.earlier]
+    if not before or not before[-1].has_mean:
+        return [PosteriorSoFar(len(result.seen), update.posterior.median, digits)]
+    return [LatestUpdate(float(result.seen[-1]), before[-1].mean, update.posterior.mean, digits)]
