@@ -35,11 +35,12 @@ def with_suitable_model(settings: S, changes: Changes, own: Table | None) -> Cha
     if turned.source == "simulated" or not (turned.uses_data() or turned.source == "table"):
         return changes
     values = _modelled_values(turned, rule, own)
-    if turned.uses_data() and len(values) and rule.suits(turned, values):
+    implied = next((model for key, model in rule.implied if key in changes), None)
+    if not implied and turned.uses_data() and len(values) and rule.suits(turned, values):
         return changes
     if not len(values) and turned.uses_data():
         return changes  # Nothing can be read, and evaluating will say why.
-    model = _model_for(values, rule, turned)
+    model = implied or _model_for(values, rule, turned)
     # A new model would otherwise bring its own example, typed numbers and columns.
     kept = {key: turned.values()[key] for key in data_keys if key in turned.applying}
     return {**kept, **changes, rule.key: model}

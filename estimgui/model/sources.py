@@ -181,6 +181,8 @@ class ModelRule:
     """The model to take otherwise, unless the values are of a kind named below."""
     yes_no: str | None = None
     counts: str | None = None
+    implied: tuple[tuple[str, str], ...] = ()
+    """A setting that only one model reads, and that model: to give it is to choose the model."""
 
 
 class DataSettings(Settings):

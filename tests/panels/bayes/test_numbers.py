@@ -179,7 +179,7 @@ def test_with_unknown_sigma_the_coverage_is_the_stated_level():
 
 def test_no_default_prior_looks_at_the_data():
     data = {"x": [4100.5, 5000, 6300]}
-    found = run(data=data, model="normal_normal", sigma=900).quantities
+    found = run(data=data, sigma=900).quantities
     assert found["credible_interval"] == pytest.approx(
         stats.norm(5133.5, 900 / 3**0.5).interval(0.95)
     )

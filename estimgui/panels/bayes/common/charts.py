@@ -98,7 +98,7 @@ class ParameterAxis:
         ]
 
     def grid(self, distribution: ParameterDistribution) -> Floats:
-        """Where the distribution has its mass, with more points by an edge, where it may be steep."""
+        """Points where the mass is, with more near an edge, where the curve may be steep."""
         first, last = distribution.quantile(_TAILS)
         width = self.high - self.low
         low, high = max(first, self.low - width / 2), min(last, self.high + width / 2)

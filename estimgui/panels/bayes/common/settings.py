@@ -30,6 +30,7 @@ MODEL_RULE = ModelRule(
     yes_no="beta_binomial",
     counts="gamma_poisson",
     measurements="normal_unknown_sigma",
+    implied=tuple((key, "normal_normal") for key in ("sigma", "prior_mean", "prior_sd")),
 )
 
 
