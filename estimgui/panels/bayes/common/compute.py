@@ -25,7 +25,7 @@ _FLAT_UNTIL_SET = Notice(
 )
 _REFERENCE_PRIOR = Notice(
     "reference_prior",
-    "The prior is flat for μ and for log σ. It makes no prediction, so there is no conflict check.",
+    "The prior is flat for μ and for log σ, so it does not depend on your data or their units.",
 )
 _SIGMA_ESTIMATED = (
     "The sample SD, {sd}, is treated as the known σ. The model “Normal, σ unknown” allows for "

@@ -191,10 +191,10 @@ def compute(settings: CredibleCoverageSettings, sample: Sample) -> CredibleCover
 
 
 PRESETS = [
-    Preset("rare-truth", "A true p far from the prior mean"),
+    Preset("rare-truth", "A true p near 0"),
     Preset("by-a-hair", "Low coverage at p = 0.05", {"truth": 0.05}),
-    Preset("likely-truth", "A true p at the prior mean", {"truth": 0.5}),
-    Preset("from-the-prior", "True values drawn from the prior", {"truth_from": "prior"}),
+    Preset("likely-truth", "A true p of 0.5", {"truth": 0.5}),
+    Preset("from-the-prior", "p drawn from the prior", {"truth_from": "prior"}),
     Preset("wald-fails", "The Wald interval fails too", {"method": "wald"}),
     Preset(
         "normal-coverage",

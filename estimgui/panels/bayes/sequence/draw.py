@@ -67,6 +67,7 @@ def _trace(settings: SequenceSettings, result: SequenceResult, credible: str) ->
     steps, n = result.steps, len(result.seen)
     centre = "Posterior median" if settings.kind.estimates_sigma else "Posterior mean"
     low, high = result.trace.central_bounds(settings.level)
+    # With σ unknown, the first intervals are so wide that they would hide the later ones.
     marks: list[Mark] = [
         Band(steps, high, low, label=credible, answer=True, fit=not settings.kind.estimates_sigma)
     ]
@@ -93,7 +94,11 @@ def _trace(settings: SequenceSettings, result: SequenceResult, credible: str) ->
         "history",
         "After each observation",
         Axis("Observations seen", include=[0, round_step(max(10, n))], whole=True),
-        Axis(settings.wording.symbol, (-0.06, 1.06) if settings.kind.is_yes_no else None),
+        Axis(
+            settings.wording.symbol,
+            (-0.06, 1.06) if settings.kind.is_yes_no else None,
+            include=[low[-1], high[-1]],
+        ),
         marks,
     )
 
