@@ -19,8 +19,8 @@ class Attempt:
         self.answers = dict(earlier.answers) if earlier else {}
         self.revealed = set(earlier.revealed if earlier else ())
         """The steps whose answer the student has been shown."""
-        self.unchecked: dict[str, s.Answer] = {}
-        """What was in each step's answer box when the student left it."""
+        self.unchecked = dict(earlier.unchecked) if earlier else {}
+        """What is in the answer box of each step that has no checked answer."""
         self.is_homework = False
         self.sessions: dict[str, Session] = {}
         """By step, the scene as the student left it."""
@@ -38,8 +38,8 @@ class Attempt:
 
     def unanswered(self) -> list[int]:
         """The numbers of those steps."""
-        steps = enumerate(self.steps, 1)
-        return [number for number, step in steps if step.question and step.id not in self.answers]
+        steps, given = enumerate(self.steps, 1), self.unchecked | self.answers
+        return [number for number, step in steps if step.question and step.id not in given]
 
     def opening_scene(self) -> Session:
         is_told = self.step.id in self.revealed and not isinstance(self.step.question, s.Challenge)
@@ -57,12 +57,22 @@ class Attempt:
             self.answers.pop(step.id, None)
         elif step.id not in self.answers or may_improve or is_right is None:
             self.answers[step.id] = answer
+        self.unchecked.pop(step.id, None)
+
+    def enter(self, step: s.Step, answer: s.Answer) -> None:
+        """What is now in the step's box. Free text needs no checking."""
+        if isinstance(step.question, s.TextQuestion):
+            self.record(step, answer, None)
+        elif answer.text and step.id not in self.answers:
+            self.unchecked[step.id] = answer
+        else:
+            self.unchecked.pop(step.id, None)
 
     def snapshot(self) -> Callable[[], s.HandIn]:
         """The function is safe on any thread."""
         lesson, student, index = self.rules.lesson, self.student, self.index
         answers, sessions = dict(self.answers), dict(self.sessions)
-        revealed = tuple(sorted(self.revealed))
+        revealed, unchecked = tuple(sorted(self.revealed)), dict(self.unchecked)
 
         def hand_in() -> s.HandIn:
             visited = {}
@@ -81,6 +91,7 @@ class Attempt:
                 revealed=revealed,
                 scenes=visited,
                 tables=tables,
+                unchecked=unchecked,
             )
 
         return hand_in

@@ -149,7 +149,7 @@ def _mark_file(rules: LessonRules, path: Path) -> Marked:
     is_same = hand_in.lesson.is_same_edition(lesson)
     notes = [] if is_same else ["Made with another edition of the lesson."]
     for number, step in enumerate(lesson.steps, 1):
-        if step.question and (answer := hand_in.answers.get(step.id)):
+        if step.question and (answer := hand_in.counted_answers().get(step.id)):
             try:
                 verdict = rules.judge(step, hand_in.student, answer)
                 is_right = verdict.is_right

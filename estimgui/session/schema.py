@@ -157,6 +157,12 @@ class HandIn(File, frozen=True, tag="handin"):
     revealed: tuple[ShortText, ...] = ()
     scenes: dict[str, SavedScene] = {}
     tables: dict[str, SavedTable] = {}
+    unchecked: dict[str, Answer] = {}
+    """By step, the number or choice that was in its box, if Check had not yet taken one."""
+
+    def counted_answers(self) -> dict[str, Answer]:
+        """What was in the box is the answer, unless a checked answer stands."""
+        return self.unchecked | self.answers
 
 
 Document = Work | Lesson | HandIn

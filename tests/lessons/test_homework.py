@@ -251,4 +251,5 @@ def test_an_unchecked_answer_waits_and_the_hand_in_names_its_gaps(user, tmp_path
     assert not any(each.text() == "Show the solution" for each in user.visible(QPushButton))
     student.write(user.keys("PgDown"), "Because")
     user.press("Save hand-in").pick_file(tmp_path / "eve")
-    assert "no answer for steps 1, 2." in user.message
+    assert "no answer for step 2." in user.message
+    assert files.read(tmp_path / "eve.estim").counted_answers()["mean"].text == "0,25"

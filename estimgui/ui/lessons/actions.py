@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from estimgui.lessons.attempt import Attempt
 from estimgui.lessons.rules import LessonRules, sound_rules
 from estimgui.model.panel import Registry
-from estimgui.session.schema import VERSION, HandIn, Lesson
+from estimgui.session.schema import VERSION, Challenge, HandIn, Lesson
 from estimgui.session.state import History
 from estimgui.text.messages import InputError
 from estimgui.ui.files.documents import Documents
@@ -132,11 +132,11 @@ class LessonActions(QObject):
             self._window.banner.warn(f"{attempt.sample_problem} {advice}", is_lasting=True)
 
     def _mention_gaps(self) -> None:
-        if gaps := self.attempt and self.attempt.unanswered():
+        if (attempt := self.attempt) and (gaps := attempt.unanswered()):
             steps = f"step{'s' * (len(gaps) > 1)} {', '.join(map(str, gaps))}"
-            self._window.banner.warn(
-                f"Saved, with no answer for {steps}. An answer counts once you press Check."
-            )
+            is_challenge = (isinstance(attempt.steps[n - 1].question, Challenge) for n in gaps)
+            advice = " A challenge counts once you press Check." * any(is_challenge)
+            self._window.banner.warn(f"Saved, with no answer for {steps}.{advice}")
 
     def _finish(self) -> None:
         """Leave a lesson of the course, and offer the next."""

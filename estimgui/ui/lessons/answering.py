@@ -80,6 +80,7 @@ class AnswerBox(QWidget):
                 radio.setStyleSheet(style)
                 radio.setAccessibleName(option.text)
                 radio.setChecked(option.text == said)
+                radio.clicked.connect(self.edited)
                 label = (
                     _TypesetOption(option.text, radio, store.display.theme, self)
                     if any(formulas_in(option.text))
@@ -95,6 +96,7 @@ class AnswerBox(QWidget):
             is_guess = isinstance(question, s.GuessQuestion)
             entry.setPlaceholderText("Click the plot, or type" if is_guess else "A number")
             entry.returnPressed.connect(self.submitted)
+            entry.textChanged.connect(self.edited)
             if is_guess:
                 entry.textChanged.connect(self.guessed)
         elif isinstance(question, s.TextQuestion):

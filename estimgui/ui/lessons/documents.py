@@ -33,11 +33,14 @@ class HandInFile:
     ) -> None:
         self.attempt, self.path, self.keeps_itself = attempt, path, keeps_itself
         self._parent = parent
-        self._saved = dict(attempt.answers) if path else {}
+        self._saved = self._given() if path else ({}, {})
+
+    def _given(self) -> object:
+        return dict(self.attempt.answers), dict(self.attempt.unchecked)
 
     @property
     def is_dirty(self) -> bool:
-        return not self.keeps_itself and self._saved != self.attempt.answers
+        return not self.keeps_itself and self._saved != self._given()
 
     def file_name(self) -> str:
         return f"{self.attempt.rules.lesson.title} {self.attempt.student}".strip()
@@ -46,7 +49,7 @@ class HandInFile:
         return self.attempt.snapshot()
 
     def mark_saved(self) -> None:
-        self._saved = dict(self.attempt.answers)
+        self._saved = self._given()
 
     def prepare(self, then: Then) -> None:
         def named(student: str) -> None:

@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from estimgui.lessons.attempt import Attempt
@@ -15,7 +14,6 @@ from estimgui.text.messages import InputError
 from estimgui.text.numbers import show
 from estimgui.text.typed_numbers import read_number
 from estimgui.ui.lessons.answering import AnswerBox
-from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.prose.markdown import Prose
 from estimgui.ui.runner import Runner
 from estimgui.ui.store import Store
@@ -58,7 +56,6 @@ class _Callout(QWidget):
         self.setVisible(bool(markdown))
 
 
-@overrides_qt
 class StepCard(QWidget):
     answered = Signal()
     guessed = Signal()
@@ -87,7 +84,7 @@ class StepCard(QWidget):
             filled = earlier or attempt.unchecked.get(step.id)
             self.answer_box = answers = AnswerBox(question, filled, store, card)
             answers.submitted.connect(self.check)
-            answers.edited.connect(self._keep_text)
+            answers.edited.connect(self._keep_answer)
             answers.guessed.connect(self.guessed)
             inside = box(card, self._prose("Question", question.prompt, card), answers, margin=8)
             if attempt.is_homework and isinstance(question, s.Measured | s.ChoiceQuestion):
@@ -104,10 +101,6 @@ class StepCard(QWidget):
         self._offer_solution(is_unmarked and bool(earlier or not (question and attempt.student)))
         if earlier and not is_unmarked:
             self._submit(earlier, is_new=False)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if self.answer_box:
-            self._attempt.unchecked[self._step.id] = self.answer_box.answer()
 
     def _prose(self, name: str, markdown: str, parent: QWidget) -> Prose:
         prose = Prose(self.theme, parent, grows=True)
@@ -127,10 +120,11 @@ class StepCard(QWidget):
         self._store.announce(callout.prose.toPlainText())
         self.told.emit(callout)
 
-    def _keep_text(self) -> None:
+    def _keep_answer(self) -> None:
         if self.answer_box:
-            self._attempt.record(self._step, self.answer_box.answer(), None)
-            self._offer_solution(True)
+            self._attempt.enter(self._step, self.answer_box.answer())
+            if isinstance(self._step.question, s.TextQuestion):
+                self._offer_solution(True)
             self.answered.emit()
 
     def check(self) -> None:
