@@ -1,6 +1,6 @@
 """Filling the named slots of a whole sentence."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
 from string import Formatter
 from typing import Any
@@ -31,3 +31,8 @@ def fill(text: str, slots: Mapping[str, object]) -> str:
 def capitalized(label: str) -> str:
     """Only the first letter changes: `str.capitalize` would turn IQR into Iqr."""
     return label[:1].upper() + label[1:]
+
+
+def in_a_list(names: Sequence[str]) -> str:
+    """`A`, `A and B`, `A, B and C`."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

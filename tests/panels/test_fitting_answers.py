@@ -31,7 +31,7 @@ def in_sight(scene):
         ("ols", "study-hours", {"Least squares", "Bottom", "58"}),
         ("ols", "anscombe", {"Fit", "Confidence band", "0.5001"}),
         ("descent", "bowl", {"Next step", "0.64"}),
-        ("descent", "race", {"44", "Best"}),
+        ("descent", "race", {"44", "Minimum"}),
         ("descent", "hunt", {"never", "−17.18"}),
         ("losses", "normal", {"Fit", "Noise"}),
         ("losses", "roads", {"Formula", "Likelihood"}),

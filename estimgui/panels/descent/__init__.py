@@ -1,4 +1,4 @@
-"""Gradient descent: one update at a time, optimizers racing, and the hunt for a learning rate."""
+"""Gradient descent: one update at a time, and optimizers and learning rates compared."""
 
 from estimgui.model.panel import Panel
 

@@ -50,7 +50,7 @@ def judge(
     momentum = optimizer.memory(tuning)
     limit = rate_limit(surface, momentum) if optimizer.is_linear else None
     best = surface.optimum
-    arrival = None if best is None else _arrival(path, best)
+    arrival = None if best is None else arrival_step(path, best)
     is_steady = optimizer.is_linear and momentum == 0
     if arrival is not None and not is_steady and arrival > _STAYED * path.length:
         arrival = None
@@ -59,7 +59,7 @@ def judge(
         arrival = None if repelled else arrival
         return Convergence(_observed(surface, path, arrival, repelled), limit, arrival)
     verdict = _predicted(tuning.rate * surface.curvatures, momentum)
-    if verdict in (Behaviour.CYCLES, Behaviour.DIVERGES):
+    if verdict in (Behaviour.CYCLES, Behaviour.DIVERGES) and path.steps.any():
         arrival = None
     elif arrival is None and best is not None and is_steady:
         arrival = _predicted_arrival(surface, tuning.rate, path.positions[0] - best)
@@ -104,7 +104,8 @@ def _predicted_arrival(surface: LossSurface, rate: float, error: Floats) -> int 
     return high
 
 
-def _arrival(path: Trajectory, target: Floats) -> int | None:
+def arrival_step(path: Trajectory, target: Floats) -> int | None:
+    """The first step from which the path stays near `target` until it ends."""
     distances = np.linalg.norm(path.positions - target, axis=1)
     reach = max(ARRIVED * distances[0], _ROUNDING * float(np.abs(target).max()))
     outside = np.flatnonzero(distances > reach)
@@ -121,13 +122,16 @@ def _observed(
     if arrival is not None:
         return Behaviour.CONVERGES
     losses = path.losses
-    if path.ran_away or losses[-1] > 1e3 * max(losses[0], _ROUNDING):
+    # From a start beside the minimum, the first steps can multiply the loss without diverging.
+    if path.ran_away or losses[-1] > 1e3 * max(losses[:3].max(), _ROUNDING):
         return Behaviour.DIVERGES
-    if any(_arrival(path, other) is not None for other in surface.minima[1:]):
+    if any(arrival_step(path, other) is not None for other in surface.minima[1:]):
         return Behaviour.LOCAL_MINIMUM
-    if np.abs(path.steps[-1]).max() <= _ROUNDING * np.abs(path.positions[-1]).max() and (
-        surface.optimum is None or np.abs(path.gradients[-1]).max() < 1e-9
-    ):
+    end = path.positions[-1]
+    # One batch can have no gradient where all the rows together have one.
+    if np.abs(path.steps[-1]).max() <= _ROUNDING * np.abs(end).max() and np.abs(
+        surface.gradient(end)
+    ).max() < 1e-9 * max(1.0, losses[0]):
         # Without a single best point, every resting place of a convex loss is a minimum.
         return Behaviour.CONVERGES if surface.optimum is None else Behaviour.STUCK
     earlier, latest = np.array_split(losses[len(losses) // 2 :], 2)

@@ -76,6 +76,7 @@ class Optimizer:
     uses_rate: bool = True
     uses_momentum: bool = False
     uses_batches: bool = False
+    uses_hessian: bool = False
     # The step is a fixed linear function of exact gradients, so eigenvalues decide stability.
     is_linear: bool = False
     # The rate is the length of a step, not a multiple of the gradient.
@@ -98,7 +99,7 @@ OPTIMIZERS = {
     "momentum": Optimizer("Momentum", _momentum, uses_momentum=True, is_linear=True),
     "minibatch": Optimizer("Mini-batch", _plain, uses_batches=True),
     "adam": Optimizer("Adam", _adam, rate_is_length=True),
-    "newton": Optimizer("Newton", _newton, uses_rate=False),
+    "newton": Optimizer("Newton", _newton, uses_rate=False, uses_hessian=True),
 }
 
 

@@ -40,7 +40,7 @@ class Problem:
         return self.surface
 
 
-BOWL = Problem(Quadratic(np.eye(1), np.array([3.0]), 0.0, 1), np.eye(1))
+PARABOLA = Problem(Quadratic(np.eye(1), np.array([3.0]), 0.0, 1), np.eye(1))
 LANDSCAPE = Problem(
     Valleys(
         height=4.0,

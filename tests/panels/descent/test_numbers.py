@@ -89,3 +89,13 @@ def test_the_landscape_race_shows_what_the_guide_promises():
 
 def test_the_hunt_gives_each_rate_its_verdict():
     assert quantities(preset="hunt")["verdicts"] == [*["converges"] * 3, "cycles", "diverges"]
+
+
+def test_a_start_at_the_minimum_needs_no_steps_and_the_verdict_is_still_about_the_rate():
+    found = quantities(rate=1.05, start=[3])
+    assert (found["verdict"], found["steps_to_converge"]) == ("diverges", 0)
+
+
+def test_a_batch_with_no_gradient_does_not_make_a_convex_loss_stuck():
+    found = quantities(problem="classes", optimizer="minibatch", rate=42, batch_size=1)
+    assert found["verdict"] != "stuck"

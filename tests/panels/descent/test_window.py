@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QAbstractButton
+from scipy.interpolate import RectBivariateSpline
 
+from estimgui.scene.marks import Contours
 from estimgui.scene.scene import Grid, panes
 from tests.driver import wait_until
 
@@ -91,14 +93,27 @@ def test_passing_the_limit_brings_no_notice_to_shift_the_charts(user):
 
 def test_momentum_in_a_valley_is_not_said_to_stall(user):
     sentence = user.open("descent", problem="valley", optimizer="momentum").scene.sentence
-    assert "gathers speed" in sentence
+    assert "narrow valley" in sentence and "stops" not in sentence
 
 
 def test_near_copies_are_said_to_stall(user):
-    assert "stalls" in user.open("descent", preset="copies").scene.sentence
+    assert "almost stops" in user.open("descent", preset="copies").scene.sentence
 
 
 def test_the_race_says_when_adams_rate_is_too_small_for_the_units(user):
     user.open("descent", preset="race", source="example", example="penguins")
-    assert "Adam moves only about 0.3 a step" in user.scene.sentence
+    assert "Adam moves only about 0.3 per step" in user.scene.sentence
     assert user.scene.sliders["adam_rate"][0].span[1] > 400
+
+
+def test_the_contours_of_two_classes_give_the_loss_of_the_current_step(user):
+    user.open("descent", preset="classes", start=[3, -1, 1.5], steps=1)
+    contours = next(mark for mark in user.pane(0).chart.marks if isinstance(mark, Contours))
+    _, x, y = user.quantities["position"]
+    height = RectBivariateSpline(contours.y, contours.x, contours.z)(y, x).item()
+    assert height == pytest.approx(user.quantities["loss"], rel=0.01)
+
+
+def test_paths_with_different_intercepts_are_not_drawn_on_one_slice(user):
+    user.open("descent", preset="race_classes")
+    assert not any(isinstance(mark, Contours) for mark in user.pane(0).chart.marks)

@@ -3,7 +3,7 @@ import pytest
 
 from estimgui.stats.optimization.convergence import judge, rate_limit
 from estimgui.stats.optimization.optimizers import OPTIMIZERS, OptimizerOptions, descend
-from estimgui.stats.optimization.problems import BOWL, LANDSCAPE, classes_problem, line_problem
+from estimgui.stats.optimization.problems import LANDSCAPE, PARABOLA, classes_problem, line_problem
 
 HOURS, SCORES = np.arange(1.0, 6), np.array([52.0, 56, 65, 68, 75])
 LINE = line_problem(HOURS, SCORES, ("x", "y"), standardize=False).surface
@@ -28,7 +28,7 @@ def outcome(surface, name, start, steps, **settings):
     ],
 )
 def test_the_verdict_describes_the_rate_however_short_the_run(rate, verdict, steps):
-    assert outcome(BOWL.surface, "plain", [0], steps, rate=rate)[0].verdict == verdict
+    assert outcome(PARABOLA.surface, "plain", [0], steps, rate=rate)[0].verdict == verdict
 
 
 @pytest.mark.parametrize("momentum", [0, 0.5, 0.9])
@@ -45,13 +45,13 @@ def test_long_runs_part_ways_at_the_limit(momentum):
 
 @pytest.mark.parametrize("rate", [0.01, 0.04, 0.05, 0.3, 1.45])
 def test_momentum_is_said_to_oscillate_when_it_overshoots(rate):
-    judged, path = outcome(BOWL.surface, "momentum", [0], 200, rate=rate, momentum=0.5)
+    judged, path = outcome(PARABOLA.surface, "momentum", [0], 200, rate=rate, momentum=0.5)
     assert (judged.verdict == "converges_oscillating") == (path.positions.max() > 3 + 1e-12)
 
 
 @pytest.mark.parametrize(
     ("surface", "start", "rate"),
-    [(LINE, [0, 0], 0.01), (LINE, [9, -40], 0.084), (BOWL.surface, [0], 0.5)],
+    [(LINE, [0, 0], 0.01), (LINE, [9, -40], 0.084), (PARABOLA.surface, [0], 0.5)],
 )
 def test_predicted_arrival_is_where_a_longer_run_arrives(surface, start, rate):
     predicted = outcome(surface, "plain", start, 0, rate=rate)[0].steps_to_converge

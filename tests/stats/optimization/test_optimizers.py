@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from estimgui.stats.optimization.optimizers import OPTIMIZERS, OptimizerOptions, descend
-from estimgui.stats.optimization.problems import BOWL, line_problem
+from estimgui.stats.optimization.problems import PARABOLA, line_problem
 from estimgui.stats.progress import listening
 
 HOURS, SCORES = np.arange(1.0, 6), np.array([52.0, 56, 65, 68, 75])
@@ -33,7 +33,7 @@ def test_every_update_matches_exact_fractions(name, memory):
 
 
 def test_adam_matches_weighted_means_of_past_gradients():
-    path = run(BOWL.surface, "adam", [0], 30, rate=0.3)
+    path = run(PARABOLA.surface, "adam", [0], 30, rate=0.3)
     gradients = 2 * (path.positions[:, 0] - 3)
     for row in range(30):
         past, ages = gradients[: row + 1], np.arange(row, -1, -1)
@@ -65,7 +65,7 @@ def test_more_steps_extend_the_same_mini_batch_path():
 
 @pytest.mark.parametrize("rate", [1.05, 1e6, 1e200])
 def test_a_runaway_keeps_its_finite_part(rate):
-    path = run(BOWL.surface, "plain", [0], 10_000, rate=rate)
+    path = run(PARABOLA.surface, "plain", [0], 10_000, rate=rate)
     assert path.ran_away
     assert np.isfinite(path.losses).all()
     assert path.positions[-1, 0] == pytest.approx(3 - 3 * (1 - 2 * rate) ** path.length)
@@ -74,5 +74,5 @@ def test_a_runaway_keeps_its_finite_part(rate):
 def test_a_long_run_reports_progress():
     seen = []
     with listening(lambda fraction, partial: seen.append(fraction)):
-        run(BOWL.surface, "plain", [0], 2000, rate=0.1)
+        run(PARABOLA.surface, "plain", [0], 2000, rate=0.1)
     assert len(seen) > 4

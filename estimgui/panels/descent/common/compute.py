@@ -8,14 +8,15 @@ import numpy as np
 from estimgui.model.memo import Memo
 from estimgui.panels.descent.common.settings.descent import MOST_STEPS
 from estimgui.stats.arrays import Floats
-from estimgui.stats.optimization.convergence import Behaviour, Convergence, judge
+from estimgui.stats.optimization.convergence import Behaviour, Convergence, arrival_step, judge
 from estimgui.stats.optimization.optimizers import Optimizer, OptimizerOptions, Trajectory, descend
 from estimgui.stats.optimization.problems import Problem
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
+from estimgui.text.sentences import in_a_list
 
 MOST_ROW_VISITS = 10**9
-_HOPELESS = (
+_NEVER_ARRIVING = (
     Behaviour.CYCLES,
     Behaviour.DIVERGES,
     Behaviour.NO_MINIMUM,
@@ -26,7 +27,7 @@ _ROUND_LENGTHS = (20, 50, 100, 200, 500, 1000, 2000, 5000, MOST_STEPS)
 
 
 @dataclass(frozen=True)
-class Run:
+class OptimizerRun:
     """A path of `horizon` steps, of which `taken` are shown. Playing only moves `taken`."""
 
     problem: Problem
@@ -43,30 +44,48 @@ class Run:
         return min(self.taken, self.path.length)
 
     @property
-    def is_lost(self) -> bool:
-        """Whether it ran away before the step asked for."""
+    def has_overflowed(self) -> bool:
+        """Whether its numbers became too large before the step asked for."""
         return self.taken > self.path.length
 
     @property
     def position(self) -> Floats | None:
-        return None if self.is_lost else self.problem.in_units(self.path.positions[self.now])
+        return None if self.has_overflowed else self.problem.in_units(self.path.positions[self.now])
 
     @property
     def loss(self) -> float | None:
-        return None if self.is_lost else float(self.path.losses[self.now])
+        return None if self.has_overflowed else float(self.path.losses[self.now])
 
     @property
     def distance_left(self) -> float | None:
         """As a share of the starting distance from the best point."""
         best = self.problem.surface.optimum
-        if best is None or self.is_lost:
+        if best is None or self.has_overflowed:
             return None
         first, last = np.linalg.norm(self.path.positions[[0, self.now]] - best, axis=1).tolist()
         return float(last / first) if first else 0.0
 
     @property
     def never_arrives(self) -> bool:
-        return self.outcome.verdict in _HOPELESS
+        return self.outcome.verdict in _NEVER_ARRIVING
+
+    @property
+    def arrival(self) -> int | None:
+        """The step at which it converges, if that is within this run."""
+        steps = self.outcome.steps_to_converge
+        return steps if steps is not None and steps <= self.path.length else None
+
+    @property
+    def unconfirmed_arrival(self) -> int | None:
+        """The step from which it is near the minimum, if the run cannot show that it stays."""
+        best = self.problem.surface.optimum
+        if best is None or self.outcome.steps_to_converge is not None:
+            return None
+        return arrival_step(self.path, best)
+
+    @property
+    def starts_at_rest(self) -> bool:
+        return self.arrival == 0 or not self.path.gradients.any()
 
 
 _judged: Memo[tuple[Trajectory, Convergence]] = Memo(10)
@@ -79,7 +98,7 @@ def run(
     start: tuple[float, ...],
     steps: int,
     shortest: int,
-) -> Run:
+) -> OptimizerRun:
     horizon = next(length for length in _ROUND_LENGTHS if length >= max(steps, shortest))
     surface = problem.surface
     if not surface.is_quadratic and surface.rows * horizon > MOST_ROW_VISITS:
@@ -94,7 +113,7 @@ def run(
         return path, judge(surface, optimizer, tuning, path)
 
     path, outcome = _judged.get((problem, optimizer, optimizer.reads(tuning), start, horizon), make)
-    return Run(problem, optimizer, tuning, path, outcome, steps, horizon)
+    return OptimizerRun(problem, optimizer, tuning, path, outcome, steps, horizon)
 
 
 def optimum_of(problem: Problem) -> Floats | None:
@@ -102,37 +121,32 @@ def optimum_of(problem: Problem) -> Floats | None:
     return None if best is None else problem.in_units(best)
 
 
-def in_a_list(names: list[str]) -> str:
-    """`A`, `A and B`, `A, B and C`."""
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
-def explanations(runs: Mapping[str, Run]) -> list[Notice]:
+def explanations(runs: Mapping[str, OptimizerRun]) -> list[Notice]:
     """Why any quantity of these named runs is undefined."""
     first = next(iter(runs.values()))
     notices = [
         Notice(
             "ran_away",
-            f"{name} was stopped after {count(each.path.length, 'step')}: its numbers were "
-            "heading past what a computer can hold, so it has no position after that.",
+            f"{name} was stopped after {count(each.path.length, 'step')}: its numbers became "
+            "too large to compute, so it has no position after that.",
         )
         for name, each in runs.items()
-        if each.is_lost
+        if each.has_overflowed
     ]
     if first.problem.obstacle:
         return [first.problem.obstacle, *notices]
     late = [
         name
         for name, each in runs.items()
-        if each.outcome.steps_to_converge is None and not each.is_lost
+        if each.outcome.steps_to_converge is None and not each.has_overflowed
     ]
     if late:
-        text = f"{in_a_list(late)} did not settle at the best point, so no step count is known."
+        text = f"{in_a_list(late)} did not clearly converge, so the steps needed are unknown."
         notices.append(Notice("not_converged", text))
     return notices
 
 
-def compared(runs: list[Run]) -> dict[str, object]:
+def compared(runs: list[OptimizerRun]) -> dict[str, object]:
     """The quantities of several runs, one entry for each."""
     return {
         "positions": [each.position for each in runs],

@@ -1,4 +1,4 @@
-"""Five learning rates on the bowl at once."""
+"""Five learning rates on the parabola at once."""
 
 from dataclasses import dataclass, replace
 
@@ -6,17 +6,17 @@ from estimgui.model.fields import Integer, Scale, Vector
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Settings
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.descent.common.compute import Run, compared, explanations, run
+from estimgui.panels.descent.common.compute import OptimizerRun, compared, explanations, run
 from estimgui.panels.descent.common.settings.descent import MOST_STEPS, RATES, STARTS
 from estimgui.panels.descent.common.settings.problems import PROBLEMS
 from estimgui.stats.optimization.optimizers import OPTIMIZERS, OptimizerOptions
-from estimgui.stats.optimization.problems import BOWL
+from estimgui.stats.optimization.problems import PARABOLA
 
 NAMES = "ABCDE"
 _HORIZON = PROBLEMS["bowl"].horizon
 
 
-class HuntSettings(Settings):
+class LearningRatesSettings(Settings):
     rates = Vector(
         (0.001, 0.05, 0.5, 1.0, 1.05),
         "Learning rates",
@@ -35,14 +35,14 @@ class HuntSettings(Settings):
 
 
 @dataclass(frozen=True)
-class HuntResult(Result):
-    runs: list[Run]
+class LearningRatesResult(Result):
+    runs: list[OptimizerRun]
 
 
-def compute(settings: HuntSettings, sample: Sample) -> HuntResult:
+def compute(settings: LearningRatesSettings, sample: Sample) -> LearningRatesResult:
     runs = [
         run(
-            BOWL,
+            PARABOLA,
             OPTIMIZERS["plain"],
             OptimizerOptions(rate),
             settings.start,
@@ -58,14 +58,19 @@ def compute(settings: HuntSettings, sample: Sample) -> HuntResult:
         "fewest_steps": min(needed, default=None),
         "rate_limit": runs[0].outcome.rate_limit,
     }
-    return HuntResult(runs, quantities=quantities, notices=notices)
+    return LearningRatesResult(runs, quantities=quantities, notices=notices)
 
 
 PRESETS = [
-    Preset("hunt", "From timid to reckless"),
-    Preset("hunt_mirror", "Mirror pairs around 0.5", {"rates": (0.1, 0.3, 0.5, 0.7, 0.9)}),
-    Preset("hunt_edge", "On the edge", {"rates": (0.9, 0.97, 0.99, 1.0, 1.01)}),
+    Preset("hunt", "From too small to too large"),
+    Preset("hunt_mirror", "Pairs around 0.5", {"rates": (0.1, 0.3, 0.5, 0.7, 0.9)}),
+    Preset("hunt_edge", "Close to the limit", {"rates": (0.9, 0.97, 0.99, 1.0, 1.01)}),
 ]
 VIEW = View(
-    "hunt", "Rate hunt", "Which learning rate is just right?", HuntSettings, compute, PRESETS
+    "hunt",
+    "Learning rates",
+    "Which learning rate converges fastest?",
+    LearningRatesSettings,
+    compute,
+    PRESETS,
 )

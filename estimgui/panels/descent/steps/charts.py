@@ -1,16 +1,87 @@
-"""The data, with the model that the current step stands for."""
+"""One run's loss, and the data with the model that the current step stands for."""
 
 import numpy as np
 
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
-from estimgui.panels.descent.common.compute import Run, optimum_of
+from estimgui.panels.descent.common.charts.history import over_time, step_axis, still_to_come
+from estimgui.panels.descent.common.charts.surface import (
+    PARABOLA_REACH,
+    path_marks,
+    start_on_curve,
+    widened,
+)
+from estimgui.panels.descent.common.compute import OptimizerRun, optimum_of
 from estimgui.panels.descent.common.settings.descent import ProblemSettings
 from estimgui.scene.common.cell_edits import dropped
-from estimgui.scene.marks import Area, Axis, Chart, Curve, Mark, Points, Role, Shape
+from estimgui.scene.marks import (
+    Area,
+    Axis,
+    Chart,
+    Curve,
+    Handle,
+    Mark,
+    Points,
+    Role,
+    Segments,
+    Shape,
+)
 from estimgui.stats.arrays import Floats, Ints
 
 _MOST_POINTS = 1000
+
+
+def curve_chart(run: OptimizerRun) -> Chart:
+    """A loss of one number, with the steps so far, the tangent and the next step."""
+    surface, path, now = run.problem.surface, run.path, run.now
+    xs, losses = path.positions[:, 0], path.losses
+    centre = float(surface.minima[0][0])
+    distances = np.abs(xs[: now + 1] - centre)
+    reach = widened(PARABOLA_REACH, min(distances.max(), 2 * distances[0]))
+    grid = np.linspace(centre - reach, centre + reach, 81)
+    heights = surface.loss(grid[:, None])
+    x, loss, move = float(xs[now]), float(losses[now]), float(path.steps[now, 0])
+    arm = np.array([-0.35, 0.35]) * reach
+    marks: list[Mark] = [
+        Curve(grid, heights, role="data"),
+        Points(centre, heights.min(), role="truth", shape="star", size=13, label="Minimum"),
+        Curve(
+            x + arm, loss + path.gradients[now, 0] * arm, role="theory", label="Tangent", fit=False
+        ),
+        *path_marks(run, xs[: now + 1], losses[: now + 1], "estimate", "Path"),
+        Segments(
+            x,
+            loss,
+            x + move,
+            loss,
+            arrows=True,
+            role="error",
+            label="Next step",
+            fit=False,
+            answer=True,
+        ),
+        Handle("Start", float(xs[0]), float(losses[0]), start_on_curve, along="x"),
+    ]
+    top = float(heights.max())
+    return Chart(
+        "surface",
+        "Loss (x − 3)²",
+        Axis("x", (centre - reach, centre + reach)),
+        Axis("Loss", (-0.08 * top, top)),
+        marks,
+        hint="Drag the start",
+        click=start_on_curve,
+    )
+
+
+def loss_chart(run: OptimizerRun) -> Chart:
+    losses = run.path.losses
+    explodes = bool(losses.max() > 30 * losses[0] > 0)
+    marks = [still_to_come(run, losses), *over_time((run, "estimate", ""), losses, fit=True)]
+    y_axis = Axis("Loss", log=True) if explodes else Axis("Loss", include=[0])
+    return Chart(
+        "loss", "Loss, on a log scale" if explodes else "Loss", step_axis(run), y_axis, marks
+    )
 
 
 def _points(
@@ -38,21 +109,23 @@ def _points(
     )
 
 
-def line_chart(settings: ProblemSettings, sample: Sample, run: Run) -> Chart:
+def line_chart(settings: ProblemSettings, sample: Sample, run: OptimizerRun) -> Chart:
     x = sample["x"]
     ends = np.array([x.min(), x.max()])
     ends += np.array([-1, 1]) * (np.ptp(ends) or 1.0)
     marks: list[Mark] = [_points(settings, sample, "y", np.arange(len(sample)))]
     if (best := optimum_of(run.problem)) is not None:
         heights = best[0] + best[1] * ends
-        marks.append(Curve(ends, heights, role="theory", label="Best", answer=True, fit=False))
+        marks.append(Curve(ends, heights, role="theory", label="Best fit", answer=True, fit=False))
     if (now := run.position) is not None:
-        marks.append(Curve(ends, now[0] + now[1] * ends, label="Now", weight="thick", fit=False))
+        marks.append(
+            Curve(ends, now[0] + now[1] * ends, label="This step", weight="thick", fit=False)
+        )
     y_axis = Axis(sample.name("y"), include=[0])
     return Chart("fit", "The line at this step", Axis(sample.name("x")), y_axis, marks)
 
 
-def predictions_chart(settings: ProblemSettings, sample: Sample, run: Run) -> Chart:
+def predictions_chart(settings: ProblemSettings, sample: Sample, run: OptimizerRun) -> Chart:
     y = sample["y"]
     ends = [y.min(), y.max()]
     marks: list[Mark] = [Curve(ends, ends, role="theory", label="Perfect")]
@@ -67,14 +140,14 @@ def predictions_chart(settings: ProblemSettings, sample: Sample, run: Run) -> Ch
     )
 
 
-def classes_chart(settings: ProblemSettings, sample: Sample, run: Run) -> Chart:
+def classes_chart(settings: ProblemSettings, sample: Sample, run: OptimizerRun) -> Chart:
     marks: list[Mark] = []
     if (now := run.position) is not None and (side := _side_of_ones(now, sample)) is not None:
-        marks.append(Area(*side, role="rival2", opacity=0.1, label="Says 1", fit=False))
-        marks.append(Curve(*side[:, :2], label="Now", fit=False))
+        marks.append(Area(*side, role="rival2", opacity=0.1, label="Predicts 1", fit=False))
+        marks.append(Curve(*side[:, :2], label="This step", fit=False))
     best = optimum_of(run.problem)
     if best is not None and (side := _side_of_ones(best, sample)) is not None:
-        marks.append(Curve(*side[:, :2], role="theory", label="Best", answer=True, fit=False))
+        marks.append(Curve(*side[:, :2], role="theory", label="Best fit", answer=True, fit=False))
     # One density would hide the other, so many rows are thinned evenly within each class.
     stride = -(-len(sample) // _MOST_POINTS)
     zeros, ones = (np.flatnonzero(sample["y"] == label)[::stride] for label in (0, 1))

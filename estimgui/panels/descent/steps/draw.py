@@ -1,27 +1,31 @@
 """One optimizer's path, its effect on the data, and its arithmetic."""
 
+from functools import partial
+
 from estimgui.model.sample import Sample
 from estimgui.panels.descent.common import wording
 from estimgui.panels.descent.common.charts import history
-from estimgui.panels.descent.common.charts.surface import contour_chart, curve_chart, trail
-from estimgui.panels.descent.common.compute import Run, optimum_of
-from estimgui.panels.descent.steps.charts import FIT_CHARTS
-from estimgui.panels.descent.steps.model import StepsResult, StepsSettings
-from estimgui.scene.marks import Segments
-from estimgui.scene.scene import Grid, Headline, PaneLayout, Scene, row, stack
+from estimgui.panels.descent.common.charts.surface import contour_chart, path_marks
+from estimgui.panels.descent.common.compute import OptimizerRun, optimum_of
+from estimgui.panels.descent.steps.charts import FIT_CHARTS, curve_chart, loss_chart
+from estimgui.panels.descent.steps.findings import findings
+from estimgui.panels.descent.steps.model import DescentResult, DescentSettings
+from estimgui.scene.marks import Curve, Mark, Points, Segments
+from estimgui.scene.scene import Grid, Headline, PaneLayout, Scene, headline, row, stack
+from estimgui.stats.arrays import Floats
 from estimgui.text.numbers import percent, show
 
 _PAGE = 25
 
 
-def draw(settings: StepsSettings, sample: Sample, result: StepsResult) -> Scene:
+def draw(settings: DescentSettings, sample: Sample, result: DescentResult) -> Scene:
     run = result.run
     return Scene(
         _layout(settings, sample, run),
         _headlines(result),
-        wording.reading(run, can_standardize=settings.uses_data() and not settings.standardize),
+        findings(run),
         explains=["not_converged"],
-        actions=history.transport(run),
+        actions=history.step_actions(run),
         sliders={
             "rate": [history.rate_hint(run.outcome.rate_limit)],
             "start": history.start_hints(run),
@@ -29,9 +33,9 @@ def draw(settings: StepsSettings, sample: Sample, result: StepsResult) -> Scene:
     )
 
 
-def _layout(settings: StepsSettings, sample: Sample, run: Run) -> PaneLayout:
+def _layout(settings: DescentSettings, sample: Sample, run: OptimizerRun) -> PaneLayout:
     is_scaled = settings.uses_data() and settings.standardize
-    losses = history.loss_chart(run)
+    losses = loss_chart(run)
     if len(settings.start) == 1:
         positions = history.position_chart([(run, "estimate", "")])
         left = stack(curve_chart(run), _updates(run, is_scaled), weights=(7, 3))
@@ -39,7 +43,11 @@ def _layout(settings: StepsSettings, sample: Sample, run: Run) -> PaneLayout:
     x, y = run.path.positions[: run.now + 1, -2:].T
     across, up = run.path.steps[run.now, -2:]
     paths = [
-        *trail(run, x, y, "estimate", "Path"),
+        *(
+            _on_slice(x, y)
+            if len(settings.start) > 2
+            else path_marks(run, x, y, "estimate", "Path")
+        ),
         Segments(
             x[-1],
             y[-1],
@@ -52,7 +60,7 @@ def _layout(settings: StepsSettings, sample: Sample, run: Run) -> PaneLayout:
             answer=True,
         ),
     ]
-    contours = contour_chart(settings, sample, run, paths)
+    contours = contour_chart(settings, sample, run, paths, through=run.path.positions[run.now])
     fit_chart = FIT_CHARTS.get(settings.problem)
     top = (
         row(contours, fit_chart(settings, sample, run))
@@ -64,7 +72,15 @@ def _layout(settings: StepsSettings, sample: Sample, run: Run) -> PaneLayout:
     return stack(top, losses, weights=(7, 3)) if fit_chart else top
 
 
-def _updates(run: Run, is_scaled: bool) -> Grid:
+def _on_slice(x: Floats, y: Floats) -> list[Mark]:
+    """Only the current point lies on the slice, so the earlier ones are a faint projection."""
+    return [
+        Curve(x, y, label="Earlier steps", line="dash", weight="thin", opacity=0.6, fit=False),
+        Points(x[-1], y[-1], role="estimate", size=11, label="This step", fit=False),
+    ]
+
+
+def _updates(run: OptimizerRun, is_scaled: bool) -> Grid:
     """A page of rows at a time, ending at the current one."""
     path = run.path
     first = max(0, run.now + 1 - _PAGE)
@@ -89,21 +105,31 @@ def _updates(run: Run, is_scaled: bool) -> Grid:
     )
 
 
-def _headlines(result: StepsResult) -> list[Headline]:
+def _headlines(result: DescentResult) -> list[Headline]:
     run = result.run
     best = optimum_of(run.problem)
     if "accuracy" in result.quantities:
-        where = Headline("Classed correctly", percent(result.accuracy), role="estimate")
+        where = headline(result, "accuracy", "Accuracy", write=percent, role="estimate")
     else:
-        note = "" if best is None else f"best {wording.point(best)}"
-        where = Headline("Position", wording.point(run.position), note, "estimate")
+        note = "" if best is None else f"minimum {wording.point(best)}"
+        where = headline(
+            result, "position", "Position", write=wording.point, note=note, role="estimate"
+        )
     headlines = [
         where,
-        Headline("Loss", show(run.loss), f"at step {run.taken:,}"),
-        Headline("Verdict", *wording.headline(run)),
-        Headline("Steps needed", wording.steps_needed(run), "to get 99% there"),
+        headline(result, "loss", "Loss", note=f"at step {run.taken:,}"),
+        headline(
+            result, "verdict", "Verdict", write=wording.verdict_name, note=wording.verdict_note(run)
+        ),
+        headline(
+            result,
+            "steps_to_converge",
+            "Steps needed",
+            write=partial(wording.steps_needed, run),
+            note="for 99% of the way",
+        ),
     ]
     if run.optimizer.is_linear:
-        note = "stable below it" if run.problem.surface.is_quadratic else "at the best point"
-        headlines.append(Headline("Rate limit", show(run.outcome.rate_limit), note))
+        note = "stable below it" if run.problem.surface.is_quadratic else "near the minimum"
+        headlines.append(headline(result, "rate_limit", "Learning rate limit", note=note))
     return headlines

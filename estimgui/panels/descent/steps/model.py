@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from estimgui.model.fields import Choice, Toggle
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.descent.common.compute import Run, explanations, optimum_of, run
+from estimgui.panels.descent.common.compute import OptimizerRun, explanations, optimum_of, run
 from estimgui.panels.descent.common.settings.descent import ProblemFirst, ProblemSettings
 from estimgui.panels.descent.common.settings.problems import build
 from estimgui.stats.optimization.optimizers import OPTIMIZERS, Optimizer
@@ -18,7 +18,7 @@ class OptimizerNext(ProblemFirst):
     )
 
 
-class StepsSettings(ProblemSettings, OptimizerNext):
+class DescentSettings(ProblemSettings, OptimizerNext):
     arithmetic = Toggle(
         False,
         "Table of updates",
@@ -31,12 +31,11 @@ class StepsSettings(ProblemSettings, OptimizerNext):
 
 
 @dataclass(frozen=True)
-class StepsResult(Result):
-    run: Run
-    accuracy: float | None
+class DescentResult(Result):
+    run: OptimizerRun
 
 
-def compute(settings: StepsSettings, sample: Sample) -> StepsResult:
+def compute(settings: DescentSettings, sample: Sample) -> DescentResult:
     kind = settings.kind
     problem = build(kind, sample, settings.standardize)
     optimizer, tuning = OPTIMIZERS[settings.optimizer], settings.tuning(settings.rate)
@@ -44,7 +43,7 @@ def compute(settings: StepsSettings, sample: Sample) -> StepsResult:
     quantities: dict[str, object] = {
         "position": done.position,
         "loss": done.loss,
-        "gradient": None if done.is_lost else done.path.gradients[done.now],
+        "gradient": None if done.has_overflowed else done.path.gradients[done.now],
         "optimum": optimum_of(problem),
         "distance_left": done.distance_left,
         "steps_to_converge": done.outcome.steps_to_converge,
@@ -52,45 +51,43 @@ def compute(settings: StepsSettings, sample: Sample) -> StepsResult:
     }
     if optimizer.is_linear:
         quantities["rate_limit"] = done.outcome.rate_limit
-    accuracy = None
     if kind.data and kind.data.has_classes:
+        accuracy = None
         if (at := done.position) is not None:
             says_one = at[0] + at[1] * sample["x"] + at[2] * sample["x2"] > 0
             accuracy = float((says_one == sample["y"]).mean())
         quantities["accuracy"] = accuracy
-    return StepsResult(
-        done, accuracy, quantities=quantities, notices=explanations({"The run": done})
-    )
+    return DescentResult(done, quantities=quantities, notices=explanations({"The run": done}))
 
 
 _HOURS = {"problem": "line", "source": "typed", "arithmetic": True}
 _COPIES = {"problem": "valley", "gap": 1e-6}
 PRESETS = [
-    Preset("bowl", "Bowl: a good rate, 0.1"),
-    Preset("too_slow", "Bowl: too slow, 0.01", {"rate": 0.01, "steps": 20}),
-    Preset("overshoot", "Bowl: overshooting, 0.9", {"rate": 0.9, "steps": 6}),
-    Preset("too_fast", "Bowl: too fast, 1.01", {"rate": 1.01, "steps": 20}),
-    Preset("line", "A line on data", {"problem": "line"}),
+    Preset("bowl", "Parabola: η = 0.1"),
+    Preset("too_slow", "Slow: η = 0.01", {"rate": 0.01, "steps": 20}),
+    Preset("overshoot", "Overshooting: η = 0.9", {"rate": 0.9, "steps": 6}),
+    Preset("too_fast", "Diverging: η = 1.01", {"rate": 1.01, "steps": 20}),
+    Preset("line", "Fitting a line", {"problem": "line"}),
     Preset("hours", "Study hours, by hand", {**_HOURS, "rate": 0.01, "steps": 2}),
     Preset(
         "hours_scaled", "Study hours, standardised", {**_HOURS, "rate": 0.1, "standardize": True}
     ),
     Preset(
         "minibatch",
-        "A few rows at a time",
+        "Mini-batches",
         {"problem": "line", "optimizer": "minibatch", "rate": 0.1, "steps": 100},
     ),
-    Preset("valley", "A collinear valley", {"problem": "valley"}),
-    Preset("copies", "Near-copies, from zero", _COPIES),
-    Preset("copies_elsewhere", "Near-copies, from (5, −5)", {**_COPIES, "start": (5, -5)}),
+    Preset("valley", "Correlated predictors", {"problem": "valley"}),
+    Preset("copies", "Collinear, from zero", _COPIES),
+    Preset("copies_elsewhere", "Collinear, from (5, −5)", {**_COPIES, "start": (5, -5)}),
     Preset("classes", "Two classes", {"problem": "classes", "start": (0, -1, 1.5), "steps": 1}),
-    Preset("local_minimum", "Caught in a local minimum", {"problem": "landscape"}),
+    Preset("local_minimum", "A local minimum", {"problem": "landscape"}),
 ]
 VIEW = View(
     "steps",
-    "Step by step",
-    "How do small steps downhill find the best value?",
-    StepsSettings,
+    "Gradient descent",
+    "How do repeated small steps find the minimum of a loss?",
+    DescentSettings,
     compute,
     PRESETS,
 )

@@ -5,19 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from estimgui.panels.descent.common.charts.surface import is_zigzag, start_on_curve, stroke, widened
-from estimgui.panels.descent.common.compute import Run
+from estimgui.panels.descent.common.compute import OptimizerRun
 from estimgui.panels.descent.common.settings.descent import MOST_STEPS, RATES
 from estimgui.scene.common.answers import as_answer
 from estimgui.scene.marks import Axis, Chart, Curve, Handle, Mark, Points, Role, Rule
 from estimgui.scene.scene import Action, Play, SliderHint
 from estimgui.stats.arrays import Floats
 
-Entry = tuple[Run, Role, str]
+LabelledRun = tuple[OptimizerRun, Role, str]
 """A run, its colour and its name in the legend."""
 _DECADES_DOWN, _DECADES_UP = 5, 2
 
 
-def _over_time(entry: Entry, values: Floats, fit: bool, is_crowded: bool = False) -> list[Mark]:
+def over_time(
+    entry: LabelledRun, values: Floats, fit: bool, is_crowded: bool = False
+) -> list[Mark]:
     """The curve so far, then a dot at its end."""
     run, role, label = entry
     steps = np.arange(run.now + 1)
@@ -29,43 +31,33 @@ def _over_time(entry: Entry, values: Floats, fit: bool, is_crowded: bool = False
     ]
 
 
-def _step_axis(run: Run) -> Axis:
+def step_axis(run: OptimizerRun) -> Axis:
     return Axis("Step", (-0.02 * run.horizon, 1.03 * run.horizon), whole=True)
 
 
-def _still_to_come(run: Run, values: Floats) -> Mark:
+def still_to_come(run: OptimizerRun, values: Floats) -> Mark:
     steps = np.arange(run.now, run.path.length + 1)
     return Curve(steps, values[steps], weight="thin", opacity=0.4, fit=False, answer=True)
 
 
-def position_chart(entries: Sequence[Entry]) -> Chart:
+def position_chart(entries: Sequence[LabelledRun]) -> Chart:
     """For a loss of one number. Several runs share a fixed frame, which a runaway leaves."""
     run, is_alone = entries[0][0], len(entries) == 1
     start, best = float(run.path.positions[0, 0]), float(run.problem.surface.minima[0][0])
     marks: list[Mark] = [Rule(y=best, role="truth")]
     if is_alone:
-        marks.append(_still_to_come(run, run.path.positions[:, 0]))
+        marks.append(still_to_come(run, run.path.positions[:, 0]))
     for entry in entries:
-        course = _over_time(entry, entry[0].path.positions[:, 0], fit=is_alone)
+        course = over_time(entry, entry[0].path.positions[:, 0], fit=is_alone)
         marks += course if is_alone else as_answer(course)
     reach = (abs(start - best) or 1.0) * (1 if is_alone else 2)
     y_axis = Axis("x", include=(best - reach, best + reach))
     if not is_alone:
         marks.append(Handle("Start", 0, start, lambda x, y: start_on_curve(y, x), along="y"))
-    return Chart("position", "Position", _step_axis(run), y_axis, marks)
+    return Chart("position", "Position", step_axis(run), y_axis, marks)
 
 
-def loss_chart(run: Run) -> Chart:
-    losses = run.path.losses
-    explodes = bool(losses.max() > 30 * losses[0] > 0)
-    marks = [_still_to_come(run, losses), *_over_time((run, "estimate", ""), losses, fit=True)]
-    y_axis = Axis("Loss", log=True) if explodes else Axis("Loss", include=[0])
-    return Chart(
-        "loss", "Loss, on a log scale" if explodes else "Loss", _step_axis(run), y_axis, marks
-    )
-
-
-def excess_chart(entries: Sequence[Entry], is_crowded: bool = False) -> Chart:
+def excess_chart(entries: Sequence[LabelledRun], is_crowded: bool = False) -> Chart:
     """The loss above its minimum, on a log axis; a run that arrives drops out at the bottom."""
     run = entries[0][0]
     surface = run.problem.surface
@@ -74,20 +66,20 @@ def excess_chart(entries: Sequence[Entry], is_crowded: bool = False) -> Chart:
     top = 10.0 ** np.ceil(np.log10(first)) if first > 0 else 1.0
     floor = top / 10**_DECADES_DOWN
     marks = [
-        _over_time(
-            entry, np.maximum(entry[0].path.losses - lowest, floor / 1e3), False, is_crowded
-        )[0]
+        over_time(entry, np.maximum(entry[0].path.losses - lowest, floor / 1e3), False, is_crowded)[
+            0
+        ]
         for entry in entries
     ]
     explodes = any(each.path.losses.max() - lowest > top for each, _, _ in entries)
     span = (floor, top * 10**_DECADES_UP if explodes else top * 2)
     title = "Loss" if lowest == 0 else "Loss above its minimum"
     return Chart(
-        "excess", title, _step_axis(run), Axis("Loss (log scale)", span, log=True), as_answer(marks)
+        "excess", title, step_axis(run), Axis("Loss (log scale)", span, log=True), as_answer(marks)
     )
 
 
-def transport(run: Run) -> list[Action | Play]:
+def step_actions(run: OptimizerRun) -> list[Action | Play]:
     taken = run.taken
     return [
         Action("Back to start", lambda s: {"steps": 0}, enabled=taken > 0),
@@ -107,7 +99,7 @@ def rate_hint(limit: float | None) -> SliderHint:
     return SliderHint(span, landmark=(limit, "limit"))
 
 
-def start_hints(run: Run) -> list[SliderHint]:
+def start_hints(run: OptimizerRun) -> list[SliderHint]:
     """Each slider reaches well past the best point."""
     best = run.problem.surface.optimum
     if best is None:

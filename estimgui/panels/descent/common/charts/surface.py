@@ -8,7 +8,7 @@ import numpy as np
 
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
-from estimgui.panels.descent.common.compute import Run
+from estimgui.panels.descent.common.compute import OptimizerRun
 from estimgui.panels.descent.common.settings.descent import ProblemSettings
 from estimgui.panels.descent.common.settings.problems import VALLEY_TRUTH
 from estimgui.scene.common.cell_edits import rounded_within
@@ -23,7 +23,6 @@ from estimgui.scene.marks import (
     Mark,
     Points,
     Role,
-    Segments,
     Weight,
 )
 from estimgui.stats.arrays import Floats
@@ -35,7 +34,7 @@ _RINGS = 2.2 * 0.62 ** np.arange(8)
 _MOST_DOTS = 40
 _MOST_TURNS = 8
 _UNSEEN = 0.002
-BOWL_REACH = 6.0
+PARABOLA_REACH = 6.0
 
 
 def widened(reach: float, needed: float, jump: float = 1.5) -> float:
@@ -47,51 +46,8 @@ def start_on_curve(x: float, y: float) -> Changes:
     return {"start": (round(x, 2),)}
 
 
-def curve_chart(run: Run) -> Chart:
-    """A loss of one number, with the steps so far, the tangent and the next step."""
-    surface, path, now = run.problem.surface, run.path, run.now
-    xs, losses = path.positions[:, 0], path.losses
-    centre = float(surface.minima[0][0])
-    distances = np.abs(xs[: now + 1] - centre)
-    reach = widened(BOWL_REACH, min(distances.max(), 2 * distances[0]))
-    grid = np.linspace(centre - reach, centre + reach, 81)
-    heights = surface.loss(grid[:, None])
-    x, loss, move = float(xs[now]), float(losses[now]), float(path.steps[now, 0])
-    arm = np.array([-0.35, 0.35]) * reach
-    marks: list[Mark] = [
-        Curve(grid, heights, role="data"),
-        Points(centre, heights.min(), role="truth", shape="star", size=13, label="Minimum"),
-        Curve(
-            x + arm, loss + path.gradients[now, 0] * arm, role="theory", label="Tangent", fit=False
-        ),
-        *trail(run, xs[: now + 1], losses[: now + 1], "estimate", "Path"),
-        Segments(
-            x,
-            loss,
-            x + move,
-            loss,
-            arrows=True,
-            role="error",
-            label="Next step",
-            fit=False,
-            answer=True,
-        ),
-        Handle("Start", float(xs[0]), float(losses[0]), start_on_curve, along="x"),
-    ]
-    top = float(heights.max())
-    return Chart(
-        "surface",
-        "Loss (x − 3)²",
-        Axis("x", (centre - reach, centre + reach)),
-        Axis("Loss", (-0.08 * top, top)),
-        marks,
-        hint="Drag the start",
-        click=start_on_curve,
-    )
-
-
 def stroke(
-    run: Run, is_crowded: bool, line: LineStyle | None = None
+    run: OptimizerRun, is_crowded: bool, line: LineStyle | None = None
 ) -> tuple[LineStyle | None, Weight]:
     """A crowded, jittery or very long path reads best as a fine unbroken line."""
     is_fine = is_crowded or run.optimizer.uses_batches or run.now > 200
@@ -104,8 +60,8 @@ def is_zigzag(x: Floats) -> bool:
     return bool(np.count_nonzero(moves[1:] * moves[:-1] < 0) > _MOST_TURNS)
 
 
-def trail(
-    run: Run,
+def path_marks(
+    run: OptimizerRun,
     x: Floats,
     y: Floats,
     role: Role,
@@ -128,9 +84,16 @@ def trail(
 
 
 def contour_chart(
-    settings: ProblemSettings, sample: Sample, run: Run, paths: Sequence[Mark]
+    settings: ProblemSettings,
+    sample: Sample,
+    run: OptimizerRun,
+    paths: Sequence[Mark],
+    through: Floats | None = None,
 ) -> Chart:
-    """The last two coordinates, as the optimizer sees them, so steps cross contours squarely."""
+    """The last two coordinates, as the optimizer sees them, so steps cross contours squarely.
+
+    A loss of more coordinates has contours only on the slice `through` a point, if one is given.
+    """
     problem, start = run.problem, run.path.positions[0]
     best = problem.surface.optimum
     middle, reach = _frame(settings, problem, start[-2:])
@@ -139,7 +102,16 @@ def contour_chart(
         working = np.array([*start[:-2], rounded_within(x, reach), rounded_within(y, reach)])
         return {"start": tuple(problem.in_units(working).tolist())}
 
-    marks: list[Mark] = [_level_lines(problem, middle, reach)]
+    title = settings.kind.loss_name
+    marks: list[Mark] = []
+    if len(start) == 2:
+        marks.append(_level_lines(problem, middle, reach, ()))
+    elif through is None:
+        title = "Paths of the two slopes"
+    else:
+        title = f"{title} at this step's intercept"
+        # Rounded, so that the contours are reused once the intercept has settled.
+        marks.append(_level_lines(problem, middle, reach, tuple(through[:-2].round(2).tolist())))
     if others := problem.surface.minima[1:]:
         x, y = np.array(others).T
         marks.append(Points(x, y, shape="cross", label="Local minimum", answer=True, fit=False))
@@ -149,18 +121,22 @@ def contour_chart(
     marks += paths
     if best is not None:
         marks.append(
-            Points(*best[-2:], role="theory", shape="star", size=12, label="Best", answer=True)
+            Points(*best[-2:], role="theory", shape="star", size=12, label="Minimum", answer=True)
         )
     marks.append(Handle("Start", float(start[-2]), float(start[-1]), start_at))
     x_axis, y_axis = (
         Axis(label, (centre - reach, centre + reach))
         for label, centre in zip(_axis_names(settings, sample), middle, strict=True)
     )
-    title = settings.kind.loss_name
-    if len(start) > 2:
-        title += " at the best intercept" if best is not None else " at intercept 0"
     return Chart(
-        "surface", title, x_axis, y_axis, marks, equal=True, hint="Click a start", click=start_at
+        "surface",
+        title,
+        x_axis,
+        y_axis,
+        marks,
+        equal=True,
+        hint="Click to move the start",
+        click=start_at,
     )
 
 
@@ -170,7 +146,9 @@ def _axis_names(settings: ProblemSettings, sample: Sample) -> list[str]:
         return list(settings.kind.parameters)
     names = [sample.name(key) for key in data.predictors]
     if settings.standardize:
-        return [f"Height at mean {names[0]}", *(f"Slope per SD of {name}" for name in names)][-2:]
+        return [f"Prediction at mean {names[0]}", *(f"Slope per SD of {name}" for name in names)][
+            -2:
+        ]
     return ["Intercept", *(f"Slope of {name}" for name in names)][-2:]
 
 
@@ -197,15 +175,16 @@ def _frame(
 
 
 @lru_cache(maxsize=2)
-def _level_lines(problem: Problem, middle: tuple[float, float], reach: float) -> Mark:
+def _level_lines(
+    problem: Problem, middle: tuple[float, float], reach: float, held: tuple[float, ...]
+) -> Mark:
     surface = problem.surface
     if isinstance(surface, Quadratic) and surface.rank:
         return _ellipses(surface, np.array(middle), reach)
     is_bumpy = len(surface.minima) > 1
     ticks = np.linspace(-1, 1, 37 if is_bumpy else 19)
     x, y = (centre + reach * ticks for centre in middle)
-    best = surface.optimum
-    points = np.zeros((len(y), len(x), len(problem.to_units))) + (0 if best is None else best)
+    points = np.tile([*held, 0.0, 0.0], (len(y), len(x), 1))
     points[..., -2], points[..., -1] = np.meshgrid(x, y)
     z = problem.sketch.loss(points.reshape(x.size * y.size, -1)).reshape(len(y), len(x))
     low, high = z.min(), np.quantile(z, 0.95)

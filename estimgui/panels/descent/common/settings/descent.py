@@ -17,7 +17,7 @@ from estimgui.model.sources import (
     source_choice,
     typed_columns,
 )
-from estimgui.panels.descent.common.settings.problems import LINE_DATA, PROBLEMS, Kind
+from estimgui.panels.descent.common.settings.problems import LINE_DATA, PROBLEMS, ProblemDefinition
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families.suitability import is_yes_no
 from estimgui.stats.optimization.optimizers import OPTIMIZERS, Optimizer, OptimizerOptions
@@ -31,7 +31,7 @@ PROBLEM = ("problem",)
 
 def problem_choice(default: str) -> Choice:
     labels = {key: kind.label for key, kind in PROBLEMS.items()}
-    return Choice(default, "Problem", "The loss to make small.", labels)
+    return Choice(default, "Problem", "The loss to minimise.", labels)
 
 
 def steps_taken(default: Callable[["ProblemSettings"], int]) -> Integer:
@@ -90,7 +90,7 @@ class ProblemSettings(DataSettings, ProblemFirst):
     rate = Number(
         lambda s: s.kind.rate,
         "Learning rate η",
-        "How far to move for each unit of gradient.",
+        "The number that scales every step. A larger rate gives longer steps.",
         RATES,
         when=lambda s: s.takes_rate(),
         follows=PROBLEM,
@@ -114,20 +114,20 @@ class ProblemSettings(DataSettings, ProblemFirst):
     batch_size = Integer(
         8,
         "Batch size",
-        "How many rows each step looks at.",
+        "How many rows each step uses. With n or more, it uses all of them.",
         Scale((1, 100), (1, 10_000), log=True),
         when=lambda s: any(optimizer.uses_batches for optimizer in s.running().values()),
     )
     standardize = Toggle(
         lambda s: s.source in ("example", "table"),
         "Standardise",
-        "Descend on predictors with mean 0 and SD 1. Results stay in the data's own units.",
+        "Rescale each predictor to mean 0 and SD 1 first. Results stay in the data's own units.",
         when=lambda s: s.uses_data(),
         follows=("source",),
     )
     gap = Number(
         0.1,
-        "Gap between x1 and x2",
+        "SD of x2 − x1",
         "x2 is x1 plus noise of this SD. At 0 it is an exact copy.",
         Scale((1e-6, 1), (0, 100), log=True),
         when=lambda s: s.is_simulated and s.kind.data.has_gap,
@@ -141,7 +141,7 @@ class ProblemSettings(DataSettings, ProblemFirst):
     )
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> ProblemDefinition:
         return PROBLEMS[self.problem]
 
     @property

@@ -10,8 +10,8 @@ from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.stats.arrays import Floats
 from estimgui.stats.optimization.problems import (
-    BOWL,
     LANDSCAPE,
+    PARABOLA,
     Problem,
     classes_problem,
     line_problem,
@@ -24,7 +24,7 @@ VALLEY_TRUTH = (3.0, -2.0)
 
 
 @dataclass(frozen=True)
-class Data:
+class ProblemData:
     """How a problem gets its rows and turns them into a loss."""
 
     predictors: tuple[str, ...]
@@ -40,7 +40,7 @@ class Data:
 
 
 @dataclass(frozen=True)
-class Kind:
+class ProblemDefinition:
     label: str
     parameters: tuple[str, ...]
     start: tuple[float, ...]
@@ -49,11 +49,11 @@ class Kind:
     horizon: int
     """The shortest run that is computed, and so how far Play goes."""
     loss_name: str
-    source: Problem | Data
+    source: Problem | ProblemData
 
     @property
-    def data(self) -> Data | None:
-        return self.source if isinstance(self.source, Data) else None
+    def data(self) -> ProblemData | None:
+        return self.source if isinstance(self.source, ProblemData) else None
 
 
 def _line(seed: int, n: int, gap: float) -> dict[str, Floats]:
@@ -75,7 +75,7 @@ def _clouds(seed: int, n: int, gap: float) -> dict[str, Floats]:
     return {"x1": along + across + 1.8 * (label - 0.5), "x2": along - across, "class": label}
 
 
-LINE_DATA = Data(
+LINE_DATA = ProblemData(
     ("x",),
     line_problem,
     _line,
@@ -84,9 +84,9 @@ LINE_DATA = Data(
     "law_schools",
 )
 PROBLEMS = {
-    "bowl": Kind("Bowl: (x − 3)²", ("x",), (-2.0,), 0.1, 2, 20, "Loss", BOWL),
-    "line": Kind(
-        "A line on data",
+    "bowl": ProblemDefinition("Parabola: (x − 3)²", ("x",), (-2.0,), 0.1, 2, 20, "Loss", PARABOLA),
+    "line": ProblemDefinition(
+        "Fitting a line",
         ("intercept", "slope"),
         (0.0, 0.0),
         0.25,
@@ -95,15 +95,15 @@ PROBLEMS = {
         "Mean squared error",
         LINE_DATA,
     ),
-    "valley": Kind(
-        "Collinear valley",
+    "valley": ProblemDefinition(
+        "Correlated predictors",
         ("slope 1", "slope 2"),
         (0.0, 0.0),
         0.1,
         100,
         100,
         "Mean squared error",
-        Data(
+        ProblemData(
             ("x", "x2"),
             slopes_problem,
             _near_copies,
@@ -114,15 +114,15 @@ PROBLEMS = {
             has_gap=True,
         ),
     ),
-    "classes": Kind(
+    "classes": ProblemDefinition(
         "Two classes",
-        ("intercept", "weight 1", "weight 2"),
+        ("intercept", "slope 1", "slope 2"),
         (0.0, 0.0, 0.0),
         2.0,
         2,
         50,
         "Cross-entropy",
-        Data(
+        ProblemData(
             ("x", "x2"),
             classes_problem,
             _clouds,
@@ -137,13 +137,15 @@ PROBLEMS = {
             has_classes=True,
         ),
     ),
-    "landscape": Kind("Many valleys", ("a", "b"), (-4.0, 2.0), 0.15, 100, 100, "Loss", LANDSCAPE),
+    "landscape": ProblemDefinition(
+        "Several minima", ("a", "b"), (-4.0, 2.0), 0.15, 100, 100, "Loss", LANDSCAPE
+    ),
 }
 
 _built: Memo[Problem] = Memo(2)
 
 
-def build(kind: Kind, sample: Sample, standardize: bool) -> Problem:
+def build(kind: ProblemDefinition, sample: Sample, standardize: bool) -> Problem:
     source = kind.source
     if isinstance(source, Problem):
         return source
@@ -152,7 +154,7 @@ def build(kind: Kind, sample: Sample, standardize: bool) -> Problem:
     )
 
 
-def _on_data(data: Data, sample: Sample, standardize: bool) -> Problem:
+def _on_data(data: ProblemData, sample: Sample, standardize: bool) -> Problem:
     require_rows(sample)
     if data.has_classes:
         NOISE_MODELS["bernoulli"].require(sample["y"], sample.name("y"), sample.rows)

@@ -1,0 +1,15 @@
+"""Findings that several descent views share."""
+
+from estimgui.scene.finding import Finding
+
+
+class ZeroGradientAtStart(Finding):
+    text = "The gradient is zero at the start, so no step changes the position. Move the start."
+
+
+class LossHasNoMinimum(Finding):
+    text = "This loss has no minimum: wherever a path is, another point has a smaller loss."
+
+
+class ManyEqualMinima(Finding):
+    text = "Many points have the same lowest loss, so there is no single minimum to find."
