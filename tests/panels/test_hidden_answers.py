@@ -16,8 +16,8 @@ def labels(scene):
     ("panel", "view", "kept", "hidden"),
     [
         ("estimators", "compare", "Bound", "Variance"),
-        ("estimators", "shrink", "Plain", "MSE"),
-        ("likelihood", "contours", "Data", "95% region"),
+        ("estimators", "shrink", "Original", "MSE"),
+        ("likelihood", "contours", "Data", "Approx. 95% region"),
         ("bayes", "posterior", "Prior", "Posterior"),
         ("bayes", "coverage", "Interval", "Miss"),
         ("bootstrap", "coverage", "Interval", "Miss"),

@@ -2,8 +2,10 @@
 
 from estimgui.model.panel import Panel
 
+_DATA = ("source", "example", "typed", "x", "filter_by", "filter_value", "truth")
+_TOTALS = ("trials", "successes", "events", "total", "mean", "sd")
 PANEL = Panel(
     __name__,
     ["curve", "curvature", "spread", "contours", "logs", "slices"],
-    shared=("family", "source", "example", "typed", "x", "filter_by", "filter_value", "truth"),
+    shared=("family", *_DATA, *_TOTALS),
 )

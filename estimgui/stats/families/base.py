@@ -67,9 +67,12 @@ class Family(ABC):
     moments_are_mle = False
     # Twice the log-likelihood's drop at the truth is χ² with this many degrees of freedom.
     drop_freedom = 1
-    # Why a sample can have no maximum, or a peak no curvature: the end of a sentence.
-    no_maximum = "its values are all equal, so the likelihood grows without limit"
-    no_curvature = "the maximum is on the edge of the possible values"
+    # The summaries that, with n, fix the likelihood: see `sample_with_totals`.
+    totals: tuple[str, ...] = ()
+    totals_fix_values = False
+    # Why a sample can have no maximum, or a maximum no curvature.
+    no_maximum = "All values are equal, so the likelihood grows without limit."
+    no_curvature = "The maximum is on the boundary of the possible values."
 
     @property
     def defaults(self) -> tuple[float, ...]:
@@ -139,6 +142,20 @@ class Family(ABC):
         """What a biased MLE is multiplied by to remove its bias, where that is known."""
         return None
 
+    def sample_with_totals(self, n: int, *totals: float) -> tuple[Floats, float]:
+        """Values with these `totals`, and the totals' log-likelihood minus that of the values."""
+        return np.full(n, totals[0] / n), 0.0
+
+    def exact_coverage(
+        self, index: int, n: int, theta: Theta, z: float, cutoff: float
+    ) -> tuple[float | None, float] | None:
+        """Of the Wald interval (± z SE) and the likelihood interval; None without a formula."""
+        return None
+
+    def similar_member(self, theta: Theta) -> tuple[float, ...]:
+        """A member whose intervals have nearly the same coverage, and that nearby ones share."""
+        return tuple(float(f"{value:.2g}") for value in theta)
+
     def mean_moments(self, n: int, theta: Theta) -> ExactMoments:
         mean, variance = self.mean(theta), self.variance(theta)
         return ExactMoments(
@@ -182,3 +199,11 @@ def log_gap(ratio: float | Floats) -> Floats:
     """ratio − 1 − log(ratio): 0 at 1, and free of the cancellation in the terms it replaces."""
     with np.errstate(divide="ignore"):
         return np.asarray(ratio - 1 - np.log(ratio))
+
+
+def log_gap_roots(gap: float) -> Floats:
+    """The two ratios whose `log_gap` is `gap`, by Newton's method on their logs."""
+    logs = np.array([-math.sqrt(2 * gap) - gap, math.log1p(math.sqrt(2 * gap) + gap)])
+    for _ in range(6):
+        logs -= (np.expm1(logs) - logs - gap) / np.expm1(logs)
+    return np.asarray(np.exp(logs))

@@ -52,7 +52,7 @@ class Cauchy(LocationScale):
     key = "cauchy"
     label = "Cauchy"
     parameters = (LOCATION, Parameter("scale", "γ", "scale", 1.0, (0.1, 10.0)))
-    no_maximum = "one value makes up half of it or more, so the likelihood has no single peak"
+    no_maximum = "Half or more of the values are equal, so the likelihood has no single maximum."
     unit_information = (0.5, 0.5)
 
     def unit_log_density(self, z: Floats) -> Floats:

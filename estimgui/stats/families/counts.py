@@ -1,6 +1,7 @@
 """Families of whole numbers."""
 
 import math
+from abc import abstractmethod
 
 import numpy as np
 from scipy.special import gammaln, ndtri, pdtr, xlog1py, xlogy
@@ -17,6 +18,13 @@ from estimgui.stats.families.base import (
     log_gap,
     mean_of,
 )
+
+LARGEST_SUMMED_SD = 2000
+
+
+def binomial_log_probability(k: Floats, n: int, p: float | Floats) -> Floats:
+    ways = gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
+    return np.asarray(ways + xlogy(k, p) + xlog1py(n - k, -p))
 
 
 class Counts(Family):
@@ -40,12 +48,39 @@ class Counts(Family):
     ) -> ExactMoments:
         return self.mean_moments(n, theta)
 
+    @abstractmethod
+    def total_log_probability(self, totals: Floats, n: int, mean: float) -> Floats:
+        """Of the sum of n observations."""
+
+    @abstractmethod
+    def variances(self, means: Floats) -> Floats: ...
+
+    def variance(self, theta: Theta) -> float:
+        return float(self.variances(np.asarray(theta[0])))
+
+    def exact_coverage(
+        self, index: int, n: int, theta: Theta, z: float, cutoff: float
+    ) -> tuple[float, float] | None:
+        mean, sd = theta[0], math.sqrt(n * self.variance(theta))
+        if sd > LARGEST_SUMMED_SD:
+            return None
+        last = min(n * mean + 8 * sd + 25, n * self.parameters[0].limits[1])
+        totals = np.arange(max(0, math.floor(n * mean - 8 * sd - 25)), last + 0.5, dtype=float)
+        probabilities, means = np.exp(self.total_log_probability(totals, n, mean)), totals / n
+        wald = (means - mean) ** 2 <= z * z * self.variances(means) / n
+        drops = n * (self.log_density(means, [means]) - self.log_density(means, theta))
+        return float(probabilities @ wald), float(probabilities @ (drops <= cutoff))
+
 
 class Bernoulli(Counts):
     key = "bernoulli"
     label = "Bernoulli"
-    parameters = (Parameter("p", "p", "chance", 0.3, (0.01, 0.99), (0.0, 1.0), (1e-4, 0.9999)),)
+    parameters = (
+        Parameter("p", "p", "probability", 0.3, (0.01, 0.99), (0.0, 1.0), (1e-4, 0.9999)),
+    )
     support = "0 or 1"
+    totals = ("successes",)
+    totals_fix_values = True
 
     def allows(self, x: Floats) -> Bools:
         return np.isin(x, (0, 1))
@@ -56,8 +91,14 @@ class Bernoulli(Counts):
     def quantile(self, u: Floats, theta: Theta) -> Floats:
         return (u > 1 - theta[0]).astype(float)
 
-    def variance(self, theta: Theta) -> float:
-        return theta[0] * (1 - theta[0])
+    def variances(self, means: Floats) -> Floats:
+        return means * (1 - means)
+
+    def total_log_probability(self, totals: Floats, n: int, mean: float) -> Floats:
+        return binomial_log_probability(totals, n, mean)
+
+    def sample_with_totals(self, n: int, *totals: float) -> tuple[Floats, float]:
+        return (np.arange(n) < totals[0]).astype(float), 0.0
 
     def kurtosis(self, theta: Theta) -> float | None:
         variance = self.variance(theta)
@@ -73,6 +114,7 @@ class Poisson(Counts):
     label = "Poisson"
     parameters = (Parameter("rate", "λ", "rate", 3.0, (0.1, 50.0)),)
     support = "whole numbers from 0 to a billion"
+    totals = ("events",)
 
     def allows(self, x: Floats) -> Bools:
         return np.asarray((x >= 0) & (x <= 1e9) & (x == np.floor(x)))
@@ -90,8 +132,17 @@ class Poisson(Counts):
         counts = np.arange(max(0, math.floor(rate - reach)), rate + reach, dtype=float)
         return np.asarray(counts[0] + np.searchsorted(pdtr(counts, rate), u))
 
-    def variance(self, theta: Theta) -> float:
-        return theta[0]
+    def variances(self, means: Floats) -> Floats:
+        return means
+
+    def total_log_probability(self, totals: Floats, n: int, mean: float) -> Floats:
+        return self.log_density(totals, [n * mean])
+
+    def sample_with_totals(self, n: int, *totals: float) -> tuple[Floats, float]:
+        """The constant in the counts' log-likelihood is unknown, so that of their total is used."""
+        total, mean = np.asarray(totals[0]), totals[0] / n
+        own = n * self.log_density(np.asarray(mean), [mean])
+        return np.full(n, mean), float(self.total_log_probability(total, n, mean) - own)
 
     def kurtosis(self, theta: Theta) -> float | None:
         return 3 + 1 / theta[0] if theta[0] else None

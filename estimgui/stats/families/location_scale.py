@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import gammaln, ndtri
+from scipy.special import chdtr, gammaln, ndtri, stdtr
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families.base import (
@@ -17,6 +17,7 @@ from estimgui.stats.families.base import (
     Parameter,
     Theta,
     Thetas,
+    log_gap_roots,
     mean_of,
     unless_constant,
 )
@@ -72,6 +73,9 @@ class LocationScale(Family):
     def information(self, theta: Theta) -> Floats:
         return np.diag(self.unit_information) / theta[1] ** 2
 
+    def similar_member(self, theta: Theta) -> tuple[float, ...]:
+        return self.defaults
+
     def median_moments(self, n: int, theta: Theta) -> ExactMoments:
         return ExactMoments(theta[0], theta[1] ** 2 * _unit_median_variance(self, n))
 
@@ -89,6 +93,7 @@ class Normal(LocationScale):
         Parameter("sigma", "σ", "SD", 2.0, (0.1, 10.0)),
     )
     moments_are_mle = True
+    totals = ("mean", "sd")
     unit_information = (1.0, 2.0)
     unit_variance = 1.0
     unit_kurtosis = 3.0
@@ -126,12 +131,29 @@ class Normal(LocationScale):
             return None
         return math.sqrt(n / 2) * math.exp(gammaln((n - 1) / 2) - gammaln(n / 2))
 
+    def sample_with_totals(self, n: int, *totals: float) -> tuple[Floats, float]:
+        mean, sd = totals
+        steps = np.arange(n) - (n - 1) / 2
+        return mean + sd * steps / math.sqrt(n * (n + 1) / 12), 0.0
+
+    def exact_coverage(
+        self, index: int, n: int, theta: Theta, z: float, cutoff: float
+    ) -> tuple[float, float]:
+        if index == 0:  # Each interval contains μ when Student's t is small enough.
+            limits = np.sqrt((n - 1) * np.array([z * z / n, math.expm1(2 * cutoff / n)]))
+            shares = 2 * stdtr(n - 1, limits) - 1
+        else:  # n·σ̂²/σ² is χ² on n − 1 degrees of freedom.
+            margin = z / math.sqrt(2 * n)
+            wald = (1 + margin) ** -2, (1 - margin) ** -2 if margin < 1 else math.inf
+            shares = np.diff(chdtr(n - 1, n * np.array([wald, log_gap_roots(2 * cutoff / n)])))
+        return shares.item(0), shares.item(1)
+
 
 class Laplace(LocationScale):
     key = "laplace"
     label = "Laplace"
     parameters = (LOCATION, Parameter("scale", "b", "scale", 1.0, (0.1, 10.0)))
-    no_curvature = "the log-likelihood has a corner at every observation"
+    no_curvature = "The log-likelihood has a corner at every observation."
     unit_information = (1.0, 1.0)
     unit_variance = 2.0
     unit_kurtosis = 6.0

@@ -4,7 +4,17 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import digamma, gammainccinv, gammaincinv, gammaln, ndtr, ndtri, xlogy, zeta
+from scipy.special import (
+    digamma,
+    gammainc,
+    gammainccinv,
+    gammaincinv,
+    gammaln,
+    ndtr,
+    ndtri,
+    xlogy,
+    zeta,
+)
 
 from estimgui.stats.arrays import Bools, Floats
 from estimgui.stats.families.base import (
@@ -16,6 +26,7 @@ from estimgui.stats.families.base import (
     Theta,
     Thetas,
     log_gap,
+    log_gap_roots,
     mean_of,
 )
 
@@ -28,7 +39,7 @@ def _unless_zero(values: Floats) -> Floats:
 
 class NonNegative(Family):
     support = "never negative"
-    no_maximum = "its values are all 0, so the likelihood grows without limit"
+    no_maximum = "All values are 0, so the likelihood grows without limit."
 
     def allows(self, x: Floats) -> Bools:
         return x >= 0
@@ -39,6 +50,7 @@ class Exponential(NonNegative):
     label = "exponential"
     parameters = (Parameter("rate", "λ", "rate", 0.5, (0.05, 20.0)),)
     moments_are_mle = True
+    totals = ("total",)
 
     def log_density(self, x: Floats, theta: Thetas) -> Floats:
         return np.asarray(xlogy(1, theta[0]) - theta[0] * x)
@@ -74,12 +86,20 @@ class Exponential(NonNegative):
     def unbiasing_factor(self, index: int, n: int) -> float:
         return (n - 1) / n
 
+    def exact_coverage(
+        self, index: int, n: int, theta: Theta, z: float, cutoff: float
+    ) -> tuple[float, float]:
+        # The rate over its MLE is a gamma variable of shape n, divided by n.
+        ratios = np.array([1 + z / math.sqrt(n) * np.array([-1, 1]), log_gap_roots(cutoff / n)])
+        wald, likelihood = np.diff(gammainc(n, n * ratios.clip(0))).ravel().tolist()
+        return wald, likelihood
+
 
 class Uniform(NonNegative):
     key = "uniform"
     label = "uniform"
     parameters = (Parameter("theta", "θ", "upper end", 1.0, (0.1, 20.0)),)
-    no_curvature = "the likelihood drops off a cliff at the largest value"
+    no_curvature = "The likelihood jumps from 0 to its maximum at the largest value."
     drop_freedom = 2
 
     def log_density(self, x: Floats, theta: Thetas) -> Floats:
@@ -121,6 +141,11 @@ class Uniform(NonNegative):
     def unbiasing_factor(self, index: int, n: int) -> float:
         return (n + 1) / n
 
+    def exact_coverage(
+        self, index: int, n: int, theta: Theta, z: float, cutoff: float
+    ) -> tuple[None, float]:
+        return None, -math.expm1(-cutoff)
+
 
 _SCORES = np.linspace(-8.25, 8.25, 265)
 _SCORE_STEP = float(_SCORES[1] - _SCORES[0])
@@ -153,7 +178,7 @@ class Gamma(Family):
         Parameter("rate", "β", "rate", 1.0, (0.05, 20.0)),
     )
     support = "above 0"
-    no_maximum = "its values are all equal, or so nearly that the shape runs past 100 million"
+    no_maximum = "The values are equal, or so close that the shape would exceed 100 million."
 
     def allows(self, x: Floats) -> Bools:
         return x > 0
@@ -192,8 +217,8 @@ class Gamma(Family):
         # Minka's start is within 1.5%, and each of his Newton steps on 1/shape squares the error.
         shape = (3 - gap + np.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)
         for _ in range(3):
-            miss = np.log(shape) - digamma(shape) - gap
-            shape = shape / (1 + miss / (1 - shape * zeta(2, shape)))
+            residual = np.log(shape) - digamma(shape) - gap
+            shape = shape / (1 + residual / (1 - shape * zeta(2, shape)))
         return np.concatenate([shape, shape / mean], axis=-1)
 
     def moments(self, samples: Floats) -> Floats:
@@ -222,6 +247,10 @@ class Gamma(Family):
             return shape
 
         return LogLikelihoodSurface(height, conditional_mle)
+
+    def similar_member(self, theta: Theta) -> tuple[float, ...]:
+        # Coverage does not depend on the rate, and changes very slowly with the shape.
+        return 2.0 ** min(max(round(math.log2(theta[0])), -3), 6), 1.0
 
     def information(self, theta: Theta) -> Floats:
         shape, rate = theta

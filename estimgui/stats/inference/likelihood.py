@@ -35,10 +35,15 @@ def profile_point(
 
 
 class LikelihoodFit:
-    """The likelihood of `copies` repeats of `x`, whose maximum is at `mle`."""
+    """The likelihood of `copies` repeats of `x`, whose maximum is at `mle`.
 
-    def __init__(self, family: Family, x: Floats, mle: Floats, copies: int = 1) -> None:
-        self.family, self.x, self.copies = family, x, copies
+    `offset` is a constant that is added to the log-likelihood of each repeat.
+    """
+
+    def __init__(
+        self, family: Family, x: Floats, mle: Floats, copies: int = 1, offset: float = 0
+    ) -> None:
+        self.family, self.x, self.copies, self.offset = family, x, copies, offset
         self.n = len(x) * copies
         self.mle: tuple[float, ...] = tuple(mle.tolist())
         self.surface = family.surface(x)
@@ -48,7 +53,7 @@ class LikelihoodFit:
         self._intervals: dict[tuple[int, float], Span] = {}
 
     def height(self, *theta: float | Floats) -> Floats:
-        return self.copies * self.surface.height(theta)
+        return self.copies * (self.surface.height(theta) + self.offset)
 
     def profile(self, index: int, values: ArrayLike) -> Floats:
         return self.height(*profile_point(self.surface, index, values))
@@ -145,9 +150,11 @@ class LikelihoodFit:
         return self._profile_grids[index]
 
 
-def fit_family(family: Family, x: Floats, copies: int = 1) -> LikelihoodFit | None:
+def fit_family(
+    family: Family, x: Floats, copies: int = 1, offset: float = 0
+) -> LikelihoodFit | None:
     """None when there are no data, or no maximum."""
     if not len(x):
         return None
     mle = family.mle(x[None])[0]
-    return LikelihoodFit(family, x, mle, copies) if np.isfinite(mle).all() else None
+    return LikelihoodFit(family, x, mle, copies, offset) if np.isfinite(mle).all() else None

@@ -80,14 +80,14 @@ def test_a_constant_table_and_too_much_work_are_refused():
 @pytest.mark.parametrize(
     ("preset", "words"),
     [
-        ("proportion", "sits on the Cramér–Rao bound"),
-        ("reciprocal", "run high by 0.0556"),
-        ("divisors", "“Divisor n + 1” comes closest"),
-        ("coin-divisors", "“Divisor n − 1” comes closest"),
-        ("heavy-tails", "“Sample median” comes closest"),
-        ("poor-anchor", "Too far"),
-        ("never-settles", "stays infinite for “Sample mean”"),
-        ("stuck-bias", "held up by bias for “Sample median”"),
+        ("proportion", "equals the Cramér–Rao bound"),
+        ("reciprocal", "0.0556 above"),
+        ("divisors", "“Divisor n + 1” has the smallest MSE"),
+        ("coin-divisors", "“Divisor n − 1” has the smallest MSE"),
+        ("heavy-tails", "“Sample median” has the smallest MSE"),
+        ("poor-anchor", "increases the MSE"),
+        ("never-settles", "“Sample mean” is infinite at both"),
+        ("stuck-bias", "“Sample median” comes from its bias"),
     ],
 )
 def test_presets_make_the_point_that_they_promise(preset, words):
@@ -105,3 +105,11 @@ def test_two_observations_at_an_extreme_truth_are_drawn(family, view, end):
     scene = scene_of(view, view.settings(changes))
     text = " ".join([scene.sentence, *(each.value + each.note for each in scene.headlines)])
     assert not re.search(r"\b(nan|inf)\b", text)
+
+
+@pytest.mark.parametrize("samples", [2, 5, 100])
+def test_an_estimator_that_is_too_large_is_never_called_too_small(samples):
+    view = PANEL.view("sampling")
+    for seed in range(60):
+        given = {"family": "gamma", "target": "parameter", "samples": samples, "seed": seed}
+        assert "below" not in scene_of(view, view.settings(given)).sentence

@@ -14,7 +14,7 @@ def first_mark(user, pane):
 
 
 def test_drawing_adds_samples_and_shows_the_newest(user):
-    first = user.press("Start over").quantities["estimate"]
+    first = user.press("Start again").quantities["estimate"]
     user.press("Draw 1").press("Draw 10")
     assert (user.settings.samples, user.settings.shown) == (12, 12)
     assert user.type("shown", "1").quantities["estimate"] == first
@@ -36,7 +36,7 @@ def test_clicking_the_histogram_finds_the_nearest_estimate(user):
 def test_the_shrinkage_and_the_anchor_can_be_dragged(user):
     user.open("estimators", "shrink").drag_handle(1, "Shrinkage", x=0.5)
     assert user.quantities["shrunk.exact_mse"] == pytest.approx(0.25 * 0.8 + 0.25)
-    user.drag_handle(0, "Anchor", x=1)
+    user.drag_handle(0, "Fixed value", x=1)
     assert user.quantities["best_shrink"] == pytest.approx(1, abs=0.01)
 
 

@@ -132,3 +132,28 @@ def test_awkward_data_are_drawn_or_refused_in_words(family, x):
 def test_a_large_table_recovers_the_truth(family):
     found = estimgui.run("likelihood", source="simulated", family=family, n=100_000).quantities
     assert found["mle"] == pytest.approx(FAMILIES[family].defaults, rel=0.02, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("family", "x", "totals"),
+    [
+        ("bernoulli", [1] * 34 + [0] * 66, {"successes": 34}),
+        ("poisson", HOURS, {"events": sum(HOURS)}),
+        ("exponential", HOURS, {"total": sum(HOURS)}),
+        ("normal", HOURS, {"mean": np.mean(HOURS), "sd": np.std(HOURS, ddof=1)}),
+    ],
+)
+def test_totals_give_the_same_fit_as_the_observations(family, x, totals):
+    found = shown("curve", family=family, source="totals", trials=len(x), **totals)[0].quantities
+    expected = dict(run(x, family=family).quantities)
+    if family == "poisson":
+        expected["max_loglik"] = stats.poisson.logpmf(sum(x), sum(x))
+    for name in ("n", "mle", "standard_errors", "likelihood_interval", "max_loglik"):
+        assert found[name] == pytest.approx(expected[name], rel=1e-6), name
+
+
+def test_three_measurements_give_far_less_than_the_stated_coverage():
+    found = run([4.1, 5.0, 6.3], view="curvature", family="normal").quantities
+    assert (found["wald_coverage"], found["likelihood_coverage"]) == pytest.approx(
+        (0.75, 0.85), abs=0.005
+    )

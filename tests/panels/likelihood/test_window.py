@@ -13,8 +13,8 @@ def test_dragging_the_guess_moves_the_likelihood(user):
     assert found["loglik"] == pytest.approx(
         stats.bernoulli.logpmf([1] * 7 + [0] * 3, found["guess"][0]).sum()
     )
-    assert user.press("Go to the peak").quantities["guess"] == [0.7]
-    assert "at the top" in user.scene.sentence
+    assert user.press("Go to the maximum").quantities["guess"] == [0.7]
+    assert "at its maximum" in user.scene.sentence
 
 
 def test_tosses_can_be_turned_added_and_removed(user):

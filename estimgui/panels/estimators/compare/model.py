@@ -1,4 +1,4 @@
-"""Rival estimators on the same samples."""
+"""Several estimators on the same samples."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.estimators.common.compute import (
-    ExperimentSettings,
-    Outcome,
-    aim,
+    EstimatorPerformance,
+    estimation_target,
     notices_of,
-    outcomes,
+    performances,
     quantities_of,
+)
+from estimgui.panels.estimators.common.settings import (
+    PopulationSettings,
     samples_integer,
     size_integer,
     target_choice,
@@ -19,7 +21,7 @@ from estimgui.panels.estimators.common.compute import (
 from estimgui.stats.sampling.estimators import Target
 
 
-class CompareSettings(ExperimentSettings):
+class CompareSettings(PopulationSettings):
     target = target_choice("variance")
     n = size_integer(5)
     samples = samples_integer(2000, 100, 20_000, more=False)
@@ -28,12 +30,12 @@ class CompareSettings(ExperimentSettings):
 @dataclass(frozen=True)
 class CompareResult(Result):
     target: Target
-    outcomes: Mapping[str, Outcome]
+    performances: Mapping[str, EstimatorPerformance]
 
 
 def compute(settings: CompareSettings, sample: Sample) -> CompareResult:
-    target = aim(settings, sample)
-    (found,) = outcomes(target, (settings.n,), settings.samples, settings.seed)
+    target = estimation_target(settings, sample)
+    (found,) = performances(target, (settings.n,), settings.samples, settings.seed)
     return CompareResult(
         target,
         found,
@@ -44,21 +46,21 @@ def compute(settings: CompareSettings, sample: Sample) -> CompareResult:
 
 VIEW = View(
     "compare",
-    "Rivals",
-    "Which estimator comes closest, on average?",
+    "Comparing estimators",
+    "Which estimator has the smallest mean squared error?",
     CompareSettings,
     compute,
     [
         Preset("divisors", "Divide by n − 1, n or n + 1?"),
         Preset(
             "coin-divisors",
-            "For a coin, n − 1 wins",
+            "For a fair coin, n − 1 is best",
             {"family": "bernoulli", "truth": [0.5], "n": 10},
         ),
         Preset("mean-median", "Mean against median", {"target": "mean", "n": 15}),
         Preset(
             "heavy-tails",
-            "Heavy tails: the median wins",
+            "Heavy tails: the median is better",
             {"family": "laplace", "target": "mean", "n": 15},
         ),
         Preset(

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
 from estimgui.panels.estimators.common.charts import in_order
-from estimgui.panels.estimators.common.compute import MOST_SAMPLES
+from estimgui.panels.estimators.common.settings import MOST_SAMPLES
+from estimgui.panels.estimators.sampling.findings import findings_of
 from estimgui.panels.estimators.sampling.model import PILOT, SamplingResult, SamplingSettings
 from estimgui.scene.common.distributions import (
     count_bars,
@@ -19,7 +21,7 @@ from estimgui.scene.common.distributions import (
     peak_height,
 )
 from estimgui.scene.marks import Axis, Bars, Chart, Mark, Points, Rule
-from estimgui.scene.scene import Action, Headline, Play, Scene, stack
+from estimgui.scene.scene import Action, Headline, Play, Scene, headline, stack
 from estimgui.stats.arrays import Floats, Span
 from estimgui.stats.sampling.histogram import bin_counts, bin_edges, bulk, stack_places
 from estimgui.stats.sampling.populations import FinitePopulation, Population
@@ -30,19 +32,19 @@ MOST_DOTS = 150
 
 
 @dataclass(frozen=True)
-class _Backdrop:
+class _PopulationMark:
     span: Span
     mark: Mark
     tallest: float
     whole: bool
 
 
-def _backdrop(population: Population) -> _Backdrop:
+def _population_mark(population: Population) -> _PopulationMark:
     if isinstance(population, FinitePopulation):
         edges = bin_edges(population.ordered, *bulk(population.ordered), 30)
         counts = bin_counts(population.ordered, edges)
         bars = Bars(edges[:-1], edges[1:], counts, role="muted", fit=False)
-        return _Backdrop((edges[0], edges[-1]), bars, counts.max(), False)
+        return _PopulationMark((edges[0], edges[-1]), bars, counts.max(), False)
     family, theta = population.family, population.theta
     low, high = bulk(family.quantile(np.linspace(0.002, 0.998, 13), theta))
     if family.discrete:
@@ -50,11 +52,11 @@ def _backdrop(population: Population) -> _Backdrop:
     else:
         low, high = low - (high - low) / 25, high + (high - low) / 25
     mark = distribution(family, theta, (low, high), "muted" if family.discrete else "data", "")
-    return _Backdrop((low, high), mark, peak_height(family, theta), family.discrete)
+    return _PopulationMark((low, high), mark, peak_height(family, theta), family.discrete)
 
 
 @dataclass(frozen=True)
-class _Pile:
+class _Histogram:
     """The sampling distribution's bins. It shares the population's axis while it shows there."""
 
     span: Span
@@ -62,21 +64,21 @@ class _Pile:
     counts: Floats
 
 
-def _pile(result: SamplingResult, samples: int, wide: Span | None) -> _Pile:
-    outcome, truth = result.outcome, result.target.truth
-    pilot, ordered = in_order(outcome.estimates[:PILOT]), in_order(outcome.estimates)
+def _histogram(result: SamplingResult, samples: int, wide: Span | None) -> _Histogram:
+    performance, truth = result.performance, result.target.truth
+    pilot, ordered = in_order(performance.estimates[:PILOT]), in_order(performance.estimates)
     low, high = bulk(pilot if len(pilot) else np.array([truth]))
     shared = wide is not None and high - low > (wide[1] - wide[0]) / 8
     margin = (high - low) / 4
     low, high = min(low, truth) - margin, max(high, truth) + margin
     edges = bin_edges(ordered, low, high, 20 if samples <= MOST_DOTS else 40)
     span = (min(max(low, edges[0]), truth), max(min(high, edges[-1]), truth))
-    counts = bin_counts(in_order(outcome.estimates[:samples]), edges)
-    return _Pile(wide if wide and shared else span, edges, counts)
+    counts = bin_counts(in_order(performance.estimates[:samples]), edges)
+    return _Histogram(wide if wide and shared else span, edges, counts)
 
 
-_backdrops: Memo[_Backdrop] = Memo()
-_piles: Memo[_Pile] = Memo()
+_population_marks: Memo[_PopulationMark] = Memo()
+_histograms: Memo[_Histogram] = Memo()
 
 
 def _sample_marks(values: Floats, span: Span) -> list[Mark]:
@@ -93,8 +95,10 @@ def _sample_marks(values: Floats, span: Span) -> list[Mark]:
     return [Points(values, (under + 0.6) / max(4, counts.max() + 0.4), size=7, fit=False)]
 
 
-def _estimates_chart(settings: SamplingSettings, result: SamplingResult, pile: _Pile) -> Chart:
-    estimates, edges = result.outcome.estimates[: settings.samples], pile.edges
+def _estimates_chart(
+    settings: SamplingSettings, result: SamplingResult, histogram: _Histogram
+) -> Chart:
+    estimates, edges = result.performance.estimates[: settings.samples], histogram.edges
     picked, dots = settings.shown - 1, None
     marks: list[Mark]
     if settings.samples <= MOST_DOTS:
@@ -103,11 +107,11 @@ def _estimates_chart(settings: SamplingSettings, result: SamplingResult, pile: _
         marks = [Points(*dots, role="estimate", label="Estimates", fit=False)]
         marks.append(Points(dots[0][picked], dots[1][picked], role="guess", size=11, fit=False))
     else:
-        marks = [count_bars(edges, pile.counts, label="Estimates", fit=False)]
+        marks = [count_bars(edges, histogram.counts, label="Estimates", fit=False)]
         marks.append(Points(result.estimate, 0, role="guess", size=11, fit=False))
     marks.append(Rule(x=result.target.truth, role="truth", label="Truth"))
-    exact_mean = result.outcome.exact.mean
-    if exact_mean is not None and math.isfinite(exact_mean) and result.outcome.exact.bias:
+    exact_mean = result.performance.exact.mean
+    if exact_mean is not None and math.isfinite(exact_mean) and result.performance.exact.bias:
         marks.append(Rule(x=exact_mean, role="theory", label="Exact mean", fit=False, answer=True))
 
     def pick(x: float, y: float) -> Changes:
@@ -116,12 +120,15 @@ def _estimates_chart(settings: SamplingSettings, result: SamplingResult, pile: _
             distances += 1e-3 * np.abs(dots[1] - y)  # the column first, then the dot in it
         return {"shown": int(np.nan_to_num(distances, nan=np.inf).argmin()) + 1}
 
-    beyond = off_chart(result.outcome.simulated.count - pile.counts.sum())
+    beyond = off_chart(result.performance.simulated.count - histogram.counts.sum())
     return Chart(
         "distribution",
         f"The estimates from {count(settings.samples, 'sample')}{beyond}",
-        Axis(f"{result.outcome.label}, estimating the {result.target.name}", include=pile.span),
-        Axis("Samples", include=[0, headroom(max(4, pile.counts.max()))], whole=True),
+        Axis(
+            f"{result.performance.label}, estimating the {result.target.name}",
+            include=histogram.span,
+        ),
+        Axis("Samples", include=[0, headroom(max(4, histogram.counts.max()))], whole=True),
         marks,
         hint="Click one to see its sample",
         click=pick,
@@ -129,61 +136,28 @@ def _estimates_chart(settings: SamplingSettings, result: SamplingResult, pile: _
     )
 
 
-def _sentence(settings: SamplingSettings, result: SamplingResult) -> str:
-    simulated, exact = result.outcome.simulated, result.outcome.exact
-    if not simulated.count:
-        return "No sample this small has a single best fit. Raise n."
-    if settings.samples == 1:
-        return "One sample gives one estimate, with no spread to see yet. Press “Draw 1”."
-    if exact.variance == math.inf:
-        return (
-            "Now and then an estimate lands wildly far out. The variance is infinite, "
-            "so the simulated standard error never settles, however many you draw."
-        )
-    bias = (simulated.score.bias if exact.bias is None else exact.bias) or 0.0
-    way = "high" if bias > 0 else "low"
-    if exact.bias is None:
-        if not abs(bias) > 3 * simulated.mean_error:
-            return "The estimates scatter about the truth. Any bias is still hidden by chance."
-        return f"The estimates run {way} by about {show(abs(bias), 2)}: this estimator is biased."
-    if bias:
-        return f"On average the estimates run {way} by {show(abs(bias))}: this estimator is biased."
-    bound = result.target.bound(settings.n)
-    if (
-        settings.target == "parameter"
-        and bound
-        and math.isclose(exact.variance or 0, bound, rel_tol=1e-7)
-    ):
-        return (
-            "The estimates centre on the truth, and their variance sits on the Cramér–Rao bound: "
-            "no unbiased estimator scatters less."
-        )
-    return "The estimates scatter, but in the long run they centre on the truth: there is no bias."
-
-
 def _headlines(settings: SamplingSettings, result: SamplingResult) -> list[Headline]:
-    outcome = result.outcome
-    simulated, exact, truth = outcome.simulated, outcome.exact, result.target.truth
-    digits = digits_for(truth, math.sqrt(outcome.mse))
-    bound = result.target.bound(settings.n)
-    headlines = [
-        Headline(f"True {result.target.name}", show(truth, digits), role="truth"),
-        Headline(
-            "This estimate", show(result.estimate, digits), f"sample {settings.shown:,}", "guess"
+    performance, key = result.performance, settings.estimator
+    simulated, exact = performance.simulated, performance.exact
+    digits = digits_for(result.target.truth, math.sqrt(performance.mse))
+    write = partial(show, digits=digits)
+    mean_note = error_note(simulated.mean_error, exact.mean, digits)
+    sd_note = error_note(simulated.sd_error, exact.sd)
+    variance_note = error_note(simulated.variance_error, exact.variance)
+    if result.target.unit_bound is not None and settings.target == "parameter":
+        last = headline(result, "cramer_rao", "Cramér–Rao bound", note="variance, if unbiased")
+    else:
+        note = f"sample {settings.shown:,}"
+        last = headline(result, "estimate", "This estimate", write=write, note=note, role="guess")
+    return [
+        headline(result, "true_value", f"True {result.target.name}", write=write, role="truth"),
+        headline(
+            result, f"{key}.mean", "Mean of estimates", write=write, note=mean_note, role="estimate"
         ),
-        Headline(
-            "Mean of estimates",
-            show(simulated.score.mean, digits),
-            error_note(simulated.mean_error, exact.mean, digits),
-            "estimate",
-        ),
-        Headline(
-            "Standard error", show(simulated.score.sd), error_note(simulated.sd_error, exact.sd)
-        ),
+        headline(result, f"{key}.standard_error", "Standard error", note=sd_note),
+        headline(result, f"{key}.variance", "Variance", note=variance_note),
+        last,
     ]
-    if bound is not None and settings.target == "parameter":
-        headlines.append(Headline("Bound on the SE", show(math.sqrt(bound)), "if unbiased"))
-    return headlines
 
 
 def _more(number: int) -> Action:
@@ -192,25 +166,27 @@ def _more(number: int) -> Action:
 
 def draw(settings: SamplingSettings, sample: Sample, result: SamplingResult) -> Scene:
     target = result.target
-    backdrop = _backdrops.get(target.population, lambda: _backdrop(target.population))
+    population = _population_marks.get(
+        target.population, lambda: _population_mark(target.population)
+    )
     is_centre = settings.target == "mean"
-    pile = _piles.get(
+    histogram = _histograms.get(
         (target, settings.estimator, settings.n, settings.samples, settings.seed),
-        lambda: _pile(result, settings.samples, backdrop.span if is_centre else None),
+        lambda: _histogram(result, settings.samples, population.span if is_centre else None),
     )
     name = sample.name("x") if sample.names("x") else "x"
-    x = Axis(name, include=backdrop.span, whole=backdrop.whole)
-    above, within = [backdrop.mark], _sample_marks(result.values, backdrop.span)
+    x = Axis(name, include=population.span, whole=population.whole)
+    above, within = [population.mark], _sample_marks(result.values, population.span)
     if is_centre:
         above.append(Rule(x=target.truth, role="truth", fit=False))
         within.append(Rule(x=result.estimate, role="guess", fit=False))
-    beyond = ((result.values < backdrop.span[0]) | (result.values > backdrop.span[1])).sum()
+    beyond = ((result.values < population.span[0]) | (result.values > population.span[1])).sum()
     charts = stack(
         Chart(
             "population",
             "The population",
             x,
-            Axis("", (0, 1.1 * backdrop.tallest), categories=[]),
+            Axis("", (0, 1.1 * population.tallest), categories=[]),
             above,
         ),
         Chart(
@@ -222,19 +198,19 @@ def draw(settings: SamplingSettings, sample: Sample, result: SamplingResult) -> 
             Axis("", (0, 1.05), categories=[]),
             within,
         ),
-        _estimates_chart(settings, result, pile),
+        _estimates_chart(settings, result, histogram),
         weights=[3, 3, 5],
     )
     actions: list[Action | Play] = [_more(1), _more(10), _more(1000)]
     actions += [
         Action(f"All {MOST_SAMPLES:,}", lambda s: {"samples": MOST_SAMPLES}),
-        Action("Start over", lambda s: {"samples": 1}, settings.samples > 1),
+        Action("Start again", lambda s: {"samples": 1}, settings.samples > 1),
         Play("samples", 1, MOST_DOTS),
     ]
     return Scene(
         charts,
         _headlines(settings, result),
-        _sentence(settings, result),
+        findings_of(settings, result),
         actions=actions,
         explains=("one_sample", "infinite_variance", "no_bound"),
     )

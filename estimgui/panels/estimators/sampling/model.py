@@ -6,13 +6,15 @@ from estimgui.model.fields import Integer, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.estimators.common.compute import (
-    ExperimentSettings,
-    Outcome,
-    aim,
-    estimator_choice,
+    EstimatorPerformance,
+    estimation_target,
     notices_of,
-    outcomes,
+    performances,
     quantities_of,
+)
+from estimgui.panels.estimators.common.settings import (
+    PopulationSettings,
+    estimator_choice,
     samples_integer,
 )
 from estimgui.stats.arrays import Floats
@@ -23,7 +25,7 @@ from estimgui.stats.sampling.populations import draw
 PILOT = 300
 
 
-class SamplingSettings(ExperimentSettings):
+class SamplingSettings(PopulationSettings):
     estimator = estimator_choice()
     samples = samples_integer(40, 1, 10_000, more=False)
     shown = Integer(
@@ -39,19 +41,19 @@ class SamplingSettings(ExperimentSettings):
 @dataclass(frozen=True)
 class SamplingResult(Result):
     target: Target
-    outcome: Outcome
+    performance: EstimatorPerformance
     values: Floats
     estimate: float
 
 
 def compute(settings: SamplingSettings, sample: Sample) -> SamplingResult:
-    target = aim(settings, sample)
-    (found,) = outcomes(target, (settings.n,), settings.samples, settings.seed, at_least=PILOT)
-    outcome, shown = found[settings.estimator], range(settings.shown - 1, settings.shown)
-    estimate = float(outcome.estimates[shown.start])
+    target = estimation_target(settings, sample)
+    (found,) = performances(target, (settings.n,), settings.samples, settings.seed, at_least=PILOT)
+    performance, shown = found[settings.estimator], range(settings.shown - 1, settings.shown)
+    estimate = float(performance.estimates[shown.start])
     return SamplingResult(
         target,
-        outcome,
+        performance,
         draw(target.population, settings.seed, shown, settings.n)[0],
         estimate,
         quantities={"estimate": estimate} | quantities_of(target, found, settings.n),
@@ -61,17 +63,17 @@ def compute(settings: SamplingSettings, sample: Sample) -> SamplingResult:
 
 VIEW = View(
     "sampling",
-    "Many samples",
-    "What would another sample have said?",
+    "Sampling distribution",
+    "How does an estimate vary from sample to sample?",
     SamplingSettings,
     compute,
     [
-        Preset("means", "Means of ten"),
+        Preset("means", "Means of ten observations"),
         Preset("first-sample", "Start with one sample", {"samples": 1}),
         Preset("skewed", "A skewed population", {"family": "exponential", "samples": 2000}),
         Preset(
             "proportion",
-            "A proportion on the bound",
+            "A proportion reaches the bound",
             {"family": "bernoulli", "target": "parameter", "n": 100, "samples": 2000},
         ),
         Preset(
@@ -81,10 +83,14 @@ VIEW = View(
         ),
         Preset(
             "maximum",
-            "The maximum falls short",
+            "The maximum is too small",
             {"family": "uniform", "target": "parameter", "samples": 2000},
         ),
-        Preset("cauchy-mean", "The Cauchy mean", {"family": "cauchy", "n": 100, "samples": 2000}),
+        Preset(
+            "cauchy-mean",
+            "The mean of Cauchy data",
+            {"family": "cauchy", "n": 100, "samples": 2000},
+        ),
         Preset("strikes", "Strikes as a population", {"source": "example", "samples": 2000}),
     ],
 )

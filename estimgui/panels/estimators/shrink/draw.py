@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
-from estimgui.panels.estimators.common.charts import histograms_chart, mse_note
+from estimgui.panels.estimators.common.charts import histograms_chart, mse_headline
+from estimgui.panels.estimators.shrink.findings import findings_of
 from estimgui.panels.estimators.shrink.model import AMOUNTS, ShrinkResult, ShrinkSettings
 from estimgui.scene.common.answers import as_answer
 from estimgui.scene.marks import Axis, Band, Chart, Curve, Handle, Points, Rule
-from estimgui.scene.scene import Headline, Scene, SliderHint, row
-from estimgui.text.numbers import percent, show
+from estimgui.scene.scene import Scene, SliderHint, headline, row
+from estimgui.text.numbers import show
 
 
 def _shrink(x: float, y: float) -> Changes:
@@ -27,63 +28,52 @@ def _error_chart(settings: ShrinkSettings, result: ShrinkResult) -> Chart:
     ]
     marks = [
         *as_answer(errors),
-        Rule(y=result.plain.mse, role="theory", weight="thin", label="Plain"),
+        Rule(y=result.plain.mse, role="theory", weight="thin", label="Original"),
         Handle("Shrinkage", settings.shrink, None, _shrink, "x"),
     ]
     # Scaled to the unshrunk error, so that the dip shows however high the far end climbs.
     y = Axis("Mean squared error", (0, 2 * result.plain.mse or 1))
-    title = "Simulated error" if result.plain.exact.mse is None else "Exact error"
+    title = "Simulated MSE" if result.plain.exact.mse is None else "Exact MSE"
     x = Axis("Shrinkage", (0, 1))
     return Chart("errors", title, x, y, marks, hint="Drag the line", click=_shrink, slide=True)
-
-
-def _sentence(settings: ShrinkSettings, result: ShrinkResult) -> str:
-    if not settings.shrink or not result.plain.mse:
-        return "This is the plain estimator. Shrink it a little, and watch the total error."
-    ratio = result.shrunk.mse / result.plain.mse
-    if ratio < 1:
-        return (
-            f"Shrinking cuts the error by {percent(1 - ratio, int(ratio > 0.98))}. The catch: "
-            "the best amount depends on the truth, which in real life you do not know."
-        )
-    rise = percent(ratio - 1) + " larger" if ratio < 3 else f"{show(ratio)} times as large"
-    advice = " With this anchor there is little to gain: try another." * (result.best < 0.02)
-    return (
-        f"Too far: the added bias² outweighs the variance saved, and the error is {rise}.{advice}"
-    )
 
 
 def draw(settings: ShrinkSettings, sample: Sample, result: ShrinkResult) -> Scene:
     plain, shrunk, truth = result.plain, result.shrunk, result.target.truth
     anchor = Handle(
-        "Anchor",
+        "Fixed value",
         settings.anchor,
         None,
         lambda x, y: {"anchor": x},
         "x",
         role="prior",
-        label="Anchor",
+        label="Fixed value",
     )
     estimates = histograms_chart(
         result.target,
-        [(replace(plain, short_label="Plain"), "data"), (shrunk, "estimate")],
+        [(replace(plain, short_label="Original"), "data"), (shrunk, "estimate")],
         settings.samples,
         [anchor],
     )
-    known = shrunk.simulated.score if shrunk.exact.mse is None else shrunk.exact
+    variance = "shrunk.variance" if shrunk.exact.mse is None else "shrunk.exact_variance"
     headlines = [
-        Headline("MSE, plain", show(plain.mse), mse_note(plain), "data"),
-        Headline("MSE, shrunk", show(shrunk.mse), mse_note(shrunk), "estimate"),
-        Headline("Bias², shrunk", show((known.bias or 0) ** 2), role="bias"),
-        Headline("Variance, shrunk", show(known.variance), role="variance"),
-        Headline(
-            "★ Best shrinkage", show(result.best, 2), f"MSE {show(result.best_mse)}", "theory"
+        mse_headline(result, "plain", plain, "MSE, original", "data"),
+        mse_headline(result, "shrunk", shrunk, "MSE, shrunk", "estimate"),
+        headline(
+            result,
+            "best_shrink",
+            "★ Best shrinkage",
+            write=lambda amount: show(amount, 2),
+            note=f"MSE {show(result.best_mse)}",
+            role="theory",
         ),
+        headline(result, "shrunk.squared_bias", "Bias², shrunk", role="bias"),
+        headline(result, variance, "Variance, shrunk", role="variance"),
     ]
     reach = 5 * math.sqrt(plain.mse) or 1
     return Scene(
         row(estimates, _error_chart(settings, result)),
         headlines,
-        _sentence(settings, result),
+        findings_of(result),
         sliders={"anchor": [SliderHint((min(0, truth - reach), max(0, truth + reach)))]},
     )

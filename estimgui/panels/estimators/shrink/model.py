@@ -10,15 +10,17 @@ from estimgui.model.fields import Number, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.estimators.common.compute import (
-    ExperimentSettings,
-    Outcome,
-    aim,
-    estimator_choice,
+    EstimatorPerformance,
+    estimation_target,
     notices_of,
-    outcome_quantities,
-    outcomes,
-    samples_integer,
+    performance_quantities,
+    performances,
     scored,
+)
+from estimgui.panels.estimators.common.settings import (
+    PopulationSettings,
+    estimator_choice,
+    samples_integer,
     size_integer,
 )
 from estimgui.stats.arrays import Floats
@@ -29,16 +31,16 @@ from estimgui.text.messages import InputError
 AMOUNTS = np.linspace(0, 1, 41)
 
 
-class ShrinkSettings(ExperimentSettings):
+class ShrinkSettings(PopulationSettings):
     truth = truth_vector(lambda s: s.source == "simulated", {"normal": (1.0, 2.0)})
     n = size_integer(5)
     shrink = Number(
-        0.2, "Shrinkage", "0 keeps the estimate; 1 replaces it with the anchor.", Scale((0, 1))
+        0.2, "Shrinkage", "0 keeps the estimate; 1 replaces it with the fixed value.", Scale((0, 1))
     )
     anchor = Number(
         0,
         "Shrink towards",
-        "The anchor: a value that you choose before seeing the data.",
+        "A fixed value that you choose before seeing the data.",
         Scale((-10, 10), (-1e100, 1e100)),
     )
     estimator = estimator_choice(more=True)
@@ -50,8 +52,8 @@ class ShrinkResult(Result):
     """`squared_biases` and `variances` are at AMOUNTS: exact if theory gives them."""
 
     target: Target
-    plain: Outcome
-    shrunk: Outcome
+    plain: EstimatorPerformance
+    shrunk: EstimatorPerformance
     squared_biases: Floats
     variances: Floats
     best: float
@@ -59,8 +61,8 @@ class ShrinkResult(Result):
 
 
 def compute(settings: ShrinkSettings, sample: Sample) -> ShrinkResult:
-    target = aim(settings, sample)
-    (found,) = outcomes(
+    target = estimation_target(settings, sample)
+    (found,) = performances(
         target, (settings.n,), settings.samples, settings.seed, only=settings.estimator
     )
     plain, kept = found[settings.estimator], 1 - settings.shrink
@@ -68,7 +70,7 @@ def compute(settings: ShrinkSettings, sample: Sample) -> ShrinkResult:
     bias, variance = known.bias or 0.0, known.variance or 0.0
     if not math.isfinite(variance):
         raise InputError(
-            f"With n = {settings.n}, “{plain.label}” has no finite variance to trade for bias; "
+            f"With n = {settings.n}, “{plain.label}” has an infinite variance; "
             "choose another estimator or family, or raise n."
         )
     pull = settings.anchor - target.truth
@@ -82,7 +84,8 @@ def compute(settings: ShrinkSettings, sample: Sample) -> ShrinkResult:
     bend = variance + (bias - pull) ** 2
     best = min(max((variance + bias * (bias - pull)) / bend, 0.0), 1.0) if bend else 0.0
     best_mse = (1 - best) ** 2 * variance + (bias + best * (pull - bias)) ** 2
-    quantities = outcome_quantities("plain", plain) | outcome_quantities("shrunk", shrunk)
+    known = shrunk.simulated.score if shrunk.exact.mse is None else shrunk.exact
+    quantities = performance_quantities("plain", plain) | performance_quantities("shrunk", shrunk)
     return ShrinkResult(
         target,
         plain,
@@ -91,7 +94,8 @@ def compute(settings: ShrinkSettings, sample: Sample) -> ShrinkResult:
         (1 - AMOUNTS) ** 2 * variance,
         best,
         best_mse,
-        quantities={"true_value": target.truth, "best_shrink": best, "best_mse": best_mse}
+        quantities={"shrunk.squared_bias": (known.bias or 0.0) ** 2}
+        | {"true_value": target.truth, "best_shrink": best, "best_mse": best_mse}
         | quantities,
         notices=[
             notice
@@ -103,14 +107,14 @@ def compute(settings: ShrinkSettings, sample: Sample) -> ShrinkResult:
 
 VIEW = View(
     "shrink",
-    "Shrinkage",
-    "Can a little bias buy a smaller error?",
+    "Shrinkage estimator",
+    "Can a biased estimator have a smaller error?",
     ShrinkSettings,
     compute,
     [
         Preset("towards-zero", "Shrink a mean towards 0"),
-        Preset("poor-anchor", "A poor anchor", {"anchor": -3}),
-        Preset("plenty", "With plenty of data", {"n": 50}),
+        Preset("poor-anchor", "A fixed value far from the truth", {"anchor": -3}),
+        Preset("plenty", "A larger sample", {"n": 50}),
         Preset(
             "towards-half",
             "A proportion towards ½",

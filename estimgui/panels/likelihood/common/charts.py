@@ -1,5 +1,6 @@
 """The chart of the observations, with a model laid over them."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +10,9 @@ from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
 from estimgui.model.view import Result
-from estimgui.panels.likelihood.common.compute import FitSettings, Unfitted
+from estimgui.panels.likelihood.common.compute import Unfitted
+from estimgui.panels.likelihood.common.findings import NoMaximum
+from estimgui.panels.likelihood.common.settings import FitSettings
 from estimgui.scene.common.distributions import (
     density,
     distribution,
@@ -19,7 +22,7 @@ from estimgui.scene.common.distributions import (
     peak_height,
 )
 from estimgui.scene.marks import Axis, Bars, Chart, Mark, Points, Role, Segments
-from estimgui.scene.scene import Draw, Headline, Scene
+from estimgui.scene.scene import Draw, Scene, SliderHint, headline
 from estimgui.stats.arrays import Floats, Span
 from estimgui.stats.families import Family, Theta
 from estimgui.stats.inference.likelihood import LikelihoodFit
@@ -33,10 +36,27 @@ from estimgui.stats.sampling.histogram import (
 
 MOST_STICKS = 40
 MOST_DOTS = 150
+# Stands in for −∞, so that a curve is drawn leaving the chart instead of stopping short.
+BELOW_CHART = -1e4
+
+
+def parabola(fit: LikelihoodFit, index: int, drop: float) -> tuple[Floats, Floats] | None:
+    """The quadratic with the peak's curvature, measured from the peak and down to `drop`."""
+    if (error := fit.standard_error(index)) is None:
+        return None
+    z = np.linspace(-1, 1, 41) * math.sqrt(2 * drop)
+    return fit.mle[index] + error * z, -(z**2) / 2
+
+
+def slider_hint(fit: LikelihoodFit, index: int, span: Span, value: float) -> SliderHint:
+    low, high = span
+    if fit.family.parameters[index].is_scale:
+        low = low or min(value, high / 100)
+    return SliderHint((low, high), value)
 
 
 @dataclass(frozen=True)
-class _Shape:
+class _DataLayout:
     """The part of the chart that only the data decide."""
 
     span: Span
@@ -47,10 +67,10 @@ class _Shape:
     hidden: int
 
 
-def _shape(family: Family, x: Floats) -> _Shape:
+def _layout(family: Family, x: Floats) -> _DataLayout:
     n, ordered = len(x), np.sort(x)
     if not n:
-        return _Shape((0, 1), family.discrete, None, None, 1, 0)
+        return _DataLayout((0, 1), family.discrete, None, None, 1, 0)
     low, high = bulk(ordered)
     if n <= MOST_DOTS:
         low, high = min(low, ordered[0]), max(high, ordered[-1])
@@ -63,7 +83,7 @@ def _shape(family: Family, x: Floats) -> _Shape:
             shares = bin_counts(ordered, edges) / n
             bars = Bars(edges[:-1] + 0.1, edges[:-1] + 0.5, shares, role="muted")
             dots = (x - 0.2, (stack_places(x, edges)[1] + 0.5) / n) if n <= MOST_DOTS else None
-            return _Shape((low, high), True, bars, dots, float(shares.max()), 0)
+            return _DataLayout((low, high), True, bars, dots, float(shares.max()), 0)
     bars_or_none, tallest = None, 0.0
     if n > MOST_STICKS:
         edges = bin_edges(ordered, low, high, min(40, round(2 * n ** (1 / 3))))
@@ -80,7 +100,15 @@ def _shape(family: Family, x: Floats) -> _Shape:
         # Equal values are stacked, in shares of the chart's height.
         under = places_in_line(x).astype(float)
         dots = x, under * min(0.035, 0.3 / max(1, under.max()))
-    return _Shape(span, False, bars_or_none, dots, tallest, hidden)
+    return _DataLayout(span, False, bars_or_none, dots, tallest, hidden)
+
+
+def _layout_of_totals(family: Family, fit: LikelihoodFit | None) -> _DataLayout:
+    """Unless the totals fix the values, there are no observations to draw."""
+    if fit and family.totals_fix_values:
+        return replace(_layout(family, fit.x), dots=None)
+    typical = family.quantile(np.linspace(0.005, 0.995, 9), fit.mle) if fit else np.empty(0)
+    return replace(_layout(family, typical), bars=None, dots=None, tallest=0)
 
 
 def _nearest_allowed(family: Family, value: float, span: Span) -> float:
@@ -91,7 +119,7 @@ def _nearest_allowed(family: Family, value: float, span: Span) -> float:
     return float(choices[np.abs(choices - value).argmin()])
 
 
-_shapes: Memo[_Shape] = Memo()
+_layouts: Memo[_DataLayout] = Memo()
 
 
 def data_chart(
@@ -103,35 +131,38 @@ def data_chart(
 ) -> Chart:
     """`theta` is the student's guess, or else the MLE is shown. Editing the data holds `keep`."""
     family = settings.model
-    shape = _shapes.get((family, sample), lambda: _shape(family, sample["x"]))
+    if settings.uses_data():
+        layout = _layouts.get((family, sample), lambda: _layout(family, sample["x"]))
+    else:
+        layout = _layouts.get((family, fit), lambda: _layout_of_totals(family, fit))
     held = {"copies": settings.repeats, **(keep or {})}
     marks: list[Mark] = []
-    if shape.bars:
-        marks.append(replace(shape.bars, label="" if shape.dots else "Data"))
-    tallest = shape.tallest
+    if layout.bars:
+        marks.append(replace(layout.bars, label="" if layout.dots else "Data"))
+    tallest = layout.tallest
     if fit:
         tallest = max(tallest, peak_height(family, fit.mle))
-        if not (theta and shape.barred):
-            best = distribution(family, fit.mle, shape.span, "estimate", "Best fit", (0, 0.4))
+        if not (theta and layout.barred):
+            best = distribution(family, fit.mle, layout.span, "estimate", "Best fit", (0, 0.4))
             marks.append(replace(best, answer=True, weight="thin" if theta else "normal"))
     if theta:
-        marks.append(distribution(family, theta, shape.span, "guess", "Your model", (0, 0.4)))
-    if fit and not shape.barred and not shape.bars:
+        marks.append(distribution(family, theta, layout.span, "guess", "Your model", (0, 0.4)))
+    if fit and len(sample) and not layout.barred and not layout.bars:
         heights = density(family, theta or fit.mle, fit.x)
         role: Role = "guess" if theta else "estimate"
         marks.append(Segments(fit.x, 0, fit.x, heights, role=role, weight="thin", fit=False))
 
     def placed(x: float) -> float:
-        return _nearest_allowed(family, x, shape.span)
+        return _nearest_allowed(family, x, layout.span)
 
-    is_binary = shape.barred and shape.span == (-0.5, 1.5)
+    is_binary = layout.barred and layout.span == (-0.5, 1.5)
     top = 1.0 if is_binary else headroom((1.4 if theta else 1.1) * (tallest or 1))
-    if shape.dots:
-        across, up = shape.dots
+    if layout.dots:
+        across, up = layout.dots
         marks.append(
             Points(
                 across,
-                up if shape.barred else up * top,
+                up if layout.barred else up * top,
                 label="Data",
                 size=10 if len(sample) <= 25 else 7,
                 move=lambda i, x, y: {**sample.moved(i, x=placed(x)), **held},
@@ -141,14 +172,19 @@ def data_chart(
     # A stray click must not slip an invented value into real or simulated data.
     can_add = sample.is_typed and len(sample) < MOST_DOTS
     hint = ""
-    if shape.dots or can_add:
+    if layout.dots or can_add:
         hint = "Drag a point" + "; click to add" * can_add
     y_label = "Probability" if family.discrete else "Density"
-    floor = 0 if shape.barred else -0.03 * top  # dots on the baseline need room beneath them
+    floor = 0 if layout.barred else -0.03 * top  # dots on the baseline need room beneath them
+    title = "The data" if settings.uses_data() or layout.bars else "The model"
     return Chart(
         "data",
-        "The data" + f" × {settings.repeats:,}" * (settings.repeats > 1) + off_chart(shape.hidden),
-        Axis(sample.name("x"), include=shape.span, whole=family.discrete),
+        title + f" × {settings.repeats:,}" * (settings.repeats > 1) + off_chart(layout.hidden),
+        Axis(
+            sample.name("x") if sample.names("x") else "x",
+            include=layout.span,
+            whole=family.discrete,
+        ),
         Axis(y_label, (floor, top)),
         marks,
         hint=hint,
@@ -157,17 +193,16 @@ def data_chart(
 
 
 def or_data_alone(draw: Draw) -> Draw:
-    """Where the data have no MLE, show them alone, so that they can be mended on the chart."""
+    """Where the data have no MLE, show them alone, so that they can be corrected on the chart."""
 
     def either(settings: Any, sample: Sample, result: Result) -> Scene:
         if not isinstance(result, Unfitted):
             return draw(settings, sample, result)
         headlines = [
-            Headline("Observations", f"{len(sample):,}"),
-            Headline("MLE", "undefined", role="estimate"),
-            Headline("Standard error", "undefined"),
+            headline(result, "n", "Observations"),
+            headline(result, "mle", "MLE", role="estimate"),
+            headline(result, "standard_errors", "Standard error"),
         ]
-        sentence = "These data give the likelihood no peak. Add a value, or move one."
-        return Scene(data_chart(settings, sample, None), headlines, sentence)
+        return Scene(data_chart(settings, sample, None), headlines, [NoMaximum()])
 
     return either

@@ -1,121 +1,26 @@
-"""The data and the family, which the views share, and what every view says about their fit."""
+"""The fit, its quantities and notices, and the grids that the likelihood views share."""
 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
-from estimgui.model.common.families import family_choice, truth_vector
-from estimgui.model.common.simulation import sample_size_setting
-from estimgui.model.fields import Integer, Scale
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
-from estimgui.model.settings import Changes
-from estimgui.model.sources import (
-    ColumnChoice,
-    DataSettings,
-    ModelRule,
-    example_choice,
-    source_choice,
-    typed_columns,
-    typed_table,
-)
 from estimgui.model.view import Result
+from estimgui.panels.likelihood.common.settings import FitSettings, GuessSettings
 from estimgui.stats.arrays import Floats, Span
-from estimgui.stats.families import FAMILIES, Family, Parameter
-from estimgui.stats.families.suitability import family_suits
-from estimgui.stats.inference.likelihood import LikelihoodFit, fit_family
-from estimgui.stats.sampling.populations import FamilyPopulation, draw
-from estimgui.tables.table import Table
+from estimgui.stats.inference.likelihood import LikelihoodFit, fit_family, profile_point
+from estimgui.stats.inference.likelihood_coverage import RealCoverage, interval_coverages
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import show
 from estimgui.text.precision import digits_for
 
 SMALLEST_SPREAD = 1e-50
-_MEASUREMENTS = [2.1, 3.4, 4.0, 4.6, 5.0, 5.3, 6.1, 6.6, 8.9]
-# A few typed values, and a real data set, that suit a family.
-_STARTERS: dict[str, tuple[list[float], str]] = {
-    "bernoulli": ([1, 0, 1, 1, 0, 1, 1, 1, 0, 1], "remission"),
-    "poisson": ([0, 1, 0, 2, 1, 0, 3, 1], "coal_disasters"),
-    "exponential": ([0.2, 0.5, 0.8, 1.1, 1.6, 2.3, 3.5, 6.0], "air_conditioning"),
-    "uniform": ([0.8, 2.1, 3.4, 4.4, 5.9, 7.2], "air_conditioning"),
-    "gamma": ([0.8, 1.3, 1.7, 2.0, 2.3, 2.6, 3.0, 3.4, 3.9, 4.5, 5.3, 6.8], "air_conditioning"),
-}
-
-
-def _starter(family: str) -> tuple[list[float], str]:
-    return _STARTERS.get(family, (_MEASUREMENTS, "penguins"))
-
-
-def _suits(settings: "FitSettings", values: Floats) -> bool:
-    is_index = len(values) > 20 and bool((np.diff(values) == 1).all())
-    return bool(settings.model.allows(values).all()) and not is_index
-
-
-def _simulated(settings: "FitSettings") -> bool:
-    return settings.source == "simulated"
-
-
-def copies_integer(default: int) -> Integer:
-    return Integer(
-        lambda s: 1 if s.source == "table" else default,
-        "Copies of the data",
-        "Pretend that you saw the same values this many times over: more data, same pattern.",
-        Scale((1, 300), (1, 1000), log=True),
-        when=lambda s: not _simulated(s),
-        follows=("source",),
-    )
-
-
-class FitSettings(DataSettings):
-    model_rule = ModelRule(
-        "family",
-        column="x",
-        suits=lambda s, values: family_suits(s.model, values),
-        yes_no="bernoulli",
-        counts="poisson",
-        measurements="normal",
-    )
-    source = source_choice("typed")
-    example = example_choice(lambda s: _starter(s.family)[1], follows=("source",))
-    typed = typed_columns(lambda s: {"x": _starter(s.family)[0]}, follows=("family",))
-    x = ColumnChoice(
-        "",
-        "Values",
-        "The column that holds the observations.",
-        prefer=_suits,
-        more=lambda s: s.source == "typed",
-    )
-    family = family_choice("bernoulli")
-    truth = truth_vector(_simulated)
-    n = sample_size_setting(
-        20,
-        Scale((2, 500), (1, 100_000), log=True),
-        when=_simulated,
-    )
-    copies = copies_integer(1)
-
-    @property
-    def model(self) -> Family:
-        return FAMILIES[self.family]
-
-    @property
-    def repeats(self) -> int:
-        return 1 if _simulated(self) else self.copies
-
-    def simulate(self) -> Table:
-        rows = draw(FamilyPopulation(self.model, self.truth), self.seed, range(1), self.n)
-        return Table.from_columns({"x": rows[0]})
-
-    def changed(self, changes: Changes, *, fit: bool = False) -> Self:
-        """Another family brings its own starting values, unless these are the user's."""
-        if "family" in changes and self.typed != typed_table({"x": _starter(self.family)[0]}):
-            cells = {cell for _, column in self.typed.columns for cell in column}
-            if not cells <= {0, 1, None}:  # tosses of a coin suit no other family
-                changes = {"typed": self.typed, **changes}
-        return super().changed(changes, fit=fit)
+IMPOSSIBLE = Notice(
+    "impossible_guess", "At this guess the data are impossible: the log-likelihood is −∞."
+)
 
 
 @dataclass(frozen=True)
@@ -127,6 +32,16 @@ _fits: Memo[LikelihoodFit | None] = Memo(2)
 
 
 def fitted(settings: FitSettings, sample: Sample) -> LikelihoodFit | None:
+    if not settings.uses_data():
+        family, n = settings.model, settings.trials
+        totals = [float(settings.values()[key]) for key in family.totals]
+
+        def from_totals() -> LikelihoodFit | None:
+            x, offset = family.sample_with_totals(n, *totals)
+            return fit_family(family, x, offset=offset)
+
+        return _fits.get((family, n, *totals), from_totals)
+
     def make() -> LikelihoodFit | None:
         x = sample["x"]
         settings.model.check(x, sample.rows)
@@ -141,13 +56,13 @@ def fitted(settings: FitSettings, sample: Sample) -> LikelihoodFit | None:
 
 
 def unfitted(settings: FitSettings, sample: Sample, quantities: Iterable[str] = ()) -> Unfitted:
-    if len(sample):
-        text = f"This sample has no {settings.model.label} MLE: {settings.model.no_maximum}."
+    if n := len(sample) if settings.uses_data() else settings.trials:
+        text = f"This sample has no {settings.model.label} MLE. {settings.model.no_maximum}"
     else:
         text = "With no data the likelihood is flat, so there is no MLE. Add a value."
     names = ("mle", "moments", "max_loglik", "standard_errors", *quantities)
-    notice = Notice("no_maximum" if len(sample) else "no_data", text)
-    return Unfitted(quantities={"n": len(sample)} | dict.fromkeys(names), notices=[notice])
+    notice = Notice("no_maximum" if n else "no_data", text)
+    return Unfitted(quantities={"n": n} | dict.fromkeys(names), notices=[notice])
 
 
 def fit_quantities(fit: LikelihoodFit) -> dict[str, object]:
@@ -167,34 +82,28 @@ def moments_are_impossible(fit: LikelihoodFit) -> bool:
 def fit_notices(fit: LikelihoodFit) -> list[Notice]:
     notices = []
     if fit.covariance is None:
-        cause = fit.family.no_curvature if fit.observed is None else "the peak is a flat ridge"
-        notices.append(Notice("no_curvature", f"Curvature gives no standard error: {cause}."))
+        cause = fit.family.no_curvature if fit.observed is None else "The maximum is a flat ridge."
+        notices.append(Notice("no_curvature", f"{cause} The curvature gives no standard error."))
     if fit.flat_top:
         low, high = (show(end, digits_for(end, np.ptp(fit.flat_top))) for end in fit.flat_top)
         text = f"Every location from {low} to {high} fits equally well; the MLE shown is halfway."
         notices.append(Notice("flat_top", text))
     if fit.moments is None:
-        text = f"The {fit.family.label} has no mean or variance, so it has no moment estimates."
+        text = f"The {fit.family.label} family has no mean, so it has no moment estimates."
         if fit.family.mean(fit.family.defaults) is not None:
             text = f"The app has no method of moments for the {fit.family.label} family."
         notices.append(Notice("no_moments", text))
     elif moments_are_impossible(fit):
         text = (
-            f"Moments give {show(fit.moments[0])}, which could not have produced the "
-            f"observed {show(fit.x.max())}."
+            f"The method of moments gives {show(fit.moments[0])}. With that value, the "
+            f"observation {show(fit.x.max())} is impossible."
         )
         notices.append(Notice("impossible_moments", text))
     return notices
 
 
-def guess_scale(parameter: Parameter, label: str = "") -> Scale:
-    """The scene gives the slider a span that suits the data."""
-    low, high = np.clip(parameter.limits, 1e-60 if parameter.is_scale else -1e60, 1e60).tolist()
-    return Scale(parameter.usual, (low, high), log=parameter.is_scale, label=label)
-
-
 def first_guess(fit: LikelihoodFit, index: int) -> float:
-    """A round value a little way down from the peak, so that there is something to climb."""
+    """A round value near the MLE, so that the user can improve on it."""
     if fit.family.parameters[index].limits == (0, 1):
         return 0.5
     return rounded_near(fit, index, fit.reach(index, 1.2 * fit.copies)[1])
@@ -217,7 +126,7 @@ def grid_across(fit: LikelihoodFit, index: int, span: Span) -> Floats:
     return grid[grid > 0] if parameter.is_scale and peak > 0 else grid[grid <= parameter.limits[1]]
 
 
-def window(fit: LikelihoodFit, index: int, drop: float, *include: float) -> Span:
+def plot_range(fit: LikelihoodFit, index: int, drop: float, *include: float) -> Span:
     """The range in which the profile stays within `drop` of its peak, widened to look right."""
     parameter = fit.family.parameters[index]
     low, high = fit.reach(index, drop)
@@ -230,3 +139,43 @@ def window(fit: LikelihoodFit, index: int, drop: float, *include: float) -> Span
     if high - low > (ceiling - floor) / 4:
         return floor, ceiling
     return floor if low - floor < (high - low) / 3 else low, min(high, ceiling)
+
+
+def guessed(settings: GuessSettings, fit: LikelihoodFit, start: float) -> tuple[float, ...]:
+    """Every parameter at the guess, or at `start` until there is one."""
+    guess = start if settings.guess is None else settings.guess
+    return tuple(value.item() for value in profile_point(fit.surface, settings.index, guess))
+
+
+_profiles: Memo[tuple[Floats, Floats]] = Memo(4)
+
+
+def profile_across(fit: LikelihoodFit, index: int, span: Span) -> tuple[Floats, Floats]:
+    def make() -> tuple[Floats, Floats]:
+        grid = grid_across(fit, index, span)
+        return grid, fit.profile(index, grid)
+
+    return _profiles.get((fit, index, span), make)
+
+
+def steady_range(fit: LikelihoodFit, index: int, *include: float) -> Span:
+    """As wide as ten observations would need, so that more data visibly narrow the peak."""
+    drop = 4 * min(max(len(fit.x) / 10, 1), 10) * fit.copies
+    return plot_range(fit, index, drop, *include)
+
+
+def coverages_of(
+    settings: FitSettings, fit: LikelihoodFit, index: int, level: float
+) -> dict[str, RealCoverage]:
+    """At the truth if the data are simulated, and otherwise at the MLE."""
+    theta = settings.truth if settings.source == "simulated" else fit.mle
+    return interval_coverages(fit.family, tuple(theta), index, fit.n, level)
+
+
+def coverage_quantities(coverages: dict[str, RealCoverage]) -> dict[str, object]:
+    quantities: dict[str, object] = {}
+    for name, coverage in coverages.items():
+        quantities[f"{name}_coverage"] = coverage.probability
+        if coverage.mc_error is not None:
+            quantities[f"{name}_coverage_mc_error"] = coverage.mc_error
+    return quantities

@@ -1,17 +1,24 @@
 """The likelihood's contours, beside the data or the two profiles."""
 
+from functools import partial
+
 import numpy as np
 
 from estimgui.model.common.families import parameter_name
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
-from estimgui.panels.likelihood.common.charts import data_chart, or_data_alone
+from estimgui.panels.likelihood.common.charts import (
+    BELOW_CHART,
+    data_chart,
+    or_data_alone,
+    slider_hint,
+)
 from estimgui.panels.likelihood.common.wording import MOMENT_NOTICES, loglik_of, value_of
+from estimgui.panels.likelihood.contours.findings import findings_of
 from estimgui.panels.likelihood.contours.model import ContourResult, ContourSettings
-from estimgui.panels.likelihood.curve.draw import PLUNGE, slider_hint
 from estimgui.scene.common.answers import as_answer
 from estimgui.scene.marks import Axis, Chart, Contours, Curve, Handle, Mark, Points, Role
-from estimgui.scene.scene import Action, Headline, PaneLayout, Scene, row, stack
+from estimgui.scene.scene import Action, PaneLayout, Scene, headline, row, stack
 from estimgui.text.numbers import show
 from estimgui.text.precision import level_name
 
@@ -19,20 +26,20 @@ _PROFILE_ROLES: tuple[Role, Role] = ("rival1", "rival2")
 
 
 def _moved(result: ContourResult, *theta: float) -> Changes:
-    axes = result.landscape.axes
+    axes = result.grid.axes
     return {"guess": [min(max(v, axis[0]), axis[-1]) for v, axis in zip(theta, axes, strict=True)]}
 
 
 def _axis(result: ContourResult, index: int) -> Axis:
-    return Axis(parameter_name(result.fit.family.parameters[index]), result.landscape.spans[index])
+    return Axis(parameter_name(result.fit.family.parameters[index]), result.grid.spans[index])
 
 
 def _contour_chart(settings: ContourSettings, result: ContourResult) -> Chart:
-    fit, (across, up) = result.fit, result.landscape.axes
-    # The root of the drop is nearly a cone, which a coarse grid traces far better than a bowl.
-    cone = np.sqrt(np.clip(result.landscape.drops, 0, 1e4))
+    fit, (across, up) = result.fit, result.grid.axes
+    # The root of the drop is nearly a cone, which a coarse grid traces well.
+    cone = np.sqrt(np.clip(result.grid.drops, 0, 1e4))
     others = np.sqrt(result.cutoff) * np.array([0.33, 0.67, 1.5, 2.2])
-    region = f"{level_name(settings.level)} region"
+    region = f"Approx. {level_name(settings.level)} region"
     marks: list[Mark] = [
         Contours(across, up, cone, others, role="muted"),
         Contours(
@@ -40,7 +47,7 @@ def _contour_chart(settings: ContourSettings, result: ContourResult) -> Chart:
         ),
     ]
     if result.ellipse is not None:
-        label = "Expected ellipse" if fit.observed is None else "Hessian's ellipse"
+        label = "Expected ellipse" if fit.observed is None else "Wald ellipse"
         marks.append(Curve(result.ellipse[0], result.ellipse[1], role="theory", label=label))
     for profile, role in zip(result.profiles, _PROFILE_ROLES, strict=False):
         marks.append(
@@ -72,17 +79,19 @@ def _profile_chart(result: ContourResult, index: int) -> Chart:
     def move(x: float, y: float) -> Changes:
         return _moved(result, *(x if i == index else v for i, v in enumerate(result.theta)))
 
-    best, held = (np.maximum(-drops, PLUNGE) for drops in (profile.drops, result.slices[index]))
+    best, held = (
+        np.maximum(-drops, BELOW_CHART) for drops in (profile.drops, result.slices[index])
+    )
     marks = [
         Curve(
             grid,
             best,
             role=_PROFILE_ROLES[index],
             line="solid",
-            label=f"{other} at its best",
+            label=f"best {other}",
             answer=True,
         ),
-        Curve(grid, held, role="guess", weight="thin", label=f"{other} held", answer=True),
+        Curve(grid, held, role="guess", weight="thin", label=f"{other} fixed", answer=True),
         Handle("Your guess", result.theta[index], None, move, "x"),
     ]
     title = f"Profile of {result.fit.family.parameters[index].symbol}"
@@ -90,23 +99,9 @@ def _profile_chart(result: ContourResult, index: int) -> Chart:
         ("first_profile", "second_profile")[index],
         title,
         _axis(result, index),
-        Axis("Drop", (-6, 1.4)),
+        Axis("ℓ − maximum", (-6, 1.4)),
         marks,
     )
-
-
-def _sentence(settings: ContourSettings, result: ContourResult) -> str:
-    first, second = (parameter.symbol for parameter in result.fit.family.parameters)
-    side = "inside" if result.fit.top - result.loglik <= result.cutoff else "outside"
-    where = f"Your guess is {side} the {level_name(settings.level)} region. "
-    if result.correlation is None or abs(result.correlation) > 0.7:
-        return where + (
-            f"The hill is a ridge: a change in {first} can be made up by one in {second}, "
-            "just as with collinear predictors."
-        )
-    if abs(result.correlation) > 0.2:
-        return where + f"The hill leans: errors in {first} and {second} tend to come together."
-    return where + f"The hill stands upright: an error in {first} says little about {second}."
 
 
 @or_data_alone
@@ -117,27 +112,47 @@ def draw(settings: ContourSettings, sample: Sample, result: ContourResult) -> Sc
         side = stack(_profile_chart(result, 0), _profile_chart(result, 1))
     else:
         side = data_chart(settings, sample, fit, result.theta, {"guess": result.theta})
+    note = f"maximum {loglik_of(fit.top)}"
     headlines = [
-        Headline(
-            "Log-likelihood", loglik_of(result.loglik), f"at best {loglik_of(fit.top)}", "guess"
-        )
+        headline(result, "loglik", "Log-likelihood", write=loglik_of, note=note, role="guess")
     ]
-    for index, parameter in enumerate(fit.family.parameters):
-        note = f"SE {show(fit.standard_error(index))}"
-        value = value_of(fit, index, fit.mle[index])
-        headlines.append(Headline(f"MLE of {parameter.symbol}", value, note, "estimate"))
+    headlines += [
+        headline(
+            result,
+            f"mle[{index}]",
+            f"MLE of {parameter.symbol}",
+            write=partial(value_of, fit, index),
+            note=f"SE {show(fit.standard_error(index))}",
+            role="estimate",
+        )
+        for index, parameter in enumerate(fit.family.parameters)
+    ]
     if fit.moments and not fit.family.moments_are_mle:
-        values = ", ".join(value_of(fit, i, value) for i, value in enumerate(fit.moments))
         symbols = ", ".join(parameter.symbol for parameter in fit.family.parameters)
-        headlines.append(Headline("Moments", values, f"for {symbols}"))
-    correlation = None if result.correlation is None else round(result.correlation, 9)
-    headlines.append(Headline("Correlation", show(correlation), "of the two estimates"))
-    hints = [slider_hint(fit, i, result.landscape.spans[i], result.theta[i]) for i in (0, 1)]
+        headlines.append(
+            headline(
+                result,
+                "moments",
+                "Method of moments",
+                write=lambda pair: ", ".join(value_of(fit, *each) for each in enumerate(pair)),
+                note=f"for {symbols}",
+            )
+        )
+    headlines.append(
+        headline(
+            result,
+            "correlation",
+            "Correlation",
+            write=lambda value: show(value and round(value, 9)),
+            note="from the ellipse",
+        )
+    )
+    hints = [slider_hint(fit, i, result.grid.spans[i], result.theta[i]) for i in (0, 1)]
     return Scene(
         row(_contour_chart(settings, result), side, weights=[5, 4]),
         headlines,
-        _sentence(settings, result),
-        actions=[Action("Go to the peak", lambda s: {"guess": fit.mle})],
+        findings_of(result, settings.level),
+        actions=[Action("Go to the maximum", lambda s: {"guess": fit.mle})],
         sliders={"guess": hints},
         explains=MOMENT_NOTICES,
     )

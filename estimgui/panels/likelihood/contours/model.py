@@ -13,16 +13,15 @@ from estimgui.model.sample import Sample
 from estimgui.model.sources import ORIGIN
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.likelihood.common.compute import (
-    FitSettings,
     fit_notices,
     fit_quantities,
     fitted,
     grid_across,
-    guess_scale,
+    plot_range,
     rounded_near,
     unfitted,
-    window,
 )
+from estimgui.panels.likelihood.common.settings import FitSettings, guess_scale
 from estimgui.stats.arrays import Floats, Span
 from estimgui.stats.families import FAMILIES
 from estimgui.stats.inference.likelihood import LikelihoodFit, inverse, profile_point
@@ -42,13 +41,13 @@ class ContourSettings(FitSettings):
     profiles = Toggle(
         False,
         "Show the profiles",
-        "For each parameter, the best that any value of the other can do.",
+        "For each parameter, the log-likelihood maximized over the other parameter.",
     )
     level = level_setting(more=True)
 
 
 @dataclass(frozen=True)
-class Profile:
+class ProfileLikelihood:
     """`path` has both parameters along the profile; `drops` are measured from the peak."""
 
     path: tuple[Floats, ...]
@@ -56,7 +55,7 @@ class Profile:
 
 
 @dataclass(frozen=True)
-class Landscape:
+class LikelihoodGrid:
     """`drops[row, column]` is at `axes[1][row]`, `axes[0][column]`."""
 
     spans: tuple[Span, ...]
@@ -67,25 +66,25 @@ class Landscape:
 @dataclass(frozen=True)
 class ContourResult(Result):
     fit: LikelihoodFit
-    landscape: Landscape
+    grid: LikelihoodGrid
     theta: tuple[float, ...]
     loglik: float
     cutoff: float
     ellipse: Floats | None
     correlation: float | None
-    profiles: tuple[Profile, ...]
+    profiles: tuple[ProfileLikelihood, ...]
     slices: tuple[Floats, ...]
 
 
-def _landscape(fit: LikelihoodFit, spans: tuple[Span, ...]) -> Landscape:
+def _grid(fit: LikelihoodFit, spans: tuple[Span, ...]) -> LikelihoodGrid:
     # A scale of exactly 0 has no likelihood, so an axis that starts there starts just above it.
     across, up = (np.linspace(low or 1e-4 * high, high, CELLS) for low, high in spans)
-    return Landscape(spans, (across, up), fit.top - fit.height(across, up[:, None]))
+    return LikelihoodGrid(spans, (across, up), fit.top - fit.height(across, up[:, None]))
 
 
-def _profiles(fit: LikelihoodFit, spans: tuple[Span, ...]) -> tuple[Profile, ...]:
+def _profiles(fit: LikelihoodFit, spans: tuple[Span, ...]) -> tuple[ProfileLikelihood, ...]:
     paths = [profile_point(fit.surface, i, grid_across(fit, i, spans[i])) for i in (0, 1)]
-    return tuple(Profile(path, fit.top - fit.height(*path)) for path in paths)
+    return tuple(ProfileLikelihood(path, fit.top - fit.height(*path)) for path in paths)
 
 
 def _ellipse(fit: LikelihoodFit, covariance: Floats, cutoff: float) -> Floats:
@@ -97,8 +96,8 @@ def _ellipse(fit: LikelihoodFit, covariance: Floats, cutoff: float) -> Floats:
     return np.asarray(np.array(fit.mle)[:, None] + math.sqrt(2 * cutoff) * errors[:, None] * circle)
 
 
-_landscapes: Memo[Landscape] = Memo()
-_profile_pairs: Memo[tuple[Profile, ...]] = Memo()
+_grids: Memo[LikelihoodGrid] = Memo()
+_profile_pairs: Memo[tuple[ProfileLikelihood, ...]] = Memo()
 
 
 def compute(settings: ContourSettings, sample: Sample) -> Result:
@@ -109,8 +108,8 @@ def compute(settings: ContourSettings, sample: Sample) -> Result:
         rounded_near(fit, 0, fit.reach(0, 0.4 * fit.copies)[1]),
         rounded_near(fit, 1, fit.reach(1, 0.1 * fit.copies)[0]),
     )
-    spans = tuple(window(fit, i, max(4.5, 1.3 * cutoff), theta[i]) for i in (0, 1))
-    profiles: tuple[Profile, ...] = ()
+    spans = tuple(plot_range(fit, i, max(4.5, 1.3 * cutoff), theta[i]) for i in (0, 1))
+    profiles: tuple[ProfileLikelihood, ...] = ()
     slices: tuple[Floats, ...] = ()
     if settings.profiles:
         profiles = _profile_pairs.get((fit, spans), lambda: _profiles(fit, spans))
@@ -128,7 +127,7 @@ def compute(settings: ContourSettings, sample: Sample) -> Result:
     quantities = {"guess": theta, "loglik": loglik, "correlation": correlation}
     return ContourResult(
         fit,
-        _landscapes.get((fit, spans), lambda: _landscape(fit, spans)),
+        _grids.get((fit, spans), lambda: _grid(fit, spans)),
         theta,
         loglik,
         cutoff,
@@ -144,14 +143,14 @@ def compute(settings: ContourSettings, sample: Sample) -> Result:
 VIEW = View(
     "contours",
     "Two parameters",
-    "Can the data tell two parameters apart?",
+    "Which pairs of parameter values fit the data?",
     ContourSettings,
     compute,
     [
-        Preset("ridge", "The gamma's ridge"),
-        Preset("profiles", "Profiles along the ridge", {"profiles": True}),
-        Preset("hill", "The normal's round hill", {"family": "normal"}),
-        Preset("ellipse", "Much data: an ellipse", {"family": "normal", "copies": 30}),
-        Preset("creases", "The Laplace's creases", {"family": "laplace"}),
+        Preset("ridge", "Gamma: a ridge"),
+        Preset("profiles", "ProfileLikelihood likelihoods", {"profiles": True}),
+        Preset("hill", "Normal: no ridge", {"family": "normal"}),
+        Preset("ellipse", "A large sample: an ellipse", {"family": "normal", "copies": 30}),
+        Preset("creases", "Laplace: contours with corners", {"family": "laplace"}),
     ],
 )

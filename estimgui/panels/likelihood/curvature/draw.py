@@ -1,20 +1,31 @@
 """The log-likelihood's peak, its parabola, and where each crosses the cut-off."""
 
+from functools import partial
+
 import numpy as np
 from scipy.special import chdtr
 
 from estimgui.model.common.families import parameter_name
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
-from estimgui.panels.likelihood.common.charts import data_chart, or_data_alone
-from estimgui.panels.likelihood.common.wording import MOMENT_NOTICES, interval_of, value_of
+from estimgui.panels.likelihood.common.charts import (
+    BELOW_CHART,
+    data_chart,
+    or_data_alone,
+    parabola,
+)
+from estimgui.panels.likelihood.common.wording import (
+    MOMENT_NOTICES,
+    coverage_note,
+    interval_of,
+    value_of,
+)
+from estimgui.panels.likelihood.curvature.findings import findings_of
 from estimgui.panels.likelihood.curvature.model import CurvatureResult, CurvatureSettings
-from estimgui.panels.likelihood.curve.draw import PLUNGE, parabola
 from estimgui.scene.common.answers import as_answer
 from estimgui.scene.marks import Axis, Chart, Curve, Handle, Mark, Role, Rule, Segments, Text
-from estimgui.scene.scene import Headline, Scene, row
-from estimgui.text.numbers import percent, show
-from estimgui.text.precision import level_name
+from estimgui.scene.scene import Headline, Scene, headline, row
+from estimgui.text.numbers import show
 
 
 def _peak_chart(settings: CurvatureSettings, result: CurvatureResult) -> Chart:
@@ -32,7 +43,7 @@ def _peak_chart(settings: CurvatureSettings, result: CurvatureResult) -> Chart:
         ]
         return as_answer(marks)
 
-    drops = np.maximum(result.heights - fit.top, PLUNGE)
+    drops = np.maximum(result.heights - fit.top, BELOW_CHART)
     marks: list[Mark] = [Curve(result.grid, drops, role="data", label="Log-likelihood")]
     marks += interval(result.interval, -0.85 * depth, "estimate", "Likelihood")
     if result.wald and (bend := parabola(fit, index, depth)):
@@ -43,7 +54,7 @@ def _peak_chart(settings: CurvatureSettings, result: CurvatureResult) -> Chart:
     marks.append(Handle("Cut-off", None, -cutoff, move, "y", label="Cut-off"))
     return Chart(
         "peak",
-        "The peak and its parabola",
+        "Log-likelihood near its maximum",
         Axis(parameter_name(fit.family.parameters[index]), result.span),
         Axis("Log-likelihood − its maximum", (-depth, 0.06 * depth)),
         marks,
@@ -51,47 +62,28 @@ def _peak_chart(settings: CurvatureSettings, result: CurvatureResult) -> Chart:
     )
 
 
-def _sentence(result: CurvatureResult) -> str:
-    if result.wald is None:
-        return (
-            "No parabola fits this peak, so there is no Wald interval. The curve still gives one."
-        )
-    if result.wald_is_impossible:
-        return (
-            "The parabola is a poor copy of this lopsided peak: Wald runs into impossible values, "
-            "while the likelihood interval cannot."
-        )
-    if result.observed and result.expected and abs(result.observed / result.expected - 1) > 0.2:
-        shape = "sharper" if result.observed > result.expected else "flatter"
-        return (
-            f"This sample's peak is {shape} than is usual for its size: the observed information "
-            f"is {percent(result.observed / result.expected)} of the expected. The SE and Wald "
-            "use the observed."
-        )
-    miss = max(abs(a - b) for a, b in zip(result.wald, result.interval, strict=True))
-    if miss < 0.03 * (result.wald[1] - result.wald[0]):
-        return "The parabola hugs the curve, so the two intervals nearly agree."
-    return (
-        "The curve parts from the parabola before the cut-off, so the two intervals differ. "
-        "More data make the peak both sharper and more like a parabola."
-    )
-
-
 @or_data_alone
 def draw(settings: CurvatureSettings, sample: Sample, result: CurvatureResult) -> Scene:
     fit, index = result.fit, result.index
-    error, level = fit.standard_error(index), f"{level_name(settings.level)} confidence"
     each = "" if result.expected is None else f"{fit.n:,} × {show(result.expected / fit.n)}"
+    mle = f"MLE {value_of(fit, index, fit.mle[index])}"
+
+    def interval(name: str, label: str, role: Role) -> Headline:
+        quantity, write = f"{name}_interval", partial(interval_of, fit, index)
+        note = coverage_note(result.coverages.get(name)) if result.quantities[quantity] else ""
+        return headline(result, quantity, label, write=write, note=note, role=role)
+
     headlines = [
-        Headline("Observed information", show(result.observed), "the peak's curvature"),
-        Headline("Expected information", show(result.expected), each),
-        Headline("Standard error", show(error), f"MLE {value_of(fit, index, fit.mle[index])}"),
-        Headline("Wald interval", interval_of(fit, index, result.wald), level, "theory"),
-        Headline(
-            "Likelihood interval", interval_of(fit, index, result.interval), level, "estimate"
-        ),
+        headline(result, f"standard_errors[{index}]", "Standard error", note=mle),
+        interval("wald", "Wald interval", "theory"),
+        interval("likelihood", "Likelihood interval", "estimate"),
+        headline(result, "observed_information", "Observed information", note="the curvature"),
+        headline(result, "expected_information", "Expected information", note=each),
     ]
     layout = row(data_chart(settings, sample, fit), _peak_chart(settings, result), weights=[2, 3])
     return Scene(
-        layout, headlines, _sentence(result), explains=("impossible_wald", *MOMENT_NOTICES)
+        layout,
+        headlines,
+        findings_of(result, settings.level),
+        explains=("impossible_wald", *MOMENT_NOTICES),
     )

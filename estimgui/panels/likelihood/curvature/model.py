@@ -9,16 +9,19 @@ from estimgui.model.common.simulation import level_setting
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.likelihood.common.compute import (
-    FitSettings,
+    coverage_quantities,
+    coverages_of,
     fit_notices,
     fit_quantities,
     fitted,
+    plot_range,
+    profile_across,
     unfitted,
-    window,
 )
-from estimgui.panels.likelihood.curve.model import profile_across
+from estimgui.panels.likelihood.common.settings import FitSettings
 from estimgui.stats.arrays import Floats, Span
 from estimgui.stats.inference.likelihood import LikelihoodFit, inverse
+from estimgui.stats.inference.likelihood_coverage import RealCoverage
 from estimgui.text.messages import Notice
 from estimgui.text.numbers import show
 
@@ -44,6 +47,7 @@ class CurvatureResult(Result):
     wald: Span | None
     interval: Span
     wald_is_impossible: bool
+    coverages: dict[str, RealCoverage]
 
 
 def compute(settings: CurvatureSettings, sample: Sample) -> Result:
@@ -62,17 +66,19 @@ def compute(settings: CurvatureSettings, sample: Sample) -> Result:
         notices.append(Notice("impossible_wald", text))
     if fit.family.drop_freedom != 1:
         text = (
-            f"This family is not regular: the interval needs a drop of "
-            f"{show(fit.cutoff(settings.level))}, more than usual, and is then exact."
+            f"This family is not regular: its interval uses the larger cut-off "
+            f"{show(fit.cutoff(settings.level))}, which makes the coverage exact."
         )
         notices.append(Notice("irregular_cutoff", text))
     # The frame ignores copies up to a point, so that the peak is seen to tighten inside it.
     # Nor does it follow the level, so that the ends of the intervals are what move.
     widest = 0.99 if settings.level <= 0.99 else 0.9999
-    low, high = window(fit, index, 1.2 * fit.cutoff(widest) * min(fit.copies, 50))
+    low, high = plot_range(fit, index, 1.2 * fit.cutoff(widest) * min(fit.copies, 50))
     outer = fit.wald_interval(index, widest) or (low, high)
     span = min(low, outer[0]), max(high, outer[1])
-    quantities = dict(zip(_QUANTITIES, (observed, expected, wald), strict=True))
+    quantities: dict[str, object] = dict(zip(_QUANTITIES, (observed, expected, wald), strict=True))
+    coverages = coverages_of(settings, fit, index, settings.level)
+    quantities |= {"likelihood_interval": interval} | coverage_quantities(coverages)
     return CurvatureResult(
         fit,
         index,
@@ -83,27 +89,32 @@ def compute(settings: CurvatureSettings, sample: Sample) -> Result:
         wald,
         interval,
         bool(impossible),
-        quantities=fit_quantities(fit) | quantities | {"likelihood_interval": interval},
+        coverages,
+        quantities=fit_quantities(fit) | quantities,
         notices=notices,
     )
 
 
 VIEW = View(
     "curvature",
-    "Curvature",
-    "How sharply do the data pin the parameter down?",
+    "Fisher information",
+    "How precisely do the data determine the parameter?",
     CurvatureSettings,
     compute,
     [
         Preset("ten-tosses", "7 heads in 10 tosses"),
         Preset("forty-tosses", "Four times the data", {"copies": 4}),
-        Preset("wald-fails", "Wald leaves the possible", {"typed": {"x": [1] * 9 + [0]}}),
-        Preset("lopsided", "A lopsided peak", {"family": "exponential", "typed": {"x": [1, 2, 6]}}),
+        Preset("wald-fails", "A Wald interval that passes 1", {"typed": {"x": [1] * 9 + [0]}}),
+        Preset(
+            "lopsided",
+            "A skewed log-likelihood",
+            {"family": "exponential", "typed": {"x": [1, 2, 6]}},
+        ),
         Preset(
             "observed-differs",
-            "Observed is not expected",
+            "Observed and expected differ",
             {"family": "cauchy", "typed": {"x": [-4.4, -3.1, -2.5, 0.3, 2.2, 3.0, 4.1]}},
         ),
-        Preset("edge", "A peak on the edge", {"typed": {"x": [1] * 10}}),
+        Preset("edge", "A maximum on the boundary", {"typed": {"x": [1] * 10}}),
     ],
 )

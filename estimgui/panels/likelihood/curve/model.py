@@ -3,52 +3,35 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from estimgui.model.common.families import parameter_choice, parameter_index
 from estimgui.model.common.simulation import level_setting
-from estimgui.model.fields import AutoNumber, Toggle
-from estimgui.model.memo import Memo
+from estimgui.model.fields import Toggle
 from estimgui.model.sample import Sample
-from estimgui.model.sources import ORIGIN
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.likelihood.common.compute import (
-    FitSettings,
+    IMPOSSIBLE,
+    coverage_quantities,
+    coverages_of,
     first_guess,
     fit_notices,
     fit_quantities,
     fitted,
-    grid_across,
-    guess_scale,
+    guessed,
+    profile_across,
+    steady_range,
     unfitted,
-    window,
 )
+from estimgui.panels.likelihood.common.settings import GuessSettings
 from estimgui.stats.arrays import Floats, Span
-from estimgui.stats.inference.likelihood import LikelihoodFit, profile_point
-from estimgui.text.messages import Notice
-
-IMPOSSIBLE = Notice(
-    "impossible_guess", "At this guess the data could not happen: the log-likelihood is −∞."
-)
-
-
-class GuessSettings(FitSettings):
-    parameter = parameter_choice()
-    guess = AutoNumber(
-        None,
-        lambda s: f"Your guess of {s.model.parameters[s.index].symbol}",
-        "A value of the parameter to try. Any other parameter is set to its best.",
-        lambda s: guess_scale(s.model.parameters[s.index]),
-        follows=("family", "parameter", "x", *ORIGIN),
-    )
-
-    @property
-    def index(self) -> int:
-        return parameter_index(self.family, self.parameter)
+from estimgui.stats.inference.likelihood import LikelihoodFit
+from estimgui.stats.inference.likelihood_coverage import RealCoverage
 
 
 class CurveSettings(GuessSettings):
-    log = Toggle(False, "Log-likelihood", "Show the logarithm. Its peak is in the same place.")
+    log = Toggle(False, "Log-likelihood", "Show the logarithm. Its maximum is in the same place.")
     parabola = Toggle(
-        False, "Curvature parabola", "The parabola that bends as the log-likelihood's peak does."
+        False,
+        "Quadratic approximation",
+        "The parabola with the same curvature as the log-likelihood at its maximum.",
     )
     level = level_setting(more=True)
 
@@ -61,30 +44,7 @@ class CurveResult(Result):
     heights: Floats
     theta: tuple[float, ...]
     loglik: float
-    interval: Span
-
-
-def guessed(settings: GuessSettings, fit: LikelihoodFit, start: float) -> tuple[float, ...]:
-    """Every parameter at the guess, or at `start` until there is one."""
-    guess = start if settings.guess is None else settings.guess
-    return tuple(value.item() for value in profile_point(fit.surface, settings.index, guess))
-
-
-_profiles: Memo[tuple[Floats, Floats]] = Memo(4)
-
-
-def profile_across(fit: LikelihoodFit, index: int, span: Span) -> tuple[Floats, Floats]:
-    def make() -> tuple[Floats, Floats]:
-        grid = grid_across(fit, index, span)
-        return grid, fit.profile(index, grid)
-
-    return _profiles.get((fit, index, span), make)
-
-
-def steady_window(fit: LikelihoodFit, index: int, *include: float) -> Span:
-    """As wide as ten observations would need, so that more data visibly narrow the peak."""
-    drop = 4 * min(max(len(fit.x) / 10, 1), 10) * fit.copies
-    return window(fit, index, drop, *include)
+    coverage: RealCoverage | None
 
 
 def compute(settings: CurveSettings, sample: Sample) -> Result:
@@ -95,17 +55,18 @@ def compute(settings: CurveSettings, sample: Sample) -> Result:
     include = [theta[index]]
     if fit.moments and len(theta) == 1:
         include += [0.95 * fit.moments[0]]
-    span = steady_window(fit, index, *include)
+    span = steady_range(fit, index, *include)
     loglik, interval = float(fit.height(*theta)), fit.likelihood_interval(index, settings.level)
     quantities = {"likelihood_interval": interval, "guess": theta, "loglik": loglik}
+    coverages = coverages_of(settings, fit, index, settings.level)
     return CurveResult(
         fit,
         span,
         *profile_across(fit, index, span),
         theta,
         loglik,
-        interval,
-        quantities=fit_quantities(fit) | quantities,
+        coverages.get("likelihood"),
+        quantities=fit_quantities(fit) | quantities | coverage_quantities(coverages),
         notices=fit_notices(fit) + [IMPOSSIBLE] * (loglik == -float("inf")),
     )
 
@@ -116,8 +77,8 @@ def _typed(family: str, values: Sequence[float], **changes: object) -> dict[str,
 
 VIEW = View(
     "curve",
-    "Likelihood",
-    "Which parameter makes these data most likely?",
+    "Likelihood function",
+    "Which parameter value makes these data most likely?",
     CurveSettings,
     compute,
     [
@@ -131,17 +92,20 @@ VIEW = View(
             "Hours between failures",
             {"family": "exponential", "source": "example"},
         ),
+        Preset(
+            "totals",
+            "34 successes in 100 trials",
+            {"source": "totals", "trials": 100, "successes": 34},
+        ),
         Preset("counts", "Counts", {"family": "poisson"}),
         Preset("measurements", "Measurements", {"family": "normal"}),
         Preset(
             "impossible-moments",
-            "Moments miss the possible",
+            "An impossible moment estimate",
             _typed("uniform", [0.1, 0.2, 0.3, 2.0]),
         ),
         Preset("all-heads", "10 heads in 10", _typed("bernoulli", [1] * 10)),
-        Preset("corners", "Laplace finds the median", {"family": "laplace", "log": True}),
-        Preset(
-            "outlier", "Cauchy shrugs off an outlier", _typed("cauchy", [3, 4.2, 4.8, 5.3, 6.1, 20])
-        ),
+        Preset("corners", "Laplace: the MLE is the median", {"family": "laplace", "log": True}),
+        Preset("outlier", "Cauchy with an outlier", _typed("cauchy", [3, 4.2, 4.8, 5.3, 6.1, 20])),
     ],
 )

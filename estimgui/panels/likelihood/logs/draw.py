@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from estimgui.model.sample import Sample
-from estimgui.panels.likelihood.common.charts import or_data_alone
+from estimgui.panels.likelihood.common.charts import or_data_alone, slider_hint
+from estimgui.panels.likelihood.common.compute import steady_range
 from estimgui.panels.likelihood.common.wording import from_log, loglik_of
-from estimgui.panels.likelihood.curve.draw import slider_hint
-from estimgui.panels.likelihood.curve.model import steady_window
+from estimgui.panels.likelihood.logs.findings import findings_of
 from estimgui.panels.likelihood.logs.model import LogResult, LogSettings
 from estimgui.scene.marks import Axis, Chart, Curve, Mark, Points, Rule, Text
-from estimgui.scene.scene import Grid, Headline, Scene, row, stack
+from estimgui.scene.scene import Grid, Scene, headline, row, stack
 from estimgui.text.numbers import count, show
 
 MOST_ROWS = 20
@@ -44,28 +44,13 @@ def _charts(result: LogResult) -> tuple[Chart, Chart]:
     )
 
 
-def _sentence(result: LogResult) -> str:
-    if result.lost_at and result.products[-1]:
-        return (
-            f"Densities above 1 make the product overflow at observation {result.lost_at:,}. "
-            "The sum of logs stays an ordinary number."
-        )
-    if result.lost_at:
-        return (
-            f"At observation {result.lost_at:,} the product underflows to exactly 0, and a 0 "
-            "cannot be compared with another 0. The sum of logs is fine."
-        )
-    if math.isinf(result.sums[-1]):
-        return "One observation is impossible at this guess, so here the product really is 0."
-    if result.products[-1] < 1e-308:
-        return "The product is so close to underflow that it is losing digits. The sum is fine."
-    return "Each observation multiplies the product and adds to the sum. So far both survive."
+def _product_of(product: float) -> str:
+    return "overflow" if math.isinf(product) else show(product)
 
 
 @or_data_alone
 def draw(settings: LogSettings, sample: Sample, result: LogResult) -> Scene:
     fit, loglik, product = result.fit, float(result.sums[-1]), float(result.products[-1])
-    product_text = "overflow" if math.isinf(product) else show(product)
     listed = min(len(fit.x), MOST_ROWS)
     grid = Grid(
         "table",
@@ -75,20 +60,27 @@ def draw(settings: LogSettings, sample: Sample, result: LogResult) -> Scene:
             [show(fit.x[i], 4), from_log(result.logs[i]), show(result.logs[i])]
             for i in range(listed)
         ],
-        footer=["All", product_text, loglik_of(loglik)],
+        footer=["All", _product_of(product), loglik_of(loglik)],
         answers=[1],
     )
     headlines = [
-        Headline("Computed product", product_text, f"of {count(fit.n, 'factor')}", "error"),
-        Headline("Sum of logs", loglik_of(loglik), role="estimate"),
-        Headline("True product", from_log(loglik), "from the sum of logs"),
+        headline(
+            result,
+            "product",
+            "Computed product",
+            write=_product_of,
+            note=f"of {count(fit.n, 'factor')}",
+            role="error",
+        ),
+        headline(result, "loglik", "Sum of logs", write=loglik_of, role="estimate"),
+        headline(result, "loglik", "True product", write=from_log, note="from the sum of logs"),
     ]
     index = settings.index
-    span = steady_window(fit, index, result.theta[index])
+    span = steady_range(fit, index, result.theta[index])
     return Scene(
         row(stack(*_charts(result)), grid, weights=[3, 2]),
         headlines,
-        _sentence(result),
+        findings_of(result),
         sliders={"guess": [slider_hint(fit, index, span, result.theta[index])]},
         explains=("overflow", "impossible_guess"),
     )

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.model.sample import Sample
+from estimgui.model.sources import source_choice
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.likelihood.common.compute import copies_integer, fitted, unfitted
-from estimgui.panels.likelihood.curve.model import IMPOSSIBLE, GuessSettings, guessed
+from estimgui.panels.likelihood.common.compute import IMPOSSIBLE, fitted, guessed, unfitted
+from estimgui.panels.likelihood.common.settings import GuessSettings, copies_integer
 from estimgui.stats.arrays import Floats
 from estimgui.stats.inference.likelihood import LikelihoodFit
 from estimgui.text.messages import InputError, Notice
@@ -17,6 +18,7 @@ MOST_FACTORS = 2_000_000
 
 
 class LogSettings(GuessSettings):
+    source = source_choice("typed")  # Totals do not give the separate factors.
     copies = copies_integer(200)
 
 
@@ -66,7 +68,7 @@ def compute(settings: LogSettings, sample: Sample) -> Result:
 
 VIEW = View(
     "logs",
-    "Why logs",
+    "Log-likelihood",
     "Why add logs instead of multiplying?",
     LogSettings,
     compute,
@@ -75,7 +77,7 @@ VIEW = View(
         Preset("ten-factors", "Ten tosses, one by one", {"copies": 1}),
         Preset(
             "overflow",
-            "Tall densities overflow",
+            "Large densities overflow",
             {"family": "normal", "typed": {"x": [1.02, 0.99, 1.0, 1.01, 0.98]}, "copies": 100},
         ),
     ],

@@ -4,9 +4,10 @@ import numpy as np
 
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
-from estimgui.panels.likelihood.slices.model import CHANCES, SliceResult, SliceSettings
+from estimgui.panels.likelihood.slices.findings import findings_of
+from estimgui.panels.likelihood.slices.model import PROBABILITIES, SliceResult, SliceSettings
 from estimgui.scene.marks import Axis, Band, Bars, Chart, Curve, Handle, HeatMap, Points, Rule
-from estimgui.scene.scene import Headline, Scene, row, stack
+from estimgui.scene.scene import Scene, headline, row, stack
 from estimgui.text.numbers import show
 
 
@@ -14,7 +15,7 @@ def _both(x: float, y: float) -> Changes:
     return {"p": round(x, 2), "k": y}
 
 
-def _chance(x: float, y: float) -> Changes:
+def _probability(x: float, y: float) -> Changes:
     return {"p": round(x, 2)}
 
 
@@ -24,8 +25,8 @@ def _heads(x: float, y: float) -> Changes:
 
 def draw(settings: SliceSettings, sample: Sample, result: SliceResult) -> Scene:
     n, k, p = settings.n, settings.k, settings.p
-    heads, chance = np.arange(n + 1.0), float(result.distribution[k])
-    k_axis, p_axis = Axis("Heads k", (-0.5, n + 0.5), whole=True), Axis("Chance p", (0, 1))
+    heads, probability = np.arange(n + 1.0), float(result.distribution[k])
+    k_axis, p_axis = Axis("Heads k", (-0.5, n + 0.5), whole=True), Axis("Probability p", (0, 1))
     height = Axis("P(k | p)", include=[0, 1.3 / n**0.5 if n > 2 else 1])
     surface = Chart(
         "map",
@@ -33,7 +34,7 @@ def draw(settings: SliceSettings, sample: Sample, result: SliceResult) -> Scene:
         p_axis,
         k_axis,
         [
-            HeatMap(CHANCES, heads, np.sqrt(result.surface), role="data"),
+            HeatMap(PROBABILITIES, heads, np.sqrt(result.surface), role="data"),
             Rule(x=p, role="rival2", line="solid"),
             Rule(y=k, role="data"),
             Handle("Both slices", p, k, _both),
@@ -44,36 +45,32 @@ def draw(settings: SliceSettings, sample: Sample, result: SliceResult) -> Scene:
     )
     distribution = Chart(
         "distribution",
-        f"Hold p = {show(p)}: a distribution",
+        f"Fixed p = {show(p)}: a distribution",
         k_axis,
         height,
         [
             Bars(heads - 0.4, heads + 0.4, result.distribution, role="rival2"),
-            Points(k, chance, role="guess", size=11),
+            Points(k, probability, role="guess", size=11),
         ],
         click=_heads,
         slide=True,
     )
     likelihood = Chart(
         "likelihood",
-        f"Hold k = {k}: a likelihood",
+        f"Fixed k = {k}: a likelihood",
         p_axis,
         height,
         [
-            Band(CHANCES, result.surface[k], role="data"),
-            Curve(CHANCES, result.surface[k], role="data"),
-            Points(p, chance, role="guess", size=11),
+            Band(PROBABILITIES, result.surface[k], role="data"),
+            Curve(PROBABILITIES, result.surface[k], role="data"),
+            Points(p, probability, role="guess", size=11),
         ],
-        click=_chance,
+        click=_probability,
         slide=True,
     )
     headlines = [
-        Headline("P(k | p)", show(chance), "the same on both slices", "guess"),
-        Headline("Sum over k", show(result.total), "always 1", "rival2"),
-        Headline("Area over p", show(result.area), f"1/(n + 1) = 1/{n + 1}", "data"),
+        headline(result, "probability", "P(k | p)", note="the same on both charts", role="guess"),
+        headline(result, "sum_over_k", "Sum over k", note="always 1", role="rival2"),
+        headline(result, "area_over_p", "Area over p", note=f"1/(n + 1) = 1/{n + 1}", role="data"),
     ]
-    sentence = (
-        f"The bars add up to 1, as chances must. The curve's area is 1/{n + 1}: "
-        "a likelihood compares values of p, but is not a distribution over them."
-    )
-    return Scene(row(surface, stack(distribution, likelihood)), headlines, sentence)
+    return Scene(row(surface, stack(distribution, likelihood)), headlines, findings_of(result))

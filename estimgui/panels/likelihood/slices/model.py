@@ -1,34 +1,36 @@
-"""One table of chances, P(k | p), read along k and along p."""
+"""One table of probabilities, P(k | p), read along k and along p."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import gammaln, xlog1py, xlogy
 
 from estimgui.model.fields import Integer, Number, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Settings
 from estimgui.model.view import Preset, Result, View
 from estimgui.stats.arrays import Floats
+from estimgui.stats.families.counts import binomial_log_probability
 
-CHANCES = np.linspace(0, 1, 101)
+PROBABILITIES = np.linspace(0, 1, 101)
 
 
 class SliceSettings(Settings):
     n = Integer(10, "Tosses n", "How many times the coin is tossed.", Scale((1, 60), (1, 200)))
     k = Integer(
         lambda s: round(0.7 * s.n),
-        "Heads seen k",
-        "The data. Holding it gives a likelihood.",
+        "Number of heads k",
+        "The data. With k fixed, the formula is a likelihood.",
         lambda s: Scale((0, s.n)),
     )
-    p = Number(0.4, "Chance of heads p", "Holding it gives a distribution.", Scale((0, 1)))
+    p = Number(
+        0.4, "Probability of heads p", "With p fixed, the formula is a distribution.", Scale((0, 1))
+    )
 
 
 @dataclass(frozen=True)
 class SliceResult(Result):
-    """`surface` has a row for each k and a column for each of CHANCES."""
+    """`surface` has a row for each k and a column for each of PROBABILITIES."""
 
     surface: Floats
     distribution: Floats
@@ -37,13 +39,12 @@ class SliceResult(Result):
 
 
 def _binomial(k: Floats, n: int, p: float | Floats) -> Floats:
-    ways = gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
-    return np.asarray(np.exp(ways + xlogy(k, p) + xlog1py(n - k, -p)))
+    return np.exp(binomial_log_probability(k, n, p))
 
 
 @lru_cache(maxsize=2)
 def _surface(n: int) -> Floats:
-    return _binomial(np.arange(n + 1.0)[:, None], n, CHANCES)
+    return _binomial(np.arange(n + 1.0)[:, None], n, PROBABILITIES)
 
 
 def compute(settings: SliceSettings, sample: Sample) -> SliceResult:
@@ -56,7 +57,7 @@ def compute(settings: SliceSettings, sample: Sample) -> SliceResult:
 
 VIEW = View(
     "slices",
-    "Two slices",
+    "Binomial likelihood",
     "Is a likelihood a probability distribution?",
     SliceSettings,
     compute,

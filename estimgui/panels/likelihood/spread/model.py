@@ -43,7 +43,9 @@ class SpreadSettings(Settings):
         500,
         Scale((50, 5000), (50, 100_000), log=True),
     )
-    curves = Integer(12, "Curves shown", "How many samples are drawn.", Scale((1, 40)), more=True)
+    curves = Integer(
+        12, "Curves shown", "How many log-likelihood curves are drawn.", Scale((1, 40)), more=True
+    )
 
     def reseed_label(self) -> str:
         return "New samples"
@@ -76,8 +78,8 @@ def _curves(
     # Steps crowd towards each peak, which is a grid point, so that a cliff is drawn upright.
     steps = np.linspace(-1, 1, 33)
     steps = np.insert(steps * (0.3 + 0.7 * np.abs(steps)), 16, -1e-6)
-    hair = 1e-6 * (span[1] - span[0])
-    grids = np.clip(mles[:, index, None] + 6 * spread * steps, floor + hair, ceiling - hair)
+    margin = 1e-6 * (span[1] - span[0])
+    grids = np.clip(mles[:, index, None] + 6 * spread * steps, floor + margin, ceiling - margin)
     grids[:, 17] = mles[:, index]
     drops = np.empty_like(grids)
     for row, (x, grid) in enumerate(zip(rows, grids, strict=True)):
@@ -114,7 +116,9 @@ def compute(settings: SpreadSettings, sample: Sample) -> SpreadResult:
         text = "There is no Cramér–Rao bound: the possible values depend on the parameter."
         notices.append(Notice("no_bound", text))
     if exact.sd == math.inf:
-        text = "With so few observations the MLE's variance is infinite, so its SD never settles."
+        text = (
+            "The variance of the MLE is infinite at this n, so the simulated SD does not converge."
+        )
         notices.append(Notice("infinite_variance", text))
     if missing := settings.samples - len(peaks):
         notices.append(Notice("no_maximum", f"Left out {count(missing, 'sample')} with no MLE."))
@@ -143,15 +147,15 @@ def compute(settings: SpreadSettings, sample: Sample) -> SpreadResult:
 
 VIEW = View(
     "spread",
-    "Many samples",
-    "Do sharper peaks scatter less from sample to sample?",
+    "Cramér–Rao bound",
+    "How much does the MLE vary from sample to sample?",
     SpreadSettings,
     compute,
     [
         Preset("peaks", "Thirty waiting times"),
         Preset("sharper-peaks", "Four times the data", {"n": 120}),
-        Preset("on-the-bound", "A proportion on the bound", {"family": "bernoulli", "n": 100}),
-        Preset("small-samples", "Small samples miss the bound", {"n": 6}),
-        Preset("cliffs", "Cliffs have no bound", {"family": "uniform", "n": 10}),
+        Preset("on-the-bound", "A proportion reaches the bound", {"family": "bernoulli", "n": 100}),
+        Preset("small-samples", "Small samples: above the bound", {"n": 6}),
+        Preset("cliffs", "Uniform: there is no bound", {"family": "uniform", "n": 10}),
     ],
 )

@@ -1,0 +1,78 @@
+"""Which estimator has the smallest mean squared error."""
+
+import math
+
+import numpy as np
+
+from estimgui.panels.estimators.compare.model import CompareResult
+from estimgui.scene.finding import Finding
+from estimgui.text.precision import digits_for
+
+
+class OnlyOneEstimator(Finding):
+    text = (
+        "There is only one estimator here. To compare estimators, choose another quantity under"
+        " “Estimate”."
+    )
+
+
+class AllMseInfinite(Finding):
+    text = "At this sample size, every one of these estimators has an infinite MSE."
+
+
+class OnlyFiniteMse(Finding):
+    best: str
+    text = "Only “{best}” has a finite MSE."
+
+
+class EqualMse(Finding):
+    best: str
+    second: str
+    text = "“{best}” and “{second}” have the same MSE."
+
+
+class MseTooClose(Finding):
+    best: str
+    second: str
+    text = (
+        "These samples are not enough to show whether “{best}” or “{second}” has the smaller MSE."
+    )
+
+
+class SmallestMse(Finding):
+    best: str
+    second: str
+    mse: float
+    next_mse: float
+    digits: int
+    text = (
+        "“{best}” has the smallest MSE: {mse:{digits}}, compared with {next_mse:{digits}} for "
+        "“{second}”."
+    )
+
+
+class BiasedButBetter(Finding):
+    text = "It is biased, but its smaller variance outweighs its squared bias."
+
+
+def findings_of(result: CompareResult) -> list[Finding]:
+    performances, truth = list(result.performances.values()), result.target.truth
+    if len(performances) == 1:
+        return [OnlyOneEstimator()]
+    best, second = sorted(performances, key=lambda performance: performance.mse)[:2]
+    if not math.isfinite(best.mse):
+        return [AllMseInfinite()]
+    if math.isinf(second.mse):
+        return [OnlyFiniteMse(best.label)]
+    if math.isclose(best.mse, second.mse, rel_tol=1e-6):
+        return [EqualMse(best.label, second.label)]
+    if best.exact.mse is None or second.exact.mse is None:
+        gaps = (second.estimates - truth) ** 2 - (best.estimates - truth) ** 2
+        if np.nanmean(gaps) < 3 * np.nanstd(gaps) / math.sqrt(len(gaps)):
+            return [MseTooClose(best.label, second.label)]
+    digits = digits_for(best.mse, 10 * (second.mse - best.mse))
+    smallest = SmallestMse(best.label, second.label, best.mse, second.mse, digits)
+    is_biased = abs(best.exact.bias or 0) > 1e-3 * (best.exact.sd or 0)
+    if is_biased and any(performance.exact.bias == 0 for performance in performances):
+        return [smallest, BiasedButBetter()]
+    return [smallest]

@@ -1,0 +1,99 @@
+"""Whether the estimator is biased, as far as theory or the simulation can say."""
+
+import math
+
+from estimgui.panels.estimators.sampling.model import SamplingResult, SamplingSettings
+from estimgui.scene.finding import Finding
+
+FEWEST_SAMPLES_FOR_BIAS = 100
+"""With fewer, the mean of skewed estimates is too often far out on the wrong side."""
+
+
+class NoEstimates(Finding):
+    text = "None of these samples gives an estimate. Increase the sample size n."
+
+
+class OneEstimate(Finding):
+    text = "One sample gives one estimate. Press “Draw 1” to see how the estimate varies."
+
+
+class InfiniteVariance(Finding):
+    text = (
+        "Some samples give extremely large errors. The variance of this estimator is infinite, "
+        "so the simulated standard error does not converge."
+    )
+
+
+class BiasedUpward(Finding):
+    size: float
+    text = "This estimator is biased: in the long run, its mean is {size} above the true value."
+
+
+class BiasedDownward(Finding):
+    size: float
+    text = "This estimator is biased: in the long run, its mean is {size} below the true value."
+
+
+class SimulatedUpward(Finding):
+    size: float
+    text = (
+        "This estimator is biased: the mean of these estimates is {size:2} above the true "
+        "value, which is more than chance explains."
+    )
+
+
+class SimulatedDownward(Finding):
+    size: float
+    text = (
+        "This estimator is biased: the mean of these estimates is {size:2} below the true "
+        "value, which is more than chance explains."
+    )
+
+
+class BiasUnclear(Finding):
+    text = (
+        "These samples are not enough to show whether this estimator is biased. Draw more samples."
+    )
+
+
+class BiasNegligible(Finding):
+    text = (
+        "The estimates vary from sample to sample. Any bias is less than 1% of the standard error."
+    )
+
+
+class Unbiased(Finding):
+    text = (
+        "The estimates vary from sample to sample, but in the long run their mean is the true "
+        "value: this estimator is unbiased."
+    )
+
+
+class Efficient(Finding):
+    text = (
+        "This estimator is unbiased, and its variance equals the Cramér–Rao bound. No unbiased "
+        "estimator has a smaller variance."
+    )
+
+
+def findings_of(settings: SamplingSettings, result: SamplingResult) -> list[Finding]:
+    simulated, exact = result.performance.simulated, result.performance.exact
+    if not simulated.count:
+        return [NoEstimates()]
+    if settings.samples == 1:
+        return [OneEstimate()]
+    if exact.variance == math.inf:
+        return [InfiniteVariance()]
+    if exact.bias is None:
+        bias = simulated.score.bias or 0.0
+        if simulated.count < FEWEST_SAMPLES_FOR_BIAS or not abs(bias) > 4 * simulated.mean_error:
+            return [BiasUnclear()]
+        return [(SimulatedUpward if bias > 0 else SimulatedDownward)(abs(bias))]
+    if exact.bias:
+        # A median's exact mean is integrated numerically, so a tiny bias may be rounding error.
+        if abs(exact.bias) < 1e-3 * (exact.sd or 0):
+            return [BiasNegligible()]
+        return [(BiasedUpward if exact.bias > 0 else BiasedDownward)(abs(exact.bias))]
+    bound = result.target.bound(settings.n)
+    is_efficient = bound and math.isclose(exact.variance or 0, bound, rel_tol=1e-7)
+    return [Efficient() if is_efficient and settings.target == "parameter" else Unbiased()]

@@ -1,0 +1,10 @@
+"""What every view says about data that have no MLE."""
+
+from estimgui.scene.finding import Finding
+
+
+class NoMaximum(Finding):
+    text = (
+        "For these data the likelihood has no single maximum, so there is no MLE. Add a value, "
+        "or change one."
+    )

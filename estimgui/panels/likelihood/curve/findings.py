@@ -1,0 +1,68 @@
+"""How the guess compares with the MLE."""
+
+import math
+
+from estimgui.panels.likelihood.common.wording import digits_of
+from estimgui.panels.likelihood.curve.model import CurveResult
+from estimgui.scene.finding import Finding
+
+
+class ImpossibleGuess(Finding):
+    symbol: str
+    guess: float
+    digits: int
+    text = "With {symbol} = {guess:{digits}} these data are impossible: the likelihood is 0."
+
+
+class AtMaximum(Finding):
+    symbol: str
+    guess: float
+    digits: int
+    text = (
+        "The likelihood is at its maximum: no value of {symbol} makes these data more likely "
+        "than {guess:{digits}} does."
+    )
+
+
+class NearMaximum(Finding):
+    symbol: str
+    guess: float
+    digits: int
+    text = "With {symbol} = {guess:{digits}} the likelihood is more than 99% of its maximum."
+
+
+class ShareOfMaximum(Finding):
+    symbol: str
+    guess: float
+    digits: int
+    share: float
+    text = "With {symbol} = {guess:{digits}} the likelihood is {share:%} of its maximum."
+
+
+class FarBelowMaximum(Finding):
+    symbol: str
+    guess: float
+    digits: int
+    text = "With {symbol} = {guess:{digits}} the likelihood is less than 1% of its maximum."
+
+
+class MaximumIsLeft(Finding):
+    text = "The maximum is to the left."
+
+
+class MaximumIsRight(Finding):
+    text = "The maximum is to the right."
+
+
+def findings_of(result: CurveResult, index: int) -> list[Finding]:
+    fit, guess = result.fit, result.theta[index]
+    slots = fit.family.parameters[index].symbol, guess, digits_of(fit, index, guess)
+    drop = fit.top - result.loglik
+    if drop < 1e-9:
+        return [AtMaximum(*slots)]
+    direction = MaximumIsLeft() if guess > fit.mle[index] else MaximumIsRight()
+    if math.isinf(drop):
+        return [ImpossibleGuess(*slots), direction]
+    if (share := math.exp(-drop)) > 0.99:
+        return [NearMaximum(*slots), direction]
+    return [FarBelowMaximum(*slots) if share < 0.01 else ShareOfMaximum(*slots, share), direction]

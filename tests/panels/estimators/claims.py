@@ -1,0 +1,201 @@
+"""Claims about the long run are checked on new samples, which scipy or numpy draws."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from estimgui.panels.estimators.compare import findings as compare
+from estimgui.panels.estimators.growth import findings as growth
+from estimgui.panels.estimators.sampling import findings as sampling
+from estimgui.panels.estimators.shrink import findings as shrink
+from tests.panels.claims import claim, example
+from tests.panels.family_oracles import random_samples
+
+SAMPLES = 1500
+
+
+def key_of(shown, label):
+    return next(key for key, each in shown.result.target.estimators.items() if each.label == label)
+
+
+@lru_cache(maxsize=2)
+def new_samples(population, n):
+    if hasattr(population, "ordered"):
+        return np.random.default_rng(0).choice(population.ordered, (SAMPLES, n))
+    return random_samples(population.family.key, population.theta, SAMPLES, n)
+
+
+def errors(shown, key=None, times=1):
+    target, n = shown.result.target, times * shown.settings.n
+    estimator = target.estimators[key or shown.settings.estimator]
+    return (
+        estimator.factor(n) * estimator.statistic(new_samples(target.population, n)) - target.truth
+    )
+
+
+def has_mean(values, mean):
+    """Rare outcomes that the samples lack are allowed for by the share of `mean`."""
+    slack = 6 * values.std() / SAMPLES**0.5 + 0.1 * abs(mean) + 1e-9
+    is_nearly_constant = np.unique(values, return_counts=True)[1].max() > 0.98 * SAMPLES
+    return is_nearly_constant or abs(values.mean() - mean) <= slack
+
+
+def is_infinite(shown, key, times=1):
+    settings, n = shown.settings, times * shown.settings.n
+    is_parameter = settings.target == "parameter"
+    match settings.family if settings.source == "simulated" else None:
+        case "cauchy":
+            return key == "mean" or (n < 5 if key == "median" else n == 3)
+        case "exponential":
+            return is_parameter and n <= 2
+        case "gamma":
+            is_rate = settings.parameter == "rate" and n * settings.truth[0] <= 2
+            return is_parameter and (n <= 5 or is_rate)
+    return False
+
+
+claim(sampling.NoEstimates)(lambda f, s: np.isnan(s.result.performance.estimates[0]))
+claim(sampling.OneEstimate)(lambda f, s: s.settings.samples == 1)
+claim(sampling.InfiniteVariance)(lambda f, s: is_infinite(s, s.settings.estimator))
+claim(sampling.BiasedUpward)(lambda f, s: has_mean(errors(s), f.size))
+claim(sampling.BiasedDownward)(lambda f, s: has_mean(errors(s), -f.size))
+claim(sampling.Unbiased, sampling.BiasNegligible)(lambda f, s: has_mean(errors(s), 0))
+# The gamma's estimators are known to be too large, and those of the Laplace's scale too small.
+claim(sampling.SimulatedUpward)(lambda f, s: s.settings.family == "gamma")
+claim(sampling.SimulatedDownward)(lambda f, s: s.settings.family == "laplace")
+
+
+@claim(sampling.BiasUnclear)
+def _(finding, shown):
+    found = shown.result.performance.estimates[: shown.settings.samples] - shown.result.target.truth
+    return len(found) < 100 or abs(np.nanmean(found)) < 5 * np.nanstd(found) / len(found) ** 0.5
+
+
+@claim(sampling.Efficient)
+def _(finding, shown):
+    found = errors(shown)
+    return has_mean(found, 0) and has_mean(found**2, shown.quantities["cramer_rao"])
+
+
+def squared_errors(shown, label, times=1):
+    return errors(shown, key_of(shown, label), times) ** 2
+
+
+def finite_keys(shown):
+    return [key for key in shown.result.performances if not is_infinite(shown, key)]
+
+
+claim(compare.OnlyOneEstimator)(lambda f, s: len(set(s.result.target.estimators.values())) == 1)
+claim(compare.AllMseInfinite)(lambda f, s: not finite_keys(s))
+claim(compare.OnlyFiniteMse)(lambda f, s: finite_keys(s) == [key_of(s, f.best)])
+
+
+@claim(compare.EqualMse)
+def _(finding, shown):
+    gaps = squared_errors(shown, finding.best) - squared_errors(shown, finding.second)
+    return has_mean(gaps / (squared_errors(shown, finding.best).mean() or 1), 0)
+
+
+@claim(compare.MseTooClose)
+def _(finding, shown):
+    first, second = (
+        (each.estimates - shown.result.target.truth) ** 2
+        for each in shown.result.performances.values()
+    )
+    return abs(np.nanmean(first - second)) < 4 * np.nanstd(first - second) / len(first) ** 0.5
+
+
+@claim(compare.SmallestMse)
+def _(finding, shown):
+    best = squared_errors(shown, finding.best)
+    gaps = [errors(shown, key) ** 2 - best for key in finite_keys(shown)]
+    return all(each.mean() >= 0 or has_mean(each, 0) for each in gaps)
+
+
+@claim(compare.BiasedButBetter)
+def _(finding, shown):
+    scores = sorted(
+        (each.exact for each in shown.result.performances.values()), key=lambda s: s.mse
+    )
+    unbiased = next(score for score in scores if score.bias == 0)
+    return 0 < scores[0].bias ** 2 < unbiased.variance - scores[0].variance
+
+
+def shrunk(shown, found):
+    weight, truth = shown.settings.shrink, shown.result.target.truth
+    return (1 - weight) * found + weight * (shown.settings.anchor - truth)
+
+
+@claim(shrink.MseUnchanged)
+def _(finding, shown):
+    found = errors(shown)
+    return np.isnan(found).all() or has_mean(shrunk(shown, found) ** 2 - found**2, 0)
+
+
+@claim(shrink.ShrinkageHelps, shrink.ShrinkageHurts)
+def _(finding, shown):
+    if (finding.after < finding.before) != isinstance(finding, shrink.ShrinkageHelps):
+        return False
+    if "plain.exact_mse" in shown.quantities:
+        return has_mean(shrunk(shown, errors(shown)) ** 2, finding.after)
+    found = shown.result.plain.estimates - shown.result.target.truth
+    return math.isclose(np.nanmean(shrunk(shown, found) ** 2), finding.after, rel_tol=1e-6)
+
+
+claim(shrink.MseIsSimulated)(lambda f, s: s.settings.family in ("gamma", "laplace", "cauchy"))
+
+
+@claim(growth.RmseHalves, growth.RmseRatio)
+def _(finding, shown):
+    before, after = (squared_errors(shown, finding.estimator, times) for times in (1, 4))
+    gaps = after - getattr(finding, "ratio", 0.5) ** 2 * before
+    is_rare = min(len(np.unique(before)), len(np.unique(after))) < 4
+    return is_rare or abs(gaps.mean()) < 0.1 * after.mean() or has_mean(gaps, 0)
+
+
+@claim(growth.SimulatedRmseRatio)
+def _(finding, shown):
+    key, result = key_of(shown, finding.estimator), shown.result
+    before, after = (
+        np.nanmean((each[key].estimates - result.target.truth) ** 2)
+        for each in (result.at_n, result.at_4n)
+    )
+    return math.isclose(after / before, finding.ratio**2, rel_tol=1e-6)
+
+
+@claim(growth.RmseStaysInfinite, growth.RmseBecomesFinite)
+def _(finding, shown):
+    key, stays = key_of(shown, finding.estimator), isinstance(finding, growth.RmseStaysInfinite)
+    return is_infinite(shown, key) and is_infinite(shown, key, 4) == stays
+
+
+@claim(growth.MostlyBias)
+def _(finding, shown):
+    found = errors(shown, key_of(shown, finding.estimator), 4)
+    return found.mean() ** 2 > 0.4 * np.mean(found**2)
+
+
+GAMMA = {"family": "gamma", "target": "parameter"}
+LAPLACE_SCALE = {"family": "laplace", "target": "parameter", "parameter": "scale"}
+for view, kind, settings in [
+    ("sampling", sampling.BiasUnclear, {**GAMMA, "samples": 2, "seed": 26}),
+    ("sampling", sampling.SimulatedUpward, {**GAMMA, "samples": 500}),
+    ("sampling", sampling.SimulatedDownward, {**LAPLACE_SCALE, "samples": 2000}),
+    ("sampling", sampling.NoEstimates, {"family": "cauchy", "target": "parameter", "n": 2}),
+    (
+        "sampling",
+        sampling.BiasNegligible,
+        {"family": "gamma", "truth": [1e5, 1], "n": 3, "estimator": "median"},
+    ),
+    ("compare", compare.OnlyOneEstimator, {"family": "poisson", "target": "parameter"}),
+    ("compare", compare.AllMseInfinite, GAMMA),
+    ("compare", compare.OnlyFiniteMse, {"family": "cauchy", "target": "mean"}),
+    ("compare", compare.EqualMse, {"target": "mean", "n": 2}),
+    ("compare", compare.MseTooClose, {**LAPLACE_SCALE, "samples": 100}),
+    ("shrink", shrink.MseUnchanged, {"shrink": 0}),
+    ("shrink", shrink.MseIsSimulated, {**GAMMA, "n": 20}),
+    ("growth", growth.SimulatedRmseRatio, GAMMA),
+    ("growth", growth.RmseBecomesFinite, {**GAMMA, "n": 3}),
+]:
+    example("estimators", view, kind, **settings)
