@@ -1,4 +1,4 @@
-"""Losses as noise models: where each loss comes from, and three roads to one fit."""
+"""Losses as noise models: where each loss comes from, and three methods for one fit."""
 
 from estimgui.model.panel import Panel
 

@@ -33,7 +33,7 @@ def test_a_click_inspects_the_nearest_point_and_a_right_click_removes_one(user):
 def test_unsuitable_outcomes_stay_on_screen_with_a_way_out(user):
     user.open("losses", source="typed").choose("noise", "bernoulli")
     assert "cannot come from Bernoulli" in user.scene.sentence
-    assert user.press("Simulate data that suit it").quantities["slope"] > 0
+    assert user.press("Simulate suitable data").quantities["slope"] > 0
 
 
 def test_each_bell_is_centred_on_the_line(user):
@@ -55,7 +55,7 @@ def test_the_bars_of_a_yes_or_no_have_the_fitted_odds(user):
 def test_descent_steps_towards_the_other_two_roads(user):
     user.open("losses", "roads").press("Back to start").press("Step")
     assert user.quantities["gap"] == pytest.approx(0.8)
-    assert "All three reach the same line" in user.slide("steps", 1).scene.sentence
+    assert "All three methods give the same line" in user.slide("steps", 1).scene.sentence
 
 
 def test_raising_the_pass_mark_moves_the_boundary_and_not_the_line(user):

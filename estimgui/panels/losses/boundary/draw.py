@@ -5,31 +5,44 @@ from scipy.special import expit
 
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
+from estimgui.panels.losses.boundary.findings import findings
 from estimgui.panels.losses.boundary.model import BoundaryResult, BoundarySettings
 from estimgui.panels.losses.common.charts import across, data_points
 from estimgui.scene.common.cell_edits import dropped, snapped
 from estimgui.scene.common.hand_line import equation
 from estimgui.scene.marks import Axis, Band, Chart, Curve, Handle, Mark, Points, Rule
-from estimgui.scene.scene import Headline, Scene, SliderHint, row
+from estimgui.scene.scene import Scene, SliderHint, headline, row
+from estimgui.stats.regression.least_squares import Line
 from estimgui.text.numbers import percent, show
+from estimgui.text.precision import digits_for
 
 
 def draw(settings: BoundarySettings, sample: Sample, result: BoundaryResult) -> Scene:
-    y, line = sample["y"], result.regression
-    passes = int(result.passed.sum())
+    y = sample["y"]
     span = (float(y.min()), float(y.max())) if np.ptp(y) else None
     return Scene(
         row(_regression(sample, result), _classification(sample, result)),
         [
-            Headline("Regression line", equation(line) if line else show(None), role="estimate"),
-            Headline("Pass", f"{passes:,}", f"of {len(sample):,}", "rival2"),
-            Headline("Boundary", show(result.boundary), "where the chance is ½", "theory"),
-            Headline("Classed correctly", percent(result.accuracy)),
+            headline(result, "line", "Regression line", write=_equation, role="estimate"),
+            headline(
+                result,
+                "boundary",
+                "Decision boundary",
+                write=lambda at: show(at, digits_for(at or 0, float(np.ptp(sample["x"])))),
+                note="" if result.boundary is None else "fitted probability ½",
+                role="theory",
+            ),
+            headline(result, "accuracy", "Accuracy", write=percent),
+            headline(result, "passed", "Rows that pass", note=f"of {len(sample):,}", role="rival2"),
         ],
-        _reading(sample, result),
+        findings(sample, result),
         sliders={"pass_mark": [SliderHint(span, result.pass_mark)]},
         explains=[notice.id for notice in result.notices],
     )
+
+
+def _equation(coefficients: list[float] | None) -> str:
+    return equation(Line(*coefficients)) if coefficients else show(None)
 
 
 def _regression(sample: Sample, result: BoundaryResult) -> Chart:
@@ -73,22 +86,14 @@ def _classification(sample: Sample, result: BoundaryResult) -> Chart:
                 Band(side, np.inf, -np.inf, role="rival2", opacity=0.1, answer=True, fit=False),
                 Rule(x=boundary, role="theory", label="Boundary", answer=True, fit=False),
             ]
-        marks.append(Curve(grid, expit(line.at(grid)), weight="thick", label="Chance", answer=True))
+        marks.append(
+            Curve(grid, expit(line.at(grid)), weight="thick", label="Probability", answer=True)
+        )
     marks += [
         Points(x[~passed], 0, size=7, label="Fail"),
         Points(x[passed], 1, role="rival2", shape="triangle", label="Pass"),
     ]
-    y_axis = Axis("Chance of a pass", (-0.08, 1.08))
+    y_axis = Axis("Probability of a pass", (-0.08, 1.08))
     return Chart(
-        "classification", "Classification: which side?", Axis(sample.name("x")), y_axis, marks
-    )
-
-
-def _reading(sample: Sample, result: BoundaryResult) -> str:
-    if result.log_odds is None or result.boundary is None:
-        return f"{result.notices[0].text} Move the pass mark or a point."
-    side = "above" if result.log_odds.slope > 0 else "below"
-    return (
-        f"Regression learns a line that predicts the amount. Classification learns a boundary: "
-        f"where {sample.name('x')} is {side} {show(result.boundary)}, a pass is likelier."
+        "classification", "Classification: which class?", Axis(sample.name("x")), y_axis, marks
     )

@@ -8,14 +8,15 @@ from estimgui.model.fields import AutoNumber, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.sources import ORIGIN
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.losses.common.settings import PairSettings, coefficients, fitted, require_pairs
+from estimgui.panels.losses.common.compute import coefficients, fitted, require_usable_rows
+from estimgui.panels.losses.common.settings import LossesSettings
 from estimgui.stats.arrays import Bools
 from estimgui.stats.regression.least_squares import Line
 from estimgui.stats.regression.noise_models import NOISE_MODELS
 from estimgui.text.messages import Notice
 
 
-class BoundarySettings(PairSettings):
+class BoundarySettings(LossesSettings):
     pass_mark = AutoNumber(
         None,
         "Pass mark",
@@ -36,7 +37,7 @@ class BoundaryResult(Result):
 
 
 def compute(settings: BoundarySettings, sample: Sample) -> BoundaryResult:
-    require_pairs(sample)
+    require_usable_rows(sample)
     x, y = sample["x"], sample["y"]
     mark = float(y.mean()) if settings.pass_mark is None else settings.pass_mark
     passed = y >= mark
@@ -47,7 +48,7 @@ def compute(settings: BoundarySettings, sample: Sample) -> BoundaryResult:
         if abs(line.slope) * np.ptp(x) > 1e-9:
             boundary = -line.intercept / line.slope
         else:
-            text = f"The chance of passing is the same at every {sample.name('x')}: no boundary."
+            text = f"The fitted curve is flat, so it gives no boundary in {sample.name('x')}."
             notices.append(Notice("no_boundary", text))
     regression = fitted("normal", sample).line
     quantities = {
@@ -73,8 +74,8 @@ PRESETS = [
 ]
 VIEW = View(
     "boundary",
-    "Boundary",
-    "Should the model learn a line or a boundary?",
+    "Decision boundary",
+    "How does classification differ from regression?",
     BoundarySettings,
     compute,
     PRESETS,

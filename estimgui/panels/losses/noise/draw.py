@@ -1,4 +1,4 @@
-"""The noise standing on the fitted curve, and one point's likelihood turned into its loss."""
+"""The noise around the fitted curve, and one point's likelihood turned into its loss."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,17 +9,18 @@ from scipy.special import logit
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
 from estimgui.panels.losses.common.charts import across, data_points
+from estimgui.panels.losses.noise.findings import findings
 from estimgui.panels.losses.noise.model import NoiseResult, NoiseSettings
 from estimgui.scene.common.answers import as_answer
 from estimgui.scene.common.cell_edits import dropped
 from estimgui.scene.marks import Area, Axis, Bars, Chart, Curve, Mark, Points, Rule, Segments
-from estimgui.scene.scene import Action, Headline, Scene, SliderHint, row, stack
+from estimgui.scene.scene import Action, Headline, Scene, SliderHint, headline, row, stack
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.noise_models import NoiseFit, NoiseModel
 from estimgui.text.numbers import show
 from estimgui.text.sentences import capitalized
 
-_STATIONS = np.array([0.06, 0.31, 0.56, 0.81])
+_DENSITY_POSITIONS = np.array([0.06, 0.31, 0.56, 0.81])
 _WIDTH = 0.16
 _MOST_BARS = 40
 _SWEEP = np.linspace(-1, 1, 81)
@@ -42,52 +43,43 @@ def _rates(y: float, eta: float | None, spread: float | None) -> Floats:
 
 
 @dataclass(frozen=True)
-class Look:
+class NoiseDisplay:
     """The words for one noise model, and which predictions are worth plotting."""
 
     prediction: str
     coefficient_note: str
     spread_name: str
-    sentence: str
     sweep: Callable[[float, float | None, float | None], Floats]
     snap: Callable[[float], float]
     """From where a point was dropped to the nearest possible outcome."""
 
 
-_LOOKS = {
-    "normal": Look(
+_DISPLAYS = {
+    "normal": NoiseDisplay(
         "Prediction",
         "",
         "Noise SD σ",
-        "Minus the log of a bell curve is a parabola, so the most likely line has the least "
-        "squared error. Far points cost a lot, and pull hard.",
         _around,
         float,
     ),
-    "laplace": Look(
+    "laplace": NoiseDisplay(
         "Prediction",
         "",
         "Noise scale b",
-        "Minus the log of a Laplace peak is a V, so the most likely line has the least absolute "
-        "error. A far point pulls no harder than a near one.",
         _around,
         float,
     ),
-    "bernoulli": Look(
-        "Predicted chance of 1",
+    "bernoulli": NoiseDisplay(
+        "Predicted probability of 1",
         "in log odds",
         "",
-        "Cross-entropy is minus the log of the chance given to what happened. "
-        "A confident wrong answer costs the most.",
         _chances,
         lambda y: float(y > 0.5),
     ),
-    "poisson": Look(
+    "poisson": NoiseDisplay(
         "Predicted mean count",
-        "in log counts",
+        "in log of mean count",
         "",
-        "Larger counts scatter more, so the deviance forgives a miss on a large count more "
-        "than the same miss on a small one.",
         _rates,
         lambda y: float(max(0, round(y))),
     ),
@@ -95,23 +87,25 @@ _LOOKS = {
 
 
 def draw(settings: NoiseSettings, sample: Sample, result: NoiseResult) -> Scene:
-    look, fit = _LOOKS[settings.noise], result.fit
+    display, fit = _DISPLAYS[settings.noise], result.fit
     index = _inspected(settings, sample, fit)
     main = _fit_chart(settings, sample, result, index)
-    headlines = _headlines(settings.model, look, fit)
+    found = findings(settings.model, sample, result)
     if not result.suits:
         return Scene(
             main,
-            headlines,
-            f"These outcomes cannot come from {settings.model.family.label} noise.",
-            actions=[Action("Simulate data that suit it", lambda s: {"source": "simulated"})],
+            [],
+            found,
+            actions=[Action("Simulate suitable data", lambda s: {"source": "simulated"})],
         )
     x, y = float(sample["x"][index]), float(sample["y"][index])
     eta = None if fit.line is None else fit.line.intercept + fit.line.slope * x
     return Scene(
-        row(main, stack(*_point_charts(settings.model, look, y, eta, fit.spread)), weights=(8, 5)),
-        headlines,
-        look.sentence if fit.line else f"{fit.notices[0].text} Try moving a point.",
+        row(
+            main, stack(*_point_charts(settings.model, display, y, eta, fit.spread)), weights=(8, 5)
+        ),
+        _headlines(settings.model, display, result),
+        found,
         explains=["tied_lines"] if fit.line else [fit.notices[0].id],
         sliders={"point": [SliderHint((1, max(2, len(sample))), index + 1)]},
     )
@@ -127,7 +121,7 @@ def _inspected(settings: NoiseSettings, sample: Sample, fit: NoiseFit) -> int:
 
 def _fit_chart(settings: NoiseSettings, sample: Sample, result: NoiseResult, index: int) -> Chart:
     model, fit, x, y = settings.model, result.fit, sample["x"], sample["y"]
-    snap = _LOOKS[settings.noise].snap if result.suits else float
+    snap = _DISPLAYS[settings.noise].snap if result.suits else float
     grid = across(sample, 81 if model.family.discrete else 2)
     marks = as_answer(_densities(model, fit, x))
     if result.least_squares and settings.compare and settings.noise != "normal":
@@ -168,7 +162,7 @@ def _densities(model: NoiseModel, fit: NoiseFit, x: Floats) -> list[Mark]:
     """y's distribution at a few places, lying on its side. All share one scale."""
     if fit.line is None or fit.max_loglik is None:
         return []
-    stations = x.min() + _STATIONS * np.ptp(x)
+    stations = x.min() + _DENSITY_POSITIONS * np.ptp(x)
     shapes = []
     for eta in fit.line.at(stations):
         theta = [float(part) for part in model.theta(eta, fit.spread)]
@@ -197,18 +191,20 @@ def _densities(model: NoiseModel, fit: NoiseFit, x: Floats) -> list[Mark]:
 
 
 def _point_charts(
-    model: NoiseModel, look: Look, y: float, eta: float | None, spread: float | None
+    model: NoiseModel, display: NoiseDisplay, y: float, eta: float | None, spread: float | None
 ) -> list[Chart]:
     """Against the same predictions, so the peak of one stands over the dip of the other."""
     observed = np.array([y])
-    etas = look.sweep(y, eta, spread)
+    etas = display.sweep(y, eta, spread)
     ends = model.centre(etas[[0, -1]])
-    x_axis = Axis(look.prediction, include=[y, *(ends.round() if model.family.discrete else ends)])
+    x_axis = Axis(
+        display.prediction, include=[y, *(ends.round() if model.family.discrete else ends)]
+    )
 
     def chart(
         title: str, name: str, height: Callable[[Floats], Floats] | None, is_loss: bool = False
     ) -> Chart:
-        marks: list[Mark] = [Rule(x=y, role="muted", weight="thin", label="Seen" * is_loss)]
+        marks: list[Mark] = [Rule(x=y, role="muted", weight="thin", label="Observed" * is_loss)]
         if height:
             marks.append(Curve(model.centre(etas), height(etas), role="data", answer=is_loss))
         if height and eta is not None:
@@ -237,7 +233,7 @@ def _point_charts(
             likelihood if spread or model.family.discrete else None,
         ),
         chart(
-            "What that costs",
+            "The loss of this point",
             capitalized(model.loss_name),
             lambda at: model.loss(observed, at),
             is_loss=True,
@@ -245,20 +241,21 @@ def _point_charts(
     ]
 
 
-def _headlines(model: NoiseModel, look: Look, fit: NoiseFit) -> list[Headline]:
-    intercept, slope = (fit.line.intercept, fit.line.slope) if fit.line else (None, None)
+def _headlines(model: NoiseModel, display: NoiseDisplay, result: NoiseResult) -> list[Headline]:
+    fit = result.fit
     is_tied = any(notice.id == "tied_lines" for notice in fit.notices)
-    note = "other lines tie" if is_tied else look.coefficient_note
-    return [
-        Headline("Intercept", show(intercept), note, "estimate"),
-        Headline("Slope", show(slope), note, "estimate"),
-        Headline(
-            f"Mean {model.loss_name}", show(fit.mean_loss), "as low as it goes" * bool(fit.line)
+    note = "one of many best fits" if is_tied else display.coefficient_note
+    has_likelihood = fit.max_loglik is not None
+    headlines = [
+        headline(result, "coefficients[0]", "Intercept", note=note, role="estimate"),
+        headline(result, "slope", "Slope", note=note, role="estimate"),
+        headline(
+            result, "mean_loss", f"Mean {model.loss_name}", note="the minimum" * bool(fit.line)
         ),
-        Headline("Log-likelihood", show(fit.max_loglik), "as high as it goes" * bool(fit.line)),
-        *(
-            [Headline(look.spread_name, show(fit.spread), "the most likely" * bool(fit.spread))]
-            if model.spread
-            else []
-        ),
+        headline(result, "max_loglik", "Log-likelihood", note="the maximum" * has_likelihood),
     ]
+    if model.spread:
+        headlines.append(
+            headline(result, "spread", display.spread_name, note="the MLE" * has_likelihood)
+        )
+    return headlines

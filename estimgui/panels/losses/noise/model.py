@@ -7,11 +7,13 @@ from scipy.special import expit
 
 from estimgui.model.common.rows import STUDY_HOURS
 from estimgui.model.fields import AutoNumber, Choice, Integer, Scale, Toggle
+from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Settings
 from estimgui.model.sources import ORIGIN, ColumnChoice, ModelRule, example_choice, typed_columns
 from estimgui.model.view import PartlyDefinedError, Preset, Result, View
-from estimgui.panels.losses.common.settings import PairSettings, coefficients, fitted, require_pairs
+from estimgui.panels.losses.common.compute import coefficients, fitted, require_usable_rows
+from estimgui.panels.losses.common.settings import LossesSettings
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import FAMILIES
 from estimgui.stats.families.suitability import family_suits
@@ -57,7 +59,7 @@ class NoiseFirst(Settings):
     noise = Choice(
         "normal",
         "Noise model",
-        "How y scatters around the curve.",
+        "The distribution of y around its prediction.",
         {
             key: f"{capitalized(model.family.label)}: {model.loss_name}"
             for key, model in NOISE_MODELS.items()
@@ -65,7 +67,7 @@ class NoiseFirst(Settings):
     )
 
 
-class NoiseSettings(PairSettings, NoiseFirst):
+class NoiseSettings(LossesSettings, NoiseFirst):
     model_rule = ModelRule(
         "noise",
         column="y",
@@ -88,7 +90,7 @@ class NoiseSettings(PairSettings, NoiseFirst):
     outliers = Integer(
         0,
         "Outliers",
-        "How many of the simulated points are thrown far off.",
+        "How many of the simulated points are moved far above or below the line.",
         Scale((0, 8), (0, 100_000)),
         when=lambda s: s.source == "simulated" and not s.model.family.discrete,
     )
@@ -125,10 +127,27 @@ class NoiseResult(Result):
     least_squares: Line | None
     suits: bool = True
     """Whether the noise model could have produced these outcomes."""
+    slope_without_leverage_point: float | None = None
+
+
+_refits: Memo[float | None] = Memo(2)
+
+
+def _slope_without_leverage_point(model: NoiseModel, sample: Sample) -> float | None:
+    """None unless one x lies further from the others than they do from each other."""
+    x, y = sample["x"], sample["y"]
+    if len(x) < 4:
+        return None
+    others = np.arange(len(x)) != np.abs(x - np.median(x)).argmax()
+    if np.ptp(x) <= 2 * np.ptp(x[others]):
+        return None
+    refit = model.fit(x[others], y[others], (sample.name("x"), sample.name("y")))
+    is_tied = any(notice.id == "tied_lines" for notice in refit.notices)
+    return None if refit.line is None or is_tied else refit.line.slope
 
 
 def compute(settings: NoiseSettings, sample: Sample) -> NoiseResult:
-    require_pairs(sample)
+    require_usable_rows(sample)
     least_squares = fitted("normal", sample).line
     try:
         settings.model.require(sample["y"], sample.name("y"), sample.rows)
@@ -145,7 +164,12 @@ def compute(settings: NoiseSettings, sample: Sample) -> NoiseResult:
     }
     if settings.model.spread:
         quantities["spread"] = fit.spread
-    return NoiseResult(fit, least_squares, quantities=quantities, notices=fit.notices)
+    without = _refits.get(
+        (settings.noise, sample), lambda: _slope_without_leverage_point(settings.model, sample)
+    )
+    return NoiseResult(
+        fit, least_squares, True, without, quantities=quantities, notices=fit.notices
+    )
 
 
 _SEPARABLE = {"hours": [1, 2, 3, 4, 5, 6], "passed": [0, 0, 0, 1, 1, 1]}
@@ -165,7 +189,7 @@ PRESETS = [
 ]
 VIEW = View(
     "noise",
-    "Noise and loss",
+    "Loss functions",
     "Where does a loss function come from?",
     NoiseSettings,
     compute,

@@ -2,24 +2,28 @@
 
 import numpy as np
 
+from estimgui.model.evaluate import quantity_named
 from estimgui.model.sample import Sample
 from estimgui.panels.losses.common.charts import across, data_points
-from estimgui.panels.losses.roads.model import LAST_STEP, RoadsResult, RoadsSettings, log_likelihood
+from estimgui.panels.losses.roads.findings import findings
+from estimgui.panels.losses.roads.model import (
+    LAST_STEP,
+    FittingMethodsResult,
+    FittingMethodsSettings,
+    log_likelihood,
+)
 from estimgui.scene.marks import Axis, Chart, Curve, Mark, Points, Role, Rule
-from estimgui.scene.scene import Action, Headline, Play, Scene, SliderHint, row, stack
-from estimgui.stats.regression.least_squares import Line
-from estimgui.text.numbers import count, percent, show
-
-_AGREES = 1e-4
+from estimgui.scene.scene import Action, Headline, Play, Scene, SliderHint, headline, row, stack
+from estimgui.text.numbers import show
 
 
-def draw(settings: RoadsSettings, sample: Sample, result: RoadsResult) -> Scene:
-    roads = result.roads
+def draw(settings: FittingMethodsSettings, sample: Sample, result: FittingMethodsResult) -> Scene:
+    direct = result.direct
     ends = across(sample)
     marks: list[Mark] = []
     # The widest line goes underneath, so that all three show when they coincide.
-    if roads.most_likely:
-        heights = roads.most_likely.at(ends)
+    if direct.most_likely:
+        heights = direct.most_likely.at(ends)
         marks.append(
             Curve(
                 ends,
@@ -32,9 +36,9 @@ def draw(settings: RoadsSettings, sample: Sample, result: RoadsResult) -> Scene:
             )
         )
     marks.append(Curve(ends, result.descent.at(ends), line="dash", label="Descent", fit=False))
-    if roads.closed_form:
+    if direct.closed_form:
         marks.append(
-            Curve(ends, roads.closed_form.at(ends), role="theory", label="Formula", answer=True)
+            Curve(ends, direct.closed_form.at(ends), role="theory", label="Formula", answer=True)
         )
     fits = Chart(
         "fit",
@@ -48,30 +52,34 @@ def draw(settings: RoadsSettings, sample: Sample, result: RoadsResult) -> Scene:
     return Scene(
         row(fits, stack(*_criteria(sample, result)), weights=(8, 5)),
         [
-            _slope("Slope by formula", roads.closed_form, "theory"),
-            _slope("Slope by descent", result.descent, "estimate"),
-            _slope("Slope by likelihood", roads.most_likely, "rival3"),
+            _slope(result, "closed_form", "Slope by formula", "theory"),
+            _slope(result, "descent", "Slope by descent", "estimate"),
+            _slope(result, "maximum_likelihood", "Slope by likelihood", "rival3"),
         ],
-        _reading(settings, result),
+        findings(result),
         actions=[
             Action("Back to start", lambda s: {"steps": 0}, enabled=settings.steps > 0),
             Action("Step", lambda s: {"steps": s.steps + 1}),
             Play("steps", 0, LAST_STEP, per_second=8),
-            Action("Most likely σ", lambda s: {"sigma": None}, enabled=settings.sigma is not None),
+            Action(
+                "Use the MLE of σ", lambda s: {"sigma": None}, enabled=settings.sigma is not None
+            ),
         ],
         sliders={"sigma": [SliderHint((usual / 20, usual * 5), result.sigma or usual)]},
     )
 
 
-def _slope(label: str, line: Line | None, role: Role) -> Headline:
-    if line is None:
-        return Headline(label, "undefined", role=role)
-    return Headline(label, show(line.slope, 5), f"intercept {show(line.intercept, 5)}", role)
+def _slope(result: FittingMethodsResult, quantity: str, label: str, role: Role) -> Headline:
+    intercept = quantity_named(result.quantities, f"{quantity}[0]")
+    note = "" if intercept is None else f"intercept {show(intercept, 5)}"
+    return headline(
+        result, f"{quantity}[1]", label, write=lambda slope: show(slope, 5), note=note, role=role
+    )
 
 
-def _criteria(sample: Sample, result: RoadsResult) -> list[Chart]:
+def _criteria(sample: Sample, result: FittingMethodsResult) -> list[Chart]:
     """Both against the slope of a line through the point of means, which descent never leaves."""
-    problem, path, best = result.roads.problem, result.path, result.roads.closed_form
+    problem, path, best = result.direct.problem, result.path, result.direct.closed_form
     per_sd = float(problem.to_units[1, 1])
     middle = best.slope if best else 0.0
     reach = max(1.2 * abs(middle), 0.5 * float(sample["y"].std()) * per_sd) or 1.0
@@ -93,27 +101,15 @@ def _criteria(sample: Sample, result: RoadsResult) -> list[Chart]:
                 slopes, log_likelihood(errors, len(sample), result.sigma), role="data", answer=True
             )
         )
-        if likeliest := result.roads.most_likely:
+        if likeliest := result.direct.most_likely:
             top = log_likelihood(errors.min(), len(sample), result.sigma)
             up.append(
                 Points(likeliest.slope, top, role="rival3", shape="diamond", size=12, answer=True)
             )
     x_axis = Axis("Slope", include=slopes[[0, -1]].tolist())
     return [
-        Chart("loss", "Descent goes down", x_axis, Axis("Mean squared error", include=[0]), down),
-        Chart("likelihood", "Likelihood goes up", x_axis, Axis("Log-likelihood"), up),
+        Chart(
+            "loss", "The loss of each slope", x_axis, Axis("Mean squared error", include=[0]), down
+        ),
+        Chart("likelihood", "The likelihood of each slope", x_axis, Axis("Log-likelihood"), up),
     ]
-
-
-def _reading(settings: RoadsSettings, result: RoadsResult) -> str:
-    if result.gap is None:
-        return "Every slope fits equally well, so there is no single line for the roads to reach."
-    if result.gap > _AGREES:
-        return (
-            f"The formula and the likelihood already agree. After {count(settings.steps, 'step')} "
-            f"descent has {percent(result.gap, 2 if result.gap < 0.01 else 0)} of the way to go."
-        )
-    return (
-        "All three reach the same line: the lowest squared error is the highest normal "
-        "likelihood, whatever σ is."
-    )

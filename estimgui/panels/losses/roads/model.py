@@ -10,7 +10,8 @@ from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.sources import ORIGIN
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.losses.common.settings import PairSettings, coefficients, fitted, require_pairs
+from estimgui.panels.losses.common.compute import coefficients, fitted, require_usable_rows
+from estimgui.panels.losses.common.settings import LossesSettings
 from estimgui.stats.arrays import Floats
 from estimgui.stats.optimization.optimizers import OPTIMIZERS, OptimizerOptions, Trajectory, descend
 from estimgui.stats.optimization.problems import Problem, line_problem
@@ -20,7 +21,7 @@ from estimgui.stats.regression.least_squares import Line, deviations
 LAST_STEP = 60
 
 
-class RoadsSettings(PairSettings):
+class FittingMethodsSettings(LossesSettings):
     steps = Integer(
         3, "Descent steps", "How many updates descent has made.", Scale((0, LAST_STEP), (0, 2000))
     )
@@ -33,14 +34,14 @@ class RoadsSettings(PairSettings):
     sigma = AutoNumber(
         None,
         "Assumed noise SD σ",
-        "The spread of the normal noise in the likelihood. At first, the most likely one.",
+        "The spread of the normal noise in the likelihood. At first, its MLE.",
         Scale((1, 100), (1e-40, 1e40), log=True),
         follows=(*ORIGIN, "y"),
     )
 
 
 @dataclass(frozen=True)
-class Roads:
+class DirectFits:
     """What depends on the data alone."""
 
     problem: Problem
@@ -49,8 +50,8 @@ class Roads:
 
 
 @dataclass(frozen=True)
-class RoadsResult(Result):
-    roads: Roads
+class FittingMethodsResult(Result):
+    direct: DirectFits
     path: Trajectory
     descent: Line
     sigma: float | None
@@ -71,52 +72,56 @@ def _most_likely(x: Floats, y: Floats) -> Line:
     return Line(float(y.mean() + unit * found[0]), float(unit * found[1]))
 
 
-def _roads(sample: Sample) -> Roads:
+def _direct_fits(sample: Sample) -> DirectFits:
     x, y = sample["x"], sample["y"]
     problem = line_problem(x, y, (sample.name("x"), sample.name("y")), standardize=True)
     closed_form = fitted("normal", sample).line
-    return Roads(problem, closed_form, _most_likely(x, y) if closed_form else None)
+    return DirectFits(problem, closed_form, _most_likely(x, y) if closed_form else None)
 
 
-_known: Memo[Roads] = Memo(1)
+_known: Memo[DirectFits] = Memo(1)
 
 
-def compute(settings: RoadsSettings, sample: Sample) -> RoadsResult:
-    require_pairs(sample)
-    roads, fit = _known.get(sample, lambda: _roads(sample)), fitted("normal", sample)
-    surface = roads.problem.surface
+def compute(settings: FittingMethodsSettings, sample: Sample) -> FittingMethodsResult:
+    require_usable_rows(sample)
+    direct, fit = _known.get(sample, lambda: _direct_fits(sample)), fitted("normal", sample)
+    surface = direct.problem.surface
     flat = np.array([sample["y"].mean(), 0.0])
     path = descend(
         surface, OPTIMIZERS["plain"], OptimizerOptions(settings.rate), flat, settings.steps
     )
-    descent = Line(*roads.problem.in_units(path.positions[-1]).tolist())
+    descent = Line(*direct.problem.in_units(path.positions[-1]).tolist())
     sigma = settings.sigma or fit.spread
     gap = loglik = None
-    if closed := roads.closed_form:
-        gap = abs(1 - descent.slope / closed.slope) if closed.slope else 0.0
+    if closed := direct.closed_form:
+        # A slope that is only rounding leaves no distance to take a share of.
+        is_flat = abs(closed.slope) * np.ptp(sample["x"]) <= 1e-11 * np.abs(sample["y"]).max()
+        gap = 0.0 if is_flat else abs(1 - descent.slope / closed.slope)
         if sigma and fit.mean_loss is not None:
             loglik = float(log_likelihood(np.array(fit.mean_loss), len(sample), sigma))
     quantities = {
-        "closed_form": coefficients(roads.closed_form),
+        "closed_form": coefficients(direct.closed_form),
         "descent": coefficients(descent),
-        "maximum_likelihood": coefficients(roads.most_likely),
+        "maximum_likelihood": coefficients(direct.most_likely),
         "gap": gap,
         "max_loglik": loglik,
     }
-    return RoadsResult(roads, path, descent, sigma, gap, quantities=quantities, notices=fit.notices)
+    return FittingMethodsResult(
+        direct, path, descent, sigma, gap, quantities=quantities, notices=fit.notices
+    )
 
 
 PRESETS = [
-    Preset("roads", "Descent on its way"),
-    Preset("roads_meet", "All three arrive", {"steps": LAST_STEP}),
+    Preset("roads", "After three steps"),
+    Preset("roads_meet", "After descent converges", {"steps": LAST_STEP}),
     Preset("roads_hours", "Five study times", {"source": "typed", "steps": LAST_STEP}),
-    Preset("roads_sigma", "A wrong noise level", {"sigma": 20, "steps": LAST_STEP}),
+    Preset("roads_sigma", "A wrong σ", {"sigma": 20, "steps": LAST_STEP}),
 ]
 VIEW = View(
     "roads",
-    "Three roads",
+    "Fitting methods",
     "Do three different methods find the same line?",
-    RoadsSettings,
+    FittingMethodsSettings,
     compute,
     PRESETS,
 )

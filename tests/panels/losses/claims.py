@@ -1,0 +1,186 @@
+"""Fits are checked against scipy's densities and optimizers."""
+
+import numpy as np
+from scipy import optimize, special, stats
+
+from estimgui.panels.losses.boundary import findings as boundary
+from estimgui.panels.losses.common.findings import NoFiniteFit
+from estimgui.panels.losses.noise import findings as noise
+from estimgui.panels.losses.roads import findings as methods
+from tests.panels.claims import claim, example
+
+LOSSES = {
+    "normal": lambda y, eta: (y - eta) ** 2,
+    "laplace": lambda y, eta: np.abs(y - eta),
+    "bernoulli": lambda y, eta: np.logaddexp(0, np.where(y, -eta, eta)),
+    "poisson": lambda y, eta: 2 * special.kl_div(y, np.exp(eta)),
+}
+LOG_DENSITIES = {
+    "normal": lambda y, eta: stats.norm.logpdf(y, eta),
+    "laplace": lambda y, eta: stats.laplace.logpdf(y, eta),
+    "bernoulli": lambda y, eta: stats.logistic.logcdf(np.where(y, eta, -eta)),
+    "poisson": lambda y, eta: y * eta - np.exp(eta) - special.gammaln(y + 1),
+}
+
+
+def rows(shown):
+    return shown.sample["x"], shown.sample["y"]
+
+
+def fitted(shown, name="coefficients"):
+    return np.polyval(shown.quantities[name][::-1], shown.sample["x"])
+
+
+def passes(shown):
+    y, mark = shown.sample["y"], shown.settings.pass_mark
+    return y >= (y.mean() if mark is None else mark)
+
+
+def has_best_slope(model, x, y, slope):
+    """No nearby slope does better, each with its own best intercept."""
+
+    def lowest(b):
+        eta = b * (x - x.mean())
+        with np.errstate(over="ignore"):
+            return optimize.minimize_scalar(
+                lambda a: LOSSES[model](y, a + eta).sum(), tol=1e-12
+            ).fun
+
+    return all(lowest(slope) <= lowest(slope + d / np.ptp(x)) + 1e-6 for d in (-0.05, 0.05))
+
+
+@claim(NoFiniteFit)
+def _(finding, shown):
+    x, y = rows(shown)
+    ones = passes(shown) if "boundary" in shown.quantities else y > 0
+    match finding.notice_id:
+        case "separable_classes":
+            return x[ones].max() <= x[~ones].min() or x[~ones].max() <= x[ones].min()
+        case "one_class":
+            return len(set(ones)) == 1
+        case "zero_counts":
+            return set(x[ones]) in (set(), {x.min()}, {x.max()})
+    return len(set(x)) == 1
+
+
+@claim(noise.ImpossibleOutcomes)
+def _(finding, shown):
+    most = {"Bernoulli": 1, "Poisson": 1e9}[finding.family]
+    return any(value % 1 or not 0 <= value <= most for value in shown.sample["y"])
+
+
+@claim(noise.LineThroughEveryPoint)
+def _(finding, shown):
+    return np.allclose(fitted(shown), shown.sample["y"])
+
+
+@claim(noise.LikelihoodGivesLoss)
+def _(finding, shown):
+    (x, y), eta, model = rows(shown), fitted(shown), shown.settings.noise
+    others = [eta + a + b * stats.zscore(x) for a, b in [(0.1, 0), (-0.1, 0), (0, 0.1), (0, -0.1)]]
+    return all(
+        LOSSES[model](y, other).sum() >= LOSSES[model](y, eta).sum() - 1e-6
+        and LOG_DENSITIES[model](y, other).sum() <= LOG_DENSITIES[model](y, eta).sum() + 1e-6
+        for other in others
+    )
+
+
+@claim(noise.LargestLossShare)
+def _(finding, shown):
+    losses = LOSSES[shown.settings.noise](shown.sample["y"], fitted(shown))
+    return abs(losses.max() / losses.sum() - finding.share) < 0.005
+
+
+@claim(noise.LeveragePointMovesSlope)
+def _(finding, shown):
+    (x, y), model = rows(shown), shown.settings.noise
+    far = np.abs(stats.zscore(x)).argmax()
+    leverage = (1 + stats.zscore(x)[far] ** 2) / len(x)
+    return (
+        leverage > 1.5 * (2 / len(x)) * (1 - 1 / len(x))
+        and has_best_slope(model, x, y, finding.slope)
+        and has_best_slope(model, np.delete(x, far), np.delete(y, far), finding.without)
+    )
+
+
+@claim(methods.EverySlopeFitsEqually)
+def _(finding, shown):
+    return len(set(shown.sample["x"])) == 1
+
+
+def agree_with_scipy(shown, *names):
+    x, y = rows(shown)
+    best = y.mean() + stats.linregress(x, y).slope * (x - x.mean())
+    return all(np.allclose(fitted(shown, name), best, atol=1e-3 * y.std() + 1e-8) for name in names)
+
+
+@claim(methods.DescentHasNotArrived)
+def _(finding, shown):
+    left = abs(1 - 2 * shown.settings.rate) ** finding.steps
+    return agree_with_scipy(shown, "closed_form", "maximum_likelihood") and np.isclose(
+        finding.share, left, atol=5e-5
+    )
+
+
+@claim(methods.ThreeMethodsAgree)
+def _(finding, shown):
+    return agree_with_scipy(shown, "closed_form", "maximum_likelihood", "descent")
+
+
+@claim(boundary.PassPredictedAbove, boundary.PassPredictedBelow)
+def _(finding, shown):
+    x, side = shown.sample["x"], -1 if type(finding) is boundary.PassPredictedBelow else 1
+    slope = side * abs(shown.quantities["log_odds"][1])
+    # These are the likelihood equations of logistic regression.
+    residuals = passes(shown) - special.expit(slope * (x - finding.boundary))
+    return np.allclose([residuals.mean(), (residuals * stats.zscore(x)).mean()], 0, atol=1e-5)
+
+
+@claim(boundary.NoBetterThanMajority)
+def _(finding, shown):
+    correct = np.sum((fitted(shown, "log_odds") > 0) == passes(shown))
+    return correct <= np.bincount(passes(shown)).max()
+
+
+@claim(boundary.OneClassPredicted)
+def _(finding, shown):
+    return len(set(fitted(shown, "log_odds") > 0)) == 1
+
+
+@claim(boundary.LogisticCurveIsFlat)
+def _(finding, shown):
+    return abs(np.corrcoef(shown.sample["x"], passes(shown))[0, 1]) < 1e-6
+
+
+@claim(boundary.ClassLiesInTheMiddle)
+def _(finding, shown):
+    return np.count_nonzero(np.diff(passes(shown)[shown.sample["x"].argsort()])) == 2
+
+
+_FAR = {"x": [1, 2, 3, 4, 5, 60], "y": [1, 2, 3, 4, 5, -40]}
+_MIDDLE = {"x": [1, 2, 3, 4, 5, 6], "y": [0, 0, 1, 1, 0, 0]}
+_UNRELATED = {"x": [1, 2, 3, 4, 5, 6], "y": [0, 1, 1, 0, 1, 0]}
+_CONSTANT = {"x": [2, 2, 2], "y": [1, 2, 4]}
+_COLUMNS = {"x": "x", "y": "y"}
+example("losses", "noise", noise.LeveragePointMovesSlope, data=_FAR, noise="laplace", **_COLUMNS)
+example("losses", "noise", noise.ImpossibleOutcomes, data=_FAR, noise="poisson", **_COLUMNS)
+example("losses", "noise", noise.LineThroughEveryPoint, data={"x": [1, 3], "y": [2.5, 7]})
+example("losses", "roads", methods.EverySlopeFitsEqually, data=_CONSTANT, **_COLUMNS)
+example("losses", "roads", methods.ThreeMethodsAgree, data=_MIDDLE, **_COLUMNS)
+example("losses", "boundary", boundary.LogisticCurveIsFlat, data=_MIDDLE, **_COLUMNS)
+example("losses", "boundary", boundary.ClassLiesInTheMiddle, data=_MIDDLE, **_COLUMNS)
+example("losses", "boundary", boundary.PassPredictedBelow, data=_UNRELATED, **_COLUMNS)
+example(
+    "losses",
+    "boundary",
+    boundary.NoBetterThanMajority,
+    data={"x": [1, 2, 3, 4, 5, 6, 7], "y": [0, 1, 1, 0, 1, 0, 0]},
+    **_COLUMNS,
+)
+example(
+    "losses",
+    "boundary",
+    boundary.OneClassPredicted,
+    data={"x": [1, 2, 3, 4, 5, 6], "y": [0, 0, 1, 0, 0, 0]},
+    **_COLUMNS,
+)
