@@ -1,8 +1,10 @@
 """Runs in words."""
 
+import numpy as np
+
 from estimgui.panels.descent.common.compute import OptimizerRun
 from estimgui.stats.arrays import Floats
-from estimgui.stats.optimization.convergence import Behaviour
+from estimgui.stats.optimization.convergence import ARRIVED, Behaviour
 from estimgui.text.numbers import count, show
 
 _VERDICTS: dict[str, str] = {
@@ -31,6 +33,14 @@ def verdict_name(verdict: str) -> str:
     return _VERDICTS[verdict]
 
 
+def _visibly_oscillates(run: OptimizerRun) -> bool:
+    """Whether the path lies clearly on both sides of the minimum, along some axis of the loss."""
+    surface = run.problem.surface
+    errors = (run.path.positions - surface.minima[0]) @ surface.axes.T
+    visible = ARRIVED * np.linalg.norm(errors[0])
+    return bool(((errors.max(axis=0) > visible) & (errors.min(axis=0) < -visible)).any())
+
+
 def verdict_note(run: OptimizerRun) -> str:
     """Where theory gives the verdict, it is about the rate and may not show in this run."""
     match run.outcome.verdict:
@@ -42,7 +52,7 @@ def verdict_note(run: OptimizerRun) -> str:
             return f"in {count(run.path.length, 'step')}"
         case Behaviour.CONVERGES | Behaviour.OSCILLATES if run.arrival is None:
             return "in the long run"
-        case Behaviour.OSCILLATES if not run.starts_at_rest:
+        case Behaviour.OSCILLATES if _visibly_oscillates(run):
             return "with oscillation"
     return ""
 

@@ -84,8 +84,11 @@ def _headlines(result: OptimizersResult, taken: int) -> list[Headline]:
         for place, label in enumerate(["Fastest", "Next fastest"][: len(result.runs)])
     ]
     headlines.append(headline(result, "lowest_loss", "Lowest loss", note=f"at step {taken:,}"))
-    if "rate_limit" in result.quantities:
+    if limit := result.quantities.get("rate_limit"):
+        strictest = next(run for run in result.runs.values() if run.outcome.rate_limit == limit)
         headlines.append(
-            headline(result, "rate_limit", "Learning rate limit", note="the lowest known")
+            headline(
+                result, "rate_limit", "Learning rate limit", note=f"for {strictest.optimizer.label}"
+            )
         )
     return headlines

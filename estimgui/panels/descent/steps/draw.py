@@ -126,7 +126,7 @@ def _headlines(result: DescentResult) -> list[Headline]:
             "steps_to_converge",
             "Steps needed",
             write=partial(wording.steps_needed, run),
-            note="for 99% of the way",
+            note="" if run.outcome.steps_to_converge is None else "for 99% of the way",
         ),
     ]
     if run.optimizer.is_linear:

@@ -100,7 +100,7 @@ class SlowInValley(Finding):
 
 
 class DistanceRemains(Finding):
-    text = "After {steps:step}, {share:%} of the distance to the minimum remains."
+    text = "After {steps:step}, {share:%1} of the distance to the minimum remains."
     steps: int
     share: float
 
@@ -168,13 +168,20 @@ def _overshoot(errors: Floats) -> list[Finding]:
     return [PathOvershoots(int(step)) for step in beyond[:1]]
 
 
+def _steps_shorten(run: OptimizerRun, steps: int) -> bool:
+    """Whether the steps follow the gradient alone, and visibly shrink."""
+    if not run.optimizer.is_linear or run.optimizer.memory(run.tuning):
+        return False
+    lengths = np.linalg.norm(run.path.steps[:steps], axis=1)
+    return bool((np.diff(lengths) < 0).all() and lengths[-1] < lengths[0] / 2)
+
+
 def _converged(run: OptimizerRun, errors: Floats, arrival: int) -> list[Finding]:
     if run.optimizer.uses_hessian and run.problem.surface.is_quadratic:
         return [HessianStepIsExact()]
     how = _overshoot(errors)
-    if not how and arrival > 1 and run.optimizer.is_linear and not run.optimizer.memory(run.tuning):
-        lengths = np.linalg.norm(run.path.steps[:arrival], axis=1)
-        how = [StepsShorten()] if (np.diff(lengths) < 0).all() else []
+    if not how and _steps_shorten(run, arrival):
+        how = [StepsShorten()]
     return [*how, ConvergesIn(arrival)]
 
 
@@ -194,4 +201,6 @@ def _unfinished(run: OptimizerRun, errors: Floats) -> list[Finding]:
             if np.linalg.norm(path.steps[-1]) < _STALLED * last:
                 return [StallsInValley()]
             return [SlowInValley(), remains]
+    if last < first / 2 and _steps_shorten(run, path.length):
+        return [StepsShorten(), remains]
     return [EveryStepLowersLoss(), remains] if (np.diff(path.losses) < 0).all() else [remains]
