@@ -13,24 +13,24 @@ def user(new_user):
 def test_dragging_the_degree_to_2_explains_why_it_loses(user):
     user.open("biasvariance", "fits").drag_handle(1, "Polynomial degree", x=2.1)
     assert user.settings.degree == 2
-    assert "Degree 2 loses to degree 1" in user.scene.sentence
-    assert "too flexible" in user.drag(1, (9, 0.02)).scene.sentence
-    assert "too stiff" in user.drag(1, (1, 0.02)).scene.sentence
+    assert "Degree 2 has a higher error than degree 1" in user.scene.sentence
+    assert "overfits" in user.drag(1, (9, 0.02)).scene.sentence
+    assert "underfits" in user.drag(1, (1, 0.02)).scene.sentence
 
 
-def test_the_line_drags_whichever_dial_the_model_has(user):
+def test_the_line_drags_whichever_complexity_the_model_has(user):
     user.open("biasvariance", "fits").choose("model", "ridge").drag(1, (10, 0.1))
     assert user.settings.penalty == pytest.approx(10, rel=0.1)
-    assert "too stiff" in user.scene.sentence
+    assert "underfits" in user.scene.sentence
     user.choose("model", "knn").drag(1, (1, 0.05))
     assert "passes through all 20 points" in user.scene.sentence
 
 
 def test_ticking_powers_builds_a_model(user):
     user.open("biasvariance", preset="odd-powers")
-    assert "you beat" in user.scene.sentence
+    assert "lower than" in user.scene.sentence
     user.press("1").press("x²")
-    assert "ties" in user.scene.sentence
+    assert "the same error" in user.scene.sentence
 
 
 @pytest.mark.parametrize("view", ["fits", "folds", "stopping", "learning", "double"])
@@ -50,7 +50,7 @@ def test_the_probe_moves_on_either_plot(user, pane):
 
 
 def test_the_probe_moves_in_the_units_of_a_table(user):
-    user.open("biasvariance", "probe", source="example").drag_handle(0, "Probe", x=21)
+    user.open("biasvariance", "probe", source="example").drag_handle(0, "Chosen x", x=21)
     assert user.quantities["true_value"] < -80
 
 
@@ -59,7 +59,7 @@ def test_stepping_through_the_folds_averages_to_the_cross_validation_error(user)
     errors = [user.press("Hold out the next fold").quantities["validation_error"] for _ in range(5)]
     assert user.settings.fold == 1
     assert np.mean(errors) == pytest.approx(user.quantities["cv_error"])
-    assert user.press("Go to the best").settings.degree == 3
+    assert user.press("Go to the lowest error").settings.degree == 3
 
 
 def test_points_can_be_moved_added_and_removed(user):
@@ -83,22 +83,22 @@ def test_a_large_table_is_cross_validated_in_the_window(user):
 def test_training_on_and_stopping_at_the_best(user):
     user.open("biasvariance", "stopping").press("Start again").press("Train 3 times as long")
     assert user.settings.steps == 3
-    assert user.scene.sentence.startswith("Too soon")
-    assert user.drag(1, (50_000, 0.02)).scene.sentence.startswith("Too late")
-    assert "good time to stop" in user.press("Stop at the best").scene.sentence
+    assert "train for longer" in user.scene.sentence
+    assert "was lowest" in user.drag(1, (50_000, 0.02)).scene.sentence
+    assert "could stop here" in user.press("Stop at the lowest error").scene.sentence
 
 
 def test_the_learning_curve_tells_bias_from_variance(user):
-    assert "Change the model" in user.open("biasvariance", preset="learning-bias").scene.sentence
+    assert "is bias²" in user.open("biasvariance", preset="learning-bias").scene.sentence
     before = user.open("biasvariance", preset="learning-variance").quantities["variance"]
-    assert "worth having" in user.scene.sentence
+    assert "is variance" in user.scene.sentence
     user.drag_handle(1, "Sample size n", x=100)
     assert user.quantities["variance"] < before / 4
 
 
 def test_dragging_onto_the_peak_and_ridge_removing_it(user):
     peak = user.open("biasvariance", "double").drag_handle(1, "Coefficients", x=15).quantities
-    assert "just one curve" in user.scene.sentence
+    assert "exactly one polynomial" in user.scene.sentence
     assert user.type("ridge", "0.5").quantities["error"] < peak["error"] / 100
 
 

@@ -10,14 +10,14 @@ from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.biasvariance.common.compute.repeated_fits import (
-    Errors,
-    Picture,
+    ErrorParts,
+    RepeatedFits,
     defined,
     exact_errors,
-    picture,
+    fit_repeatedly,
 )
-from estimgui.panels.biasvariance.common.settings.complexity import lowest, whole_rungs
-from estimgui.panels.biasvariance.common.settings.population import PopulationSettings, size_setting
+from estimgui.panels.biasvariance.common.settings.complexity import log_spaced_integers, lowest
+from estimgui.panels.biasvariance.common.settings.population import CurveSettings, size_setting
 from estimgui.stats.arrays import Floats
 from estimgui.stats.smoothing.smoothers import SpectralSmoothers, minimum_norm_polynomials
 from estimgui.text.messages import Notice
@@ -28,7 +28,7 @@ _PLOTTED = -np.cos(np.linspace(0, np.pi, 180))
 _SHOWN_FITS = 5
 
 
-class DoubleSettings(PopulationSettings):
+class DoubleSettings(CurveSettings):
     n = size_setting(15, Scale((6, 30), limits=(3, 40)))
     terms = Integer(
         40,
@@ -39,43 +39,45 @@ class DoubleSettings(PopulationSettings):
     ridge = Number(
         0.0,
         "Ridge penalty λ",
-        "The price of large coefficients. At 0 the fit passes through every point when it can.",
+        "The penalty on large coefficients. At 0, the fit passes through every point if it can.",
         Scale((1e-4, 10), limits=(0, 1e6), log=True),
     )
 
 
 @dataclass(frozen=True)
 class DoubleResult(Result):
-    picture: Picture
+    repeated: RepeatedFits
     terms: Floats
-    errors: Errors
-    unpenalised: Errors
+    errors: ErrorParts
+    unpenalised: ErrorParts
     chosen: int
     at_n: int
     best: int | None
 
 
 # Enough to remember a whole sweep of the n slider.
-_ladders: Memo[Callable[[float], SpectralSmoothers]] = Memo(25)
-_errors: Memo[Errors] = Memo(50)
+_candidate_fits: Memo[Callable[[float], SpectralSmoothers]] = Memo(25)
+_errors: Memo[ErrorParts] = Memo(50)
 
 
 def compute(settings: DoubleSettings, sample: Sample) -> DoubleResult:
     population = settings.population(sample)
     n = settings.n
     experiment = settings.experiment(population, n)
-    rungs = np.union1d(np.arange(2.0, n + 5), whole_rungs(n + 5, MOST_TERMS, 8))
+    candidates = np.union1d(np.arange(2.0, n + 5), log_spaced_integers(n + 5, MOST_TERMS, 8))
     design = experiment.x.tobytes()
-    ladder = _ladders.get(design, lambda: minimum_norm_polynomials(experiment.x, rungs - 1))
+    candidate_fits = _candidate_fits.get(
+        design, lambda: minimum_norm_polynomials(experiment.x, candidates - 1)
+    )
     own = minimum_norm_polynomials(experiment.x, np.array([settings.terms - 1.0]))
 
-    def errors_with(penalty: float) -> tuple[Floats, Errors]:
+    def errors_with(penalty: float) -> tuple[Floats, ErrorParts]:
         usual = _errors.get(
             (design, penalty, population.noise, population.key),
-            lambda: exact_errors(ladder(penalty), population, experiment),
+            lambda: exact_errors(candidate_fits(penalty), population, experiment),
         )
         mine = exact_errors(own(penalty), population, experiment)
-        return usual.including(rungs, settings.terms, mine)
+        return usual.including(candidates, settings.terms, mine)
 
     terms, errors = errors_with(settings.ridge)
     unpenalised = errors_with(0.0)[1] if settings.ridge else errors
@@ -99,7 +101,7 @@ def compute(settings: DoubleSettings, sample: Sample) -> DoubleResult:
     # Drawing through the design too shows that the fit meets every point.
     at = np.union1d(_PLOTTED, experiment.x)
     return DoubleResult(
-        picture(fits, population, experiment, at, _SHOWN_FITS),
+        fit_repeatedly(fits, population, experiment, at, _SHOWN_FITS),
         terms,
         errors,
         unpenalised,

@@ -9,12 +9,12 @@ from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.biasvariance.common.compute.repeated_fits import (
-    Errors,
-    Picture,
-    StudySettings,
+    ErrorParts,
+    RepeatedFits,
+    RepeatedFitSettings,
     defined,
     exact_errors,
-    picture,
+    fit_repeatedly,
     repeats_setting,
 )
 from estimgui.panels.biasvariance.common.settings.complexity import lowest
@@ -24,17 +24,17 @@ from estimgui.stats.smoothing.decomposition import SimulatedDecomposition, simul
 from estimgui.stats.smoothing.smoothers import Smoothers
 
 
-class FitsSettings(StudySettings):
-    show_noise = Toggle(False, "Stack the noise too", "Add σ², which no model can remove, on top.")
+class FitsSettings(RepeatedFitSettings):
+    show_noise = Toggle(False, "Show the noise too", "Add σ², which no model can remove, on top.")
     repeats = repeats_setting(200)
 
 
 @dataclass(frozen=True)
 class FitsResult(Result):
-    picture: Picture
+    repeated: RepeatedFits
     levels: Floats
     """Chosen powers come first, as level 0, before the whole polynomials."""
-    errors: Errors
+    errors: ErrorParts
     chosen: int
     best: int | None
     simulated_levels: Floats
@@ -43,38 +43,45 @@ class FitsResult(Result):
     interpolates: bool
 
 
-_ladders: Memo[tuple[Errors, SimulatedDecomposition | None]] = Memo()
+_candidate_fits: Memo[tuple[ErrorParts, SimulatedDecomposition | None]] = Memo()
 
 
 def compute(settings: FitsSettings, sample: Sample) -> FitsResult:
     population = settings.population(sample)
     experiment = settings.experiment(population, settings.n)
-    dial, own = settings.dial, settings.fit(experiment.x)
-    level, rungs = 0.0 if settings.has_powers else settings.level, settings.rungs(settings.n)
-    # A few degrees can each be checked by simulation; along a continuous dial, the chosen one is.
-    check_all = not (dial.log or settings.has_powers)
+    complexity, own = settings.complexity, settings.fit(experiment.x)
+    level, candidates = (
+        0.0 if settings.has_powers else settings.level,
+        settings.candidates(settings.n),
+    )
+    # A few degrees can each be checked by simulation; of many levels, only the chosen one is.
+    check_all = not (complexity.log or settings.has_powers)
     if check_all:
-        rungs = np.union1d(rungs, [level])
+        candidates = np.union1d(candidates, [level])
 
     def check(fits: Smoothers) -> SimulatedDecomposition:
         return simulate(fits, experiment, SCORED, population.truth(SCORED), settings.repeats)
 
-    def climb() -> tuple[Errors, SimulatedDecomposition | None]:
-        ladder = dial.fit(experiment.x, rungs)
-        return exact_errors(ladder, population, experiment), check(ladder) if check_all else None
+    def score_candidates() -> tuple[ErrorParts, SimulatedDecomposition | None]:
+        candidate_fits = complexity.fit(experiment.x, candidates)
+        return exact_errors(candidate_fits, population, experiment), check(
+            candidate_fits
+        ) if check_all else None
 
-    # Turning the dial leaves the other levels as they were.
+    # Changing the complexity leaves the other levels as they were.
     design = experiment.x.tobytes(), population.noise, population.key, settings.seed
-    key = settings.model, rungs.tobytes(), settings.repeats, design
-    levels, (errors, simulated) = rungs, _ladders.get(key, climb)
-    if level not in rungs:
-        levels, errors = errors.including(rungs, level, exact_errors(own, population, experiment))
+    key = settings.model, candidates.tobytes(), settings.repeats, design
+    levels, (errors, simulated) = candidates, _candidate_fits.get(key, score_candidates)
+    if level not in candidates:
+        levels, errors = errors.including(
+            candidates, level, exact_errors(own, population, experiment)
+        )
     chosen, best = int(np.searchsorted(levels, level)), lowest(errors.error)
     if settings.has_powers:
         best = None if (rival := lowest(errors.error[1:])) is None else rival + 1
     simulated, checked = simulated or check(own), chosen if check_all else 0
     quantities = errors.quantities(chosen, population.noise) | {
-        f"best_{dial.key}": dial.setting(levels, best),
+        f"best_{complexity.key}": complexity.setting(levels, best),
         "best_error": None if best is None else errors.error[best],
         "effective_parameters": defined(own.freedom[0]),
         "simulated_bias2": defined(simulated.bias2[checked]),
@@ -84,7 +91,7 @@ def compute(settings: FitsSettings, sample: Sample) -> FitsResult:
         "simulated_error_se": defined(simulated.error_se[checked]),
     }
     return FitsResult(
-        picture(own, population, experiment),
+        fit_repeatedly(own, population, experiment),
         levels,
         errors,
         chosen,
@@ -100,25 +107,25 @@ def compute(settings: FitsSettings, sample: Sample) -> FitsResult:
 
 VIEW = View(
     "fits",
-    "Many fits",
+    "Under- and overfitting",
     "How flexible should the fitted curve be?",
     FitsSettings,
     compute,
     [
-        Preset("balanced", "Degree 3: about right"),
-        Preset("underfit", "Degree 1: too stiff", {"degree": 1}),
-        Preset("overfit", "Degree 9: too flexible", {"degree": 9}),
-        Preset("degree-2-loses", "Degree 2 loses to degree 1", {"degree": 2}),
-        Preset("noise-floor", "The noise never goes away", {"show_noise": True}),
-        Preset("even-truth", "An even truth", {"truth": "cosine", "degree": 2}),
+        Preset("balanced", "Degree 3: the lowest error"),
+        Preset("underfit", "Degree 1: underfitting", {"degree": 1}),
+        Preset("overfit", "Degree 9: overfitting", {"degree": 9}),
+        Preset("degree-2-loses", "Degree 2 is worse than degree 1", {"degree": 2}),
+        Preset("noise-floor", "The irreducible error", {"show_noise": True}),
+        Preset("even-truth", "An even true curve", {"truth": "cosine", "degree": 2}),
         Preset("more-data", "More data, less variance", {"degree": 9, "n": 200}),
         Preset("interpolation", "Through every point", {"degree": 9, "n": 10}),
         Preset("random-design", "Gaps in x", {"design": "random", "degree": 7}),
         Preset("odd-powers", "Only x and x³", {"model": "powers"}),
         Preset("wrong-powers", "Only x² and x⁴", {"model": "powers", "powers": ("2", "4")}),
-        Preset("ridge", "Ridge tames degree 12", {"model": "ridge", "penalty": 0.05}),
+        Preset("ridge", "Ridge regression, degree 12", {"model": "ridge", "penalty": 0.05}),
         Preset("step", "Neighbours follow a step", {"model": "knn", "truth": "step", "n": 40}),
-        Preset("drawn", "Draw your own truth", {"truth": "drawn", "degree": 6, "n": 40}),
+        Preset("drawn", "Draw your own true curve", {"truth": "drawn", "degree": 6, "n": 40}),
         Preset(
             "crash-population",
             "A table as the population",

@@ -8,13 +8,13 @@ from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.biasvariance.common.compute.repeated_fits import (
-    Errors,
-    Picture,
-    StudySettings,
+    ErrorParts,
+    RepeatedFits,
+    RepeatedFitSettings,
     defined,
-    picture,
+    fit_repeatedly,
 )
-from estimgui.panels.biasvariance.common.settings.population import SCORED, Population
+from estimgui.panels.biasvariance.common.settings.population import SCORED, CurvePopulation
 from estimgui.stats.arrays import Floats
 from estimgui.stats.smoothing.decomposition import decompose, leftover_noise
 
@@ -24,9 +24,9 @@ MORE = 4
 
 @dataclass(frozen=True)
 class LearningResult(Result):
-    picture: Picture
+    repeated: RepeatedFits
     sizes: Floats
-    errors: Errors
+    errors: ErrorParts
     training: Floats
     chosen: int
     error_with_more: float
@@ -36,7 +36,7 @@ class LearningResult(Result):
 _known: Memo[Floats] = Memo(50)
 
 
-def _parts(settings: StudySettings, population: Population, n: int) -> list[float]:
+def _parts(settings: RepeatedFitSettings, population: CurvePopulation, n: int) -> list[float]:
     """Bias², variance, training misfit and leftover noise, for noise of SD 1."""
     experiment = replace(settings.experiment(population, n), noise=1.0)
     fits = settings.fit(experiment.x)
@@ -47,7 +47,7 @@ def _parts(settings: StudySettings, population: Population, n: int) -> list[floa
     return [bias2[:scored].mean(), spread[0, :scored].mean(), bias2[scored:].mean(), leftover]
 
 
-def compute(settings: StudySettings, sample: Sample) -> LearningResult:
+def compute(settings: RepeatedFitSettings, sample: Sample) -> LearningResult:
     population = settings.population(sample)
     model = settings.model, settings.level, settings.powers
 
@@ -61,7 +61,7 @@ def compute(settings: StudySettings, sample: Sample) -> LearningResult:
     sizes, source = np.unique([settings.n, *SIZES], return_index=True)
     chosen, noise2 = int(np.searchsorted(sizes, settings.n)), population.noise**2
     bias2, variance, misfit, leftover = np.vstack([now, parts(*SIZES)])[source].T
-    errors = Errors(bias2, noise2 * variance)
+    errors = ErrorParts(bias2, noise2 * variance)
     training = misfit + noise2 * leftover
     with_more = float(larger[0] + noise2 * larger[1])
     experiment = settings.experiment(population, settings.n)
@@ -69,9 +69,10 @@ def compute(settings: StudySettings, sample: Sample) -> LearningResult:
     quantities = errors.quantities(chosen, population.noise) | {
         "training_error": defined(training[chosen]),
         f"error_with_{MORE}n": defined(with_more),
+        f"new_data_error_with_{MORE}n": defined(with_more + noise2),
     }
     return LearningResult(
-        picture(fits, population, experiment),
+        fit_repeatedly(fits, population, experiment),
         np.array(sizes, dtype=float),
         errors,
         training,
@@ -86,12 +87,12 @@ VIEW = View(
     "learning",
     "Learning curve",
     "Would more data help?",
-    StudySettings,
+    RepeatedFitSettings,
     compute,
     [
         Preset("learning", "Degree 3 learns quickly"),
-        Preset("learning-bias", "Bias: the curves meet high", {"truth": "cosine", "degree": 1}),
+        Preset("learning-bias", "Bias: both errors stay high", {"truth": "cosine", "degree": 1}),
         Preset("learning-variance", "Variance: a wide gap", {"degree": 9}),
-        Preset("learning-neighbours", "A gap that never closes", {"model": "knn"}),
+        Preset("learning-neighbours", "Neighbours: the gap remains", {"model": "knn"}),
     ],
 )

@@ -8,11 +8,11 @@ from estimgui.model.fields import Number, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.biasvariance.common.compute.repeated_fits import (
-    Errors,
-    Picture,
-    StudySettings,
+    ErrorParts,
+    RepeatedFits,
+    RepeatedFitSettings,
     defined,
-    picture,
+    fit_repeatedly,
     repeats_setting,
 )
 from estimgui.panels.biasvariance.common.settings.population import PLOTTED, is_simulated
@@ -21,12 +21,12 @@ from estimgui.stats.progress import batches
 from estimgui.stats.smoothing.decomposition import decompose
 
 
-class ProbeSettings(StudySettings):
+class ProbeSettings(RepeatedFitSettings):
     first_degree = 1
 
     probe = Number(
         0.5,
-        lambda s: "Probe at x" if is_simulated(s) else "Probe, left to right",
+        lambda s: "Predict at x" if is_simulated(s) else "Position of x (−1 to 1)",
         "Where to look at the predictions, from the left end (−1) to the right end (1).",
         Scale((-1, 1)),
     )
@@ -35,8 +35,8 @@ class ProbeSettings(StudySettings):
 
 @dataclass(frozen=True)
 class ProbeResult(Result):
-    picture: Picture
-    along: Errors
+    repeated: RepeatedFits
+    along: ErrorParts
     """At each plotted x, and last at the probe."""
     truth: float
     mean_fit: float
@@ -52,7 +52,7 @@ def compute(settings: ProbeSettings, sample: Sample) -> ProbeResult:
     at = np.append(PLOTTED, settings.probe)
     truth = population.truth(at)
     exact = decompose(fits, experiment, at, truth)
-    along = Errors(exact.bias2[0], exact.variance[0])
+    along = ErrorParts(exact.bias2[0], exact.variance[0])
     mean_fit = float(exact.mean_fit[0, -1] if along.bias2[-1] else truth[-1])
     predictions = np.concatenate(
         [
@@ -74,7 +74,7 @@ def compute(settings: ProbeSettings, sample: Sample) -> ProbeResult:
         "simulated_sd_se": defined(sd_se),
     }
     return ProbeResult(
-        picture(fits, population, experiment),
+        fit_repeatedly(fits, population, experiment),
         along,
         float(truth[-1]),
         mean_fit,
@@ -88,20 +88,20 @@ def compute(settings: ProbeSettings, sample: Sample) -> ProbeResult:
 
 VIEW = View(
     "probe",
-    "Along x",
-    "Where along x does the fit go wrong?",
+    "Pointwise error",
+    "At which x are the bias and the variance large?",
     ProbeSettings,
     compute,
     [
-        Preset("probe", "A line misses the bend"),
-        Preset("probe-cubic", "A cubic is right on average", {"degree": 3}),
-        Preset("probe-edge", "Variance lives at the edges", {"degree": 9, "probe": 0.96}),
+        Preset("probe", "A line cannot follow the curve"),
+        Preset("probe-cubic", "A cubic has little bias", {"degree": 3}),
+        Preset("probe-edge", "High variance at the edges", {"degree": 9, "probe": 0.96}),
         Preset(
-            "probe-step", "Bias lives at the step", {"truth": "step", "degree": 7, "probe": 0.1}
+            "probe-step", "High bias near the step", {"truth": "step", "degree": 7, "probe": 0.1}
         ),
         Preset(
             "probe-neighbours",
-            "Neighbours fail at the edge",
+            "Neighbours: bias at the edge",
             {"truth": "line", "model": "knn", "neighbours": 8, "probe": 0.95},
         ),
     ],

@@ -1,4 +1,4 @@
-"""Early stopping: the number of steps of gradient descent as a dial of flexibility."""
+"""Early stopping: the number of steps of gradient descent controls the flexibility."""
 
 from dataclasses import dataclass
 
@@ -33,8 +33,8 @@ class StoppingResult(Result):
 
 
 def compute(settings: StoppingSettings, sample: Sample) -> StoppingResult:
-    rungs = STEPS.rungs(len(sample), SHRUNK_DEGREE)
-    holdout = hold_out(settings, sample, STEPS, rungs, settings.steps, _PARTS, None)
+    candidates = STEPS.candidates(len(sample), SHRUNK_DEGREE)
+    holdout = hold_out(settings, sample, STEPS, candidates, settings.steps, _PARTS, None)
     best = lowest(holdout.validation) or 0
     quantities = holdout.quantities() | {
         "best_steps": STEPS.setting(holdout.levels, best),

@@ -1,4 +1,4 @@
-"""Errors on held-out rows of one sample: what cross-validation and early stopping share."""
+"""ErrorParts on held-out rows of one sample: what cross-validation and early stopping share."""
 
 from dataclasses import dataclass
 
@@ -9,15 +9,15 @@ from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.sources import source_choice
 from estimgui.panels.biasvariance.common.compute.repeated_fits import defined
-from estimgui.panels.biasvariance.common.settings.complexity import Dial
+from estimgui.panels.biasvariance.common.settings.complexity import Complexity
 from estimgui.panels.biasvariance.common.settings.population import (
     FEWEST_ROWS,
     PLOTTED,
     SCORED,
-    UNIT_FRAME,
-    Frame,
-    Population,
-    PopulationSettings,
+    UNIT_SCALE,
+    CurvePopulation,
+    CurveSettings,
+    PredictorScale,
     design_setting,
     is_simulated,
     paired_columns,
@@ -29,10 +29,10 @@ from estimgui.tables.table import Table
 
 # An error this far below the variance of y is rounding error.
 _EXACT = 1e-24
-_MOST_STICKS = 100
+_MOST_RESIDUALS_DRAWN = 100
 
 
-class HoldoutSettings(PopulationSettings):
+class HoldoutSettings(CurveSettings):
     source = source_choice()
     n = size_setting(40, Scale((10, 200), limits=(FEWEST_ROWS, 100_000), log=True), always=False)
     design = design_setting("even", always=False)
@@ -49,8 +49,8 @@ class HoldoutSettings(PopulationSettings):
 class Holdout:
     """By level. All but `folds` describe the fit that leaves out the `held` rows."""
 
-    frame: Frame
-    population: Population | None
+    x_scale: PredictorScale
+    population: CurvePopulation | None
     held: Bools
     curve: Floats
     predicted: Floats
@@ -84,44 +84,44 @@ _folds: Memo[CrossValidation] = Memo(20)
 def hold_out(
     settings: HoldoutSettings,
     sample: Sample,
-    dial: Dial,
-    rungs: Floats,
+    complexity: Complexity,
+    candidates: Floats,
     level: float,
     folds: int,
     fold: int | None,
 ) -> Holdout:
-    """Score `rungs` and `level`. Only a level off the rungs costs new work when it moves.
+    """Score `candidates` and `level`. Only a level that is not a candidate costs new work.
 
     With `fold` None, the first fold is the only one that is ever held out.
     """
     x, y = paired_columns(sample)
     population = settings.population(sample) if is_simulated(settings) else None
-    frame = UNIT_FRAME
+    x_scale = UNIT_SCALE
     if population is None:
-        frame = Frame(float(x.min()), float(x.max()), sample.name("x"), sample.name("y"))
+        x_scale = PredictorScale(float(x.min()), float(x.max()), sample.name("x"), sample.name("y"))
     centre = y.mean()
-    x, y = frame.inward(x), y - centre
+    x, y = x_scale.to_unit(x), y - centre
     split = len(x), folds, settings.seed
     dealt = _deals.get(split, lambda: deal_folds(*split))
     is_single = fold is None
     if fold is None:
         fold, dealt = 0, np.where(dealt == 0, 0, -1)
     held = dealt == fold
-    at = np.concatenate([PLOTTED, SCORED, x[held] if held.sum() <= _MOST_STICKS else []])
+    at = np.concatenate([PLOTTED, SCORED, x[held] if held.sum() <= _MOST_RESIDUALS_DRAWN else []])
 
     def fit_once(levels: Floats) -> tuple[Floats, Floats]:
-        fits = dial.fit(x[~held], levels)
+        fits = complexity.fit(x[~held], levels)
         with np.errstate(over="ignore", invalid="ignore"):
             return fits.training_error(y[~held]), fits.fit(y[None, ~held])(at)[:, 0] + centre
 
     def score(levels: Floats) -> tuple[Floats, Floats, Floats]:
-        key = levels.tobytes(), dial, split, is_single, frame, sample
+        key = levels.tobytes(), complexity, split, is_single, x_scale, sample
         crossed = _folds.get(
-            key, lambda: cross_validate(lambda kept: dial.fit(kept, levels), x, y, dealt)
+            key, lambda: cross_validate(lambda kept: complexity.fit(kept, levels), x, y, dealt)
         )
         return crossed.by_fold.T, *_fits.get((fold, key), lambda: fit_once(levels))
 
-    groups = [rungs] if level in rungs else [rungs, np.array([level])]
+    groups = [candidates] if level in candidates else [candidates, np.array([level])]
     levels, order = np.unique(np.concatenate(groups), return_index=True)
     by_level, training, curves = (
         np.concatenate(parts)[order] for parts in zip(*map(score, groups), strict=True)
@@ -132,10 +132,10 @@ def hold_out(
     plotted, scored, predicted = np.split(curves, np.cumsum([len(PLOTTED), len(SCORED)]), axis=1)
     actual = None
     if population:
-        misses = scored - population.truth(SCORED)
-        actual = (misses**2).mean(axis=1) + population.noise**2
+        errors = scored - population.truth(SCORED)
+        actual = (errors**2).mean(axis=1) + population.noise**2
     return Holdout(
-        frame,
+        x_scale,
         population,
         held,
         plotted[chosen],

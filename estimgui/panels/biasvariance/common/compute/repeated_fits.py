@@ -7,14 +7,14 @@ import numpy as np
 from estimgui.model.common.simulation import samples_setting
 from estimgui.model.fields import Choices, Integer, Scale
 from estimgui.panels.biasvariance.common.settings.complexity import (
+    COMPLEXITIES,
     DEGREE,
-    DIALS,
     MODELS,
-    Dial,
-    DialSettings,
+    Complexity,
+    ComplexitySettings,
     model_setting,
 )
-from estimgui.panels.biasvariance.common.settings.population import PLOTTED, SCORED, Population
+from estimgui.panels.biasvariance.common.settings.population import PLOTTED, SCORED, CurvePopulation
 from estimgui.stats.arrays import Floats
 from estimgui.stats.smoothing.decomposition import Experiment, decompose
 from estimgui.stats.smoothing.smoothers import Smoothers, chosen_powers
@@ -25,7 +25,7 @@ SHOWN_FITS = 20
 POWERS = {"0": "1", "1": "x"} | {str(power): f"x{superscript(power)}" for power in range(2, 10)}
 
 
-class StudySettings(DialSettings):
+class RepeatedFitSettings(ComplexitySettings):
     model = model_setting(MODELS | {"powers": "Chosen powers"})
     powers = Choices(
         ("1", "3"),
@@ -38,23 +38,24 @@ class StudySettings(DialSettings):
 
     @property
     def has_powers(self) -> bool:
-        return self.model not in DIALS
+        return self.model not in COMPLEXITIES
 
     @property
-    def dial(self) -> Dial:
+    def complexity(self) -> Complexity:
         """Chosen powers are compared with whole polynomials."""
-        return DIALS.get(self.model, DEGREE)
+        return COMPLEXITIES.get(self.model, DEGREE)
 
     def fit(self, x: Floats) -> Smoothers:
         return chosen_powers(x, tuple(map(int, self.powers))) if self.has_powers else super().fit(x)
 
-    def notices(self, population: Population, fits: Smoothers) -> tuple[Notice, ...]:
+    def notices(self, population: CurvePopulation, fits: Smoothers) -> tuple[Notice, ...]:
         if fits.defined[0]:
             return population.notices
-        reason = f" with {self.dial.phrase(self.level)}: it needs {self.dial.needs(self.level)}"
+        model, needs = self.complexity.phrase(self.level), self.complexity.needs(self.level)
+        text = f"There is no unique fit with {model}: it needs {needs}."
         if self.has_powers:
-            reason = ": these points are too few to tell the chosen powers apart"
-        return *population.notices, Notice("too_few_points", f"There is no single fit{reason}.")
+            text = "There is no unique fit: these points cannot separate the chosen powers."
+        return *population.notices, Notice("too_few_points", text)
 
 
 def repeats_setting(default: int) -> Integer:
@@ -66,10 +67,10 @@ def repeats_setting(default: int) -> Integer:
 
 
 @dataclass(frozen=True)
-class Picture:
+class RepeatedFits:
     """The chosen model along x. `curves[0]` is the fit to the sample `y`."""
 
-    population: Population
+    population: CurvePopulation
     experiment: Experiment
     y: Floats
     at: Floats
@@ -77,20 +78,20 @@ class Picture:
     mean_fit: Floats
 
 
-def picture(
+def fit_repeatedly(
     fits: Smoothers,
-    population: Population,
+    population: CurvePopulation,
     experiment: Experiment,
     at: Floats = PLOTTED,
     shown: int = SHOWN_FITS,
-) -> Picture:
+) -> RepeatedFits:
     samples = experiment.samples(range(shown))
     curves = fits.fit(np.vstack([samples, experiment.signal]))(at)[0]
-    return Picture(population, experiment, samples[0], at, curves[:-1], curves[-1])
+    return RepeatedFits(population, experiment, samples[0], at, curves[:-1], curves[-1])
 
 
 @dataclass(frozen=True)
-class Errors:
+class ErrorParts:
     """Exact values by level, averaged over the scored points."""
 
     bias2: Floats
@@ -100,11 +101,13 @@ class Errors:
     def error(self) -> Floats:
         return self.bias2 + self.variance
 
-    def including(self, levels: Floats, level: float, own: "Errors") -> tuple[Floats, "Errors"]:
+    def including(
+        self, levels: Floats, level: float, own: "ErrorParts"
+    ) -> tuple[Floats, "ErrorParts"]:
         """These errors at `levels`, with `own` put in its place at `level`."""
         merged, source = np.unique(np.append(level, levels), return_index=True)
         pairs = (own.bias2, self.bias2), (own.variance, self.variance)
-        return merged, Errors(*(np.append(*pair)[source] for pair in pairs))
+        return merged, ErrorParts(*(np.append(*pair)[source] for pair in pairs))
 
     def quantities(self, level: int, noise: float) -> dict[str, float | None]:
         bias2, variance = self.bias2[level], self.variance[level]
@@ -117,9 +120,11 @@ class Errors:
         }
 
 
-def exact_errors(fits: Smoothers, population: Population, experiment: Experiment) -> Errors:
+def exact_errors(
+    fits: Smoothers, population: CurvePopulation, experiment: Experiment
+) -> ErrorParts:
     parts = decompose(fits, experiment, SCORED, population.truth(SCORED))
-    return Errors(parts.bias2.mean(axis=1), parts.variance.mean(axis=1))
+    return ErrorParts(parts.bias2.mean(axis=1), parts.variance.mean(axis=1))
 
 
 def defined(value: float) -> float | None:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from estimgui.model.fields import Choice, Integer, Number, Scale
-from estimgui.panels.biasvariance.common.settings.population import PopulationSettings
+from estimgui.panels.biasvariance.common.settings.population import CurveSettings
 from estimgui.stats.arrays import Floats
 from estimgui.stats.smoothing.neighbours import nearest_neighbours
 from estimgui.stats.smoothing.smoothers import (
@@ -23,23 +23,23 @@ PENALTIES = (1e-6, 100.0)
 MOST_STEPS = 10**5
 
 
-def whole_rungs(low: int, high: int, about: int) -> Floats:
+def log_spaced_integers(low: int, high: int, about: int) -> Floats:
     """Whole numbers spread evenly on a log axis."""
     return np.unique(np.geomspace(low, high, about).round())
 
 
 @dataclass(frozen=True, eq=False)
-class Dial:
+class Complexity:
     key: str
     axis: str
     noun: str
     fit: Callable[[Floats, Floats], Smoothers]
-    rungs: Callable[[int, int], Floats]
+    candidates: Callable[[int, int], Floats]
     """The levels to compare, from the number of points and the highest degree on offer."""
     phrase: Callable[[float], str]
     needs: Callable[[float], str] = lambda level: "points"
     log: bool = True
-    loosens: bool = False
+    adds_flexibility: bool = False
     """Whether a higher level is more flexible."""
     whole: bool = True
 
@@ -48,7 +48,7 @@ class Dial:
         return None if index is None else (int if self.whole else float)(levels[index])
 
 
-DEGREE = Dial(
+DEGREE = Complexity(
     "degree",
     "Polynomial degree",
     "degree",
@@ -57,36 +57,36 @@ DEGREE = Dial(
     lambda level: f"degree {level:.0f}",
     lambda level: f"{level + 1:.0f} different x values to fit to",
     log=False,
-    loosens=True,
+    adds_flexibility=True,
 )
-PENALTY = Dial(
+PENALTY = Complexity(
     "penalty",
-    "Ridge penalty λ (stiffer →)",
+    "Ridge penalty λ (less flexible →)",
     "λ",
     partial(ridge_polynomials, degree=SHRUNK_DEGREE),
     lambda n, top: np.geomspace(*PENALTIES, 33),
     lambda level: f"λ = {show(level, 2)}",
     whole=False,
 )
-NEIGHBOURS = Dial(
+NEIGHBOURS = Complexity(
     "neighbours",
-    "Neighbours k (stiffer →)",
+    "Neighbours k (less flexible →)",
     "k",
     nearest_neighbours,
-    lambda n, top: np.union1d(whole_rungs(1, n, 20), np.arange(1, min(n, 12))),
+    lambda n, top: np.union1d(log_spaced_integers(1, n, 20), np.arange(1, min(n, 12))),
     lambda level: count(int(level), "neighbour"),
     lambda level: f"{level:,.0f} points to fit to",
 )
-STEPS = Dial(
+STEPS = Complexity(
     "steps",
     "Steps of gradient descent",
-    "stop",
+    "number of steps",
     partial(stopped_polynomials, degree=SHRUNK_DEGREE),
-    lambda n, top: whole_rungs(1, MOST_STEPS, 31),
+    lambda n, top: log_spaced_integers(1, MOST_STEPS, 31),
     lambda level: count(int(level), "step"),
-    loosens=True,
+    adds_flexibility=True,
 )
-DIALS = {"polynomial": DEGREE, "ridge": PENALTY, "knn": NEIGHBOURS}
+COMPLEXITIES = {"polynomial": DEGREE, "ridge": PENALTY, "knn": NEIGHBOURS}
 MODELS = {
     "polynomial": "Polynomial",
     "ridge": f"Ridge, degree {SHRUNK_DEGREE}",
@@ -98,7 +98,7 @@ def model_setting(options: Mapping[str, str]) -> Choice:
     return Choice("polynomial", "Model", "The kind of curve to fit.", options)
 
 
-class DialSettings(PopulationSettings):
+class ComplexitySettings(CurveSettings):
     first_degree, top_degree = 3, 9
 
     model = model_setting(MODELS)
@@ -112,7 +112,7 @@ class DialSettings(PopulationSettings):
     penalty = Number(
         0.01,
         "Ridge penalty λ",
-        "The price of large coefficients. A higher price gives a stiffer curve.",
+        "The penalty on large coefficients. A higher penalty gives a less flexible curve.",
         Scale(PENALTIES, limits=(1e-10, 1e8), log=True),
         when=lambda s: s.model == "ridge",
     )
@@ -125,20 +125,20 @@ class DialSettings(PopulationSettings):
     )
 
     @property
-    def dial(self) -> Dial:
-        return DIALS[self.model]
+    def complexity(self) -> Complexity:
+        return COMPLEXITIES[self.model]
 
     @property
     def level(self) -> float:
-        return float(self.values()[self.dial.key])
+        return float(self.values()[self.complexity.key])
 
     def fit(self, x: Floats) -> Smoothers:
         """The chosen model alone."""
-        return self.dial.fit(x, np.array([self.level]))
+        return self.complexity.fit(x, np.array([self.level]))
 
-    def rungs(self, n: int) -> Floats:
+    def candidates(self, n: int) -> Floats:
         """The usual levels, and every degree up to a higher one that was typed."""
-        return self.dial.rungs(n, max(self.top_degree, self.degree))
+        return self.complexity.candidates(n, max(self.top_degree, self.degree))
 
 
 def lowest(errors: Floats) -> int | None:

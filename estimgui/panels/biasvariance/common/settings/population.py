@@ -40,23 +40,23 @@ _LEAST_RANGE = 1e-100
 
 
 @dataclass(frozen=True)
-class Truth:
+class TrueCurve:
     label: str
     curve: Curves
     parity: Literal["odd", "even"] | None
 
 
 TRUTHS = {
-    "sine": Truth("sin(2x), odd", lambda x: np.sin(2 * x), "odd"),
-    "cosine": Truth("cos(3x), even", lambda x: np.cos(3 * x), "even"),
-    "wave": Truth("sin(6x), wiggly", lambda x: np.sin(6 * x), "odd"),
-    "line": Truth("A straight line", lambda x: x, "odd"),
-    "step": Truth("A step", np.sign, "odd"),
+    "sine": TrueCurve("sin(2x), odd", lambda x: np.sin(2 * x), "odd"),
+    "cosine": TrueCurve("cos(3x), even", lambda x: np.cos(3 * x), "even"),
+    "wave": TrueCurve("sin(6x), odd", lambda x: np.sin(6 * x), "odd"),
+    "line": TrueCurve("A straight line", lambda x: x, "odd"),
+    "step": TrueCurve("A step", np.sign, "odd"),
 }
 
 
 @dataclass(frozen=True)
-class Frame:
+class PredictorScale:
     """Fits work on x from −1 to 1. This is what those ends stand for."""
 
     low: float = -1.0
@@ -64,24 +64,24 @@ class Frame:
     x_name: str = "x"
     y_name: str = "y"
 
-    def outward(self, x: Floats) -> Floats:
+    def to_data(self, x: Floats) -> Floats:
         return self.low + (x + 1) / 2 * (self.high - self.low)
 
-    def inward(self, x: Floats) -> Floats:
+    def to_unit(self, x: Floats) -> Floats:
         return (x - self.low) / (self.high - self.low) * 2 - 1
 
 
-UNIT_FRAME = Frame()
+UNIT_SCALE = PredictorScale()
 
 
 @dataclass(frozen=True)
-class Population:
+class CurvePopulation:
     truth: Curves
     noise: float
     key: Hashable
     """Equal for equal truths."""
     parity: str | None = None
-    frame: Frame = UNIT_FRAME
+    x_scale: PredictorScale = UNIT_SCALE
     notices: tuple[Notice, ...] = ()
     is_drawn: bool = False
 
@@ -106,7 +106,7 @@ def design_setting(default: str, *, always: bool = True) -> Choice:
     )
 
 
-class PopulationSettings(DataSettings):
+class CurveSettings(DataSettings):
     source = source_choice(label="Population")
     example = example_choice("motorcycle")
     typed = typed_columns(
@@ -115,12 +115,12 @@ class PopulationSettings(DataSettings):
             "y": [12, 21, 24, 35, 33, 41, 46, 43, 49, 44, 47, 40, 42, 33, 34, 25],
         }
     )
-    x = ColumnChoice("", "Predictor x", "The column along the bottom.")
+    x = ColumnChoice("", "Predictor x", "The column on the horizontal axis.")
     y = ColumnChoice("", "Response y", "The column to predict.", last=True)
     truth = Choice(
         "sine",
         "True curve",
-        "The curve behind the data. Choose “Drawn by you” to draw on the chart.",
+        "The curve that generates the data. Choose “Drawn by you” to draw on the chart.",
         {name: truth.label for name, truth in TRUTHS.items()} | {"drawn": "Drawn by you"},
         when=is_simulated,
     )
@@ -146,17 +146,17 @@ class PopulationSettings(DataSettings):
     def reseed_label(self) -> str:
         return "New sample"
 
-    def population(self, sample: Sample) -> Population:
+    def population(self, sample: Sample) -> CurvePopulation:
         if not is_simulated(self):
             return _tables.get(sample, lambda: _table_population(sample))
         if known := TRUTHS.get(self.truth):
-            return Population(known.curve, self.noise, self.truth, known.parity)
+            return CurvePopulation(known.curve, self.noise, self.truth, known.parity)
         knots, heights = even_points(len(self.drawn)), np.array(self.drawn)
-        return Population(
+        return CurvePopulation(
             lambda x: np.interp(x, knots, heights), self.noise, self.drawn, is_drawn=True
         )
 
-    def experiment(self, population: Population, n: int) -> Experiment:
+    def experiment(self, population: CurvePopulation, n: int) -> Experiment:
         x = even_points(n) if self.design == "even" else 2 * uniforms(self.seed, n, "x") - 1
         return Experiment(x, population.truth(x), population.noise, self.seed)
 
@@ -181,10 +181,10 @@ def paired_columns(sample: Sample) -> tuple[Floats, Floats]:
     return sample["x"], sample["y"]
 
 
-_tables: Memo[Population] = Memo(1)
+_tables: Memo[CurvePopulation] = Memo(1)
 
 
-def _table_population(sample: Sample) -> Population:
+def _table_population(sample: Sample) -> CurvePopulation:
     """The truth joins the means of about √rows slices of equal count; equal x stay together."""
     x, y = paired_columns(sample)
     ordered = np.sort(x)
@@ -197,20 +197,22 @@ def _table_population(sample: Sample) -> Population:
     starts = np.append(ordered[0], cuts)
     knots = starts + np.bincount(member, x - starts[member]) / sizes
     heights = np.bincount(member, y) / sizes
-    frame = Frame(float(knots[0]), float(knots[-1]), sample.name("x"), sample.name("y"))
+    x_scale = PredictorScale(float(knots[0]), float(knots[-1]), sample.name("x"), sample.name("y"))
     # Rows beyond the outer means lie off the curve's ends, and so say nothing about the noise.
     inside = (x >= knots[0]) & (x <= knots[-1])
     scatter = (y - np.interp(x, knots, heights))[inside]
     noise = float(np.sqrt(np.mean(scatter**2) * len(x) / (len(x) - len(knots))))
     if noise <= 1e-12 * np.abs(y).max():
         raise InputError(
-            f"Column {frame.y_name!r} follows {frame.x_name!r} with no scatter, so every sample "
-            "would be the same; choose other columns."
+            f"Column {x_scale.y_name!r} follows {x_scale.x_name!r} with no scatter, so every "
+            "sample would be the same; choose other columns."
         )
     text = (
-        f"The true curve joins the means of {len(knots)} slices of {frame.x_name}, and the noise "
+        f"The true curve joins the means of {len(knots)} slices of {x_scale.x_name}, and the noise "
         f"is normal with the rows' SD about it, {show(noise)}."
     )
-    inner = frame.inward(knots)
+    inner = x_scale.to_unit(knots)
     notices = (table_population_notice(len(x), text),)
-    return Population(lambda at: np.interp(at, inner, heights), noise, sample, None, frame, notices)
+    return CurvePopulation(
+        lambda at: np.interp(at, inner, heights), noise, sample, None, x_scale, notices
+    )
