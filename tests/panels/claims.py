@@ -12,6 +12,8 @@ from estimgui.scene.output import ViewOutput
 
 PREDICATES = {}
 EXAMPLES = defaultdict(list)
+CEILINGS = defaultdict(dict)
+"""By panel: the largest value that presets and random cases may give a slow setting."""
 
 
 @dataclass(frozen=True)

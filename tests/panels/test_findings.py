@@ -15,7 +15,7 @@ from estimgui.scene.finding import Finding
 from estimgui.scene.output import Request, compute_output
 from estimgui.tables.table import Table
 from tests.catalogue import NOT_A_NUMBER, PANELS
-from tests.panels.claims import EXAMPLES, PREDICATES, Shown
+from tests.panels.claims import CEILINGS, EXAMPLES, PREDICATES, Shown
 from tests.panels.random_cases import Case, random_case
 
 CASES = int(os.environ.get("ESTIMGUI_CASES", "60"))
@@ -28,6 +28,12 @@ def kinds_in(package, base=Finding):
         if kind.__module__.startswith(f"{package}.") and "text" in vars(kind):
             yield kind
         yield from kinds_in(package, kind)
+
+
+def capped(case, ceilings):
+    values = case.settings.values()
+    lowered = {key: min(values[key], most) for key, most in ceilings.items() if key in values}
+    return Case(case.settings.changed(lowered), case.table) if lowered else case
 
 
 def checked_kinds(view, case):
@@ -58,7 +64,7 @@ def test_every_finding_is_true_and_every_kind_is_reached(panel):
         rng = np.random.default_rng([SEED, *view.id.encode()])
         cases = [Case(settings) for settings in view.preset_settings.values()]
         for case in cases + [random_case(rng, view) for _ in range(CASES)]:
-            reached |= checked_kinds(view, case)
+            reached |= checked_kinds(view, capped(case, CEILINGS[panel]))
     assert not {
         kind.__name__ for kind in kinds_in(f"estimgui.panels.{panel}") if kind not in reached
     }

@@ -1,4 +1,4 @@
-"""The bootstrap: how far an estimate would move with another sample."""
+"""The bootstrap: an estimate's sampling distribution, estimated from one sample."""
 
 from estimgui.model.panel import Panel
 

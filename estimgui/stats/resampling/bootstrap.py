@@ -31,13 +31,13 @@ class Bootstrap:
         self,
         columns: Sequence[Floats],
         statistic: Statistic,
-        tuning: StatisticOptions,
+        options: StatisticOptions,
         seed: int,
         separately: bool = False,
         stream: str = "replicates",
         block: int = 2000,
     ) -> None:
-        self.statistic, self.tuning = statistic, tuning
+        self.statistic, self.options = statistic, options
         pairs = statistic.layout == "pairs"
         self.separately = pairs and separately
         self._together = pairs and not separately
@@ -48,7 +48,7 @@ class Bootstrap:
         self._by_rank = statistic.by_rank and max(self._sizes) >= _SMALL
         most = 4 * block if self._by_rank else min(4 * block, block_rows(max(self._sizes)))
         self._first_rows, self._later_rows = min(block, most), most
-        self.estimate = float(statistic.value(self._whole, tuning)[0])
+        self.estimate = float(statistic.value(self._whole, options)[0])
 
     def _blocks(self, wanted: range) -> Iterator[tuple[Stream, str, int, slice]]:
         """Each block that holds resamples `wanted`: its name, its size, and which rows they are."""
@@ -87,7 +87,7 @@ class Bootstrap:
                 if self._by_rank
                 else self._draw(stream, name, size)
             )
-            yield self.statistic.value(samples, self.tuning)[rows]
+            yield self.statistic.value(samples, self.options)[rows]
 
     def _picks(self, wanted: range, most: int) -> Iterator[list[Picks]]:
         """The resamples behind those replicates, at `most` so many at a time."""
@@ -95,7 +95,7 @@ class Bootstrap:
             parts = [range(r, min(r + most, rows.stop)) for r in range(rows.start, rows.stop, most)]
             if self._by_rank:
                 draws = self._draw_ranks(stream, name, size)
-                self.statistic.value(draws, self.tuning)  # draws the ranks that it reads
+                self.statistic.value(draws, self.options)  # draws the ranks that it reads
                 yield from ([one.fill(self._seed, part) for one in draws] for part in parts)
             else:
                 picks = [samples.picks for samples in self._draw(stream, name, size)]
@@ -115,13 +115,13 @@ class Bootstrap:
     @cached_property
     def formula_error(self) -> float:
         formula = self.statistic.formula
-        return float(formula.value(self._whole, self.tuning)[0]) if formula else np.nan
+        return float(formula.value(self._whole, self.options)[0]) if formula else np.nan
 
     @cached_property
     def ideal_error(self) -> float:
         """The standard error that endless resampling would give; NaN unless it is an average."""
         return (
-            float(plug_in_error(self._whole, self.tuning)[0])
+            float(plug_in_error(self._whole, self.options)[0])
             if self.statistic.is_average
             else np.nan
         )
@@ -131,7 +131,7 @@ class Bootstrap:
         formula = self.statistic.formula
         if formula and self.statistic.is_average:
             for picks in self._picks(wanted, self._later_rows):
-                yield formula.value(self._samples(picks), self.tuning)
+                yield formula.value(self._samples(picks), self.options)
         else:
             most = block_rows(INNER_RESAMPLES * max(self._sizes))
             yield from map(self._inner_errors, self._picks(wanted, most))
@@ -154,7 +154,7 @@ class Bootstrap:
                 rows.take(within, axis=1).reshape(-1, rows.shape[1])
                 for rows, within in zip(outer, inner, strict=True)
             ]
-            values = self.statistic.value(self._samples(picks), self.tuning)
+            values = self.statistic.value(self._samples(picks), self.options)
             found.append(values.reshape(len(outer[0]), -1))
         return _spread_of_rows(np.hstack(found))
 
@@ -162,13 +162,13 @@ class Bootstrap:
         """The statistic without each observation in turn: one array a group."""
         if self.statistic.layout == "pairs":
             return [
-                self.statistic.value([JackknifeSamples(v) for v in self._variables], self.tuning)
+                self.statistic.value([JackknifeSamples(v) for v in self._variables], self.options)
             ]
         found = []
         for group, variable in enumerate(self._variables):
             columns: list[Samples] = [*self._whole]
             columns[group] = JackknifeSamples(variable)
-            found.append(self.statistic.value(columns, self.tuning))
+            found.append(self.statistic.value(columns, self.options))
         return found
 
     @cached_property

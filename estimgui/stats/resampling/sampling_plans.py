@@ -144,8 +144,25 @@ class SamplingPlan(ABC):
             first = np.minimum(missed + (1 - missed) * first, 1 - 2.0**-53)
         return self._columns(at, first, lambda: uniform_samples(seed, samples, n, f"{stream}/2"))
 
-    def truth(self, statistic: Statistic, tuning: StatisticOptions) -> float:
-        return float(statistic.value(self.parts, tuning)[0])
+    def truth(self, statistic: Statistic, options: StatisticOptions) -> float:
+        return float(statistic.value(self.parts, options)[0])
+
+    @abstractmethod
+    def _reachable(self, first: Floats) -> Sequence[Marginal]:
+        """The population whose first variable has just its quantiles at the levels `first`."""
+
+    def selection_bias(
+        self, statistic: Statistic, options: StatisticOptions, missed: float
+    ) -> float:
+        """About how far the true value moves when the share `missed` is left out."""
+        if not missed or statistic.extreme:
+            return 0.0
+        levels = midpoints(4000)
+        part, whole = (
+            float(statistic.value(self._reachable(low + (1 - low) * levels), options)[0])
+            for low in (missed, 0.0)
+        )
+        return 0.0 if math.isclose(part, whole, abs_tol=1e-12) else part - whole
 
     def exact_error(self, statistic: Statistic, n: int) -> float:
         """The standard error in fair samples; NaN where no formula holds for every population."""
@@ -154,7 +171,7 @@ class SamplingPlan(ABC):
         return math.sqrt(sum(part.variance()[0] for part in self.parts) / n)
 
     def estimates(
-        self, statistic: Statistic, tuning: StatisticOptions, samples: int, n: int, missed: float
+        self, statistic: Statistic, options: StatisticOptions, samples: int, n: int, missed: float
     ) -> Floats:
         """The statistic in fresh samples: its sampling distribution, the same for every seed."""
         found, at = [], _from_table if n <= _TABLE_SIZE // 256 else _exactly
@@ -163,7 +180,7 @@ class SamplingPlan(ABC):
             if statistic.layout != "pairs" and not statistic.is_average:
                 columns = [np.sort(rows) for rows in columns]
             found.append(
-                statistic.value([IndexedSamples.from_rows(rows) for rows in columns], tuning)
+                statistic.value([IndexedSamples.from_rows(rows) for rows in columns], options)
             )
         return np.concatenate(found)
 
@@ -177,6 +194,9 @@ class Independent(SamplingPlan):
     def _columns(self, at: _Lookup, first: Floats, second: Callable[[], Floats]) -> list[Floats]:
         return [at(self.parts[0], first), *(at(part, second()) for part in self.parts[1:])]
 
+    def _reachable(self, first: Floats) -> Sequence[Marginal]:
+        return [FiniteMarginal(_from_table(self.parts[0], first)), *self.parts[1:]]
+
 
 class FinitePairs(SamplingPlan):
     def __init__(self, x: Floats, y: Floats) -> None:
@@ -186,6 +206,9 @@ class FinitePairs(SamplingPlan):
     def _columns(self, at: _Lookup, first: Floats, second: Callable[[], Floats]) -> list[Floats]:
         return [at(part, first) for part in self.parts]
 
+    def _reachable(self, first: Floats) -> Sequence[Marginal]:
+        return [FiniteMarginal(part.at(first)) for part in self.parts]
+
 
 class LinePairs(SamplingPlan):
     """y = ρx + normal noise, scaled so that both the slope and the correlation are ρ."""
@@ -193,8 +216,14 @@ class LinePairs(SamplingPlan):
     def __init__(self, x: FamilyMarginal, correlation: float) -> None:
         self.parts = x, _Response(x.member, correlation=correlation)
         self._correlation = correlation
-        self._noise = math.sqrt((1 - correlation**2) * x.variance()[0])
+        self.noise_sd = math.sqrt((1 - correlation**2) * x.variance()[0])
 
     def _columns(self, at: _Lookup, first: Floats, second: Callable[[], Floats]) -> list[Floats]:
         x = at(self.parts[0], first)
-        return [x, self._correlation * x + self._noise * at(_STANDARD_NORMAL, second())]
+        return [x, self._correlation * x + self.noise_sd * at(_STANDARD_NORMAL, second())]
+
+    def _reachable(self, first: Floats) -> Sequence[Marginal]:
+        # Each x twice, one SD above and below the line, gives the noise its exact moments.
+        x = np.repeat(_from_table(self.parts[0], first), 2)
+        noise = self.noise_sd * np.tile([-1, 1], len(first))
+        return FiniteMarginal(x), FiniteMarginal(self._correlation * x + noise)

@@ -39,13 +39,14 @@ class Statistic:
     value: Callable[[Sequence[Summaries], StatisticOptions], Floats]
     layout: DataShape = "one"
     formula: StandardErrorFormula | None = None
-    tuned_by: tuple[str, ...] = ()
+    option_keys: tuple[str, ...] = ()
     undefined_when: str = ""
     bounds: tuple[float, float] = (-math.inf, math.inf)
     binary: bool = False  # of values that are 0 or 1
     location: bool = False  # it has a place on the data's own axis
     by_rank: bool = False  # it reads only a few quantiles
     extreme: bool = False  # no resample can exceed the estimate
+    divides_by: Literal["quantile", "spread"] | None = None  # a divisor that can make it unbounded
     each_group: "Statistic | None" = None  # what a difference is the difference of
 
     @property
@@ -60,9 +61,9 @@ def _ratio(top: Floats, bottom: Floats) -> Floats:
     return np.where(np.abs(ratio) < 1e150, ratio, np.nan)
 
 
-def _quantile_ratio(columns: Sequence[Summaries], tuning: StatisticOptions) -> Floats:
+def _quantile_ratio(columns: Sequence[Summaries], options: StatisticOptions) -> Floats:
     (x,) = columns
-    return _ratio(x.quantile(tuning.quantile), x.quantile(tuning.lower_quantile))
+    return _ratio(x.quantile(options.quantile), x.quantile(options.lower_quantile))
 
 
 def _correlation(columns: Sequence[Summaries], _: StatisticOptions) -> Floats:
@@ -89,14 +90,14 @@ def _sd_error(columns: Sequence[Samples], _: StatisticOptions) -> Floats:
     return np.sqrt(x.variance() / (2 * (x.size - 1)))
 
 
-def _correlation_error(columns: Sequence[Samples], tuning: StatisticOptions) -> Floats:
+def _correlation_error(columns: Sequence[Samples], options: StatisticOptions) -> Floats:
     spare = columns[0].size - 3
-    return (1 - _correlation(columns, tuning) ** 2) / (math.sqrt(spare) if spare > 0 else math.nan)
+    return (1 - _correlation(columns, options) ** 2) / (math.sqrt(spare) if spare > 0 else math.nan)
 
 
-def _slope_error(columns: Sequence[Samples], tuning: StatisticOptions) -> Floats:
+def _slope_error(columns: Sequence[Samples], options: StatisticOptions) -> Floats:
     x, y = columns
-    residual = np.maximum(0, y.scatter(y) - _slope(columns, tuning) * x.scatter(y))
+    residual = np.maximum(0, y.scatter(y) - _slope(columns, options) * x.scatter(y))
     return np.sqrt(_ratio(residual, x.scatter(x) * (x.size - 2)))
 
 
@@ -105,7 +106,7 @@ def _difference(
 ) -> Statistic:
     return Statistic(
         label,
-        lambda groups, tuning: of.value(groups[:1], tuning) - of.value(groups[1:], tuning),
+        lambda groups, options: of.value(groups[:1], options) - of.value(groups[1:], options),
         "groups",
         formula,
         bounds=(of.bounds[0] - of.bounds[1], of.bounds[1] - of.bounds[0]),
@@ -142,20 +143,21 @@ STATISTICS = {
     ),
     "proportion": _PROPORTION,
     "trimmed_mean": Statistic(
-        "trimmed mean", lambda c, t: c[0].trimmed_mean(t.trim), tuned_by=("trim",), location=True
+        "trimmed mean", lambda c, t: c[0].trimmed_mean(t.trim), option_keys=("trim",), location=True
     ),
     "quantile": Statistic(
         "quantile",
         lambda c, t: c[0].quantile(t.quantile),
-        tuned_by=("quantile",),
+        option_keys=("quantile",),
         location=True,
         by_rank=True,
     ),
     "quantile_ratio": Statistic(
         "ratio of quantiles",
         _quantile_ratio,
-        tuned_by=("quantile", "lower_quantile"),
-        undefined_when="the quantile below the line is 0",
+        option_keys=("quantile", "lower_quantile"),
+        undefined_when="the quantile in the denominator is 0",
+        divides_by="quantile",
         by_rank=True,
     ),
     "maximum": Statistic(
@@ -173,8 +175,9 @@ STATISTICS = {
         "slope",
         _slope,
         "pairs",
-        StandardErrorFormula("s/√Σ(x − x̄)²", _slope_error, "even scatter"),
+        StandardErrorFormula("s/√Σ(x − x̄)²", _slope_error, "equal variance"),
         undefined_when="x does not vary",
+        divides_by="spread",
     ),
     "mean_difference": _difference(
         "difference of means", _MEAN, StandardErrorFormula("√(s₁²/n₁ + s₂²/n₂)", _mean_error)

@@ -5,6 +5,9 @@ import pytest
 from scipy import stats
 
 import estimgui
+from estimgui import api
+from estimgui.panels.bootstrap.coverage import findings
+from estimgui.scene.output import Request, compute_output
 from estimgui.stats.progress import listening
 from estimgui.stats.resampling.indices import Stream
 from estimgui.stats.sampling.histogram import Histogram, bins_for
@@ -164,3 +167,41 @@ def test_a_cauchy_estimate_has_a_standard_error_only_two_values_in(statistic, le
 
     assert error(least - 1) is None
     assert error(least) > 0
+
+
+RATIO = {"statistic": "quantile_ratio"}
+
+
+@pytest.mark.parametrize(
+    ("infinite", "repair"),
+    [
+        ({"statistic": "slope", "n": 3}, {"n": 4}),
+        ({"statistic": "slope", "n": 3}, {"rho": 1}),
+        ({"statistic": "slope", "n": 3, "family": "gamma"}, {"family": "poisson"}),
+        ({**RATIO, "n": 200}, {"missed": 0.6}),
+        ({**RATIO, "family": "laplace"}, {"quantile": 0.1}),
+        ({**RATIO, "family": "exponential", "n": 11}, {"n": 12}),
+        ({**RATIO, "family": "uniform", "n": 5}, {"family": "gamma"}),
+        ({**RATIO, "family": "uniform", "n": 5}, {"quantile": 0.2}),
+        ({**RATIO, "family": "cauchy", "missed": 0.6, "n": 20}, {"n": 21}),
+    ],
+)
+def test_there_is_no_true_standard_error_without_a_finite_variance(infinite, repair):
+    report = run(view="truth", **infinite)
+    assert report.quantities["true_standard_error"] is None
+    assert "infinite_variance" in ids(report)
+    assert run(view="truth", **infinite | repair).quantities["true_standard_error"] >= 0
+
+
+@pytest.mark.parametrize(
+    ("level", "verdict"),
+    [(0.75, findings.CoverageNearLevel), (0.95, findings.CoverageBelowLevel)],
+)
+def test_coverage_verdicts_agree_with_a_known_coverage(level, verdict):
+    # For the median of 3 values, both intervals are the sample's range, which covers 75%.
+    given = {"view": "coverage", "statistic": "median", "n": 3, "resamples": 200, "level": level}
+    right = 0
+    for seed in range(20):
+        chosen = api.configure("bootstrap", None, None, given | {"samples": 100, "seed": seed})
+        right += type(compute_output(Request(*chosen, None)).scene.findings[0]) is verdict
+    assert right >= 17

@@ -24,7 +24,7 @@ def headline(user, label):
 
 
 def test_buttons_build_the_histogram(user):
-    user.press("Start over")
+    user.press("Start again")
     assert user.quantities["standard_error"] is None
     user.press("+1").press("+10").press("+1,000")
     assert user.settings.resamples == 1012
@@ -37,7 +37,7 @@ def test_clicking_the_histogram_shows_a_resample_with_that_mean(user):
     mean = dots(user, RESAMPLE, "Drawn", "Drawn again")[:, 0].mean()
     assert mean == pytest.approx(170, abs=6)
     assert headline(user, "This resample") == f"{mean:.0f}"
-    assert user.quantities == before
+    assert user.quantities == {**before, "shown_replicate": pytest.approx(mean)}
 
 
 def test_dragging_the_outlier_in_shrinks_the_error(user):
@@ -61,7 +61,7 @@ def test_dragging_a_pair_moves_both_coordinates(user):
 
 def test_a_resample_is_drawn_one_point_at_a_time(user):
     whole = dots(user, RESAMPLE, "Drawn", "Drawn again").tolist()
-    user.press("Watch it drawn")
+    user.press("Draw point by point")
     wait_until(lambda: user.settings.draws >= 2)
     user.press("Pause")
     part = dots(user, RESAMPLE, "Drawn", "Drawn again").tolist()
@@ -82,14 +82,14 @@ def test_a_statistic_brings_an_example_that_suits_it(user):
 
 
 def test_the_studentized_interval_comes_on_request(user):
-    user.press("Intervals")
+    user.press("Bootstrap intervals")
     assert "studentized_interval" not in user.quantities
     user.press("Add studentized")
     assert user.quantities["studentized_interval"][1] > user.quantities["bca_interval"][1]
 
 
 def test_a_coverage_study_grows_and_starts_afresh(user):
-    user.press("Coverage").press("+100 samples")
+    user.press("Bootstrap coverage").press("+100 samples")
     assert headline(user, "Samples") == "110"
     user.drag(1, (90, 0))
     assert (user.settings.method, user.settings.samples) == ("bca", 110)

@@ -67,8 +67,8 @@ def _simulated(
     return lambda settings: settings.source == "simulated" and suits(settings.chosen)
 
 
-def _tuned(key: str) -> Callable[["BootstrapSettings"], bool]:
-    return lambda settings: key in settings.chosen.tuned_by
+def _takes_option(key: str) -> Callable[["BootstrapSettings"], bool]:
+    return lambda settings: key in settings.chosen.option_keys
 
 
 def _grouped(settings: "BootstrapSettings") -> bool:
@@ -85,8 +85,8 @@ def size_setting(default: int, span: tuple[int, int] = (3, 200), always: bool = 
 
 
 def resamples_setting(default: int, span: tuple[int, int], most: int = MOST_RESAMPLES) -> Integer:
-    help_text = "How many times to draw from the sample, with replacement."
-    return Integer(default, "Resamples", help_text, Scale(span, (1, most), log=True))
+    help_text = "How many resamples to draw from the sample, with replacement."
+    return Integer(default, "Resamples B", help_text, Scale(span, (1, most), log=True))
 
 
 def method_setting(more: bool) -> Choice:
@@ -140,24 +140,24 @@ class BootstrapSettings(DataSettings):
     )
     trim = Number(
         StatisticOptions.trim,
-        "Share cut at each end",
+        "Share trimmed per end",
         "The share of values left out at the bottom, and again at the top.",
         Scale((0, 0.45), (0, 0.49)),
-        when=_tuned("trim"),
+        when=_takes_option("trim"),
     )
     quantile = Number(
         StatisticOptions.quantile,
         "Quantile",
         "The share of values below it: 0.5 is the median.",
         Scale((0.05, 0.95), (0.001, 0.999)),
-        when=_tuned("quantile"),
+        when=_takes_option("quantile"),
     )
     lower_quantile = Number(
         StatisticOptions.lower_quantile,
         "Divided by quantile",
-        "The quantile below the line of the ratio.",
+        "The quantile in the denominator of the ratio.",
         Scale((0.05, 0.95), (0.001, 0.999)),
-        when=_tuned("lower_quantile"),
+        when=_takes_option("lower_quantile"),
     )
     family = Choice(
         "normal",
@@ -198,8 +198,8 @@ class BootstrapSettings(DataSettings):
     resamples = resamples_setting(1000, (1, 10_000))
     separately = Toggle(
         False,
-        "Break up the pairs",
-        "A mistake to learn from: resample x and y separately instead of in pairs.",
+        "Resample x, y separately",
+        "This is a common mistake. The correct method resamples whole pairs.",
         when=lambda s: s.chosen.layout == "pairs",
     )
     level = level_setting(more=True)
@@ -209,8 +209,8 @@ class BootstrapSettings(DataSettings):
         return STATISTICS[self.statistic]
 
     @property
-    def tuning(self) -> StatisticOptions:
-        return StatisticOptions(**{key: getattr(self, key) for key in self.chosen.tuned_by})
+    def options(self) -> StatisticOptions:
+        return StatisticOptions(**{key: getattr(self, key) for key in self.chosen.option_keys})
 
     @property
     def is_unpaired(self) -> bool:
@@ -265,7 +265,7 @@ class BootstrapSettings(DataSettings):
         return Table.from_columns(dict(zip("xy", drawn, strict=False)))
 
 
-class PopulationSettings(BootstrapSettings):
+class KnownPopulationSettings(BootstrapSettings):
     """Views that need the truth. A table is treated as the population, and sampled from."""
 
     source = source_choice(label="Population")
@@ -273,8 +273,8 @@ class PopulationSettings(BootstrapSettings):
     n = size_setting(30)
     missed = Number(
         0.0,
-        "Share never reached",
-        "A biased sample: this share of the lowest values can never be drawn.",
+        "Share never sampled",
+        "This share of the lowest values (of x, or of the first group) is never drawn.",
         Scale((0, 0.8), (0, 0.99)),
     )
 

@@ -1,10 +1,12 @@
 """The bootstrap's numbers as people read them."""
 
 import math
+from functools import partial
 
-from estimgui.panels.bootstrap.common.compute.bootstrap import Findings
+from estimgui.model.view import Result
+from estimgui.panels.bootstrap.common.compute.bootstrap import BootstrapResult, BootstrapSummary
 from estimgui.panels.bootstrap.common.settings import BootstrapSettings
-from estimgui.scene.scene import Headline
+from estimgui.scene.scene import Headline, headline
 from estimgui.stats.resampling.intervals import METHODS
 from estimgui.text.numbers import percent, show
 from estimgui.text.precision import digits_for, level_name, plus_minus
@@ -16,9 +18,9 @@ def near(value: float, error: float) -> str:
     return show(value, digits_for(value, 2 * error) if math.isfinite(value) else 3)
 
 
-def unsaid(method: str, *said: str) -> list[str]:
-    """The notices to leave out: those in `said`, and those about methods that are not shown."""
-    return [*said, *(f"no_{other}" for other in METHODS if other != method)]
+def omitted_notices(method: str, *explained: str) -> list[str]:
+    """Those that are `explained` elsewhere, and those about methods that are not shown."""
+    return [*explained, *(f"no_{other}" for other in METHODS if other != method)]
 
 
 def quantity(settings: BootstrapSettings, names: tuple[str, ...], groups: tuple[str, ...]) -> str:
@@ -29,47 +31,61 @@ def quantity(settings: BootstrapSettings, names: tuple[str, ...], groups: tuple[
     return f"{label} of {names[0]}" if len(names) == 1 else label
 
 
-def quantity_of(found: Findings) -> str:
+def quantity_of(found: BootstrapSummary) -> str:
     return quantity(found.settings, found.data.names, found.data.groups)
 
 
-def estimate_headline(found: Findings) -> Headline:
+def estimate_headline(result: BootstrapResult) -> Headline:
+    found = result.found
     sizes = " and ".join(
         f"{len(column):,}" for column in found.data.columns[: len(found.data.groups) or 1]
     )
-    value = near(found.estimate, found.replicates.standard_error)
-    return Headline("Estimate", value, f"from n = {sizes}", "estimate")
+    write = partial(near, error=found.replicates.standard_error)
+    return headline(result, "estimate", "Estimate", write=write, note=f"from n = {sizes}")
+
+
+def truth_headline(result: Result, error: float) -> Headline:
+    write = partial(near, error=error)
+    return headline(
+        result, "truth", "True value", write=write, note="in the population", role="truth"
+    )
 
 
 def simulated_note(error: float, exact: float = math.nan) -> str:
     """A simulated number's own error, and where it would settle if theory says."""
     if not (margin := plus_minus(error)):
         return ""
-    return f"{margin} simulation" if math.isnan(exact) else f"{margin}; tends to {show(exact)}"
+    return f"{margin} (Monte Carlo)" if math.isnan(exact) else f"{margin}; tends to {show(exact)}"
 
 
-def error_headline(found: Findings) -> Headline:
-    replicates = found.replicates
-    note = simulated_note(replicates.standard_error_error, found.run.bootstrap.ideal_error)
-    return Headline("Bootstrap SE", show(replicates.standard_error), note)
+def error_headline(result: BootstrapResult) -> Headline:
+    found = result.found
+    note = simulated_note(found.replicates.standard_error_error, found.run.bootstrap.ideal_error)
+    return headline(result, "standard_error", "Bootstrap SE", note=note)
 
 
-def formula_headline(found: Findings) -> Headline:
-    formula = found.settings.chosen.formula
-    if found.settings.chosen.extreme:
-        share = percent(found.replicates.share_at_estimate, 1)
-        return Headline("Tied with estimate", share, "of resamples")
-    if formula is None:
-        return Headline("Formula SE", "none", "no simple formula")
+def formula_headlines(result: BootstrapResult) -> list[Headline]:
+    """What theory says about this statistic, if anything."""
+    statistic = result.found.settings.chosen
+    if statistic.extreme:
+        label, write = "Equal to the estimate", partial(percent, decimals=1)
+        return [headline(result, "share_at_estimate", label, write=write, note="of the resamples")]
+    if not (formula := statistic.formula):
+        return []
     label = f"SE if {formula.assumes}" if formula.assumes else "Formula SE"
-    return Headline(label, show(found.run.bootstrap.formula_error), formula.text)
+    return [headline(result, "formula_standard_error", label, note=formula.text)]
 
 
-def interval_headline(found: Findings, method: str) -> Headline:
+def interval_headline(result: BootstrapResult, method: str) -> Headline:
+    found = result.found
     level, interval = level_name(found.settings.level), found.best(method)
     if interval is None:
-        return Headline(f"{level} interval", "undefined")
-    low, high = (near(end, found.replicates.standard_error) for end in interval.ends)
-    errors = [plus_minus(error) or "± 0" for error in interval.errors]
-    note = ", ".join(errors) if 0 < sum(interval.errors) < math.inf else ""
-    return Headline(f"{level} {interval.label}", f"{low} to {high}", note and f"ends {note}")
+        return headline(result, "percentile_interval", f"{level} interval")
+    errors = [plus_minus(error) for error in interval.errors]
+    return headline(
+        result,
+        f"{interval.method}_interval",
+        f"{level} {interval.label}",
+        write=lambda ends: " to ".join(near(end, found.replicates.standard_error) for end in ends),
+        note=f"ends {', '.join(errors)}" if all(errors) else "",
+    )

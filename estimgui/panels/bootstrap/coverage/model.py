@@ -9,15 +9,20 @@ from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.bootstrap.common.compute.bootstrap import methods_for
-from estimgui.panels.bootstrap.common.compute.samples import Known, known, run_key, short_run
+from estimgui.panels.bootstrap.common.compute.samples import (
+    KnownPopulation,
+    known,
+    no_truth,
+    run_key,
+    short_run,
+)
 from estimgui.panels.bootstrap.common.settings import (
-    PopulationSettings,
+    KnownPopulationSettings,
     method_setting,
     resamples_setting,
     size_setting,
     studentized_setting,
 )
-from estimgui.panels.bootstrap.truth.model import no_truth
 from estimgui.stats.inference.coverage import TOO_HIGH, TOO_LOW, CoverageTally
 from estimgui.stats.progress import report
 from estimgui.stats.resampling.indices import block_rows
@@ -32,11 +37,11 @@ MOST_SAMPLES = 10_000
 MOST_KEPT = 5_000_000  # replicates held, so that another level needs no resampling
 
 
-class CoverageSettings(PopulationSettings):
+class BootstrapCoverageSettings(KnownPopulationSettings):
     n = size_setting(10)
     resamples = resamples_setting(_USUAL_RESAMPLES, (100, 2000), most=5000)
     level = level_setting(more=True)
-    # Sliders stay quick because they start the study afresh, with a few samples.
+    # Sliders stay quick because they start the simulation again, with a few samples.
     samples = samples_setting(
         lambda s: min(10, max(2, _QUICK_PICKS // (s.n * s.resamples))),
         Scale((1, MOST_SAMPLES)),
@@ -62,27 +67,34 @@ class CoverageSettings(PopulationSettings):
 
 
 @dataclass(frozen=True)
-class CoverageResult(Result):
-    source: Known
+class BootstrapCoverageResult(Result):
+    source: KnownPopulation
     truth: float
     tallies: dict[str, CoverageTally]
 
 
 _bootstraps: Memo[dict[int, IntervalInputs]] = Memo(1)
-_studies: Memo[ManyIntervalInputs] = Memo(1)
+_combined: Memo[ManyIntervalInputs] = Memo(1)
 
 
 def _result(
-    settings: CoverageSettings, source: Known, truth: float, study: ManyIntervalInputs
-) -> CoverageResult:
-    samples = len(study.estimate)
+    settings: BootstrapCoverageSettings,
+    source: KnownPopulation,
+    truth: float,
+    bootstraps: ManyIntervalInputs,
+) -> BootstrapCoverageResult:
+    samples = len(bootstraps.estimate)
     tallies = {
         method: CoverageTally.of(
-            METHODS[method].intervals(study, settings.level), truth, rounded=True
+            METHODS[method].intervals(bootstraps, settings.level), truth, rounded=True
         )
         for method in methods_for(settings.studentize)
     }
-    quantities: dict[str, object] = {"truth": truth}
+    quantities: dict[str, object] = {
+        "truth": truth,
+        "confidence_level": settings.level,
+        "sample_count": samples,
+    }
     lacking = []
     for method, tally in tallies.items():
         quantities |= {
@@ -97,16 +109,16 @@ def _result(
             lacking.append(f"{samples - tally.defined:,} for {METHODS[method].label}")
     notices = list(source.notices)
     if lacking:
-        text = f"Of {count(samples, 'sample')}, those with no interval count as misses: "
+        text = f"Of {count(samples, 'sample')}, those with no interval count as not covered: "
         notices.append(Notice("no_interval", f"{text}{', '.join(lacking)}."))
-    return CoverageResult(source, truth, tallies, quantities=quantities, notices=notices)
+    return BootstrapCoverageResult(source, truth, tallies, quantities=quantities, notices=notices)
 
 
-def compute(settings: CoverageSettings, sample: Sample) -> CoverageResult:
+def compute(settings: BootstrapCoverageSettings, sample: Sample) -> BootstrapCoverageResult:
     source, samples, n = known(settings, sample), settings.samples, settings.n
-    truth = source.population.truth(settings.chosen, settings.tuning)
+    truth = source.population.truth(settings.chosen, settings.options)
     if math.isnan(truth):
-        raise InputError(f"{no_truth(settings)} to cover; choose another population or statistic.")
+        raise InputError(f"{no_truth(settings)} Choose another population or statistic.")
     if samples > settings.most_samples:
         raise InputError(
             f"{samples:,} samples of {settings.resamples:,} resamples each are more than "
@@ -115,7 +127,7 @@ def compute(settings: CoverageSettings, sample: Sample) -> CoverageResult:
     key = source, run_key(settings), n, settings.missed, settings.resamples, settings.studentize
     done = _bootstraps.get(key, dict)
 
-    def so_far() -> CoverageResult:
+    def so_far() -> BootstrapCoverageResult:
         return _result(settings, source, truth, ManyIntervalInputs(list(done.values())))
 
     def watch(share: float, _: int) -> None:
@@ -127,36 +139,36 @@ def compute(settings: CoverageSettings, sample: Sample) -> CoverageResult:
         for index, *columns in zip(batch, *drawn, strict=True):
             run = short_run(settings, columns, index, _USUAL_RESAMPLES)
             done[index] = run.interval_inputs(settings.resamples, settings.studentize, watch)
-    study = _studies.get(
+    bootstraps = _combined.get(
         (key, samples), lambda: ManyIntervalInputs([done[i] for i in range(samples)])
     )
-    return _result(settings, source, truth, study)
+    return _result(settings, source, truth, bootstraps)
 
 
-def _study(id: str, label: str, **changes: object) -> Preset:
+def _preset(id: str, label: str, **changes: object) -> Preset:
     return Preset(id, label, {"samples": 1000, **changes})
 
 
 VIEW = View(
     "coverage",
-    "Coverage",
-    "How often does the interval catch the truth?",
-    CoverageSettings,
+    "Bootstrap coverage",
+    "How often does the interval contain the true value?",
+    BootstrapCoverageSettings,
     compute,
     [
         Preset("first_samples", "The first ten samples"),
-        _study("ten_normal", "n = 10, normal"),
-        _study("ten_skewed", "n = 10, skewed", family="exponential"),
-        _study(
+        _preset("ten_normal", "n = 10, normal"),
+        _preset("ten_skewed", "n = 10, skewed", family="exponential"),
+        _preset(
             "studentize",
             "Studentizing helps",
             family="exponential",
             method="studentized",
             studentized=True,
         ),
-        _study("hundred", "n = 100, skewed", family="exponential", n=100),
-        _study("tiny_coverage", "Failure: only 3 values", n=3),
-        _study("maximum_coverage", "Failure: the maximum", statistic="maximum", family="uniform"),
-        _study("biased_coverage", "Failure: a biased sample", n=50, missed=0.3),
+        _preset("hundred", "n = 100, skewed", family="exponential", n=100),
+        _preset("tiny_coverage", "Failure: only 3 values", n=3),
+        _preset("maximum_coverage", "Failure: the maximum", statistic="maximum", family="uniform"),
+        _preset("biased_coverage", "Failure: a biased sample", n=50, missed=0.3),
     ],
 )

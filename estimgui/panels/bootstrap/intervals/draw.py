@@ -7,15 +7,15 @@ import numpy as np
 from estimgui.model.sample import Sample
 from estimgui.panels.bootstrap.common import wording
 from estimgui.panels.bootstrap.common.charts.histogram import replicate_bins
-from estimgui.panels.bootstrap.common.compute.bootstrap import Findings
-from estimgui.panels.bootstrap.intervals.model import IntervalSettings
-from estimgui.panels.bootstrap.resample.model import BootstrapResult
+from estimgui.panels.bootstrap.common.compute.bootstrap import BootstrapResult, BootstrapSummary
+from estimgui.panels.bootstrap.intervals.findings import findings
+from estimgui.panels.bootstrap.intervals.model import BootstrapIntervalSettings
 from estimgui.scene.common.distributions import off_chart
 from estimgui.scene.marks import SERIES, Axis, Bars, Chart, Mark, Rule, Segments, Text
-from estimgui.scene.scene import Grid, Headline, Scene, stack
+from estimgui.scene.scene import Grid, Scene, headline, stack
 from estimgui.stats.resampling.intervals import METHODS
 from estimgui.stats.sampling.histogram import Histogram
-from estimgui.text.numbers import count, percent, show
+from estimgui.text.numbers import count, show
 from estimgui.text.precision import level_name, plus_minus
 from estimgui.text.sentences import capitalized
 
@@ -23,7 +23,7 @@ ROLES = dict(zip(METHODS, SERIES, strict=True))
 _HISTOGRAM_HEIGHT = 4.0
 
 
-def _chart(settings: IntervalSettings, found: Findings) -> Chart:
+def _chart(settings: BootstrapIntervalSettings, found: BootstrapSummary) -> Chart:
     bins = replicate_bins(found, settings.bins)
     histogram, floor = Histogram.of(found.replicates.ordered, bins), len(found.intervals) - 0.2
     tops = floor + _HISTOGRAM_HEIGHT * histogram.counts / max(1, histogram.counts.max())
@@ -50,7 +50,7 @@ def _chart(settings: IntervalSettings, found: Findings) -> Chart:
             lanes,
             role="theory",
             line="solid",
-            label="Where other resamples could put the end",
+            label="± 2 Monte Carlo errors",
             fit=False,
             answer=True,
         ),
@@ -66,7 +66,7 @@ def _chart(settings: IntervalSettings, found: Findings) -> Chart:
     )
 
 
-def _table(found: Findings) -> Grid:
+def _table(found: BootstrapSummary) -> Grid:
     scale, columns = found.replicates.standard_error, []
     for method in found.intervals:
         cells = ["undefined"] * 2
@@ -78,50 +78,28 @@ def _table(found: Findings) -> Grid:
         columns.append(cells)
     header = ["End", *(capitalized(METHODS[method].label) for method in found.intervals)]
     rows = list(zip(("Lower", "Upper"), *columns, strict=True))
-    return Grid("ends", "The ends, ± simulation error", header, rows, answers=range(1, len(header)))
-
-
-def _sentence(found: Findings) -> str:
-    intervals = [one for method in found.intervals if (one := found.interval(method))]
-    if not intervals or not (width := intervals[0].width):
-        return "The replicates show too little spread to make an interval from."
-    lowest, highest = found.settings.chosen.bounds
-    for one in intervals:
-        if one.ends[0] < lowest - 1e-12 or one.ends[1] > highest + 1e-12:
-            return (
-                f"The {one.label} interval reaches values that no {found.settings.chosen.label} "
-                "can take. Percentile and BCa never do: they read their ends off the replicates."
-            )
-    gap = float(np.ptp([one.ends for one in intervals], axis=0).max())
-    noise = max(error for one in intervals for error in one.errors if math.isfinite(error))
-    if noise > 0.06 * width:
-        return (
-            f"Other resamples would move an end by about {show(noise, 2)}. Draw more before "
-            "you compare the methods."
-        )
-    if gap < 0.1 * width:
-        return "The methods nearly agree, as they do when the replicates form an even bell."
-    return (
-        f"The ends differ by up to {percent(gap / width)} of the percentile interval's width, "
-        "so the method matters here. The Coverage view tests which to trust."
+    return Grid(
+        "ends", "The ends, ± Monte Carlo error", header, rows, answers=range(1, len(header))
     )
 
 
-def draw(settings: IntervalSettings, sample: Sample, result: BootstrapResult) -> Scene:
+def draw(settings: BootstrapIntervalSettings, sample: Sample, result: BootstrapResult) -> Scene:
     found, replicates = result.found, result.found.replicates
     return Scene(
         stack(_chart(settings, found), _table(found), weights=(4.2, 1)),
         [
-            wording.estimate_headline(found),
-            wording.error_headline(found),
-            wording.formula_headline(found),
-            Headline(
+            wording.estimate_headline(result),
+            wording.error_headline(result),
+            *wording.formula_headlines(result),
+            headline(
+                result,
+                "bias",
                 "Bootstrap bias",
-                show(replicates.bias, 2),
-                wording.simulated_note(
+                write=lambda bias: show(bias, 2),
+                note=wording.simulated_note(
                     replicates.bias_error, 0 if settings.chosen.is_average else math.nan
                 ),
             ),
         ],
-        _sentence(found),
+        findings(found),
     )

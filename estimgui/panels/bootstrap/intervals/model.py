@@ -3,7 +3,11 @@
 from estimgui.model.common.simulation import level_setting
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.bootstrap.common.compute.bootstrap import Findings, find
+from estimgui.panels.bootstrap.common.compute.bootstrap import (
+    BootstrapResult,
+    BootstrapSummary,
+    run_bootstrap,
+)
 from estimgui.panels.bootstrap.common.compute.samples import observed
 from estimgui.panels.bootstrap.common.settings import (
     BootstrapSettings,
@@ -11,29 +15,28 @@ from estimgui.panels.bootstrap.common.settings import (
     resamples_setting,
     studentized_setting,
 )
-from estimgui.panels.bootstrap.resample.model import BootstrapResult
 
 
-class IntervalSettings(BootstrapSettings):
+class BootstrapIntervalSettings(BootstrapSettings):
     resamples = resamples_setting(2000, (100, 20_000))
     level = level_setting(more=False)
     studentized = studentized_setting()
     bins = bins_setting()
 
 
-def compute(settings: IntervalSettings, sample: Sample) -> Result:
-    def finish(found: Findings) -> Result:
+def compute(settings: BootstrapIntervalSettings, sample: Sample) -> Result:
+    def finish(found: BootstrapSummary) -> Result:
         notices = found.notices(found.intervals)
         return BootstrapResult(found, quantities=found.quantities(), notices=notices)
 
-    return find(settings, observed(settings, sample), settings.studentized, finish)
+    return run_bootstrap(settings, observed(settings, sample), settings.studentized, finish)
 
 
 VIEW = View(
     "intervals",
-    "Intervals",
-    "Do the ways of making an interval agree?",
-    IntervalSettings,
+    "Bootstrap intervals",
+    "Do the different bootstrap intervals agree?",
+    BootstrapIntervalSettings,
     compute,
     [
         Preset("skewed", "Skewed data: they disagree"),

@@ -8,36 +8,23 @@ from numpy.typing import ArrayLike
 from estimgui.model.sample import Sample
 from estimgui.panels.bootstrap.common import wording
 from estimgui.panels.bootstrap.common.charts.histogram import truth_marks
-from estimgui.panels.bootstrap.more.model import GROWTH, MoreResult, MoreSettings, Path
+from estimgui.panels.bootstrap.more.findings import findings
+from estimgui.panels.bootstrap.more.model import GROWTH, IntervalSeries, MoreResult, MoreSettings
 from estimgui.scene.marks import Axis, Band, Chart, Curve, Mark
-from estimgui.scene.scene import Headline, Scene, row
-from estimgui.text.numbers import percent, show
+from estimgui.scene.scene import Scene, headline, row
 
 _SIZE_NAMES = ("n", *(f"{factor}n" for factor in GROWTH[1:]))
 
 
-def _marks(x: ArrayLike, path: Path, truth: float) -> list[Mark]:
-    low, high = path.ends.T
+def _marks(x: ArrayLike, series: IntervalSeries, truth: float) -> list[Mark]:
+    low, high = series.ends.T
     return [
         Band(x, high, low, label="Percentile interval", answer=True),
         Curve(x, low, weight="thin", answer=True),
         Curve(x, high, weight="thin", answer=True),
-        Curve(x, path.estimates, label="Estimate"),
+        Curve(x, series.estimates, label="Estimate"),
         *truth_marks(truth, upright=False),
     ]
-
-
-def _sentence(settings: MoreSettings, result: MoreResult) -> str:
-    first, last = result.by_size.widths[[0, -1]].tolist()
-    if not first > 0 or math.isnan(last):
-        return "More resamples cannot show a spread that the sample lacks; only more data can."
-    start = "More resamples only steady the ends."
-    change = f"With {GROWTH[-1]} times the data, the interval is {percent(last / first)} as wide"
-    if settings.missed:
-        return f"{start} {change}, but more biased data keep the same bias."
-    return f"{start} {change}" + (
-        "; the √n rule says about 25%." if settings.chosen.is_average else "."
-    )
 
 
 def draw(settings: MoreSettings, sample: Sample, result: MoreResult) -> Scene:
@@ -70,17 +57,18 @@ def draw(settings: MoreSettings, sample: Sample, result: MoreResult) -> Scene:
             ),
         ),
         [
-            Headline("Width", show(left.widths[-1]), f"{resamples:,} resamples"),
+            headline(result, "width_by_sample_size[0]", "Width", note=f"{resamples:,} resamples"),
             *(
-                Headline(
+                headline(
+                    result,
+                    f"width_by_sample_size[{step}]",
                     f"Width, {GROWTH[step]}× the data",
-                    show(right.widths[step]),
-                    f"n = {sizes[step]:,}",
+                    note=f"n = {sizes[step]:,}",
                 )
                 for step in (1, 2)
             ),
-            wording.error_headline(found),
+            wording.error_headline(result),
         ],
-        _sentence(settings, result),
-        explains=wording.unsaid("percentile"),
+        findings(result),
+        explains=wording.omitted_notices("percentile"),
     )

@@ -8,22 +8,26 @@ import numpy as np
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.bootstrap.common.compute.bootstrap import Findings, find
+from estimgui.panels.bootstrap.common.compute.bootstrap import (
+    BootstrapResult,
+    BootstrapSummary,
+    run_bootstrap,
+)
 from estimgui.panels.bootstrap.common.compute.samples import (
-    Known,
+    KnownPopulation,
     drawn,
     known,
+    no_truth,
     run_key,
+    selection_bias,
     short_run,
     shown_sample,
 )
 from estimgui.panels.bootstrap.common.settings import (
-    PopulationSettings,
+    KnownPopulationSettings,
     resamples_setting,
     size_setting,
 )
-from estimgui.panels.bootstrap.resample.model import BootstrapResult
-from estimgui.panels.bootstrap.truth.model import no_truth
 from estimgui.stats.arrays import Floats
 from estimgui.stats.progress import report
 from estimgui.stats.resampling.interval_inputs import IntervalInputs, NoInterval
@@ -36,7 +40,7 @@ _RESAMPLES_OF_MORE_DATA = 500
 _FIRST_COUNT = 20
 
 
-class MoreSettings(PopulationSettings):
+class MoreSettings(KnownPopulationSettings):
     n = size_setting(20, (5, 50))
     resamples = resamples_setting(2000, (40, 20_000))
 
@@ -49,13 +53,13 @@ def _percentile(replicates: Replicates, level: float) -> Ends:
 
 
 @dataclass(frozen=True)
-class Path:
+class IntervalSeries:
     sizes: Floats
     estimates: Floats
     ends: Floats
 
     @classmethod
-    def of(cls, sizes: list[int], steps: list[Replicates], level: float) -> "Path":
+    def of(cls, sizes: list[int], steps: list[Replicates], level: float) -> "IntervalSeries":
         ends = [_percentile(step, level) for step in steps]
         estimates = [step.estimate for step in steps]
         return cls(np.array(sizes, dtype=float), np.array(estimates), np.array(ends))
@@ -67,16 +71,19 @@ class Path:
 
 @dataclass(frozen=True)
 class MoreResult(BootstrapResult):
+    source: KnownPopulation
     truth: float
-    by_resamples: Path
-    by_size: Path
+    by_resamples: IntervalSeries
+    by_size: IntervalSeries
+    selection_bias: float
+    follows_square_root_rule: bool
 
 
 _grown: Memo[list[Replicates]] = Memo(1)
 _prefixes: Memo[list[Replicates]] = Memo(1)
 
 
-def _grow(settings: MoreSettings, source: Known, sizes: list[int]) -> list[Replicates]:
+def _grow(settings: MoreSettings, source: KnownPopulation, sizes: list[int]) -> list[Replicates]:
     largest = drawn(settings, source, sizes[-1]).columns
     found = []
     for n in sizes:
@@ -88,25 +95,25 @@ def _grow(settings: MoreSettings, source: Known, sizes: list[int]) -> list[Repli
 
 def _checkpoints(resamples: int) -> list[int]:
     """The same ones whatever the total, so that more resamples only lengthen the curve."""
-    ladder = (round(_FIRST_COUNT * 10 ** (step / 6)) for step in range(30))
-    return [*(count for count in ladder if count < resamples), resamples]
+    counts = (round(_FIRST_COUNT * 10 ** (step / 6)) for step in range(30))
+    return [*(count for count in counts if count < resamples), resamples]
 
 
 def compute(settings: MoreSettings, sample: Sample) -> Result:
     source = known(settings, sample)
-    truth = source.population.truth(settings.chosen, settings.tuning)
+    truth = source.population.truth(settings.chosen, settings.options)
     data = shown_sample(settings, source)
     sizes = [settings.n * factor for factor in GROWTH]
     grown = _grown.get((data, run_key(settings)), lambda: _grow(settings, source, sizes[1:]))
 
-    def finish(found: Findings) -> Result:
+    def finish(found: BootstrapSummary) -> Result:
         counts = _checkpoints(len(found.values))
         steps = _prefixes.get(
             (data, run_key(settings), counts[-1]),
             lambda: [Replicates(found.values[:count], found.estimate) for count in counts],
         )
-        by_resamples = Path.of(counts, steps, settings.level)
-        by_size = Path.of(sizes, [found.replicates, *grown], settings.level)
+        by_resamples = IntervalSeries.of(counts, steps, settings.level)
+        by_size = IntervalSeries.of(sizes, [found.replicates, *grown], settings.level)
         quantities = found.quantities() | {
             "truth": truth,
             "resample_counts": counts,
@@ -116,22 +123,30 @@ def compute(settings: MoreSettings, sample: Sample) -> Result:
         }
         notices = [*source.notices, *found.notices([])]
         if math.isnan(truth):
-            notices.append(Notice("no_truth", f"{no_truth(settings)}."))
+            notices.append(Notice("no_truth", no_truth(settings)))
         return MoreResult(
-            found, truth, by_resamples, by_size, quantities=quantities, notices=notices
+            found,
+            source,
+            truth,
+            by_resamples,
+            by_size,
+            selection_bias(settings, source),
+            math.isfinite(source.population.exact_error(settings.chosen, settings.n)),
+            quantities=quantities,
+            notices=notices,
         )
 
-    return find(settings, data, False, finish)
+    return run_bootstrap(settings, data, False, finish)
 
 
 VIEW = View(
     "more",
-    "More of what?",
-    "More resamples, or more data?",
+    "Resamples or data",
+    "What makes the interval narrower: more resamples or more data?",
     MoreSettings,
     compute,
     [
-        Preset("more_data", "Only data narrow it"),
+        Preset("more_data", "More data make it narrower"),
         Preset("many_resamples", "100,000 resamples", {"resamples": 100_000}),
         Preset("more_biased_data", "More biased data", {"missed": 0.3}),
     ],

@@ -7,8 +7,8 @@ import numpy as np
 
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
-from estimgui.panels.bootstrap.common.charts.sample import Picture
-from estimgui.panels.bootstrap.common.compute.bootstrap import Findings
+from estimgui.panels.bootstrap.common.charts.sample import SampleLayout
+from estimgui.panels.bootstrap.common.compute.bootstrap import BootstrapSummary
 from estimgui.scene.marks import Chart, Mark, Points, Rule, Text
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.sampling.histogram import places_in_line
@@ -17,17 +17,17 @@ _MOST_LABELLED = 30
 
 
 @dataclass(frozen=True)
-class Drawing:
+class ShownResample:
     """Resample `index` after its first `draws` draws. Two groups are laid end to end."""
 
-    found: Findings
+    found: BootstrapSummary
     sample: Sample
     index: int
     draws: int | None
 
     @cached_property
-    def picture(self) -> Picture:
-        return Picture(self.found.data, self.found.settings.chosen, self.found.data.columns)
+    def layout(self) -> SampleLayout:
+        return SampleLayout(self.found.data, self.found.settings.chosen, self.found.data.columns)
 
     @cached_property
     def _rows(self) -> list[Ints]:
@@ -49,22 +49,22 @@ class Drawing:
     @cached_property
     def times(self) -> Ints:
         """How often each point of the sample has been drawn."""
-        size = len(self._rows[0]) if self.picture.is_scatter else sum(map(len, self._rows))
+        size = len(self._rows[0]) if self.layout.is_scatter else sum(map(len, self._rows))
         return np.bincount(self.picks, minlength=size)
 
     @cached_property
     def _points(self) -> list[tuple[Floats, Floats]]:
         """Where the sample's points go, and the whole resample's."""
-        return self.picture.dots(self.found.data.columns, self._resample)
+        return self.layout.dots(self.found.data.columns, self._resample)
 
     def _move(self, index: int, x: float, y: float) -> Changes:
         data = self.found.data
-        if self.picture.is_scatter:
+        if self.layout.is_scatter:
             return self.sample.moved(
                 index, x=_rounded(x, data.columns[0]), y=_rounded(y, data.columns[1])
             )
         place = int(np.concatenate(data.places)[index]) if data.groups else index
-        value = float(x > 0.5) if self.picture.statistic.binary else _rounded(x, self.sample["x"])
+        value = float(x > 0.5) if self.layout.statistic.binary else _rounded(x, self.sample["x"])
         groups = {"first": data.groups[0], "second": data.groups[1]} if data.groups else {}
         return {**self.sample.moved(place, x=value), **groups}
 
@@ -77,13 +77,16 @@ class Drawing:
         return [Points(x[at], y[at], role="guess", size=22, hollow=True)]
 
     def sample_chart(self) -> Chart:
-        picture, found, size = self.picture, self.found, self.picture.dot_size
+        layout, found, size = self.layout, self.found, self.layout.dot_size
         marks: list[Mark] = []
-        if picture.statistic.location:
+        if layout.statistic.location:
             marks.append(Rule(x=found.estimate, answer=True))
-        if not picture.has_dots:
+        if not layout.has_dots:
             return Chart(
-                "sample", "The sample", *picture.axes, [*self._crowd(found.data.columns), *marks]
+                "sample",
+                "The sample",
+                *layout.axes,
+                [*self._large_sample_marks(found.data.columns), *marks],
             )
         x, y = self._points[0]
         move = self._move if self.sample.is_editable else None
@@ -98,16 +101,18 @@ class Drawing:
                 Points(x[drawn], y[drawn], size=size, opacity=1),
             ]
         hint = "Drag a point" if move else ""
-        return Chart("sample", "The sample", *picture.axes, marks + self._latest(0), hint=hint)
+        return Chart("sample", "The sample", *layout.axes, marks + self._latest(0), hint=hint)
 
     def resample_chart(self) -> Chart:
-        picture, size, value = self.picture, self.picture.dot_size, self.found.values[self.index]
+        layout, size, value = self.layout, self.layout.dot_size, self.found.values[self.index]
         title = f"Resample {self.index + 1:,}"
         marks: list[Mark] = []
-        if picture.statistic.location and self.draws is None:
+        if layout.statistic.location and self.draws is None:
             marks.append(Rule(x=float(value), role="guess"))
-        if not picture.has_dots:
-            return Chart("resample", title, *picture.axes, [*self._crowd(self._resample), *marks])
+        if not layout.has_dots:
+            return Chart(
+                "resample", title, *layout.axes, [*self._large_sample_marks(self._resample), *marks]
+            )
         x, y = (along[: self.draws] for along in self._points[1])
         if self.found.settings.is_unpaired:
             marks.append(Points(x, y, size=size, label="An x with a random y"))
@@ -118,11 +123,11 @@ class Drawing:
                 Points(x[again], y[again], size=size, role="rival2", label="Drawn again"),
                 *self._repeat_counts(),
             ]
-        return Chart("resample", title, *picture.axes, marks + self._latest(1))
+        return Chart("resample", title, *layout.axes, marks + self._latest(1))
 
     def _repeat_counts(self) -> list[Mark]:
         """In a scatter, copies of a point hide each other."""
-        if not self.picture.is_scatter or len(self.times) > _MOST_LABELLED:
+        if not self.layout.is_scatter or len(self.times) > _MOST_LABELLED:
             return []
         x, y = self._points[0]
         repeated = np.flatnonzero(self.times > 1)
@@ -133,10 +138,10 @@ class Drawing:
             for i in repeated
         ]
 
-    def _crowd(self, columns: list[Floats]) -> list[Mark]:
-        if self.picture.is_scatter:
+    def _large_sample_marks(self, columns: list[Floats]) -> list[Mark]:
+        if self.layout.is_scatter:
             return [Points(columns[0], columns[1], size=3)]
-        return self.picture.bars(columns, "data")
+        return self.layout.bars(columns, "data")
 
 
 def _rounded(value: float, among: Floats) -> float:

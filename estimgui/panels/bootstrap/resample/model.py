@@ -1,12 +1,14 @@
 """The sample, one resample, and the histogram that many of them build."""
 
-from dataclasses import dataclass
-
 from estimgui.model.fields import Integer, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.sources import ORIGIN
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.bootstrap.common.compute.bootstrap import Findings, find
+from estimgui.panels.bootstrap.common.compute.bootstrap import (
+    BootstrapResult,
+    BootstrapSummary,
+    run_bootstrap,
+)
 from estimgui.panels.bootstrap.common.compute.samples import observed
 from estimgui.panels.bootstrap.common.settings import (
     MOST_RESAMPLES,
@@ -33,36 +35,39 @@ class ResampleSettings(BootstrapSettings):
     draws = Integer(
         LONGEST_ANIMATION,
         "Draws made",
-        "How far the drawing of the resample on show has got.",
+        "How many points of the shown resample have been drawn.",
         Scale((0, LONGEST_ANIMATION)),
         control=False,
         follows=(*ORIGIN, "statistic", "x", "n", "typed", "resamples", "shown", "filter_value"),
     )
 
 
-@dataclass(frozen=True)
-class BootstrapResult(Result):
-    found: Findings
+def shown_index(settings: ResampleSettings, resamples: int) -> int:
+    return min(settings.shown or resamples, resamples) - 1
 
 
 def compute(settings: ResampleSettings, sample: Sample) -> Result:
-    def finish(found: Findings) -> Result:
+    def finish(found: BootstrapSummary) -> Result:
         notices = found.notices([settings.method])
-        return BootstrapResult(found, quantities=found.quantities(), notices=notices)
+        replicate = found.values[shown_index(settings, len(found.values))]
+        quantities = found.quantities() | {"shown_replicate": replicate}
+        return BootstrapResult(found, quantities=quantities, notices=notices)
 
-    return find(settings, observed(settings, sample), METHODS[settings.method].needs_pivots, finish)
+    return run_bootstrap(
+        settings, observed(settings, sample), METHODS[settings.method].needs_pivots, finish
+    )
 
 
 VIEW = View(
     "resample",
     "Resampling",
-    "How far would this estimate move with another sample?",
+    "How much does this estimate vary from sample to sample?",
     ResampleSettings,
     compute,
     [
         Preset("failure_times", "Mean of 12 failure times"),
         Preset("one_at_a_time", "One resample at a time", {"resamples": 1}),
-        Preset("median", "The median is lumpy", {"statistic": "median"}),
+        Preset("median", "Median: few possible values", {"statistic": "median"}),
         Preset("law_schools", "Correlation in law schools", {"statistic": "correlation"}),
         Preset(
             "mice",
@@ -71,7 +76,7 @@ VIEW = View(
         ),
         Preset("poll", "A poll of 50", {"source": "simulated", "statistic": "proportion", "n": 50}),
         Preset(
-            "unpaired", "Mistake: broken pairs", {"statistic": "correlation", "separately": True}
+            "unpaired", "Mistake: separated pairs", {"statistic": "correlation", "separately": True}
         ),
     ],
 )

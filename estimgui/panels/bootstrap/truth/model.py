@@ -3,36 +3,43 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from estimgui.model.fields import Integer, Scale
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.bootstrap.common.compute.bootstrap import Findings, find
-from estimgui.panels.bootstrap.common.compute.samples import Known, known, shown_sample
+from estimgui.panels.bootstrap.common.compute.bootstrap import (
+    BootstrapResult,
+    BootstrapSummary,
+    run_bootstrap,
+)
+from estimgui.panels.bootstrap.common.compute.samples import (
+    KnownPopulation,
+    known,
+    no_truth,
+    selection_bias,
+    shown_sample,
+)
 from estimgui.panels.bootstrap.common.settings import (
-    PopulationSettings,
+    KnownPopulationSettings,
     bins_setting,
     method_setting,
     resamples_setting,
 )
-from estimgui.panels.bootstrap.resample.model import BootstrapResult
+from estimgui.stats.resampling.finite_variance import has_finite_variance
 from estimgui.stats.resampling.intervals import METHODS
 from estimgui.stats.resampling.replicates import Replicates
-from estimgui.stats.sampling.samples import IndexedSamples
 from estimgui.text.messages import Notice
 from estimgui.text.numbers import count
 
 
-class TruthSettings(PopulationSettings):
+class TruthSettings(KnownPopulationSettings):
     resamples = resamples_setting(2000, (100, 10_000))
     method = method_setting(more=True)
     bins = bins_setting()
     fresh_samples = Integer(
         1000,
-        "Fresh samples",
-        "How many samples from the population trace the true sampling distribution.",
+        "New samples",
+        "How many samples from the population are used to show the true sampling distribution.",
         Scale((200, 5000), (10, 100_000), log=True),
         more=True,
     )
@@ -40,66 +47,49 @@ class TruthSettings(PopulationSettings):
 
 @dataclass(frozen=True)
 class TruthResult(BootstrapResult):
-    source: Known
+    source: KnownPopulation
     truth: float
     sampling: Replicates
     """The statistic in fresh samples from the population."""
     exact_error: float
-    has_spread: bool
-    """False where the sampling distribution's variance is infinite."""
+    has_finite_variance: bool
+    selection_bias: float
 
 
 _sampling: Memo[Replicates] = Memo(2)
 
 
-def no_truth(settings: PopulationSettings) -> str:
-    return f"This population has no {(settings.chosen.each_group or settings.chosen).label}"
-
-
-def _reads_the_extremes(settings: TruthSettings) -> bool:
-    """In a Cauchy sample, the two highest and the two lowest values have infinite variance."""
-    rows = np.tile(np.arange(1.0, settings.n + 1), (3, 1))
-    moved = rows.copy()
-    moved[1, -2:] += 0.5
-    moved[2, :2] -= 0.5 * (not settings.missed)
-    groups = [moved, rows] if settings.chosen.layout == "groups" else [moved]
-    values = settings.chosen.value(
-        [IndexedSamples.from_rows(each) for each in groups], settings.tuning
-    )
-    return bool(np.ptp(values) > 1e-9)
-
-
 def compute(settings: TruthSettings, sample: Sample) -> Result:
-    source, statistic, tuning = known(settings, sample), settings.chosen, settings.tuning
+    source, statistic, options = known(settings, sample), settings.chosen, settings.options
     population, design = source.population, (settings.fresh_samples, settings.n, settings.missed)
-    truth = population.truth(statistic, tuning)
+    truth = population.truth(statistic, options)
     sampling = _sampling.get(
-        (source, settings.statistic, tuning, design),
+        (source, settings.statistic, options, design),
         lambda: Replicates(
-            population.estimates(statistic, tuning, *design), 0 if math.isnan(truth) else truth
+            population.estimates(statistic, options, *design), 0 if math.isnan(truth) else truth
         ),
     )
     exact = math.nan if settings.missed else population.exact_error(statistic, settings.n)
-    heavy = math.isnan(population.parts[0].variance()[0])
-    has_spread = not (heavy and (math.isnan(truth) or _reads_the_extremes(settings)))
+    is_finite = has_finite_variance(population, statistic, options, settings.n, settings.missed)
     extra = list(source.notices)
     if math.isnan(truth):
-        lacks = "" if has_spread else ", and the estimate has no finite standard error"
-        extra.append(Notice("no_truth", f"{no_truth(settings)}{lacks}."))
-    elif not has_spread:
-        text = "With so few values from tails this heavy, the true standard error is infinite."
+        extra.append(Notice("no_truth", no_truth(settings)))
+    if not is_finite:
+        text = f"The {statistic.label} has no finite variance here, so it has no standard error."
         extra.append(Notice("infinite_variance", text))
+    # Without a variance, a simulated mean has no Monte Carlo error, and may have no limit.
+    has_bias = is_finite and not math.isnan(truth)
     if sampling.undefined:
-        text = f"Left out {count(sampling.undefined, 'fresh sample')} where "
+        text = f"Left out {count(sampling.undefined, 'new sample')} where "
         extra.append(Notice("undefined_samples", f"{text}{statistic.undefined_when}."))
 
-    def finish(found: Findings) -> Result:
+    def finish(found: BootstrapSummary) -> Result:
         quantities = found.quantities() | {
             "truth": truth,
-            "true_standard_error": sampling.standard_error if has_spread else None,
-            "true_standard_error_mc_error": sampling.standard_error_error if has_spread else None,
-            "true_bias": None if math.isnan(truth) else sampling.bias,
-            "true_bias_mc_error": None if math.isnan(truth) else sampling.bias_error,
+            "true_standard_error": sampling.standard_error if is_finite else None,
+            "true_standard_error_mc_error": sampling.standard_error_error if is_finite else None,
+            "true_bias": sampling.bias if has_bias else None,
+            "true_bias_mc_error": sampling.bias_error if has_bias else None,
         }
         if not math.isnan(exact):
             quantities["exact_standard_error"] = exact
@@ -110,30 +100,31 @@ def compute(settings: TruthSettings, sample: Sample) -> Result:
             truth,
             sampling,
             exact,
-            has_spread,
+            is_finite,
+            selection_bias(settings, source),
             quantities=quantities,
             notices=notices,
         )
 
     data = shown_sample(settings, source)
-    return find(settings, data, METHODS[settings.method].needs_pivots, finish)
+    return run_bootstrap(settings, data, METHODS[settings.method].needs_pivots, finish)
 
 
 VIEW = View(
     "truth",
-    "The truth",
-    "Does the bootstrap match what really happens?",
+    "Bootstrap accuracy",
+    "Does the bootstrap match the true sampling distribution?",
     TruthSettings,
     compute,
     [
-        Preset("works", "Right spread, own centre"),
+        Preset("works", "Similar spread, different centre"),
         Preset("penguins", "Penguins as the population", {"source": "example", "x": "body_mass_g"}),
         Preset("maximum", "Failure: the maximum", {"statistic": "maximum", "family": "uniform"}),
         Preset("biased", "Failure: a biased sample", {"n": 200, "missed": 0.3}),
         Preset("tiny", "Failure: only 3 values", {"n": 3}),
         Preset(
             "unpaired_truth",
-            "Failure: broken pairs",
+            "Failure: separated pairs",
             {"statistic": "correlation", "n": 40, "separately": True},
         ),
     ],

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from estimgui.panels.bootstrap.common.compute.bootstrap import Findings
+from estimgui.panels.bootstrap.common.compute.bootstrap import BootstrapSummary
 from estimgui.scene.marks import Band, Mark, Rule
 from estimgui.stats.resampling.replicates import Replicates
 from estimgui.stats.sampling.histogram import Bins, bins_for
@@ -13,7 +13,7 @@ from estimgui.text.sentences import capitalized
 _PILOT = 1000
 
 
-def replicate_bins(found: Findings, count: int, least_width: float = 0) -> Bins:
+def replicate_bins(found: BootstrapSummary, count: int, least_width: float = 0) -> Bins:
     """Set by the run's first replicates, drawn or not, so that more of them leave it alone."""
     is_quick = len(found.data.columns[0]) <= 1000
     pilot = np.append(
@@ -22,7 +22,7 @@ def replicate_bins(found: Findings, count: int, least_width: float = 0) -> Bins:
     return bins_for(Replicates(pilot, found.estimate).ordered, count, least_width)
 
 
-def interval_marks(found: Findings, method: str) -> list[Mark]:
+def interval_marks(found: BootstrapSummary, method: str) -> list[Mark]:
     if not (interval := found.best(method)):
         return []
     label = f"{capitalized(interval.label)} interval"

@@ -8,7 +8,7 @@ from itertools import count
 
 import numpy as np
 
-from estimgui.panels.bootstrap.common.compute.samples import Observed
+from estimgui.panels.bootstrap.common.compute.samples import ObservedData
 from estimgui.scene.marks import Axis, Bars, Mark, Role
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.resampling.statistics import Statistic
@@ -35,10 +35,10 @@ def _padded(low: float, high: float) -> tuple[float, float]:
 
 
 @dataclass(frozen=True)
-class Picture:
+class SampleLayout:
     """Axes that fit `extent`, shared by everything that is drawn on them."""
 
-    data: Observed
+    data: ObservedData
     statistic: Statistic
     extent: Sequence[Floats]
 
@@ -83,11 +83,11 @@ class Picture:
         cells = (values - low) / ((high - low) or 1) * _CELLS
         return _packed(cells) if len(values) <= _MOST_PACKED else places_in_line(np.rint(cells))
 
-    def dots(self, *pictures: Sequence[Floats]) -> list[tuple[Floats, Floats]]:
-        """Where each picture's points go, all to one scale. Groups are laid end to end."""
+    def dots(self, *data_sets: Sequence[Floats]) -> list[tuple[Floats, Floats]]:
+        """Where each data set's points go, all to one scale. Groups are laid end to end."""
         if self.is_scatter:
-            return [(x, y) for x, y in pictures]
-        places = [[self._places(values) for values in one] for one in pictures]
+            return [(x, y) for x, y in data_sets]
+        places = [[self._places(values) for values in one] for one in data_sets]
         tallest = max(int(line.max()) + 1 for one in places for line in one)
         fits = _DOTS_HIGH / len(self.data.columns)
         # Zeros and ones stand in blocks, several abreast.
@@ -103,7 +103,7 @@ class Picture:
                     [self.lane(g) + (line // abreast + 0.5) * step for g, line in enumerate(lines)]
                 ),
             )
-            for one, lines in zip(pictures, places, strict=True)
+            for one, lines in zip(data_sets, places, strict=True)
         ]
 
     def bars(self, columns: Sequence[Floats], role: Role, label: str = "") -> list[Mark]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from estimgui.model.common.simulation import NO_MONTE_CARLO_ERROR
 from estimgui.model.view import Result
-from estimgui.panels.bootstrap.common.compute.samples import Observed, run_of
+from estimgui.panels.bootstrap.common.compute.samples import ObservedData, run_of
 from estimgui.panels.bootstrap.common.settings import BootstrapSettings
 from estimgui.stats.arrays import Floats
 from estimgui.stats.inference.coverage import side_missed
@@ -26,7 +26,7 @@ _LARGEST_NESTED = 200_000
 
 
 @dataclass(frozen=True)
-class Interval:
+class BootstrapInterval:
     method: str
     ends: Ends
     errors: Ends
@@ -46,29 +46,29 @@ class Interval:
 
 
 @dataclass(frozen=True, eq=False)
-class Findings:
+class BootstrapSummary:
     settings: BootstrapSettings
-    data: Observed
+    data: ObservedData
     run: IncrementalBootstrap
     values: Floats
     """The replicates in the order of drawing."""
-    evidence: IntervalInputs
-    intervals: dict[str, Interval | str]
+    inputs: IntervalInputs
+    intervals: dict[str, BootstrapInterval | str]
     """By method: the interval, or why there is none."""
 
     @property
     def replicates(self) -> Replicates:
-        return self.evidence.replicates
+        return self.inputs.replicates
 
     @property
     def estimate(self) -> float:
         return self.run.bootstrap.estimate
 
-    def interval(self, method: str) -> Interval | None:
+    def interval(self, method: str) -> BootstrapInterval | None:
         found = self.intervals.get(method)
-        return found if isinstance(found, Interval) else None
+        return found if isinstance(found, BootstrapInterval) else None
 
-    def best(self, method: str) -> Interval | None:
+    def best(self, method: str) -> BootstrapInterval | None:
         """The method's interval; failing that, the percentile interval under its own name."""
         return self.interval(method) or self.interval("percentile")
 
@@ -97,18 +97,18 @@ class Findings:
         """What to beware of, the gravest first; `shown` names the methods in sight."""
         statistic, replicates, found = self.settings.chosen, self.replicates, []
         if self.settings.is_unpaired:
-            text = "Resampling x and y separately destroys their link, so the intervals are wrong."
+            text = "Resampling x and y separately removes any relation between them."
             found.append(Notice("unpaired", text))
         if replicates.undefined:
             text = f"Left out {count(replicates.undefined, 'resample')} where "
             found.append(Notice("undefined_resamples", f"{text}{statistic.undefined_when}."))
         if replicates.count < 2:
-            text = "A standard error or an interval takes at least two replicates."
+            text = "A standard error or an interval needs at least two replicates."
             return [*found, Notice("one_replicate", text)]
         if statistic.extreme:
             text = (
-                f"The bootstrap fails for the {statistic.label}: no resample can exceed it, and "
-                f"{percent(replicates.share_at_estimate)} equal it."
+                f"No resample can exceed the {statistic.label} of the sample, and "
+                f"{percent(replicates.share_at_estimate)} of the resamples equal it."
             )
             found.append(Notice("extreme", text))
         elif replicates.standard_error == 0:
@@ -130,38 +130,40 @@ class Findings:
     def _cautions(self, shown: Iterable[str]) -> list[Notice]:
         found = []
         if (n := min(map(len, self.data.columns))) < _SMALL_SAMPLE:
-            few = f"With only {n} values" + " in a group" * bool(self.data.groups)
-            text = f"{few}, most bootstrap intervals miss more often than they claim."
+            text = f"With a sample of only {n} values, a bootstrap interval can be unreliable."
             found.append(Notice("small_sample", text))
         tail = (1 - self.settings.level) / 2
         if "bca" in shown and self.interval("bca"):
-            low, high = bca_shares(self.evidence, tail)
+            low, high = bca_shares(self.inputs, tail)
             tail = min(tail, low, 1 - high)
         if tail * self.replicates.count < _FEWEST_IN_TAIL:
-            text = (
-                "An interval's end rests on the few most extreme replicates: draw more resamples."
-            )
+            text = "An end of an interval depends on very few replicates. Draw more resamples."
             found.append(Notice("few_resamples", text))
         return found
+
+
+@dataclass(frozen=True)
+class BootstrapResult(Result):
+    found: BootstrapSummary
 
 
 def methods_for(studentize: bool) -> list[str]:
     return [key for key, method in METHODS.items() if studentize or not method.needs_pivots]
 
 
-def _interval_of(evidence: IntervalInputs, method: str, level: float) -> Interval | str:
+def _interval_of(inputs: IntervalInputs, method: str, level: float) -> BootstrapInterval | str:
     try:
-        ends = METHODS[method].interval(evidence, level)
+        ends = METHODS[method].interval(inputs, level)
     except NoInterval as why:
         return str(why)
-    return Interval(method, ends, METHODS[method].errors(evidence, level))
+    return BootstrapInterval(method, ends, METHODS[method].errors(inputs, level))
 
 
-def find(
+def run_bootstrap(
     settings: BootstrapSettings,
-    data: Observed,
+    data: ObservedData,
     studentize: bool,
-    finish: Callable[[Findings], Result],
+    finish: Callable[[BootstrapSummary], Result],
 ) -> Result:
     """Resample, showing `finish` of the replicates so far while a long run goes on."""
     run, statistic = run_of(settings, data), settings.chosen
@@ -176,10 +178,12 @@ def find(
             f"{_LARGEST_NESTED:,} values; choose another interval."
         )
 
-    def result(resamples: int, evidence: IntervalInputs) -> Result:
-        methods = methods_for(evidence.pivots is not NO_PIVOTS)
-        intervals = {method: _interval_of(evidence, method, settings.level) for method in methods}
-        return finish(Findings(settings, data, run, run.values(resamples), evidence, intervals))
+    def result(resamples: int, inputs: IntervalInputs) -> Result:
+        methods = methods_for(inputs.pivots is not NO_PIVOTS)
+        intervals = {method: _interval_of(inputs, method, settings.level) for method in methods}
+        return finish(
+            BootstrapSummary(settings, data, run, run.values(resamples), inputs, intervals)
+        )
 
     def watch(share: float, ready: int) -> None:
         report(share, lambda: result(ready, run.interval_inputs(ready)))

@@ -8,7 +8,7 @@ import numpy as np
 from estimgui.model.common.simulation import table_population_notice
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
-from estimgui.panels.bootstrap.common.settings import BootstrapSettings, PopulationSettings
+from estimgui.panels.bootstrap.common.settings import BootstrapSettings, KnownPopulationSettings
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.resampling.bootstrap import Bootstrap
 from estimgui.stats.resampling.incremental import IncrementalBootstrap
@@ -26,7 +26,7 @@ _POPULATION_KEYS = ("family", "p", "second_p", "gap", "rho", "first", "second")
 
 
 @dataclass(frozen=True, eq=False)
-class Observed:
+class ObservedData:
     """One column, x and y, or two groups."""
 
     columns: list[Floats]
@@ -38,16 +38,17 @@ class Observed:
 
 
 @dataclass(frozen=True, eq=False)
-class Known:
+class KnownPopulation:
     population: SamplingPlan
     names: tuple[str, ...]
     groups: tuple[str, ...]
     notices: tuple[Notice, ...] = ()
 
 
-_observed: Memo[Observed] = Memo(1)
-_known: Memo[Known] = Memo(1)
-_drawn: Memo[Observed] = Memo(1)
+_observed: Memo[ObservedData] = Memo(1)
+_known: Memo[KnownPopulation] = Memo(1)
+_drawn: Memo[ObservedData] = Memo(1)
+_biases: Memo[float] = Memo(1)
 _runs: Memo[IncrementalBootstrap] = Memo(1)
 
 
@@ -55,11 +56,11 @@ def _shape(settings: BootstrapSettings) -> tuple[object, ...]:
     return settings.chosen.layout, settings.chosen.binary, settings.picked(("first", "second"))
 
 
-def observed(settings: BootstrapSettings, sample: Sample) -> Observed:
+def observed(settings: BootstrapSettings, sample: Sample) -> ObservedData:
     return _observed.get((sample, _shape(settings)), lambda: _observe(settings, sample))
 
 
-def _observe(settings: BootstrapSettings, sample: Sample) -> Observed:
+def _observe(settings: BootstrapSettings, sample: Sample) -> ObservedData:
     statistic = settings.chosen
     keys = ("x", "y") if statistic.layout == "pairs" else ("x",)
     names = tuple(sample.name(key) for key in keys)
@@ -78,7 +79,7 @@ def _observe(settings: BootstrapSettings, sample: Sample) -> Observed:
             "a proportion needs a column of 0 and 1, or of yes and no."
         )
     if statistic.layout != "groups":
-        return Observed([sample[key] for key in keys], names)
+        return ObservedData([sample[key] for key in keys], names)
     groups, labels = (settings.first, settings.second), sample.labels("group")
     if settings.first == settings.second:
         raise InputError(f"Both groups are {settings.first!r}; choose two different groups.")
@@ -89,20 +90,20 @@ def _observe(settings: BootstrapSettings, sample: Sample) -> Observed:
                 f"Group {group!r} of {sample.name('group')!r} has {count(len(rows), 'value')}; "
                 "choose groups with at least 2 each."
             )
-    return Observed([x[rows] for rows in places], names, groups, places)
+    return ObservedData([x[rows] for rows in places], names, groups, places)
 
 
-def known(settings: PopulationSettings, sample: Sample) -> Known:
+def known(settings: KnownPopulationSettings, sample: Sample) -> KnownPopulation:
     key = sample, _shape(settings), settings.picked(_POPULATION_KEYS)
     return _known.get(key, lambda: _know(settings, sample))
 
 
-def _know(settings: PopulationSettings, sample: Sample) -> Known:
+def _know(settings: KnownPopulationSettings, sample: Sample) -> KnownPopulation:
     layout = settings.chosen.layout
     if settings.source == "simulated":
         names = ("x", "y") if layout == "pairs" else ("x",)
         groups = ("A", "B") if layout == "groups" else ()
-        return Known(settings.simulated_population(), names, groups)
+        return KnownPopulation(settings.simulated_population(), names, groups)
     table = observed(settings, sample)
     population = (
         FinitePairs(*table.columns)
@@ -111,18 +112,20 @@ def _know(settings: PopulationSettings, sample: Sample) -> Known:
     )
     rows = sum(map(len, table.places)) or len(sample)
     notice = table_population_notice(rows, id="table_is_population")  # a released id
-    return Known(population, table.names, table.groups, (notice,))
+    return KnownPopulation(population, table.names, table.groups, (notice,))
 
 
-def drawn(settings: PopulationSettings, source: Known, n: int, index: int = 0) -> Observed:
+def drawn(
+    settings: KnownPopulationSettings, source: KnownPopulation, n: int, index: int = 0
+) -> ObservedData:
     """Sample number `index` from the population."""
     rows = source.population.draw(settings.seed, range(index, index + 1), n, settings.missed)
-    return Observed([row[0] for row in rows], source.names, source.groups)
+    return ObservedData([row[0] for row in rows], source.names, source.groups)
 
 
 def _bootstrap(settings: BootstrapSettings, columns: list[Floats]) -> partial[Bootstrap]:
-    statistic, tuning = settings.chosen, settings.tuning
-    return partial(Bootstrap, columns, statistic, tuning, settings.seed, settings.separately)
+    statistic, options = settings.chosen, settings.options
+    return partial(Bootstrap, columns, statistic, options, settings.seed, settings.separately)
 
 
 def short_run(
@@ -134,10 +137,10 @@ def short_run(
 
 def run_key(settings: BootstrapSettings) -> tuple[object, ...]:
     """What the replicates depend on, besides the data."""
-    return settings.statistic, settings.tuning, settings.seed, settings.is_unpaired
+    return settings.statistic, settings.options, settings.seed, settings.is_unpaired
 
 
-def run_of(settings: BootstrapSettings, data: Observed) -> IncrementalBootstrap:
+def run_of(settings: BootstrapSettings, data: ObservedData) -> IncrementalBootstrap:
     """The same run for as long as only the level, method, bins or number of resamples change."""
     return _runs.get(
         (data, run_key(settings)),
@@ -145,6 +148,16 @@ def run_of(settings: BootstrapSettings, data: Observed) -> IncrementalBootstrap:
     )
 
 
-def shown_sample(settings: PopulationSettings, source: Known) -> Observed:
+def shown_sample(settings: KnownPopulationSettings, source: KnownPopulation) -> ObservedData:
     key = source, settings.seed, settings.n, settings.missed
     return _drawn.get(key, lambda: drawn(settings, source, settings.n))
+
+
+def selection_bias(settings: KnownPopulationSettings, source: KnownPopulation) -> float:
+    given = settings.chosen, settings.options, settings.missed
+    return _biases.get((source, given), lambda: source.population.selection_bias(*given))
+
+
+def no_truth(settings: KnownPopulationSettings) -> str:
+    statistic = settings.chosen.each_group or settings.chosen
+    return f"This population has no {statistic.label}."
