@@ -107,3 +107,11 @@ def test_a_stray_click_leaves_the_truth_alone(user):
     assert user.drag(0, (-0.5, 1.2), (0.3, -1)).settings == before
     before = user.choose("truth", "drawn").settings
     assert user.drag(0, (-0.5, 1.2)).settings == before
+
+
+@pytest.mark.parametrize("n", [5, 100, 2000])
+def test_the_chosen_n_lies_well_inside_the_learning_curve(user, n):
+    user.open("biasvariance", "learning", model="ridge", penalty=30, n=n, noise=0.1)
+    chart = user.pane(1).chart
+    assert 1.15 * user.quantities["new_data_error"] < max(chart.y.include)
+    assert 1.2 * chart.x.span[0] < n < chart.x.span[1] / 1.2

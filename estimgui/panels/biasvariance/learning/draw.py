@@ -38,9 +38,7 @@ def draw(settings: RepeatedFitSettings, sample: Sample, result: LearningResult) 
         handle,
     ]
     # Just above interpolation the error is huge; it leaves through the top unless it is the choice.
-    top = np.fmax.reduce(
-        [2 * noise2, 1.5 * new[-1], 1.2 * new[chosen], 1.2 * result.training[chosen]]
-    )
+    top = np.fmax.reduce([2 * noise2, 1.5 * new[-1], 1.2 * new[chosen], *(1.1 * result.training)])
     curves = slider_chart(
         "Exact expected error",
         Axis("Sample size n", (sizes[0] / 1.25, sizes[-1] * 1.25), log=True),

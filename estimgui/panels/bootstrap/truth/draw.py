@@ -14,7 +14,7 @@ from estimgui.panels.bootstrap.common.charts.histogram import (
 )
 from estimgui.panels.bootstrap.common.charts.sample import SampleLayout
 from estimgui.panels.bootstrap.common.compute.samples import KnownPopulation
-from estimgui.panels.bootstrap.truth.findings import findings
+from estimgui.panels.bootstrap.truth.findings import InfiniteVariance, findings
 from estimgui.panels.bootstrap.truth.model import TruthResult, TruthSettings
 from estimgui.scene.common.distributions import off_chart
 from estimgui.scene.marks import Axis, Band, Bars, Chart, Curve, Mark, Points, Rule
@@ -110,6 +110,10 @@ def _true_error(result: TruthResult) -> Headline:
 def draw(settings: TruthSettings, sample: Sample, result: TruthResult) -> Scene:
     found = result.found
     weights = (1, 1.5) if settings.chosen.layout == "one" else (1, 1)
+    claims = findings(result, settings.method)
+    explained = ["unpaired", "extreme"]
+    if any(isinstance(claim, InfiniteVariance) for claim in claims):
+        explained.append("infinite_variance")
     return Scene(
         stack(
             _population_chart(settings, result), _distributions(settings, result), weights=weights
@@ -121,6 +125,6 @@ def draw(settings: TruthSettings, sample: Sample, result: TruthResult) -> Scene:
             wording.truth_headline(result, found.replicates.standard_error),
             wording.estimate_headline(result),
         ],
-        findings(result, settings.method),
-        explains=wording.omitted_notices(settings.method, "unpaired", "extreme"),
+        claims,
+        explains=wording.omitted_notices(settings.method, *explained),
     )

@@ -33,4 +33,4 @@ def truth_marks(truth: float, upright: bool = True) -> list[Mark]:
     if math.isnan(truth):
         return []
     x, y = (truth, None) if upright else (None, truth)
-    return [Rule(x, y, role="truth", label="Truth")]
+    return [Rule(x, y, role="truth", label="True value")]
