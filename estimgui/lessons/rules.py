@@ -94,6 +94,8 @@ class Judgement:
     feedback: str = ""
     note: str = ""
     """For the teacher, beside the mark."""
+    mistake: str = ""
+    """What went wrong, in the same words for every student. The summary counts these."""
 
 
 def _first_difference(fair: Settings, theirs: Settings, table: Table | None) -> str | None:

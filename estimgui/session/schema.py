@@ -12,6 +12,7 @@ MOST_STEPS = 500
 ShortText = Annotated[str, Meta(max_length=1_000)]
 LONGEST_PROSE = 50_000
 LongText = Annotated[str, Meta(max_length=LONGEST_PROSE)]
+Points = Annotated[float, Meta(ge=0, le=1_000)]
 SavedColumns = dict[str, list[Cell]]
 
 
@@ -50,7 +51,11 @@ class Condition(Record, frozen=True):
     value: float | ShortText
 
 
-class Asked(Record, frozen=True, tag_field="kind"):
+class Scored(Record, frozen=True, kw_only=True):
+    points: Points = 1.0
+
+
+class Asked(Scored, frozen=True, tag_field="kind"):
     prompt: LongText
 
 
@@ -81,8 +86,8 @@ class Challenge(Asked, frozen=True, tag="challenge"):
     conditions: Annotated[tuple[Condition, ...], Meta(max_length=3)] = ()
 
 
-class TextQuestion(Asked, frozen=True, tag="text"):
-    pass
+class TextQuestion(Asked, frozen=True, tag="text", kw_only=True):
+    points: Points = 0.0
 
 
 Question = ChoiceQuestion | NumberQuestion | GuessQuestion | Challenge | TextQuestion

@@ -124,6 +124,9 @@ class StepForm(Form):
 
     def applied_to(self, step: Step) -> Step:
         shown = _ticked(self._shown)
+        question = self._question.question()
+        if question and step.question and type(question) is type(step.question):
+            question = replace(question, points=step.question.points)
         return replace(
             step,
             title=self._title.text(),
@@ -132,6 +135,6 @@ class StepForm(Form):
             hide_answer=self._hide.isChecked(),
             covered=_ticked(self._covers),
             shown=() if len(shown) == len(self._shown) else shown,
-            question=self._question.question(),
+            question=question,
             solution=prose_text(self._solution),
         )
