@@ -1,7 +1,7 @@
 """The rows and columns of a table that a view works on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -37,6 +37,7 @@ class Sample:
     text_keys: frozenset[str] = frozenset()
     notices: tuple[Notice, ...] = ()
     is_typed: bool = False
+    probability_keys: frozenset[str] = frozenset()
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -102,9 +103,10 @@ class Sample:
     @cached_property
     def _numbers(self) -> dict[str, Floats]:
         found = {}
+        probabilities = {self.name(key) for key in self.probability_keys}
         for key in self.chosen.keys() - self.text_keys:
             for name in self.chosen[key]:
-                found[name] = _numbers_of(self.table, name)[self.rows]
+                found[name] = _numbers_of(self.table, name, name in probabilities)[self.rows]
                 found[name].flags.writeable = False
         return found
 
@@ -125,8 +127,8 @@ class Sample:
         return isinstance(other, Sample) and self._contents == other._contents
 
 
-def _numbers_of(table: Table, name: str) -> Floats:
-    numbers = table.column(name).numbers
+def _numbers_of(table: Table, name: str, as_fractions: bool = False) -> Floats:
+    numbers = table.column(name).fractions if as_fractions else table.column(name).numbers
     if numbers is None and not table.column(name).texts:
         return table.column(name).values
     if numbers is None:
@@ -180,7 +182,7 @@ def _pick(table: Table, setting: ColumnChoice, settings: Settings, taken: set[st
 def _is_preferred(table: Table, name: str, setting: ColumnChoice, settings: Settings) -> bool:
     if setting.prefer is None:
         return True
-    numbers = table.column(name).numbers
+    numbers = table.column(name).fractions if setting.probabilities else table.column(name).numbers
     return numbers is not None and setting.prefer(settings, numbers[np.isfinite(numbers)])
 
 
@@ -271,19 +273,25 @@ _selections: Memo[Sample] = Memo(2)
 
 def select(settings: DataSettings, table: Table, notices: tuple[Notice, ...]) -> Sample:
     """The sample that filled-in settings name. Rows with a gap in any chosen column are dropped."""
-    chosen, text_keys = {}, set()
+    chosen, text_keys, probability_keys = {}, set(), set()
     for key, item in settings.applying.items():
         is_read = isinstance(item, (ColumnChoice, ColumnsChoice)) and key != "filter_by"
         if is_read and (value := settings.values()[key]):
             chosen[key] = value if isinstance(item, ColumnsChoice) else (value,)
             if isinstance(item, ColumnChoice) and item.labels:
                 text_keys.add(key)
+            if isinstance(item, ColumnChoice) and item.probabilities:
+                probability_keys.add(key)
     is_filtered = settings.filter_by and "filter_by" in settings.applying
     group = (settings.filter_by, settings.filter_value) if is_filtered else None
     is_typed = settings.source == "typed"
+    texts, probabilities = frozenset(text_keys), frozenset(probability_keys)
     return _selections.get(
-        (table, tuple(chosen.items()), frozenset(text_keys), group, is_typed, notices),
-        lambda: _complete_rows(table, chosen, frozenset(text_keys), group, is_typed, notices),
+        (table, tuple(chosen.items()), texts, probabilities, group, is_typed, notices),
+        lambda: replace(
+            _complete_rows(table, chosen, texts, group, is_typed, notices),
+            probability_keys=probabilities,
+        ),
     )
 
 

@@ -89,6 +89,8 @@ class ColumnChoice(Named):
     """Left empty, it means no column."""
     last: bool = False
     """Choose from the right, as for a response."""
+    probabilities: bool = False
+    """Read `70%` as 0.7."""
     prefer: Callable[[Any, Floats], bool] | None = None
     """Given the settings and a column's numbers, whether it suits the view."""
 

@@ -77,6 +77,15 @@ def to_number(text: str, mark: str) -> float | None:
     return -value if signs in ("-", "()") else value
 
 
+def percentage(text: str) -> float | None:
+    """70 for `70%`. None for other text, and where a comma can be read in two ways."""
+    text = tidy(text)
+    readings = {to_number(text, mark) for mark in ".," if text.endswith("%")} - {None}
+    if "," not in text and readings:
+        return to_number(text, ".")
+    return readings.pop() if len(readings) == 1 else None
+
+
 def is_number(cell: Raw) -> bool:
     """Whether the cell is a number with either decimal mark."""
     if not isinstance(cell, str) or _PLAIN.fullmatch(cell):

@@ -102,7 +102,8 @@ def convert(
         found = _dressed_numbers(dressed, mark) if dressed else _plain_numbers(raw, mark)
         values = np.where(np.isfinite(values), values, found)
         if np.isfinite(values).all():
-            return Column(name, values, {}), list(_undressed(name, dressed, mark))
+            column = Column(name, values, {}, _percentages(raw, values))
+            return column, list(_undressed(name, dressed, mark))
         cells = raw.text.split("\0")
 
     # Whatever is left is looked at once for each distinct cell.
@@ -120,12 +121,20 @@ def convert(
     words = np.where(is_dressed, "", np.array(words, dtype=object)).tolist()
 
     if kind == "number" or np.isfinite(values).any():
-        column = Column(name, values, _texts(odd, words, among_numbers=True))
+        percentages = _percentages(raw, values)
+        column = Column(name, values, _texts(odd, words, among_numbers=True), percentages)
         if column.is_numeric or kind == "number":
             notices = [*_left_out(column, lines), *_undressed(name, dressed, mark)]
-            return (column if column.is_numeric else Column(name, values, {})), notices
+            return (column if column.is_numeric else Column(name, values, {}, percentages)), notices
     column = Column(name, values, _texts(odd, words, among_numbers=False))
     return column, list(_about_words(column))
+
+
+def _percentages(raw: RawColumn, values: Floats) -> NDArray[np.bool_] | None:
+    if "%" not in raw.text:
+        return None
+    has_sign = ["%" in cell for cell in raw.text.split("\0")]
+    return np.asarray(np.isfinite(values) & np.array(has_sign))
 
 
 def listed(rows: Iterable[int], total: int) -> str:
@@ -237,4 +246,7 @@ def _undressed(name: str, joined: str, mark: str) -> Iterable[Notice]:
     }
     for id, found in examples.items():
         if readings := " and ".join(f"{c} as {to_number(c, mark):.15g}" for c in found):
-            yield Notice(id, f"Column {name!r}: read {readings}.")
+            text = f"Column {name!r}: read {readings}."
+            if id == "signs_dropped" and "%" in readings:
+                text += " Used as a forecast, a percentage is divided by 100."
+            yield Notice(id, text)

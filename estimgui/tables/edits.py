@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from estimgui.tables.cells import is_gap, tidy, to_number
+from estimgui.tables.cells import is_gap, percentage, tidy, to_number
 from estimgui.tables.table import Cell, Column, Table, Texts, check_size
 from estimgui.text.messages import InputError
 
@@ -23,7 +23,8 @@ def typed_cell(text: str, column: Column) -> Cell:
         return text
     if "," in text and point is not None and comma is not None and point != comma:
         raise InputError(f"{text} could mean {point:g} or {comma:g}; type one of those.")
-    return comma if point is None else point
+    number = comma if point is None else point
+    return f"{number:.15g}%" if text.endswith("%") else number
 
 
 def with_cells(table: Table, rows: slice, places: Iterable[int], cell: Cell) -> Table:
@@ -32,12 +33,20 @@ def with_cells(table: Table, rows: slice, places: Iterable[int], cell: Cell) -> 
     for place in places:
         old = columns[place]
         values, codes, words = old.values.copy(), old.coded.codes.copy(), old.coded.words
-        if isinstance(cell, str):
+        percentages = (
+            np.zeros(table.rows, bool) if old.percentages is None else old.percentages.copy()
+        )
+        percentages[rows] = False
+        if isinstance(cell, str) and (number := percentage(cell)) is not None:
+            values[rows], codes[rows], percentages[rows] = number, -1, True
+        elif isinstance(cell, str):
             words = words if cell in words else [*words, cell]
             values[rows], codes[rows] = np.nan, words.index(cell)
         else:
             values[rows], codes[rows] = np.nan if cell is None else cell, -1
-        columns[place] = Column(old.name, values, Texts(codes, words))
+        columns[place] = Column(
+            old.name, values, Texts(codes, words), percentages if percentages.any() else None
+        )
     return _with_columns(table, columns)
 
 
@@ -48,6 +57,7 @@ def with_row(table: Table, at: int) -> Table:
             column.name,
             np.insert(column.values, at, np.nan),
             Texts(np.insert(column.coded.codes, at, -1), column.coded.words),
+            None if column.percentages is None else np.insert(column.percentages, at, False),
         )
         for column in table.columns
     )
@@ -60,7 +70,10 @@ def only(table: Table, rows: NDArray[np.bool_], places: Iterable[int]) -> Table:
         raise InputError("A table needs at least one row; clear its cells with Delete instead.")
     columns = (
         Column(
-            column.name, column.values[rows], Texts(column.coded.codes[rows], column.coded.words)
+            column.name,
+            column.values[rows],
+            Texts(column.coded.codes[rows], column.coded.words),
+            None if column.percentages is None else column.percentages[rows],
         )
         for column in map(table.columns.__getitem__, places)
     )

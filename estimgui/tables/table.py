@@ -9,6 +9,7 @@ from typing import SupportsFloat
 import numpy as np
 from numpy.typing import NDArray
 
+from estimgui.tables.cells import percentage
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
 
@@ -65,6 +66,8 @@ class Column:
     name: str
     values: NDArray[np.float64]
     texts: Mapping[int, str]
+    percentages: NDArray[np.bool_] | None = None
+    """The rows that were written like `70%`. Their value is 70, and their fraction 0.7."""
 
     @classmethod
     def from_cells(cls, name: str, cells: Iterable[object]) -> "Column":
@@ -84,14 +87,29 @@ class Column:
         ]
         values = _finite(np.array([None if isinstance(c, str) else c for c in listed], dtype=float))
         texts = {row: cell for row, cell in enumerate(listed) if isinstance(cell, str) and cell}
-        return cls(name, values, _coded(texts, len(listed)) if texts else {})
+        percentages = np.zeros(len(listed), bool)
+        for row in [row for row, text in texts.items() if "%" in text]:
+            if (number := percentage(texts[row])) is not None:
+                values[row], percentages[row] = number, True
+                del texts[row]
+        coded = _coded(texts, len(listed)) if texts else {}
+        return cls(name, values, coded, percentages if percentages.any() else None)
 
     def cells(self) -> list[Cell]:
         """What `from_cells` takes, and JSON can hold."""
         cells = np.array([*self.coded.words, None], dtype=object)[self.coded.codes]
         filled = np.isfinite(self.values)
         cells[filled] = self.values[filled]
+        if self.percentages is not None:
+            cells[self.percentages] = [f"{v:.15g}%" for v in self.values[self.percentages].tolist()]
         return list(cells.tolist())
+
+    @cached_property
+    def fractions(self) -> NDArray[np.float64] | None:
+        """`numbers`, with `70%` as 0.7."""
+        if self.numbers is None or self.percentages is None:
+            return self.numbers
+        return np.where(self.percentages, self.numbers / 100, self.numbers)
 
     @cached_property
     def coded(self) -> Texts:
@@ -140,7 +158,8 @@ class Column:
         """The levels, and each row's place among them (-1 where it is missing)."""
         codes, filled = self.coded.codes, np.isfinite(self.values)
         distinct, inverse = np.unique(self.values[filled] + 0.0, return_inverse=True)
-        figures = [f"{value:.15g}" for value in distinct.tolist()]
+        is_percent = self.percentages is not None and self.percentages[filled].all()
+        figures = [f"{value:.15g}{'%' if is_percent else ''}" for value in distinct.tolist()]
         used = np.flatnonzero(np.bincount(codes[codes >= 0]))
         words = [self.coded.words[code] for code in used.tolist()]
         # Five yeses out of five are still answers to a question with two.

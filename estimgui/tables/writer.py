@@ -111,6 +111,9 @@ def _column_text(column: Column) -> list[str]:
         "NA" if cell is None else _quoted(cell) if isinstance(cell, str) else number_text(cell)
         for cell in column.cells()
     ]
+    if column.percentages is not None:
+        for row in column.percentages.nonzero()[0].tolist():
+            cells[row] = f"{_unlike_thousands(number_text(column.values[row]))}%"
     # Beside 776, a lone 1.234 could be a thousand and more; 1.2340 cannot.
     if any(len(cell.lstrip("-")) == 3 and cell.lstrip("-").isdigit() for cell in cells):
         return [_unlike_thousands(cell) for cell in cells]

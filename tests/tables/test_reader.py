@@ -47,7 +47,6 @@ SAME = {
     "all quoted": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
     "stray spaces": CLEAN.replace(",", " ,  ").replace("\n", "\xa0\n"),
     "unicode minus": CLEAN.replace("-", "−"),
-    "percent": CLEAN.replace("5,", "5%,"),
     "currency": CLEAN.replace("1.5", "$1.5").replace("-0", "-$0").replace("12.25", "$ 12.25"),
     "euros": SEMICOLONS.replace("5;", "5 €;"),
     "accounting": CLEAN.replace("-0.435", "(0.435)"),
@@ -90,6 +89,14 @@ def notices(reading):
 def test_each_form_reads_as_the_clean_file(read, form):
     assert read(SAME[form]).table.to_columns() == EXPECTED
     assert read_text(SAME[form]).table.to_columns() == EXPECTED
+
+
+def test_percentages_keep_their_number_and_also_give_fractions(read):
+    reading = read(CLEAN.replace("5,", "5%,"))
+    mass = reading.table.column("mass")
+    assert "signs_dropped" in notices(reading)
+    assert mass.values.tolist() == EXPECTED["mass"]
+    assert mass.fractions == pytest.approx([0.015, -0.00435, 0.1225])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
@@ -255,7 +262,7 @@ def test_a_row_whose_cells_have_slid_is_left_out(text):
 
 @pytest.mark.parametrize(
     ("form", "id"),
-    [("total", "notes"), ("title", "titles"), ("percent", "signs_dropped"),
+    [("total", "notes"), ("title", "titles"),
      ("quoted thousands", "thousands"), ("accounting", "negatives"),
      ("second table", "second_table"), ("units in cells", "unit_dropped")],
 )  # fmt: skip
