@@ -34,6 +34,13 @@ def noise_to_simulate(default: float) -> Number:
     )
 
 
+def require_simulated_columns(settings: DataSettings, sample: Sample, *keys: str) -> None:
+    """A simulation's truth describes its columns only in their own order, the order of `keys`."""
+    chosen = tuple(name for key in keys for name in sample.names(key))
+    if is_simulated(settings) and chosen != sample.table.names:
+        raise InputError("The columns of simulated data cannot be chosen; leave them unset.")
+
+
 def require_rows(sample: Sample) -> None:
     if not len(sample):
         raise InputError("No row has a number in every chosen column; add one or choose others.")

@@ -36,7 +36,7 @@ def test_study_hours_match_pencil_and_paper(request_):
 
 def test_every_point_of_a_contour_has_the_same_sse():
     sample, result = computed(view="hand")
-    (intercepts,), (slopes,) = result.working.contours(np.array([100.0]))
+    (intercepts,), (slopes,) = result.calculation.contours(np.array([100.0]))
     errors = sample["y"] - intercepts[:, None] - np.outer(slopes, sample["x"])
     assert np.sum(errors**2, axis=1) == pytest.approx(106.4)
 
@@ -92,17 +92,17 @@ def test_an_unknown_column_is_refused_by_name():
 
 def test_slopes_explode_while_their_sum_and_the_predictions_hold_still():
     apart, close = (computed(gap=gap)[1] for gap in (1, 1e-6))
-    assert close.cloud.std(axis=0).min() > 1e5 * apart.cloud.std(axis=0).max()
-    assert close.cloud.sum(axis=1) == pytest.approx(1, abs=0.15)
+    assert close.estimates.std(axis=0).min() > 1e5 * apart.estimates.std(axis=0).max()
+    assert close.estimates.sum(axis=1) == pytest.approx(1, abs=0.15)
     assert close.prediction_errors == pytest.approx(apart.prediction_errors, abs=1e-6)
 
 
-def test_the_cloud_and_predictions_vary_as_real_refits_do():
+def test_the_slopes_and_predictions_vary_as_real_refits_do():
     sample, result = computed(n=12, repeats=10_000)
     x = np.column_stack([np.ones(12), sample["x1"], sample["x2"]])
     noisy = x @ [0, 3, -2] + 0.5 * normal_samples(9, range(10_000), 12)
     refits = np.linalg.lstsq(x, noisy.T)[0]
-    assert np.cov(result.cloud.T) == pytest.approx(np.cov(refits[1:]), rel=0.06)
+    assert np.cov(result.estimates.T) == pytest.approx(np.cov(refits[1:]), rel=0.06)
     assert result.quantities["slope_sd_exact"] == pytest.approx(refits[1:].std(axis=1), rel=0.03)
     misses = x @ refits - (x @ [0, 3, -2])[:, None]
     assert result.quantities["prediction_sd"] == pytest.approx(misses.std(), rel=0.03)
@@ -111,7 +111,7 @@ def test_the_cloud_and_predictions_vary_as_real_refits_do():
 def test_exact_copies_keep_the_sum_that_one_column_alone_gives():
     sample, result = computed(gap=0)
     alone = run(data={"x": sample["x1"], "y": sample["y"]}).quantities
-    assert result.cloud is result.quantities["coefficients"] is None
+    assert result.estimates is result.quantities["coefficients"] is None
     assert result.slope_sum == pytest.approx(alone["coefficients"][1])
     assert result.slope_sum_se == pytest.approx(alone["standard_errors"][1])
     point, direction = result.equal_fits
@@ -125,16 +125,16 @@ def test_a_table_has_no_bias_until_it_is_the_population():
     assert run(view="ridge", source="example", population=True).quantities["bias_squared"] > 0
 
 
-def test_ridge_matches_the_textbook_formula_and_its_cloud_has_the_exact_mse():
+def test_ridge_matches_the_textbook_formula_and_its_estimates_have_the_exact_mse():
     sample, result = computed(view="ridge", repeats=10_000)
     x = np.column_stack([sample["x1"], sample["x2"]])
     x -= x.mean(axis=0)
     slopes = np.linalg.solve(x.T @ x + 0.01 * np.eye(2), x.T @ sample["y"])
     assert result.quantities["coefficients"][1:] == pytest.approx(slopes)
-    trade_off = result.trade_off
+    trade_off = result.errors
     for cloud, mse in (
-        (trade_off.ridge_cloud, trade_off.mse),
-        (trade_off.ols_cloud, trade_off.ols_mse),
+        (trade_off.ridge_estimates, trade_off.mse),
+        (trade_off.ols_estimates, trade_off.ols_mse),
     ):
         assert np.sum((cloud - [3, -2]) ** 2, axis=1).mean() == pytest.approx(mse, rel=0.05)
     assert trade_off.mse < trade_off.ols_mse

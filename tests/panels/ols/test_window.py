@@ -18,14 +18,14 @@ def test_dragging_the_penalty_trades_variance_for_bias(new_user):
     assert user.press("Go to the best λ").quantities["ridge_mse"] < before["ridge_mse"]
 
 
-def test_the_point_in_the_bowl_and_the_line_move_each_other(new_user):
+def test_the_point_among_the_contours_and_the_line_move_each_other(new_user):
     user = new_user("ols").open("ols", "hand")
-    user.drag_handle(1, "Your line in the bowl", x=40, y=8)
+    user.drag_handle(1, "Your intercept and slope", x=40, y=8)
     assert [user.settings.intercept, user.settings.slope] == pytest.approx([40, 8], abs=0.3)
     user.drag_handle(0, "Right of your line", y=60)
-    in_bowl = user.scene.layout.items[0].items[1].marks[-1]
-    assert in_bowl.y == user.settings.slope < 3
-    assert user.press("Go to the bottom").quantities["guess_sse"] == pytest.approx(6.4)
+    point = user.scene.layout.items[0].items[1].marks[-1]
+    assert point.y == user.settings.slope < 3
+    assert user.press("Go to the minimum").quantities["guess_sse"] == pytest.approx(6.4)
 
 
 def test_typing_in_the_table_reworks_the_sums(new_user):

@@ -25,7 +25,7 @@ def causes(report):
 def test_the_worked_examples_match_pencil_and_paper():
     log_loss = -math.log(0.1 * 0.2 * 0.3 * 0.6 * 0.05) / 5
     assert run("forecasts").quantities == pytest.approx(
-        {"n": 5, "mae": 0.75, "brier": 0.6005, "log_loss": log_loss}
+        {"n": 5, "mae": 0.75, "brier": 0.6005, "log_loss": log_loss, "rmse": 0.6005**0.5}
     )
     assert run("numbers").quantities == pytest.approx(
         {"n": 5, "mae": 1.8, "mse": 4.6, "rmse": 4.6**0.5, "r2": 0.425}

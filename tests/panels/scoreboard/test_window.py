@@ -55,9 +55,9 @@ def test_a_line_fitted_by_hand_comes_close_to_the_revealed_one(new_user):
     user.drag_handle(0, "Left of your line", y=3).drag_handle(0, "Right of your line", y=7.05)
     assert user.quantities["rmse"] == pytest.approx(user.quantities["least_rmse"], rel=0.01)
     assert user.pane(1).table.item(2, 2).text() == "?"
-    user.press("Reveal the best lines")
+    user.press("Show the best lines")
     assert "within 1%" in user.scene.sentence
-    user.press("Back to the mean")
+    user.press("Reset to the mean")
     assert user.quantities["r2"] == 0
 
 
@@ -77,9 +77,9 @@ def test_points_are_added_by_a_click_and_removed_by_a_right_click(new_user):
 
 def test_telling_the_truth_minimises_the_proper_scores(new_user):
     user = new_user("scoreboard").open("scoreboard", "honesty")
-    user.drag_handle(0, "True chance", x=0.3).press("Tell the truth")
+    user.drag_handle(0, "True probability", x=0.3).press("Forecast the true probability")
     assert user.quantities["expected_brier"] == pytest.approx(0.21)
-    user.drag_handle(0, "What you say", x=0.1)
+    user.drag_handle(0, "Your forecast", x=0.1)
     assert user.scene.sentence.startswith("MAE rewards")
 
 
@@ -99,4 +99,4 @@ def test_a_dragged_line_has_short_coefficients_and_keeps_its_other_end(new_user)
 def test_many_forecasts_are_told_how_sure_and_how_right_they_were(new_user):
     typed = {"output": [1] * 18 + [0] * 12, "forecast": [0.9] * 24 + [0.1] * 6}
     user = new_user("scoreboard").open("scoreboard", "forecasts", typed=typed, event="")
-    assert "90% sure, and right 80% of the time" in user.scene.sentence
+    assert "90% sure, and they were right 80% of the time" in user.scene.sentence

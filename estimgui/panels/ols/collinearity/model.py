@@ -7,47 +7,55 @@ import numpy as np
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.ols.common.compute.summary import (
+    collinearity_quantities,
     fit_notices,
     fit_quantities,
-    overlap_notices,
-    overlap_quantities,
+    undefined_vif_notices,
 )
-from estimgui.panels.ols.common.compute.two_predictors import Pair, PairSettings, study_pair
+from estimgui.panels.ols.common.compute.two_predictors import TwoPredictorFit, fit_two_predictors
+from estimgui.panels.ols.common.settings import TwoPredictorSettings
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.least_squares import LinearFit, deviations
 from estimgui.stats.regression.slope_sampling import confidence_ellipse
 
 LEVEL = 0.95
-WATCHED_ROWS = 10
-WATCHED_SAMPLES = 20
+SHOWN_ROWS = 10
+SHOWN_SAMPLES = 20
 
 
 @dataclass(frozen=True)
 class CollinearityResult(Result):
-    pair: Pair
+    model: TwoPredictorFit
     correlation: float | None
     slope_sum: float | None
     slope_sum_se: float | None
     ellipse: Floats | None
-    cloud: Floats | None  # a row of slopes for each repeated sample
+    estimates: Floats | None  # a row of slopes for each repeated sample
     prediction_errors: Floats | None  # samples by rows
     equal_fits: tuple[Floats, Floats] | None  # a point and a direction, for dependent columns
 
+    @property
+    def is_sum_precise(self) -> bool:
+        errors = self.model.fit.standard_errors
+        if self.slope_sum_se is None:
+            return False
+        return errors is None or bool(self.slope_sum_se < errors[1:].min() / 2)
 
-def compute(settings: PairSettings, sample: Sample) -> CollinearityResult:
-    pair = study_pair(settings, sample)
-    fit, sampling = pair.fit, pair.sampling
-    ellipse = cloud = errors = equal_fits = None
+
+def compute(settings: TwoPredictorSettings, sample: Sample) -> CollinearityResult:
+    model = fit_two_predictors(settings, sample)
+    fit, sampling = model.fit, model.sampling
+    ellipse = estimates = errors = equal_fits = None
     if fit.coefficients is not None and fit.covariance_root is not None and fit.residual_sd:
         root = fit.residual_sd * fit.covariance_root[1:]
         ellipse = confidence_ellipse(fit.coefficients[1:], root, fit.degrees_of_freedom, LEVEL)
     if fit.rank == 2:
-        shortest = pair.problem.ridge(np.zeros(1))[0]
-        equal_fits = shortest, np.linalg.svd(pair.problem.root)[2][-1]
+        shortest = model.problem.ridge(np.zeros(1))[0]
+        equal_fits = shortest, np.linalg.svd(model.problem.root)[2][-1]
 
     total, total_se = _slope_sum(fit, sample)
     correlation = _correlation(sample["x1"], sample["x2"])
-    quantities = fit_quantities(fit) | overlap_quantities(fit)
+    quantities = fit_quantities(fit) | collinearity_quantities(fit)
     quantities |= {
         "correlation": correlation,
         "slope_sum": total,
@@ -56,10 +64,10 @@ def compute(settings: PairSettings, sample: Sample) -> CollinearityResult:
     if sampling:
         draws = settings.noise_draws()
         slopes = sampling.estimates(0, draws[:, :2])
-        cloud = None if fit.obstacle else slopes
-        rows = fit.predictors[:WATCHED_ROWS] - pair.problem.x_means
-        level = sampling.noise_sd * draws[:WATCHED_SAMPLES, 2:] / np.sqrt(len(sample))
-        errors = level + (slopes[:WATCHED_SAMPLES] - sampling.truth) @ rows.T
+        estimates = None if fit.obstacle else slopes
+        rows = fit.predictors[:SHOWN_ROWS] - model.problem.x_means
+        level = sampling.noise_sd * draws[:SHOWN_SAMPLES, 2:] / np.sqrt(len(sample))
+        errors = level + (slopes[:SHOWN_SAMPLES] - sampling.truth) @ rows.T
         root_of_slopes = None if fit.covariance_root is None else fit.covariance_root[1:]
         quantities |= {
             "slope_sd_exact": None
@@ -68,16 +76,16 @@ def compute(settings: PairSettings, sample: Sample) -> CollinearityResult:
             "prediction_sd": sampling.noise_sd * np.sqrt(fit.rank / len(sample)),
         }
     return CollinearityResult(
-        pair,
+        model,
         correlation,
         total,
         total_se,
         ellipse,
-        cloud,
+        estimates,
         errors,
         equal_fits,
         quantities=quantities,
-        notices=fit_notices(fit, sample.name("y")) + overlap_notices(fit) + pair.notices,
+        notices=fit_notices(fit, sample.name("y")) + undefined_vif_notices(fit) + model.notices,
     )
 
 
@@ -101,18 +109,18 @@ def _slope_sum(fit: LinearFit, sample: Sample) -> tuple[float | None, float | No
 
 
 PRESETS = [
-    Preset("similar", "Two similar predictors"),
+    Preset("similar", "Two correlated predictors"),
     Preset("independent", "Independent predictors", {"gap": 1}),
-    Preset("near-copies", "A copy to within 10⁻⁶", {"gap": 1e-6}),
+    Preset("near-copies", "Almost an exact copy", {"gap": 1e-6}),
     Preset("exact-copies", "An exact copy", {"gap": 0}),
-    Preset("more-data", "Similar, with 5,000 rows", {"n": 5_000}),
+    Preset("more-data", "Correlated, with 5,000 rows", {"n": 5_000}),
     Preset("gnp-and-year", "Real data: GNP and year", {"source": "example", "population": True}),
 ]
 VIEW = View(
     "collinearity",
     "Collinearity",
-    "What if two predictors say almost the same thing?",
-    PairSettings,
+    "What if two predictors are strongly correlated?",
+    TwoPredictorSettings,
     compute,
     PRESETS,
 )

@@ -5,28 +5,31 @@ import numpy as np
 from estimgui.model.common.rows import is_simulated
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
-from estimgui.panels.ols.columns.model import ColumnsResult, ColumnsSettings, simulated_truth
-from estimgui.panels.ols.common.compute.summary import HIGH_VIF
+from estimgui.panels.ols.columns.findings import choose_finding
+from estimgui.panels.ols.columns.model import RegressionResult, RegressionSettings, simulated_truth
 from estimgui.scene.common.cell_edits import dropped
 from estimgui.scene.marks import Axis, Band, Chart, Curve, Mark, Points, Rule
-from estimgui.scene.scene import Grid, Headline, Scene, row, stack
+from estimgui.scene.scene import Grid, Headline, Scene, headline, row, stack
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.least_squares import LinearFit
-from estimgui.text.numbers import count, percent, show
+from estimgui.text.numbers import count, show
 
 
-def draw(settings: ColumnsSettings, sample: Sample, result: ColumnsResult) -> Scene:
+def draw(settings: RegressionSettings, sample: Sample, result: RegressionResult) -> Scene:
     fit = result.fit
     size = 8 if len(sample) <= 50 else 4
     if len(sample.names("x")) == 1:
         fitted = _curve(settings, sample, fit, size)
     else:
         ends = [fit.fitted.min(), fit.fitted.max()]
-        marks = [Curve(ends, ends, label="No error"), Points(fit.fitted, sample["y"], size=size)]
+        marks = [
+            Curve(ends, ends, label="Perfect predictions"),
+            Points(fit.fitted, sample["y"], size=size),
+        ]
         fitted = Chart("fit", "The fit", Axis("Predicted"), Axis(sample.name("y")), marks)
     residuals = Chart(
         "residuals",
-        "What is left over",
+        "Residuals: is there a pattern?",
         Axis("Predicted"),
         Axis("Residual"),
         [Rule(y=0), Points(fit.fitted, fit.residuals, role="error", size=size, answer=True)],
@@ -37,31 +40,30 @@ def draw(settings: ColumnsSettings, sample: Sample, result: ColumnsResult) -> Sc
         row(fitted, residuals), _table(settings, result), weights=(10 - table_share, table_share)
     )
     freedom = count(fit.degrees_of_freedom, "degree") + " of freedom"
+    r2 = "R²" if settings.intercept else "Uncentred R²"
     headlines = [
-        Headline(
-            "R²" if settings.intercept else "Uncentred R²",
-            show(fit.r2, 4),
-            count(len(sample), "row"),
-        ),
-        Headline("Residual SD", show(fit.residual_sd), freedom, "error"),
-        *_term_headlines(fit),
+        headline(result, "r2", r2, write=lambda v: show(v, 4), note=count(len(sample), "row")),
+        headline(result, "residual_sd", "Residual SD", note=freedom, role="error"),
+        *_term_headlines(result),
     ]
-    return Scene(layout, headlines, _sentence(sample, fit))
+    return Scene(layout, headlines, [choose_finding(sample, fit)])
 
 
-def _term_headlines(fit: LinearFit) -> list[Headline]:
+def _term_headlines(result: RegressionResult) -> list[Headline]:
+    fit = result.fit
     if fit.design.size - fit.design.intercept > 1:
-        largest = None if fit.vif is None else fit.vif.max()
         return [
-            Headline("Largest VIF", show(largest), "1 is no overlap"),
-            Headline("Condition number", show(fit.condition_xtx), "of XᵀX"),
+            headline(result, "largest_vif", "Largest VIF", note="1 is no collinearity"),
+            headline(result, "condition_xtx", "Condition number", note="of XᵀX"),
         ]
-    slope = None if fit.coefficients is None else fit.coefficients[-1]
-    error = None if fit.standard_errors is None else fit.standard_errors[-1]
-    return [Headline("Slope", show(slope, 4), f"std. error {show(error)}", "estimate")]
+    slope = f"coefficients[{fit.design.size - 1}]"
+    note = f"SE {show(None if fit.standard_errors is None else fit.standard_errors[-1])}"
+    return [
+        headline(result, slope, "Slope", write=lambda v: show(v, 4), note=note, role="estimate")
+    ]
 
 
-def _curve(settings: ColumnsSettings, sample: Sample, fit: LinearFit, size: float) -> Chart:
+def _curve(settings: RegressionSettings, sample: Sample, fit: LinearFit, size: float) -> Chart:
     x, y = sample["x"], sample["y"]
     grid = np.linspace(x.min(), x.max(), 15 + 7 * settings.degree)
 
@@ -89,7 +91,7 @@ def _curve(settings: ColumnsSettings, sample: Sample, fit: LinearFit, size: floa
     return Chart("fit", "The fit", Axis(sample.name("x")), Axis(sample.name("y")), marks, hint=hint)
 
 
-def _table(settings: ColumnsSettings, result: ColumnsResult) -> Grid:
+def _table(settings: RegressionSettings, result: RegressionResult) -> Grid:
     fit = result.fit
 
     def column(values: Floats | None, digits: int) -> list[str]:
@@ -110,39 +112,7 @@ def _table(settings: ColumnsSettings, result: ColumnsResult) -> Grid:
     return Grid(
         "coefficients",
         "",
-        ["Term", "Estimate", "Std. error", interval, "p-value", "VIF"],
+        ["Term", "Estimate", "Standard error", interval, "p-value", "VIF"],
         list(zip(fit.design.terms, *cells, strict=True)),
         answers=range(1, 6),
     )
-
-
-def _sentence(sample: Sample, fit: LinearFit) -> str:
-    response, names = sample.name("y"), fit.design.names
-    if fit.coefficients is None:
-        return "The data fix the predictions for these rows, but not the coefficients behind them."
-    if fit.r2 is None:
-        return "The response never changes, so there is nothing for the predictors to explain."
-    if not fit.sse:
-        return "The fit passes through every row, so nothing is left over."
-    if fit.degrees_of_freedom > 2 and len(sample) <= 1_000:
-        leverage = fit.leverage(fit.predictors)
-        if leverage.max() > 0.99 and np.median(leverage) < 0.5:
-            lever = leverage.argmax()
-            return (
-                f"The fit must follow the point at {names[0]} = {show(fit.predictors[lever, 0], 4)}"
-                " wherever it goes, so a small residual there proves nothing."
-            )
-    advice = "Does a pattern in the residuals show something that the model missed?"
-    if fit.design.degree == 1 and len(names) == 1:
-        slope = fit.coefficients[-1]
-        direction = "higher" if slope >= 0 else "lower"
-        change = f"{response} {show(abs(slope))} {direction}"
-        return f"Where {names[0]} is 1 higher, the fit puts {change}. {advice}"
-    if fit.design.degree == 1 and fit.vif is not None and fit.vif.max() > HIGH_VIF:
-        return (
-            "Each slope is the change with the other predictors held fixed. These move together, "
-            "so the data show little of that, and a slope can even change sign."
-        )
-    share = "over 99.9%" if fit.r2 > 0.999 else percent(fit.r2, 1)
-    baseline = "the mean" if fit.design.intercept else "0"
-    return f"Squared error is {share} less than for predicting {baseline}. {advice}"

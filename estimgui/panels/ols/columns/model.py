@@ -4,7 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.model.common.rows import noise_to_simulate, on_example, require_rows, rows_to_simulate
+from estimgui.model.common.rows import (
+    noise_to_simulate,
+    on_example,
+    require_rows,
+    require_simulated_columns,
+    rows_to_simulate,
+)
 from estimgui.model.common.simulation import level_setting
 from estimgui.model.fields import Integer, Scale, Toggle
 from estimgui.model.memo import Memo
@@ -19,10 +25,10 @@ from estimgui.model.sources import (
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.ols.common.compute.summary import (
     collinearity_notices,
+    collinearity_quantities,
     fit_notices,
     fit_quantities,
-    overlap_notices,
-    overlap_quantities,
+    undefined_vif_notices,
 )
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.least_squares import LinearFit, fit_least_squares
@@ -35,7 +41,7 @@ def simulated_truth(x: Floats) -> Floats:
     return 1 + 2 * x - 0.5 * x**2
 
 
-class ColumnsSettings(DataSettings):
+class RegressionSettings(DataSettings):
     source = source_choice("example")
     example = example_choice("longley")
     y = ColumnChoice(
@@ -67,7 +73,7 @@ class ColumnsSettings(DataSettings):
 
 
 @dataclass(frozen=True)
-class ColumnsResult(Result):
+class RegressionResult(Result):
     fit: LinearFit
     intervals: Floats | None  # a row (low, high) for each coefficient
 
@@ -75,8 +81,9 @@ class ColumnsResult(Result):
 _fits: Memo[LinearFit] = Memo()
 
 
-def compute(settings: ColumnsSettings, sample: Sample) -> ColumnsResult:
+def compute(settings: RegressionSettings, sample: Sample) -> RegressionResult:
     require_rows(sample)
+    require_simulated_columns(settings, sample, "x", "y")
     fit = _fits.get(
         (sample, settings.degree, settings.intercept),
         lambda: fit_least_squares(
@@ -91,15 +98,18 @@ def compute(settings: ColumnsSettings, sample: Sample) -> ColumnsResult:
     if fit.coefficients is not None and fit.standard_errors is not None and margin is not None:
         intervals = fit.coefficients[:, None] + np.outer(fit.standard_errors, [-margin, margin])
 
-    notices = fit_notices(fit, sample.name("y")) + overlap_notices(fit) + collinearity_notices(fit)
+    notices = (
+        fit_notices(fit, sample.name("y")) + undefined_vif_notices(fit) + collinearity_notices(fit)
+    )
     if fit.standard_errors is not None and not fit.sse:
         notices.append(Notice("perfect_fit", "The fit is perfect, so p-values are undefined."))
     if not settings.intercept:
         text = "Without an intercept R² is uncentred: it compares with predicting 0, not the mean."
         notices.append(Notice("uncentred_r2", text))
-    quantities = fit_quantities(fit) | overlap_quantities(fit)
-    quantities |= {"intervals": intervals, "p_values": fit.p_values}
-    return ColumnsResult(fit, intervals, quantities=quantities, notices=notices)
+    quantities = fit_quantities(fit) | collinearity_quantities(fit)
+    largest_vif = None if fit.vif is None else fit.vif.max()
+    quantities |= {"intervals": intervals, "p_values": fit.p_values, "largest_vif": largest_vif}
+    return RegressionResult(fit, intervals, quantities=quantities, notices=notices)
 
 
 def _anscombe(number: str) -> dict[str, object]:
@@ -119,21 +129,21 @@ def _heights(decimals: int) -> dict[str, object]:
 
 _LONGLEY = ("deflator", "gnp", "unemployed", "armed_forces", "population", "year")
 PRESETS = [
-    Preset("longley-gnp", "Longley: jobs from GNP"),
+    Preset("longley-gnp", "Longley: employment and GNP"),
     Preset("longley", "Longley: all six predictors", {"x": _LONGLEY}),
-    Preset("anscombe", "Anscombe I: a fair line", _anscombe("I")),
+    Preset("anscombe", "Anscombe I: a straight line", _anscombe("I")),
     Preset("anscombe-curve", "Anscombe II: a curve", _anscombe("II")),
     Preset("anscombe-outlier", "Anscombe III: an outlier", _anscombe("III")),
-    Preset("anscombe-lever", "Anscombe IV: one point rules", _anscombe("IV")),
+    Preset("anscombe-lever", "Anscombe IV: high leverage", _anscombe("IV")),
     Preset("cm-and-inches", "Height in cm and inches", _heights(15)),
     Preset("rounded-inches", "Height in cm, rounded inches", _heights(1)),
     Preset("polynomial", "A polynomial", {"source": "simulated", "degree": 2}),
 ]
 VIEW = View(
     "columns",
-    "Any columns",
-    "What does the fit say, and does it fit?",
-    ColumnsSettings,
+    "Multiple regression",
+    "What are the coefficients, and does the model fit the data?",
+    RegressionSettings,
     compute,
     PRESETS,
 )

@@ -2,15 +2,15 @@
 
 from estimgui.model.common.rows import is_simulated
 from estimgui.model.sample import Sample
-from estimgui.panels.ols.common.compute.two_predictors import PairSettings
+from estimgui.panels.ols.common.settings import TwoPredictorSettings
 from estimgui.scene.marks import Axis, Chart, Mark
 
-# The frame is never tighter than this around the truth, so a small cloud looks small.
+# The frame is never tighter than this around the truth, so a small spread looks small.
 _LEAST_REACH = 1.4
 
 
 def slope_plane(
-    title: str, settings: PairSettings, sample: Sample, marks: list[Mark], per: str = ""
+    title: str, settings: TwoPredictorSettings, sample: Sample, marks: list[Mark], per: str = ""
 ) -> Chart:
     simulated = is_simulated(settings)
     across, up = (

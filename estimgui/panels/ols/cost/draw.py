@@ -3,9 +3,10 @@
 import numpy as np
 
 from estimgui.model.sample import Sample
-from estimgui.panels.ols.cost.model import BYTES_A_NUMBER, PREDICTORS, CostResult, CostSettings
+from estimgui.panels.ols.cost.findings import choose_finding
+from estimgui.panels.ols.cost.model import PREDICTORS, CostResult, CostSettings
 from estimgui.scene.marks import Axis, Chart, Curve, Handle, Points
-from estimgui.scene.scene import Headline, Scene, SliderHint
+from estimgui.scene.scene import Scene, SliderHint, headline
 from estimgui.text.numbers import show
 
 _TIMES = {
@@ -38,7 +39,7 @@ def draw(settings: CostSettings, sample: Sample, result: CostResult) -> Scene:
     ]
     chart = Chart(
         "operations",
-        "Operations, leaving out constant factors",
+        "Operations, without constant factors",
         Axis("Predictors p", (PREDICTORS[0] / 1.2, PREDICTORS[1] * 1.2), log=True),
         Axis("Operations", include=(1e3, 1e18), log=True),
         marks,
@@ -49,37 +50,38 @@ def draw(settings: CostSettings, sample: Sample, result: CostResult) -> Scene:
         return f"about {in_units(settings.seconds(operations), _TIMES)}"
 
     headlines = [
-        Headline(
-            "Formula’s operations", show(result.closed_form), time(result.closed_form), "estimate"
+        headline(
+            result,
+            "closed_form_operations",
+            "Formula: operations",
+            note=time(result.closed_form),
+            role="estimate",
         ),
-        Headline("Descent’s operations", show(result.descent), time(result.descent), "rival1"),
-        Headline("They tie at p", show(result.break_even), "descent wins above it"),
-        Headline("Memory for XᵀX", in_units(BYTES_A_NUMBER * settings.p**2, _SIZES), "p² numbers"),
+        headline(
+            result,
+            "descent_operations",
+            "Descent: operations",
+            note=time(result.descent),
+            role="rival1",
+        ),
+        headline(result, "break_even_p", "Equal cost at p"),
+        headline(
+            result,
+            "xtx_bytes",
+            "Memory for XᵀX",
+            write=lambda size: in_units(size, _SIZES),
+            note="p² numbers",
+        ),
     ]
     tie = (
-        (result.break_even, "tie") if PREDICTORS[0] <= result.break_even <= PREDICTORS[1] else None
+        (result.break_even, "equal")
+        if PREDICTORS[0] <= result.break_even <= PREDICTORS[1]
+        else None
     )
     return Scene(
         chart,
         headlines,
-        _sentence(result),
+        [choose_finding(result)],
         sliders={"p": [SliderHint(landmark=tie)]},
         explains=["too_few_rows"],
     )
-
-
-def _sentence(result: CostResult) -> str:
-    if result.notices:
-        return result.notices[0].text
-    ratio = result.closed_form / result.descent
-    if ratio < 1 / 1.1:
-        return (
-            f"Descent needs {show(1 / ratio, 2)} times the work of the formula, which is also "
-            "exact and has no learning rate to tune."
-        )
-    if ratio > 1.1:
-        return (
-            f"The formula needs {show(ratio, 2)} times the work of descent: ten times the "
-            "predictors cost it at least a hundred times as much, and descent only ten."
-        )
-    return "Here the two cost about the same. With more predictors, descent pulls ahead."

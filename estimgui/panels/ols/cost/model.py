@@ -32,8 +32,8 @@ class CostSettings(Settings):
     )
     speed = Number(
         10.0,
-        "Billions a second",
-        "How many operations the imagined computer does.",
+        "Computer speed",
+        "Billions of operations per second.",
         Scale((0.1, 10_000), log=True),
         more=True,
     )
@@ -72,7 +72,7 @@ def compute(settings: CostSettings, sample: Sample) -> CostResult:
     }
     notices = []
     if settings.p > settings.n:
-        text = "With more predictors than rows, least squares has no single answer to compute."
+        text = "With more predictors than rows, least squares has no single answer."
         notices.append(Notice("too_few_rows", text))
     return CostResult(closed_form, descent, break_even, quantities=quantities, notices=notices)
 
@@ -83,4 +83,11 @@ PRESETS = [
     Preset("huge-model", "100,000 predictors", {"p": 100_000}),
     Preset("slow-descent", "When descent is slow", {"p": 10_000, "steps": 100_000}),
 ]
-VIEW = View("cost", "Cost", "When is the formula too slow to use?", CostSettings, compute, PRESETS)
+VIEW = View(
+    "cost",
+    "Computational cost",
+    "When is the formula too slow to use?",
+    CostSettings,
+    compute,
+    PRESETS,
+)

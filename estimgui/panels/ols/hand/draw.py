@@ -1,23 +1,30 @@
-"""Draws the line, the same line as a point in the SSE bowl, and the table that finds the bottom."""
+"""Draws the line, the same line as a point among RSS contours, and the table of sums."""
+
+from functools import partial
 
 import numpy as np
 
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
-from estimgui.panels.ols.hand.model import HandResult, HandSettings, Working
+from estimgui.panels.ols.hand.findings import choose_findings
+from estimgui.panels.ols.hand.model import HandCalculation, HandResult, HandSettings
 from estimgui.scene.common.cell_edits import cell_number, cell_text, listed, listing_title
 from estimgui.scene.common.hand_line import HandFit, line_changes
 from estimgui.scene.marks import Axis, Bundle, Chart, Curve, Handle, Mark, Points, Segments
-from estimgui.scene.scene import Action, Grid, Headline, Scene, row, stack
+from estimgui.scene.scene import Action, Grid, Headline, Scene, headline, row, stack
 from estimgui.stats.regression.least_squares import Line
 from estimgui.text.numbers import show
 
 # Contour radii, where 1 passes through a line that is as bad as a flat one can be.
-_RINGS = np.array([0.25, 0.5, 0.75, 1, 1.25, 1.5])
+_RADII = np.array([0.25, 0.5, 0.75, 1, 1.25, 1.5])
 
 
 def draw(settings: HandSettings, sample: Sample, result: HandResult) -> Scene:
-    working, best, hand = result.working, result.working.best, HandFit(sample, result.guess)
+    calculation, best, hand = (
+        result.calculation,
+        result.calculation.best,
+        HandFit(sample, result.guess),
+    )
     x, y = sample["x"], sample["y"]
     marks: list[Mark] = []
     if sample.is_editable:
@@ -25,36 +32,36 @@ def draw(settings: HandSettings, sample: Sample, result: HandResult) -> Scene:
     if best:
         marks.append(hand.across(best, "estimate", "Least squares", answer=True))
     line_chart = hand.chart("The line", marks)
-    charts = row(line_chart, _bowl(result, best)) if best else line_chart
+    charts = row(line_chart, _rss_contours(result, best)) if best else line_chart
     return Scene(
-        stack(charts, _table(hand, working), weights=(5, 3)),
+        stack(charts, _table(hand, calculation), weights=(5, 3)),
         _headlines(result),
-        _sentence(result),
+        choose_findings(result),
         actions=[
-            Action("Go to the bottom", lambda _: line_changes(best or result.guess), bool(best))
+            Action("Go to the minimum", lambda _: line_changes(best or result.guess), bool(best))
         ],
         sliders=hand.sliders(),
     )
 
 
-def _bowl(result: HandResult, best: Line) -> Chart:
-    working, guess = result.working, result.guess
-    depth = working.fit.total_squares or working.sxx
-    intercepts, slopes = working.contours(depth * _RINGS**2, corners=48)
-    yours = working.contours(np.array([max(0.0, result.guess_sse - working.fit.sse)]))
+def _rss_contours(result: HandResult, best: Line) -> Chart:
+    calculation, guess = result.calculation, result.guess
+    depth = calculation.fit.total_squares or calculation.sxx
+    intercepts, slopes = calculation.contours(depth * _RADII**2, corners=48)
+    yours = calculation.contours(np.array([max(0.0, result.guess_sse - calculation.fit.sse)]))
     marks = [
         Bundle(intercepts, slopes, role="data", opacity=0.5),
         Curve(
             yours[0][0],
             yours[1][0],
             role="guess",
-            label="As good as yours",
+            label="Same RSS as yours",
             weight="thin",
             fit=False,
         ),
-        Points(best.intercept, best.slope, role="estimate", label="Bottom", size=9, answer=True),
+        Points(best.intercept, best.slope, role="estimate", label="Minimum", size=9, answer=True),
         Handle(
-            "Your line in the bowl",
+            "Your intercept and slope",
             guess.intercept,
             guess.slope,
             lambda intercept, slope: line_changes(Line(intercept, slope)),
@@ -62,9 +69,9 @@ def _bowl(result: HandResult, best: Line) -> Chart:
     ]
     return Chart(
         "surface",
-        "The SSE bowl",
-        Axis("Intercept a"),
-        Axis("Slope b"),
+        "Contours of RSS",
+        Axis("Intercept β₀"),
+        Axis("Slope β₁"),
         marks,
         hint="Drag the point",
         click=lambda intercept, slope: line_changes(Line(intercept, slope)),
@@ -72,7 +79,7 @@ def _bowl(result: HandResult, best: Line) -> Chart:
     )
 
 
-def _table(hand: HandFit, working: Working) -> Grid:
+def _table(hand: HandFit, calculation: HandCalculation) -> Grid:
     sample = hand.sample
     rows = [
         [
@@ -81,20 +88,22 @@ def _table(hand: HandFit, working: Working) -> Grid:
             cell_text(sample["y"][index]),
             *(show(value, 4) for value in (across, up, across * up, across**2)),
         ]
-        for index, across, up in zip(listed(sample), working.across, working.up, strict=False)
+        for index, across, up in zip(
+            listed(sample), calculation.across, calculation.up, strict=False
+        )
     ]
 
     def edit(index: int, column: int, text: str) -> Changes:
         return hand.holding_line(sample.moved(index, **{"xy"[column - 1]: cell_number(text)}))
 
-    means = f"x̄ = {show(working.x_mean, 5)} and ȳ = {show(working.y_mean, 5)}"
+    means = f"x̄ = {show(calculation.x_mean, 5)} and ȳ = {show(calculation.y_mean, 5)}"
     totals = (
-        len(sample) * working.x_mean,
-        len(sample) * working.y_mean,
+        len(sample) * calculation.x_mean,
+        len(sample) * calculation.y_mean,
         0,
         0,
-        working.sxy,
-        working.sxx,
+        calculation.sxy,
+        calculation.sxx,
     )
     return Grid(
         "table",
@@ -110,45 +119,32 @@ def _table(hand: HandFit, working: Working) -> Grid:
 
 
 def _headlines(result: HandResult) -> list[Headline]:
-    working, best = result.working, result.working.best
-    slope = f"{show(working.sxy, 4)} ÷ {show(working.sxx, 4)}"
+    calculation, best = result.calculation, result.calculation.best
+    slope = f"{show(calculation.sxy, 4)} ÷ {show(calculation.sxx, 4)}"
     intercept = ""
     if best:
-        factors = [f"({show(v, 4)})" if v < 0 else show(v, 4) for v in (best.slope, working.x_mean)]
-        intercept = f"{show(working.y_mean, 4)} − {' × '.join(factors)}"
+        factors = [
+            f"({show(v, 4)})" if v < 0 else show(v, 4) for v in (best.slope, calculation.x_mean)
+        ]
+        intercept = f"{show(calculation.y_mean, 4)} − {' × '.join(factors)}"
+    write, r2 = partial(show, digits=4), f"R² is {show(calculation.fit.r2)}"
     return [
-        Headline("Best slope b", show(best.slope if best else None, 4), slope, "estimate"),
-        Headline(
-            "Best intercept a", show(best.intercept if best else None, 4), intercept, "estimate"
+        headline(
+            result,
+            "guess_sse",
+            "Your RSS",
+            write=write,
+            note="sum of squared residuals",
+            role="guess",
         ),
-        Headline(
-            "Lowest SSE", show(working.fit.sse, 4), f"R² is {show(working.fit.r2)}", "estimate"
+        headline(result, "coefficients[1]", "Best slope", write=write, note=slope, role="estimate"),
+        headline(
+            result,
+            "coefficients[0]",
+            "Best intercept",
+            write=write,
+            note=intercept,
+            role="estimate",
         ),
-        Headline("Your SSE", show(_your_sse(result), 4), "sum of squared errors", "guess"),
+        headline(result, "sse", "Lowest RSS", write=write, note=r2, role="estimate"),
     ]
-
-
-def _is_at_bottom(result: HandResult) -> bool:
-    fit = result.working.fit
-    return result.guess_sse <= fit.sse * (1 + 1e-9) + 1e-20 * fit.total_squares
-
-
-def _your_sse(result: HandResult) -> float:
-    return result.working.fit.sse if _is_at_bottom(result) else result.guess_sse
-
-
-def _sentence(result: HandResult) -> str:
-    least = result.working.fit.sse
-    if result.working.best is None:
-        return "Every x is the same, so Σ(x − x̄)² is 0 and the slope would be a division by 0."
-    if _is_at_bottom(result):
-        return (
-            "You are at the bottom of the bowl: any other line has a larger SSE. The table finds "
-            "this point in one go, with no searching."
-        )
-    standing = "Your SSE could fall to 0."
-    if least:
-        ratio = result.guess_sse / least
-        standing = f"Your SSE is {show(ratio)} times the lowest."
-        standing = "Your SSE is within 1% of the lowest." if ratio < 1.01 else standing
-    return f"Each point in the bowl is one line, and each ring joins equally good ones. {standing}"

@@ -20,7 +20,7 @@ class HandSettings(HandLineSettings):
 
 
 @dataclass(frozen=True)
-class Working:
+class HandCalculation:
     fit: LinearFit
     x_mean: float
     y_mean: float
@@ -34,7 +34,7 @@ class Working:
         return None if self.fit.coefficients is None else Line(*self.fit.coefficients.tolist())
 
     def contours(self, extra_sse: Floats, corners: int = 64) -> tuple[Floats, Floats]:
-        """Intercepts and slopes around each ellipse on which SSE exceeds its least by so much.
+        """Intercepts and slopes around each ellipse on which RSS exceeds its least by so much.
 
         The excess is n·(the change in height at x̄)² + Sxx·(the change in slope)².
         """
@@ -47,12 +47,12 @@ class Working:
 
 @dataclass(frozen=True)
 class HandResult(Result):
-    working: Working
+    calculation: HandCalculation
     guess: Line
     guess_sse: float
 
 
-_workings: Memo[Working] = Memo()
+_calculations: Memo[HandCalculation] = Memo()
 
 
 def _centre(values: Floats) -> tuple[float, Floats]:
@@ -63,45 +63,53 @@ def _centre(values: Floats) -> tuple[float, Floats]:
     return mean if abs(mean) > rounding else 0.0, np.where(np.abs(apart) > rounding, apart, 0.0)
 
 
-def _work_out(sample: Sample) -> Working:
+def _work_out(sample: Sample) -> HandCalculation:
     fit = fit_least_squares(sample["x"], sample["y"], sample.names("x"))
     (x_mean, across), (y_mean, up) = _centre(sample["x"]), _centre(sample["y"])
     is_level = fit.coefficients is None or fit.coefficients[1] == 0
     sxy = 0.0 if is_level else float(across @ up)
-    return Working(fit, x_mean, y_mean, across, up, sxy, float(across @ across))
+    return HandCalculation(fit, x_mean, y_mean, across, up, sxy, float(across @ across))
 
 
 def compute(settings: HandSettings, sample: Sample) -> HandResult:
     require_rows(sample)
-    working = _workings.get(sample, lambda: _work_out(sample))
+    calculation = _calculations.get(sample, lambda: _work_out(sample))
     guess = settings.guess(sample)
     guess_sse = float(np.sum((sample["y"] - guess.at(sample["x"])) ** 2))
-    quantities = fit_quantities(working.fit) | {
-        "x_mean": working.x_mean,
-        "y_mean": working.y_mean,
-        "sxy": working.sxy,
-        "sxx": working.sxx,
+    least = calculation.fit.sse
+    if guess_sse <= least * (1 + 1e-9) + 1e-20 * calculation.fit.total_squares:
+        guess_sse = least  # They differ only by rounding.
+    quantities = fit_quantities(calculation.fit) | {
+        "x_mean": calculation.x_mean,
+        "y_mean": calculation.y_mean,
+        "sxy": calculation.sxy,
+        "sxx": calculation.sxx,
         "guess_sse": guess_sse,
     }
-    notices = fit_notices(working.fit, sample.name("y"))
-    return HandResult(working, guess, guess_sse, quantities=quantities, notices=notices)
+    notices = fit_notices(calculation.fit, sample.name("y"))
+    return HandResult(calculation, guess, guess_sse, quantities=quantities, notices=notices)
 
 
 _BEST_OF_FIVE = {"intercept": 45.8, "slope": 5.8}
 PRESETS = [
     Preset("study-hours", "Study hours and scores"),
-    Preset("at-the-bottom", "At the bottom of the bowl", _BEST_OF_FIVE),
+    Preset("at-the-bottom", "The least-squares line", _BEST_OF_FIVE),
     Preset(
         "centred",
-        "Hours from their mean",
+        "Centred hours",
         {"typed": {"hours − 3": [hours - 3 for hours in HOURS], "score": SCORES}},
     ),
     Preset(
         "far-point",
-        "One far-off student",
+        "One high-leverage point",
         {"typed": {"hours": [*HOURS, 12], "score": [*SCORES, 55]}, **_BEST_OF_FIVE},
     ),
 ]
 VIEW = View(
-    "hand", "By hand", "Where do the slope and intercept come from?", HandSettings, compute, PRESETS
+    "hand",
+    "Simple regression",
+    "How are the slope and intercept calculated?",
+    HandSettings,
+    compute,
+    PRESETS,
 )

@@ -10,11 +10,10 @@ from estimgui.model.fields import Number, Scale, Toggle
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.ols.common.compute.two_predictors import (
-    Pair,
-    PairSettings,
-    gap_slider,
-    study_pair,
+    TwoPredictorFit,
+    fit_two_predictors,
 )
+from estimgui.panels.ols.common.settings import TwoPredictorSettings, gap_slider
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.slope_sampling import SlopeSampling
 from estimgui.text.messages import Notice
@@ -23,12 +22,12 @@ _USUAL_PENALTIES = (1e-5, 1e4)
 _LARGEST_PENALTY = 1e12
 
 
-class RidgeSettings(PairSettings):
+class RidgeSettings(TwoPredictorSettings):
     gap = gap_slider(0.015)
     penalty = Number(
         0.01,
         "Ridge penalty λ",
-        "How hard the slopes are pulled towards 0. At 0, ridge is least squares.",
+        "A larger λ shrinks the slopes more. At 0, ridge is least squares.",
         Scale(_USUAL_PENALTIES, limits=(0, _LARGEST_PENALTY), log=True),
     )
     standardize = Toggle(
@@ -45,7 +44,7 @@ class RidgeSettings(PairSettings):
 
 
 @dataclass(frozen=True)
-class TradeOff:
+class RidgeErrors:
     """Against a known truth. Errors are summed over both slopes, on the penalised scale."""
 
     sampling: SlopeSampling
@@ -53,8 +52,8 @@ class TradeOff:
     variance: float | None
     ols_mse: float | None
     best_penalty: float | None
-    ols_cloud: Floats | None
-    ridge_cloud: Floats | None
+    ols_estimates: Floats | None
+    ridge_estimates: Floats | None
 
     @property
     def mse(self) -> float | None:
@@ -65,50 +64,52 @@ class TradeOff:
 
 @dataclass(frozen=True)
 class RidgeResult(Result):
-    pair: Pair
+    model: TwoPredictorFit
     ols: Floats | None  # slopes on the penalised scale
     ridge: Floats | None
-    trade_off: TradeOff | None
+    errors: RidgeErrors | None
 
     @property
     def penalty_span(self) -> tuple[float, float]:
         """Far enough to shrink both slopes nearly to 0, which takes more with more rows."""
         low, high = _USUAL_PENALTIES
-        needed = max(high, 10 * float(np.sum(self.pair.problem.root**2)))
+        needed = max(high, 10 * float(np.sum(self.model.problem.root**2)))
         return low, min(10.0 ** math.ceil(math.log10(needed)), _LARGEST_PENALTY)
 
 
 def compute(settings: RidgeSettings, sample: Sample) -> RidgeResult:
-    pair = study_pair(settings, sample, settings.is_standardised)
-    fit, problem = pair.fit, pair.problem
+    model = fit_two_predictors(settings, sample, settings.is_standardised)
+    fit, problem = model.fit, model.problem
     ols = None if fit.coefficients is None else fit.coefficients[1:] * problem.units
     ridge = problem.ridge(np.array([settings.penalty]))[0] if settings.penalty else ols
     quantities: dict[str, object] = {
         "ols_coefficients": fit.coefficients,
         "coefficients": None if ridge is None else problem.coefficients(ridge),
+        "ridge_slopes": ridge,
+        "vif": fit.vif,
     }
-    notices = fit.notices_beside_a_penalty + pair.notices
-    trade_off = None
-    if pair.sampling:
-        trade_off = _trade_off(settings, pair.sampling, ols is not None, ridge is not None)
+    notices = fit.notices_beside_a_penalty + model.notices
+    errors = None
+    if model.sampling:
+        errors = _exact_errors(settings, model.sampling, ols is not None, ridge is not None)
         quantities |= {
-            "ols_mse": trade_off.ols_mse,
-            "ridge_mse": trade_off.mse,
-            "bias_squared": trade_off.bias_squared,
-            "variance": trade_off.variance,
-            "best_penalty": trade_off.best_penalty,
+            "ols_mse": errors.ols_mse,
+            "ridge_mse": errors.mse,
+            "bias_squared": errors.bias_squared,
+            "variance": errors.variance,
+            "best_penalty": errors.best_penalty,
         }
-        if trade_off.best_penalty is None:
-            text = "No λ is best: the data see true slopes of 0, so more shrinking always helps."
+        if errors.best_penalty is None:
+            text = "No λ is best here, because the MSE keeps decreasing as λ increases."
             notices.append(Notice("no_best_penalty", text))
-    return RidgeResult(pair, ols, ridge, trade_off, quantities=quantities, notices=notices)
+    return RidgeResult(model, ols, ridge, errors, quantities=quantities, notices=notices)
 
 
-def _trade_off(
+def _exact_errors(
     settings: RidgeSettings, sampling: SlopeSampling, has_ols: bool, has_ridge: bool
-) -> TradeOff:
+) -> RidgeErrors:
     draws, penalty = settings.noise_draws()[:, :2], np.array([settings.penalty])
-    return TradeOff(
+    return RidgeErrors(
         sampling,
         float(sampling.bias_squared(penalty)[0]) if has_ridge else None,
         float(sampling.variance(penalty)[0]) if has_ridge else None,
@@ -120,15 +121,20 @@ def _trade_off(
 
 
 PRESETS = [
-    Preset("a-little-ridge", "A little ridge"),
+    Preset("a-little-ridge", "A small penalty"),
     Preset("no-ridge", "No penalty", {"penalty": 0}),
-    Preset("too-much-ridge", "Too much ridge", {"gap": 0.1, "penalty": 100}),
-    Preset("equal-slopes", "True slopes that agree", {"truth": (1, 1), "penalty": 2}),
+    Preset("too-much-ridge", "A penalty that is too large", {"gap": 0.1, "penalty": 100}),
+    Preset("equal-slopes", "Equal true slopes", {"truth": (1, 1), "penalty": 2}),
     Preset("ridge-on-copies", "Ridge on an exact copy", {"gap": 0, "penalty": 1}),
     Preset(
         "ridge-on-longley", "Real data: GNP and year", {"source": "example", "population": True}
     ),
 ]
 VIEW = View(
-    "ridge", "Ridge", "Can a little bias buy a lot of steadiness?", RidgeSettings, compute, PRESETS
+    "ridge",
+    "Ridge regression",
+    "Can a small bias reduce the mean squared error?",
+    RidgeSettings,
+    compute,
+    PRESETS,
 )

@@ -1,11 +1,17 @@
-"""Draws forecasts beside their outcomes, and what each rule charges for a miss."""
+"""Draws forecasts beside their outcomes, and the loss of each under every scoring rule."""
 
 import numpy as np
 
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
-from estimgui.panels.scoreboard.common.charts import Rounding, miss_marks
-from estimgui.panels.scoreboard.common.wording import FEW_ROWS, RULE_ROLES, row_axis
+from estimgui.panels.scoreboard.common.charts import (
+    FEW_ROWS,
+    RULE_ROLES,
+    Rounding,
+    error_marks,
+    row_axis,
+)
+from estimgui.panels.scoreboard.forecasts.findings import choose_findings
 from estimgui.panels.scoreboard.forecasts.model import ForecastResult, ForecastSettings
 from estimgui.scene.common.cell_edits import (
     LISTED_ROWS,
@@ -14,14 +20,14 @@ from estimgui.scene.common.cell_edits import (
     listed,
     listing_title,
 )
-from estimgui.scene.marks import Axis, Chart, Curve, Mark, Points
-from estimgui.scene.scene import Action, Grid, Headline, Scene, row, stack
+from estimgui.scene.marks import Axis, Chart, Curve, Mark, Points, Text
+from estimgui.scene.scene import Action, Grid, Headline, Scene, headline, row, stack
 from estimgui.stats.regression.scores import SCORING_RULES, calibration
 from estimgui.text.messages import InputError
-from estimgui.text.numbers import count, percent, show
+from estimgui.text.numbers import show
 
 _OUTCOME_WORDS = {"0": 0.0, "no": 0.0, "1": 1.0, "yes": 1.0}
-_MISSES = 1 - np.linspace(1, 0.03, 24) ** 2
+_USUAL_LOSS = 3.3
 _CHANCES = (-0.08, 1.08)
 
 
@@ -30,18 +36,16 @@ def draw(settings: ForecastSettings, sample: Sample, result: ForecastResult) -> 
     few = len(sample) <= FEW_ROWS
     left = _by_event(sample, result, editable) if few else _calibration(sample, result)
     layout = stack(
-        row(left, _costs(result, few), weights=(1, 1)),
+        row(left, _losses(result, few), weights=(1, 1)),
         _table(sample, result, editable),
         weights=(5, 3),
     )
     headlines = [
-        Headline(
-            rule.label,
-            show(result.scores[key], 4),
-            f"saying 50% scores {show(rule.expected(1, np.array([0.5]))[0])}",
-            RULE_ROLES[key],
-        )
-        for key, rule in SCORING_RULES.items()
+        *(
+            _score(result, key, rule.label, rule.expected(1, np.array([0.5]))[0])
+            for key, rule in SCORING_RULES.items()
+        ),
+        _score(result, "rmse", "RMSE", 0.5),
     ]
     named = {"event": f"Event {len(sample) + 1}"} if sample.names("event") else {}
     add = Action(
@@ -52,9 +56,16 @@ def draw(settings: ForecastSettings, sample: Sample, result: ForecastResult) -> 
     return Scene(
         layout,
         headlines,
-        _sentence(sample, result),
+        choose_findings(sample, result),
         actions=[add],
         explains=["certain_and_wrong"] * bool(result.scorable.all()),
+    )
+
+
+def _score(result: ForecastResult, key: str, label: str, at_half: float) -> Headline:
+    note = f"always 50%: {show(at_half)}"
+    return headline(
+        result, key, label, write=lambda v: show(v, 4), note=note, role=RULE_ROLES.get(key)
     )
 
 
@@ -64,35 +75,45 @@ def _by_event(sample: Sample, result: ForecastResult, editable: bool) -> Chart:
         "predicted": lambda height: round(min(max(height, 0.0), 1.0), 2),
     }
     labels = "Forecast", "Outcome"
-    marks = miss_marks(sample, result.stated, labels, rounding if editable else None)
+    marks = error_marks(sample, result.stated, labels, rounding if editable else None)
     hint = "Drag a forecast" if editable else ""
     across = row_axis(sample, "Event")
-    return Chart("errors", "Each miss", across, Axis("Probability", _CHANCES), marks, hint=hint)
+    return Chart(
+        "errors", "Forecasts and outcomes", across, Axis("Probability", _CHANCES), marks, hint=hint
+    )
 
 
 def _calibration(sample: Sample, result: ForecastResult) -> Chart:
-    said, happened = calibration(sample["actual"][result.scorable], result.stated[result.scorable])
+    forecast, happened = calibration(
+        sample["actual"][result.scorable], result.stated[result.scorable]
+    )
     marks = [
-        Curve([0, 1], [0, 1], role="theory", label="Honest"),
-        Points(said, happened, label="Forecasts, grouped", answer=True),
+        Curve([0, 1], [0, 1], role="theory", label="Perfect calibration"),
+        Points(forecast, happened, label="Groups of forecasts", answer=True),
     ]
     across, up = Axis("Forecast", _CHANCES), Axis("Share that happened", _CHANCES)
-    return Chart("calibration", "Did they come true as often as said?", across, up, marks)
+    return Chart("calibration", "Calibration", across, up, marks)
 
 
-def _costs(result: ForecastResult, few: bool) -> Chart:
+def _losses(result: ForecastResult, few: bool) -> Chart:
+    """The axis reaches the largest finite log loss, so that the worst forecast is on it."""
+    log_losses = np.where(result.scorable, result.losses["log_loss"], -1)
+    top = max(_USUAL_LOSS, float(log_losses[np.isfinite(log_losses)].max(initial=0)))
+    rows = np.flatnonzero(result.scorable) if few else np.argmax(log_losses, keepdims=True)
+    # The probability of what happened. Log loss is steep where it is near 0.
+    given = np.append(np.linspace(1, 0.2, 17), np.exp(-np.linspace(1.8, top, 10)))
     marks: list[Mark] = []
     for key, rule in SCORING_RULES.items():
-        role = RULE_ROLES[key]
-        marks.append(Curve(_MISSES, rule.expected(0, _MISSES), role=role, label=rule.label))
-        if few:
-            marks.append(Points(result.losses["mae"], result.losses[key], role=role, answer=True))
+        role, errors, losses = RULE_ROLES[key], result.losses["mae"][rows], result.losses[key][rows]
+        marks += [
+            Curve(1 - given, rule.expected(1, given), role=role, label=rule.label),
+            Points(errors, losses, role=role, answer=True),
+        ]
+    if np.isinf(log_losses).any():
+        marks.append(Text(0.95, top, "infinite", "left", role=RULE_ROLES["log_loss"], answer=True))
+    title = "The loss of each forecast" if few else "The loss of the worst forecast"
     return Chart(
-        "costs",
-        "What a miss costs",
-        Axis("Size of the miss", (0, 1.03)),
-        Axis("Cost", (0, 3.3)),
-        marks,
+        "costs", title, Axis("Absolute error", (0, 1.03)), Axis("Loss", include=(0,)), marks
     )
 
 
@@ -119,7 +140,11 @@ def _table(sample: Sample, result: ForecastResult, editable: bool) -> Grid:
         key = keys[column - 1]
         return sample.moved(index, **{key: _cell(key, text.strip())})
 
-    title = "Type your own events and forecasts; 1 means it happened" if editable else "Row by row"
+    title = (
+        "Type your own events and forecasts; 1 means it happened"
+        if editable
+        else "The loss in each row"
+    )
     return Grid(
         "table",
         listing_title(sample, title),
@@ -145,40 +170,3 @@ def _cell(key: str, text: str) -> str | float:
     if not 0 <= (stated := cell_number(text)) <= 1:
         raise InputError(f"{text} is not a probability; type one from 0 to 1, or such as 70%.")
     return stated
-
-
-def _confidence(result: ForecastResult) -> str:
-    """How sure the forecasts were of the side that they favoured, against how often it won."""
-    sure = np.maximum(result.stated, 1 - result.stated).mean()
-    # A forecast of exactly 50% favours neither side, and so is half right.
-    right = (1 + np.sign(0.5 - result.losses["mae"]).mean()) / 2
-    return f"On average they were {percent(sure)} sure, and right {percent(right)} of the time."
-
-
-def _sentence(sample: Sample, result: ForecastResult) -> str:
-    brier, log_loss = result.scores["brier"], result.scores["log_loss"]
-    if brier is None or log_loss is None or not result.scorable.all():
-        left_out = count(int((~result.scorable).sum()), "row")
-        return f"The scores leave out {left_out} that cannot be scored."
-    if log_loss == 0:
-        return "Every forecast was certain and right, so every score is 0."
-    worst = int(np.argmax(result.losses["log_loss"]))
-    if np.isinf(log_loss):
-        return (
-            f"Row {sample.rows[worst] + 1} was certain, and wrong. That costs 1 in MAE or Brier, "
-            "but log loss never forgives it: it is infinite."
-        )
-    if np.isclose(brier, 0.25):
-        return "By the Brier score, these forecasts do just as well as always saying 50%."
-    standing = "better" if brier < 0.25 else "worse"
-    verdict = f"By Brier and log loss, these forecasts do {standing} than always saying 50%."
-    if (brier < 0.25) != (log_loss < np.log(2)):
-        verdict = f"By Brier, though not by log loss, these do {standing} than always saying 50%."
-    if len(sample) > FEW_ROWS:
-        return f"{verdict} {_confidence(result)}"
-    given = 1 - result.losses["mae"][worst]
-    share = result.losses["log_loss"][worst] / (log_loss * len(sample))
-    return (
-        f"{verdict} Row {sample.rows[worst] + 1} gave {show(100 * given)}% to what happened, "
-        f"and makes {percent(share)} of the log loss."
-    )

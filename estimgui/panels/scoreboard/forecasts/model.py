@@ -10,7 +10,7 @@ from estimgui.model.fields import Number, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.sources import ColumnChoice, example_choice, source_choice, typed_columns
 from estimgui.model.view import PartlyDefinedError, Preset, Result, View
-from estimgui.panels.scoreboard.common.compute import FitsFirst, fit_first
+from estimgui.panels.scoreboard.common.settings import FittedPredictionSettings, fit_first
 from estimgui.stats import special
 from estimgui.stats.arrays import Bools, Floats
 from estimgui.stats.regression.glm import LOGIT, fit_glm
@@ -34,7 +34,7 @@ def is_probability(values: Floats) -> Bools:
     return (values >= 0) & (values <= 1)
 
 
-class ForecastSettings(FitsFirst):
+class ForecastSettings(FittedPredictionSettings):
     source = source_choice("typed")
     example = example_choice("remission")
     typed = typed_columns(_events(0.9, 0.8, 0.7, 0.6, 0.95))
@@ -47,7 +47,8 @@ class ForecastSettings(FitsFirst):
     predicted = ColumnChoice(
         "",
         lambda s: "Forecast from" if s.is_fitted else "Forecasts",
-        "The probability given to each event, or the column to work one out from.",
+        "The probability given to each event, or the predictor of the fitted model.",
+        probabilities=True,
         prefer=lambda s, values: s.is_fitted or bool(is_probability(values).all()),
     )
     fitted = fit_first("Fit a model first", "Score a logistic regression on the chosen column.")
@@ -63,8 +64,9 @@ class ForecastSettings(FitsFirst):
     n = rows_to_simulate(1_000)
     boldness = Number(
         1.0,
-        "Boldness",
-        "1 states the true chances; more pushes them towards 0 and 1, and less towards ½.",
+        "Overconfidence",
+        "At 1 the forecasts are the true probabilities. Larger values move them towards 0 and 1, "
+        "and smaller values move them towards 50%.",
         Scale((0.2, 5), log=True),
         when=is_simulated,
     )
@@ -90,7 +92,7 @@ def compute(settings: ForecastSettings, sample: Sample) -> ForecastResult:
     notices = []
     if settings.is_fitted:
         stated = _fitted_chances(sample)
-        text = "The model is scored on the rows it was fitted to, which flatters it a little."
+        text = "The model was fitted to these same rows. On new rows its scores are usually worse."
         notices.append(Notice("in_sample", text))
     scorable = is_outcome(outcomes) & is_probability(stated)
     usable = np.where(scorable, stated, np.nan)
@@ -101,11 +103,11 @@ def compute(settings: ForecastSettings, sample: Sample) -> ForecastResult:
     }
     for index in np.flatnonzero(np.isinf(losses["log_loss"]))[:1]:
         text = (
-            f"Log loss is infinite: row {sample.rows[index] + 1} gave no chance at all "
-            "to what then happened."
+            f"Log loss is infinite: row {sample.rows[index] + 1} gave a probability of 0 "
+            "to the outcome that happened."
         )
         notices.insert(0, Notice("certain_and_wrong", text))
-    quantities = {"n": len(sample), **scores}
+    quantities = {"n": len(sample), **scores, "rmse": scores["brier"] and scores["brier"] ** 0.5}
     result = ForecastResult(
         stated, scorable, losses, scores, quantities=quantities, notices=notices
     )
@@ -115,7 +117,7 @@ def compute(settings: ForecastSettings, sample: Sample) -> ForecastResult:
 
 
 def _fault(sample: Sample, index: int) -> str:
-    key, wanted = "predicted", "a probability from 0 to 1, such as 0.7 for 70%"
+    key, wanted = "predicted", "a probability from 0 to 1, such as 0.7 or 70%"
     if not is_outcome(sample["actual"])[index]:
         key, wanted = "actual", "1 if the event happened and 0 if it did not"
     place = f"Row {sample.rows[index] + 1} of {sample.name(key)!r}"
@@ -140,10 +142,12 @@ def _fitted_chances(sample: Sample) -> Floats:
 PRESETS = [
     Preset("five-forecasts", "Five rain forecasts"),
     Preset("good-forecasts", "A good forecaster", {"typed": _events(0.1, 0.2, 0.3, 0.8, 0.05)}),
-    Preset("coin-flip", "Always say 50%", {"typed": _events(0.5, 0.5, 0.5, 0.5, 0.5)}),
-    Preset("certain-and-wrong", "Certain, and wrong once", {"typed": _events(0, 0, 0, 0, 0)}),
-    Preset("honest-forecaster", "1,000 honest forecasts", {"source": "simulated"}),
-    Preset("bold-forecaster", "1,000 overbold forecasts", {"source": "simulated", "boldness": 3}),
+    Preset("coin-flip", "Always forecast 50%", {"typed": _events(0.5, 0.5, 0.5, 0.5, 0.5)}),
+    Preset("certain-and-wrong", "Certain and wrong", {"typed": _events(0, 0, 0, 0, 0)}),
+    Preset("honest-forecaster", "1,000 calibrated forecasts", {"source": "simulated"}),
+    Preset(
+        "bold-forecaster", "1,000 overconfident forecasts", {"source": "simulated", "boldness": 3}
+    ),
 ]
 VIEW = View(
     "forecasts", "Forecasts", "How good were these forecasts?", ForecastSettings, compute, PRESETS

@@ -14,12 +14,12 @@ from estimgui.text.messages import Notice
 
 
 class HonestySettings(Settings):
-    chance = Number(0.2, "True chance", "How often the event really happens.", Scale((0, 1)))
-    stated = Number(0.5, "What you say", "The probability that you announce.", Scale((0, 1)))
+    chance = Number(0.2, "True probability", "How often the event really happens.", Scale((0, 1)))
+    stated = Number(0.5, "Your forecast", "The probability that you forecast.", Scale((0, 1)))
 
 
 @dataclass(frozen=True)
-class Standing:
+class ExpectedScores:
     """One rule's expected scores."""
 
     yours: float
@@ -30,37 +30,37 @@ class Standing:
 
 @dataclass(frozen=True)
 class HonestyResult(Result):
-    standings: Mapping[str, Standing]
+    expected: Mapping[str, ExpectedScores]
 
 
 def compute(settings: HonestySettings, sample: Sample) -> HonestyResult:
-    standings, notices = {}, []
+    expected, notices = {}, []
     quantities: dict[str, object] = {}
     for key, rule in SCORING_RULES.items():
         ideal = rule.best_statement(settings.chance)
         statements = np.array([settings.stated, settings.chance, ideal or 0.0])
         yours, honest, best = rule.expected(settings.chance, statements).tolist()
-        standings[key] = Standing(yours, honest, ideal, best)
+        expected[key] = ExpectedScores(yours, honest, ideal, best)
         quantities |= {f"expected_{key}": yours, f"honest_{key}": honest, f"best_for_{key}": ideal}
         if ideal is None:
-            text = f"At this chance {rule.label} scores every statement alike, so none is best."
+            text = f"Every forecast has the same expected {rule.label} here, so none is best."
             notices.append(Notice("no_best_statement", text))
         if np.isinf(yours):
-            text = f"{rule.label} is infinite: you rule out something that does happen."
+            text = f"{rule.label} is infinite: you give probability 0 to a possible outcome."
             notices.append(Notice("certain_and_wrong", text))
-    return HonestyResult(standings, quantities=quantities, notices=notices)
+    return HonestyResult(expected, quantities=quantities, notices=notices)
 
 
 PRESETS = [
-    Preset("hedging", "Say 50% of a 20% chance"),
-    Preset("honest", "Tell the truth", {"stated": 0.2}),
-    Preset("exaggerate", "Say it never happens", {"stated": 0}),
-    Preset("likely-event", "Round 70% up to 95%", {"chance": 0.7, "stated": 0.95}),
+    Preset("hedging", "Forecast 50% when it is 20%"),
+    Preset("honest", "Forecast the true probability", {"stated": 0.2}),
+    Preset("exaggerate", "Forecast 0%", {"stated": 0}),
+    Preset("likely-event", "Forecast 95% when it is 70%", {"chance": 0.7, "stated": 0.95}),
 ]
 VIEW = View(
     "honesty",
-    "Honesty",
-    "Which scores reward telling the truth?",
+    "Proper scores",
+    "Which scores are best when you forecast the true probability?",
     HonestySettings,
     compute,
     PRESETS,

@@ -23,16 +23,16 @@ X = [1, 2, 3, 4, 5, 6, 7, 8, 9]
 Y = [2.9, 2.7, 4.4, 4.0, 5.6, 5.0, 6.2, 7.4, 7.1]
 
 
-class LineSettings(HandLineSettings):
+class LineScoreSettings(HandLineSettings):
     typed = typed_columns({"x": X, "y": Y})
     residuals = Choice(
         "sticks",
         "Show errors as",
-        "MAE is the sticks’ mean length; MSE is the squares’ mean area.",
-        {"sticks": "Sticks", "squares": "Squares", "none": "Nothing"},
+        "MAE is the mean length of the lines. MSE is the mean area of the squares.",
+        {"sticks": "Vertical lines", "squares": "Squares", "none": "Nothing"},
     )
-    show_squared = Toggle(False, "Reveal least squares", "The line with the lowest RMSE.")
-    show_absolute = Toggle(False, "Reveal least absolute", "The line with the lowest MAE.")
+    show_squared = Toggle(False, "Show least squares", "The line with the lowest RMSE.")
+    show_absolute = Toggle(False, "Show least absolute error", "A line with the lowest MAE.")
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,12 @@ class ScoredLine:
 
 
 @dataclass(frozen=True)
-class LineResult(Result):
+class LineScoreResult(Result):
     yours: ScoredLine
-    rivals: Mapping[str, ScoredLine]  # "mean", and where x varies "squared" and "absolute"
+    references: Mapping[str, ScoredLine]  # "mean", and where x varies "squared" and "absolute"
 
 
-_rivals: Memo[dict[str, ScoredLine]] = Memo()
+_references: Memo[dict[str, ScoredLine]] = Memo()
 
 
 def _scored(line: Line, sample: Sample) -> ScoredLine:
@@ -70,7 +70,7 @@ def _tidied(line: Line, sample: Sample) -> Line:
     )
 
 
-def _fit_rivals(sample: Sample) -> dict[str, ScoredLine]:
+def _fit_references(sample: Sample) -> dict[str, ScoredLine]:
     x, y = sample["x"], sample["y"]
     lines = {
         "mean": Line(float(y.mean()), 0.0),
@@ -80,11 +80,11 @@ def _fit_rivals(sample: Sample) -> dict[str, ScoredLine]:
     return {key: _scored(_tidied(line, sample), sample) for key, line in lines.items() if line}
 
 
-def compute(settings: LineSettings, sample: Sample) -> LineResult:
+def compute(settings: LineScoreSettings, sample: Sample) -> LineScoreResult:
     require_rows(sample)
     yours = _scored(settings.guess(sample), sample)
-    rivals = _rivals.get(sample, lambda: _fit_rivals(sample))
-    squared, absolute = rivals.get("squared"), rivals.get("absolute")
+    references = _references.get(sample, lambda: _fit_references(sample))
+    squared, absolute = references.get("squared"), references.get("absolute")
     quantities = {
         "n": len(sample),
         **error_quantities(yours.scores),
@@ -95,15 +95,17 @@ def compute(settings: LineSettings, sample: Sample) -> LineResult:
     }
     notices = r2_notices(yours.scores, sample.name("y"))
     if absolute is None:
-        text = f"{sample.name('x')} does not vary, so no slope is better than another."
+        text = f"{sample.name('x')} does not vary, so the data do not determine a best slope."
         notices.append(Notice("constant_column", text))
     elif (
         settings.show_absolute
         and isinstance(absolute.line, AbsoluteLine)
         and not absolute.line.unique
     ):
-        notices.append(Notice("tied_lines", "Several lines tie for the lowest MAE; this is one."))
-    return LineResult(yours, rivals, quantities=quantities, notices=notices)
+        notices.append(
+            Notice("tied_lines", "Several lines have the lowest MAE. One of them is shown.")
+        )
+    return LineScoreResult(yours, references, quantities=quantities, notices=notices)
 
 
 _REVEALED = {"show_squared": True, "show_absolute": True}
@@ -121,4 +123,6 @@ PRESETS = [
     Preset("wrong-way", "Worse than the mean", {"intercept": 6.5, "slope": -0.3}),
     Preset("law-schools", "Real data: law schools", {"source": "example"}),
 ]
-VIEW = View("line", "Fit it by hand", "Can you find the best line?", LineSettings, compute, PRESETS)
+VIEW = View(
+    "line", "Fitting a line", "Can you find the best line?", LineScoreSettings, compute, PRESETS
+)

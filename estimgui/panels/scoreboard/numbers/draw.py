@@ -4,13 +4,13 @@ import numpy as np
 
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
-from estimgui.panels.scoreboard.common.charts import Rounding, miss_marks
-from estimgui.panels.scoreboard.common.wording import (
+from estimgui.panels.scoreboard.common.charts import (
     FEW_ROWS,
-    against_the_mean,
-    lions_share,
+    Rounding,
+    error_marks,
     row_axis,
 )
+from estimgui.panels.scoreboard.numbers.findings import choose_findings
 from estimgui.panels.scoreboard.numbers.model import NumbersResult, NumbersSettings
 from estimgui.scene.common.cell_edits import (
     LISTED_ROWS,
@@ -22,7 +22,7 @@ from estimgui.scene.common.cell_edits import (
     snapped,
 )
 from estimgui.scene.marks import Axis, Bars, Chart, Curve, Points, Rule
-from estimgui.scene.scene import Action, Grid, Headline, Scene, row, stack
+from estimgui.scene.scene import Action, Grid, Scene, headline, row, stack
 from estimgui.stats.regression.scores import ErrorScores
 from estimgui.text.numbers import show
 
@@ -33,12 +33,12 @@ def draw(settings: NumbersSettings, sample: Sample, result: NumbersResult) -> Sc
     if len(sample) <= FEW_ROWS:
         charts = row(_by_row(sample, result, editable), _shares(sample, scores), weights=(4, 3))
     else:
-        charts = row(_cloud(sample, result), _running_shares(scores))
+        charts = row(_scatter(sample, result), _running_shares(scores))
     headlines = [
-        Headline("MAE", show(scores.mae), "mean of |error|", "rival4"),
-        Headline("MSE", show(scores.mse), "mean of error²", "rival2"),
-        Headline("RMSE", show(scores.rmse), "√MSE"),
-        Headline("R²", show(scores.r2), "0 is the mean’s score"),
+        headline(result, "mae", "MAE", note="mean absolute error", role="rival4"),
+        headline(result, "rmse", "RMSE", note="square root of MSE"),
+        headline(result, "r2", "R²", note="the mean gives 0"),
+        headline(result, "mse", "MSE", note="mean squared error", role="rival2"),
     ]
     centre = snapped(float(sample["actual"].mean()), sample["actual"])
     add = Action(
@@ -47,7 +47,7 @@ def draw(settings: NumbersSettings, sample: Sample, result: NumbersResult) -> Sc
         editable and len(sample) < LISTED_ROWS,
     )
     layout = stack(charts, _table(sample, result, editable), weights=(5, 3))
-    return Scene(layout, headlines, _sentence(settings, sample, scores), actions=[add])
+    return Scene(layout, headlines, choose_findings(settings, sample, scores), actions=[add])
 
 
 def _by_row(sample: Sample, result: NumbersResult, editable: bool) -> Chart:
@@ -55,13 +55,13 @@ def _by_row(sample: Sample, result: NumbersResult, editable: bool) -> Chart:
     rounding: Rounding = dict.fromkeys(("actual", "predicted"), lambda y: snapped(y, both))
     marks = [
         Rule(y=float(sample["actual"].mean()), role="theory", label="Mean", weight="thin"),
-        *miss_marks(
+        *error_marks(
             sample, result.predicted, ("Predicted", "Actual"), rounding if editable else None
         ),
     ]
     up = Axis("Value", include=room_to_drag(both) if editable else ())
     hint = "Drag a point" if editable else ""
-    return Chart("errors", "Each miss", row_axis(sample, "Row"), up, marks, hint=hint)
+    return Chart("errors", "The error in each row", row_axis(sample, "Row"), up, marks, hint=hint)
 
 
 def _shares(sample: Sample, scores: ErrorScores) -> Chart:
@@ -72,18 +72,28 @@ def _shares(sample: Sample, scores: ErrorScores) -> Chart:
         Bars(places, places + 0.38, squared, role="rival2", label="error²", answer=True),
     ]
     return Chart(
-        "shares", "Each row’s share", row_axis(sample, "Row"), Axis("% of total", (0, 100)), marks
+        "shares",
+        "Each row’s share of the error",
+        row_axis(sample, "Row"),
+        Axis("% of total", (0, 100)),
+        marks,
     )
 
 
-def _cloud(sample: Sample, result: NumbersResult) -> Chart:
+def _scatter(sample: Sample, result: NumbersResult) -> Chart:
     actual = sample["actual"]
     ends = [actual.min(), actual.max()]
     marks = [
         Points(result.predicted, actual, size=4),
         Curve(ends, ends, role="theory", label="Perfect predictions"),
     ]
-    return Chart("errors", "Every row", Axis("Predicted"), Axis(sample.name("actual")), marks)
+    return Chart(
+        "errors",
+        "Actual and predicted values",
+        Axis("Predicted"),
+        Axis(sample.name("actual")),
+        marks,
+    )
 
 
 def _running_shares(scores: ErrorScores) -> Chart:
@@ -97,8 +107,8 @@ def _running_shares(scores: ErrorScores) -> Chart:
         Curve(100 * taken / len(sizes), absolute, role="rival4", label="|error|", answer=True),
         Curve(100 * taken / len(sizes), squared, role="rival2", label="error²", answer=True),
     ]
-    across, up = Axis("% of rows, worst first", (0, 100)), Axis("% of total", (0, 102))
-    return Chart("shares", "The worst rows’ share", across, up, marks)
+    across, up = Axis("% of rows, largest error first", (0, 100)), Axis("% of total", (0, 102))
+    return Chart("shares", "Cumulative share of the error", across, up, marks)
 
 
 def _table(sample: Sample, result: NumbersResult, editable: bool) -> Grid:
@@ -121,7 +131,9 @@ def _table(sample: Sample, result: NumbersResult, editable: bool) -> Grid:
     rounding = 1e-15 * (float(np.abs(sample["actual"]).mean()) + scores.mae)
     return Grid(
         "table",
-        listing_title(sample, "Type over a value to change it" if editable else "Row by row"),
+        listing_title(
+            sample, "Type over a value to change it" if editable else "The error in each row"
+        ),
         ["Row", "Actual", "Predicted", "Error", "|Error|", "Error²"],
         rows,
         footer=[
@@ -135,20 +147,3 @@ def _table(sample: Sample, result: NumbersResult, editable: bool) -> Grid:
         edit=edit if editable else None,
         remove=sample.removed if editable and len(sample) > 1 else None,
     )
-
-
-def _sentence(settings: NumbersSettings, sample: Sample, scores: ErrorScores) -> str:
-    shares = scores.worst_shares()
-    if shares is None:
-        return "Every prediction is exactly right, so every error score is 0."
-    if settings.source in ("example", "table") and not settings.is_fitted and (scores.r2 or 0) < 0:
-        lead = f"If {sample.name('predicted')} holds no predictions, tick “Fit a line first”."
-    elif scores.rmse < scores.mae * (1 + 1e-9):
-        lead = "Every miss is the same size, so RMSE equals MAE."
-    elif len(sample) > FEW_ROWS:
-        ratio = show(scores.rmse / scores.mae)
-        lead = f"Large misses count for more when squared: RMSE is {ratio} times MAE."
-    else:
-        worst = lions_share(f"Row {sample.rows[scores.worst_row] + 1}", shares)
-        lead = f"{worst}. Uneven misses lift RMSE above MAE."
-    return f"{lead} {against_the_mean(scores)}".strip()

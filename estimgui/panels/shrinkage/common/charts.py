@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from estimgui.model.common.rows import is_simulated
-from estimgui.panels.shrinkage.common.compute import Fit
+from estimgui.model.view import Result
+from estimgui.panels.shrinkage.common.compute import ShrinkageFit
 from estimgui.panels.shrinkage.common.settings import ShrinkageSettings
 from estimgui.scene.marks import SERIES, Axis, Bundle, Chart, Curve, Handle, Mark, Points, Rule
-from estimgui.scene.scene import Headline, SliderHint
+from estimgui.scene.scene import Headline, SliderHint, headline
 from estimgui.text.numbers import show
 from estimgui.text.sentences import capitalized
 
@@ -17,7 +18,7 @@ def per_sd(settings: ShrinkageSettings) -> str:
     return " (per SD)" if settings.standardize else ""
 
 
-def paths_chart(settings: ShrinkageSettings, fit: Fit, hint: str = "") -> Chart:
+def paths_chart(settings: ShrinkageSettings, fit: ShrinkageFit, hint: str = "") -> Chart:
     """The slopes that matter most have a colour each, and the rest are grey."""
     prior = settings.slope_prior
     named = np.arange(len(fit.names))
@@ -51,18 +52,18 @@ def paths_chart(settings: ShrinkageSettings, fit: Fit, hint: str = "") -> Chart:
     )
 
 
-def penalty_headline(settings: ShrinkageSettings, fit: Fit) -> Headline:
-    return Headline("Penalty λ", show(fit.penalty), settings.slope_prior.formula, "guess")
+def penalty_headline(settings: ShrinkageSettings, result: Result) -> Headline:
+    return headline(result, "penalty", "Penalty λ", note=settings.slope_prior.formula, role="guess")
 
 
-def distance_headlines(fit: Fit) -> list[Headline]:
+def distance_headline(result: Result, fit: ShrinkageFit) -> Headline:
     if fit.truth is None:
-        return [Headline("Noise SD σ", show(fit.sigma), "taken as known")]
+        return headline(result, "sigma", "Noise SD σ", note="treated as known")
     note = f"OLS: {show(fit.distance(fit.ols))}"
-    return [Headline("Distance to truth", show(fit.distance(fit.slopes)), note, "truth")]
+    return headline(result, "map_distance", "Distance to truth", note=note, role="truth")
 
 
-def hints(settings: ShrinkageSettings, fit: Fit) -> dict[str, Sequence[SliderHint]]:
+def hints(settings: ShrinkageSettings, fit: ShrinkageFit) -> dict[str, Sequence[SliderHint]]:
     """Both sliders cover the same stretch of the path, in opposite directions."""
     prior = settings.slope_prior
     if is_simulated(settings):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.model.common.rows import is_simulated
+from estimgui.model.common.rows import is_simulated, require_simulated_columns
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.panels.shrinkage.common.settings import LARGEST, NOISE_SD, SMALLEST, ShrinkageSettings
@@ -19,7 +19,7 @@ _PATH_POINTS = 48
 
 
 @dataclass(frozen=True)
-class Fit:
+class ShrinkageFit:
     """Slopes are on the scale that the prior sees. What the data leave open is None."""
 
     names: tuple[str, ...]
@@ -93,18 +93,14 @@ def _starting_scale(settings: ShrinkageSettings, problem: PenalisedProblem) -> f
     return min(max(float(f"{alone.max() / 10:.0e}"), SMALLEST), LARGEST)
 
 
-def fit_of(settings: ShrinkageSettings, sample: Sample, *keys: str) -> Fit:
+def fit_with_prior(settings: ShrinkageSettings, sample: Sample, *keys: str) -> ShrinkageFit:
     """`keys` are the settings that name the predictors."""
     if len(sample) < 2:
         raise InputError(
             f"A slope needs at least 2 rows, not {count(len(sample), 'row')}; add more."
         )
     names = tuple(name for key in keys for name in sample.names(key))
-    if is_simulated(settings) and [*names, sample.name("y")] != [
-        column.name for column in sample.table.columns
-    ]:
-        # The true slopes belong to all the simulated predictors, in their order.
-        raise InputError("The columns of simulated data cannot be chosen; leave them unset.")
+    require_simulated_columns(settings, sample, *keys, "y")
     problem, plain = _reduced.get(
         (sample, settings.standardize), lambda: _reduce(sample, keys, names, settings.standardize)
     )
@@ -112,7 +108,9 @@ def fit_of(settings: ShrinkageSettings, sample: Sample, *keys: str) -> Fit:
     usual_sigma, notices = _usual_sigma(settings, plain), []
     sigma = settings.sigma or usual_sigma
     if settings.sigma is None and not plain.residual_sd:
-        text = f"Least squares leaves no residuals to estimate σ from, so it is {show(sigma)}."
+        text = (
+            f"Least squares leaves no residuals to estimate σ from, so σ is set to {show(sigma)}."
+        )
         notices.append(Notice("sigma_assumed", text))
     if settings.penalty is not None and prior.shrinks:
         scale, penalty = prior.scale(sigma, settings.penalty), settings.penalty
@@ -124,7 +122,7 @@ def fit_of(settings: ShrinkageSettings, sample: Sample, *keys: str) -> Fit:
     if plain.obstacle:
         notices += plain.notices_beside_a_penalty
         if prior.selects and problem.rank < min(len(sample) - 1, len(names)):
-            text = "With dependent predictors the lasso can have several answers; this is one."
+            text = "With collinear predictors the lasso can have several answers. One is shown."
             notices.append(Notice("maybe_not_unique", text))
     # Round ends keep the axis still while the data change a little.
     low, high = 2 * np.log10(prior.penalty_span(problem))
@@ -134,7 +132,7 @@ def fit_of(settings: ShrinkageSettings, sample: Sample, *keys: str) -> Fit:
     if prior.shrinks:
         penalties = np.union1d(penalties, penalty)
     path = prior.solve(problem, penalties)
-    return Fit(
+    return ShrinkageFit(
         names,
         problem,
         sigma,

@@ -42,7 +42,7 @@ class ShrinkageSettings(DataSettings):
     penalty = AutoNumber(
         None,
         "Penalty λ",
-        "The price of large slopes, in units of squared error. It sets the prior's scale.",
+        "A larger λ shrinks the slopes more. It sets the scale of the prior.",
         Scale((0.01, 10_000), (SMALLEST**2, LARGEST**2), log=True),
         when=lambda s: s.slope_prior.shrinks,
         follows=("scale", "y", "standardize", *ORIGIN),
@@ -50,7 +50,7 @@ class ShrinkageSettings(DataSettings):
     sigma = AutoNumber(
         lambda s: NOISE_SD if is_simulated(s) else None,
         "Noise SD σ",
-        "The spread of y about its true value, taken as known.",
+        "The SD of y around its true mean. It is treated as known.",
         Scale((0.2, 10), (SMALLEST, LARGEST), log=True),
         more=lambda s: not is_simulated(s),
         follows=("y", *ORIGIN),
@@ -63,7 +63,7 @@ class ShrinkageSettings(DataSettings):
     correlation = Number(
         0.5,
         "Predictor correlation",
-        "How much the predictors move together.",
+        "The correlation between any two predictors.",
         Scale((0, 0.99), (0, 1)),
         when=is_simulated,
     )

@@ -5,35 +5,37 @@ import numpy as np
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
 from estimgui.panels.shrinkage.common import charts
-from estimgui.panels.shrinkage.common.compute import Fit
-from estimgui.panels.shrinkage.contours.model import ContourResult, ContourSettings
+from estimgui.panels.shrinkage.common.compute import ShrinkageFit
+from estimgui.panels.shrinkage.contours.findings import choose_findings
+from estimgui.panels.shrinkage.contours.model import TwoSlopeResult, TwoSlopeSettings
 from estimgui.scene.common.answers import as_answer
 from estimgui.scene.marks import Area, Axis, Chart, Curve, Handle, Mark, Points, Role, Rule, Weight
 from estimgui.scene.ranges import round_step
-from estimgui.scene.scene import Action, Headline, Scene, row
+from estimgui.scene.scene import Action, Scene, headline, row
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.coefficient_priors import PenalisedQuadratic
-from estimgui.text.numbers import percent, show
+from estimgui.text.numbers import show
 
 # A normal density has these contours 1 and 2 SDs from its peak.
 _DROPS = np.array([1.0, 4.0])
 
 
-def draw(settings: ContourSettings, sample: Sample, result: ContourResult) -> Scene:
+def draw(settings: TwoSlopeSettings, sample: Sample, result: TwoSlopeResult) -> Scene:
     fit, shrinks = result.fit, settings.slope_prior.shrinks
     units = charts.per_sd(settings)
+    method = settings.slope_prior.method
     headlines = [
-        Headline("MAP", _pair(fit.slopes), settings.slope_prior.method + units, "estimate"),
-        Headline("OLS", _pair(fit.ols), "no prior" + units, "data"),
-        charts.penalty_headline(settings, fit),
-        *charts.distance_headlines(fit),
+        headline(result, "map_slopes", "MAP", write=_pair, note=method + units, role="estimate"),
+        headline(result, "ols_slopes", "OLS", write=_pair, note="no prior" + units, role="data"),
+        charts.penalty_headline(settings, result),
+        charts.distance_headline(result, fit),
     ]
     plane = _plane(settings, result)
     switch = "Show all contours" if settings.touching else "Show where contours touch"
     return Scene(
         row(plane, charts.paths_chart(settings, fit), weights=[2.1, 1]) if shrinks else plane,
         headlines,
-        _sentence(settings, result),
+        choose_findings(settings, result),
         actions=[Action(switch, lambda s: {"touching": not s.touching}, shrinks)],
         sliders=charts.hints(settings, fit),
     )
@@ -43,35 +45,39 @@ def _pair(slopes: Floats | None) -> str:
     return show(None) if slopes is None else " and ".join(map(show, slopes))
 
 
-def _rings(bowl: PenalisedQuadratic, rises: Floats, role: Role, label: str) -> list[Mark]:
+def _contour_curves(
+    quadratic: PenalisedQuadratic, rises: Floats, role: Role, label: str
+) -> list[Mark]:
     """The outer of two is thin."""
     weights: tuple[Weight, ...] = ("normal", "thin")
     return [
-        Curve(*ring.T, role=role, label=label, weight=weight, line="solid", fit=False)
-        for ring, weight in zip(bowl.contours(rises), weights, strict=False)
+        Curve(*outline.T, role=role, label=label, weight=weight, line="solid", fit=False)
+        for outline, weight in zip(quadratic.contours(rises), weights, strict=False)
     ]
 
 
-def _contours(settings: ContourSettings, result: ContourResult) -> list[Mark]:
+def _contours(settings: TwoSlopeSettings, result: TwoSlopeResult) -> list[Mark]:
     fit, marks = result.fit, []
     rises = _DROPS * fit.sigma**2
-    bowls: list[tuple[PenalisedQuadratic | None, Role, str]] = [
+    quadratics: list[tuple[PenalisedQuadratic | None, Role, str]] = [
         (result.prior, "prior", "Prior"),
         (result.likelihood, "data", "Likelihood"),
     ]
     is_touching = settings.touching and settings.slope_prior.shrinks
-    for bowl, role, label in bowls:
-        if bowl and not is_touching:
-            marks += _rings(bowl, rises, role, label)
-        elif bowl and fit.slopes is not None and (rise := bowl.rise_to(fit.slopes)):
-            marks += as_answer(_rings(bowl, np.array([rise]), role, label))
+    for quadratic, role, label in quadratics:
+        if quadratic and not is_touching:
+            marks += _contour_curves(quadratic, rises, role, label)
+        elif quadratic and fit.slopes is not None and (rise := quadratic.rise_to(fit.slopes)):
+            marks += as_answer(_contour_curves(quadratic, np.array([rise]), role, label))
     if result.posterior and not is_touching:
-        rings = result.posterior.contours(rises)
-        marks += [Area(*ring.T, label="Posterior", fit=False, answer=True) for ring in rings]
+        outlines = result.posterior.contours(rises)
+        marks += [
+            Area(*outline.T, label="Posterior", fit=False, answer=True) for outline in outlines
+        ]
     return marks
 
 
-def _plane(settings: ContourSettings, result: ContourResult) -> Chart:
+def _plane(settings: TwoSlopeSettings, result: TwoSlopeResult) -> Chart:
     fit = result.fit
     marks: list[Mark] = [
         Rule(x=0, role="muted", weight="thin"),
@@ -115,7 +121,7 @@ def _plane(settings: ContourSettings, result: ContourResult) -> Chart:
         )
     axes = (
         Axis(f"Slope of {name}{charts.per_sd(settings)}", include=ends)
-        for name, ends in zip(fit.names, _frame(result).T.tolist(), strict=True)
+        for name, ends in zip(fit.names, _plot_limits(result).T.tolist(), strict=True)
     )
     return Chart(
         "contours",
@@ -128,7 +134,7 @@ def _plane(settings: ContourSettings, result: ContourResult) -> Chart:
     )
 
 
-def _frame(result: ContourResult) -> Floats:
+def _plot_limits(result: TwoSlopeResult) -> Floats:
     """A square round zero, the path and the likelihood. The prior may run off its edge."""
     fit = result.fit
     points = np.vstack([np.zeros(2), result.likelihood.minimum, fit.path])
@@ -143,7 +149,7 @@ def _frame(result: ContourResult) -> Floats:
     return np.array([(low - spare // 2) * step, (high + spare - spare // 2) * step])
 
 
-def _nearest(fit: Fit, x: float, y: float) -> Changes:
+def _nearest(fit: ShrinkageFit, x: float, y: float) -> Changes:
     """The penalty whose MAP is closest to the pointer."""
     starts, steps = fit.path[:-1], np.diff(fit.path, axis=0)
     offsets, squares = np.array([x, y]) - starts, np.sum(steps**2, axis=1)
@@ -151,32 +157,3 @@ def _nearest(fit: Fit, x: float, y: float) -> Changes:
     best = int(np.argmin(np.sum((offsets - shares[:, None] * steps) ** 2, axis=1)))
     penalty = np.interp(shares[best], [0, 1], fit.penalties[best : best + 2])
     return {"penalty": float(f"{penalty:.3g}")}
-
-
-def _sentence(settings: ContourSettings, result: ContourResult) -> str:
-    fit, prior, mean = result.fit, settings.slope_prior, result.posterior_mean
-    if fit.slopes is None:
-        return "The data cannot tell the slopes apart, and a flat prior does not help."
-    if not prior.shrinks:
-        return "With a flat prior the posterior has the likelihood's shape, so the MAP is OLS."
-    if prior.selects and fit.kept < 2:
-        dropped = (
-            f"the slope of {fit.names[int(fit.slopes[0] != 0)]}" if fit.kept else "both slopes"
-        )
-        if settings.touching and fit.kept:
-            return (
-                "The MAP is where the two contours just touch. The diamond's corners stick out, so "
-                f"they often touch at one: here that sets {dropped} to exactly 0."
-            )
-        found = f"The prior's corner has caught the MAP: it sets {dropped} to exactly 0."
-        return found + ("" if mean is None else f" The posterior means are {_pair(mean)}.")
-    if fit.ols is None or not fit.ols.any():
-        return "The data alone give no direction to prefer, so the prior settles the matter."
-    order = 1 if prior.selects else 2
-    left = np.linalg.norm(fit.slopes, order) / np.linalg.norm(fit.ols, order)
-    outlook = (
-        "Raise λ until the MAP lands on an axis."
-        if prior.selects
-        else "A narrower prior is a larger λ: the MAP slides towards zero, but never arrives."
-    )
-    return f"Taken together, the slopes are {percent(float(left))} of their OLS size. {outlook}"

@@ -9,18 +9,18 @@ from estimgui.model.fields import Scale, Toggle, Vector
 from estimgui.model.sample import Sample
 from estimgui.model.sources import ColumnChoice, DataSettings
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.shrinkage.common.compute import Fit, fit_of
+from estimgui.panels.shrinkage.common.compute import ShrinkageFit, fit_with_prior
 from estimgui.panels.shrinkage.common.settings import ShrinkageSettings
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.coefficient_priors import PenalisedQuadratic
 
 
 class _TwoPredictors(DataSettings):
-    x1 = ColumnChoice("", "First predictor", "Its slope runs across.")
-    x2 = ColumnChoice("", "Second predictor", "Its slope runs up.")
+    x1 = ColumnChoice("", "First predictor", "Its slope is on the horizontal axis.")
+    x2 = ColumnChoice("", "Second predictor", "Its slope is on the vertical axis.")
 
 
-class ContourSettings(ShrinkageSettings, _TwoPredictors):
+class TwoSlopeSettings(ShrinkageSettings, _TwoPredictors):
     truth = Vector(
         (2, 1),
         "True slopes",
@@ -42,34 +42,39 @@ class ContourSettings(ShrinkageSettings, _TwoPredictors):
 
 
 @dataclass(frozen=True)
-class ContourResult(Result):
-    """Each bowl is −2σ² times a log density."""
+class TwoSlopeResult(Result):
+    """Each quadratic is −2σ² times a log density."""
 
-    fit: Fit
+    fit: ShrinkageFit
     likelihood: PenalisedQuadratic
     prior: PenalisedQuadratic | None
     posterior: PenalisedQuadratic | None
     posterior_mean: Floats | None
 
 
-def compute(settings: ContourSettings, sample: Sample) -> ContourResult:
-    fit, prior = fit_of(settings, sample, "x1", "x2"), settings.slope_prior
+def compute(settings: TwoSlopeSettings, sample: Sample) -> TwoSlopeResult:
+    fit, prior = fit_with_prior(settings, sample, "x1", "x2"), settings.slope_prior
     root = fit.problem.root
-    curvature, pull = root.T @ root, root.T @ fit.problem.target
+    curvature, linear = root.T @ root, root.T @ fit.problem.target
     best = fit.problem.ridge(np.zeros(1))[0] if fit.ols is None else fit.ols
-    belief = posterior = mean = None
+    prior_term = posterior = mean = None
     if prior.shrinks:
-        belief = prior.objective(np.zeros((2, 2)), np.zeros(2), fit.penalty, np.zeros(2))
+        prior_term = prior.objective(np.zeros((2, 2)), np.zeros(2), fit.penalty, np.zeros(2))
     if fit.slopes is not None:
-        posterior = prior.objective(curvature, pull, fit.penalty, fit.slopes)
+        posterior = prior.objective(curvature, linear, fit.penalty, fit.slopes)
         mean = posterior.mean(fit.sigma**2) if posterior.curvature.diagonal().all() else None
-    return ContourResult(
+    return TwoSlopeResult(
         fit,
-        PenalisedQuadratic(curvature, pull, 0.0, best),
-        belief,
+        PenalisedQuadratic(curvature, linear, 0.0, best),
+        prior_term,
         posterior,
         mean,
-        quantities=fit.quantities() | {"posterior_mean": fit.in_own_units(mean)},
+        quantities=fit.quantities()
+        | {
+            "posterior_mean": fit.in_own_units(mean),
+            "map_slopes": fit.slopes,
+            "ols_slopes": fit.ols,
+        },
         notices=fit.notices,
     )
 
@@ -78,17 +83,17 @@ _LASSO = {"prior": "laplace", "scale": 0.16}
 PRESETS = [
     Preset("ridge", "A normal prior: ridge"),
     Preset("lasso", "A Laplace prior: lasso", _LASSO),
-    Preset("corner", "Why the lasso hits an axis", {**_LASSO, "touching": True}),
+    Preset("corner", "Why the lasso gives zeros", {**_LASSO, "touching": True}),
     Preset("flat", "A flat prior: least squares", {"prior": "flat"}),
-    Preset("collinear", "Near-copies of a predictor", {"correlation": 0.98, "scale": 1}),
-    Preset("plenty", "Plenty of data", {"n": 400}),
+    Preset("collinear", "Collinear predictors", {"correlation": 0.98, "scale": 1}),
+    Preset("plenty", "A large sample", {"n": 400}),
     Preset("penguins", "Real data: penguins", {"source": "example", "scale": 40}),
 ]
 VIEW = View(
     "contours",
-    "Two slopes",
-    "Where does a prior pull the least-squares fit?",
-    ContourSettings,
+    "Ridge and lasso",
+    "How does a prior change the least-squares slopes?",
+    TwoSlopeSettings,
     compute,
     PRESETS,
 )

@@ -9,7 +9,7 @@ from estimgui.model.fields import Integer, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.sources import ColumnsChoice, DataSettings, example_choice
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.shrinkage.common.compute import Fit, fit_of
+from estimgui.panels.shrinkage.common.compute import ShrinkageFit, fit_with_prior
 from estimgui.panels.shrinkage.common.settings import ShrinkageSettings
 from estimgui.stats.arrays import Floats
 
@@ -24,11 +24,11 @@ class _ManyPredictors(DataSettings):
     )
 
 
-class PathSettings(ShrinkageSettings, _ManyPredictors):
+class CoefficientPathSettings(ShrinkageSettings, _ManyPredictors):
     predictors = Integer(
         8,
         "Predictors",
-        "The first three have true slopes 3, −2 and 1.5. The rest have none.",
+        "The first three have true slopes 3, −2 and 1.5. The others have true slopes of 0.",
         Scale((1, 20), (1, MOST_PREDICTORS)),
         when=is_simulated,
     )
@@ -38,17 +38,17 @@ class PathSettings(ShrinkageSettings, _ManyPredictors):
 
 
 @dataclass(frozen=True)
-class PathResult(Result):
-    fit: Fit
+class CoefficientPathResult(Result):
+    fit: ShrinkageFit
     freedom: float
 
 
-def compute(settings: PathSettings, sample: Sample) -> PathResult:
-    fit = fit_of(settings, sample, "x")
+def compute(settings: CoefficientPathSettings, sample: Sample) -> CoefficientPathResult:
+    fit = fit_with_prior(settings, sample, "x")
     selects = settings.slope_prior.selects
     freedom = fit.kept if selects else fit.problem.ridge_freedom(fit.penalty)
     quantities = fit.quantities() | {"effective_slopes": freedom}
-    return PathResult(fit, freedom, quantities=quantities, notices=fit.notices)
+    return CoefficientPathResult(fit, freedom, quantities=quantities, notices=fit.notices)
 
 
 _LASSO = {"prior": "laplace", "scale": 0.5}
@@ -60,9 +60,9 @@ PRESETS = [
 ]
 VIEW = View(
     "paths",
-    "Many slopes",
-    "Which slopes survive a growing penalty?",
-    PathSettings,
+    "Coefficient paths",
+    "How do the slopes change as the penalty increases?",
+    CoefficientPathSettings,
     compute,
     PRESETS,
 )

@@ -2,7 +2,6 @@
 
 from estimgui.stats.regression.least_squares import LinearFit
 from estimgui.text.messages import Notice
-from estimgui.text.numbers import show
 
 HIGH_VIF = 10
 
@@ -19,7 +18,7 @@ def fit_quantities(fit: LinearFit) -> dict[str, object]:
     }
 
 
-def overlap_quantities(fit: LinearFit) -> dict[str, object]:
+def collinearity_quantities(fit: LinearFit) -> dict[str, object]:
     return {"vif": fit.vif, "condition_xtx": fit.condition_xtx}
 
 
@@ -31,21 +30,21 @@ def fit_notices(fit: LinearFit, response: str) -> list[Notice]:
         notices.append(Notice("constant_response", text))
     if not fit.obstacle and not fit.degrees_of_freedom:
         text = (
-            "With as many coefficients as rows the fit must be perfect, so the noise and the "
+            "With as many coefficients as rows, the fit is always perfect. The noise SD and the "
             "standard errors are undefined; add rows."
         )
         notices.append(Notice("no_freedom", text))
     return notices
 
 
-def overlap_notices(fit: LinearFit) -> list[Notice]:
-    """Why anything in `overlap_quantities` is undefined when the coefficients are not."""
+def undefined_vif_notices(fit: LinearFit) -> list[Notice]:
+    """Why anything in `collinearity_quantities` is undefined when the coefficients are not."""
     notices = []
     if not fit.obstacle and fit.vif is None:
         text = "VIF is undefined: once centred, the columns are constant or exactly dependent."
         notices.append(Notice("no_vif", text))
     if not fit.obstacle and fit.condition_xtx is None:
-        notices.append(Notice("huge_condition", "The condition number is too large to hold."))
+        notices.append(Notice("huge_condition", "The condition number is too large to compute."))
     return notices
 
 
@@ -55,7 +54,5 @@ def collinearity_notices(fit: LinearFit) -> list[Notice]:
         return []
     names = [name for name, vif in zip(fit.design.names, fit.vif, strict=True) if vif > HIGH_VIF]
     listed = ", ".join(names[:6]) + (", …" if len(names) > 6 else "")
-    text = (
-        f"Collinear: {listed} (VIF up to {show(fit.vif.max())}). Their separate slopes are shaky."
-    )
+    text = f"These predictors are collinear, with a VIF above {HIGH_VIF}: {listed}."
     return [Notice("collinear", text)]
