@@ -114,12 +114,12 @@ claim(hand.PerfectLineExists)(lambda f, s: lowest_rss(s) < 1e-12 and your_rss(s)
 
 
 def design(s):
-    x = s.sample.matrix("x")
+    """Columns with the same span as the powers of x, but far from each other."""
+    x, degree = s.sample.matrix("x"), s.settings.degree
+    z = centred(x) / np.where(np.ptp(x, axis=0) > 0, np.ptp(x, axis=0) / 2, 1)
     if s.settings.intercept:
-        x = centred(x)
-    x = x / np.where(x.any(axis=0), np.abs(x).max(axis=0), 1)
-    powers = [x**power for power in range(1, s.settings.degree + 1)]
-    return np.hstack([np.ones((len(x), int(s.settings.intercept))), *powers])
+        return np.hstack([np.ones((len(x), 1)), *(z ** (power + 1) for power in range(degree))])
+    return np.hstack([x * z**power for power in range(degree)])
 
 
 def basis(s):
