@@ -108,7 +108,7 @@ class FitSettings(DataSettings):
     successes = Integer(
         lambda s: round(0.7 * s.trials),
         "Successes",
-        "How many of the n observations are 1.",
+        "How many of the n observations are 1. The likelihood has no binomial coefficient.",
         lambda s: Scale((0, s.trials)),
         when=_needs_total("successes"),
     )

@@ -33,7 +33,7 @@ class MleReachesBound(Finding):
 
 class MleAboveBound(Finding):
     excess: float
-    text = "The exact SD of the MLE is {excess:2}% larger than the Cramér–Rao bound."
+    text = "The exact SD of the MLE is {excess:2}% larger than the Cramér–Rao bound on the SD."
 
 
 class BiasedMleBelowBound(Finding):
@@ -46,7 +46,7 @@ class BiasedMleBelowBound(Finding):
 
 class SimulatedSdRatio(Finding):
     ratio: float
-    text = "In these samples, the SD of the MLEs is {ratio} times the Cramér–Rao bound."
+    text = "In these samples, the SD of the MLEs is {ratio} times the Cramér–Rao bound on the SD."
 
 
 def findings_of(result: SpreadResult) -> list[Finding]:
