@@ -163,6 +163,9 @@ class FitSettings(DataSettings):
             cells = {cell for _, column in self.typed.columns for cell in column}
             if not cells <= {0, 1, None}:  # tosses of a coin suit no other family
                 changes = {"typed": self.typed, **changes}
+        family = FAMILIES.get(str(changes.get("family")))
+        if _from_totals(self) and family and not family.totals:
+            changes = {"source": "typed", **changes}
         return super().changed(changes, fit=fit)
 
 
