@@ -9,11 +9,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QListWidget, QListWidgetItem, QWidget
 
 from estimgui.model.fields import Choice, Choices, Sliding, Toggle
+from estimgui.model.formula import Formula
 from estimgui.model.sample import MOST_GROUPS, candidates
 from estimgui.model.settings import Seed, Setting, Settings, resolve
 from estimgui.model.sources import ColumnChoice, ColumnsChoice, Level, Typed
 from estimgui.scene.scene import SliderHint
 from estimgui.tables.table import Table
+from estimgui.ui.controls.formula_box import FormulaBox
 from estimgui.ui.controls.slider import EntryBox, SliderRow
 from estimgui.ui.page.animator import Animator
 from estimgui.ui.store import Store
@@ -251,6 +253,47 @@ class SeedControl(Control[Seed]):
         self._entry.show_value(str(shown.value))
 
 
+class FormulaControl(Control[Formula]):
+    def build(self) -> None:
+        self._box = FormulaBox(self.store.display.theme, self, optional=self.setting.optional)
+        self._box.entry.setObjectName(self.setting.key)
+        self._box.entry.setUndoRedoEnabled(False)
+        self._value: str | None = None
+        self._is_typing = False
+        self.column.addWidget(self._box)
+        self._box.accepted.connect(self._type)
+        self._box.finished.connect(self._end_typing)
+        self.store.interrupted.connect(self._drop_draft)
+
+    def _type(self, text: str) -> None:
+        if not self.isVisible():
+            self._drop_draft()  # The settings in sight may now be another view's.
+            return
+        if not self._is_typing and self._box.is_typing:
+            self._is_typing = True
+            self.store.begin_gesture()
+        self._value = text
+        if not self.store.change(**{self.setting.key: text}):
+            self._value = self.store.session.settings.values()[self.setting.key]
+
+    def _end_typing(self) -> None:
+        if self._is_typing:
+            self._is_typing = False
+            self.store.end_gesture()
+
+    def _drop_draft(self) -> None:
+        if self._value is not None:
+            self._box.set_text(self._value)
+        self._end_typing()
+
+    def refresh(self, shown: ControlState) -> None:
+        vocabulary = self.setting.vocabulary_for(shown.settings, shown.table)
+        self._box.offer(shown.label, vocabulary, resolve(self.setting.examples, shown.settings))
+        if shown.value != self._value:
+            self._value = shown.value
+            self._drop_draft()
+
+
 CONTROLS: dict[type, type[Control[Any]]] = {
     Sliding: SlidingControl,
     Choice: ChooserControl,
@@ -261,6 +304,7 @@ CONTROLS: dict[type, type[Control[Any]]] = {
     ColumnsChoice: ColumnsControl,
     Typed: TypedControl,
     Seed: SeedControl,
+    Formula: FormulaControl,
 }
 
 

@@ -1,0 +1,143 @@
+"""What each operator and function does to arrays, element by element.
+
+A condition is 1, 0 or NaN. A gap, NaN in numbers and "" in text, makes what depends on it a gap.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+Array = Any
+"""An array or a scalar, of floats or of text."""
+
+
+@dataclass(frozen=True)
+class Operation:
+    apply: Callable[..., Array]
+    example: str = ""
+    """A call with the right number of arguments; empty for what cannot be typed as a function."""
+
+
+def is_text(values: Array) -> bool:
+    return np.asarray(values).dtype.kind in "UTO"
+
+
+def is_gap(values: Array) -> Array:
+    return values == "" if is_text(values) else np.isnan(values)
+
+
+def _comparison(compare: Callable[[Array, Array], Array]) -> Operation:
+    return Operation(lambda a, b: np.where(is_gap(a) | is_gap(b), np.nan, compare(a, b)))
+
+
+def _and(a: Array, b: Array) -> Array:
+    return np.where((a == 0) | (b == 0), 0.0, np.abs(np.sign(a) * np.sign(b)))
+
+
+def _not(a: Array) -> Array:
+    return 1 - np.abs(np.sign(a))
+
+
+def _if(condition: Array, yes: Array, no: Array) -> Array:
+    gap: Array = "" if is_text(yes) else np.nan
+    return np.where(np.isnan(condition), gap, np.where(condition != 0, yes, no))
+
+
+def _round(x: Array) -> Array:
+    """Halves go away from zero, as at school."""
+    whole = np.trunc(x)
+    return whole + np.sign(x) * (np.abs(x - whole) >= 0.5)
+
+
+def _log_sum(a: Array, b: Array, signs: Array) -> Array:
+    """log|eᵃ + eᵇ|, or log|eᵃ − eᵇ| where `signs` is negative."""
+    high, gap = np.maximum(a, b), np.where(a == b, 0.0, -np.abs(a - b))
+    return high + np.where(signs < 0, np.log(-np.expm1(gap)), np.log1p(np.exp(gap)))
+
+
+def _gamma_sign(x: Array) -> Array:
+    """1 at the poles, where the logarithm is infinite and decides the result."""
+    return np.where((x < 0) & (x != np.floor(x)), special.gammasgn(x), 1.0)
+
+
+_OF_ONE_NUMBER: dict[str, Callable[[Array], Array]] = {
+    "exp": np.exp,
+    "log": np.log,
+    "log10": np.log10,
+    "log2": np.log2,
+    "sqrt": np.sqrt,
+    "abs": np.abs,
+    "sign": np.sign,
+    "floor": np.floor,
+    "ceil": np.ceil,
+    "round": _round,
+    "sin": np.sin,
+    "cos": np.cos,
+    "tan": np.tan,
+    "asin": np.arcsin,
+    "acos": np.arccos,
+    "atan": np.arctan,
+    "sinh": np.sinh,
+    "cosh": np.cosh,
+    "tanh": np.tanh,
+    "erf": special.erf,
+    "Phi": special.ndtr,
+    "gamma": special.gamma,
+    "lgamma": special.gammaln,
+    "digamma": special.digamma,
+    "trigamma": lambda x: special.polygamma(1, x),
+    "factorial": lambda x: special.gamma(x + 1),
+    "missing": lambda x: np.where(is_gap(x), 1.0, 0.0),
+}
+COMPARISONS = {
+    "<": _comparison(np.less),
+    "<=": _comparison(np.less_equal),
+    ">": _comparison(np.greater),
+    ">=": _comparison(np.greater_equal),
+    "=": _comparison(np.equal),
+    "!=": _comparison(np.not_equal),
+}
+CONDITIONS = (*COMPARISONS, "and", "or", "not", "missing")
+OPERATIONS: dict[str, Operation] = {
+    **{name: Operation(apply, f"{name}(x)") for name, apply in _OF_ONE_NUMBER.items()},
+    **COMPARISONS,
+    "choose": Operation(special.binom, "choose(n, k)"),
+    "beta": Operation(special.beta, "beta(a, b)"),
+    "if": Operation(_if, "if(x > 0, x, 0)"),
+    "+": Operation(np.add),
+    "-": Operation(np.subtract),
+    "*": Operation(np.multiply),
+    "/": Operation(np.divide),
+    "^": Operation(np.power),
+    "negative": Operation(np.negative),
+    "and": Operation(_and),
+    "or": Operation(lambda a, b: _not(_and(_not(a), _not(b)))),
+    "not": Operation(_not),
+    "smaller": Operation(np.minimum),
+    "larger": Operation(np.maximum),
+    # Only derivatives make this one.
+    "polygamma": Operation(lambda order, x: special.polygamma(int(np.ravel(order)[0]), x)),
+    # Only logarithms make these, and never in the tree that is shown.
+    "times_log": Operation(lambda factor, log: np.where(factor == 0, 0.0, factor * log)),
+    "log_sum": Operation(_log_sum),
+    "log_phi": Operation(special.log_ndtr),
+    "gamma_sign": Operation(_gamma_sign),
+    "sum_sign": Operation(lambda a, b, sign_a, sign_b: np.where(a >= b, sign_a, sign_b)),
+    "unless_negative": Operation(
+        lambda log, sign: np.where((sign >= 0) | (log == -np.inf), log, np.nan)
+    ),
+}
+OF_TWO_NUMBERS = {"min": "smaller", "max": "larger"}
+"""With one argument these are summaries."""
+OTHER_SPELLINGS = {
+    "ln": "log",
+    "arcsin": "asin",
+    "arccos": "acos",
+    "arctan": "atan",
+    "Gamma": "gamma",
+    "Beta": "beta",
+    "ifelse": "if",
+}
