@@ -25,6 +25,7 @@ from estimgui.panels import REGISTRY
 from estimgui.session import files
 from estimgui.session.schema import Answer
 from estimgui.tables.reader import read_file
+from estimgui.ui.files.open_document import Origin
 from tests.driver import Driver, wait_until
 from tests.lessons.test_homework import LESSON
 
@@ -130,9 +131,9 @@ def in_the_window(folder, frame):
             f"export {kind}",
             seconds(lambda kind=kind: shell.exporter.figure().encoded(f".{kind}"), 3),
         )
-    shell.documents.work.path = path = folder / "work.estim"
+    shell.documents.work.origin = Origin(path := folder / "work.estim")
     for name in ("work", "work with 100,000 rows"):
-        say(f"save {name}", seconds(shell.documents.save, 2))
+        say(f"save {name}", seconds(lambda: (shell.documents.save(), user.finish_work()), 2))
         say(f"open {name}", seconds(lambda: (shell.documents.open(path), user.finish_work()), 2))
         user.store.edit_table(large_table())
     window.close_guards.clear()

@@ -99,7 +99,7 @@ def main(path: Path | None) -> int:
     sys.setswitchinterval(0.001)
     window = build_window()
     sys.excepthook = lambda _kind, error, _trace: window.report_crash(error)
-    running.commitDataRequest.connect(lambda _: window.shell.documents.recovery.save_now())
+    running.commitDataRequest.connect(lambda _: window.shell.documents.keep_everything())
     room = window.screen().availableSize()
     if room.width() <= window.width() or room.height() <= window.height() + 40:
         window.resize(window.size().boundedTo(room))

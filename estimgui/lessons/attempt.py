@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from estimgui.lessons.rules import LessonRules
 from estimgui.session import scenes
 from estimgui.session import schema as s
+from estimgui.session.saved_tables import table_from
 from estimgui.session.state import Session
 
 
@@ -26,7 +27,7 @@ class Attempt:
         """By step, the scene as the student left it."""
         self.sample_problem = rules.sample_problem(earlier)
         if earlier:
-            tables = {key: scenes.table_from(saved) for key, saved in earlier.tables.items()}
+            tables = {key: table_from(saved) for key, saved in earlier.tables.items()}
             self.sessions = {
                 step: scenes.session_at(rules.registry, scene, tables)
                 for step, scene in earlier.scenes.items()

@@ -17,6 +17,7 @@ from estimgui.session import scenes
 from estimgui.session import schema as s
 from estimgui.session.migrations.version1.columns import picked_columns as picked_in_version_1
 from estimgui.session.migrations.version1.settings import all_changes
+from estimgui.session.saved_tables import table_from
 from estimgui.session.state import Session
 from estimgui.stats.sampling.draws import stream_key
 from estimgui.tables.table import Table
@@ -87,6 +88,13 @@ def chosen_option(question: s.ChoiceQuestion, answer: s.Answer) -> s.Option | No
     return next((option for option in question.options if option.text == answer.text), by_place)
 
 
+def unreadable_fields(step: s.Step) -> list[str]:
+    return [
+        f"The field “{name}” holds “{text}”, which cannot be read as a number; type it again."
+        for name, text in step.unreadable.items()
+    ]
+
+
 @dataclass(frozen=True)
 class Judgement:
     is_right: bool | None
@@ -125,7 +133,7 @@ def _reached_in_version_1(step: s.Step, start: Session, given: Settings) -> Sett
 class LessonRules:
     def __init__(self, registry: Registry, lesson: s.Lesson) -> None:
         self.registry, self.lesson = registry, lesson
-        self.tables = {key: scenes.table_from(saved) for key, saved in lesson.tables.items()}
+        self.tables = {key: table_from(saved) for key, saved in lesson.tables.items()}
         self._starts = {
             step.id: scenes.session_at(registry, step.scene, self.tables) for step in lesson.steps
         }
@@ -260,6 +268,8 @@ class LessonRules:
         ]
         if step.question and not step.question.prompt.strip():
             found.append("The question has no text.")
+        if step.unreadable:
+            return found + unreadable_fields(step)
         try:
             found += self._question_faults(step, start)
         except InputError as error:

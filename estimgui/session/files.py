@@ -1,7 +1,8 @@
 """`.estim` files: bytes to checked records of the current version, and back."""
 
+import hashlib
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,9 @@ import msgspec
 
 from estimgui import __version__
 from estimgui.session.migrations import MIGRATIONS, migrated
+from estimgui.session.saved_tables import TableColumns
 from estimgui.session.schema import VERSION, Document
+from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
 
 SUFFIX = ".estim"
@@ -22,8 +25,17 @@ class _Label(msgspec.Struct):
     version: int
 
 
-def encode(document: Document) -> bytes:
-    data = msgspec.json.encode(msgspec.structs.replace(document, app_version=__version__))
+def _column_by_column(table: Table) -> object:
+    """Only one column is ever a list, and other threads get their turn between two."""
+    return {column.name: column.cells for column in table.columns}
+
+
+def encode(document: Document, write_table: Callable[[Table], object] = _column_by_column) -> bytes:
+    def plain(value: TableColumns | Callable[[], object]) -> object:
+        return write_table(value.table) if isinstance(value, TableColumns) else value()
+
+    stamped = msgspec.structs.replace(document, app_version=__version__)
+    data = msgspec.json.encode(stamped, enc_hook=plain)
     if len(data) > LARGEST_FILE:
         raise InputError(
             f"The work is larger than {LARGEST_FILE // 10**6} MB; use a smaller table."
@@ -87,6 +99,18 @@ def contents(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"It cannot be read: {error.strerror}.") from None
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def digest_on_disk(path: Path) -> str | None:
+    """None where there is no file. Times and sizes are too coarse on a stick or a network."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def read(path: Path) -> Document:

@@ -1,11 +1,9 @@
 """One view's state, to and from its saved record."""
 
-import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-import msgspec
 import numpy as np
 
 from estimgui.model.panel import Registry
@@ -13,19 +11,12 @@ from estimgui.model.sample import with_columns
 from estimgui.model.settings import Settings
 from estimgui.model.sources import TYPED_CELLS, DataSettings, Named
 from estimgui.model.view import View
+from estimgui.session.saved_tables import saved_table, table_key
 from estimgui.session.schema import SavedScene, SavedTable
 from estimgui.session.state import Session
 from estimgui.tables.examples import examples, is_shipped
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
-
-
-def saved_table(table: Table) -> SavedTable:
-    return SavedTable(table.name, table.to_columns())
-
-
-def table_from(saved: SavedTable) -> Table:
-    return Table.from_columns(saved.columns, saved.name)
 
 
 def _made_here(settings: Settings) -> Table | None:
@@ -75,13 +66,13 @@ def with_picked_columns(
     return settings if filled_in(settings, own) == filled_in(named, own) else named
 
 
-def saved_scene(session: Session, table_key: str | None = None) -> SavedScene:
+def saved_scene(session: Session, key: str | None = None) -> SavedScene:
     settings = session.settings
     sample = _made_here(settings)
     return SavedScene(
         *session.place,
         settings.plain(),
-        table_key,
+        key,
         sample.to_columns() if sample else None,
         picked_columns(settings, session.table),
     )
@@ -91,8 +82,7 @@ def scene_in_sight(session: Session) -> tuple[SavedScene, dict[str, SavedTable]]
     """The scene, and the table that it needs under a key made from its contents."""
     tables = {}
     if session.table and session.settings.values().get("source") == "table":
-        saved = saved_table(session.table)
-        tables[hashlib.sha256(msgspec.json.encode(saved)).hexdigest()[:12]] = saved
+        tables[table_key(session.table)] = saved_table(session.table)
     return saved_scene(session, next(iter(tables), None)), tables
 
 

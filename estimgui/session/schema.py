@@ -1,5 +1,6 @@
 """Version 2 of the `.estim` format, as typed records. docs/file-format.md describes it."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -9,7 +10,8 @@ from estimgui.tables.table import Cell
 
 VERSION = 2
 MOST_STEPS = 500
-ShortText = Annotated[str, Meta(max_length=1_000)]
+LONGEST_LINE = 1_000
+ShortText = Annotated[str, Meta(max_length=LONGEST_LINE)]
 LONGEST_PROSE = 50_000
 LongText = Annotated[str, Meta(max_length=LONGEST_PROSE)]
 Points = Annotated[float, Meta(ge=0, le=1_000)]
@@ -22,7 +24,7 @@ class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
 
 class SavedTable(Record, frozen=True):
     name: str
-    columns: SavedColumns
+    columns: Mapping[str, list[Cell]]
 
 
 class SavedScene(Record, frozen=True):
@@ -99,6 +101,7 @@ class Step(Record, frozen=True):
     `reveal_columns` is to the scene after that change what `columns` is to a saved scene.
     `covered` names the charts and tables that stay blank while the answer is hidden.
     `shown` names the charts, tables and headline numbers to show; empty, it means all.
+    `unreadable` holds, by the editor's field, what was typed where a number is due.
     """
 
     id: ShortText
@@ -113,6 +116,7 @@ class Step(Record, frozen=True):
     covered: tuple[ShortText, ...] = ()
     shown: tuple[ShortText, ...] = ()
     reveal_columns: dict[str, Any] = {}
+    unreadable: dict[ShortText, ShortText] = {}
 
 
 class Answer(Record, frozen=True):

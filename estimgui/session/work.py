@@ -12,6 +12,7 @@ from estimgui.model.panel import Registry
 from estimgui.model.settings import Settings
 from estimgui.model.sources import Named
 from estimgui.session import files, scenes
+from estimgui.session.saved_tables import ReadTable, saved_table, table_from, with_arrays
 from estimgui.session.schema import VERSION, HandIn, Lesson, SavedScene, SavedTable, Work
 from estimgui.session.state import Session
 from estimgui.tables.table import Table
@@ -42,7 +43,7 @@ def work_of(session: Session) -> Work:
         panel=session.panel,
         views=views,
         scenes=tuple(scenes.saved_scene(session.at(*place)) for place in places),
-        table=scenes.saved_table(session.table) if session.table else None,
+        table=saved_table(session.table) if session.table else None,
     )
 
 
@@ -104,11 +105,13 @@ def _view_left_out(registry: Registry, panel: str, view: str) -> str:
     return f"The view {view!r:.60} of the tab “{registry.titles[panel]}” was left out."
 
 
-def opened_work(registry: Registry, saved: Mapping[str, Any]) -> OpenedWork:
+def opened_work(
+    registry: Registry, saved: Mapping[str, Any], read_table: ReadTable = table_from
+) -> OpenedWork:
     """`saved` is what `files.parse` gives."""
     left_out: list[str] = []
     work = _known_work(saved, left_out)
-    table = scenes.table_from(work.table) if work.table else None
+    table = read_table(work.table) if work.table else None
     session = Session(registry, work.panel, table=table)
     for scene in work.scenes:
         try:
@@ -129,10 +132,16 @@ def opened_work(registry: Registry, saved: Mapping[str, Any]) -> OpenedWork:
     )
 
 
-def open_file(registry: Registry, path: Path) -> OpenedWork | Lesson | HandIn:
-    saved = files.parse(files.contents(path))
+def opened(
+    registry: Registry, data: bytes, read_table: ReadTable = table_from
+) -> OpenedWork | Lesson | HandIn:
+    saved = files.parse(data)
     if saved.get("kind") == "work":
-        return opened_work(registry, saved)
+        return opened_work(registry, saved, read_table)
     document = files.record_of(saved)
     assert not isinstance(document, Work)
-    return document
+    return with_arrays(document, read_table)
+
+
+def open_file(registry: Registry, path: Path) -> OpenedWork | Lesson | HandIn:
+    return opened(registry, files.contents(path))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 from estimgui.session.atomic import write_whole
 from estimgui.text.messages import InputError
 from estimgui.ui.files.disk import home_folder
+from estimgui.ui.files.open_document import Origin
 from tests.driver import look_the_same, pixels, wait_until
 
 WORKER = """
@@ -26,12 +27,12 @@ app.main(None)
 
 
 def recovery_files():
-    return list(home_folder().glob("recovery/*/work.estim"))
+    return list(home_folder().glob("recovery/*/work/unsaved.json"))
 
 
 def answer(user, role):
     box = user.dialog(QMessageBox)
-    user.press(box.button(role).text().replace("&", ""), within=box)
+    user.press(box.button(role).text().replace("&", ""), within=box).finish_work()
 
 
 def test_save_and_open_on_another_machine(new_user, tmp_path):
@@ -65,7 +66,7 @@ def test_a_damaged_file_leaves_the_work_alone(new_user, tmp_path):
 
 def test_a_failed_save_says_so_and_the_window_stays_open(new_user, tmp_path):
     user = new_user("bayes").type("successes", "3")
-    user.window.shell.documents.work.path = tmp_path / "unplugged" / "work.estim"
+    user.window.shell.documents.work.origin = Origin(tmp_path / "unplugged" / "work.estim")
     user.window.close()
     answer(user, QMessageBox.StandardButton.Save)
     assert "Could not save work.estim" in user.message
@@ -106,7 +107,7 @@ def test_two_killed_copies_each_get_their_work_back(new_user):
     users = [new_user(), new_user()]
     for user in users:
         user.window.shell.start(None)
-        assert "unsaved work is back" in user.settle().message
+        assert "unsaved work is back" in user.finish_work().message
     assert sorted(user.settings.successes for user in users) == [1, 2]
     users[0].window.close()
     answer(users[0], QMessageBox.StandardButton.Discard)

@@ -1,71 +1,30 @@
 """Open, Save and Recent, and never losing unsaved work."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Protocol
 
 from PySide6.QtCore import QObject, Signal
 
 from estimgui.session import files
-from estimgui.session.atomic import write_whole
-from estimgui.session.schema import Document, HandIn, Lesson
+from estimgui.session.schema import HandIn, Lesson
 from estimgui.session.state import History, Session
-from estimgui.session.work import OpenedWork, open_file, work_of
+from estimgui.session.work import OpenedWork, opened
 from estimgui.tables.options import SUFFIXES
 from estimgui.text.messages import InputError
 from estimgui.ui import dialogs
+from estimgui.ui.files.disk import home_folder
+from estimgui.ui.files.open_document import OpenDocument, Origin, Then, WorkFile
 from estimgui.ui.files.recovery import Recovery, Unsaved
+from estimgui.ui.files.restoring import Restorer
+from estimgui.ui.files.saving import Saver, cause_of, commit_typing
 from estimgui.ui.runner import Runner
 from estimgui.ui.window.main_window import MainWindow
 from estimgui.ui.window.preferences import Preferences
 
-Then = Callable[[], object]
 MOST_RECENT = 8
 MOST_LISTED = 3
-
-
-class Saveable(Protocol):
-    noun: str
-    path: Path | None
-
-    @property
-    def is_dirty(self) -> bool: ...
-
-    def file_name(self) -> str: ...
-
-    def snapshot(self) -> Callable[[], Document]:
-        """What to save; the function is safe on any thread."""
-
-    def mark_saved(self) -> None: ...
-
-    def prepare(self, then: Then) -> None:
-        """Ask the user for whatever saving needs."""
-
-
-class WorkFile:
-    noun = "your work"
-
-    def __init__(self, history: History, path: Path | None, *, is_recovered: bool = False) -> None:
-        self.history, self.path = history, path
-        self.name = "Untitled"
-        self._saved = None if is_recovered else history.present
-
-    @property
-    def is_dirty(self) -> bool:
-        return self._saved is None or not self._saved.holds_same_work(self.history.present)
-
-    def file_name(self) -> str:
-        return self.name
-
-    def snapshot(self) -> Callable[[], Document]:
-        return partial(work_of, self.history.present)
-
-    def mark_saved(self) -> None:
-        self._saved = self.history.present
-
-    def prepare(self, then: Then) -> None:
-        then()
+Loaded = OpenedWork | Lesson | HandIn
 
 
 def _partly_opened(work: OpenedWork) -> str:
@@ -83,59 +42,72 @@ def _partly_opened(work: OpenedWork) -> str:
     )
 
 
-def _encoded(snapshot: Callable[[], Document]) -> bytes:
-    return files.encode(snapshot())
-
-
 class Documents(QObject):
     """The work is always there; a lesson, while one is open, lies on top of it."""
 
     lesson_read = Signal(object, object)
-    """A Lesson or HandIn, and its path, or None if it was recovered."""
+    """A Lesson or HandIn, and its Origin."""
     table_chosen = Signal(object)
     lesson_dismissed = Signal()
+    shutting_down = Signal()
 
     def __init__(self, window: MainWindow, preferences: Preferences) -> None:
         super().__init__(window)
         self._window, self._store, self._preferences = window, window.store, preferences
-        self.work = WorkFile(window.store.history, None)
-        self.lesson: Saveable | None = None
+        self.work = WorkFile(window.store.history, Origin())
+        self.lesson: OpenDocument | None = None
         self._may_close = False
         self._runner = Runner(self)
+        self._saver = Saver(window)
+        self._saver.saved.connect(self._notice_save)
         self.recovery = Recovery(self._unsaved, lambda: window.store.in_gesture, self)
+        self.recovery.failed.connect(self._report_autosave)
+        self.restorer = Restorer(window, self.recovery)
+        self.restorer.read.connect(self._arrive)
         window.close_guards.append(self._guard_close)
         window.store.changed.connect(self.notice_change)
         self.notice_change()
 
     def _unsaved(self) -> Unsaved:
-        both: dict[str, Saveable | None] = {"work": self.work, "lesson": self.lesson}
-        return {n: partial(_encoded, d.snapshot()) for n, d in both.items() if d and d.is_dirty}
+        both = {"work": self.work, "lesson": self.lesson}
+        return {name: (d.label(), d.snapshot()) for name, d in both.items() if d and d.is_dirty}
 
     def notice_change(self) -> None:
         active = self.lesson or self.work
-        name = active.path.stem if active.path else active.file_name()
+        name = path.stem if (path := active.origin.path) else active.file_name()
         title = f"{name}{'*' * active.is_dirty} – estimgui"
         if title != self._window.windowTitle():
             self._window.setWindowTitle(title)
         self.recovery.notice_change()
 
+    def _notice_save(self, path: Path) -> None:
+        self._remember(path)
+        self.notice_change()
+        self.recovery.save_in_background()
+
+    def _report_autosave(self, error: Exception) -> None:
+        self._window.banner.warn(
+            f"Autosave cannot write to {home_folder()}. {cause_of(error)} "
+            "Press Ctrl+S to save your changes in another folder.",
+            is_lasting=True,
+        )
+
+    def keep_everything(self) -> None:
+        """The computer is shutting down, and may not wait for an answer to a question."""
+        commit_typing(self._window)
+        self.shutting_down.emit()
+        self.recovery.save_now()
+
     def start(self, path: Path | None) -> bool:
-        """Open `path` or else recover a dead copy's work. Says whether there was either."""
-        recovered = self.recovery.start(take_over=path is None)
+        """Open `path` or else restore a stopped run's work. Says whether there was either."""
+        self.recovery.start()
         if path:
             self.open(path)
-        for each in recovered:
-            try:
-                self._arrive(open_file(self._store.session.registry, each), None)
-            except InputError as error:
-                self._window.banner.warn(f"Could not restore your unsaved work. {error}")
-            else:
-                self._window.banner.offer("Your unsaved work is back.", {"Start afresh": self.new})
-        return bool(path or recovered)
+        return bool(path) or self.restorer.restore_abandoned()
 
     def new(self) -> None:
         registry = self._store.session.registry
-        self._arrive(OpenedWork(Session(registry, next(iter(registry.titles)))), None, is_new=True)
+        self._arrive(OpenedWork(Session(registry, next(iter(registry.titles)))), Origin())
 
     def choose_and_open(self) -> None:
         tables = " ".join(f"*{suffix}" for suffix in SUFFIXES)
@@ -146,10 +118,21 @@ class Documents(QObject):
         if path.suffix.lower() != files.SUFFIX:
             self.table_chosen.emit(path)
             return
+        registry = self._store.session.registry
 
-        def arrive(loaded: OpenedWork | Lesson | HandIn) -> None:
+        def read() -> tuple[Loaded, Path, str]:
+            data = files.contents(path)
+            return opened(registry, data), path.resolve(), files.digest(data)
+
+        def arrive(found: tuple[Loaded, Path, str]) -> None:
+            loaded, place, digest = found
             self._remember(path)
-            self._arrive(loaded, path)
+            # Answers are offered later, once it is known whose they should be.
+            self.restorer.offer(
+                lambda label: not label.lesson and label.is_of_file(place, digest),
+                origin := Origin(place, digest),
+                partial(self._arrive, loaded, origin),
+            )
 
         def fail(error: Exception) -> None:
             if isinstance(error, InputError):
@@ -157,76 +140,82 @@ class Documents(QObject):
             else:
                 self._window.report_crash(error)
 
-        self._runner.submit(partial(open_file, self._store.session.registry, path), arrive, fail)
+        self._saver.when_idle(partial(self._runner.submit, read, arrive, fail))
 
-    def _arrive(
-        self, loaded: OpenedWork | Lesson | HandIn, path: Path | None, is_new: bool = False
-    ) -> None:
+    def _arrive(self, loaded: Loaded, origin: Origin) -> None:
         if not isinstance(loaded, OpenedWork):
-            self.lesson_read.emit(loaded, path)
+            self.lesson_read.emit(loaded, origin)
             return
 
         def replace() -> None:
             self.lesson_dismissed.emit()
-            self.work = WorkFile(History(loaded.session), path, is_recovered=not (path or is_new))
-            if path and not loaded.is_whole:
-                self.work.path, self.work.name = None, f"{path.stem} (copy)"
-            self._store.switch_history(self.work.history)
+            history = History(loaded.session)
+            if loaded.is_whole:
+                self.work = WorkFile(history, origin)
+            else:
+                name = f"{origin.path.stem} (copy)" if origin.path else "Untitled"
+                self.work = WorkFile(history, Origin(), name)
+            self._store.switch_history(history)
             if not loaded.is_whole:
                 self._window.banner.warn(_partly_opened(loaded), is_lasting=True)
+            elif origin.recovered:
+                self.recovery.take(origin.recovered)
+                self._window.banner.offer("Your unsaved work is back.", {"Start afresh": self.new})
 
-        self.settle([self.lesson, self.work], replace)
+        self.make_room(origin, replace, with_work=True)
 
-    def settle(self, documents: Sequence[Saveable | None], then: Then) -> None:
-        """Offer to save each that has changes, and go on unless the user cancels."""
-        dirty = [document for document in documents if document and document.is_dirty]
-        if not dirty:
-            then()
-            return
-        rest = partial(self.settle, dirty[1:], then)
-        save = partial(self.save, dirty[0], then=rest)
-        dialogs.ask_to_save(self._window, dirty[0].noun, save, rest)
+    def make_room(self, origin: Origin, then: Then, *, with_work: bool = False) -> None:
+        """Settle, before a document is shown. If that saves over its file, it is read again."""
+        before = {each: each.origin for each in (self.lesson, self.work) if each}
 
-    def save(
-        self, document: Saveable | None = None, *, ask: bool = False, then: Then = lambda: None
+        def go_on() -> None:
+            written = [each.origin.path for each, old in before.items() if each.origin is not old]
+            is_outdated = origin.path in written and not origin.recovered
+            self.open(origin.path) if origin.path and is_outdated else then()
+
+        self.settle(go_on, with_work=with_work)
+
+    def settle(
+        self, then: Then, *, with_work: bool = False, discarded: Sequence[OpenDocument] = ()
     ) -> None:
-        chosen = document or self.lesson or self.work
+        """Offer to save the lesson, and go on unless the user cancels.
 
-        def write(path: Path) -> None:
-            try:
-                write_whole(path, _encoded(chosen.snapshot()))
-            except InputError as error:
-                self._window.banner.warn(str(error), is_lasting=True)
+        It looks again after each save, since the user can type while a large file is written.
+        """
+
+        def look() -> None:
+            if not commit_typing(self._window):
                 return
-            chosen.path = path
-            chosen.mark_saved()
-            self._remember(path)
-            self.notice_change()
-            self._window.banner.confirm(f"Saved {path.name}.")
+            for each in (self.lesson, self.work if with_work else None):
+                if each and each.is_dirty and each not in discarded:
+                    again = partial(self.settle, then, with_work=with_work, discarded=discarded)
+                    save = partial(self._saver.save, each, again, ask=False)
+                    discard = partial(again, discarded=[*discarded, each])
+                    dialogs.ask_to_save(self._window, each.noun, save, discard)
+                    return
             then()
 
-        def choose() -> None:
-            if chosen.path and not ask:
-                write(chosen.path)
-            else:
-                name = str(chosen.path or dialogs.safe_name(chosen.file_name()))
-                kinds = {files.SUFFIX[1:]: "estimgui files"}
-                dialogs.choose_target(self._window, f"Save {chosen.noun}", name, kinds, write)
+        self._saver.when_idle(look)
 
-        chosen.prepare(choose)
+    def save(self, *, ask: bool = False, then: Then = lambda: None) -> None:
+        if commit_typing(self._window):
+            self._saver.save(self.lesson or self.work, then, ask)
 
     def _remember(self, path: Path) -> None:
-        recent = dict.fromkeys([str(path.absolute()), *self._preferences.recent])
-        self._preferences.change(recent=list(recent)[:MOST_RECENT])
+        listed = [str(path.absolute()), *Preferences.load().recent, *self._preferences.recent]
+        self._preferences.change(recent=list(dict.fromkeys(listed))[:MOST_RECENT])
 
     def _guard_close(self) -> bool:
-        open_now = [self.lesson, self.work]
-        if self._may_close or not any(each and each.is_dirty for each in open_now):
-            self.recovery.finish()
-            return True
-        self.settle(open_now, self._close)
-        return False
+        is_asking = True
 
-    def _close(self) -> None:
-        self._may_close = True
-        self._window.close()
+        def allow() -> None:
+            self._may_close = True
+            if not is_asking:
+                self._window.close()
+
+        if not self._may_close:
+            self.settle(allow, with_work=True)
+        is_asking = False
+        if self._may_close:
+            self.recovery.finish()
+        return self._may_close

@@ -3,28 +3,27 @@
 import uuid
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-from msgspec.structs import replace
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
 from estimgui.lessons.attempt import Attempt
-from estimgui.lessons.rules import LessonRules, sound_rules
+from estimgui.lessons.rules import LessonRules, sound_rules, student_key
 from estimgui.model.panel import Registry
+from estimgui.session.draft_history import DraftHistory
+from estimgui.session.recovery_copies import Label
 from estimgui.session.schema import VERSION, Challenge, HandIn, Lesson
-from estimgui.session.state import History
 from estimgui.text.messages import InputError
 from estimgui.ui.files.documents import Documents
-from estimgui.ui.lessons.course import CourseLesson, Progress, listed_lessons
+from estimgui.ui.files.open_document import Origin
+from estimgui.ui.lessons.course import CourseLesson, listed_lessons
 from estimgui.ui.lessons.dock import Dock
 from estimgui.ui.lessons.documents import DraftFile, HandInFile, ask_student
 from estimgui.ui.lessons.editor import LessonEditor
 from estimgui.ui.lessons.playback import Playback
+from estimgui.ui.lessons.progress_keeper import ProgressKeeper
 from estimgui.ui.runner import Runner
 from estimgui.ui.window.main_window import MainWindow
-
-KEEP_AFTER_MS = 600
 
 
 def _load(registry: Registry, lesson: Lesson, earlier: HandIn | None) -> Attempt | None:
@@ -37,6 +36,12 @@ def _load(registry: Registry, lesson: Lesson, earlier: HandIn | None) -> Attempt
     return Attempt(rules, earlier=earlier)
 
 
+def _belongs_to(attempt: Attempt, label: Label) -> bool:
+    """A student who has not given an id yet may be anyone."""
+    students = {student_key(attempt.student), student_key(label.student)} - {""}
+    return label.lesson == attempt.rules.lesson.id and len(students) < 2
+
+
 class LessonActions(QObject):
     """With both a draft and an attempt, the writer is trying the draft as a student."""
 
@@ -45,21 +50,16 @@ class LessonActions(QObject):
         self._window, self._store, self._documents = window, window.store, documents
         self.draft: DraftFile | None = None
         self._editor: LessonEditor | None = None
-        self._source: Path | None = None
+        self._source = Origin()
         self._dock = Dock(window, self.leave)
         self.playback = Playback(window.store, self._dock, self)
-        self._progress = Progress()
+        self._keeper = ProgressKeeper(window, documents)
+        self._progress = self._keeper.progress
         self._runner = Runner(self)
-        pause = QTimer(self)
-        pause.setSingleShot(True)
-        pause.setInterval(KEEP_AFTER_MS)
-        pause.timeout.connect(self._keep_progress)
-        self.playback.progressed.connect(pause.start)
+        self.playback.progressed.connect(self._keeper.notice_change)
         self.playback.progressed.connect(documents.notice_change)
         documents.lesson_dismissed.connect(self._close)
         window.store.display_changed.connect(self._follow_theme)
-        window.closed.connect(pause.stop)
-        window.closed.connect(self._keep_progress)
 
     @property
     def attempt(self) -> Attempt | None:
@@ -72,7 +72,7 @@ class LessonActions(QObject):
         return bool(self.attempt or self.draft)
 
     def list_course(self, menu: QMenu) -> None:
-        self._keep_progress()
+        self._keeper.keep_now()
         menu.clear()
         for number, each in enumerate(listed_lessons(), 1):
             title = f"{number}. {each.lesson.title}".replace("&", "&&")
@@ -84,27 +84,36 @@ class LessonActions(QObject):
         self._take(listed_lessons()[0])
 
     def _take(self, listed: CourseLesson) -> None:
-        self.open(listed.lesson, listed.path, is_listed=True)
+        self.open(listed.lesson, Origin(), is_listed=True)
 
-    def open(self, document: Lesson | HandIn, path: Path | None, is_listed: bool = False) -> None:
-        """With no path, it was recovered after a crash."""
-        self._keep_progress()
+    def open(self, document: Lesson | HandIn, origin: Origin, is_listed: bool = False) -> None:
+        self._keeper.keep_now()
         lesson, hand_in = (
             (document.lesson, document) if isinstance(document, HandIn) else (document, None)
         )
         keeps_itself = is_listed and not lesson.personal
 
+        def show(attempt: Attempt | None) -> None:
+            if attempt:
+                self._close()
+                self._source = Origin() if hand_in else origin
+                self._play(attempt, origin if hand_in else Origin(), keeps_itself, earlier)
+            else:
+                self._write(lesson, origin)
+            if origin.recovered:
+                self._documents.recovery.take(origin.recovered)
+                if not (attempt and attempt.sample_problem):
+                    self._window.banner.confirm("Your unsaved work is back.")
+
         def arrive(attempt: Attempt | None) -> None:
-            if attempt is None or not (path or hand_in):
-                self._write(lesson, None if is_listed else path, is_saved=path is not None)
+            attempt = None if origin.recovered and not hand_in else attempt
+            go_on = partial(self._documents.make_room, origin, partial(show, attempt))
+            if attempt is None or origin.recovered or keeps_itself:
+                go_on()
             elif lesson.personal and not attempt.student:
                 ask_student(self._window, lambda name: arrive(Attempt(attempt.rules, name)))
             else:
-                self._close()
-                self._source = None if hand_in or is_listed else path
-                self._play(attempt, path if hand_in else None, keeps_itself)
-            if path is None and not (attempt and attempt.sample_problem):
-                self._window.banner.confirm("Your unsaved work is back.")
+                self._documents.restorer.offer(partial(_belongs_to, attempt), origin, go_on)
 
         def fail(error: Exception) -> None:
             is_input = isinstance(error, InputError)
@@ -113,18 +122,15 @@ class LessonActions(QObject):
             )
 
         earlier = self._progress.of(lesson) if keeps_itself else hand_in
-        self._runner.submit(
-            partial(_load, self._store.session.registry, lesson, earlier),
-            lambda attempt: self._settle(partial(arrive, attempt)),
-            fail,
-        )
+        work = partial(_load, self._store.session.registry, lesson, earlier)
+        self._runner.submit(work, arrive, fail)
 
-    def _settle(self, then: Callable[[], object]) -> None:
-        self._documents.settle([self._documents.lesson], then)
-
-    def _play(self, attempt: Attempt, path: Path | None, keeps_itself: bool) -> None:
+    def _play(
+        self, attempt: Attempt, origin: Origin, keeps_itself: bool, kept: HandIn | None
+    ) -> None:
         attempt.is_homework = not keeps_itself
-        self._documents.lesson = HandInFile(attempt, path, keeps_itself, self._window)
+        self._documents.lesson = file = HandInFile(attempt, origin, keeps_itself, self._window)
+        file.kept = kept
         hand_in = ("Save hand-in", partial(self._documents.save, then=self._mention_gaps))
         self.playback.begin(attempt, ("Finish", self._finish) if keeps_itself else hand_in)
         if attempt.sample_problem:
@@ -152,21 +158,16 @@ class LessonActions(QObject):
         self._window.banner.offer(text, choices)
 
     def leave(self) -> None:
-        self.edit() if self.draft and self.attempt else self._settle(self._close)
+        self.edit() if self.draft and self.attempt else self._documents.settle(self._close)
 
     def _close(self) -> None:
         if self.is_open():
-            self._keep_progress()
+            self._keeper.keep_now()
             self._runner.cancel()
             self.draft = self._editor = self._documents.lesson = None
             self._dock.clear()
             self.playback.end()
             self._store.switch_history(self._documents.work.history)
-
-    def _keep_progress(self) -> None:
-        file = self._documents.lesson
-        if isinstance(file, HandInFile) and file.keeps_itself:
-            self._progress.keep(file.attempt.snapshot()())
 
     def _follow_theme(self) -> None:
         if self._dock.is_stale:
@@ -182,29 +183,34 @@ class LessonActions(QObject):
         def begin() -> None:
             if self.attempt and isinstance(file := self._documents.lesson, HandInFile):
                 fresh = Attempt(self.attempt.rules, self.attempt.student)
-                self._play(fresh, None, file.keeps_itself)
+                self._keeper.keep_now()
+                self._play(fresh, Origin(), file.keeps_itself, file.kept)
+                self._keeper.notice_change()
 
-        self._try_draft(0) if self.draft else self._settle(begin)
+        self._try_draft(0) if self.draft else self._documents.settle(begin)
 
-    def _write(self, lesson: Lesson, path: Path | None, is_saved: bool) -> None:
-        scene = self._store.session
+    def _write(self, lesson: Lesson, origin: Origin) -> None:
+        history = DraftHistory(self._store.session, lesson)
         self._close()
-        self._documents.lesson = self.draft = DraftFile(
-            lesson, path, is_saved, self._documents.notice_change
-        )
-        self._store.switch_history(History(scene))
+        self._documents.lesson = self.draft = DraftFile(history, origin)
+        self._resume_writing(history)
+
+    def _resume_writing(self, history: DraftHistory) -> None:
+        self._store.switch_history(history)
         self._show_editor()
-        self.restore_scene()
+        assert self._editor
+        self._editor.restore_scene(is_step=False)
 
     def _show_editor(self) -> None:
         def make(parent: QWidget) -> QWidget:
             draft = self.draft
             assert draft
             actions = {
-                "Try as a student": lambda: self._try_draft(draft.chosen),
+                "Try as a student": lambda: self._try_draft(draft.history.chosen),
                 "Save": self._documents.save,
             }
-            self._editor = LessonEditor(draft, self._window, actions, parent)
+            self._editor = LessonEditor(draft.history, self._window, actions, parent)
+            self._editor.changed.connect(self._documents.notice_change)
             return self._editor
 
         self._dock.show("Writing a lesson", make)
@@ -214,25 +220,20 @@ class LessonActions(QObject):
             lesson = Lesson(
                 format="estimgui", version=VERSION, id=uuid.uuid4().hex, title="My lesson", steps=()
             )
-            self._write(lesson, None, is_saved=True)
+            self._write(lesson, Origin())
             then()
 
-        self._settle(begin)
+        self._documents.settle(begin)
 
     def edit(self) -> None:
         if not (attempt := self.attempt):
             return
-        file, lesson = self._documents.lesson, attempt.rules.lesson
         if self.draft:
-            self.draft.chosen = attempt.index
+            self.draft.history.chosen = attempt.index
             self.playback.end()
-            self._show_editor()
-            self.restore_scene()
-            return
-        if isinstance(file, HandInFile) and file.keeps_itself:
-            # A copy of a listed lesson must not share its progress.
-            lesson = replace(lesson, id=uuid.uuid4().hex)
-        self._settle(partial(self._write, lesson, self._source, True))
+            self._resume_writing(self.draft.history)
+        else:
+            self._documents.settle(partial(self._write, attempt.rules.lesson, self._source))
 
     def add_step(self) -> None:
         if self._editor:

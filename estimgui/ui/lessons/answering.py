@@ -4,19 +4,18 @@ import math
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QLabel, QLineEdit, QPlainTextEdit, QRadioButton, QWidget
+from PySide6.QtWidgets import QLabel, QRadioButton, QWidget
 
 from estimgui.model.settings import Changes
 from estimgui.session import schema as s
 from estimgui.session.scenes import picked_columns
 from estimgui.text.typed_numbers import typed_number
+from estimgui.ui.lessons.text_fields import LineField, ProseField
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.prose.markdown import Prose, formulas_in, plain_but_formulas
 from estimgui.ui.store import Store
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import box, button
-
-LONGEST_TEXT = 20_000
 
 
 def _radio_style(theme: Theme) -> str:
@@ -70,8 +69,8 @@ class AnswerBox(QWidget):
         super().__init__(parent)
         self._question, self._store = question, store
         self._radios: list[QRadioButton] = []
-        self._entry: QLineEdit | None = None
-        self._essay: QPlainTextEdit | None = None
+        self._entry: LineField | None = None
+        self._essay: ProseField | None = None
         column, said = box(self, spacing=7), earlier.text if earlier else ""
         if isinstance(question, s.ChoiceQuestion):
             style = _radio_style(store.display.theme)
@@ -91,21 +90,19 @@ class AnswerBox(QWidget):
                 row.setAlignment(radio, Qt.AlignmentFlag.AlignTop)
                 column.addLayout(row)
         elif isinstance(question, s.Measured):
-            self._entry = entry = QLineEdit(said, self)
-            self._entry.setMaxLength(40)
+            self._entry = entry = LineField(said, self)
             is_guess = isinstance(question, s.GuessQuestion)
             entry.setPlaceholderText("Click the plot, or type" if is_guess else "A number")
             entry.returnPressed.connect(self.submitted)
-            entry.textChanged.connect(self.edited)
             if is_guess:
-                entry.textChanged.connect(self.guessed)
+                entry.edited.connect(self.guessed)
         elif isinstance(question, s.TextQuestion):
-            self._essay = QPlainTextEdit(said, self)
-            self._essay.setTabChangesFocus(True)
+            self._essay = ProseField(said, self)
             self._essay.setPlaceholderText("Your answer, in your own words")
             self._essay.setFixedHeight(store.display.theme.px(110))
-            self._essay.textChanged.connect(self.edited)
         if field := self._entry or self._essay:
+            field.edited.connect(self.edited)
+            field.refused.connect(store.refused)
             field.setObjectName("answer")
             field.setAccessibleName("Your answer")
         if self._essay:
@@ -118,7 +115,7 @@ class AnswerBox(QWidget):
         if self._entry:
             return s.Answer(self._entry.text().strip())
         if self._essay:
-            return s.Answer(self._essay.toPlainText()[:LONGEST_TEXT])
+            return s.Answer(self._essay.text())
         if isinstance(self._question, s.Challenge):
             settings, table = self._store.session.settings, self._store.session.table
             return s.Answer(settings=settings.plain(), columns=picked_columns(settings, table))

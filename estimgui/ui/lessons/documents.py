@@ -1,55 +1,79 @@
 """A hand-in and a lesson being written, as things that can be saved."""
 
+import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from estimgui.lessons.attempt import Attempt
-from estimgui.lessons.rules import student_key
-from estimgui.session.schema import Document, Lesson
-from estimgui.ui.files.documents import Then
+from estimgui.lessons.rules import student_key, unreadable_fields
+from estimgui.session import files
+from estimgui.session.draft_history import DraftHistory
+from estimgui.session.recovery_copies import Label
+from estimgui.session.schema import Challenge, Document, HandIn, Lesson
+from estimgui.text.messages import InputError
+from estimgui.ui.files.open_document import OpenDocument, Origin, Then
+
+LONGEST_ID = 100
 
 
-def ask_student(parent: QWidget, then: Callable[[str], object]) -> None:
+def ask_student(parent: QWidget, then: Callable[[str], object], refused: str = "") -> None:
+    def accept(text: str) -> None:
+        is_usable = student_key(text) and len(text.strip()) <= LONGEST_ID
+        then(text.strip()) if is_usable else ask_student(parent, then, text.strip())
+
     dialog = QInputDialog(parent)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle("Who are you?")
-    dialog.setLabelText("Your student id:")
-    dialog.textValueSelected.connect(
-        lambda text: then(text.strip()[:100]) if student_key(text) else ask_student(parent, then)
-    )
+    limited = f"Your student id, in at most {LONGEST_ID} characters:"
+    dialog.setLabelText(limited if refused else "Your student id:")
+    dialog.setTextValue(refused)
+    dialog.textValueSelected.connect(accept)
     dialog.open()
 
 
-class HandInFile:
+class HandInFile(OpenDocument):
     """With `keeps_itself` the answers are kept as course progress, so nothing is ever unsaved."""
 
     noun = "your answers"
 
     def __init__(
-        self, attempt: Attempt, path: Path | None, keeps_itself: bool, parent: QWidget
+        self, attempt: Attempt, origin: Origin, keeps_itself: bool, parent: QWidget
     ) -> None:
-        self.attempt, self.path, self.keeps_itself = attempt, path, keeps_itself
-        self._parent = parent
-        self._saved = self._given() if path else ({}, {})
+        self.attempt, self.keeps_itself, self._parent = attempt, keeps_itself, parent
+        self.kept: HandIn | None = None
+        """The progress as this attempt found it or last kept it."""
+        super().__init__(origin)
 
-    def _given(self) -> object:
-        return dict(self.attempt.answers), dict(self.attempt.unchecked)
+    def state(self) -> object:
+        attempt = self.attempt
+        # The controls of a challenge are its answer box.
+        tries = {
+            step.id: left.settings
+            for step in attempt.steps
+            if isinstance(step.question, Challenge) and step.id not in attempt.revealed
+            if (left := attempt.sessions.get(step.id))
+            if left.settings != attempt.rules.start(step, attempt.student).settings
+        }
+        return dict(attempt.answers), dict(attempt.unchecked), tries
 
     @property
     def is_dirty(self) -> bool:
-        return not self.keeps_itself and self._saved != self._given()
+        return not self.keeps_itself and super().is_dirty
 
     def file_name(self) -> str:
         return f"{self.attempt.rules.lesson.title} {self.attempt.student}".strip()
 
+    def label(self) -> Label:
+        lesson, student = self.attempt.rules.lesson.id, self.attempt.student
+        return replace(super().label(), lesson=lesson, student=student)
+
     def snapshot(self) -> Callable[[], Document]:
         return self.attempt.snapshot()
-
-    def mark_saved(self) -> None:
-        self._saved = self._given()
 
     def prepare(self, then: Then) -> None:
         def named(student: str) -> None:
@@ -59,32 +83,51 @@ class HandInFile:
         then() if self.attempt.student else ask_student(self._parent, named)
 
 
-class DraftFile:
+def _holds_lesson(path: Path, lesson_id: str) -> bool:
+    with suppress(InputError):
+        return isinstance(found := files.read(path), Lesson) and found.id == lesson_id
+    return False
+
+
+class DraftFile(OpenDocument):
     noun = "the lesson"
 
-    def __init__(self, lesson: Lesson, path: Path | None, is_saved: bool, changed: Then) -> None:
-        self.lesson, self.path, self._changed = lesson, path, changed
-        self.chosen = 0
-        """The step that is being written."""
-        self._saved = lesson if is_saved else None
-
-    def change(self, lesson: Lesson) -> None:
-        self.lesson = lesson
-        self._changed()
+    def __init__(self, history: DraftHistory, origin: Origin) -> None:
+        self.history = history
+        self._id = history.lesson.id
+        """Undo never changes it."""
+        super().__init__(origin)
 
     @property
-    def is_dirty(self) -> bool:
-        return self.lesson != self._saved
+    def lesson(self) -> Lesson:
+        return replace(self.history.lesson, id=self._id)
+
+    def state(self) -> Lesson:
+        return self.history.lesson
 
     def file_name(self) -> str:
-        return self.lesson.title
+        return self.history.lesson.title
 
     def snapshot(self) -> Callable[[], Document]:
         lesson = self.lesson
         return lambda: lesson
 
-    def mark_saved(self) -> None:
-        self._saved = self.lesson
+    def snapshot_for(self, path: Path) -> Callable[[], Document]:
+        """Another file is another lesson, so that their hand-ins cannot be mixed up."""
+        lesson, is_own = self.lesson, path == self.origin.path
+        return lambda: (
+            lesson
+            if is_own or _holds_lesson(path, lesson.id)
+            else replace(lesson, id=uuid.uuid4().hex)
+        )
 
-    def prepare(self, then: Then) -> None:
-        then()
+    def mark_saved(self, state: Lesson, origin: Origin, written: Document) -> str:
+        assert isinstance(written, Lesson)
+        earlier, is_new, self._id = self.origin.path, written.id != self._id, written.id
+        super().mark_saved(state, origin, written)
+        for number, step in enumerate(written.steps, 1):
+            for fault in unreadable_fields(step):
+                return f"Students cannot take it yet. Step {number}: {fault}"
+        if earlier and is_new:
+            return f"It is a new lesson: hand-ins for {earlier.name} do not count for it."
+        return ""

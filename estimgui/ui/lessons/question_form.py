@@ -1,14 +1,17 @@
 """The form for writing one question."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from estimgui.session import schema as s
 from estimgui.text.messages import InputError
-from estimgui.text.typed_numbers import read_number, typed_number
+from estimgui.text.typed_numbers import read_number
+from estimgui.ui.lessons.text_fields import LineField, ProseField
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import Chooser, box, plain_label
 
@@ -25,10 +28,12 @@ _ONE_PERCENT = s.NumberQuestion("", tolerance=0.01, relative=True)
 _OPTIONS, _CONDITIONS = 6, 3
 
 
+@overrides_qt
 class Form(QWidget):
     """Every field that it makes reports a change through `edited`."""
 
     edited = Signal()
+    refused = Signal(str)
 
     def __init__(self, theme: Theme, parent: QWidget) -> None:
         super().__init__(parent)
@@ -38,22 +43,28 @@ class Form(QWidget):
         field.setObjectName(name)
         field.setAccessibleName(name)
 
-    def line(self, name: str, text: str, hint: str = "") -> QLineEdit:
-        field = QLineEdit(text, self)
-        field.setMaxLength(1000)
+    def _text_field(self, field: LineField | ProseField, name: str, hint: str) -> None:
         field.setPlaceholderText(hint or name)
-        field.setCursorPosition(0)
-        field.textEdited.connect(self.edited)
+        field.edited.connect(self.edited)
+        field.refused.connect(self.refused)
+        field.installEventFilter(self)
         self._named(field, name)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Undo and Redo belong to the window, which knows every edit of the lesson."""
+        keys = QKeySequence.StandardKey
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            return any(map(event.matches, (keys.Undo, keys.Redo)))
+        return False
+
+    def line(self, name: str, text: str, hint: str = "") -> LineField:
+        self._text_field(field := LineField(text, self), name, hint)
+        field.setCursorPosition(0)
         return field
 
-    def prose(self, name: str, text: str, lines: int, hint: str = "") -> QPlainTextEdit:
-        field = QPlainTextEdit(text, self)
-        field.setTabChangesFocus(True)
-        field.setPlaceholderText(hint or name)
+    def prose(self, name: str, text: str, lines: int, hint: str = "") -> ProseField:
+        self._text_field(field := ProseField(text, self), name, hint)
         field.setFixedHeight(self.theme.px(17 * lines + 12))
-        field.textChanged.connect(self.edited)
-        self._named(field, name)
         return field
 
     def tick(self, name: str, is_on: bool, label: str | None = None) -> QCheckBox:
@@ -80,22 +91,23 @@ class Form(QWidget):
         return holder
 
 
-def prose_text(field: QPlainTextEdit) -> str:
-    return field.toPlainText()[: s.LONGEST_PROSE]
-
-
 class QuestionForm(Form):
-    """`quantities` and `charts` are what the step's scene offers, as (value, label)."""
+    """`quantities` and `charts` are what the step's scene offers, as (value, label).
+
+    `numeric` names the quantities that are numbers there.
+    """
 
     def __init__(
         self,
-        question: s.Question | None,
+        step: s.Step,
         quantities: Sequence[tuple[str, str]],
+        numeric: Collection[str],
         charts: Sequence[tuple[str, str]],
         theme: Theme,
         parent: QWidget,
     ) -> None:
         super().__init__(theme, parent)
+        question, self._numeric = step.question, numeric
         kind = str(question.__struct_config__.tag) if question else ""
         self._kind = self.chooser("Kind of question", list(KINDS.items()), kind)
         self._prompt = self.prose("Question", question.prompt if question else "", 3)
@@ -119,7 +131,9 @@ class QuestionForm(Form):
             if measured.relative
             else f"{measured.tolerance:.10g}"
         )
-        self._tolerance = self.line("Tolerance", margin, "0.01, or 2%")
+        self._tolerance = self.line(
+            "Tolerance", step.unreadable.get("Tolerance", margin), "0.01, or 2%"
+        )
         self._measure = self.group(
             self.group("Right answer", self._quantity, across=True),
             self.group("Give or take", self._tolerance, across=True),
@@ -139,10 +153,8 @@ class QuestionForm(Form):
         ):
             name = self.chooser(f"Goal {number}", quantities, goal.quantity)
             test = self.chooser(f"Test {number}", list(TESTS.items()), goal.test)
-            value = self.line(
-                f"Value {number}",
-                goal.value if isinstance(goal.value, str) else f"{goal.value:.15g}",
-            )
+            written = goal.value if isinstance(goal.value, str) else f"{goal.value:.15g}"
+            value = self.line(f"Value {number}", step.unreadable.get(f"Value {number}", written))
             self._goals.append(
                 (self.group(name, self.group(test, value, across=True)), name, test, value)
             )
@@ -157,19 +169,35 @@ class QuestionForm(Form):
         self._fold()
 
     def _read_numbers(self) -> None:
-        """A tolerance that cannot be read leaves the last one that could."""
-        kind, problem = self._kind.currentData(), ""
-        try:
-            if kind in ("number", "guess"):
-                typed = re.sub(r"^\s*(±|\+/?-)", "", self._tolerance.text()).strip().lower()
-                self._margin = abs(read_number(typed or "0")), typed.endswith(("%", "cent"))
-            for _, name, _, value in self._goals if kind == "challenge" else ():
-                if name.currentData() and re.match(r"[\W_]*\d", value.text()):
-                    read_number(value.text())
-        except InputError as error:
-            problem = str(error)
-        self._problem.setText(problem)
-        self._problem.setVisible(bool(problem))
+        kind, problems = self._kind.currentData(), []
+        self.unreadable: dict[str, str] = {}
+        """By field, what was typed where a number is due."""
+
+        def number(field: LineField, text: str, name: str) -> float:
+            try:
+                return read_number(text)
+            except InputError as error:
+                self.unreadable[name] = field.text()
+                problems.append(str(error))
+                return 0
+
+        if kind in ("number", "guess"):
+            typed = re.sub(r"^\s*(±|\+/?-)", "", self._tolerance.text()).strip().lower()
+            self._margin = (
+                abs(number(self._tolerance, typed, "Tolerance")),
+                typed.endswith(("%", "cent")),
+            )
+        self._conditions: list[s.Condition] = []
+        for _, name, test, value in self._goals if kind == "challenge" else ():
+            if quantity := name.currentData():
+                text = value.text().strip()
+                may_be_word = test.currentData() == "=" and quantity not in self._numeric
+                # Goals close ranks when they are saved, so the field is named by that place.
+                field = f"Value {len(self._conditions) + 1}"
+                goal = text if may_be_word and text[:1].isalpha() else number(value, text, field)
+                self._conditions.append(s.Condition(quantity, test.currentData(), goal))
+        self._problem.setText(" ".join(problems[:1]))
+        self._problem.setVisible(bool(problems))
 
     def _fold(self) -> None:
         """Show the fields of this kind, and one empty row after the last that is filled."""
@@ -185,11 +213,11 @@ class QuestionForm(Form):
             row.setVisible(kind == "challenge" and index <= used)
 
     def question(self) -> s.Question | None:
-        prompt, quantity = prose_text(self._prompt), self._quantity.currentData()
+        prompt, quantity = self._prompt.text(), self._quantity.currentData()
         match self._kind.currentData():
             case "choice":
                 options = (
-                    s.Option(text.text().strip(), right.isChecked(), prose_text(feedback))
+                    s.Option(text.text().strip(), right.isChecked(), feedback.text())
                     for _, text, right, feedback in self._options
                 )
                 return s.ChoiceQuestion(prompt, tuple(option for option in options if option.text))
@@ -201,18 +229,7 @@ class QuestionForm(Form):
                     prompt, quantity, *self._margin, chart, self._axis.currentData()
                 )
             case "challenge":
-                goals = (
-                    s.Condition(
-                        name.currentData(), test.currentData(), _number_or_word(value.text())
-                    )
-                    for _, name, test, value in self._goals
-                )
-                return s.Challenge(prompt, tuple(goal for goal in goals if goal.quantity))
+                return s.Challenge(prompt, tuple(self._conditions))
             case "text":
                 return s.TextQuestion(prompt)
         return None
-
-
-def _number_or_word(text: str) -> float | str:
-    number = typed_number(text)
-    return text.strip() if number is None else number

@@ -13,15 +13,17 @@ from estimgui.scene.output import ViewOutput
 from estimgui.scene.scene import Grid, panes
 from estimgui.session.schema import Step
 from estimgui.text.numbers import show
-from estimgui.ui.lessons.question_form import Form, QuestionForm, prose_text
+from estimgui.ui.lessons.question_form import Form, QuestionForm
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import box, plain_label
 
 
-def _quantities(output: ViewOutput) -> list[tuple[str, str]]:
+def _quantities(output: ViewOutput) -> tuple[list[tuple[str, str]], set[str]]:
+    """Each with its label, and the names of those that are numbers."""
     found = {} if output.problem else output.report().quantities
     values = {name: look_up(found, name) for name in quantity_names(found)}
-    return [(k, f"{k} = {v if isinstance(v, str) else show(v, 4)}") for k, v in values.items()]
+    labels = [(k, f"{k} = {v if isinstance(v, str) else show(v, 4)}") for k, v in values.items()]
+    return labels, {name for name, value in values.items() if isinstance(value, float | int)}
 
 
 def _name(pane: Chart | Grid) -> str:
@@ -82,10 +84,9 @@ class StepForm(Form):
         covers.setContentsMargins(theme.px(18), 0, 0, 0)
         covers.setVisible(step.hide_answer)
         self._hide.toggled.connect(covers.setVisible)
-        self._question = QuestionForm(
-            step.question, _quantities(output), _charts(output), theme, self
-        )
+        self._question = QuestionForm(step, *_quantities(output), _charts(output), theme, self)
         self._question.edited.connect(self.edited)
+        self._question.refused.connect(self.refused)
         self._solution = self.prose("Worked solution", step.solution, 3)
         before = settings.plain()
         changing = (key for key, value in step.reveal.items() if value != before[key])
@@ -130,11 +131,12 @@ class StepForm(Form):
         return replace(
             step,
             title=self._title.text(),
-            text=prose_text(self._text),
+            text=self._text.text(),
             controls=_ticked(self._controls),
             hide_answer=self._hide.isChecked(),
             covered=_ticked(self._covers),
             shown=() if len(shown) == len(self._shown) else shown,
             question=question,
-            solution=prose_text(self._solution),
+            solution=self._solution.text(),
+            unreadable=self._question.unreadable,
         )

@@ -23,7 +23,9 @@ def test_percentages_in_python_data_and_in_the_typed_table():
     assert scores(typed=DATA)["rmse"] == pytest.approx(BRIER**0.5)
 
 
-@pytest.mark.parametrize("text", ["y,p\n1,70%\n0,1%\n1,50%\n", "y;p\n1;70,0 %\n0;1 %\n1;50 %\n1;\n"])
+@pytest.mark.parametrize(
+    "text", ["y,p\n1,70%\n0,1%\n1,50%\n", "y;p\n1;70,0 %\n0;1 %\n1;50 %\n1;\n"]
+)
 def test_percentages_in_a_file_survive_saving_and_export(tmp_path, text):
     (path := tmp_path / "forecasts.csv").write_text(text)
     table = read_file(path).table

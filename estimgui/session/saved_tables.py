@@ -1,0 +1,68 @@
+"""Tables inside documents. Their cells stay in arrays until the moment that they are written."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Mapping
+from weakref import WeakKeyDictionary
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from estimgui.session.schema import HandIn, Lesson, SavedTable
+from estimgui.tables.table import Cell, Column, Table
+
+ReadTable = Callable[[SavedTable], Table]
+_digests: WeakKeyDictionary[Column, str] = WeakKeyDictionary()
+
+
+class TableColumns(Mapping[str, list[Cell]]):
+    def __init__(self, table: Table) -> None:
+        self.table = table
+
+    def __getitem__(self, name: str) -> list[Cell]:
+        if name not in self.table.names:
+            raise KeyError(name)
+        return self.table.column(name).cells()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.table.names)
+
+    def __len__(self) -> int:
+        return len(self.table.columns)
+
+    def __eq__(self, other: object) -> bool:
+        is_shared = isinstance(other, TableColumns) and self.table.columns == other.table.columns
+        return is_shared or super().__eq__(other)
+
+
+def saved_table(table: Table) -> SavedTable:
+    return SavedTable(table.name, TableColumns(table))
+
+
+def table_from(saved: SavedTable) -> Table:
+    if isinstance(saved.columns, TableColumns):
+        return Table(saved.columns.table.columns, saved.name)
+    return Table.from_columns(saved.columns, saved.name)
+
+
+def column_digest(column: Column) -> str:
+    """Of its cells. An edit shares the columns that it leaves alone, so each is read once."""
+    if column not in _digests:
+        digest = hashlib.sha256(np.ascontiguousarray(column.values).data)
+        if column.texts:
+            digest.update(column.coded.codes.tobytes())
+            digest.update(msgspec.json.encode(list(column.coded.words)))
+        _digests[column] = digest.hexdigest()[:32]
+    return _digests[column]
+
+
+def table_key(table: Table) -> str:
+    contents = [table.name, table.names, [column_digest(column) for column in table.columns]]
+    return hashlib.sha256(msgspec.json.encode(contents)).hexdigest()[:12]
+
+
+def with_arrays(document: Lesson | HandIn, read_table: ReadTable) -> Lesson | HandIn:
+    tables = {key: saved_table(read_table(saved)) for key, saved in document.tables.items()}
+    if isinstance(document, HandIn):
+        return replace(document, tables=tables, lesson=with_arrays(document.lesson, read_table))
+    return replace(document, tables=tables)
