@@ -24,7 +24,7 @@ Every refusal is a `FormulaError`. lark loads at the first parse, and sympy at t
 To translate a formula, walk its `tree`, as `latex.py` does.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from estimgui.formulas.checks import checked
@@ -34,7 +34,8 @@ from estimgui.formulas.latex import latex
 from estimgui.formulas.logarithm import safe_log, safe_ratios, written_log
 from estimgui.formulas.operations import Array
 from estimgui.formulas.parser import read_tree
-from estimgui.formulas.tree import Node, names_in, size
+from estimgui.formulas.summaries import SUMMARIES
+from estimgui.formulas.tree import Name, Node, call, children, is_call, names_in, size
 from estimgui.formulas.vocabulary import Vocabulary
 
 _MOST_NODES = 2000
@@ -46,6 +47,8 @@ class Expression:
     vocabulary: Vocabulary
     computed: Node = field(compare=False, repr=False)
     """The same function as `tree`, arranged so that it does not overflow."""
+    rows: str | None
+    """A column for each of whose rows it has a value; None if it has no value for each row."""
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -61,7 +64,7 @@ class Expression:
 
     def log(self) -> "Expression":
         """Finite even where the formula overflows; −∞ where it is 0; NaN where it is negative."""
-        return Expression(written_log(self.tree), self.vocabulary, safe_log(self.tree))
+        return replace(self, tree=written_log(self.tree), computed=safe_log(self.tree))
 
     def derivative(self, name: str) -> "Expression":
         """It takes milliseconds and is cached. A step, such as `floor` or `x > 0`, has slope 0."""
@@ -75,7 +78,7 @@ class Expression:
 def parse(text: str, vocabulary: Vocabulary) -> Expression:
     """Cached, so it can be called on every frame."""
     tree = checked(_tree(text, vocabulary), text, vocabulary)
-    return Expression(tree, vocabulary, tree)
+    return Expression(tree, vocabulary, tree, _rows(tree, vocabulary))
 
 
 @lru_cache(maxsize=256)
@@ -87,6 +90,13 @@ def check_syntax(text: str) -> None:
 def together(first: Expression, *others: Expression) -> Evaluator:
     """A function from values to a list of results, for expressions with one vocabulary."""
     return Evaluator([each.computed for each in (first, *others)], first.vocabulary)
+
+
+def _rows(node: Node, vocabulary: Vocabulary) -> str | None:
+    if isinstance(node, Name) and node.name in vocabulary.columns:
+        return node.name
+    parts = () if is_call(node, *SUMMARIES) else children(node)
+    return next(filter(None, (_rows(each, vocabulary) for each in parts)), None)
 
 
 def _tree(text: str, vocabulary: Vocabulary | None) -> Node:
@@ -102,4 +112,7 @@ def _derivative(expression: Expression, name: str) -> Expression:
     from estimgui.formulas.derivatives import differentiate
 
     tree = differentiate(expression.tree, name, expression.vocabulary)
-    return Expression(tree, expression.vocabulary, safe_ratios(tree))
+    computed = safe_ratios(tree)
+    if expression.rows:  # The column may have dropped out, as it does from x − mu.
+        computed = call("for_each_row", computed, Name(expression.rows))
+    return replace(expression, tree=tree, computed=computed)

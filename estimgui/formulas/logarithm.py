@@ -127,7 +127,7 @@ def _log_and_sign(node: Node) -> tuple[Node, Node]:
             )
         case Call("negative" | "abs" as operation, (a,)):
             size, sign = _log_and_sign(a)
-            return size, ONE if operation == "abs" else call("negative", sign)
+            return size, call(operation, sign)
         case Call("^", (base, power)):
             size, sign = _log_and_sign(base)
             return call("times_log", power, size), ONE if sign is ONE else call("^", sign, power)

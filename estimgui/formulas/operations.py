@@ -55,7 +55,8 @@ def _round(x: Array) -> Array:
 def _log_sum(a: Array, b: Array, signs: Array) -> Array:
     """log|eᵃ + eᵇ|, or log|eᵃ − eᵇ| where `signs` is negative."""
     high, gap = np.maximum(a, b), np.where(a == b, 0.0, -np.abs(a - b))
-    return high + np.where(signs < 0, np.log(-np.expm1(gap)), np.log1p(np.exp(gap)))
+    rest = np.where(signs < 0, np.log(-np.expm1(gap)), np.log1p(np.exp(gap)))
+    return np.where(np.isnan(signs), np.nan, high + rest)
 
 
 def _gamma_sign(x: Array) -> Array:
@@ -118,7 +119,8 @@ OPERATIONS: dict[str, Operation] = {
     "not": Operation(_not),
     "smaller": Operation(np.minimum),
     "larger": Operation(np.maximum),
-    # Only derivatives make this one.
+    # Only derivatives make these.
+    "for_each_row": Operation(lambda value, column: value + np.zeros(column.shape)),
     "polygamma": Operation(lambda order, x: special.polygamma(int(np.ravel(order)[0]), x)),
     # Only logarithms make these, and never in the tree that is shown.
     "times_log": Operation(lambda factor, log: np.where(factor == 0, 0.0, factor * log)),

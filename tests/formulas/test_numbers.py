@@ -112,6 +112,8 @@ def test_random_formulas_their_logs_and_derivatives_match_mpmath():
         ("(x - 1)(x - 2)", 0, 0, math.log(2)),
         ("(x > 0) exp(-x)", -1, 0, -math.inf),
         ("x^y", -2, 0.5, NAN),
+        ("|x^y|", -2, 0.5, NAN),
+        ("5 + x^y", -2, 0.5, NAN),
     ],
 )
 def test_the_log_is_right_where_the_formula_overflows_or_is_zero(text, x, y, log):
@@ -174,6 +176,7 @@ def test_parameters_broadcast_against_samples_and_sums_have_derivatives():
     slope = loss.derivative("mu")
     found = together(loss, slope, slope.derivative("mu"))(values)
     assert np.array(found).tolist() == [[41, 14], [-18, 0], [6, 6]]
+    assert parse("x - mu", TABLE).derivative("mu")(values).tolist() == [[-1] * 3] * 2
     with pytest.raises(FormulaError, match="no derivative"):
         parse("median(x - mu)", TABLE).derivative("mu")
 
