@@ -19,7 +19,7 @@ import estimgui
 from benchmarks.frames import large_table, matplotlib_frame
 from estimgui.app import application, build_window
 from estimgui.lessons.attempt import Attempt
-from estimgui.lessons.marking import mark_folder
+from estimgui.lessons.marking.marks import mark_hand_ins
 from estimgui.lessons.rules import LessonRules
 from estimgui.panels import REGISTRY
 from estimgui.session import files
@@ -158,7 +158,7 @@ def marking(folder):
         attempt = Attempt(rules, f"s{number}")
         attempt.answers = {"mean": Answer("1"), "hunt": Answer(settings={"rate": number / 200})}
         (folder / f"{number}.estim").write_bytes(files.encode(attempt.snapshot()()))
-    print(f"marking 200 personal hand-ins: {seconds(lambda: mark_folder(rules, folder)):.1f} s")
+    print(f"marking 200 personal hand-ins: {seconds(lambda: mark_hand_ins(rules, folder)):.1f} s")
 
 
 def reading(folder):

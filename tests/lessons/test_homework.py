@@ -10,14 +10,15 @@ from PySide6.QtWidgets import QInputDialog, QLabel, QLineEdit, QPlainTextEdit, Q
 import estimgui
 from estimgui.cli.main import main
 from estimgui.lessons.attempt import Attempt
-from estimgui.lessons.marking import mark_folder
+from estimgui.lessons.marking.marks import mark_hand_ins
+from estimgui.lessons.marking.sheets import by_student
 from estimgui.lessons.rules import LessonRules
 from estimgui.panels import REGISTRY
 from estimgui.session import files
 from estimgui.session import schema as s
 from estimgui.stats.progress import listening
 from estimgui.ui.lessons.handout import compose
-from estimgui.ui.lessons.marks_dialog import MarksDialog
+from estimgui.ui.lessons.marks.dialog import MarksDialog
 from tests.lessons import student
 from tests.lessons.student import room
 
@@ -213,10 +214,10 @@ def test_files_that_cannot_count_each_get_a_row_with_the_reason(tmp_path):
     (tmp_path / "blank.estim").write_bytes(files.encode(LESSON))
     shares = []
     with listening(lambda share, _: shares.append(share)):
-        _, rows = mark_folder(LessonRules(REGISTRY, LESSON), tmp_path).by_student()
+        _, rows = by_student(mark_hand_ins(LessonRules(REGISTRY, LESSON), tmp_path))
     assert shares == [index / 8 for index in range(8)]
     found = {row[1]: (row[2], row[4]) for row in rows}
-    assert found.pop("a second.estim") == (1, "")
+    assert found["a second.estim"][0] == 1 and "b first.estim" in found["a second.estim"][1]
     assert found.pop("forged.estim")[0] == 0
     for name, reason in {
         "b first.estim": "duplicate",

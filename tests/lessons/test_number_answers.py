@@ -6,7 +6,7 @@ from estimgui.cli.main import main
 from estimgui.lessons.number_answers import judge_number
 from estimgui.session import files
 from estimgui.session import schema as s
-from estimgui.ui.lessons.marks_dialog import MarksDialog
+from estimgui.ui.lessons.marks.dialog import MarksDialog
 from tests.lessons import student
 from tests.lessons.test_homework import LESSON, add_step, fill, hand_in
 

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 import estimgui
 from estimgui.cli.main import main
 from estimgui.lessons.attempt import Attempt
-from estimgui.lessons.marking import mark_folder, open_lesson
+from estimgui.lessons.marking.judging import open_lesson
+from estimgui.lessons.marking.marks import mark_hand_ins
+from estimgui.lessons.marking.sheets import by_student
 from estimgui.lessons.rules import LessonRules
 from estimgui.model.evaluate import evaluate
 from estimgui.panels import REGISTRY
@@ -92,8 +94,8 @@ def test_frozen_version_1_work_opens_whole():
 
 
 def test_a_frozen_version_1_hand_in_is_marked_against_its_lesson():
-    marks = mark_folder(open_lesson(REGISTRY, FROZEN / "lesson.estim"), FROZEN)
-    assert marks.by_student()[1][0][:5] == ["s1", "handin.estim", 3, 4, ""]
+    marks = mark_hand_ins(open_lesson(REGISTRY, FROZEN / "lesson.estim"), FROZEN)
+    assert by_student(marks)[1][0][:5] == ["s1", "handin.estim", 3, 4, ""]
 
 
 @pytest.mark.parametrize(

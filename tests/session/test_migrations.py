@@ -7,7 +7,9 @@ import pytest
 from msgspec.structs import replace
 
 from estimgui.lessons.attempt import Attempt
-from estimgui.lessons.marking import mark_folder, open_lesson
+from estimgui.lessons.marking.judging import open_lesson
+from estimgui.lessons.marking.marks import mark_hand_ins
+from estimgui.lessons.marking.sheets import by_student
 from estimgui.lessons.rules import LessonRules, look_up
 from estimgui.model import sample
 from estimgui.panels import REGISTRY
@@ -28,7 +30,7 @@ LESSONS = {each.lesson.id: each.lesson for each in listed_lessons()}
 
 
 def marks(lesson=HOMEWORK / "lesson.estim", folder=HOMEWORK / "handins"):
-    return mark_folder(open_lesson(REGISTRY, lesson), folder).by_student()[1]
+    return by_student(mark_hand_ins(open_lesson(REGISTRY, lesson), folder))[1]
 
 
 def test_every_released_version_has_a_migration():

@@ -1,10 +1,11 @@
-"""The lecturer's errands: printing a handout and marking a folder."""
+"""The lecturer's errands: printing a handout and marking hand-ins."""
 
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTemporaryDir
 
+from estimgui.lessons.marking.hand_ins import contents
 from estimgui.lessons.rules import LessonRules
 from estimgui.session.atomic import write_whole
 from estimgui.text.messages import InputError
@@ -12,7 +13,7 @@ from estimgui.ui import dialogs
 from estimgui.ui.files.documents import Documents
 from estimgui.ui.lessons import handout
 from estimgui.ui.lessons.actions import LessonActions
-from estimgui.ui.lessons.marks_dialog import MarksDialog
+from estimgui.ui.lessons.marks.dialog import MarksDialog
 from estimgui.ui.runner import Runner
 from estimgui.ui.window.main_window import MainWindow
 
@@ -22,6 +23,7 @@ class MarkingActions(QObject):
         super().__init__(window)
         self._window, self._documents, self._room = window, documents, room
         self.runner = Runner(self)
+        self._copies: list[QTemporaryDir] = []
 
     def export_handout(self, with_answers: bool) -> None:
         student, banner = (
@@ -49,13 +51,25 @@ class MarkingActions(QObject):
 
         self._room.with_sound_rules(choose)
 
-    def mark(self) -> None:
-        def run(lesson: Path, folder: Path) -> None:
-            MarksDialog(self._window, lesson, folder, self._documents.open).show()
+    def mark(self, *, is_zip: bool) -> None:
+        def run(lesson: Path, source: Path) -> None:
+            MarksDialog(self._window, lesson, source, self._open_hand_in).show()
 
-        def choose_folder(lesson: Path) -> None:
-            dialogs.choose_folder(self._window, "The folder of hand-ins", partial(run, lesson))
+        def choose_source(lesson: Path) -> None:
+            chosen = partial(run, lesson)
+            if is_zip:
+                dialogs.choose_file(self._window, "The zip of hand-ins", "Zips (*.zip)", chosen)
+            else:
+                dialogs.choose_folder(self._window, "The folder of hand-ins", chosen)
 
         dialogs.choose_file(
-            self._window, "The lesson to mark with", "Lessons (*.estim)", choose_folder
+            self._window, "The lesson to mark with", "Lessons (*.estim)", choose_source
         )
+
+    def _open_hand_in(self, source: Path, name: str) -> None:
+        """A copy is opened, so that nothing the teacher tries can change the student's file."""
+        data = contents(source, name)
+        self._copies.append(folder := QTemporaryDir())
+        path = Path(folder.path(), f"{dialogs.safe_name(Path(name).stem)}.estim")
+        write_whole(path, data)
+        self._documents.open(path)

@@ -193,7 +193,8 @@ class Shell(QObject):
         add("&Add this scene as a step", "Ctrl+L", lambda: self.lessons.add_step())
         when_open("Export a &handout…", "", lambda: self.marking.export_handout(False))
         when_open("Export it with an&swers…", "", lambda: self.marking.export_handout(True))
-        add("&Mark hand-ins…", "", lambda: self.marking.mark())
+        add("&Mark hand-ins…", "", lambda: self.marking.mark(is_zip=False))
+        add("Mark a &zip from Moodle or Canvas…", "", lambda: self.marking.mark(is_zip=True))
 
     def _help(self, menu: QMenu) -> None:
         add, window = partial(self._add, menu), self._window

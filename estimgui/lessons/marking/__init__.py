@@ -1,0 +1,1 @@
+"""Marking hand-ins, and returning the marks."""

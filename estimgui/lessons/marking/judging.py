@@ -1,0 +1,133 @@
+"""Marking each file. Every answer is judged afresh from the lesson and the id that was typed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from estimgui.lessons.marking.hand_ins import Listed, listing
+from estimgui.lessons.marking.senders import Sender, senders_of
+from estimgui.lessons.rules import Judgement, LessonRules, sound_rules, student_key
+from estimgui.model.panel import Registry
+from estimgui.session import files
+from estimgui.session import schema as s
+from estimgui.stats.progress import listening, report
+from estimgui.text.messages import InputError
+from estimgui.text.numbers import show
+
+_TESTS = {"<=": "≤", ">=": "≥", "=": "="}
+
+
+@dataclass(frozen=True)
+class JudgedAnswer:
+    """`given` is None where the question was not answered."""
+
+    given: str | None
+    expected: str
+    judgement: Judgement
+
+
+@dataclass(frozen=True)
+class JudgedFile:
+    name: str
+    sender: Sender | None = None
+    typed_id: str = ""
+    saved: str = ""
+    is_for_lesson: bool = False
+    problem: str = ""
+    """Why it has no score."""
+    note: str = ""
+    answers: dict[str, JudgedAnswer] = field(default_factory=dict)
+
+    @property
+    def author(self) -> str:
+        """The same for all the files of one student, with or without a roster."""
+        return self.sender.key if self.sender else student_key(self.typed_id)
+
+    @property
+    def version(self) -> str:
+        return f"{self.name} {self.saved}"
+
+    @property
+    def given(self) -> dict[str, str]:
+        return {step: each.given for step, each in self.answers.items() if each.given is not None}
+
+
+def open_lesson(registry: Registry, path: Path) -> LessonRules:
+    try:
+        lesson = files.read(path)
+        if not isinstance(lesson, s.Lesson):
+            raise InputError("It is saved work or a hand-in, not a lesson.")
+        return sound_rules(registry, lesson)
+    except InputError as error:
+        raise InputError(f"Cannot mark with {path.name}: {error}") from None
+
+
+def judge_files(rules: LessonRules, source: Path, skip: Iterable[Path] = ()) -> list[JudgedFile]:
+    judged: list[JudgedFile] = []
+    with listing(source, skip) as found:
+        senders = senders_of([each.name for each in found], "submissions" in source.name.lower())
+        for each in found:
+            report(len(judged) / len(found))
+            with listening(lambda *_: None):  # One answer's progress is not the folder's.
+                judged.append(replace(_judge_file(rules, each), sender=senders.get(each.name)))
+    return judged
+
+
+def _judge_file(rules: LessonRules, listed: Listed) -> JudgedFile:
+    lesson = rules.lesson
+    try:
+        hand_in = files.decode(listed.read())
+    except InputError as error:
+        return JudgedFile(listed.name, problem=str(error))
+    if not isinstance(hand_in, s.HandIn):
+        kind = "a lesson" if isinstance(hand_in, s.Lesson) else "saved work"
+        return JudgedFile(listed.name, problem=f"It is {kind}, not a hand-in.")
+    file = JudgedFile(listed.name, None, hand_in.student, hand_in.saved)
+    if hand_in.lesson.id != lesson.id:
+        return replace(file, problem=f"It answers another lesson, “{hand_in.lesson.title}”.")
+    if not student_key(hand_in.student):
+        return replace(file, problem="It has no student id.")
+    file = replace(file, is_for_lesson=True)
+    try:
+        if problem := rules.sample_problem(hand_in):
+            return replace(file, problem=f"{problem} It has no score.")
+    except InputError as error:
+        return replace(file, problem=f"Its sample cannot be checked, so it has no score. {error}")
+    is_same = hand_in.lesson.is_same_edition(lesson)
+    notes, answers = [] if is_same else ["Made with another edition of the lesson."], {}
+    for number, step in enumerate(lesson.steps, 1):
+        if step.question:
+            answers[step.id] = answer = _judge_answer(rules, step, hand_in)
+            notes += [f"Step {number}: {answer.judgement.note}"] * bool(answer.judgement.note)
+    return replace(file, note=" ".join(notes), answers=answers)
+
+
+def _judge_answer(rules: LessonRules, step: s.Step, hand_in: s.HandIn) -> JudgedAnswer:
+    answer, expected = hand_in.counted_answers().get(step.id), ""
+    try:
+        expected = _expected(rules, step, hand_in.student)
+        judgement = rules.judge(step, hand_in.student, answer) if answer else Judgement(False)
+    except (InputError, RecursionError) as error:
+        judgement = Judgement(False, note=str(error))
+    given = answer.text if answer else None
+    if answer and isinstance(step.question, s.Challenge):
+        tried = answer.settings or {}
+        given = ", ".join(f"{key}={tried.get(key)}" for key in step.controls)[:200]
+    return JudgedAnswer(given, expected, judgement)
+
+
+def _expected(rules: LessonRules, step: s.Step, student: str) -> str:
+    match step.question:
+        case s.ChoiceQuestion(options=options):
+            return " / ".join(option.text for option in options if option.right)
+        case s.NumberQuestion() | s.GuessQuestion() as question:
+            tolerance = question.tolerance
+            margin = f"{100 * tolerance:g}%" if question.relative else f"{tolerance:g}"
+            return f"{show(rules.right_number(step, question, student), 7)} ± {margin}"
+        case s.Challenge(conditions=conditions):
+            return ", ".join(
+                f"{each.quantity} {_TESTS[each.test]} "
+                + (each.value if isinstance(each.value, str) else f"{each.value:g}")
+                for each in conditions
+            )
+    return ""
