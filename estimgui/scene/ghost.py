@@ -20,6 +20,8 @@ def ghost_marks(pinned: m.Chart | None, chart: m.Chart) -> list[m.Mark]:
     for mark in pinned.marks:
         if isinstance(mark, m.Points):
             mark = replace(mark, move=None, remove=None)
+        elif isinstance(mark, m.Contours):
+            mark = replace(mark, filled=False)
         elif isinstance(mark, m.Bars) and mark.bin_width and width:
             # Counts in bins of another width would give as many values a different area.
             scale = width / mark.bin_width
@@ -27,5 +29,6 @@ def ghost_marks(pinned: m.Chart | None, chart: m.Chart) -> list[m.Mark]:
             label = label if math.isclose(scale, 1) else "Pinned, scaled to these bins"
         if isinstance(mark, _PINNABLE):
             opacity = 0.3 if isinstance(mark, m.Bars | m.Band) else 0.75
+            mark = replace(mark, observations=None, readout="")
             faded.append(replace(mark, role="muted", label="", opacity=opacity))
     return [*faded, m.Curve([], [], role="muted", label=label)]

@@ -12,7 +12,7 @@ from typing import Literal
 from numpy.typing import ArrayLike
 
 from estimgui.model.settings import Changes
-from estimgui.stats.arrays import Floats
+from estimgui.stats.arrays import Floats, Ints
 
 Role = Literal[
     "data",  # slate: observations, and what is read straight off them, such as the likelihood
@@ -20,7 +20,7 @@ Role = Literal[
     "estimate",  # blue: the fit, the estimator, the posterior
     "prior",  # purple, dash-dot
     "theory",  # ink, dotted: exact values, formulas, bounds, approximations
-    "guess",  # orange: what the student chooses or drags
+    "guess",  # orange: what the student chooses
     "error",  # red: residuals, misses, total error
     "muted",  # light grey: context
     "rival1",  # teal, magenta, gold and brown, each with its own dashes:
@@ -34,6 +34,7 @@ SERIES: tuple[Role, ...] = ("estimate", "rival1", "rival2", "rival3", "rival4")
 LineStyle = Literal["solid", "dash", "dot", "dashdot"]
 Weight = Literal["thin", "normal", "thick"]
 Shape = Literal["circle", "square", "diamond", "triangle", "cross", "star"]
+Along = Literal["x", "y", "xy"]
 Move = Callable[[float, float], Changes]
 
 
@@ -51,6 +52,11 @@ class Mark:
     """Whether automatic axes make room for it."""
     answer: bool = False
     """Hidden by "Hide the answer", as is everything in the role of truth."""
+    observations: Ints | None = None
+    """`sample.rows`, if it has one point, segment, bar or square for each. Pointing at one then
+    highlights that observation in every chart and table that has it."""
+    readout: Literal["xy", "x", "y", ""] = "xy"
+    """Which coordinates pointing at it reports. Leave out one that only arranges the marks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +71,9 @@ class Bundle(Mark):
 
     x: ArrayLike
     y: ArrayLike
+    _: KW_ONLY
+    filled: bool = False
+    """For closed level lines, one inside another: bands that deepen towards the innermost."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,6 +170,8 @@ class Contours(Mark):
     levels: ArrayLike
     _: KW_ONLY
     weight: Weight = "thin"
+    filled: bool = False
+    """Bands in place of lines, which deepen towards the lowest level."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,9 +199,14 @@ class Handle(Mark):
     x: float | None
     y: float | None
     move: Move
-    along: Literal["x", "y", "xy"] = "xy"
+    along: Along = "xy"
     _: KW_ONLY
     role: Role = "guess"
+    """The colour of its line. The knob looks the same on every handle."""
+
+    @property
+    def direction(self) -> Along:
+        return "x" if self.y is None else "y" if self.x is None else self.along
 
 
 @dataclass(frozen=True)
@@ -224,8 +240,10 @@ class Chart:
     hint: str = ""
     """What to do here, in a few words: "Drag the points"."""
     click: Move | None = None
-    """A click on empty space."""
+    """A click on empty space. Unless `slide` is set, a drag never fires it."""
     slide: bool = False
     """Whether `click` goes on firing while the mouse is dragged."""
     stroke: Callable[[Floats, Floats], Changes] | None = None
     """Freehand drawing: from the whole path so far to the changes."""
+    unzoomed: tuple[tuple[float, float], tuple[float, float]] | None = None
+    """Set by the plot layer while zoomed: the x and y spans that the curves were made for."""

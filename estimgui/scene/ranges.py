@@ -15,6 +15,7 @@ from estimgui.text.numbers import show, superscript
 Range = tuple[float, float]
 Ticks = list[tuple[float, str]]
 LARGEST = 1e300
+MOST_ZOOM_IN, MOST_ZOOM_OUT = 100, 10
 SMALLEST_SHARE = 0.08
 """A held axis lets go once its marks fill less of it than this."""
 
@@ -81,6 +82,28 @@ def held(axis: Axis, need: Range, shown: Range) -> Range:
     room = (high - low) * 0.15
     wide = fitted(axis, (low - room, high + room))
     return wide[0] if low < left else left, wide[1] if high > right else right
+
+
+def zoom_limit(factor: float, shown: Range, whole: Range) -> float:
+    """`factor`, cut so that `shown` scaled by it stays within the limits of zooming on `whole`."""
+    width, share = whole[1] - whole[0], (shown[1] - shown[0]) / (whole[1] - whole[0])
+    least = max(1 / MOST_ZOOM_IN, 1e-13 * max(map(abs, whole)) / width)
+    return min(max(factor, min(1, least / share)), max(1, MOST_ZOOM_OUT / share))
+
+
+def zoomed(shown: Range, factor: float, about: float) -> Range:
+    """`factor` times as wide, with the place at the share `about` of its length held still."""
+    low, high = shown
+    still = low + about * (high - low)
+    return still + (low - still) * factor, still + (high - still) * factor
+
+
+def panned(shown: Range, share: float, whole: Range) -> Range:
+    """Moved by a share of its length, but never far from `whole`."""
+    low, high = shown
+    least, most = zoomed(whole, MOST_ZOOM_OUT, 0.5)
+    step = min(max(share * (high - low), min(0, least - low)), max(0, most - high))
+    return low + step, high + step
 
 
 def ticks(axis: Axis, shown: Range, most: float) -> Ticks:

@@ -10,6 +10,7 @@ from estimgui.model.settings import Changes
 from estimgui.model.view import Result
 from estimgui.scene.finding import Finding
 from estimgui.scene.marks import Chart, Role
+from estimgui.stats.arrays import Ints
 from estimgui.text.numbers import show
 
 
@@ -33,6 +34,8 @@ class Grid:
     remove: Callable[[int], Changes] | None = None
     answers: Sequence[int] = ()
     """Columns that "Hide the answer" blanks."""
+    observations: Ints | None = None
+    """`sample.rows`, if each row is an observation: see `Mark.observations`."""
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,13 @@ def is_answer(mark: m.Mark) -> bool:
     return mark.answer or mark.role == "truth"
 
 
+def is_sampled(mark: m.Mark) -> bool:
+    """Whether it stands for something smooth that was calculated at some places only."""
+    if isinstance(mark, m.Curve | m.Bundle | m.Band | m.Area):
+        return (isinstance(mark, m.Bundle) and mark.filled) or np.shape(mark.x)[-1:] > (2,)
+    return isinstance(mark, m.Contours | m.HeatMap)
+
+
 def name_of(mark: m.Mark) -> str:
     return mark.name if isinstance(mark, m.Handle) else mark.label
 

@@ -39,6 +39,8 @@ class Store(QObject):
     interrupted = Signal()
     """The state jumped, so whatever was playing or sweeping should stop."""
     refused = Signal(str)
+    pointed = Signal(object)
+    """The observation under the pointer, or None, for every chart and table to highlight."""
 
     def __init__(self, session: Session, display: Display, parent: QObject | None) -> None:
         super().__init__(parent)

@@ -20,8 +20,10 @@ COLOURS = {
     "grid": ("#eceff3", "#242b35"),
     "accent": ("#0b63b0", "#6db8f7"),
     "tint": ("#e3eefa", "#20364c"),
+    "pointed": ("#ffeb99", "#4d4310"),
     "note": ("#fff5da", "#3b3218"),
     "alarm": ("#fde7e4", "#4a2321"),
+    "surface": ("#92a5bf", "#4a5d78"),
     "data": ("#526075", "#aab6c6"),
     "truth": ("#008a5e", "#3fd0a0"),
     "estimate": ("#0b6bc2", "#5fb0f7"),
@@ -93,6 +95,13 @@ class Theme:
 
     def colour(self, name: str, opacity: float = 1.0) -> QColor:
         return _colour(self.hex(name), opacity)
+
+    def band_colour(self, depth: float) -> QColor:
+        """From the page at 0 to the bottom of a loss surface at 1. Opaque, which paints fastest."""
+        ends = (self.colour(name) for name in ("page", "surface"))
+        channels = zip(*((end.red(), end.green(), end.blue()) for end in ends), strict=True)
+        red, green, blue = (round(a + (b - a) * depth) for a, b in channels)
+        return QColor(red, green, blue)
 
     def text_colour(self, role: Role) -> QColor:
         """A role's colour, deepened until it is legible as text."""

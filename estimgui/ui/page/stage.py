@@ -36,6 +36,9 @@ class Stage(QWidget):
         self.panes: list[Canvas | TableView] = []
         self._charts: list[Canvas] = []
         self._grids: list[TableView] = []
+        self._enlarged: Canvas | None = None
+        self._pane_ids: list[str] = []
+        self._above: list[m.Chart] = []
         self.bar: QWidget | None = None
         self._heights = [0, 0, 0]
         self._cells: list[QRect] = []
@@ -73,14 +76,14 @@ class Stage(QWidget):
         lines = [problem] * bool(problem and scene) + [notice.text for notice in notices]
         self.notices.setText(" ".join(lines))
         self._place(may_shrink=hold != "drag")
-        above = list(above_same_axis(scene.layout)) if scene else []
+        self._above = list(above_same_axis(scene.layout)) if scene else []
         pinned = list(panes(ghost.layout)) if ghost else []
         for index, (widget, pane) in enumerate(zip(self.panes, found, strict=True)):
             if isinstance(pane, Grid):
                 widget.show_grid(pane)
             elif isinstance(widget, Canvas):
                 old = next((p for p in pinned[index : index + 1] if isinstance(p, m.Chart)), None)
-                widget.labels_x = pane not in above
+                widget.labels_x = widget is self._enlarged or pane not in self._above
                 widget.show_chart(pane, hold, ghost_marks(old, pane))
 
     def _choose_panes(self, found: Sequence[m.Chart | Grid]) -> None:
@@ -91,11 +94,24 @@ class Stage(QWidget):
             )
             spare = next((widget for widget in pool if widget not in chosen), None)
             chosen.append(spare or self._new_pane(isinstance(pane, Grid)))
-        if chosen != self.panes:
-            self.panes, self._cells = chosen, []
-            every: list[QWidget] = [*self._charts, *self._grids]
-            for widget in every:
-                widget.setVisible(widget in chosen)
+        ids = [pane.id for pane in found]
+        if (chosen, ids) != (self.panes, self._pane_ids):
+            self.panes, self._pane_ids, self._enlarged = chosen, ids, None
+            self._show_panes()
+
+    def _show_panes(self) -> None:
+        self._cells = []
+        every: list[QWidget] = [*self._charts, *self._grids]
+        for widget in every:
+            widget.setVisible(widget in self.panes and self._enlarged in (None, widget))
+            if isinstance(widget, ChartView):
+                widget.buttons.offer_enlarging(len(self.panes) > 1, widget is self._enlarged)
+
+    def _toggle_enlarged(self, chart: Canvas) -> None:
+        self._enlarged = None if self._enlarged else chart
+        chart.labels_x = bool(self._enlarged) or all(c.id != chart.chart_id for c in self._above)
+        self._show_panes()
+        self._place(may_shrink=True)
 
     def _new_pane(self, is_grid: bool) -> Canvas | TableView:
         store, theme = self._store, self._theme
@@ -106,6 +122,8 @@ class Stage(QWidget):
             self._charts.append(
                 widget := ChartView(store, self) if store else Canvas(theme, self, exact=True)
             )
+        if isinstance(widget, ChartView):
+            widget.buttons.enlarge.clicked.connect(lambda: self._toggle_enlarged(widget))
         if store:
             widget.menu_requested.connect(
                 lambda at: self.menu_requested.emit(self.panes.index(widget), at)
@@ -140,7 +158,7 @@ class Stage(QWidget):
         if cells != self._cells:
             self._cells = cells
             for pane, cell in zip(self.panes, cells, strict=True):
-                pane.setGeometry(cell)
+                pane.setGeometry(room if pane is self._enlarged else cell)
         self._empty.setGeometry(room)
         for label in (self._empty, self.notices):
             if label.isHidden() == bool(label.text()):

@@ -2,11 +2,13 @@
 
 import re
 
-from PySide6.QtCore import Qt, Signal
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
     QBrush,
     QContextMenuEvent,
     QKeySequence,
+    QMouseEvent,
     QResizeEvent,
     QShortcut,
     QShowEvent,
@@ -22,6 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from estimgui.scene.scene import Grid
+from estimgui.stats.arrays import Ints
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.store import Store
 from estimgui.ui.theme import Theme
@@ -41,6 +44,8 @@ class TableView(QWidget):
         self._texts: list[list[str]] = []
         self._shape: object = None
         self._highlight: int | None = None
+        self._pointed: int | None = None
+        self._is_pointing = False
         self._lengths: list[int] = []
         self._title = plain_label("", self)
         self._title.setFont(theme.font(bold=True))
@@ -83,8 +88,54 @@ class TableView(QWidget):
         table.verticalScrollBar().valueChanged.connect(self._place_foot)
         delete = QShortcut(QKeySequence.StandardKey.Delete, table, self._remove)
         delete.setContext(Qt.ShortcutContext.WidgetShortcut)
+        if store:
+            table.setMouseTracking(True)
+            table.viewport().installEventFilter(self)
+            table.currentCellChanged.connect(self._point_at_current)
+            store.pointed.connect(self._show_observation)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseMove:
+            self._point_at(self.table.rowAt(round(event.position().y())))
+        elif event.type() == QEvent.Type.Leave:
+            self._point_at(-1)
+        return False
+
+    def _point_at_current(self, row: int) -> None:
+        if self.table.hasFocus():
+            self._point_at(row)
+
+    def _observations(self) -> Ints:
+        if self.grid is None or self.grid.observations is None:
+            return np.arange(0)
+        return self.grid.observations[: len(self.grid.rows)]
+
+    def _point_at(self, row: int) -> None:
+        if self._store:
+            listed = self._observations()
+            self._is_pointing = True
+            self._store.pointed.emit(int(listed[row]) if 0 <= row < len(listed) else None)
+            self._is_pointing = False
+
+    def _show_observation(self, observation: int | None) -> None:
+        rows = np.flatnonzero(self._observations() == (-1 if observation is None else observation))
+        if (row := int(rows[0]) if len(rows) else None) == self._pointed:
+            return
+        with QSignalBlocker(self.table):
+            self._tint(self._pointed, QBrush())
+            self._tint(self._highlight, QBrush(self._theme.colour("tint")))
+            self._tint(row, QBrush(self._theme.colour("pointed")))
+        self._pointed = row
+        # Scrolling under the mouse would change the row that it points at.
+        if row is not None and not self._is_pointing:
+            item = self._cell(row, 0)
+            clear = self.table.viewport().rect().adjusted(0, 0, 0, -self._foot.rowHeight(0))
+            if not clear.top() <= self.table.visualItemRect(item).center().y() <= clear.bottom():
+                self.table.scrollToItem(item, QAbstractItemView.ScrollHint.PositionAtCenter)
 
     def show_grid(self, grid: Grid) -> None:
+        if self._pointed is not None:
+            self._show_observation(None)
         self.grid, table = grid, self.table
         texts = [list(row) for row in (*grid.rows, *([grid.footer] if grid.footer else []))]
         self._title.setText(grid.title)

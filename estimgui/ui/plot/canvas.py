@@ -17,6 +17,7 @@ from estimgui.scene.values import coordinates, count_alike, describe, has_same_a
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.plot import header, strokes
 from estimgui.ui.plot.backdrop import Backdrop
+from estimgui.ui.plot.curve_limits import CurveLimits
 from estimgui.ui.plot.edge_arrows import paint_edge_arrows
 from estimgui.ui.plot.frame import Frame, Ruler
 from estimgui.ui.plot.off_chart import OffChart, describe_off_chart, off_chart, without_repeats
@@ -87,6 +88,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.theme, self.exact = theme, exact
         self.frame = Frame(Ruler((0, 1), False, 0, 1), Ruler((0, 1), False, 1, 0))
         self._shown: ShownRanges = ((0, 1), (0, 1))
+        self._unzoomed: ShownRanges = self._shown
+        self.zoom: ShownRanges | None = None
+        """The ranges that the user has chosen, in place of the chart's own."""
         self._placed_for: object = None
         self.labels_x = True
         """False above a chart with the same x axis, whose label serves both."""
@@ -113,19 +117,42 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def show_chart(self, chart: m.Chart, hold: Hold, ghost: Sequence[m.Mark] = ()) -> None:
         before = self.chart
-        self.chart = chart = replace(chart, marks=[*ghost, *chart.marks]) if ghost else chart
+        chart = replace(chart, marks=[*ghost, *chart.marks]) if ghost else chart
         is_same = before is not None and has_same_axes(before, chart)
+        if not (is_same and before and before.id == chart.id):
+            self.zoom = None
         if not (is_same and hold == "lock"):
             placed = [coordinates(mark) for mark in chart.marks if mark.fit]
             shown = []
             for index, axis in enumerate((chart.x, chart.y)):
                 need = ranges.needed(axis, (array for each in placed for array in each[index]))
                 if is_same and hold == "drag":
-                    shown.append(ranges.held(axis, need, self._shown[index]))
+                    shown.append(ranges.held(axis, need, self._unzoomed[index]))
                 else:
                     shown.append(ranges.fitted(axis, need))
-            self._shown = shown[0], shown[1]
-        has_moved = self._arrange(keep_top=is_same and hold != "fit")
+            self._unzoomed = shown[0], shown[1]
+        self._present(chart, before, keep_top=is_same and hold != "fit")
+
+    @property
+    def chart_id(self) -> str:
+        return self.chart.id if self.chart else ""
+
+    def zoom_to(self, zoom: ShownRanges | None) -> None:
+        """None goes back to the chart's own ranges."""
+        if self.chart and zoom != self.zoom:
+            self.zoom = zoom
+            self._present(replace(self.chart, unzoomed=None), self.chart, keep_top=True)
+
+    def _present(self, chart: m.Chart, before: m.Chart | None, keep_top: bool) -> None:
+        self._shown = self.zoom or self._unzoomed
+        if self.zoom:
+            x, y = (
+                Ruler(whole, axis.log, 0, 1).span
+                for whole, axis in zip(self._unzoomed, (chart.x, chart.y), strict=True)
+            )
+            chart = replace(chart, unzoomed=(x, y))
+        self.chart = chart
+        has_moved = self._arrange(keep_top) or not before or before.unzoomed != chart.unzoomed
         old = before.marks if before else ()
         steady = 0 if has_moved else count_alike(old, chart.marks)
         self._backdrop.notice(None if has_moved else chart.marks[:steady])
@@ -144,6 +171,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         shown = describe(chart, self.frame.x.span, self.frame.y.span)
         beyond = describe_off_chart(self.off_chart, chart.marks)
         self.setAccessibleDescription(" ".join([shown, *beyond]))
+        self.picture_changed()
 
     def refresh(self) -> None:
         self.viewport().update(self._room)
@@ -216,28 +244,36 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             painter.translate((QPointF(corner.toPoint()) - corner) / ratio)
             self.paint_chart(painter)
             painter.setClipRect(self._room)
-            self.paint_focus(painter)
+            self.paint_overlay(painter)
 
     def paint_chart(self, painter: QPainter) -> None:
         marks = self.chart.marks if self.chart else ()
+        limits = CurveLimits(self.chart, self.frame) if self.chart and self.chart.unzoomed else None
 
         def paint(onto: QPainter, some: Sequence[m.Mark]) -> None:
             marker = MarkPainter(onto, self.frame, self.theme, self.exact)
             for mark in some:
-                marker.paint(mark)
+                limits.paint(marker, mark) if limits else marker.paint(mark)
 
         def paint_back(onto: QPainter, count: int) -> None:
             whole = QRectF(self.rect())
             onto.fillRect(whole, self.theme.colour("page"))
             self.scene().render(onto, whole, whole)
             onto.setClipRect(self._room)
+            if limits:
+                limits.shade_beyond(onto, self.theme)
             onto.setPen(strokes.pen(self.theme.colour("grid"), 1))
             strokes.draw_lines(onto, self._grid)
             paint(onto, marks[:count])
 
         paint(painter, marks[self._backdrop.paint(painter, self.size(), paint_back) :])
+        if limits:
+            limits.paint_note(painter, self.theme)
         if found := self.off_chart:
             paint_edge_arrows(painter, found, frame_rect(self.frame), self.theme)
 
-    def paint_focus(self, painter: QPainter) -> None:
+    def picture_changed(self) -> None:
+        """For a subclass that keeps something worked out from the marks or the frame."""
+
+    def paint_overlay(self, painter: QPainter) -> None:
         """For a subclass that takes input."""

@@ -43,7 +43,7 @@ def _entry(mark: m.Mark) -> LegendEntry:
         case m.Points():
             return LegendEntry(mark.label, "point", mark.role, shape=mark.shape, hollow=mark.hollow)
         case m.Handle() if mark.x is not None and mark.y is not None:
-            return LegendEntry(mark.label, "point", mark.role)
+            return LegendEntry(mark.label, "handle", mark.role)
         case m.Bars() | m.HeatMap():
             return LegendEntry(mark.label, "box", mark.role, opacity=mark.opacity)
         case m.Band() | m.Area() | m.Squares():
@@ -81,7 +81,13 @@ class Header:
         for entry, box in self.entries:
             across = Ruler((0, 1), False, box.left(), box.left() + theme.px(20))
             frame = Frame(across, Ruler((0, 1), False, box.bottom(), box.top()))
-            MarkPainter(painter, frame, theme, exact).paint(entry.swatch())
+            marker = MarkPainter(painter, frame, theme, exact)
+            if entry.kind == "handle":
+                marker.symbol_scale *= 0.7
+                painter.setClipRect(box)
+                marker.paint_knob(across.at(0.5), box.center().y(), "xy")
+            else:
+                marker.paint(entry.swatch())
 
 
 @lru_cache(maxsize=32)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 from estimgui.scene import marks as m
 from estimgui.scene.values import flat
 from estimgui.stats.arrays import Floats
-from estimgui.ui.plot import strokes
+from estimgui.ui.plot import bands, strokes
 from estimgui.ui.plot.frame import Frame, runs
 from estimgui.ui.theme import LINES, Theme
 
@@ -17,6 +17,7 @@ MOST_THICK_INK = 12_000
 """Pixels of line beyond which a mark is painted thin: it is a smear by then, and slow."""
 OVERHANG = 16
 """How far symbols on the frame's edge reach beyond it."""
+KNOB_RADIUS = 9.5
 WIDTHS = {"thin": 1.0, "normal": 2.2, "thick": 3.2}
 _FEWEST_SEGMENTS = 25
 _SMOOTH = QPainter.RenderHint.Antialiasing
@@ -35,10 +36,11 @@ class MarkPainter:
         self.symbol_scale = theme.line_scale**0.5
         self._written: list[QRectF] = []
 
-    def paint(self, mark: m.Mark) -> None:
+    def paint(self, mark: m.Mark, within: QRectF | None = None) -> None:
         # Symbols on the frame's edge are painted whole.
         reach = OVERHANG if isinstance(mark, m.Points | m.Handle) else 1
-        self.painter.setClipRect(self.rect.adjusted(-reach, -reach, reach, reach).toRect())
+        box = self.rect if within is None else within
+        self.painter.setClipRect(box.adjusted(-reach, -reach, reach, reach).toRect())
         self.painter.setRenderHint(_SMOOTH)
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         match mark:
@@ -50,6 +52,9 @@ class MarkPainter:
                 self._stroke(mark, lines, joined=False)
                 if mark.arrows:
                     self._arrowheads(mark, lines)
+            case m.Bundle(filled=True) | m.Contours(filled=True):
+                self.painter.setRenderHint(_SMOOTH, self.exact)
+                bands.paint_bands(self.painter, mark, self.frame, self.theme)
             case m.Bundle():
                 self._bundle(mark)
             case m.Rule():
@@ -169,9 +174,6 @@ class MarkPainter:
         radius = mark.size / 2 * self.symbol_scale
         opacity = self._opacity(mark, 0.9 if is_few else 0.6)
         colour = self.theme.colour(mark.role, opacity).rgba()
-        if mark.move and is_few:
-            halo = self.theme.colour("guess", 0.16).rgba(), self.theme.colour("guess", 0.7).rgba()
-            self._symbols(("circle", radius + 3.5, *halo, 1.0), x, y)
         if mark.hollow or mark.shape == "cross":
             self._symbols((mark.shape, radius, 0, colour, 1.7 * self.symbol_scale), x, y)
         else:
@@ -275,14 +277,15 @@ class MarkPainter:
     def _handle(self, mark: m.Handle) -> None:
         if mark.x is None or mark.y is None:
             self._rule(mark, mark.x, mark.y)
-        x, y = ([at] for at in knob(mark, self.frame))
-        radius, colour = 6.5 * self.symbol_scale, self.theme.colour(mark.role).rgba()
-        page = self.theme.colour("page").rgba()
-        self._symbols(("circle", radius + 5, self.theme.colour(mark.role, 0.25).rgba(), 0, 0), x, y)
-        if is_in_sight(mark, self.frame):
-            self._symbols(("circle", radius, colour, page, 1.5), x, y)
-        else:
-            self._symbols(("circle", radius - 1, page, colour, 1.5), x, y)
+        self.paint_knob(*knob(mark, self.frame), mark.direction, is_in_sight(mark, self.frame))
+
+    def paint_knob(self, x: float, y: float, along: m.Along, is_solid: bool = True) -> None:
+        """The one look of what can be dragged: a ringed disc, with arrows for where it can go."""
+        radius = KNOB_RADIUS * self.symbol_scale
+        orange, page, ink = (self.theme.colour(name).rgba() for name in ("guess", "page", "ink"))
+        fill, arrows = (orange, page) if is_solid else (page, orange)
+        self._symbols(("circle", radius, fill, ink, 1.6 * self.symbol_scale), [x], [y])
+        self._symbols((along, radius * 0.76, arrows, 0, 0), [x], [y])
 
 
 def _handle_pixels(handle: m.Handle, frame: Frame) -> tuple[float, float]:

@@ -8,7 +8,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from estimgui.scene.marks import LineStyle, Shape
+from estimgui.scene.marks import Along, LineStyle, Shape
 from estimgui.stats.arrays import Floats
 
 Places = Floats | list[float]
@@ -70,9 +70,16 @@ def draw_tint(painter: QPainter, target: QRectF, depth: Floats, colour: QColor) 
 
 
 @lru_cache(maxsize=64)
-def _outline(shape: Shape, radius: float) -> QPainterPath:
+def _outline(shape: Shape | Along, radius: float) -> QPainterPath:
     path = QPainterPath()
-    if shape == "circle":
+    if shape in ("x", "y", "xy"):
+        base, half = (0.5, 0.36) if shape == "xy" else (0.2, 0.62)
+        head = radius * np.array([[1, 0], [base, half], [base, -half]])
+        for axis in shape:
+            for sign in (1, -1):
+                path.addPolygon(polygon(sign * (head if axis == "x" else head[:, ::-1])))
+                path.closeSubpath()
+    elif shape == "circle":
         path.addEllipse(QPointF(), radius, radius)
     elif shape == "cross":
         for sign in (1, -1):
@@ -87,8 +94,8 @@ def _outline(shape: Shape, radius: float) -> QPainterPath:
     return path
 
 
-Symbol = tuple[Shape, float, int, int, float]
-"""Shape, radius, fill and edge as ARGB, and the edge's width."""
+Symbol = tuple[Shape | Along, float, int, int, float]
+"""Shape, or the axes of a handle's arrowheads; radius; fill and edge as ARGB; the edge's width."""
 
 
 def _draw_each(painter: QPainter, symbol: Symbol, x: Places, y: Places) -> None:

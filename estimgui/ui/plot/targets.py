@@ -21,10 +21,12 @@ class DragTarget:
     pixel: tuple[float, float]
     place: tuple[float, float]
     """In the data's units; a coordinate that it does not move along is passed on unchanged."""
-    along: str
+    along: m.Along
     move: m.Move | None
     remove: Callable[[], Changes] | None = None
     is_line: bool = False
+    part: tuple[m.Mark, int] | None = None
+    """Its mark, and which of that mark's points it is."""
 
     def distance(self, x: float, y: float) -> float:
         across, down = abs(x - self.pixel[0]), abs(y - self.pixel[1])
@@ -45,10 +47,12 @@ def targets(chart: m.Chart, frame: Frame) -> Iterator[DragTarget]:
     """Handles first, then points."""
     for mark in chart.marks:
         if isinstance(mark, m.Handle):
-            along = "x" if mark.y is None else "y" if mark.x is None else mark.along
             place = (mark.x or 0.0, mark.y or 0.0)
             is_line = mark.x is None or mark.y is None
-            yield DragTarget(mark.name, knob(mark, frame), place, along, mark.move, is_line=is_line)
+            at = knob(mark, frame)
+            yield DragTarget(
+                mark.name, at, place, mark.direction, mark.move, None, is_line, (mark, 0)
+            )
     for order, points in enumerate(each for each in chart.marks if is_movable(each)):
         if isinstance(points, m.Points):
             x, y = flat(points.x, points.y)
@@ -61,6 +65,7 @@ def targets(chart: m.Chart, frame: Frame) -> Iterator[DragTarget]:
                     "xy",
                     points.move and partial(points.move, index),
                     points.remove and partial(points.remove, index),
+                    part=(points, index),
                 )
 
 

@@ -61,7 +61,7 @@ class Shell(QObject):
         if not self.documents.start(path) and self.preferences.offer_course:
             self.preferences.change(offer_course=False)
             self._window.banner.offer(
-                "New here? Drag anything orange, or take the short course under Learn.",
+                "New here? Move a slider, or take the short course under Learn.",
                 {"Start the course": lambda: self.lessons.start_course()},
             )
 
