@@ -136,7 +136,7 @@ class QuestionForm(Form):
         )
         self._measure = self.group(
             self.group("Right answer", self._quantity, across=True),
-            self.group("Give or take", self._tolerance, across=True),
+            self.group("Tolerance", self._tolerance, across=True),
         )
         guess = question if isinstance(question, s.GuessQuestion) else None
         first = charts[0][0] if charts else ""

@@ -175,10 +175,11 @@ class Machine:
         pause(window)
 
     def quit(self, window):
-        window.closed.connect(lambda: window in self.windows and self.windows.remove(window))
         window.show()
         window.close()
         self.answer_questions(window)
+        if window.isHidden():
+            self.windows.remove(window)
         window.hide()
 
     def crash(self, window):
