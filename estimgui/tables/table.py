@@ -213,10 +213,13 @@ class Table:
     def rows(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
 
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in reversed(self.columns)}
+
     def column(self, name: str) -> Column:
-        for column in self.columns:
-            if column.name == name:
-                return column
+        if name in self._by_name:
+            return self._by_name[name]
         raise InputError(f"There is no column {name!r}; choose from {', '.join(self.names)}.")
 
 
