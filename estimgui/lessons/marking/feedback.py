@@ -20,6 +20,8 @@ def feedback_zip(marks: Marks) -> bytes:
 
 def _file_name(student: Student, number: int) -> str:
     sender = student.files[0].sender
+    if sender and student.member and sender.key != student.member.key:
+        sender = None  # The teacher gave the file to another student than the one who sent it.
     start = sender.prefix if sender else f"{number:03} {student.name[:50]} "
     return re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", start) + "feedback.txt"
 

@@ -101,7 +101,8 @@ class Marks:
         found = [file.problem, *student.flags, "Handed in late." * student.is_late]
         for question in [*self.questions, None]:
             history, answer = self._history(student, question.step.id if question else WHOLE)
-            if history and answer not in history:
+            was_decided = any(each.points is not None or each.comment for each in history.values())
+            if was_decided and answer not in history:
                 found.append(
                     f"Step {question.number}: your mark or comment was for another answer."
                     if question

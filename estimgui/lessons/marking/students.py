@@ -94,7 +94,7 @@ def _letters(text: str) -> str:
 def _is_same_person(sender: Sender, member: Member) -> bool:
     """Moodle numbers a group's folder as it does a student's. Word order and accents may vary."""
     one, other = Counter(_letters(sender.name)), Counter(_letters(member.name))
-    return sender.system == "Canvas" or one <= other or other <= one
+    return one <= other or other <= one
 
 
 def _grouped(

@@ -49,6 +49,7 @@ def test_the_teacher_chooses_the_file_that_counts(user, tmp_path):
     assert page.students.table.topLevelItemCount() == 1
     assert page.students.table.topLevelItem(0).text(2).startswith("Conflict")
     QTest.keyClick(user.visible(QComboBox, within=page)[0], Qt.Key.Key_Down)
+    user.press("Count this file", within=page)
     assert page.students.table.topLevelItem(0).text(1) == "0"
     assert marked(folder)["b.estim"] == ("0", "You chose this file instead of a.estim.")
 
@@ -92,3 +93,28 @@ def test_from_moodles_zip_to_its_filled_worksheet(user, tmp_path):
 
     user.press("Open this hand-in", within=page).finish_work()
     assert room(user).attempt.student == "007000"
+
+
+def test_a_file_is_given_to_its_student_whose_feedback_the_sender_does_not_get(user, tmp_path):
+    source, roster = classes.moodle_class(tmp_path, 5)
+    page = open_marks(user, source)
+    user.press("Add roster…", within=page).pick_file(roster)
+    for _ in range(4):
+        QTest.keyClick(user.visible(QComboBox, within=page)[0], Qt.Key.Key_Down)
+    user.press("Give the file to this student", within=page)
+    user.press("Save marks…", within=page).pick_file(tmp_path / "m.csv")
+    assert [row[5] for row in read_csv(tmp_path / "m.csv")[1:]] == ["", "2.50", "", "2.50", "5.00"]
+    with zipfile.ZipFile(tmp_path / "m-feedback.zip") as archive:
+        assert not any("_500_" in name for name in archive.namelist())
+
+
+def test_a_mark_that_cannot_be_saved_is_reported_and_stays_in_its_box(user, tmp_path):
+    page = open_marks(user, folder_of(tmp_path, {"a.estim": hand_in("ada", why=s.Answer("So."))}))
+    page.marks.decisions_path.mkdir()
+    click_tab(page, 1)
+    press_keys(page, "2", ["Return"])
+    user.press("Close", within=page)
+    assert page.isVisible() and "Close again" in page.problem.text()
+    page.marks.decisions_path.rmdir()
+    user.press("Close", within=page)
+    assert marked(tmp_path / "in")["a.estim"][0] == "2"

@@ -19,6 +19,7 @@ class MarkFields(QObject):
         super().__init__(parent)
         self._marks = marks
         self._subject: tuple[Student, Question | None] | None = None
+        self._stored = "", ""
         self.mark, self.comment = QLineEdit(parent), QLineEdit(parent)
         self.mark.setFixedWidth(self.mark.fontMetrics().horizontalAdvance("0" * 7))
         self.comment.setPlaceholderText("Comment")
@@ -33,11 +34,16 @@ class MarkFields(QObject):
         self.mark.setText(points_text(decision.points))
         self.comment.setText(decision.comment)
         self.comment.setCursorPosition(0)
+        self._stored = self._texts()
         self.mark.setEnabled(bool(self._marks.maximum(question)))
+
+    def _texts(self) -> tuple[str, str]:
+        return self.mark.text(), self.comment.text()
 
     def save(self) -> bool:
         """Whether what the boxes hold is now saved."""
-        if not self._subject:
+        # Boxes that were not touched must not undo what a second window saved.
+        if not self._subject or self._texts() == self._stored:
             return True
         before, typed = self._marks.decision(*self._subject), self.mark.text().strip()
         points, problem = before.points, ""
@@ -57,4 +63,6 @@ class MarkFields(QObject):
             problem = str(error)
         if problem:
             self.failed.emit(problem)
+        else:
+            self._stored = self._texts()
         return not problem

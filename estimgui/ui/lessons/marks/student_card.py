@@ -1,5 +1,6 @@
 """One student's answers beside the expected ones, with the teacher's marks."""
 
+import posixpath
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
@@ -30,16 +31,15 @@ class StudentCard(QWidget):
         self._note.setMargin(6)
         tint(self._note, theme, "note")
         self._file, self._owner = Chooser(self), Chooser(self)
-        self._keep = button("Count this file", self, self._choose)
-        self._file_row = box(None, self._file, self._keep, across=True)
-        self._file_row.setStretch(0, 1)
+        # A chooser alone changes nothing, since the arrow keys pass over other entries.
         self._choices = QFormLayout()
-        self._choices.addRow("File that counts", self._file_row)
-        self._choices.addRow("It belongs to", self._owner)
-        self._file.setAccessibleName("File that counts")
-        self._owner.setAccessibleName("It belongs to")
-        self._file.activated.connect(self._choose)
-        self._owner.activated.connect(self._give)
+        for label, chooser, action in (
+            ("File", self._file, button("Count this file", self, self._choose)),
+            ("Owner", self._owner, button("Give the file to this student", self, self._give)),
+        ):
+            chooser.setAccessibleName(label)
+            self._choices.addRow(label, row := box(None, chooser, action, across=True))
+            row.setStretch(0, 1)
 
         self._answers = QWidget(self)
         grid = QGridLayout(self._answers)
@@ -57,10 +57,12 @@ class StudentCard(QWidget):
             labels[3].setWordWrap(False)
             for column, widget in enumerate([*labels, fields.mark]):
                 grid.addWidget(widget, 2 * place + 1, column)
+            if question and question.is_free_text:
+                grid.addWidget(labels[1], 2 * place + 1, 1, 1, 2)
             grid.addWidget(fields.comment, 2 * place + 2, 1, 1, 4)
             self.setTabOrder(fields.mark, fields.comment)
             fields.saved.connect(self._show_marks)
-            self._rows.append((question, labels[1:], fields))
+            self._rows.append((question, labels, fields))
         self.fields = [fields for *_, fields in self._rows]
         box(self, self._name, self._note, self._choices, self._answers, None, margin=8)
 
@@ -75,22 +77,26 @@ class StudentCard(QWidget):
         typed = file.typed_id if file else ""
         is_other = typed not in ("", student.name)
         self._name.setText(f"{student.name} (typed id: {typed})" if is_other else student.name)
-        self._file.offer([(each.name, _describe(each)) for each in student.files], None)
+        top = posixpath.commonprefix([each.name for each in student.files]).rfind("/") + 1
+        self._file.offer([(each.name, _describe(each, top)) for each in student.files], None)
         self._file.setCurrentIndex(0)
-        self._choices.setRowVisible(self._file_row, len(student.files) > 1)
+        self._choices.setRowVisible(0, len(student.files) > 1)
         members = [(each.key, each.name) for each in roster.members] if roster else []
         self._owner.offer(sorted(members, key=lambda each: each[1]), student.key)
-        self._choices.setRowVisible(self._owner, bool(file and roster))
+        self._choices.setRowVisible(1, bool(file and roster))
         self._answers.setVisible(bool(file))
-        for question, (given, expected, _), fields in self._rows:
+        for question, labels, fields in self._rows:
+            _, given, expected, _ = labels
             fields.load(student, question)
             if question:
                 answer = file.answers.get(question.step.id) if file else None
                 said = "" if not answer else "No answer" if answer.given is None else answer.given
                 given.setText(said[:_LONGEST_SHOWN] + "…" * (len(said) > _LONGEST_SHOWN))
                 expected.setText(answer.expected if answer else "")
-                fields.mark.setEnabled(bool(answer and question.points))
-                fields.comment.setEnabled(bool(answer))
+                for widget in (*labels, fields.comment):
+                    widget.setVisible(bool(answer))
+                expected.setVisible(bool(expected.text()))
+                fields.mark.setVisible(bool(answer and question.points))
         self._show_marks()
 
     def _show_marks(self) -> None:
@@ -107,8 +113,9 @@ class StudentCard(QWidget):
         self._regroup(file, lambda: self._marks.choose(self.student, file))
 
     def _give(self) -> None:
-        file = self.student.files[0]
-        self._regroup(file, lambda: self._marks.give(file, self._owner.currentData()))
+        file = self.student.files[self._file.currentIndex()]
+        if owner := self._owner.currentData():
+            self._regroup(file, lambda: self._marks.give(file, owner))
 
     def _regroup(self, file: JudgedFile, change: Callable[[], None]) -> None:
         try:
@@ -120,8 +127,9 @@ class StudentCard(QWidget):
             self.regrouped.emit(file)
 
 
-def _describe(file: JudgedFile) -> str:
+def _describe(file: JudgedFile, start: int) -> str:
+    name = file.name[start:] or file.name
     if file.problem:
-        return f"No score: {file.name}"
+        return f"{name}: no score"
     time = file.saved[:16].replace("T", " ")
-    return f"{count(len(file.given), 'answer')}, saved {time} UTC: {file.name}"
+    return f"{name}: {count(len(file.given), 'answer')}, saved {time} UTC"
