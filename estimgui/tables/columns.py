@@ -79,7 +79,7 @@ class RawColumn:
     def drop_unit(self) -> str | None:
         """Turn `12 kg` into `12` if the column's cells all end in one unit, and return that."""
         measures = [_MEASURE.fullmatch(cell) for cell in self.sample()]
-        units = [m[2] or m[3] for m in measures if m and is_number(m[1])]
+        units = [m[2] or m[3] for m in measures if m and is_number(m[1]) and m[2] != "%"]
         if len(set(units)) != 1 or len(units) < max(2, 0.8 * len(measures)):
             return None
         self._texts = [re.sub(rf"(?<=\d) ?{re.escape(units[0])} *(?=\0|$)", "", self.text)]
