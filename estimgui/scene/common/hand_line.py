@@ -58,9 +58,16 @@ class HandFit:
             return self.holding_line(sample.added(x=snapped(at_x, x), y=snapped(at_y, y)))
 
         if sample.is_editable:
-            points = Points(x, y, size=10 if len(x) < 40 else 6, move=move, remove=self.remove)
+            points = Points(
+                x,
+                y,
+                size=10 if len(x) < 40 else 6,
+                move=move,
+                remove=self.remove,
+                observations=sample.rows,
+            )
         else:
-            points = Points(x, y, size=4)
+            points = Points(x, y, size=4, observations=sample.rows)
         yours = self.across(self.line, "guess", "Your line")
         # A cloud would bury the lines, where a few points read better on top of them.
         layers = [*beneath, yours, points] if sample.is_editable else [points, *beneath, yours]

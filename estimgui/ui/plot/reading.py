@@ -175,6 +175,9 @@ class Reader:
                 y0 = y0 or y1
         elif isinstance(mark, m.Points) and np.ndim(mark.y) == 0 < np.ndim(mark.x):
             readout = "x"
+        is_dot_plot = readout == "x" or self._chart.y.categories is not None
+        if is_dot_plot and mark.observations is not None and self._chart.x.whole:
+            x0 = x1 = round(x1)  # A count's dot may stand to one side, to make room for a bar.
         is_bar = isinstance(mark, m.Bars)
         lines = [
             _value(self._chart.x, x0, x1, is_bar) if "x" in readout else "",

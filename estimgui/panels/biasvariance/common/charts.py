@@ -65,7 +65,9 @@ def _point_size(points: int) -> float:
 
 def _rows(sample: Sample, rows: Bools, role: Role, label: str, editable: bool) -> Points:
     x, y, index = sample["x"][rows], sample["y"][rows], np.flatnonzero(rows)
-    points = Points(x, y, role=role, label=label, size=_point_size(len(sample)))
+    points = Points(
+        x, y, role=role, label=label, size=_point_size(len(sample)), observations=sample.rows[rows]
+    )
     if not editable:
         return points
     return replace(

@@ -57,6 +57,11 @@ class ShownResample:
         """Where the sample's points go, and the whole resample's."""
         return self.layout.dots(self.found.data.columns, self._resample)
 
+    @cached_property
+    def _observations(self) -> Ints:
+        data = self.found.data
+        return self.sample.rows[np.concatenate(data.places)] if data.groups else self.sample.rows
+
     def _move(self, index: int, x: float, y: float) -> Changes:
         data = self.found.data
         if self.layout.is_scatter:
@@ -74,7 +79,7 @@ class ShownResample:
             return []
         at = self.draws - 1 if which else self.picks[-1]
         x, y = self._points[which]
-        return [Points(x[at], y[at], role="guess", size=22, hollow=True)]
+        return [Points(x[at], y[at], role="guess", size=22, hollow=True, readout="")]
 
     def sample_chart(self) -> Chart:
         layout, found, size = self.layout, self.found, self.layout.dot_size
@@ -91,14 +96,20 @@ class ShownResample:
         x, y = self._points[0]
         move = self._move if self.sample.is_editable else None
         if found.settings.is_unpaired:
-            marks.append(Points(x, y, size=size, move=move, label="Pairs"))
+            marks.append(
+                Points(x, y, size=size, move=move, label="Pairs", observations=self._observations)
+            )
         else:
             # Every point is a ring that can be dragged, and those drawn are filled in.
             drawn = self.times > 0
             marks += [
-                Points(x, y, size=size - 1, hollow=True, move=move),
-                Points(x[~drawn], y[~drawn], size=size - 1, hollow=True, label="Not drawn"),
-                Points(x[drawn], y[drawn], size=size, opacity=1),
+                Points(
+                    x, y, size=size - 1, hollow=True, move=move, observations=self._observations
+                ),
+                Points(
+                    x[~drawn], y[~drawn], size=size - 1, hollow=True, label="Not drawn", readout=""
+                ),
+                Points(x[drawn], y[drawn], size=size, opacity=1, readout=""),
             ]
         hint = "Drag a point" if move else ""
         return Chart("sample", "The sample", *layout.axes, marks + self._latest(0), hint=hint)
@@ -117,10 +128,17 @@ class ShownResample:
         if self.found.settings.is_unpaired:
             marks.append(Points(x, y, size=size, label="An x with a random y"))
         else:
-            again = places_in_line(self.picks) > 0
+            again, rows = places_in_line(self.picks) > 0, self._observations[self.picks]
             marks += [
-                Points(x[~again], y[~again], size=size, label="Drawn"),
-                Points(x[again], y[again], size=size, role="rival2", label="Drawn again"),
+                Points(x[~again], y[~again], size=size, label="Drawn", observations=rows[~again]),
+                Points(
+                    x[again],
+                    y[again],
+                    size=size,
+                    role="rival2",
+                    label="Drawn again",
+                    observations=rows[again],
+                ),
                 *self._repeat_counts(),
             ]
         return Chart("resample", title, *layout.axes, marks + self._latest(1))

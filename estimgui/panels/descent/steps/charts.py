@@ -106,6 +106,7 @@ def _points(
         label=label,
         size=7,
         move=move if sample.is_editable else None,
+        observations=sample.rows[rows],
     )
 
 
@@ -132,7 +133,14 @@ def predictions_chart(settings: ProblemSettings, sample: Sample, run: OptimizerR
     if (slopes := run.position) is not None:
         signal = slopes[0] * sample["x"] + slopes[1] * sample["x2"]
         marks.append(
-            Points(y, y.mean() + signal - signal.mean(), role="estimate", size=5, fit=False)
+            Points(
+                y,
+                y.mean() + signal - signal.mean(),
+                role="estimate",
+                size=5,
+                fit=False,
+                observations=sample.rows,
+            )
         )
     name = sample.name("y")
     return Chart(

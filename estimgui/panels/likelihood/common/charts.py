@@ -167,6 +167,8 @@ def data_chart(
                 size=10 if len(sample) <= 25 else 7,
                 move=lambda i, x, y: {**sample.moved(i, x=placed(x)), **held},
                 remove=(lambda i: {**sample.removed(i), **held}) if len(sample) > 1 else None,
+                observations=sample.rows,
+                readout="x",
             )
         )
     # A stray click must not slip an invented value into real or simulated data.

@@ -38,10 +38,10 @@ def _contour_chart(settings: ContourSettings, result: ContourResult) -> Chart:
     fit, (across, up) = result.fit, result.grid.axes
     # The root of the drop is nearly a cone, which a coarse grid traces well.
     cone = np.sqrt(np.clip(result.grid.drops, 0, 1e4))
-    others = np.sqrt(result.cutoff) * np.array([0.33, 0.67, 1.5, 2.2])
+    levels = np.sqrt(result.cutoff) * np.array([0.33, 0.67, 1, 1.5, 2.2])
     region = f"Approx. {level_name(settings.level)} region"
     marks: list[Mark] = [
-        Contours(across, up, cone, others, role="muted"),
+        Contours(across, up, cone, levels, filled=True),
         Contours(
             across, up, cone, [result.cutoff**0.5], role="data", weight="normal", label=region
         ),

@@ -62,6 +62,7 @@ def draw(settings: LogSettings, sample: Sample, result: LogResult) -> Scene:
         ],
         footer=["All", _product_of(product), loglik_of(loglik)],
         answers=[1],
+        observations=sample.rows,
     )
     headlines = [
         headline(

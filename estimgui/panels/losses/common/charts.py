@@ -23,11 +23,12 @@ def data_points(
 ) -> Points:
     """Draggable and removable while there are few enough."""
     if not sample.is_editable:
-        return Points(sample["x"], sample["y"], size=5)
+        return Points(sample["x"], sample["y"], size=5, observations=sample.rows)
     return Points(
         sample["x"],
         sample["y"],
         size=7,
         move=move or (lambda index, x, y: dropped(sample, index, x=x, y=y)),
         remove=sample.removed if len(sample) > 1 else None,
+        observations=sample.rows,
     )

@@ -15,7 +15,7 @@ from estimgui.scene.common.answers import as_answer
 from estimgui.scene.common.cell_edits import dropped
 from estimgui.scene.marks import Area, Axis, Bars, Chart, Curve, Mark, Points, Rule, Segments
 from estimgui.scene.scene import Action, Headline, Scene, SliderHint, headline, row, stack
-from estimgui.stats.arrays import Floats
+from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.regression.noise_models import NoiseFit, NoiseModel
 from estimgui.text.numbers import show
 from estimgui.text.sentences import capitalized
@@ -102,7 +102,11 @@ def draw(settings: NoiseSettings, sample: Sample, result: NoiseResult) -> Scene:
     eta = None if fit.line is None else fit.line.intercept + fit.line.slope * x
     return Scene(
         row(
-            main, stack(*_point_charts(settings.model, display, y, eta, fit.spread)), weights=(8, 5)
+            main,
+            stack(
+                *_point_charts(settings.model, display, y, eta, fit.spread, sample.rows[[index]])
+            ),
+            weights=(8, 5),
         ),
         _headlines(settings.model, display, result),
         found,
@@ -144,7 +148,15 @@ def _fit_chart(settings: NoiseSettings, sample: Sample, result: NoiseResult, ind
 
     marks += [
         data_points(sample, move),
-        Points(x[index], y[index], role="guess", shape="diamond", size=13, label="Inspected"),
+        Points(
+            x[index],
+            y[index],
+            role="guess",
+            shape="diamond",
+            size=13,
+            label="Inspected",
+            observations=sample.rows[[index]],
+        ),
     ]
     is_binary = result.suits and not model.family.allows(np.array([2.0]))[0]
     return Chart(
@@ -177,7 +189,15 @@ def _densities(model: NoiseModel, fit: NoiseFit, x: Floats) -> list[Mark]:
         label, tips = "" if marks else "Noise", station + scale * heights
         if is_bars:
             marks.append(
-                Bars(station, tips, values + half, values - half, label=label, opacity=0.3)
+                Bars(
+                    station,
+                    tips,
+                    values + half,
+                    values - half,
+                    label=label,
+                    opacity=0.3,
+                    readout="",
+                )
             )
         else:
             outline = [station, *tips, station], [values[0], *values, values[-1]]
@@ -187,11 +207,16 @@ def _densities(model: NoiseModel, fit: NoiseFit, x: Floats) -> list[Mark]:
         # The stem reaches the curve even when one outcome is all but certain.
         centres = model.centre(fit.line.at(stations))
         lows, highs = np.minimum(lows, centres), np.maximum(highs, centres)
-    return [*marks, Segments(stations, lows, stations, highs, weight="thin")]
+    return [*marks, Segments(stations, lows, stations, highs, weight="thin", readout="")]
 
 
 def _point_charts(
-    model: NoiseModel, display: NoiseDisplay, y: float, eta: float | None, spread: float | None
+    model: NoiseModel,
+    display: NoiseDisplay,
+    y: float,
+    eta: float | None,
+    spread: float | None,
+    row: Ints,
 ) -> list[Chart]:
     """Against the same predictions, so the peak of one stands over the dip of the other."""
     observed = np.array([y])
@@ -217,6 +242,7 @@ def _point_charts(
                     size=10,
                     label="Fitted" * is_loss,
                     answer=True,
+                    observations=row,
                 )
             )
         return Chart(

@@ -19,7 +19,14 @@ def draw(settings: TwoPredictorSettings, sample: Sample, result: CollinearityRes
         "The two predictors",
         Axis(sample.name("x1")),
         Axis(sample.name("x2")),
-        [Points(sample["x1"], sample["x2"], size=4 if len(sample) > 40 else 7)],
+        [
+            Points(
+                sample["x1"],
+                sample["x2"],
+                size=4 if len(sample) > 40 else 7,
+                observations=sample.rows,
+            )
+        ],
     )
     title = "The slopes in this sample"
     if result.estimates is not None:
@@ -63,7 +70,12 @@ def _predictions(
 ) -> Chart:
     errors, sampling = result.prediction_errors, result.model.sampling
     if errors is None or sampling is None:
-        fitted = Points(result.model.fit.fitted, sample["y"], size=4 if len(sample) > 40 else 7)
+        fitted = Points(
+            result.model.fit.fitted,
+            sample["y"],
+            size=4 if len(sample) > 40 else 7,
+            observations=sample.rows,
+        )
         return Chart(
             "predictions", "The predictions", Axis("Predicted"), Axis(sample.name("y")), [fitted]
         )

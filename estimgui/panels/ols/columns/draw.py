@@ -24,7 +24,7 @@ def draw(settings: RegressionSettings, sample: Sample, result: RegressionResult)
         ends = [fit.fitted.min(), fit.fitted.max()]
         marks = [
             Curve(ends, ends, label="Perfect predictions"),
-            Points(fit.fitted, sample["y"], size=size),
+            Points(fit.fitted, sample["y"], size=size, observations=sample.rows),
         ]
         fitted = Chart("fit", "The fit", Axis("Predicted"), Axis(sample.name("y")), marks)
     residuals = Chart(
@@ -32,7 +32,17 @@ def draw(settings: RegressionSettings, sample: Sample, result: RegressionResult)
         "Residuals: is there a pattern?",
         Axis("Predicted"),
         Axis("Residual"),
-        [Rule(y=0), Points(fit.fitted, fit.residuals, role="error", size=size, answer=True)],
+        [
+            Rule(y=0),
+            Points(
+                fit.fitted,
+                fit.residuals,
+                role="error",
+                size=size,
+                answer=True,
+                observations=sample.rows,
+            ),
+        ],
     )
     # Not by degree, so that the charts keep their size while that slider moves.
     table_share = float(np.clip(1.4 + len(sample.names("x")) / 2, 3, 4.4))
@@ -72,13 +82,30 @@ def _curve(settings: RegressionSettings, sample: Sample, fit: LinearFit, size: f
 
     editable = sample.is_editable and len(sample) <= 100 and sample.name("x") != sample.name("y")
     remove = sample.removed if editable and len(sample) > 1 else None
-    marks: list[Mark] = [Points(x, y, size=size, move=move if editable else None, remove=remove)]
+    marks: list[Mark] = [
+        Points(
+            x,
+            y,
+            size=size,
+            move=move if editable else None,
+            remove=remove,
+            observations=sample.rows,
+        )
+    ]
     if is_simulated(settings):
         marks.append(Curve(grid, simulated_truth(grid), role="truth", label="Truth"))
     if fit.obstacle:
         # Between the rows the data do not fix the curve, so only its values at the rows are shown.
         marks.append(
-            Points(x, fit.fitted, role="estimate", label="Fit", shape="diamond", answer=True)
+            Points(
+                x,
+                fit.fitted,
+                role="estimate",
+                label="Fit",
+                shape="diamond",
+                answer=True,
+                observations=sample.rows,
+            )
         )
     else:
         heights, margin = fit.predict(grid), fit.margin(settings.level)

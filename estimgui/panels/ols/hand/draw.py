@@ -28,7 +28,18 @@ def draw(settings: HandSettings, sample: Sample, result: HandResult) -> Scene:
     x, y = sample["x"], sample["y"]
     marks: list[Mark] = []
     if sample.is_editable:
-        marks.append(Segments(x, y, x, result.guess.at(x), role="error", weight="thin", fit=False))
+        marks.append(
+            Segments(
+                x,
+                y,
+                x,
+                result.guess.at(x),
+                role="error",
+                weight="thin",
+                fit=False,
+                observations=sample.rows,
+            )
+        )
     if best:
         marks.append(hand.across(best, "estimate", "Least squares", answer=True))
     line_chart = hand.chart("The line", marks)
@@ -50,7 +61,7 @@ def _rss_contours(result: HandResult, best: Line) -> Chart:
     intercepts, slopes = calculation.contours(depth * _RADII**2, corners=48)
     yours = calculation.contours(np.array([max(0.0, result.guess_sse - calculation.fit.sse)]))
     marks = [
-        Bundle(intercepts, slopes, role="data", opacity=0.5),
+        Bundle(intercepts, slopes, filled=True),
         Curve(
             yours[0][0],
             yours[1][0],
@@ -115,6 +126,7 @@ def _table(hand: HandFit, calculation: HandCalculation) -> Grid:
         editable=(1, 2) if sample.is_editable else (),
         edit=edit if sample.is_editable else None,
         remove=hand.remove if sample.is_editable else None,
+        observations=sample.rows,
     )
 
 

@@ -57,12 +57,14 @@ def _strips(settings: RidgeSettings, sample: Sample, errors: RidgeErrors) -> Cha
     jitter = 0.56 * (np.arange(settings.repeats) * _GOLDEN % 1 - 0.5)
     marks: list[Mark] = []
     if errors.ols_estimates is not None:
-        marks.append(Points(errors.ols_estimates[:, 0], 1 + jitter, size=4, opacity=0.7))
+        marks.append(
+            Points(errors.ols_estimates[:, 0], 1 + jitter, size=4, opacity=0.7, readout="x")
+        )
     if errors.ridge_estimates is not None:
         slopes = errors.ridge_estimates[:, 0]
         mean = sampling.mean(np.array([settings.penalty]))[0, 0]
         marks += [
-            Points(slopes, jitter, role="estimate", size=4, opacity=0.7, answer=True),
+            Points(slopes, jitter, role="estimate", size=4, opacity=0.7, answer=True, readout="x"),
             Segments(
                 mean,
                 -0.42,

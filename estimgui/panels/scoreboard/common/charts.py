@@ -30,7 +30,7 @@ def error_marks(
     remove = sample.removed if rounding and len(sample) > 1 else None
     forecast, happened = labels
     return [
-        Segments(places, actual, places, predicted, role="error"),
+        Segments(places, actual, places, predicted, role="error", observations=sample.rows),
         # First, so that it is the one grabbed where the two coincide.
         Points(
             places,
@@ -40,8 +40,17 @@ def error_marks(
             size=13,
             move=mover("predicted"),
             remove=remove,
+            observations=sample.rows,
         ),
-        Points(places, actual, label=happened, shape="square", move=mover("actual"), remove=remove),
+        Points(
+            places,
+            actual,
+            label=happened,
+            shape="square",
+            move=mover("actual"),
+            remove=remove,
+            observations=sample.rows,
+        ),
     ]
 
 

@@ -36,7 +36,7 @@ def draw(settings: ForecastSettings, sample: Sample, result: ForecastResult) -> 
     few = len(sample) <= FEW_ROWS
     left = _by_event(sample, result, editable) if few else _calibration(sample, result)
     layout = stack(
-        row(left, _losses(result, few), weights=(1, 1)),
+        row(left, _losses(sample, result, few), weights=(1, 1)),
         _table(sample, result, editable),
         weights=(5, 3),
     )
@@ -95,7 +95,7 @@ def _calibration(sample: Sample, result: ForecastResult) -> Chart:
     return Chart("calibration", "Calibration", across, up, marks)
 
 
-def _losses(result: ForecastResult, few: bool) -> Chart:
+def _losses(sample: Sample, result: ForecastResult, few: bool) -> Chart:
     """The axis reaches the largest finite log loss, so that the worst forecast is on it."""
     log_losses = np.where(result.scorable, result.losses["log_loss"], -1)
     top = max(_USUAL_LOSS, float(log_losses[np.isfinite(log_losses)].max(initial=0)))
@@ -107,7 +107,7 @@ def _losses(result: ForecastResult, few: bool) -> Chart:
         role, errors, losses = RULE_ROLES[key], result.losses["mae"][rows], result.losses[key][rows]
         marks += [
             Curve(1 - given, rule.expected(1, given), role=role, label=rule.label),
-            Points(errors, losses, role=role, answer=True),
+            Points(errors, losses, role=role, answer=True, observations=sample.rows[rows]),
         ]
     if np.isinf(log_losses).any():
         marks.append(Text(0.95, top, "infinite", "left", role=RULE_ROLES["log_loss"], answer=True))
@@ -155,6 +155,7 @@ def _table(sample: Sample, result: ForecastResult, editable: bool) -> Grid:
         editable=range(1, len(keys) + 1) if editable else (),
         edit=edit if editable else None,
         remove=sample.removed if editable and len(sample) > 1 else None,
+        observations=sample.rows,
     )
 
 

@@ -69,7 +69,11 @@ def _errors(settings: LineScoreSettings, hand: HandFit) -> list[Mark]:
     label = "Errors" if stride == 1 else f"1 error in {stride:,}"
     fitted = hand.line.at(x)
     if settings.residuals == "squares":
-        return [Squares(x, y, fitted, role="error", label=label, fit=False)]
+        return [
+            Squares(
+                x, y, fitted, role="error", label=label, fit=False, observations=hand.sample.rows
+            )
+        ]
     if settings.residuals == "sticks":
         segments = Segments(
             x,
@@ -80,6 +84,7 @@ def _errors(settings: LineScoreSettings, hand: HandFit) -> list[Mark]:
             label=label,
             weight="normal" if len(x) < 40 else "thin",
             fit=False,
+            observations=hand.sample.rows,
         )
         return [segments]
     return []

@@ -68,8 +68,24 @@ def _shares(sample: Sample, scores: ErrorScores) -> Chart:
     places, sizes = np.arange(len(sample)), np.abs(scores.errors)
     absolute, squared = (100 * part / (part.sum() or 1) for part in (sizes, sizes**2))
     marks = [
-        Bars(places - 0.38, places, absolute, role="rival4", label="|error|", answer=True),
-        Bars(places, places + 0.38, squared, role="rival2", label="error²", answer=True),
+        Bars(
+            places - 0.38,
+            places,
+            absolute,
+            role="rival4",
+            label="|error|",
+            answer=True,
+            observations=sample.rows,
+        ),
+        Bars(
+            places,
+            places + 0.38,
+            squared,
+            role="rival2",
+            label="error²",
+            answer=True,
+            observations=sample.rows,
+        ),
     ]
     return Chart(
         "shares",
@@ -84,7 +100,7 @@ def _scatter(sample: Sample, result: NumbersResult) -> Chart:
     actual = sample["actual"]
     ends = [actual.min(), actual.max()]
     marks = [
-        Points(result.predicted, actual, size=4),
+        Points(result.predicted, actual, size=4, observations=sample.rows),
         Curve(ends, ends, role="theory", label="Perfect predictions"),
     ]
     return Chart(
@@ -146,4 +162,5 @@ def _table(sample: Sample, result: NumbersResult, editable: bool) -> Grid:
         editable=(1, 2) if editable else (),
         edit=edit if editable else None,
         remove=sample.removed if editable and len(sample) > 1 else None,
+        observations=sample.rows,
     )

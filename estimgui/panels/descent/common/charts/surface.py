@@ -191,7 +191,7 @@ def _level_lines(
     # A convex loss climbs fast, so its levels crowd near the bottom; valleys need even ones.
     shares = np.linspace(0.06, 1, 10) if is_bumpy else np.linspace(0.2, 1, 7) ** 2.5
     levels = low + (high - low) * shares
-    return Contours(x, y, z, levels, role="data", opacity=0.45, fit=False)
+    return Contours(x, y, z, levels, fit=False, filled=True)
 
 
 def _ellipses(surface: Quadratic, middle: Floats, reach: float) -> Mark:
@@ -207,4 +207,4 @@ def _ellipses(surface: Quadratic, middle: Floats, reach: float) -> Mark:
         centre = surface.centre + flat * (flat @ (middle - surface.centre))
         across, along = np.array([1, 1, -1, -1, 1]), 9 * reach * np.array([-1, 1, 1, -1, -1])
     x, y = (centre[i] + radii * across * steep[i] + along * flat[i] for i in range(2))
-    return Bundle(x, y, role="data", opacity=0.45, fit=False)
+    return Bundle(x, y, fit=False, filled=True)
