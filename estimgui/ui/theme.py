@@ -23,7 +23,7 @@ COLOURS = {
     "pointed": ("#ffeb99", "#4d4310"),
     "note": ("#fff5da", "#3b3218"),
     "alarm": ("#fde7e4", "#4a2321"),
-    "surface": ("#92a5bf", "#4a5d78"),
+    "surface": ("#92a5bf", "#566b8b"),
     "data": ("#526075", "#aab6c6"),
     "truth": ("#008a5e", "#3fd0a0"),
     "estimate": ("#0b6bc2", "#5fb0f7"),

@@ -183,13 +183,23 @@ class Reader:
             _value(self._chart.x, x0, x1, is_bar) if "x" in readout else "",
             _value(self._chart.y, y0, y1, is_bar) if "y" in readout else "",
         ]
-        name, observation = name_of(mark), None
+        name, observation = self._name(mark), None
         if mark.observations is not None and index < len(mark.observations):
             observation = int(mark.observations[index])
+            lines = [line for line in lines if line != str(observation + 1)]
             name = f"{name}, row {observation + 1}" if name else f"Row {observation + 1}"
         elif isinstance(mark, m.Points) and (mark.move or mark.remove):
             name = f"{name or 'Point'} {index + 1}"
         return Reading(mark, index, part, name, tuple(filter(None, lines)), observation)
+
+    def _name(self, mark: m.Mark) -> str:
+        """Unnamed points on a curve of their own colour go by the curve's name."""
+        name = name_of(mark)
+        if not name and isinstance(mark, m.Points) and mark.observations is None:
+            alike = [each for each in self._chart.marks if each.role == mark.role and each.label]
+            if len(alike) == 1 and isinstance(alike[0], m.Curve):
+                return alike[0].label
+        return "" if name in (self._chart.x.label, self._chart.y.label) else name
 
     def parts_of(self, observation: int) -> list[Part]:
         return [

@@ -56,14 +56,26 @@ def _histogram(settings: ResampleSettings, found: BootstrapSummary, shown: Shown
             & (values >= bins.reach[0])
             & (values <= bins.reach[1])
         )
-        marks.append(Points(bins.centre(cells)[ready], places_in_line(cells)[ready] + 0.5, size=10))
+        marks.append(
+            Points(
+                bins.centre(cells)[ready], places_in_line(cells)[ready] + 0.5, size=10, readout="x"
+            )
+        )
     else:
         marks.append(count_bars(histogram.edges, histogram.counts, role="data"))
     marks.append(Rule(x=found.estimate, label="Estimate", answer=True))
     cell = bins.index(values[shown.index] if shown.draws is None else math.nan)
     height = (bins.index(values[: shown.index]) == cell).sum() + 0.5
     marks.append(
-        Points(bins.centre(cell), height, role="guess", size=12, opacity=1, label="This resample")
+        Points(
+            bins.centre(cell),
+            height,
+            role="guess",
+            size=12,
+            opacity=1,
+            label="This resample",
+            readout="x",
+        )
     )
     return Chart(
         "distribution",

@@ -92,7 +92,9 @@ def _sample_marks(values: Floats, span: Span) -> list[Mark]:
         heights = counts / max(1, counts.max())
         return [Bars(edges[:-1] + gap, edges[1:] - gap, heights, role="data", fit=False)]
     under = stack_places(values, edges)[1]
-    return [Points(values, (under + 0.6) / max(4, counts.max() + 0.4), size=7, fit=False)]
+    return [
+        Points(values, (under + 0.6) / max(4, counts.max() + 0.4), size=7, fit=False, readout="x")
+    ]
 
 
 def _estimates_chart(
@@ -104,11 +106,13 @@ def _estimates_chart(
     if settings.samples <= MOST_DOTS:
         centres, under = stack_places(estimates, edges)
         dots = (np.where(np.isnan(centres), estimates, centres), under + 0.5)
-        marks = [Points(*dots, role="estimate", label="Estimates", fit=False)]
-        marks.append(Points(dots[0][picked], dots[1][picked], role="guess", size=11, fit=False))
+        marks = [Points(*dots, role="estimate", label="Estimates", fit=False, readout="x")]
+        marks.append(
+            Points(dots[0][picked], dots[1][picked], role="guess", size=11, fit=False, readout="x")
+        )
     else:
         marks = [count_bars(edges, histogram.counts, label="Estimates", fit=False)]
-        marks.append(Points(result.estimate, 0, role="guess", size=11, fit=False))
+        marks.append(Points(result.estimate, 0, role="guess", size=11, fit=False, readout="x"))
     marks.append(Rule(x=result.target.truth, role="truth", label="Truth"))
     exact_mean = result.performance.exact.mean
     if exact_mean is not None and math.isfinite(exact_mean) and result.performance.exact.bias:

@@ -90,8 +90,15 @@ def _classification(sample: Sample, result: BoundaryResult) -> Chart:
             Curve(grid, expit(line.at(grid)), weight="thick", label="Probability", answer=True)
         )
     marks += [
-        Points(x[~passed], 0, size=7, label="Fail"),
-        Points(x[passed], 1, role="rival2", shape="triangle", label="Pass"),
+        Points(x[~passed], 0, size=7, label="Fail", observations=sample.rows[~passed]),
+        Points(
+            x[passed],
+            1,
+            role="rival2",
+            shape="triangle",
+            label="Pass",
+            observations=sample.rows[passed],
+        ),
     ]
     y_axis = Axis("Probability of a pass", (-0.08, 1.08))
     return Chart(
