@@ -15,7 +15,8 @@ Role = QMessageBox.ButtonRole
 
 def _ask(parent: QWidget, text: str, choices: Mapping[str, Then]) -> None:
     """The choices are the safe one, the one that loses something, and the one that Esc takes."""
-    question = QMessageBox(QMessageBox.Icon.Question, "estimgui", text, parent=parent)
+    none = QMessageBox.StandardButton.NoButton
+    question = QMessageBox(QMessageBox.Icon.Question, "estimgui", text, none, parent)
     question.setTextFormat(Qt.TextFormat.PlainText)
     question.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     roles = Role.AcceptRole, Role.DestructiveRole, Role.RejectRole
