@@ -61,10 +61,10 @@ running.exec()
 """
 _OURS = f"""{_WATCH}
 from estimgui import cli
-from estimgui.ui.plot.canvas import Canvas
-watch(Canvas)
+from estimgui.ui.home.home import Home
+watch(Home)
 def use(window):
-    for index in range(window.tabs.count()):
+    for index in range(1, window.tabs.count()):
         window.tabs.setCurrentIndex(index)
         while not (window.is_settled() and window.page.guide.is_complete):
             QApplication.processEvents()
@@ -107,7 +107,7 @@ def start_and_memory():
 
 
 def in_the_window(folder, frame):
-    window = build_window()
+    window = build_window("scoreboard")
     window.show()
     user, shell = Driver(window).settle(), window.shell
 
@@ -120,7 +120,7 @@ def in_the_window(folder, frame):
         return taken
 
     for visit in ("first", "later"):
-        times = [switch(index) for index in [*range(1, window.tabs.count()), 0]]
+        times = [switch(index) for index in [*range(2, window.tabs.count()), 1]]
         say(f"tab switch, {visit} visit, median", statistics.median(times))
     loop, busy = QEventLoop(), time.process_time()
     QTimer.singleShot(3000, loop.quit)

@@ -36,17 +36,18 @@ from estimgui.ui.window.preloader import Preloader
 class Window(MainWindow):
     """The main window with its menus."""
 
-    def __init__(self, panel: str) -> None:
+    def __init__(self, panel: str | None) -> None:
         preferences = Preferences.load()
         display = Display(Theme(preferences.theme == "dark", preferences.text_scale))
         apply_theme(display.theme)
-        super().__init__(Store(Session(REGISTRY, panel), display, None))
+        session = Session(REGISTRY, panel or next(iter(REGISTRY.titles)))
+        super().__init__(Store(session, display, None), is_home=panel is None)
         self.shell = Shell(self, preferences)
 
 
 def build_window(panel: str | None = None) -> Window:
-    """The main window, given a running QApplication."""
-    return Window(panel or next(iter(REGISTRY.titles)))
+    """The main window, given a running QApplication. With no `panel`, it shows Home."""
+    return Window(panel)
 
 
 def application() -> QApplication:
@@ -105,7 +106,7 @@ def main(path: Path | None) -> int:
         window.resize(window.size().boundedTo(room))
         window.showMaximized()
     window.show()
-    window.shell.start(path)
+    window.shell.documents.start(path)
     # What loading made lives for ever, so it is frozen: no collection walks it in mid-drag.
     Preloader(window, [*(partial(_load_panel, panel) for panel in REGISTRY.titles), gc.freeze])
     return running.exec()

@@ -41,7 +41,8 @@ def new_user(qtbot, caplog):
 
     windows = []
 
-    def open_window(panel=None):
+    def open_window(panel="scoreboard"):
+        """With None, it opens on Home."""
         windows.append(window := build_window(panel))
         window.show()
         return Driver(window).settle()

@@ -165,7 +165,7 @@ class RandomUser:
 
     def change_tab(self):
         bar = self.window.tabs.tabBar()
-        QTest.mouseClick(bar, LEFT, PLAIN, bar.tabRect(self.rng.randrange(bar.count())).center())
+        QTest.mouseClick(bar, LEFT, PLAIN, bar.tabRect(self.rng.randrange(1, bar.count())).center())
 
     def bring_table(self):
         rng = self.rng
@@ -237,7 +237,7 @@ def main(actions, seed=1):
     application, faults = QApplication([]), set()
     warnings.simplefilter("error")
     warnings.filterwarnings("ignore", ".* is deprecated. Use files")
-    user = Driver(build_window())
+    user = Driver(build_window("scoreboard"))
 
     def fault(text):
         if (kind := text.strip().splitlines()[-3:][0][:200]) not in faults:

@@ -1,4 +1,4 @@
-"""`estimgui list`: the panels, or one panel's views, presets and settings."""
+"""`estimgui list`: the panels, one panel's views, presets and settings, or a search."""
 
 import argparse
 import json
@@ -8,19 +8,55 @@ from estimgui.cli.printing import add_json_flag, aligned
 from estimgui.model.evaluate import evaluate
 from estimgui.model.settings import resolve
 from estimgui.panels import REGISTRY
+from estimgui.text.messages import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("panel", nargs="?")
+    parser.add_argument(
+        "--search",
+        metavar="WORDS",
+        nargs="+",
+        help="find views, presets, lessons and terms, best first",
+    )
     add_json_flag(parser)
 
 
 def execute(arguments: argparse.Namespace) -> None:
     panel = arguments.panel
-    if arguments.json:
+    if arguments.search:
+        found = search(" ".join(arguments.search), panel)
+        print(json.dumps(found) if arguments.json else search_text(found))
+    elif arguments.json:
         print(json.dumps(describe(panel) if panel else panels(), allow_nan=False))
     else:
         print(panel_text(panel) if panel else panels_text())
+
+
+def search(words: str, panel: str | None) -> list[dict[str, str]]:
+    from estimgui.search.catalogue import catalogue
+    from estimgui.search.index import LONGEST_QUERY, Index
+
+    if not words.strip():
+        raise InputError("--search has no words; give some, such as --search 'standard error'.")
+    if len(words) > LONGEST_QUERY:
+        raise InputError(f"--search has {len(words)} characters; give at most {LONGEST_QUERY}.")
+    if panel:
+        REGISTRY.panel(panel)
+    index = Index([each for each in catalogue(REGISTRY) if panel in (None, each.panel)])
+    keys = "panel", "view", "title", "kind", "id", "detail"
+    return [{key: getattr(each, key) for key in keys} for each in index.search(words)]
+
+
+def search_text(found: list[dict[str, str]]) -> str:
+    rows = [
+        (
+            f"{each['panel']} view={each['view']}",
+            f"{each['kind']}: {each['title']}" + f": {each['detail']}" * (each["kind"] == "term"),
+        )
+        for each in found
+    ]
+    return aligned(rows) if rows else "Nothing was found. Try fewer words, or other words."
 
 
 def panels() -> dict[str, Any]:

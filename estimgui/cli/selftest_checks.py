@@ -16,13 +16,13 @@ from PySide6.QtWidgets import QApplication
 
 from estimgui import __version__, app
 from estimgui.bundled import bundled
+from estimgui.lessons.listing import listed_lessons
 from estimgui.lessons.rules import LessonRules
 from estimgui.panels import REGISTRY
 from estimgui.session.atomic import write_whole
 from estimgui.tables.examples import examples, load_example
 from estimgui.tables.reader import read_file
 from estimgui.ui.export.figure import KINDS
-from estimgui.ui.lessons.course import listed_lessons
 from estimgui.ui.prose.formulas import picture, typeset
 
 _SPACES = "urn:oasis:names:tc:opendocument:xmlns"

@@ -16,10 +16,15 @@ class Panel:
 
     package: str
     view_ids: Sequence[str]
+    """From the simplest, on which the tab opens, to the most advanced."""
     data_view: str = ""
     """Where a user's table lands; by default the first view that takes one."""
     shared: Sequence[str] = ()
     """Settings that, once the user has changed any, come along to the next view that has them."""
+    advanced: Sequence[str] = ()
+    """The views that go beyond a first course."""
+    command_order: Sequence[str] = ()
+    """Of the views that suit a command equally, it gets the first of these. As released in 1.0."""
 
     @cached_property
     def views(self) -> Sequence[View[Any]]:
@@ -38,8 +43,11 @@ class Panel:
             raise InputError(f"There is no preset {preset_id!r}; choose from {', '.join(found)}.")
         return found[preset_id]
 
+    def command_views(self) -> list[View[Any]]:
+        return [self.view(each) for each in dict.fromkeys([*self.command_order, *self.view_ids])]
+
     def data_views(self) -> list[View[Any]]:
-        views = [view for view in self.views if view.takes_data]
+        views = [view for view in self.command_views() if view.takes_data]
         return sorted(views, key=lambda view: view.id != self.data_view)
 
 

@@ -7,11 +7,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QMenu
 
+from estimgui.lessons.listing import listed_lessons
 from estimgui.lessons.rules import LessonRules
 from estimgui.panels import REGISTRY
 from estimgui.scene.output import Request, compute_output
 from estimgui.session import schema as s
-from estimgui.ui.lessons.course import Progress, listed_lessons
+from estimgui.ui.home.cards import NextCard
+from estimgui.ui.lessons.course import Progress
 from estimgui.ui.lessons.step_form import StepForm
 from estimgui.ui.prose.formulas import typeset
 from estimgui.ui.prose.markdown import formulas_in
@@ -192,14 +194,12 @@ def test_the_editor_holds_every_step_without_loss(user):
 
 
 def test_the_first_start_offers_the_course_and_progress_outlives_the_window(new_user):
-    first = new_user()
-    first.window.shell.start(None)
+    first = new_user(None)
+    wait_until(lambda: first.visible(NextCard))
     first.press("Start the course").finish_work().keys("PgDown")
     student.type_number(first, "11%")
     first.window.close()
     again = new_user()
-    again.window.shell.start(None)
-    assert not again.message
     assert progress(again)[:2] == ["1 of 7", ""]
     assert room(take(again, 0)).playback.card.feedback.toPlainText().startswith("Right.")
 

@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from estimgui.lessons.attempt import Attempt
+from estimgui.lessons.listing import listed_lessons
 from estimgui.lessons.marking.judging import open_lesson
 from estimgui.lessons.marking.marks import mark_hand_ins
 from estimgui.lessons.marking.sheets import by_student
@@ -19,7 +20,7 @@ from estimgui.session.migrations import MIGRATIONS
 from estimgui.session.migrations.version1.panes import pane_ids
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
-from estimgui.ui.lessons.course import Progress, listed_lessons
+from estimgui.ui.lessons.course import Progress
 from tests.lessons.student import give_id
 
 COURSE = Path(__file__).with_name("version1_course")

@@ -106,7 +106,7 @@ def test_two_killed_copies_each_get_their_work_back(new_user):
             copy.wait()
     users = [new_user(), new_user()]
     for user in users:
-        user.window.shell.start(None)
+        user.window.shell.documents.start(None)
         assert "unsaved work is back" in user.finish_work().message
     assert sorted(user.settings.successes for user in users) == [1, 2]
     users[0].window.close()
@@ -118,7 +118,7 @@ def test_it_works_with_no_home_folder(new_user, tmp_path, monkeypatch):
     (tmp_path / "a file").touch()
     monkeypatch.setenv("ESTIMGUI_HOME", os.fspath(tmp_path / "a file" / "home"))
     user = new_user("bayes")
-    user.window.shell.start(None)
+    user.window.shell.documents.start(None)
     user.keys("Ctrl+Shift+D").type("successes", "3").keys("Ctrl+S").pick_file(tmp_path / "a")
     assert user.message == "Saved a.estim."
 

@@ -27,8 +27,8 @@ def bayes(new_user):
 
 def test_tabs_carry_the_panel_ids_and_open_on_a_click(user):
     tabs = user.window.tabs
-    assert [tabs.widget(index).objectName() for index in range(tabs.count())] == list(TITLES)
-    for index, panel in enumerate(TITLES):
+    assert [tabs.widget(index).objectName() for index in range(tabs.count())] == ["home", *TITLES]
+    for index, panel in enumerate(TITLES, 1):
         QTest.mouseClick(tabs.tabBar(), LEFT, PLAIN, tabs.tabBar().tabRect(index).center())
         assert user.settle().quantities == estimgui.run(panel).quantities
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
 from estimgui.lessons.attempt import Attempt
+from estimgui.lessons.listing import CourseLesson, listed_lessons
 from estimgui.lessons.rules import LessonRules, sound_rules, student_key
 from estimgui.model.panel import Registry
 from estimgui.session.draft_history import DraftHistory
@@ -16,7 +17,6 @@ from estimgui.session.schema import VERSION, Challenge, HandIn, Lesson
 from estimgui.text.messages import InputError
 from estimgui.ui.files.documents import Documents
 from estimgui.ui.files.open_document import Origin
-from estimgui.ui.lessons.course import CourseLesson, listed_lessons
 from estimgui.ui.lessons.dock import Dock
 from estimgui.ui.lessons.documents import DraftFile, HandInFile, ask_student
 from estimgui.ui.lessons.editor import LessonEditor
@@ -77,13 +77,15 @@ class LessonActions(QObject):
         for number, each in enumerate(listed_lessons(), 1):
             title = f"{number}. {each.lesson.title}".replace("&", "&&")
             menu.addAction(
-                f"{title}\t{self._progress.words(each.lesson)}", partial(self._take, each)
+                f"{title}\t{self._progress.words(each.lesson)}", partial(self.take, each)
             )
 
-    def start_course(self) -> None:
-        self._take(listed_lessons()[0])
+    def course_progress(self) -> list[tuple[CourseLesson, int, int]]:
+        """Each lesson, how many of its questions are answered, and how many it has."""
+        self._keeper.keep_now()
+        return [(each, *self._progress.count(each.lesson)) for each in listed_lessons()]
 
-    def _take(self, listed: CourseLesson) -> None:
+    def take(self, listed: CourseLesson) -> None:
         self.open(listed.lesson, Origin(), is_listed=True)
 
     def open(self, document: Lesson | HandIn, origin: Origin, is_listed: bool = False) -> None:
@@ -154,7 +156,7 @@ class LessonActions(QObject):
         done, asked = self._progress.count(lesson)
         text = f"You answered {done} of {asked} questions. "
         text += f"Next is “{later[0].lesson.title}”." if later else "That was the last lesson."
-        choices = {"Start it": partial(self._take, later[0])} if later else {}
+        choices = {"Start it": partial(self.take, later[0])} if later else {}
         self._window.banner.offer(text, choices)
 
     def leave(self) -> None:

@@ -1,14 +1,12 @@
-"""The lessons that every student sees, and how far this one has got."""
+"""How far this student has got in each lesson."""
 
 import uuid
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import QLockFile
 
-from estimgui.bundled import bundled, site_folder
 from estimgui.lessons.merging import merged
 from estimgui.session import files
 from estimgui.session.atomic import write_whole
@@ -18,23 +16,6 @@ from estimgui.text.messages import InputError
 from estimgui.ui.files.disk import home_folder
 
 LOCK_MS = 2000
-
-
-@dataclass(frozen=True)
-class CourseLesson:
-    path: Path
-    lesson: Lesson
-
-
-def listed_lessons() -> list[CourseLesson]:
-    """The built-in course, then the administrator's lessons."""
-    found = []
-    for folder in (bundled("resources/lessons"), site_folder() / "lessons"):
-        for path in sorted(folder.glob(f"*{files.SUFFIX}")):
-            with suppress(InputError):
-                if isinstance(lesson := files.read(path), Lesson):
-                    found.append(CourseLesson(path, lesson))
-    return found
 
 
 class Progress:

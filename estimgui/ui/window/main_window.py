@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from estimgui.bundled import bundled
 from estimgui.text.messages import InputError
@@ -17,6 +17,7 @@ from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import box, discard
 from estimgui.ui.window.banner import Banner
 from estimgui.ui.window.focus import order_by_position
+from estimgui.ui.window.topic_tabs import TopicTabs
 
 _log = logging.getLogger("estimgui")
 
@@ -35,31 +36,32 @@ class MainWindow(QMainWindow):
     folded = Signal(bool, bool)
     dropped = Signal(object)
     closed = Signal()
+    home_changed = Signal()
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, is_home: bool) -> None:
         super().__init__()
         store.setParent(self)
         self.store = store
+        self.is_home = is_home
+        """Home covers the session's view until the session next changes."""
+        self.has_shown_view = False
         self.close_guards: list[Callable[[], bool]] = []
         """Each may keep the window open by returning False."""
         self._runner = Runner(self)
         self._pages: dict[str, Page] = {}
         self._current: Page | None = None
         self._theme: Theme | None = None
-        self._panels = list(store.session.registry.titles)
         self._holders: dict[str, QWidget] = {}
         self.setWindowTitle("estimgui")
         self.setWindowIcon(QIcon(str(bundled("resources/icons/estimgui.svg"))))
         self.setMinimumSize(860, 500)
         self.resize(1280, 720)
         self.setAcceptDrops(True)
-        self.tabs = QTabWidget(self)
-        self.tabs.setDocumentMode(True)
-        self.tabs.setElideMode(Qt.TextElideMode.ElideNone)
-        self.tabs.setUsesScrollButtons(True)
-        self.tabs.setAccessibleName("Topics")
-        self.tabs.tabBar().setAccessibleName("Topics")
-        self.tabs.tabBar().setDrawBase(False)
+        self.tabs = TopicTabs(store.display.theme, self)
+        self.home_holder = QWidget(self.tabs)
+        self.home_holder.setObjectName("home")
+        box(self.home_holder)
+        self.tabs.addTab(self.home_holder, "Home")
         for panel, title in store.session.registry.titles.items():
             self._holders[panel] = holder = QWidget(self.tabs)
             holder.setObjectName(panel)
@@ -90,7 +92,7 @@ class MainWindow(QMainWindow):
 
     def is_settled(self) -> bool:
         """Whether the result for the current settings has been handed to the view."""
-        return self.page.is_settled()
+        return self.is_home or self.page.is_settled()
 
     def report_crash(self, error: BaseException) -> None:
         _log.error("Unexpected exception", exc_info=error)
@@ -114,24 +116,41 @@ class MainWindow(QMainWindow):
         event.setDropAction(Qt.DropAction.CopyAction)
         self.dropped.emit(event.mimeData())
 
+    def go_home(self) -> None:
+        self.tabs.setCurrentWidget(self.home_holder)
+
     def _choose_tab(self, index: int) -> None:
-        if self._panels[index] != self.store.session.panel:
-            self.store.go(self.store.session.at(self._panels[index]))
+        if (panel := self.tabs.widget(index).objectName()) not in self._holders:
+            self._leave_page()
+            self.is_home = True
+            self.home_changed.emit()
+        elif self.is_home or panel != self.store.session.panel:
+            self.store.go(self.store.session.at(panel))
+
+    def _leave_page(self) -> None:
+        if self._current:
+            self._current.leave()
+        self._current = None
 
     def _sync(self) -> None:
+        self.has_shown_view = True
+        if self.is_home:
+            self.is_home = False
+            self.home_changed.emit()
         page, before = self.page, self._current
         self._current = page
         if page is not before:
             if before:
                 before.leave()
-            self.tabs.setCurrentIndex(self._panels.index(self.store.session.panel))
+            self.tabs.setCurrentWidget(self._holders[self.store.session.panel])
             page.apply_display()
         page.refresh()
 
     def _apply_display(self) -> None:
         theme = self.store.display.theme
         if theme == self._theme:
-            self.page.apply_display()
+            if self._current:
+                self._current.apply_display()
             return
         # Widgets hold nothing that matters, so a new theme simply gets new ones.
         self._theme = theme
@@ -141,11 +160,9 @@ class MainWindow(QMainWindow):
             discard(page)
         self._pages, self._current = {}, None
         apply_theme(theme)
-        # The tab widget does not follow the application's font and palette.
-        self.tabs.setFont(theme.font())
-        self.tabs.setPalette(theme.palette())
-        self.tabs.tabBar().setStyleSheet(_tab_style(theme))
-        self._sync()
+        self.tabs.apply_theme(theme)
+        if not self.is_home:
+            self._sync()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         # Controls come and go, so the order is settled just when it is needed.
@@ -157,27 +174,10 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if all(guard() for guard in self.close_guards):
-            self.page.leave()
+            self._leave_page()
+            self.hide()  # Or Home would go on computing its pictures.
             for runner in self.findChildren(Runner):
                 runner.close()
             self.closed.emit()
         else:
             event.ignore()
-
-
-def _tab_style(theme: Theme) -> str:
-    colour = theme.hex
-    size = min(theme.px(13), 16)
-    return f"""
-        QTabBar {{ background: {colour("side")}; font-size: {size}px; }}
-        QTabBar::tab {{
-            padding: 6px 8px 5px; color: {colour("quiet")}; border: none;
-            border-bottom: 3px solid {colour("side")};
-        }}
-        QTabBar::tab:hover {{ color: {colour("ink")}; }}
-        QTabBar::tab:selected {{
-            color: {colour("accent")}; background: {colour("page")};
-            border-bottom-color: {colour("accent")};
-        }}
-        QTabBar::tab:selected:focus {{ background: {colour("tint")}; }}
-    """

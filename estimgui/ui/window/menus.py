@@ -1,9 +1,9 @@
 """The menus, and with them every shortcut."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
@@ -14,11 +14,13 @@ from estimgui.ui.data.actions import DataActions
 from estimgui.ui.export.actions import Exporter
 from estimgui.ui.files.documents import Documents
 from estimgui.ui.window import help as manual
+from estimgui.ui.window.home_tab import HomeTab
 from estimgui.ui.window.main_window import MainWindow
 from estimgui.ui.window.preferences import Preferences
 from estimgui.ui.window.presenting import Presenter
 
 if TYPE_CHECKING:
+    from estimgui.search.catalogue import Destination
     from estimgui.ui.lessons.actions import LessonActions
     from estimgui.ui.lessons.marking_actions import MarkingActions
 
@@ -34,12 +36,14 @@ class Shell(QObject):
         self.presenter = Presenter(window, preferences)
         self.data = DataActions(window, self.documents)
         self.documents.lesson_read.connect(lambda read, path: self.lessons.open(read, path))
+        self.home = HomeTab(window, preferences, self.documents, lambda: self.lessons, self.search)
         for title, fill in (
             ("&File", self._file),
             ("&Edit", self._edit),
             ("&Data", self._data),
             ("&View", self._view),
             ("&Learn", self._learn),
+            ("&Teach", self._teach),
             ("&Help", self._help),
         ):
             fill(window.menuBar().addMenu(title))
@@ -57,13 +61,28 @@ class Shell(QObject):
 
         return MarkingActions(self._window, self.documents, self.lessons)
 
-    def start(self, path: Path | None) -> None:
-        if not self.documents.start(path) and self.preferences.offer_course:
-            self.preferences.change(offer_course=False)
-            self._window.banner.offer(
-                "New here? Move a slider, or take the short course under Learn.",
-                {"Start the course": lambda: self.lessons.start_course()},
-            )
+    def search(self, offered: Sequence["Destination"] = ()) -> None:
+        from estimgui.ui.window.search_dialog import SearchDialog
+
+        SearchDialog(self._window, self._go_to, offered).open()
+
+    def _go_to(self, found: "Destination") -> None:
+        from estimgui.lessons.listing import listed_lessons
+
+        store = self._window.store
+        if found.kind != "lesson":
+            there = store.session.at(found.panel, found.view)
+            store.go(there.with_preset(found.id) if found.kind == "preset" else there)
+        elif listed := [each for each in listed_lessons() if each.lesson.id == found.id]:
+            self.lessons.take(listed[0])
+
+    def _add_for_view(
+        self, menu: QMenu, *parts: Any, enabled: Test = lambda: True, ticked: Test | None = None
+    ) -> None:
+        """A command that acts on the view in sight, so that Home has no use for it."""
+        self._add(
+            menu, *parts, ticked=ticked, enabled=lambda: not self._window.is_home and enabled()
+        )
 
     def _add(
         self,
@@ -97,6 +116,7 @@ class Shell(QObject):
         self._window.addAction(action)  # Shortcuts go on working while the menu bar is hidden.
 
     def _file(self, menu: QMenu) -> None:
+        in_view = partial(self._add_for_view, menu)
         add, documents, exporter = partial(self._add, menu), self.documents, self.exporter
         add("&New", "Ctrl+N", documents.new)
         add("&Open…", "Ctrl+O", documents.choose_and_open)
@@ -105,8 +125,8 @@ class Shell(QObject):
         add("&Save", "Ctrl+S", documents.save)
         add("Save &as…", "Ctrl+Shift+S", partial(documents.save, ask=True))
         menu.addSeparator()
-        add("Export &figure…", "Ctrl+E", exporter.save_figure)
-        add("Export n&umbers…", "Ctrl+Shift+E", exporter.save_numbers)
+        in_view("Export &figure…", "Ctrl+E", exporter.save_figure)
+        in_view("Export n&umbers…", "Ctrl+Shift+E", exporter.save_numbers)
         add(
             "&Light background in figures",
             "",
@@ -124,34 +144,39 @@ class Shell(QObject):
             menu.addAction("Nothing yet").setEnabled(False)
 
     def _edit(self, menu: QMenu) -> None:
+        in_view = partial(self._add_for_view, menu)
         add, store, exporter = partial(self._add, menu), self._window.store, self.exporter
         add("&Undo", "Ctrl+Z", store.undo, enabled=lambda: store.history.can_undo)
         add("&Redo", "Ctrl+Shift+Z Ctrl+Y", store.redo, enabled=lambda: store.history.can_redo)
         menu.addSeparator()
-        add(
+        in_view(
             "&New sample",
             "Ctrl+R",
             store.reseed,
             enabled=lambda: bool(store.session.settings.reseed_label()),
         )
-        add("Reset this &view", "Ctrl+Shift+R", store.reset)
-        add("&Stop", "Esc", lambda: self._window.page.cancel())
+        in_view("Reset this &view", "Ctrl+Shift+R", store.reset)
+        in_view("&Stop", "Esc", lambda: self._window.page.cancel())
         menu.addSeparator()
-        add("Copy &figure", "Ctrl+Shift+C", exporter.copy_figure)
-        add("Copy as &command", "", partial(exporter.copy_recipe, commands.command))
-        add("Copy as &Python", "", partial(exporter.copy_recipe, commands.python))
+        in_view("Copy &figure", "Ctrl+Shift+C", exporter.copy_figure)
+        in_view("Copy as &command", "", partial(exporter.copy_recipe, commands.command))
+        in_view("Copy as &Python", "", partial(exporter.copy_recipe, commands.python))
 
     def _data(self, menu: QMenu) -> None:
+        in_view = partial(self._add_for_view, menu)
         add, data = partial(self._add, menu), self.data
         add("&Open a table…", "", self.documents.choose_and_open)
         add("&Paste a table", "Ctrl+V", data.paste)
         add("&Type numbers…", "", data.type_numbers)
         menu.addSeparator()
         add("Show my &data", "Ctrl+D", data.toggle_pane, ticked=data.is_pane_open)
-        add("Show a plot's &values", "Ctrl+T", self.exporter.show_values)
+        in_view("Show a plot's &values", "Ctrl+T", self.exporter.show_values)
 
     def _view(self, menu: QMenu) -> None:
+        in_view = partial(self._add_for_view, menu)
         add, show, store = partial(self._add, menu), self.presenter, self._window.store
+        add("H&ome", "Alt+Home", self._window.go_home)
+        menu.addSeparator()
         add(
             "&Projector", "F11", show.toggle_projector, ticked=lambda: store.display.theme.projector
         )
@@ -160,25 +185,26 @@ class Shell(QObject):
         add("&Smaller text", "Ctrl+-", partial(show.resize_text, -1))
         add("&Usual text size", "Ctrl+0", partial(show.resize_text, 0))
         menu.addSeparator()
-        add("Pin as a &ghost", "F3", show.toggle_ghost, ticked=show.has_ghost)
-        add("&Hide the answer", "F6", show.toggle_answer, ticked=lambda: store.display.hide_answer)
-        add("Lock the &axes", "F7", show.toggle_lock, ticked=lambda: store.display.lock_axes)
+        in_view("Pin as a &ghost", "F3", show.toggle_ghost, ticked=show.has_ghost)
+        in_view(
+            "&Hide the answer", "F6", show.toggle_answer, ticked=lambda: store.display.hide_answer
+        )
+        in_view("Lock the &axes", "F7", show.toggle_lock, ticked=lambda: store.display.lock_axes)
         menu.addSeparator()
-        add("Show or fold the gu&ide", "F8", show.toggle_guide)
-        add("Show or fold the &controls", "F9", show.toggle_controls)
-        add("&Next view", "Ctrl+PgDown", partial(show.step_view, 1))
-        add("P&revious view", "Ctrl+PgUp", partial(show.step_view, -1))
+        in_view("Show or fold the gu&ide", "F8", show.toggle_guide)
+        in_view("Show or fold the &controls", "F9", show.toggle_controls)
+        in_view("&Next view", "Ctrl+PgDown", partial(show.step_view, 1))
+        in_view("P&revious view", "Ctrl+PgUp", partial(show.step_view, -1))
+
+    def _is_lesson_open(self) -> bool:
+        return self.documents.lesson is not None
+
+    def _is_lesson_playing(self) -> bool:
+        return self._is_lesson_open() and self.lessons.is_playing()
 
     def _learn(self, menu: QMenu) -> None:
-        add = partial(self._add, menu)
-
-        def is_open() -> bool:
-            return self.documents.lesson is not None
-
-        def is_playing() -> bool:
-            return is_open() and self.lessons.is_playing()
-
-        when_open, when_playing = partial(add, enabled=is_open), partial(add, enabled=is_playing)
+        when_open = partial(self._add, menu, enabled=self._is_lesson_open)
+        when_playing = partial(self._add, menu, enabled=self._is_lesson_playing)
         course = menu.addMenu("The &course")
         course.aboutToShow.connect(lambda: self.lessons.list_course(course))
         menu.addSeparator()
@@ -187,19 +213,27 @@ class Shell(QObject):
         when_open("&Restore the step's scene", "F5", lambda: self.lessons.restore_scene())
         when_playing("Start this lesson a&gain", "", lambda: self.lessons.start_again())
         when_open("&Leave the lesson", "", lambda: self.lessons.leave())
-        menu.addSeparator()
+
+    def _teach(self, menu: QMenu) -> None:
+        add, in_view = partial(self._add, menu), partial(self._add_for_view, menu)
+        when_open = partial(add, enabled=self._is_lesson_open)
+        when_playing = partial(add, enabled=self._is_lesson_playing)
         add("&Write a lesson", "", lambda: self.lessons.write_new())
         when_playing("&Edit this lesson", "", lambda: self.lessons.edit())
-        add("&Add this scene as a step", "Ctrl+L", lambda: self.lessons.add_step())
+        in_view("&Add this scene as a step", "Ctrl+L", lambda: self.lessons.add_step())
+        menu.addSeparator()
         when_open("Export a &handout…", "", lambda: self.marking.export_handout(False))
         when_open("Export it with an&swers…", "", lambda: self.marking.export_handout(True))
+        menu.addSeparator()
         add("&Mark hand-ins…", "", lambda: self.marking.mark(is_zip=False))
         add("Mark a &zip from Moodle or Canvas…", "", lambda: self.marking.mark(is_zip=True))
 
     def _help(self, menu: QMenu) -> None:
+        in_view = partial(self._add_for_view, menu)
         add, window = partial(self._add, menu), self._window
+        add("&Search…", "Ctrl+F", self.search)
         add("&Manual", "F1", partial(manual.show_manual, window))
-        add(
+        in_view(
             "&This tab",
             "Shift+F1",
             lambda: manual.show_manual(window, f"tabs/{window.store.session.panel}.md"),

@@ -19,6 +19,7 @@ class Preferences(msgspec.Struct):
     light_figures: bool = True
     recent: list[str] = []
     last_folder: str = ""
+    last_view: str = ""
 
     @classmethod
     def load(cls) -> "Preferences":

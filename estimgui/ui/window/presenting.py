@@ -24,6 +24,16 @@ class Presenter(QObject):
         corner.setFont(Theme().font(12))
         window.tabs.setCornerWidget(corner)
         window.folded.connect(self._show_folds)
+        window.home_changed.connect(self._offer_folds)
+        for pill in (self._controls, self._guide):
+            policy = pill.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)  # So that the tabs hold still.
+            pill.setSizePolicy(policy)
+        self._offer_folds()
+
+    def _offer_folds(self) -> None:
+        for pill in (self._controls, self._guide):
+            pill.setVisible(not self._window.is_home)
 
     def _show_folds(self, controls: bool, guide: bool) -> None:
         self._in_sight = controls, guide

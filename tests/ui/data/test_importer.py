@@ -98,7 +98,7 @@ def test_a_pasted_table_goes_through_every_tab(user, paste):
     user.press("Use this table", paste(text))
     names = set(user.store.session.table.names)
     bar = user.window.tabs.tabBar()
-    for index, panel in enumerate(TITLES):
+    for index, panel in enumerate(TITLES, 1):
         bar.setCurrentIndex(max(0, index - 1))  # scrolls the next tab into sight
         QTest.mouseClick(bar, LEFT, PLAIN, bar.tabRect(index).center())
         user.settle()

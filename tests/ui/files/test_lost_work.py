@@ -9,13 +9,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
+from estimgui.lessons.listing import listed_lessons
 from estimgui.panels import REGISTRY
 from estimgui.session import files
 from estimgui.session.work import open_file
 from estimgui.tables.table import Column, Table
 from estimgui.ui.data.sheet import TableSheet
 from estimgui.ui.files.disk import home_folder
-from estimgui.ui.lessons.course import Progress, listed_lessons
+from estimgui.ui.lessons.course import Progress
 from tests.driver import wait_until
 from tests.lessons import student
 from tests.lessons.student import room
@@ -109,7 +110,7 @@ def test_saving_notices_that_the_file_has_changed(start, tmp_path):
 def test_closing_an_idle_copy_keeps_the_progress_of_another(start):
     idle, busy = start(), start()
     for user in (idle, busy):
-        room(user).start_course()
+        room(user).take(listed_lessons()[0])
         user.finish_work()
     student.type_number(busy.keys("PgDown"), "11%")
     assert busy.window.close() and idle.window.close()

@@ -23,12 +23,12 @@ from PySide6.QtWidgets import (
 )
 
 from estimgui.app import build_window
+from estimgui.lessons.listing import CourseLesson
 from estimgui.session import files
 from estimgui.session import schema as s
 from estimgui.ui import dialogs
 from estimgui.ui.files.disk import home_folder
 from estimgui.ui.lessons import actions
-from estimgui.ui.lessons.course import CourseLesson
 from estimgui.ui.runner import Runner
 from tests.lessons.test_homework import BOWL
 from tests.ui.files.copies import finish_work, kill, let_minutes_pass, pause
@@ -166,7 +166,7 @@ class Machine:
         window.shell.documents.open(self.some_file())
 
     def course(self, window):
-        window.shell.lessons.start_course()
+        window.shell.lessons.take(actions.listed_lessons()[0])
 
     def leave(self, window):
         window.shell.lessons.leave()

@@ -1,0 +1,27 @@
+"""The lessons that every student sees."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from estimgui.bundled import bundled, site_folder
+from estimgui.session import files
+from estimgui.session.schema import Lesson
+from estimgui.text.messages import InputError
+
+
+@dataclass(frozen=True)
+class CourseLesson:
+    path: Path
+    lesson: Lesson
+
+
+def listed_lessons() -> list[CourseLesson]:
+    """The built-in course, then the administrator's lessons."""
+    found = []
+    for folder in (bundled("resources/lessons"), site_folder() / "lessons"):
+        for path in sorted(folder.glob(f"*{files.SUFFIX}")):
+            with suppress(InputError):
+                if isinstance(lesson := files.read(path), Lesson):
+                    found.append(CourseLesson(path, lesson))
+    return found

@@ -1,0 +1,1 @@
+"""Finding a view, preset, lesson or term from a few typed words. No Qt."""

@@ -1,0 +1,1 @@
+"""The first screen: what estimation is, where to go on, and a map of every view."""
