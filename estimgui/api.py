@@ -1,17 +1,22 @@
-"""`estimgui.run`: any view's numbers, from Python."""
+"""`estimgui.run` and `estimgui.read`: any view's numbers, and any table, from Python."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from estimgui.model.evaluate import Report, evaluate
+from estimgui.model.evaluate import Report, evaluate, prepare
 from estimgui.model.model_choice import with_suitable_model
 from estimgui.model.panel import Panel
 from estimgui.model.settings import Changes, Settings
 from estimgui.model.view import View
 from estimgui.panels import REGISTRY
+from estimgui.tables.options import DETECT, ReadOptions, named_options
+from estimgui.tables.preparation import prepared, steps_from
+from estimgui.tables.questions import UnansweredError
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError, Notice
 
@@ -32,12 +37,42 @@ def run(
     """
     table = None if data is None else _as_table(data)
     view, chosen = configure(panel, preset, table, settings)
-    return run_view(view, chosen, table, settings)
+    with _naming_keywords():
+        return run_view(view, chosen, table, settings)
+
+
+def read(
+    source: DataArgument,
+    /,
+    *,
+    missing: str | float | Iterable[str | float] = (),
+    frequency: str | None = None,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    types: Mapping[str, str] | None = None,
+    **answers: str,
+) -> Table:
+    """Read and prepare a table for `run(data=...)`. Keywords are named as the command's flags."""
+    options = named_options(sheet, header_row, separator, decimal, encoding, types or {}, answers)
+    codes = missing if isinstance(missing, Iterable) and not isinstance(missing, str) else [missing]
+    with _naming_keywords():
+        return prepared(_as_table(source, options), steps_from(codes, frequency))
+
+
+@contextmanager
+def _naming_keywords() -> Iterator[None]:
+    try:
+        yield
+    except UnansweredError as error:
+        raise UnansweredError(error.question, in_python=True) from None
 
 
 def run_view(view: View[Any], chosen: Settings, table: Table | None, asked: Changes) -> Report:
     report = evaluate(view, chosen, table)
-    extra = list(table.notices) if table else []
+    extra = table.notices_about(chain(*prepare(chosen, table)[1].chosen.values())) if table else []
     if idle := [key for key in asked if key not in report.settings]:
         extra.append(Notice("no_effect", f"With these settings, no effect: {', '.join(idle)}."))
     return replace(report, notices=(*report.notices, *extra))
@@ -79,13 +114,15 @@ def _best_view(model: Panel, changes: Changes, has_data: bool) -> View[Any]:
     return min(views, key=lambda view: len(changes.keys() - view.settings.declared.keys()))
 
 
-def _as_table(data: DataArgument) -> Table:
-    if isinstance(data, Table):
-        return data
+def _as_table(data: DataArgument, options: ReadOptions = DETECT) -> Table:
     if isinstance(data, str | os.PathLike):
         from estimgui.tables.reader import read_file
 
-        return read_file(Path(data)).table
+        return read_file(Path(data), options).table
+    if options != DETECT:
+        raise InputError("These data are already read; give only missing and frequency with them.")
+    if isinstance(data, Table):
+        return data
     if not hasattr(data, "items"):
         raise InputError('The data must be named columns, such as {"x": [1, 2, 3]}.')
     return Table.from_columns(data)

@@ -9,10 +9,9 @@ from pathlib import Path
 from estimgui import api
 from estimgui.cli.printing import add_json_flag, aligned
 from estimgui.cli.qt_libraries import require_qt
-from estimgui.cli.table import add_read_flags, read_options
+from estimgui.cli.table import add_read_flags, read_table
 from estimgui.model.evaluate import Report
 from estimgui.session.arguments import read_pairs, unescaped, with_column_lists
-from estimgui.tables.reader import read_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,8 +36,7 @@ def _data_path(text: str) -> Path:
 
 def execute(arguments: argparse.Namespace) -> None:
     asked = read_pairs(arguments.set)
-    options = read_options(arguments)
-    table = read_file(arguments.data, options).table if arguments.data else None
+    table = read_table(arguments.data, arguments).table if arguments.data else None
     view = api.requested_view(arguments.panel, arguments.preset, bool(table), asked)
     asked = with_column_lists(asked, view.settings, table.names if table else ())
     view, settings = api.configure(arguments.panel, arguments.preset, table, asked)

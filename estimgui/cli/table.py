@@ -2,14 +2,21 @@
 
 import argparse
 import json
-from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
 from estimgui.cli.printing import add_json_flag
-from estimgui.tables.options import COLUMN_TYPES, DECIMALS, SEPARATORS, ReadOptions, name_of
+from estimgui.tables.options import (
+    ANSWERS,
+    COLUMN_TYPES,
+    DECIMALS,
+    SEPARATORS,
+    name_of,
+    named_options,
+)
+from estimgui.tables.preparation import prepared, steps_from
 from estimgui.tables.reader import Reading, read_file
 from estimgui.tables.table import Column
 from estimgui.text.messages import InputError
@@ -37,31 +44,40 @@ def add_read_flags(parser: argparse.ArgumentParser) -> None:
         metavar="COLUMN=TYPE",
         help="read a column as number or text; may be repeated",
     )
+    group = parser.add_argument_group("how the table is prepared")
+    group.add_argument(
+        "--missing",
+        action="append",
+        default=[],
+        metavar="CODE",
+        help="read this value as a gap; COLUMN=CODE for one column; may be repeated",
+    )
+    group.add_argument("--frequency", metavar="COLUMN", help="how often each row occurs")
+    group = parser.add_argument_group("answers (the command names one when it needs it)")
+    for option, values in ANSWERS.items():
+        group.add_argument(f"--{option.replace('_', '-')}", metavar="|".join(values))
 
 
-def read_options(args: argparse.Namespace) -> ReadOptions:
-    separator = {**SEPARATORS, "\\t": "\t"}.get(args.separator, args.separator)
-    if separator and (len(separator) > 1 or separator in '"\r\n'):
-        raise _unknown("--separator", separator, SEPARATORS)
-    decimal = DECIMALS.get(args.decimal, args.decimal)
-    if decimal not in (None, *DECIMALS.values()):
-        raise _unknown("--decimal", decimal, DECIMALS)
+def read_table(path: Path, args: argparse.Namespace) -> Reading:
+    """The file, read and prepared as the flags say."""
     types = {}
     for given in args.types:
         name, _, kind = given.rpartition("=")
         if not name or kind not in COLUMN_TYPES:
             raise InputError(f"--type {given!r} is not understood; use NAME=number or NAME=text.")
         types[name] = kind
-    return ReadOptions(args.sheet, args.header_row, separator, decimal, args.encoding, types)
+    answers = {option: value for option in ANSWERS if (value := getattr(args, option))}
+    options = named_options(
+        args.sheet, args.header_row, args.separator, args.decimal, args.encoding, types, answers
+    )
+    reading = read_file(path, options)
+    return reading.showing(prepared(reading.table, steps_from(args.missing, args.frequency)))
 
 
 def execute(args: argparse.Namespace) -> None:
-    reading = read_file(args.file, read_options(args))
+    reading = read_table(args.file, args)
+    reading.table.require_answers(reading.table.names)
     print(json.dumps(_as_json(reading), allow_nan=False) if args.json else _as_text(reading))
-
-
-def _unknown(flag: str, value: str, names: Mapping[str, str]) -> InputError:
-    return InputError(f"{flag} cannot be {value!r}; choose from {', '.join(names)}.")
 
 
 def _choices(reading: Reading) -> dict[str, str | int | None]:
@@ -94,7 +110,7 @@ def _as_json(reading: Reading) -> dict[str, object]:
         two_valued = not column.is_numeric and column.numbers is not None
         columns.append({
             "name": column.name,
-            "type": reading.used.types[column.name],
+            "type": "number" if column.is_numeric else "text",
             "numeric": numeric,
             "missing": missing,
             "text": len(column.texts),
@@ -122,7 +138,7 @@ def _as_text(reading: Reading) -> str:
     grid = [("column", "type", "numbers", "missing", "text", "mean")]
     for column in table.columns:
         numeric, missing, mean = _counts(column)
-        kind = reading.used.types[column.name]
+        kind = "number" if column.is_numeric else "text"
         if mean is None and column.numbers is not None:
             kind = "{} = 0, {} = 1".format(*column.levels)
         counts = f"{numeric:,}", f"{missing:,}", f"{len(column.texts):,}"

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -303,6 +304,7 @@ def _complete_rows(
     is_typed: bool,
     earlier: tuple[Notice, ...],
 ) -> Sample:
+    table.require_answers([*chain(*chosen.values()), *(group or ())[:1]])
     wanted = table.column(group[0]).labels == group[1] if group else np.ones(table.rows, bool)
     complete = wanted.copy()
     notices = list(earlier)

@@ -68,16 +68,7 @@ def only(table: Table, rows: NDArray[np.bool_], places: Iterable[int]) -> Table:
     """The rows that are True, of the columns at `places`."""
     if not rows.any():
         raise InputError("A table needs at least one row; clear its cells with Delete instead.")
-    columns = (
-        Column(
-            column.name,
-            column.values[rows],
-            Texts(column.coded.codes[rows], column.coded.words),
-            None if column.percentages is None else column.percentages[rows],
-        )
-        for column in map(table.columns.__getitem__, places)
-    )
-    return _with_columns(table, columns)
+    return _with_columns(table, (table.columns[place].take(rows) for place in places))
 
 
 def with_new_column(table: Table) -> Table:

@@ -1,6 +1,6 @@
 """The choices that decide how a table is read."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from estimgui.text.messages import InputError
@@ -9,6 +9,19 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".tab", ".xlsx", ".xlsm", ".xls", ".
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|", "none": ""}
 DECIMALS = {"point": ".", "comma": ","}
 COLUMN_TYPES = ("number", "text")
+ANSWERS = {
+    "limits": ("limit", "half", "missing"),
+    "odd_cells": ("missing",),
+    "codes": ("keep",),
+    "percentages": ("fractions", "percent"),
+    "counts": ("keep",),
+    "summary_rows": ("drop", "keep"),
+    "hidden_rows": ("drop", "keep"),
+    "uneven_rows": ("drop",),
+    "formulas": ("missing",),
+    "layout": ("columns", "sample", "rows", "cells"),
+}
+"""The options that answer a table's questions, and the values of each."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +34,7 @@ class ReadOptions:
     decimal: str | None = None
     encoding: str | None = None
     types: Mapping[str, str] = field(default_factory=dict)
+    answers: Mapping[str, str] = field(default_factory=dict)
 
 
 DETECT = ReadOptions()
@@ -43,6 +57,36 @@ class AmbiguousError(ChoiceError):
         super().__init__(cause, f"say which with {flags}")
         self.option = option
         self.answers = answers
+
+
+def named_options(
+    sheet: str | None,
+    header_row: int | None,
+    separator: str | None,
+    decimal: str | None,
+    encoding: str | None,
+    types: Mapping[str, str],
+    answers: Mapping[str, str],
+) -> ReadOptions:
+    """Options as a user names them, on the command line or in Python."""
+    if separator is not None:
+        separator = {**SEPARATORS, "\\t": "\t"}.get(separator, separator)
+        if len(separator) > 1 or separator in ('"', "\r", "\n"):
+            raise _unknown("--separator", separator, SEPARATORS)
+    if decimal is not None and (decimal := DECIMALS.get(decimal, decimal)) not in (".", ","):
+        raise _unknown("--decimal", decimal, DECIMALS)
+    for kind in set(types.values()) - set(COLUMN_TYPES):
+        raise _unknown("A column's type", kind, COLUMN_TYPES)
+    for option, value in answers.items():
+        if option not in ANSWERS:
+            raise _unknown("An option", option, ANSWERS)
+        if value not in ANSWERS[option]:
+            raise _unknown(f"--{option.replace('_', '-')}", value, ANSWERS[option])
+    return ReadOptions(sheet, header_row, separator, decimal, encoding, types, answers)
+
+
+def _unknown(what: str, value: str, names: Iterable[str]) -> InputError:
+    return InputError(f"{what} cannot be {value!r}; choose from {', '.join(names)}.")
 
 
 def name_of(mark: str, names: Mapping[str, str]) -> str:

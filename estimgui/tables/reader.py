@@ -39,6 +39,12 @@ class Reading:
     lines: NDArray[np.int64]
     marks: Mapping[str, str]
 
+    def showing(self, table: Table) -> "Reading":
+        """With the prepared table. If its rows are no longer the file's, they count from 1."""
+        is_same = table.rows == self.table.rows
+        lines = self.lines if is_same else np.arange(1, table.rows + 1)
+        return replace(self, table=table, lines=lines)
+
 
 def read_file(
     path: Path | str, options: ReadOptions = DETECT, checkpoint: Checkpoint = lambda: None

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import SupportsFloat
 
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from estimgui.tables.cells import percentage
+from estimgui.tables.questions import ColumnNotice, Question, UnansweredError
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
 
@@ -94,6 +95,14 @@ class Column:
                 del texts[row]
         coded = _coded(texts, len(listed)) if texts else {}
         return cls(name, values, coded, percentages if percentages.any() else None)
+
+    def take(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> "Column":
+        return replace(
+            self,
+            values=self.values[rows],
+            texts=Texts(self.coded.codes[rows], self.coded.words),
+            percentages=None if self.percentages is None else self.percentages[rows],
+        )
 
     def cells(self) -> list[Cell]:
         """What `from_cells` takes, and JSON can hold."""
@@ -183,6 +192,7 @@ class Table:
     columns: tuple[Column, ...]
     name: str = ""
     notices: tuple[Notice, ...] = ()
+    questions: tuple[Question, ...] = ()
 
     @classmethod
     def from_columns(cls, columns: Mapping[str, Iterable[object]], name: str = "") -> "Table":
@@ -201,6 +211,22 @@ class Table:
             if column.name in table.names[:index]:
                 raise InputError(f"Two columns are named {column.name!r}; rename one of them.")
         return table
+
+    def require_answers(self, names: Iterable[str], but: str = "") -> None:
+        """Stop if a question about one of these columns is open, unless its id is `but`."""
+        used = set(names)
+        for question in self.questions:
+            if question.id != but and not used.isdisjoint(question.columns or used):
+                raise UnansweredError(question)
+
+    def notices_about(self, names: Iterable[str]) -> list[Notice]:
+        """The notices about the whole table, and about these columns."""
+        used = set(names)
+        return [
+            Notice(notice.id, notice.text)
+            for notice in self.notices
+            if not isinstance(notice, ColumnNotice) or notice.column in used
+        ]
 
     def to_columns(self) -> dict[str, list[Cell]]:
         return {column.name: column.cells() for column in self.columns}
