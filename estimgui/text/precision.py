@@ -11,6 +11,11 @@ def digits_for(value: float, spread: float, fewest: int = 3) -> int:
     return min(max(fewest, math.ceil(finer) + 2), 15)
 
 
+def digits_apart(value: float, *others: float) -> int:
+    """Enough significant digits that `value` is not written as any of `others` that it is not."""
+    return max(digits_for(value, 10 * abs(value - other)) for other in others)
+
+
 def plus_minus(error: float) -> str:
     """`± 0.001`: a Monte Carlo error by itself. It is empty if the error is 0 or unknown."""
     return f"± {show(error, 1)}" if 0 < error < math.inf else ""

@@ -8,10 +8,19 @@ from typing import Any
 from estimgui.text.numbers import count, percent, show
 
 
+def _share(value: float | None, decimals: int) -> str:
+    """In a sentence, 0% and 100% mean none and all, so rounding alone must not give them."""
+    text = percent(value, decimals)
+    for end in 0, 1:
+        if value is not None and 1e-12 < value < 1 - 1e-12 and text == percent(end, decimals):
+            return f"almost {percent(end)}"
+    return text
+
+
 class _Slots(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec.startswith("%"):
-            return percent(value, int(format_spec[1:] or 0))
+            return _share(value, int(format_spec[1:] or 0))
         if isinstance(value, Integral) and not format_spec.isdecimal():
             return count(int(value), *format_spec.split("/")) if format_spec else f"{value:,}"
         if value is None or isinstance(value, Real):

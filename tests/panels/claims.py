@@ -51,6 +51,10 @@ def claim(*kinds):
     return register
 
 
+def as_written(value, digits):
+    return float(f"{value:.{digits}g}")
+
+
 def example(panel, view, expect=None, *, never=None, data=None, **settings):
     """A case that always runs: one that reaches a rare kind, or that once gave a false sentence."""
     EXAMPLES[panel].append((view, settings, data, expect, never))

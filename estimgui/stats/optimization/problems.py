@@ -98,7 +98,7 @@ def separation(y: Floats, name: str) -> Notice:
         )
     return Notice(
         "separable_classes",
-        "The classes are separable: a boundary puts no point on the wrong side. A steeper curve "
+        "A boundary separates the classes, apart from any points exactly on it. A steeper curve "
         "always fits better, so there are no best coefficients.",
     )
 

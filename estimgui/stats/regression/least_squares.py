@@ -279,5 +279,5 @@ def _obstacle(design: Design, predictors: Floats, tangled: Bools) -> Notice:
     return Notice(
         "dependent_columns",
         f"{', '.join(others)} and {last} are exactly dependent: many sets of coefficients give "
-        "this same fit, so none is shown. Leave one column out.",
+        "this same fit, so none is shown. Use fewer of these columns.",
     )

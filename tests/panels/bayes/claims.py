@@ -15,7 +15,7 @@ from estimgui.panels.bayes.posterior import findings as posterior
 from estimgui.panels.bayes.predict import findings as predict
 from estimgui.panels.bayes.rivals import findings as rivals
 from estimgui.panels.bayes.sequence import findings as sequence
-from tests.panels.claims import claim, example
+from tests.panels.claims import as_written, claim, example
 
 UNKNOWN = "normal_unknown_sigma"
 
@@ -179,6 +179,9 @@ def _(found, shown):
 @claim(intervals.RangeProbability, intervals.RangeAlmostCertain, intervals.RangeAlmostImpossible)
 def _(found, shown):
     p = np.diff(posterior_of(shown).cdf([found.low, found.high]))[0]
+    low, high = (as_written(end, found.digits) for end in (found.low, found.high))
+    if found.low < found.high and low == high:
+        return False
     if isinstance(found, intervals.RangeProbability):
         return found.probability == approx(p, abs=1e-6)
     return p > 0.999 if isinstance(found, intervals.RangeAlmostCertain) else p < 0.001
@@ -241,6 +244,8 @@ def coverage_in(shown, method):
 
 @claim(coverage.ExactCredibleCoverage)
 def _(found, shown):
+    if shown.settings.model == "beta_binomial" and as_written(found.truth, found.digits) == 1:
+        return found.truth == 1
     return found.coverage == approx(coverage_in(shown, "credible"), abs=2e-3)
 
 
@@ -277,6 +282,8 @@ def exact_coverage(shown, method):
 @claim(exact.LowestCoverage)
 def _(found, shown):
     real = exact_coverage(shown, found.method.lower())
+    if as_written(found.p, found.digits) == 1 != found.p:
+        return False
     return found.coverage == approx(real, abs=1e-6) and real < shown.settings.level
 
 
@@ -324,3 +331,6 @@ example("bayes", "coverage", coverage.SimulatedCredibleCoverage, data=THREE)
 example("bayes", "intervals", intervals.RangeAlmostCertain, range_from=0, range_to=1)
 example("bayes", "intervals", intervals.RangeAlmostImpossible, range_from=0, range_to=0.1)
 example("bayes", "exact", exact.CoverageNearLevel, p=0.5, n=100)
+example("bayes", "exact", exact.LowestCoverage, p=0.9999)
+example("bayes", "intervals", range_from=0.5, range_to=0.50001)
+example("bayes", "coverage", coverage.ExactCredibleCoverage, truth=0.9999)

@@ -9,7 +9,7 @@ from estimgui.panels.biasvariance.folds import findings as folds
 from estimgui.panels.biasvariance.learning import findings as learning
 from estimgui.panels.biasvariance.probe import findings as probe
 from estimgui.panels.biasvariance.stopping import findings as stopping
-from tests.panels.claims import claim, example
+from tests.panels.claims import as_written, claim, example
 
 GRID = np.linspace(-1, 1, 50)
 
@@ -120,7 +120,12 @@ def _(finding, shown):
     is_quoted = (
         finding.error == near(own) and finding.best_error == near(least_error(shown)) == best
     )
-    return is_quoted and (own < best) == (type(finding) is fits.PowersBeatPolynomial)
+    written = {as_written(each, finding.digits) for each in (finding.error, finding.best_error)}
+    return (
+        is_quoted
+        and len(written) == 2
+        and (own < best) == (type(finding) is fits.PowersBeatPolynomial)
+    )
 
 
 @claim(fits.IrreducibleError)
@@ -322,3 +327,11 @@ case("learning", learning.MoreDataChangeLittle, model="powers", powers=[])
 case("double", double.NumericallyUnstable, n=40, terms=40, design="random")
 case("double", double.RidgeShrinks, n=40, terms=40, design="random", ridge=0.1)
 case("double", double.NotBelowThresholdError, n=4, terms=100, noise=0.02)
+case(
+    "fits",
+    fits.PowersBeatPolynomial,
+    model="powers",
+    powers=[1, 3, 5, 7, 9],
+    truth="step",
+    noise=0.02,
+)

@@ -7,7 +7,7 @@ from estimgui.panels.descent.common import findings as common
 from estimgui.panels.descent.hunt import findings as rates
 from estimgui.panels.descent.race import findings as race
 from estimgui.panels.descent.steps import findings as steps
-from tests.panels.claims import claim, example
+from tests.panels.claims import as_written, claim, example
 
 
 def runs_of(shown):
@@ -94,7 +94,8 @@ def _(finding, shown):
 def _(finding, shown):
     positions = shown.result.run.path.positions
     first, last = (loss_at(shown, positions[step]) for step in (0, finding.steps))
-    grows = last > first and (last > 100 * first or amplification(shown.result.run) > 1)
+    rises = as_written(last, finding.digits) > as_written(first, finding.digits)
+    grows = rises and (last > 100 * first or amplification(shown.result.run) > 1)
     return np.allclose([finding.first, finding.last], [first, last], 1e-4) and (
         grows if isinstance(finding, steps.RunDiverges) else True
     )
@@ -102,7 +103,8 @@ def _(finding, shown):
 
 @claim(steps.RateAboveLimit)
 def _(finding, shown):
-    return shown.settings.rate > finding.limit and amplification(shown.result.run) > 1
+    limit = as_written(finding.limit, finding.digits)
+    return shown.settings.rate > limit and amplification(shown.result.run) > 1
 
 
 @claim(steps.RateAtLimit)
@@ -140,7 +142,10 @@ def _(finding, shown):
 def _(finding, shown):
     end = shown.result.run.path.positions[-1]
     nearest = optimize.minimize(lambda at: loss_at(shown, at), end, method="Nelder-Mead")
-    return np.linalg.norm(nearest.x - end) < 0.15 and nearest.fun > finding.lowest + 0.1
+    run = shown.result.run
+    another_start_can_help = not run.optimizer.is_linear or amplification(run) <= 1
+    is_near = np.linalg.norm(nearest.x - end) < 0.15
+    return another_start_can_help and is_near and nearest.fun > finding.lowest + 0.1
 
 
 @claim(steps.EndsAtSaddleOrMaximum)
@@ -238,6 +243,9 @@ _steps(steps.PathOvershoots, optimizer="adam", rate=0.85, steps=20)
 _steps(never=steps.RunDiverges, optimizer="adam", rate=1, start=[3.001])
 _steps(steps.RunOverflows, rate=1e6)
 _steps(steps.RateAtLimit, rate=1)
+_steps(steps.RunDiverges, rate=1.00000001)
+_steps(steps.RateAboveLimit, problem="line", rate=0.308)
+_steps(steps.RateAboveLimit, never=steps.EndsNearLocalMinimum, problem="landscape", rate=0.45)
 _steps(steps.LossAfterRun, problem="valley", gap=0)
 _steps(steps.HessianStepIsExact, optimizer="newton")
 _steps(steps.EndsAtSaddleOrMaximum, problem="landscape", optimizer="newton")

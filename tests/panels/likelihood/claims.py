@@ -11,7 +11,7 @@ from estimgui.panels.likelihood.logs import findings as logs
 from estimgui.panels.likelihood.slices.findings import AreaIsNotOne
 from estimgui.panels.likelihood.spread import findings as spread
 from estimgui.stats.inference.likelihood import fit_family
-from tests.panels.claims import claim, example
+from tests.panels.claims import as_written, claim, example
 from tests.panels.family_oracles import log_density, random_samples
 
 
@@ -46,7 +46,10 @@ claim(curve.FarBelowMaximum)(lambda f, s: drop(s) > 4.6)
 def _(finding, shown):
     highest = shown.result.grid[shown.result.heights.argmax()]
     is_left = highest < shown.quantities["guess"][shown.settings.index]
-    return is_left == isinstance(finding, curve.MaximumIsLeft)
+    guess = shown.output.scene.findings[0]
+    written = as_written(guess.guess, guess.digits)
+    is_written_left = shown.quantities["mle"][shown.settings.index] < written
+    return is_left == is_written_left == isinstance(finding, curve.MaximumIsLeft)
 
 
 def overlap(shown):
@@ -61,7 +64,13 @@ claim(curvature.ApproximateLevel)(lambda f, s: s.settings.family != "uniform")
 
 @claim(curvature.NoWaldInterval)
 def _(finding, shown):
-    return shown.settings.family in ("uniform", "laplace") or np.ptp(shown.result.fit.x) == 0
+    is_corner = (shown.settings.family, shown.settings.parameter) == ("laplace", "location")
+    return is_corner or shown.settings.family == "uniform" or np.ptp(shown.result.fit.x) == 0
+
+
+claim(curvature.CornersInLocation)(
+    lambda f, s: (s.settings.family, s.settings.parameter) == ("laplace", "scale")
+)
 
 
 @claim(curvature.WaldIncludesImpossible)
@@ -201,6 +210,9 @@ for view, kind, settings in [
     ("curve", curve.ImpossibleGuess, {"guess": 1}),
     ("curve", curve.AtMaximum, {"guess": 0.7}),
     ("curve", curve.NearMaximum, {"guess": 0.71}),
+    ("curve", curve.MaximumIsRight, {"guess": 0.99999, "typed": ONES}),
+    ("curve", curve.MaximumIsLeft, {"guess": 0.7004}),
+    ("curvature", curvature.CornersInLocation, {"family": "laplace", "parameter": "scale"}),
     ("curvature", curvature.ExactLevel, {"family": "uniform"}),
     ("curvature", curvature.IntervalsAgree, {"copies": 50}),
     ("spread", spread.InfiniteMleVariance, {"family": "gamma", "n": 4}),

@@ -203,3 +203,13 @@ FAR = {
 example("ols", "columns", columns.HighLeverage, data=FAR, x=["a", "b"], y="y")
 example("ols", "cost", cost.SimilarCost, p=1000)
 example("ols", "cost", cost.TooFewRows, p=1000, n=100)
+# The far point has the largest residual here.
+LINE = np.linspace(-1, 1, 400).tolist()
+example(
+    "ols",
+    "columns",
+    columns.HighLeveragePoint,
+    data={"x": [*LINE, 130], "y": [*LINE, 0]},
+    x=["x"],
+    y="y",
+)

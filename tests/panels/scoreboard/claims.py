@@ -39,7 +39,19 @@ claim(common.FarBetterThanMean)(lambda f, s: against_mean(s) < 0.001)
 claim(common.BetterThanMean)(lambda f, s: against_mean(s) == approx(1 - f.percent / 100))
 claim(numbers.EqualErrors)(lambda f, s: np.abs(errors(s)) == approx(abs(errors(s)[0])))
 claim(line.MeanDistance)(lambda f, s: np.abs(errors(s)).mean() == approx(f.mae))
-claim(line.LineAtMean)(lambda f, s: actual(s) - errors(s) == approx(actual(s).mean()))
+
+
+@claim(line.LineAtMean)
+def _(f, s):
+    x, y = s.sample["x"] - s.sample["x"].mean(), actual(s)
+    can_improve = (
+        abs(x @ errors(s)) > 1e-9 or lowest_total_error(x, y) < np.abs(errors(s)).sum() - 1e-9
+    )
+    return can_improve and y - errors(s) == approx(y.mean())
+
+
+def lowest_total_error(x, y):
+    return -linprog(-y, A_eq=[np.ones(len(x)), x], b_eq=[0, 0], bounds=(-1, 1)).fun
 
 
 @claim(numbers.LargestErrorShare, line.OneLargeError)
@@ -66,8 +78,7 @@ def _(f, s):
 @claim(line.NearLowestMae)
 def _(f, s):
     x, y = s.sample["x"] - s.sample["x"].mean(), actual(s)
-    dual = linprog(-y, A_eq=[np.ones(len(x)), x], b_eq=[0, 0], bounds=(-1, 1))
-    return np.abs(errors(s)).sum() <= 1.0101 * -dual.fun
+    return np.abs(errors(s)).sum() <= 1.0101 * lowest_total_error(x, y)
 
 
 def given(s):
@@ -177,3 +188,4 @@ example(
     show_absolute=True,
 )
 example("scoreboard", "honesty", honesty.MaeConstant, chance=0.5)
+example("scoreboard", "line", never=line.LineAtMean, typed={"x": [1, 2, 3, 4], "y": [1, 2, 2, 1]})

@@ -104,3 +104,13 @@ example(
 )
 example("shrinkage", "paths", paths.LassoKeepsAll, prior="laplace", penalty=0.01)
 example("shrinkage", "paths", paths.FartherFromTruth, penalty=1e4)
+# One slope grows here, although the pair is closer to (0, 0).
+example(
+    "shrinkage",
+    "contours",
+    contours.RidgeShrinks,
+    truth=[3, 0],
+    correlation=0.9,
+    penalty=10,
+    sigma=0.5,
+)

@@ -3,6 +3,7 @@
 from estimgui.panels.bayes.common.charts import ParameterFormat
 from estimgui.panels.bayes.coverage.model import CredibleCoverageResult, CredibleCoverageSettings
 from estimgui.scene.finding import Finding
+from estimgui.text.precision import digits_apart
 
 
 class CoverageOverPrior(Finding):
@@ -41,7 +42,7 @@ class ConfidenceFallsShort(Finding):
     method: str
     coverage: float
     text = (
-        "The {method} confidence interval contains it in only {coverage:%1}, which is below the"
+        "The {method} confidence interval contains it in {coverage:%1}, which is below the"
         " stated level."
     )
 
@@ -56,7 +57,10 @@ def findings_of(
     symbol, credible = settings.wording.symbol, result.credible
     if result.truth is None:
         return [CoverageOverPrior(symbol, settings.level)]
-    slots = symbol, result.truth, ParameterFormat(result.truth, result.update.observed.unit).count
+    digits = ParameterFormat(result.truth, result.update.observed.unit).count
+    if result.update.observed.model.is_yes_no:
+        digits = max(digits, digits_apart(result.truth, 1))
+    slots = symbol, result.truth, digits
     if credible.exact is None:
         return [SimulatedCredibleCoverage(*slots, credible.tally.coverage, settings.samples)]
     found = ExactCredibleCoverage(*slots, credible.exact)

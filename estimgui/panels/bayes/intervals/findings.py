@@ -4,6 +4,7 @@ from estimgui.panels.bayes.common.charts import ParameterFormat
 from estimgui.panels.bayes.common.findings import conflict_findings
 from estimgui.panels.bayes.intervals.model import CredibleIntervalResult
 from estimgui.scene.finding import Finding
+from estimgui.text.precision import digits_apart
 
 
 class RangeProbability(Finding):
@@ -42,7 +43,8 @@ class RangeAlmostImpossible(Finding):
 
 def findings_of(result: CredibleIntervalResult) -> list[Finding]:
     update, (low, high) = result.update, sorted(map(float, result.ends))
-    slots = update.observed.wording.symbol, low, high, ParameterFormat.of(update).count
+    digits = max(ParameterFormat.of(update).count, digits_apart(high, low))
+    slots = update.observed.wording.symbol, low, high, digits
     found: Finding = RangeProbability(*slots, result.chance)
     if result.chance > 0.999:
         found = RangeAlmostCertain(*slots)

@@ -6,6 +6,7 @@ from estimgui.panels.biasvariance.common.findings import ModelName, TooFewPoints
 from estimgui.panels.biasvariance.common.settings.complexity import DEGREE
 from estimgui.panels.biasvariance.fits.model import FitsResult, FitsSettings
 from estimgui.scene.finding import Finding
+from estimgui.text.precision import digits_apart
 
 
 class AverageFitIsZero(Finding):
@@ -23,24 +24,26 @@ class PowersEqualPolynomial(Finding):
 
 class PowersBeatPolynomial(Finding):
     text = (
-        "With {terms:term}, your error is {error}. That is lower than the {best_error} of the "
-        "best full polynomial, which has {best_terms:term}."
+        "With {terms:term}, your error is {error:{digits}}. That is lower than the "
+        "{best_error:{digits}} of the best full polynomial, which has {best_terms:term}."
     )
     terms: int
     error: float
     best_terms: int
     best_error: float
+    digits: int
 
 
 class PowersTrailPolynomial(Finding):
     text = (
-        "With {terms:term}, your error is {error}. That is higher than the {best_error} of the "
-        "best full polynomial, which has {best_terms:term}."
+        "With {terms:term}, your error is {error:{digits}}. That is higher than the "
+        "{best_error:{digits}} of the best full polynomial, which has {best_terms:term}."
     )
     terms: int
     error: float
     best_terms: int
     best_error: float
+    digits: int
 
 
 class IrreducibleError(Finding):
@@ -118,7 +121,7 @@ def _powers_finding(settings: FitsSettings, result: FitsResult, best: int) -> Fi
     if np.isclose(error, least, rtol=1e-9, atol=0):
         return PowersEqualPolynomial(best_terms)
     kind = PowersBeatPolynomial if error < least else PowersTrailPolynomial
-    return kind(terms, error, best_terms, least)
+    return kind(terms, error, best_terms, least, digits_apart(error, least))
 
 
 def _useless_power(settings: FitsSettings, result: FitsResult) -> Finding | None:

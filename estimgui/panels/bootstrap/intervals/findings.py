@@ -31,8 +31,8 @@ class UncertainEnds(Finding):
 
 class MethodsAgree(Finding):
     text = (
-        "The methods nearly agree. Their ends differ by at most {share:%} of the width of the "
-        "percentile interval."
+        "The methods nearly agree. The largest gap between their ends is {share:%} of the width "
+        "of the percentile interval."
     )
     share: float
 

@@ -11,7 +11,7 @@ from estimgui.panels.descent.common.findings import (
 from estimgui.scene.finding import Finding
 from estimgui.stats.arrays import Floats
 from estimgui.stats.optimization.convergence import ARRIVED, Behaviour
-from estimgui.text.precision import digits_for
+from estimgui.text.precision import digits_apart
 
 _NARROW = 50
 """The ratio of the largest curvature to the smallest that makes a valley narrow."""
@@ -43,8 +43,9 @@ class LossAfterRun(Finding):
 
 
 class RateAboveLimit(Finding):
-    text = "The learning rate is above the limit of {limit}, so the minimum is unstable."
+    text = "The learning rate is above the limit of {limit:{digits}}, so the minimum is unstable."
     limit: float
+    digits: int
 
 
 class RateAtLimit(Finding):
@@ -124,7 +125,11 @@ def findings(run: OptimizerRun) -> list[Finding]:
     if run.outcome.verdict is Behaviour.CYCLES:
         return [RateAtLimit()]
     if limit is not None and run.tuning.rate > limit:
-        return [_ending(run) or _loss_change(run), RateAboveLimit(limit)]
+        # The limit is that of the lowest minimum, which no other start would reach either.
+        is_elsewhere = run.outcome.verdict is Behaviour.LOCAL_MINIMUM
+        ending = None if is_elsewhere else _ending(run)
+        above = RateAboveLimit(limit, digits_apart(limit, run.tuning.rate))
+        return [ending or _loss_change(run), above]
     if ending := _ending(run):
         return [ending]
     if surface.optimum is None:
@@ -143,7 +148,9 @@ def _loss_change(
     run: OptimizerRun, kind: type[LossAfterRun | RunDiverges] = LossAfterRun
 ) -> Finding:
     first, last = run.path.losses[[0, -1]].tolist()
-    return kind(run.path.length, first, last, min(6, digits_for(first, 10 * abs(last - first))))
+    digits = digits_apart(first, last)
+    # Only RunDiverges says that the two losses differ.
+    return kind(run.path.length, first, last, digits if kind is RunDiverges else min(6, digits))
 
 
 def _ending(run: OptimizerRun) -> Finding | None:

@@ -10,6 +10,10 @@ class NoWaldInterval(Finding):
     text = "No parabola approximates this maximum, so there is no Wald interval."
 
 
+class CornersInLocation(Finding):
+    text = "The log-likelihood has corners in the other parameter, so no Wald interval is given."
+
+
 class WaldIncludesImpossible(Finding):
     text = "The Wald interval includes impossible values. The likelihood interval does not."
 
@@ -49,7 +53,7 @@ class CoverageAtN(Finding):
 
 def _comparison(result: CurvatureResult) -> Finding:
     if result.wald is None:
-        return NoWaldInterval()
+        return CornersInLocation() if result.index else NoWaldInterval()
     if result.wald_is_impossible:
         return WaldIncludesImpossible()
     if result.observed and result.expected and abs(result.observed / result.expected - 1) > 0.2:

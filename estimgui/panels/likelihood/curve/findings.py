@@ -5,6 +5,7 @@ import math
 from estimgui.panels.likelihood.common.wording import digits_of
 from estimgui.panels.likelihood.curve.model import CurveResult
 from estimgui.scene.finding import Finding
+from estimgui.text.precision import digits_apart
 
 
 class ImpossibleGuess(Finding):
@@ -56,10 +57,12 @@ class MaximumIsRight(Finding):
 
 def findings_of(result: CurveResult, index: int) -> list[Finding]:
     fit, guess = result.fit, result.theta[index]
-    slots = fit.family.parameters[index].symbol, guess, digits_of(fit, index, guess)
+    parameter, digits = fit.family.parameters[index], digits_of(fit, index, guess)
     drop = fit.top - result.loglik
     if drop < 1e-9:
-        return [AtMaximum(*slots)]
+        return [AtMaximum(parameter.symbol, guess, digits)]
+    digits = max(digits, digits_apart(guess, fit.mle[index], *parameter.limits))
+    slots = parameter.symbol, guess, digits
     direction = MaximumIsLeft() if guess > fit.mle[index] else MaximumIsRight()
     if math.isinf(drop):
         return [ImpossibleGuess(*slots), direction]

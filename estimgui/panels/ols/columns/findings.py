@@ -23,8 +23,8 @@ class PerfectFit(Finding):
 class HighLeverage(Finding):
     row: int
     text = (
-        "Row {row} has very high leverage: the fit follows this point almost exactly. Its small "
-        "residual does not show that the model is correct."
+        "Row {row} has very high leverage: it pulls the fit towards itself. A small residual "
+        "there does not show that the model is correct."
     )
 
 
@@ -32,8 +32,8 @@ class HighLeveragePoint(Finding):
     x: str
     value: float
     text = (
-        "The point at {x} = {value:4} has very high leverage: the fit follows it almost exactly. "
-        "Its small residual does not show that the model is correct."
+        "The point at {x} = {value:4} has very high leverage: it pulls the fit towards itself. "
+        "A small residual there does not show that the model is correct."
     )
 
 

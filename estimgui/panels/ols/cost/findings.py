@@ -25,10 +25,7 @@ class FormulaCostsMore(Finding):
 
 
 class SimilarCost(Finding):
-    text = (
-        "The formula and gradient descent need about the same number of operations. With many "
-        "more predictors, gradient descent needs fewer."
-    )
+    text = "The formula and gradient descent need about the same number of operations."
 
 
 def choose_finding(result: CostResult) -> Finding:

@@ -58,8 +58,8 @@ class SameSlopes(Finding):
 class SmallerSlopes(Finding):
     percent: float
     text = (
-        "Ridge shrinks the slopes. Their distance from (0, 0) is about {percent}% of the distance"
-        " for least squares."
+        "Ridge moves the pair of slopes closer to (0, 0). Its distance from there is about "
+        "{percent}% of the distance for least squares."
     )
 
 

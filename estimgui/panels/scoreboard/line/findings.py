@@ -44,7 +44,11 @@ def choose_findings(
     shares = scores.worst_shares()
     if shares is None:
         return [NoErrors()]
-    if result.yours.line == result.references["mean"].line:
+    can_improve = any(
+        each.scores.mae < 0.999 * scores.mae or each.scores.rmse < 0.999 * scores.rmse
+        for each in result.references.values()
+    )
+    if can_improve and result.yours.line == result.references["mean"].line:
         return [LineAtMean()]
     lead: Finding
     if len(sample) > 4 and shares[1] > 0.6:

@@ -39,8 +39,8 @@ class NothingToShrink(Finding):
 class RidgeShrinks(Finding):
     percent: float
     text = (
-        "The prior shrinks the slopes. The distance of the MAP estimate from (0, 0) is about "
-        "{percent}% of the distance for least squares (OLS)."
+        "The prior moves the pair of slopes closer to (0, 0). The distance of the MAP estimate "
+        "from there is about {percent}% of the distance for least squares (OLS)."
     )
 
 
