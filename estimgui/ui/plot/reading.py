@@ -94,8 +94,9 @@ class _Parts:
         near = np.flatnonzero((left <= x + REACH) & (right >= x - REACH))
         if not len(near):
             return np.inf, 0, 0
-        x0, y0, wide, tall = x0[near] - x, y0[near] - y, x1[near] - x0[near], y1[near] - y0[near]
         with np.errstate(all="ignore"):
+            wide, tall = x1[near] - x0[near], y1[near] - y0[near]
+            x0, y0 = x0[near] - x, y0[near] - y
             if self.kind == "line":
                 along = np.nan_to_num(-(x0 * wide + y0 * tall) / (wide**2 + tall**2)).clip(0, 1)
                 distance = np.hypot(x0 + along * wide, y0 + along * tall)

@@ -60,7 +60,7 @@ def plot(user):
 def test_pointing_names_each_kind_of_mark_and_gives_its_value(plot):
     chart = plot(
         m.Bars([1, 2], [2, 3], [4, 6], label="Counts"),
-        m.Curve([5, 6, 7], [1, 2, 1], label="Fit"),
+        m.Curve([5, 6, 7, 8, 9], [1, 2, 1, -np.inf, -np.inf], label="Fit"),
         m.Rule(x=9, label="Mean"),
         m.Segments(4, 7, 6, 7, label="Interval"),
         m.Points([2.5, 8], [3, 8], observations=np.array([0, 6])),
