@@ -110,7 +110,7 @@ def configure(
 
 
 def _best_view(model: Panel, changes: Changes, has_data: bool) -> View[Any]:
-    views = (model.data_views() if has_data else None) or model.views
+    views = (model.data_views() if has_data else None) or model.command_views()
     return min(views, key=lambda view: len(changes.keys() - view.settings.declared.keys()))
 
 

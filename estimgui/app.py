@@ -38,7 +38,8 @@ class Window(MainWindow):
 
     def __init__(self, panel: str | None) -> None:
         preferences = Preferences.load()
-        display = Display(Theme(preferences.theme == "dark", preferences.text_scale))
+        theme = Theme(preferences.theme == "dark", preferences.text_scale)
+        display = Display(theme, details=preferences.details)
         apply_theme(display.theme)
         session = Session(REGISTRY, panel or next(iter(REGISTRY.titles)))
         super().__init__(Store(session, display, None), is_home=panel is None)

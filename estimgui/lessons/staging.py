@@ -13,12 +13,11 @@ from estimgui.scene.scene import (
     Action,
     Grid,
     Headline,
-    PaneLayout,
     Play,
     Scene,
-    Split,
     map_panes,
     panes,
+    pruned,
 )
 from estimgui.scene.values import flat
 from estimgui.session.schema import GuessQuestion, Step
@@ -40,16 +39,6 @@ def part_ids(scene: Scene) -> list[str]:
     return [*(pane.id for pane in panes(scene.layout)), *headlines]
 
 
-def _pruned(layout: PaneLayout, ids: Collection[str]) -> PaneLayout | None:
-    if not isinstance(layout, Split):
-        return layout if layout.id in ids else None
-    pairs = zip(layout.items, layout.weights, strict=True)
-    kept = [(left, weight) for item, weight in pairs if (left := _pruned(item, ids))]
-    if len(kept) < 2:
-        return kept[0][0] if kept else None
-    return replace(layout, items=[item for item, _ in kept], weights=[w for _, w in kept])
-
-
 def only_shown(scene: Scene, step: Step) -> Scene:
     """The chart of a guess always stays. If none of the named panes is there, all stay."""
     if not step.shown:
@@ -57,7 +46,7 @@ def only_shown(scene: Scene, step: Step) -> Scene:
     guessed = [step.question.chart] if isinstance(step.question, GuessQuestion) else []
     return replace(
         scene,
-        layout=_pruned(scene.layout, [*step.shown, *guessed]) or scene.layout,
+        layout=pruned(scene.layout, [*step.shown, *guessed]) or scene.layout,
         headlines=[each for each in scene.headlines if headline_id(each) in step.shown],
     )
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cache
-from importlib import import_module, resources
+from importlib import import_module
 from typing import Any, cast
 
 from estimgui.model.evaluate import Report, prepare, report_of
@@ -61,10 +61,6 @@ def _draw_in(package: str) -> Draw:
 def draw_of(view: View[Any]) -> Draw:
     """Loaded on first use, so that a command that only computes never imports it."""
     return _draw_in(view.package)
-
-
-def guide_of(view: View[Any]) -> str:
-    return resources.files(view.package).joinpath("guide.md").read_text(encoding="utf-8")
 
 
 def compute_output(request: Request) -> ViewOutput:

@@ -74,7 +74,8 @@ class Headline:
     """Small print beneath, such as "exact 0.160"."""
     role: Role | None = None
     """Shows the colour of the mark that it belongs to."""
-    id: str = ""
+    _: KW_ONLY
+    id: str
     """The name of the quantity that it shows."""
 
 
@@ -91,7 +92,8 @@ def headline(
 
     `write` only formats it: as a percentage, as an interval, or with more digits.
     """
-    return Headline(label, write(quantity_named(result.quantities, quantity)), note, role, quantity)
+    value = write(quantity_named(result.quantities, quantity))
+    return Headline(label, value, note, role, id=quantity)
 
 
 @dataclass(frozen=True)
@@ -129,9 +131,16 @@ class SliderHint:
 class Scene:
     layout: PaneLayout
     headlines: Sequence[Headline]
-    findings: Sequence[Finding] | str
+    findings: Sequence[Finding]
     """What the picture shows: one to three sentences, about 200 characters together."""
     _: KW_ONLY
+    main: Collection[str] = ()
+    """Ids of the panes that show without Details; by default the first.
+
+    Name several only where the view's point is the link between them.
+    """
+    main_numbers: Collection[str] = ()
+    """Ids of up to three headlines that show without Details; by default the first three."""
     actions: Sequence[Action | Play] = ()
     sliders: Mapping[str, Sequence[SliderHint]] = field(default_factory=dict)
     """By setting: one hint, or one for each component of a Vector."""
@@ -140,8 +149,6 @@ class Scene:
 
     @property
     def sentence(self) -> str:
-        if isinstance(self.findings, str):
-            return self.findings
         return " ".join(finding.sentence for finding in self.findings)
 
 
@@ -153,3 +160,25 @@ def map_panes(layout: PaneLayout, change: Callable[[Chart | Grid], Chart | Grid]
     if isinstance(layout, Split):
         return replace(layout, items=[map_panes(item, change) for item in layout.items])
     return change(layout)
+
+
+def pruned(layout: PaneLayout, ids: Collection[str]) -> PaneLayout | None:
+    """With only the panes that `ids` names."""
+    if not isinstance(layout, Split):
+        return layout if layout.id in ids else None
+    pairs = zip(layout.items, layout.weights, strict=True)
+    kept = [(left, weight) for item, weight in pairs if (left := pruned(item, ids))]
+    if len(kept) < 2:
+        return kept[0][0] if kept else None
+    return replace(layout, items=[item for item, _ in kept], weights=[w for _, w in kept])
+
+
+MOST_MAIN_NUMBERS = 3
+
+
+def without_details(scene: Scene) -> Scene:
+    """The main plot, and up to three numbers without their small print."""
+    layout = pruned(scene.layout, scene.main) or next(panes(scene.layout))
+    named = [each for each in scene.headlines if each.id in scene.main_numbers]
+    numbers = (named or scene.headlines)[:MOST_MAIN_NUMBERS]
+    return replace(scene, layout=layout, headlines=[replace(each, note="") for each in numbers])

@@ -23,6 +23,8 @@ class Display:
     controls: bool = True
     guide: bool | None = None
     """None shows it where there is room."""
+    details: bool = False
+    """Whether a view shows more than its main plot and numbers. A lesson decides for itself."""
     hide_answer: bool = False
     lock_axes: bool = False
     ghost: tuple[tuple[str, str], Scene] | None = None
@@ -60,6 +62,10 @@ class Store(QObject):
     def show(self, **changes: object) -> None:
         self.display = replace(self.display, **changes)  # type: ignore[arg-type]
         self.display_changed.emit()
+
+    def toggle_details(self) -> None:
+        if self.display.only is None:
+            self.show(details=not self.display.details)
 
     def begin_gesture(self) -> None:
         """Until it ends, axes hold still and all changes make one undo step."""

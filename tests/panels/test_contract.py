@@ -12,7 +12,8 @@ from estimgui.model.fields import Choice, Sliding, Toggle
 from estimgui.model.model_choice import with_suitable_model
 from estimgui.model.settings import resolve
 from estimgui.panels import REGISTRY
-from estimgui.scene.output import Request, compute_output, guide_of
+from estimgui.scene.guide import guide_of
+from estimgui.scene.output import Request, compute_output
 from estimgui.scene.scene import Grid, panes
 from estimgui.tables.table import Table
 from estimgui.ui.plot.chart_view import ChartView

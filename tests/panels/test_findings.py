@@ -51,8 +51,6 @@ def checked_kinds(view, case):
 
 @pytest.mark.parametrize("panel", PANELS)
 def test_every_finding_is_true_and_every_kind_is_reached(panel):
-    if not os.path.exists(f"tests/panels/{panel}/claims.py"):
-        pytest.skip("This panel has no findings yet.")
     import_module(f"tests.panels.{panel}.claims")
     reached = set()
     for view_id, given, data, expected, never in EXAMPLES[panel]:

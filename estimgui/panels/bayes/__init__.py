@@ -4,7 +4,18 @@ from estimgui.model.panel import Panel
 
 PANEL = Panel(
     __name__,
-    ["posterior", "sequence", "rivals", "freehand", "intervals", "predict", "coverage", "exact"],
+    ["posterior", "sequence", "intervals", "rivals", "freehand", "predict", "coverage", "exact"],
+    advanced=["coverage", "exact"],
+    command_order=[
+        "posterior",
+        "sequence",
+        "rivals",
+        "freehand",
+        "intervals",
+        "predict",
+        "coverage",
+        "exact",
+    ],
     shared=[
         "model",
         "source",

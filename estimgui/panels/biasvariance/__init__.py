@@ -4,7 +4,9 @@ from estimgui.model.panel import Panel
 
 PANEL = Panel(
     __name__,
-    ["fits", "probe", "folds", "stopping", "learning", "double"],
+    ["fits", "learning", "folds", "probe", "stopping", "double"],
+    advanced=["stopping", "double"],
+    command_order=["fits", "probe", "folds", "stopping", "learning", "double"],
     data_view="folds",
     shared=("truth", "drawn", "noise"),
 )

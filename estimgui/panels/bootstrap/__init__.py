@@ -4,7 +4,9 @@ from estimgui.model.panel import Panel
 
 PANEL = Panel(
     __name__,
-    ["resample", "intervals", "truth", "coverage", "more"],
+    ["resample", "more", "intervals", "truth", "coverage"],
+    advanced=["truth", "coverage"],
+    command_order=["resample", "intervals", "truth", "coverage", "more"],
     shared=(
         *("source", "example", "typed", "filter_by", "filter_value"),
         *("x", "y", "group", "first", "second"),

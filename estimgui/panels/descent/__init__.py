@@ -2,4 +2,9 @@
 
 from estimgui.model.panel import Panel
 
-PANEL = Panel(__name__, ["steps", "race", "hunt"])
+PANEL = Panel(
+    __name__,
+    ["steps", "hunt", "race"],
+    advanced=["race"],
+    command_order=["steps", "race", "hunt"],
+)

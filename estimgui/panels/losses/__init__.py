@@ -2,4 +2,8 @@
 
 from estimgui.model.panel import Panel
 
-PANEL = Panel(__name__, ["noise", "roads", "boundary"])
+PANEL = Panel(
+    __name__,
+    ["noise", "boundary", "roads"],
+    command_order=["noise", "roads", "boundary"],
+)

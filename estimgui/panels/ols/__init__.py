@@ -4,6 +4,8 @@ from estimgui.model.panel import Panel
 
 PANEL = Panel(
     __name__,
-    ["collinearity", "ridge", "hand", "columns", "cost"],
+    ["hand", "columns", "collinearity", "ridge", "cost"],
+    advanced=["ridge", "cost"],
+    command_order=["collinearity", "ridge", "hand", "columns", "cost"],
     data_view="columns",
 )

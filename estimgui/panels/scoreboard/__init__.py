@@ -4,6 +4,8 @@ from estimgui.model.panel import Panel
 
 PANEL = Panel(
     __name__,
-    ["forecasts", "numbers", "line", "honesty"],
+    ["numbers", "line", "forecasts", "honesty"],
+    advanced=["honesty"],
+    command_order=["forecasts", "numbers", "line", "honesty"],
     data_view="numbers",
 )

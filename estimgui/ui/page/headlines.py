@@ -21,7 +21,7 @@ class _Card(QWidget):
     def __init__(self, theme: Theme, parent: QWidget) -> None:
         super().__init__(parent)
         self._theme = theme
-        self._headline = Headline("", "")
+        self._headline = Headline("", "", id="")
         self._labels = [plain_label("", self) for _ in _LINES]
         for label, colour in zip(self._labels, ("quiet", "ink", "quiet"), strict=True):
             label.setPalette(theme.palette(text=colour))

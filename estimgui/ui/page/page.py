@@ -2,24 +2,27 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QProgressBar, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QProgressBar, QScrollArea, QWidget
 
+from estimgui.scene.guide import guide_of
 from estimgui.scene.hiding import without_answer
-from estimgui.scene.output import Request, ViewOutput, compute_output, guide_of, preview
+from estimgui.scene.output import Request, ViewOutput, compute_output, preview
+from estimgui.scene.scene import without_details
 from estimgui.text.messages import Notice
 from estimgui.text.numbers import percent
 from estimgui.ui.controls.column import ControlColumn
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.page.action_bar import ActionBar
 from estimgui.ui.page.animator import Animator
+from estimgui.ui.page.heading import Heading
 from estimgui.ui.page.stage import Stage
 from estimgui.ui.plot.canvas import Hold
 from estimgui.ui.prose.markdown import Prose
 from estimgui.ui.runner import Runner
 from estimgui.ui.store import Store
-from estimgui.ui.widgets import Pill, box, button, plain_label, scrolling, tint
+from estimgui.ui.widgets import Pill, box, button, scrolling, tint
 
 WAIT_SECONDS = 0.014
 """A result that is ready by then is painted in the same frame as the input."""
@@ -48,27 +51,18 @@ class Page(QWidget):
         self.animator = Animator(store, self.is_settled, self)
         tint(self, theme, "page")
 
-        self._question = plain_label("", self)
-        self._question.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._pills: dict[str, Pill] = {}
-        views = store.session.registry.panel(panel).views
-        for view in views if len(views) > 1 else ():
-            self._pills[view.id] = pill = Pill(view.label, self)
-            pill.setObjectName(view.id)
-            pill.setFont(theme.font(11 if theme.projector else 13))
-            pill.clicked.connect(partial(self._choose_view, view.id))
-        pills = box(None, *self._pills.values(), across=True, spacing=2)
-        self._heading = box(None, self._question, pills, across=True)
-        self._heading.setContentsMargins(10, 6, 8, 5)
-        self._heading.setStretch(0, 1)
-        self._heading.setAlignment(pills, Qt.AlignmentFlag.AlignLeft)
-
+        self.heading = Heading(store.session.registry.panel(panel).views, store, self)
         self._side = QWidget(self)
         tint(self._side, theme, "side")
         self._side.setFixedWidth(theme.px(252))
         self._side_layout = box(self._side)
         self.stage = Stage(theme, store, self)
         self.stage.bar = self._bar = ActionBar(store, self.animator, self.stage)
+        self.stage.toggle = self._details = Pill("Details (F4)", self.stage, theme.px(12))
+        self._details.setFont(theme.font(13, bold=True))
+        self._details.setAccessibleName("Details")
+        self._details.setToolTip("Show or hide the other plots, tables and numbers.")
+        self._details.clicked.connect(store.toggle_details)
         self._guide_frame = QWidget(self)
         tint(self._guide_frame, theme, "side")
         self._guide_frame.setFixedWidth(theme.px(276))
@@ -78,7 +72,7 @@ class Page(QWidget):
         box(self._guide_frame, self.guide)
         body = box(None, self._side, self.stage, self._guide_frame, across=True, spacing=0)
         body.setStretch(1, 1)
-        box(self, self._heading, body, spacing=0).setStretch(1, 1)
+        box(self, self.heading, body, spacing=0).setStretch(1, 1)
 
         self._busy = QWidget(self.stage)
         tint(self._busy, theme, "tint")
@@ -95,9 +89,6 @@ class Page(QWidget):
 
     def is_settled(self) -> bool:
         return self._is_final
-
-    def _choose_view(self, view_id: str) -> None:
-        self._store.go(self._store.session.with_view(view_id))
 
     def _follow(self, link: str) -> None:
         if link.startswith("preset:"):
@@ -118,13 +109,13 @@ class Page(QWidget):
     def refresh(self) -> None:
         session = self._store.session
         request = Request(session.view, session.settings, session.table)
-        for view_id, pill in self._pills.items():
-            pill.setChecked(view_id == request.view.id)
+        self.heading.show_view(request.view)
         if request.is_same(self._asked):
             return
         if self._asked is None or self._asked.view is not request.view:
             self._enter_view(request)
         self._asked, self._is_final, self._stopped, self._fraction = request, False, None, None
+        self.guide.show_markdown(guide_of(request.view, request.settings), keep_place=True)
         self.guide.give_way()
         rows = len(self.output.sample) if self.output else 0
         self._runner.submit(
@@ -153,8 +144,8 @@ class Page(QWidget):
             self._side_layout.addWidget(self._columns[view.id][1])
         for view_id, (_, area) in self._columns.items():
             area.setVisible(view_id == view.id)
-        self._question.setText(view.question)
-        self.guide.show_markdown(guide_of(view))
+        self.stage.start_afresh()
+        self.guide.show_markdown(guide_of(view, request.settings))
         self._fit_width()
 
     def _finish(self, output: ViewOutput) -> None:
@@ -223,6 +214,11 @@ class Page(QWidget):
         if store.session.panel != self._panel or self._asked is None:
             return
         scene = output.scene if output else None
+        self._details.setChecked(display.details)
+        if self._details.isHidden() == (is_offered := display.only is None):
+            self._details.setVisible(is_offered)
+        if scene and is_offered and not display.details:
+            scene = without_details(scene)
         if scene and display.hide_answer:
             scene = without_answer(scene, by_user=display.only is None)
         if scene and display.overlay:
@@ -262,13 +258,4 @@ class Page(QWidget):
         self._side.setVisible(has_controls and (has_room or not has_guide))
         self._guide_frame.setVisible(has_guide)
         self.folded.emit(not self._side.isHidden(), has_guide)
-        for pill in self._pills.values():
-            pill.setVisible(not in_lesson)
-        pills = sum(pill.sizeHint().width() + 2 for pill in self._pills.values()) * (not in_lesson)
-        theme, question = display.theme, self._store.session.at(self._panel).view.question
-        size, beside = 15 if theme.projector else 17, self.width() - pills - 30
-        fits = theme.fitted(question, beside, size, bold=True)[0].pixelSize() >= theme.px(13)
-        font, _ = theme.fitted(question, beside if fits else self.width() - 20, size, bold=True)
-        self._question.setFont(font)
-        direction = self._heading.Direction
-        self._heading.setDirection(direction.LeftToRight if fits else direction.TopToBottom)
+        self.heading.arrange(self.width(), has_chooser=not in_lesson)

@@ -1,16 +1,17 @@
-"""The middle of a tab: headline numbers, charts and tables, buttons, the sentence and notices."""
+"""The middle of a tab: the sentence, headline numbers, charts and tables, buttons and notices."""
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QWidget
 
 from estimgui.scene import marks as m
 from estimgui.scene.ghost import ghost_marks
 from estimgui.scene.scene import Grid, Scene, panes
 from estimgui.text.messages import Notice
 from estimgui.ui.overrides import overrides_qt
+from estimgui.ui.page.caption import Caption
 from estimgui.ui.page.headlines import HeadlineRow
 from estimgui.ui.page.table_view import TableView
 from estimgui.ui.page.tiling import above_same_axis, tiles
@@ -21,6 +22,8 @@ from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import plain_label, tint
 
 _MARGIN = 8
+_USUAL_SENTENCE, _USUAL_NOTICE = 180, 150
+"""In characters."""
 
 
 @overrides_qt
@@ -40,24 +43,26 @@ class Stage(QWidget):
         self._pane_ids: list[str] = []
         self._above: list[m.Chart] = []
         self.bar: QWidget | None = None
+        self.toggle: QWidget | None = None
+        """The Details button, which stands beside the notices."""
         self._heights = [0, 0, 0]
+        self._reserved_for: object = None
         self._cells: list[QRect] = []
         tint(self, theme, "page")
         self.headlines = HeadlineRow(theme, self)
-        self.sentence = self._text("page", 14)
+        self.sentence = Caption(theme, "page", (16, 15, 14, 13), self)
         self.sentence.setObjectName("sentence")
-        self.notices = self._text("note", 12)
+        self.notices = Caption(theme, "note", (12, 11), self)
         self.notices.setObjectName("notices")
-        self.notices.setMargin(4)
-        self._empty = self._text("page", 16)
+        self.notices.setIndent(6)
+        self._empty = plain_label("", self, wrap=True)
+        self._empty.setFont(theme.font(16))
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._empty.setMargin(40)
 
-    def _text(self, background: str, size: int) -> QLabel:
-        label = plain_label("", self, wrap=True)
-        label.setFont(self._theme.font(size))
-        tint(label, self._theme, background)
-        return label
+    def start_afresh(self) -> None:
+        """Another view comes, which need not keep the room that this one's text took."""
+        self._reserved_for = None
 
     def show_scene(
         self,
@@ -75,26 +80,31 @@ class Stage(QWidget):
         self._empty.setText("" if scene else problem)
         lines = [problem] * bool(problem and scene) + [notice.text for notice in notices]
         self.notices.setText(" ".join(lines))
-        self._place(may_shrink=hold != "drag")
+        self._place()
         self._above = list(above_same_axis(scene.layout)) if scene else []
-        pinned = list(panes(ghost.layout)) if ghost else []
-        for index, (widget, pane) in enumerate(zip(self.panes, found, strict=True)):
+        pinned = {p.id: p for p in (panes(ghost.layout) if ghost else ()) if isinstance(p, m.Chart)}
+        for widget, pane in zip(self.panes, found, strict=True):
             if isinstance(pane, Grid):
                 widget.show_grid(pane)
             elif isinstance(widget, Canvas):
-                old = next((p for p in pinned[index : index + 1] if isinstance(p, m.Chart)), None)
                 widget.labels_x = widget is self._enlarged or pane not in self._above
-                widget.show_chart(pane, hold, ghost_marks(old, pane))
+                widget.show_chart(pane, hold, ghost_marks(pinned.get(pane.id), pane))
 
     def _choose_panes(self, found: Sequence[m.Chart | Grid]) -> None:
         chosen: list[Canvas | TableView] = []
+        # A chart keeps its widget, and so its locked axes, when Details brings or takes others.
+        ids = [pane.id for pane in found]
+        kept = {each.chart.id: each for each in self._charts if each.chart and each.chart.id in ids}
         for pane in found:
+            if isinstance(pane, m.Chart) and pane.id in kept:
+                chosen.append(kept[pane.id])
+                continue
+            taken = [*chosen, *kept.values()]
             pool: list[Canvas] | list[TableView] = (
                 self._grids if isinstance(pane, Grid) else self._charts
             )
-            spare = next((widget for widget in pool if widget not in chosen), None)
+            spare = next((widget for widget in pool if widget not in taken), None)
             chosen.append(spare or self._new_pane(isinstance(pane, Grid)))
-        ids = [pane.id for pane in found]
         if (chosen, ids) != (self.panes, self._pane_ids):
             self.panes, self._pane_ids, self._enlarged = chosen, ids, None
             self._show_panes()
@@ -111,7 +121,7 @@ class Stage(QWidget):
         self._enlarged = None if self._enlarged else chart
         chart.labels_x = bool(self._enlarged) or all(c.id != chart.chart_id for c in self._above)
         self._show_panes()
-        self._place(may_shrink=True)
+        self._place()
 
     def _new_pane(self, is_grid: bool) -> Canvas | TableView:
         store, theme = self._store, self._theme
@@ -131,28 +141,40 @@ class Stage(QWidget):
         return widget
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place(may_shrink=True)
+        self._place()
 
-    def _place(self, may_shrink: bool) -> None:
-        """In a drag no part gives back its room, so that the charts do not jump about."""
+    def _place(self) -> None:
+        """Text has its room in advance, and gives none back, so that the charts hold still."""
         width = self.width() - 2 * _MARGIN
-        two_lines = 2 * self.sentence.fontMetrics().lineSpacing() + 4
+        toggle = self.toggle.sizeHint() if self.toggle and not self.toggle.isHidden() else QSize()
+        beside = width - (toggle.width() + _MARGIN if toggle.isValid() else 0)
+        store = self._store
+        if (state := (width, beside, store and store.display.details)) != self._reserved_for:
+            self._reserved_for, self._heights = state, [0, 0, 0]
+        has_footer = toggle.isValid() or self.notices.text()
         wanted = [
+            self.sentence.fit(width, _USUAL_SENTENCE) if self.sentence.text() else 0,
             self.headlines.wanted_height(),
-            max(two_lines, self.sentence.heightForWidth(width)) if self.sentence.text() else 0,
-            self.notices.heightForWidth(width) if self.notices.text() else 0,
+            self.notices.fit(beside, _USUAL_NOTICE) if has_footer else 0,
         ]
-        self._heights = wanted if may_shrink else list(map(max, wanted, self._heights))
-        headlines, sentence, notices = self._heights
-        bar = self.bar.sizeHint().height() if self.bar and not self.bar.isHidden() else 0
-        self.headlines.setGeometry(_MARGIN, _MARGIN, width, headlines)
+        # A lesson's steps show different parts, and each step needs all the room there is.
+        self._heights = list(map(max, wanted, self._heights)) if toggle.isValid() else wanted
+        sentence, headlines, notices = self._heights
+        self.sentence.setGeometry(_MARGIN, 2, width, sentence)
+        top = sentence + 6 if sentence else 2
+        self.headlines.setGeometry(_MARGIN, top, width, headlines)
+        top += headlines + 4 if headlines else 0
         # Notices go above the buttons, which must stay under a mouse that clicks on.
         bottom = self.height() - 3
-        for widget, height in ((self.sentence, sentence), (self.bar, bar), (self.notices, notices)):
-            if widget:
-                widget.setGeometry(_MARGIN, bottom - height, width, height)
-                bottom -= height + 3 * bool(height)
-        top = headlines + _MARGIN + 4 if headlines else 0
+        if self.bar and not self.bar.isHidden():
+            bar = self.bar.sizeHint().height()
+            self.bar.setGeometry(_MARGIN, bottom - bar, beside, bar)
+            bottom -= bar + 3
+        self.notices.setGeometry(_MARGIN, bottom - notices, beside, notices)
+        if self.toggle and toggle.isValid():
+            corner = QPoint(_MARGIN + width - toggle.width(), self.height() - 5 - toggle.height())
+            self.toggle.setGeometry(QRect(corner, toggle))
+        bottom -= notices + 2
         room = QRect(2, top, self.width() - 4, max(60, bottom - top))
         cells = list(tiles(self.scene.layout, room, self._theme)) if self.scene else []
         if cells != self._cells:

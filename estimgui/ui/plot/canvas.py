@@ -131,7 +131,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                 else:
                     shown.append(ranges.fitted(axis, need))
             self._unzoomed = shown[0], shown[1]
-        self._present(chart, before, keep_top=is_same and hold != "fit")
+        self._present(chart, before, keep_top=is_same)
 
     @property
     def chart_id(self) -> str:
@@ -196,7 +196,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             paint_legend = partial(heading.paint_legend, exact=self.exact)
             self._legend.place(room, (heading.entries, heading.hint), paint_legend)
             self.viewport().update(room.toAlignedRect())
-        top = max(heading.height + 9, self.frame.y.end if keep_top else 0)
+        # A large chart keeps a line for its legend, which may move from beside the title to below.
+        reserved = 2 * theme.px(17) + 3 if heading.entries and height >= theme.px(300) else 0
+        top = max(max(heading.height, reserved) + 9, self.frame.y.end if keep_top else 0)
         if not self.labels_x:
             chart = replace(chart, x=replace(chart.x, label=""))
         styles = [(a.label, a.log, a.whole, a.categories) for a in (chart.x, chart.y)]

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import (
     QImage,
     QResizeEvent,
+    QTextBlock,
     QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
@@ -31,21 +32,30 @@ _FORMULA = (
     r"\$\$(?P<display>[^$]+)\$\$"
     r"|(?!(?<=[A-Za-z\d])\$[A-Za-z][^$\n]*(?<=[A-Za-z\d])\$[A-Za-z])"
     r"\$(?=\S)(?P<inline>[^$\n`]+?)(?<=\S)\$(?!\d)"
+    # Fonts misplace a combining hat, or lose it, so a letter that has one is typeset.
+    r"|(?P<hatted>[^\W\d])\N{COMBINING CIRCUMFLEX ACCENT}"
 )
 # The stars in a*b*c are no emphasis, and the tildes in y~x and z~w strike nothing through.
 _OPERATOR = r"(?P<operator>(?<=[A-Za-z\d])\*(?=[A-Za-z\d])|(?<!~)~(?!~))"
 # Escaped signs and code are matched only to be left alone.
 _PIECE = re.compile(rf"\\[\\`$~*]|{_CODE}|{_FORMULA}|{_OPERATOR}", re.MULTILINE)
+_RELATION = re.compile(r"(?<=\S) ([=≈≠<>≤≥∝+−×±/]) (?=\S)")
 _SLOT = "\ue000"
 FormulaSource = tuple[str, bool]
 """LaTeX, and whether it stands inside a line."""
 
 
+def _is_formula(piece: re.Match[str]) -> bool:
+    return bool(piece["display"] or piece["inline"] or piece["hatted"])
+
+
 def _formulas(markdown: str) -> Iterator[re.Match[str]]:
-    return (piece for piece in _PIECE.finditer(markdown) if piece["display"] or piece["inline"])
+    return filter(_is_formula, _PIECE.finditer(markdown))
 
 
 def _source(formula: re.Match[str]) -> FormulaSource:
+    if letter := formula["hatted"]:
+        return rf"\hat{{{letter}}}", True
     return (formula["display"] or formula["inline"]).strip(), formula["display"] is None
 
 
@@ -54,7 +64,7 @@ def formulas_in(markdown: str) -> Iterator[FormulaSource]:
 
 
 def _for_qt(piece: re.Match[str]) -> str:
-    return _SLOT if piece["display"] or piece["inline"] or piece["operator"] else piece[0]
+    return _SLOT if _is_formula(piece) or piece["operator"] else piece[0]
 
 
 def literal(text: str) -> str:
@@ -91,6 +101,20 @@ def add_picture(cursor: QTextCursor, image: QImage, tip: str = "") -> None:
     cursor.insertImage(shape)
 
 
+def _keep_formulas_whole(block: QTextBlock) -> None:
+    """A formula in plain text, such as n − 1, gets spaces at which no line may break."""
+    if block.blockFormat().hasProperty(QTextFormat.Property.BlockCodeLanguage):
+        return
+    text, cursor = block.text(), QTextCursor(block)
+    for match in _RELATION.finditer(text):
+        start = block.position() + len(text[: match.start()].encode("utf-16-le", "replace")) // 2
+        for place in (start, start + 2):
+            cursor.setPosition(place)
+            cursor.setPosition(place + 1, QTextCursor.MoveMode.KeepAnchor)
+            if not cursor.charFormat().fontFixedPitch():  # Code is there to be copied.
+                cursor.insertText("\N{NO-BREAK SPACE}")
+
+
 def set_prose(
     document: QTextDocument,
     markdown: str,
@@ -116,6 +140,7 @@ def set_prose(
         if block.text().strip() == _SLOT:
             shape.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         QTextCursor(block).mergeBlockFormat(shape)
+        _keep_formulas_whole(block)
         block = block.next()
     cursor = QTextCursor(document)
     for piece in _PIECE.finditer(markdown):
@@ -175,10 +200,10 @@ class Prose(QTextBrowser):
     def _missing(self) -> FormulaSource | None:
         return next((each for each in formulas_in(self._markdown) if each not in self._ready), None)
 
-    def show_markdown(self, markdown: str) -> None:
+    def show_markdown(self, markdown: str, *, keep_place: bool = False) -> None:
         if markdown != self._markdown:
             self._markdown = markdown
-            self._lay_out(scroll=0)
+            self._lay_out(scroll=self.verticalScrollBar().value() if keep_place else 0)
             self._pause.start(60)
 
     def give_way(self) -> None:

@@ -191,6 +191,7 @@ class Shell(QObject):
         )
         in_view("Lock the &axes", "F7", show.toggle_lock, ticked=lambda: store.display.lock_axes)
         menu.addSeparator()
+        in_view("D&etails", "F4", store.toggle_details, ticked=lambda: store.display.details)
         in_view("Show or fold the gu&ide", "F8", show.toggle_guide)
         in_view("Show or fold the &controls", "F9", show.toggle_controls)
         in_view("&Next view", "Ctrl+PgDown", partial(show.step_view, 1))

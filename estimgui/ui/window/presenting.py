@@ -24,6 +24,7 @@ class Presenter(QObject):
         corner.setFont(Theme().font(12))
         window.tabs.setCornerWidget(corner)
         window.folded.connect(self._show_folds)
+        self._store.display_changed.connect(self._remember_details)
         window.home_changed.connect(self._offer_folds)
         for pill in (self._controls, self._guide):
             policy = pill.sizePolicy()
@@ -34,6 +35,10 @@ class Presenter(QObject):
     def _offer_folds(self) -> None:
         for pill in (self._controls, self._guide):
             pill.setVisible(not self._window.is_home)
+
+    def _remember_details(self) -> None:
+        if (details := self._store.display.details) != self._preferences.details:
+            self._preferences.change(details=details)
 
     def _show_folds(self, controls: bool, guide: bool) -> None:
         self._in_sight = controls, guide

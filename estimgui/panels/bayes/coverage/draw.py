@@ -77,6 +77,8 @@ def draw(
         headlines,
         findings_of(settings, result),
         sliders=charts.hints(observed, result.update.prior),
+        main=["credible", "confidence"],
+        main_numbers=["exact_credible_coverage", "exact_confidence_coverage"],
     )
 
 

@@ -87,6 +87,7 @@ def draw(settings: FreehandSettings, sample: Sample, result: FreehandResult) -> 
             for key, end in zip(("left_end", "right_end"), ends, strict=True)
         },
         explains=("no_data", "empty_prior"),
+        main=["prior", "posterior"],
     )
 
 

@@ -109,6 +109,7 @@ def draw(
             key: charts.theta_hint(observed, end)
             for key, end in zip(("range_from", "range_to"), result.ends, strict=True)
         },
+        main_numbers=["range_probability", "credible_interval"],
     )
 
 

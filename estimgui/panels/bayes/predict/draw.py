@@ -71,6 +71,7 @@ def draw(settings: PredictSettings, sample: Sample, result: PredictResult) -> Sc
         findings_of(result, settings.future),
         actions=charts.data_actions(settings, observed),
         sliders=charts.hints(observed, update.prior),
+        main=["prediction"],
     )
 
 

@@ -75,4 +75,5 @@ def draw(settings: RivalSettings, sample: Sample, result: RivalResult) -> Scene:
         actions=actions,
         sliders=sliders,
         explains=("no_data",),
+        main=["priors", "posteriors"],
     )

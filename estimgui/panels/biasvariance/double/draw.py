@@ -54,4 +54,5 @@ def draw(settings: DoubleSettings, sample: Sample, result: DoubleResult) -> Scen
         headlines,
         findings(settings, result),
         sliders={"terms": [SliderHint(landmark=(settings.n, "n"))]},
+        main=["fits", "errors"],
     )

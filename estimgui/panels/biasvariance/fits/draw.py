@@ -118,4 +118,5 @@ def draw(settings: FitsSettings, sample: Sample, result: FitsResult) -> Scene:
         headlines,
         findings(settings, result),
         sliders={"neighbours": [SliderHint((1, settings.n))]},
+        main=["fits", "errors", "errors_by_part"],
     )

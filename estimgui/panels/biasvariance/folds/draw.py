@@ -81,4 +81,5 @@ def draw(settings: FoldsSettings, sample: Sample, result: FoldsResult) -> Scene:
         findings(settings, result),
         actions=actions,
         sliders={"neighbours": [SliderHint((1, max(2, len(sample) * (folds - 1) // folds)))]},
+        main=["data", "errors"],
     )

@@ -58,4 +58,9 @@ def draw(settings: RepeatedFitSettings, sample: Sample, result: LearningResult) 
         ),
         headline(result, "noise_variance", "Noise σ²", note="irreducible error", role="theory"),
     ]
-    return Scene(row(fits_chart(result.repeated, sample), curves), headlines, findings(result))
+    return Scene(
+        row(fits_chart(result.repeated, sample), curves),
+        headlines,
+        findings(result),
+        main=["errors"],
+    )

@@ -57,4 +57,5 @@ def draw(settings: StoppingSettings, sample: Sample, result: StoppingResult) -> 
         [training, validation, best, *others],
         findings(result),
         actions=actions,
+        main=["errors"],
     )

@@ -71,4 +71,5 @@ def draw(settings: MoreSettings, sample: Sample, result: MoreResult) -> Scene:
         ],
         findings(result),
         explains=wording.omitted_notices("percentile"),
+        main=["more_resamples", "more_data"],
     )

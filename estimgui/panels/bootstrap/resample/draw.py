@@ -131,4 +131,5 @@ def draw(settings: ResampleSettings, sample: Sample, result: BootstrapResult) ->
         findings(found, shown),
         actions=actions,
         explains=wording.omitted_notices(settings.method, "unpaired"),
+        main=["sample", "resample", "distribution"],
     )

@@ -127,4 +127,5 @@ def draw(settings: TruthSettings, sample: Sample, result: TruthResult) -> Scene:
         ],
         claims,
         explains=wording.omitted_notices(settings.method, *explained),
+        main=["distribution"],
     )

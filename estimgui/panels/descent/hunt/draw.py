@@ -90,4 +90,5 @@ def draw(settings: LearningRatesSettings, sample: Sample, result: LearningRatesR
         explains=["not_converged"],
         actions=history.step_actions(runs[0]),
         sliders={"rates": [history.rate_hint(run.outcome.rate_limit) for run in runs]},
+        main_numbers=["verdicts[0]", "verdicts[2]", "verdicts[4]"],
     )

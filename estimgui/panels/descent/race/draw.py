@@ -62,6 +62,7 @@ def draw(settings: OptimizersSettings, sample: Sample, result: OptimizersResult)
             "adam_rate": [_step_length_hint(first)],
             "start": history.start_hints(first),
         },
+        main_numbers=["ranking[0]", "ranking[1]"],
     )
 
 

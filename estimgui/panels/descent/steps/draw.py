@@ -30,6 +30,7 @@ def draw(settings: DescentSettings, sample: Sample, result: DescentResult) -> Sc
             "rate": [history.rate_hint(run.outcome.rate_limit)],
             "start": history.start_hints(run),
         },
+        main=["surface", "fit", *["updates"] * (settings.arithmetic and len(settings.start) > 1)],
     )
 
 

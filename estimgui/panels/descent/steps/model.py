@@ -24,6 +24,7 @@ class DescentSettings(ProblemSettings, OptimizerNext):
         "Table of updates",
         "Show each step's arithmetic below the charts.",
         when=lambda s: len(s.start) > 1,
+        more=True,
     )
 
     def running(self) -> Mapping[str, Optimizer]:

@@ -217,4 +217,5 @@ def draw(settings: SamplingSettings, sample: Sample, result: SamplingResult) -> 
         findings_of(settings, result),
         actions=actions,
         explains=("one_sample", "infinite_variance", "no_bound"),
+        main=["population", "sample", "distribution"],
     )

@@ -155,4 +155,5 @@ def draw(settings: ContourSettings, sample: Sample, result: ContourResult) -> Sc
         actions=[Action("Go to the maximum", lambda s: {"guess": fit.mle})],
         sliders={"guess": hints},
         explains=MOMENT_NOTICES,
+        main=["contours", "first_profile", "second_profile"],
     )

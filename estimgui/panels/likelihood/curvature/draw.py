@@ -86,4 +86,5 @@ def draw(settings: CurvatureSettings, sample: Sample, result: CurvatureResult) -
         headlines,
         findings_of(result, settings.level),
         explains=("impossible_wald", *MOMENT_NOTICES),
+        main=["peak"],
     )

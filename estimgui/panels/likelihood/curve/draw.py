@@ -114,4 +114,6 @@ def draw(settings: CurveSettings, sample: Sample, result: CurveResult) -> Scene:
         actions=[Action("Go to the maximum", lambda s: {"guess": fit.mle[index]})],
         sliders={"guess": [slider_hint(fit, index, result.span, guess)]},
         explains=("impossible_guess", "no_moments"),
+        main=["data", "curve"],
+        main_numbers=["loglik", "mle[0]", "likelihood_interval"],
     )

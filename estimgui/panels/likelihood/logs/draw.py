@@ -84,4 +84,5 @@ def draw(settings: LogSettings, sample: Sample, result: LogResult) -> Scene:
         findings_of(result),
         sliders={"guess": [slider_hint(fit, index, span, result.theta[index])]},
         explains=("overflow", "impossible_guess"),
+        main=["product", "log_sum"],
     )

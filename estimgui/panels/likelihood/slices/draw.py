@@ -73,4 +73,9 @@ def draw(settings: SliceSettings, sample: Sample, result: SliceResult) -> Scene:
         headline(result, "sum_over_k", "Sum over k", note="always 1", role="rival2"),
         headline(result, "area_over_p", "Area over p", note=f"1/(n + 1) = 1/{n + 1}", role="data"),
     ]
-    return Scene(row(surface, stack(distribution, likelihood)), headlines, findings_of(result))
+    return Scene(
+        row(surface, stack(distribution, likelihood)),
+        headlines,
+        findings_of(result),
+        main=["distribution", "likelihood"],
+    )

@@ -69,4 +69,5 @@ def draw(settings: SpreadSettings, sample: Sample, result: SpreadResult) -> Scen
         headlines,
         findings_of(result),
         explains=("no_bound", "infinite_variance"),
+        main=["distribution"],
     )

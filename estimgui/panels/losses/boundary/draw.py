@@ -38,6 +38,7 @@ def draw(settings: BoundarySettings, sample: Sample, result: BoundaryResult) -> 
         findings(sample, result),
         sliders={"pass_mark": [SliderHint(span, result.pass_mark)]},
         explains=[notice.id for notice in result.notices],
+        main=["regression", "classification"],
     )
 
 

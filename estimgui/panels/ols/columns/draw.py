@@ -56,7 +56,9 @@ def draw(settings: RegressionSettings, sample: Sample, result: RegressionResult)
         headline(result, "residual_sd", "Residual SD", note=freedom, role="error"),
         *_term_headlines(result),
     ]
-    return Scene(layout, headlines, [choose_finding(sample, fit)])
+    # One plot cannot show several coefficients.
+    main = ["fit", "coefficients"] if len(sample.names("x")) > 1 else ["fit"]
+    return Scene(layout, headlines, [choose_finding(sample, fit)], main=main)
 
 
 def _term_headlines(result: RegressionResult) -> list[Headline]:

@@ -52,6 +52,7 @@ def draw(settings: HandSettings, sample: Sample, result: HandResult) -> Scene:
             Action("Go to the minimum", lambda _: line_changes(best or result.guess), bool(best))
         ],
         sliders=hand.sliders(),
+        main_numbers=["guess_sse", "sse"],
     )
 
 

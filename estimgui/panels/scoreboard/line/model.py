@@ -32,7 +32,9 @@ class LineScoreSettings(HandLineSettings):
         {"sticks": "Vertical lines", "squares": "Squares", "none": "Nothing"},
     )
     show_squared = Toggle(False, "Show least squares", "The line with the lowest RMSE.")
-    show_absolute = Toggle(False, "Show least absolute error", "A line with the lowest MAE.")
+    show_absolute = Toggle(
+        False, "Show least absolute error", "A line with the lowest MAE.", more=True
+    )
 
 
 @dataclass(frozen=True)
