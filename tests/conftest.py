@@ -41,9 +41,11 @@ def new_user(qtbot, caplog):
 
     windows = []
 
-    def open_window(panel="scoreboard"):
-        """With None, it opens on Home."""
+    def open_window(panel="scoreboard", details=True):
+        """With None, it opens on Home. Details let a test reach every pane."""
         windows.append(window := build_window(panel))
+        if details:
+            window.store.show(details=True)
         window.show()
         return Driver(window).settle()
 
