@@ -14,6 +14,7 @@ from tests.driver import Driver, wait_until
 def main():
     app.application()
     user = Driver(app.build_window())
+    user.store.show(details=True)
     user.window.show()
     (folder := bundled("docs/images")).mkdir(exist_ok=True)
     for panel in TITLES:

@@ -52,3 +52,16 @@ def test_deep_nesting_is_shown_as_source(level):
     nested = list(accumulate(range(25), lambda inner, _: level % inner, initial="x"))
     assert typeset(nested[5], True).svg
     assert typeset(nested[25], True) == TypesetFormula("", nested[25])
+
+
+def test_a_combining_hat_is_typeset(qtbot):
+    assert list(formulas_in("The estimate θ̂ of θ, not `p̂`")) == [(r"\hat{θ}", True)]
+    assert typeset(r"\hat{θ}", True).svg
+    assert shown(qtbot, "The estimate θ̂.") == "The estimate ."
+
+
+def test_a_formula_in_plain_text_is_not_broken_across_lines(qtbot):
+    qtbot.addWidget(prose := Prose(Theme(), None))
+    prose.show_markdown("Divide by n − 1, or see [η = 0.9](preset:a) and `x = 1`.")
+    spaced = "Divide by n_−_1, or see η_=_0.9 and x = 1."
+    assert prose.document().toRawText() == spaced.replace("_", "\N{NO-BREAK SPACE}")

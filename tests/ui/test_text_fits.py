@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from estimgui.panels import REGISTRY
+from estimgui.ui.controls.preset_chooser import WRAPPED, PresetChooser
 from estimgui.ui.page import page
 from estimgui.ui.plot import header
 from estimgui.ui.plot.canvas import Canvas
@@ -31,10 +32,15 @@ def is_cut(label):
     return label.fontMetrics().horizontalAdvance(label.text()) > label.width() + 1
 
 
-def room_in(chooser):
+def is_choice_cut(chooser):
+    text, metrics = chooser.currentText(), chooser.fontMetrics()
+    if isinstance(chooser, PresetChooser):
+        return not chooser.text_box().contains(
+            metrics.boundingRect(chooser.text_box(), WRAPPED, text)
+        )
     chooser.initStyleOption(option := QStyleOptionComboBox())
     part = QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField
-    return chooser.style().subControlRect(*part, chooser).width()
+    return metrics.horizontalAdvance(text) > chooser.style().subControlRect(*part, chooser).width()
 
 
 def cut_in_widgets(user):
@@ -46,7 +52,7 @@ def cut_in_widgets(user):
         if each.text() and each.sizeHint().width() > each.width() + 2:
             yield each.text()
     for each in user.visible(QComboBox, within=shown):
-        if each.fontMetrics().horizontalAdvance(each.currentText()) > room_in(each):
+        if is_choice_cut(each):
             yield each.currentText()
     for area in user.visible(QScrollArea, within=shown):
         if area.widget().width() > area.viewport().width():
@@ -112,4 +118,4 @@ def test_no_text_is_cut_in_any_preset(new_user, monkeypatch, panel, projector):
                 for text in cut_texts(user):
                     cut.setdefault(text, (preset.id, "details" * details))
     assert (window.width(), window.height()) == (1280, 720)
-    assert not cut, "\n".join(f"CUT {where} {text}" for text, where in cut.items())
+    assert not cut, "\n".join(f"Cut in {where}: {text}" for text, where in cut.items())

@@ -11,9 +11,10 @@ from estimgui.model.view import View
 from estimgui.scene.scene import SliderHint
 from estimgui.tables.table import Table
 from estimgui.ui.controls.kinds import Control, ControlState, control_for
+from estimgui.ui.controls.preset_chooser import PresetChooser
 from estimgui.ui.page.animator import Animator
 from estimgui.ui.store import Store
-from estimgui.ui.widgets import Chooser, Pill, box, button, plain_label
+from estimgui.ui.widgets import Pill, box, button, plain_label
 
 
 class ControlColumn(QWidget):
@@ -22,10 +23,7 @@ class ControlColumn(QWidget):
         self.view, self._store, self._animator = view, store, animator
         self._controls: dict[str, Control[Any]] = {}
         self._arrangement: tuple[list[str], list[str]] = ([], [])
-        self._presets = Chooser(self)
-        self._presets.setObjectName("preset")
-        self._presets.setAccessibleName("Preset")
-        self._presets.setPlaceholderText("Your own settings")
+        self._presets = PresetChooser(self)
         self._presets.offer([(preset.id, preset.label) for preset in view.presets], None)
         self._presets.currentIndexChanged.connect(self._choose_preset)
         self._heading = plain_label("Preset", self)

@@ -102,7 +102,7 @@ def bins_setting() -> Integer:
 
 def studentized_setting() -> Toggle:
     help_text = "Also compute the studentized interval. It needs each resample's standard error."
-    return Toggle(False, "Add studentized", help_text)
+    return Toggle(False, "Add studentized", help_text, more=True)
 
 
 class BootstrapSettings(DataSettings):

@@ -38,7 +38,6 @@ def draw(settings: TwoPredictorSettings, sample: Sample, result: CollinearityRes
         _headlines(settings, result),
         choose_findings(result),
         explains=["dependent_columns"],
-        main_numbers=["coefficients[1]", "coefficients[2]", "slope_sum"],
     )
 
 

@@ -110,6 +110,7 @@ class ProblemSettings(DataSettings, ProblemFirst):
         "The share of the last step that is added to the next.",
         Scale((0, 0.99), (0, 0.9999)),
         when=lambda s: any(optimizer.uses_momentum for optimizer in s.running().values()),
+        more=lambda s: len(s.running()) > 1,
     )
     batch_size = Integer(
         8,
@@ -117,6 +118,7 @@ class ProblemSettings(DataSettings, ProblemFirst):
         "How many rows each step uses. With n or more, it uses all of them.",
         Scale((1, 100), (1, 10_000), log=True),
         when=lambda s: any(optimizer.uses_batches for optimizer in s.running().values()),
+        more=lambda s: len(s.running()) > 1,
     )
     standardize = Toggle(
         lambda s: s.source in ("example", "table"),
