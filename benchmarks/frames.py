@@ -191,6 +191,7 @@ def time_panel(user, panel, size, clock):
 def measure(panels, size, clock=time.perf_counter):
     window = build_window(panels[0])
     window.show()
+    window.store.show(details=True)  # The most that a frame can have to paint.
     user = Driver(window).settle()
     # As the app is once it has loaded its tabs.
     for panel in panels:

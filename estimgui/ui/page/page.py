@@ -144,7 +144,6 @@ class Page(QWidget):
             self._side_layout.addWidget(self._columns[view.id][1])
         for view_id, (_, area) in self._columns.items():
             area.setVisible(view_id == view.id)
-        self.stage.start_afresh()
         self.guide.show_markdown(guide_of(view, request.settings))
         self._fit_width()
 

@@ -46,7 +46,6 @@ class Stage(QWidget):
         self.toggle: QWidget | None = None
         """The Details button, which stands beside the notices."""
         self._heights = [0, 0, 0]
-        self._reserved_for: object = None
         self._cells: list[QRect] = []
         tint(self, theme, "page")
         self.headlines = HeadlineRow(theme, self)
@@ -59,10 +58,6 @@ class Stage(QWidget):
         self._empty.setFont(theme.font(16))
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._empty.setMargin(40)
-
-    def start_afresh(self) -> None:
-        """Another view comes, which need not keep the room that this one's text took."""
-        self._reserved_for = None
 
     def show_scene(
         self,
@@ -80,7 +75,7 @@ class Stage(QWidget):
         self._empty.setText("" if scene else problem)
         lines = [problem] * bool(problem and scene) + [notice.text for notice in notices]
         self.notices.setText(" ".join(lines))
-        self._place()
+        self._place(in_drag=hold == "drag")
         self._above = list(above_same_axis(scene.layout)) if scene else []
         pinned = {p.id: p for p in (panes(ghost.layout) if ghost else ()) if isinstance(p, m.Chart)}
         for widget, pane in zip(self.panes, found, strict=True):
@@ -143,22 +138,18 @@ class Stage(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place()
 
-    def _place(self) -> None:
-        """Text has its room in advance, and gives none back, so that the charts hold still."""
+    def _place(self, *, in_drag: bool = False) -> None:
+        """Text has its room in advance, and in a drag gives none back, so charts hold still."""
         width = self.width() - 2 * _MARGIN
         toggle = self.toggle.sizeHint() if self.toggle and not self.toggle.isHidden() else QSize()
         beside = width - (toggle.width() + _MARGIN if toggle.isValid() else 0)
-        store = self._store
-        if (state := (width, beside, store and store.display.details)) != self._reserved_for:
-            self._reserved_for, self._heights = state, [0, 0, 0]
         has_footer = toggle.isValid() or self.notices.text()
         wanted = [
             self.sentence.fit(width, _USUAL_SENTENCE) if self.sentence.text() else 0,
             self.headlines.wanted_height(),
             self.notices.fit(beside, _USUAL_NOTICE) if has_footer else 0,
         ]
-        # A lesson's steps show different parts, and each step needs all the room there is.
-        self._heights = list(map(max, wanted, self._heights)) if toggle.isValid() else wanted
+        self._heights = list(map(max, wanted, self._heights)) if in_drag else wanted
         sentence, headlines, notices = self._heights
         self.sentence.setGeometry(_MARGIN, 2, width, sentence)
         top = sentence + 6 if sentence else 2

@@ -131,7 +131,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                 else:
                     shown.append(ranges.fitted(axis, need))
             self._unzoomed = shown[0], shown[1]
-        self._present(chart, before, keep_top=is_same)
+        self._present(chart, before, keep_top=is_same and hold != "fit")
 
     @property
     def chart_id(self) -> str:
