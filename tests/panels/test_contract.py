@@ -152,7 +152,8 @@ def test_a_picture_does_not_depend_on_what_was_shown_before(new_user, panel):
         user, seen = new_user(panel), {}
         for preset in order:
             user.open(panel, preset=preset)
-            seen[preset] = [pixels(chart) for chart in user.visible(ChartView)]
+            shown = user.window.page.stage.panes
+            seen[preset] = [pixels(chart) for chart in shown if isinstance(chart, ChartView)]
         pictures.append(seen)
     for preset in presets:
         for one, other in zip(pictures[0][preset], pictures[1][preset], strict=True):
