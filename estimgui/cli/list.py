@@ -65,7 +65,7 @@ def panels() -> dict[str, Any]:
 
 def describe(panel: str) -> dict[str, Any]:
     views: list[dict[str, Any]] = []
-    for view in REGISTRY.panel(panel).views:
+    for view in REGISTRY.panel(panel).command_views():
         defaults = view.settings()
         plain = defaults.plain()
         settings = [

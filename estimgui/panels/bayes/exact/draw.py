@@ -42,7 +42,7 @@ def draw(settings: ExactSettings, sample: Sample, result: ExactResult) -> Scene:
         headline(
             result,
             f"{key}_coverage",
-            name,
+            f"{name} coverage",
             write=lambda share: percent(share, 1),
             note=f"at p = {show(settings.p)}",
             role=_ROLES[key],

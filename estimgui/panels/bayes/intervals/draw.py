@@ -24,7 +24,7 @@ def draw(
     low, high = sorted(result.ends)
     central = posterior.central(settings.level)
     rows: list[tuple[str, list[Interval], Role]] = [
-        ("Central", [central], "estimate"),
+        ("Central interval", [central], "estimate"),
         ("Shortest", result.region, "estimate"),
     ]
     for method, name in observed.model.confidence_methods.items():
@@ -62,7 +62,7 @@ def draw(
         headline(
             result,
             "range_probability",
-            "In your range",
+            "Probability of your range",
             write=_chance,
             note="posterior probability",
             role="guess",

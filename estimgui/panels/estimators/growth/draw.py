@@ -94,7 +94,9 @@ def draw(settings: GrowthSettings, sample: Sample, result: GrowthResult) -> Scen
         note = "exact RMSE" if is_exact(performance, result.at_4n[key]) else "simulated RMSE"
         quantity = f"{key}.compared_rmse"
         headlines.append(
-            headline(result, quantity, performance.label, write=_change, note=note, role=role)
+            headline(
+                result, quantity, f"RMSE: {performance.label}", write=_change, note=note, role=role
+            )
         )
     label = "Bound on the SE"
     if result.target.unit_bound:

@@ -159,6 +159,4 @@ def _without_truth(settings: RidgeSettings, sample: Sample, result: RidgeResult)
         headlines,
         choose_findings(result),
         sliders={"penalty": [SliderHint(result.penalty_span)]},
-        main=["errors"],
-        main_numbers=["ridge_mse", "ols_mse"],
     )

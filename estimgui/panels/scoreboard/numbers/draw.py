@@ -35,10 +35,10 @@ def draw(settings: NumbersSettings, sample: Sample, result: NumbersResult) -> Sc
     else:
         charts = row(_scatter(sample, result), _running_shares(scores))
     headlines = [
-        headline(result, "mae", "MAE", note="mean absolute error", role="rival4"),
-        headline(result, "rmse", "RMSE", note="square root of MSE"),
+        headline(result, "mae", "Mean absolute error", note="MAE", role="rival4"),
+        headline(result, "rmse", "Root mean squared error", note="RMSE"),
         headline(result, "r2", "R²", note="the mean gives 0"),
-        headline(result, "mse", "MSE", note="mean squared error", role="rival2"),
+        headline(result, "mse", "Mean squared error", note="MSE", role="rival2"),
     ]
     centre = snapped(float(sample["actual"].mean()), sample["actual"])
     add = Action(
