@@ -6,7 +6,7 @@ from typing import Literal
 
 from estimgui.lessons.listing import listed_lessons
 from estimgui.model.panel import Registry
-from estimgui.scene.output import guide_of
+from estimgui.scene.guide import guide_of
 from estimgui.text.glossary import Term, terms
 
 Kind = Literal["view", "preset", "lesson", "term"]

@@ -58,7 +58,7 @@ def test_a_users_text_stays_text(new_user, tmp_path):
 
 
 def test_numbers_go_to_a_workbook_without_rounding(new_user, tmp_path):
-    user = new_user("ols")
+    user = new_user("ols").open("ols", "columns")
     user.store.use_table(Table.from_columns({"x": [1, 2, 3, 5], "y": [7, 4, 4, 1.1]}))
     user.settle().keys("Ctrl+Shift+E").pick_file(tmp_path / "a")
     book = openpyxl.load_workbook(tmp_path / "a.xlsx")

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QLineEdit, QSlid
 
 import estimgui
 from estimgui.bundled import bundled
-from estimgui.panels import TITLES
+from estimgui.panels import REGISTRY, TITLES
 from estimgui.scene.marks import Bars
 from estimgui.scene.values import is_answer
 from estimgui.stats.progress import report
@@ -30,7 +30,8 @@ def test_tabs_carry_the_panel_ids_and_open_on_a_click(user):
     assert [tabs.widget(index).objectName() for index in range(tabs.count())] == ["home", *TITLES]
     for index, panel in enumerate(TITLES, 1):
         QTest.mouseClick(tabs.tabBar(), LEFT, PLAIN, tabs.tabBar().tabRect(index).center())
-        assert user.settle().quantities == estimgui.run(panel).quantities
+        simplest = REGISTRY.panel(panel).views[0].id
+        assert user.settle().quantities == estimgui.run(panel, view=simplest).quantities
 
 
 def test_a_typed_value_may_lie_beyond_the_slider_but_not_beyond_its_limits(bayes):
