@@ -166,6 +166,8 @@ def _free(
 
 
 def _pick(table: Table, setting: ColumnChoice, settings: Settings, taken: set[str]) -> str:
+    if resolve(setting.by_key, settings) and setting.key in _readable(table, setting):
+        return setting.key
     free = _free(table, setting, settings, taken)
     if setting.last:
         free.reverse()

@@ -93,6 +93,8 @@ class ColumnChoice(Named):
     """Read `70%` as 0.7."""
     prefer: Callable[[Any, Floats], bool] | None = None
     """Given the settings and a column's numbers, whether it suits the view."""
+    by_key: Dependent[bool] = False
+    """Left empty, it is the column with this setting's own name, if the table has one."""
 
 
 @dataclass(eq=False, kw_only=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.model.fields import Choice, Choices, Numbers, Sliding, Toggle
+from estimgui.model.formula import Formula
 from estimgui.model.model_choice import with_suitable_model
 from estimgui.model.settings import resolve
 from estimgui.tables.table import Table
@@ -90,6 +91,8 @@ def random_value(rng, setting, settings):
         options = [each for each in resolve(setting.options, settings) if each != "table"]
         size = rng.integers(1, len(options) + 1) if isinstance(setting, Choices) else None
         return np.asarray(rng.choice(options, size, replace=False)).tolist()
+    if isinstance(setting, Formula) and (examples := resolve(setting.examples, settings)):
+        return str(rng.choice(list(examples.values())))
     if isinstance(setting, Numbers):
         old = settings.values()[setting.key]
         return [rng.uniform(*setting.scale.span) if rng.random() < 0.5 else each for each in old]

@@ -8,5 +8,5 @@ PANEL = Panel(
     advanced=["stopping", "double"],
     command_order=["fits", "probe", "folds", "stopping", "learning", "double"],
     data_view="folds",
-    shared=("truth", "drawn", "noise"),
+    shared=("truth", "formula", "drawn", "noise"),
 )

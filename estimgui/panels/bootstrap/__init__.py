@@ -10,7 +10,7 @@ PANEL = Panel(
     shared=(
         *("source", "example", "typed", "filter_by", "filter_value"),
         *("x", "y", "group", "first", "second"),
-        *("statistic", "trim", "quantile", "lower_quantile", "separately", "level"),
+        *("statistic", "formula", "trim", "quantile", "lower_quantile", "separately", "level"),
         *("family", "p", "second_p", "gap", "rho", "n", "missed", "seed"),
     ),
 )

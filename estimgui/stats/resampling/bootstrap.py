@@ -70,7 +70,8 @@ class Bootstrap:
             stream.picks(n * n, (n + 1) // 2, rows).T if in_twos else stream.picks(n, rows, n)
             for n in self._sizes
         ]
-        pairs = zip(self._variables, draws * 2 if self._together else draws, strict=True)
+        draws *= len(self._variables) if self._together else 1
+        pairs = zip(self._variables, draws, strict=True)
         return [(PairIndexedSamples if in_twos else IndexedSamples)(*pair) for pair in pairs]
 
     def _draw_ranks(self, stream: Stream, name: str, rows: int) -> list[OrderDraws]:

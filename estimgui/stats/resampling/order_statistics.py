@@ -43,7 +43,7 @@ class OrderDraws(Samples):
 
     def __init__(self, variable: Variable, stream: Stream, name: str, rows: int) -> None:
         self.variable, self.size = variable, len(variable.values)
-        self._stream, self._name = stream, name
+        self._stream, self._name, self.count = stream, name, rows
         self._ranks = [-1, self.size]
         self._uniforms = [np.zeros(rows), np.ones(rows)]
 

@@ -54,6 +54,7 @@ class Samples(Summaries):
     """Samples of `size` values each."""
 
     size: int
+    count: int
 
     @abstractmethod
     def middle_mean(self, cut: int) -> Floats:
@@ -88,6 +89,7 @@ class IndexedSamples(Samples):
 
     def __init__(self, variable: Variable, picks: Picks) -> None:
         self.variable, self._draws, self.size = variable, picks, picks.shape[1]
+        self.count = len(picks)
         self._own_scatter: Floats | None = None
 
     @classmethod
@@ -102,6 +104,17 @@ class IndexedSamples(Samples):
     @property
     def picks(self) -> Picks:
         return self._draws
+
+    def values(self, samples: range) -> Floats:
+        """A row for each of these samples."""
+        return self.variable.values.take(self.picks[samples.start : samples.stop])
+
+    def has_picks_of(self, other: "IndexedSamples") -> bool:
+        return other._draws is self._draws
+
+    def drawn_from(self, variable: Variable) -> Self:
+        """The same positions in another variable."""
+        return type(self)(variable, self._draws)
 
     def _sums(self, other: "IndexedSamples", count: int) -> list[Floats]:
         """The first `count` of Σx, Σx², Σy, Σy² and Σxy, of the shifted values."""
@@ -185,7 +198,7 @@ class PairIndexedSamples(IndexedSamples):
         return np.hstack([firsts, self._draws - firsts * self.size])[:, : self.size]
 
     def _sums(self, other: IndexedSamples, count: int) -> list[Floats]:
-        if other._draws is not self._draws:
+        if not self.has_picks_of(other):
             return super()._sums(other, count)
         x, y = self.variable.shifted, other.variable.shifted
         codes, ones = self._draws.T.astype(np.intp), np.ones(self._draws.shape[1])
@@ -202,6 +215,12 @@ class JackknifeSamples(Samples):
 
     def __init__(self, variable: Variable) -> None:
         self.variable, self.size = variable, len(variable.values) - 1
+        self.count = len(variable.values)
+
+    def values(self, samples: range) -> Floats:
+        """A row for each of these samples."""
+        is_before = np.arange(self.size) < np.array(samples)[:, None]
+        return np.where(is_before, self.variable.values[:-1], self.variable.values[1:])
 
     def mean(self) -> Floats:
         return self.middle_mean(0)

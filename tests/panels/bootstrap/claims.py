@@ -55,7 +55,7 @@ def _(finding, shown):
 
 @claim(common.PairsSeparated)
 def _(finding, shown):
-    return shown.settings.separately and shown.settings.statistic in {"slope", "correlation"}
+    return shown.settings.separately and len(shown.result.found.data.names) > 1
 
 
 @claim(common.ZeroWidth)

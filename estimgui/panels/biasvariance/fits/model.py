@@ -125,6 +125,9 @@ VIEW = View(
         Preset("wrong-powers", "Only x² and x⁴", {"model": "powers", "powers": ("2", "4")}),
         Preset("ridge", "Ridge regression, degree 12", {"model": "ridge", "penalty": 0.05}),
         Preset("step", "Neighbours follow a step", {"model": "knn", "truth": "step", "n": 40}),
+        Preset(
+            "typed_curve", "Type your own true curve", {"truth": "custom", "degree": 6, "n": 40}
+        ),
         Preset("drawn", "Draw your own true curve", {"truth": "drawn", "degree": 6, "n": 40}),
         Preset(
             "crash-population",

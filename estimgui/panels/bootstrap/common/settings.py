@@ -1,7 +1,7 @@
 """The settings that the bootstrap's views have in common."""
 
 from collections.abc import Callable, Sequence
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -15,6 +15,14 @@ from estimgui.model.sources import (
     example_choice,
     source_choice,
     typed_columns,
+)
+from estimgui.panels.bootstrap.common.formula import (
+    CUSTOM,
+    FormulaColumns,
+    columns_read,
+    formula_setting,
+    named_columns,
+    statistic_of,
 )
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import FAMILIES
@@ -105,7 +113,18 @@ def studentized_setting() -> Toggle:
     return Toggle(False, "Add studentized", help_text, more=True)
 
 
+def _statistics(settings: "BootstrapSettings") -> dict[str, str]:
+    options = {key: capitalized(statistic.label) for key, statistic in STATISTICS.items()}
+    return options | ({CUSTOM: "Type your own"} if settings.takes_formula else {})
+
+
+def _statistic(key: str, formula: str) -> Statistic:
+    return statistic_of(formula) if key == CUSTOM else STATISTICS[key]
+
+
 class BootstrapSettings(DataSettings):
+    takes_formula: ClassVar[bool] = True
+
     source = source_choice("example")
     example = example_choice(lambda s: _example_for(s.chosen))
     typed = typed_columns(_TYPED)
@@ -113,16 +132,30 @@ class BootstrapSettings(DataSettings):
         "mean",
         "Statistic",
         "What to compute from the sample, and from every resample.",
-        {key: capitalized(statistic.label) for key, statistic in STATISTICS.items()},
+        _statistics,
+    )
+    formula = formula_setting()
+    formula_columns = FormulaColumns(
+        named_columns,
+        "Columns in the formula",
+        "The columns that the formula names.",
+        when=lambda s: bool(named_columns(s)),
+        control=False,
     )
     x = ColumnChoice(
         "",
-        lambda s: "x" if s.chosen.layout == "pairs" else "Values",
+        lambda s: "x" if s.chosen.layout == "pairs" or s.is_typed else "Values",
         "The column to resample.",
         prefer=_suits_x,
+        when=lambda s: "x" in s.variables,
+        by_key=lambda s: s.is_typed,
     )
     y = ColumnChoice(
-        "", "y", "The column paired with x.", when=lambda s: s.chosen.layout == "pairs"
+        "",
+        "y",
+        "The column paired with x.",
+        when=lambda s: "y" in s.variables,
+        by_key=lambda s: s.is_typed,
     )
     group = ColumnChoice(
         "",
@@ -206,7 +239,21 @@ class BootstrapSettings(DataSettings):
 
     @property
     def chosen(self) -> Statistic:
-        return STATISTICS[self.statistic]
+        return _statistic(self.statistic, self.formula)
+
+    @property
+    def is_typed(self) -> bool:
+        return self.statistic == CUSTOM
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """What the statistic reads: x, y, and any columns that its formula names."""
+        if self.is_typed:
+            return columns_read(self.formula)
+        return ("x", "y") if self.chosen.layout == "pairs" else ("x",)
+
+    def validate(self) -> None:
+        _statistic(self.statistic, self.formula)
 
     @property
     def options(self) -> StatisticOptions:
@@ -222,12 +269,17 @@ class BootstrapSettings(DataSettings):
 
     def changed(self, changes: Changes, *, fit: bool = False) -> Self:
         """A statistic that needs other columns takes them, from an example that has them."""
-        old, new = self.chosen, STATISTICS.get(str(changes.get("statistic")), self.chosen)
+        old = new = self.chosen
+        text = BootstrapSettings.formula.check(changes.get("formula", self.formula), self, fit)
+        if (key := str(changes.get("statistic", self.statistic))) in _statistics(self):
+            new = _statistic(key, text)
         suited: dict[str, object] = {}
         if (old.layout, old.binary) != (new.layout, new.binary):
             if old.binary != new.binary or self.source == "simulated":
                 suited |= dict.fromkeys(_COLUMN_KEYS, "")
-            if self.example == _example_for(old) and _example_for(old) != "penguins":
+            # A formula that names columns is about the table that is open.
+            names_columns = key == CUSTOM and not set(columns_read(text)) <= {"x", "y"}
+            if self.example == _example_for(old) != "penguins" and not names_columns:
                 suited["example"] = _example_for(new)
             if new.layout == "pairs" and not self.model().variance() >= 0:
                 suited["family"] = BootstrapSettings.family.default
@@ -267,6 +319,8 @@ class BootstrapSettings(DataSettings):
 
 class KnownPopulationSettings(BootstrapSettings):
     """Views that need the truth. A table is treated as the population, and sampled from."""
+
+    takes_formula = False
 
     source = source_choice(label="Population")
     example = example_choice("penguins")

@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+from estimgui.formulas.errors import shortened
 from estimgui.model.view import Result
 from estimgui.panels.bootstrap.common.compute.bootstrap import BootstrapResult, BootstrapSummary
 from estimgui.panels.bootstrap.common.settings import BootstrapSettings
@@ -25,6 +26,8 @@ def omitted_notices(method: str, *explained: str) -> list[str]:
 
 def quantity(settings: BootstrapSettings, names: tuple[str, ...], groups: tuple[str, ...]) -> str:
     """What the statistic is of, for an axis."""
+    if settings.is_typed:
+        return shortened(settings.formula)
     label = capitalized(settings.chosen.label)
     if groups:
         return f"{label}, {groups[0]} − {groups[1]}"

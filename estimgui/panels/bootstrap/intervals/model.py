@@ -49,6 +49,11 @@ VIEW = View(
             {"source": "simulated", "n": 100, "studentized": True},
         ),
         Preset("past_one", "A correlation above 1?", {"statistic": "correlation"}),
+        Preset(
+            "typed_ratio",
+            "Typed: a ratio of means",
+            {"statistic": "custom", "formula": "mean(y) / mean(x)", "studentized": True},
+        ),
         Preset("shaky_ends", "Too few resamples", {"resamples": 100}),
     ],
 )

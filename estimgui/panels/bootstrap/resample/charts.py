@@ -94,7 +94,8 @@ class ShownResample:
                 [*self._large_sample_marks(found.data.columns), *marks],
             )
         x, y = self._points[0]
-        move = self._move if self.sample.is_editable else None
+        is_movable = self.sample.is_editable and found.settings.variables in (("x",), ("x", "y"))
+        move = self._move if is_movable else None
         if found.settings.is_unpaired:
             marks.append(
                 Points(x, y, size=size, move=move, label="Pairs", observations=self._observations)

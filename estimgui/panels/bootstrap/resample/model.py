@@ -38,7 +38,17 @@ class ResampleSettings(BootstrapSettings):
         "How many points of the shown resample have been drawn.",
         Scale((0, LONGEST_ANIMATION)),
         control=False,
-        follows=(*ORIGIN, "statistic", "x", "n", "typed", "resamples", "shown", "filter_value"),
+        follows=(
+            *ORIGIN,
+            "statistic",
+            "formula",
+            "x",
+            "n",
+            "typed",
+            "resamples",
+            "shown",
+            "filter_value",
+        ),
     )
 
 
@@ -75,6 +85,7 @@ VIEW = View(
             {"statistic": "mean_difference", "first": "treatment", "second": "control"},
         ),
         Preset("poll", "A poll of 50", {"source": "simulated", "statistic": "proportion", "n": 50}),
+        Preset("typed_statistic", "Type your own statistic", {"statistic": "custom"}),
         Preset(
             "unpaired", "Mistake: separated pairs", {"statistic": "correlation", "separately": True}
         ),

@@ -2,12 +2,16 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
+from estimgui.formulas.expression import Expression
+from estimgui.formulas.vocabulary import Vocabulary
 from estimgui.model.common.simulation import sample_size_setting, table_population_notice
 from estimgui.model.fields import Choice, Integer, Number, Numbers, Scale
+from estimgui.model.formula import Formula
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.sources import (
@@ -37,6 +41,7 @@ KNOTS = even_points(41)
 FEWEST_ROWS = 4
 _MOST_SLICES = 30
 _LEAST_RANGE = 1e-100
+_LARGEST_HEIGHT = 1e6
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,23 @@ TRUTHS = {
     "line": TrueCurve("A straight line", lambda x: x, "odd"),
     "step": TrueCurve("A step", np.sign, "odd"),
 }
+
+
+@lru_cache(maxsize=4)
+def _typed_curve(expression: Expression) -> TrueCurve:
+    def curve(x: Floats) -> Floats:
+        heights = np.array(expression({"x": x}))
+        if len(faulty := x[~(np.abs(heights) <= _LARGEST_HEIGHT)]):
+            raise InputError(
+                f"The true curve is undefined or beyond ±{_LARGEST_HEIGHT:,.0f} at x = "
+                f"{show(faulty[0])}; type one that has a smaller value at every x from −1 to 1."
+            )
+        return heights
+
+    heights = curve(even_points(2001))
+    rounding = 1e-14 * np.abs(heights).max()
+    is_odd, is_even = (np.abs(heights + sign * heights[::-1]).max() < rounding for sign in (1, -1))
+    return TrueCurve("Type your own", curve, "odd" if is_odd else "even" if is_even else None)
 
 
 @dataclass(frozen=True)
@@ -121,8 +143,24 @@ class CurveSettings(DataSettings):
         "sine",
         "True curve",
         "The curve that generates the data. Choose “Drawn by you” to draw on the chart.",
-        {name: truth.label for name, truth in TRUTHS.items()} | {"drawn": "Drawn by you"},
+        {name: truth.label for name, truth in TRUTHS.items()}
+        | {"drawn": "Drawn by you", "custom": "Type your own"},
         when=is_simulated,
+    )
+    formula = Formula(
+        "1 / (1 + 25x^2)",
+        "Formula",
+        "The height of the true curve, for x from −1 to 1.",
+        Vocabulary(("x",)),
+        {
+            "Runge's function": "1 / (1 + 25x^2)",
+            "A cubic": "2x^3 - x",
+            "A corner": "abs(x)",
+            "Exponential growth": "exp(2x) / 4",
+            "A fading wave": "exp(-x) sin(5x) / 2",
+            "A jump": "if(x < 0.3, 0, 1)",
+        },
+        when=lambda s: is_simulated(s) and s.truth == "custom",
     )
     drawn = Numbers(
         tuple(np.round(1.8 * np.exp(-12 * (KNOTS + 0.3) ** 2) - 0.7, 3).tolist()),
@@ -151,6 +189,10 @@ class CurveSettings(DataSettings):
             return _tables.get(sample, lambda: _table_population(sample))
         if known := TRUTHS.get(self.truth):
             return CurvePopulation(known.curve, self.noise, self.truth, known.parity)
+        if self.truth == "custom":
+            expression = CurveSettings.formula.read(self)
+            typed = _typed_curve(expression)
+            return CurvePopulation(typed.curve, self.noise, expression, typed.parity)
         knots, heights = even_points(len(self.drawn)), np.array(self.drawn)
         return CurvePopulation(
             lambda x: np.interp(x, knots, heights), self.noise, self.drawn, is_drawn=True

@@ -86,7 +86,7 @@ class SampleLayout:
     def dots(self, *data_sets: Sequence[Floats]) -> list[tuple[Floats, Floats]]:
         """Where each data set's points go, all to one scale. Groups are laid end to end."""
         if self.is_scatter:
-            return [(x, y) for x, y in data_sets]
+            return [(x, y) for x, y, *_ in data_sets]
         places = [[self._places(values) for values in one] for one in data_sets]
         tallest = max(int(line.max()) + 1 for one in places for line in one)
         fits = _DOTS_HIGH / len(self.data.columns)

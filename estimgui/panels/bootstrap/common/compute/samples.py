@@ -8,6 +8,7 @@ import numpy as np
 from estimgui.model.common.simulation import table_population_notice
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
+from estimgui.panels.bootstrap.common.formula import CHOSEN_COLUMNS
 from estimgui.panels.bootstrap.common.settings import BootstrapSettings, KnownPopulationSettings
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.resampling.bootstrap import Bootstrap
@@ -53,7 +54,8 @@ _runs: Memo[IncrementalBootstrap] = Memo(1)
 
 
 def _shape(settings: BootstrapSettings) -> tuple[object, ...]:
-    return settings.chosen.layout, settings.chosen.binary, settings.picked(("first", "second"))
+    groups = settings.picked(("first", "second"))
+    return settings.chosen.layout, settings.chosen.binary, settings.variables, groups
 
 
 def observed(settings: BootstrapSettings, sample: Sample) -> ObservedData:
@@ -62,24 +64,27 @@ def observed(settings: BootstrapSettings, sample: Sample) -> ObservedData:
 
 def _observe(settings: BootstrapSettings, sample: Sample) -> ObservedData:
     statistic = settings.chosen
-    keys = ("x", "y") if statistic.layout == "pairs" else ("x",)
-    names = tuple(sample.name(key) for key in keys)
+    keys = [key for key in CHOSEN_COLUMNS if key in settings.variables]
+    names = (*map(sample.name, keys), *sample.names("formula_columns"))
+    columns = [sample[key] for key in keys]
+    if sample.names("formula_columns"):
+        columns += list(np.ascontiguousarray(sample.matrix("formula_columns").T))
     if len(sample) < 2:
         raise InputError(
             f"Column {names[0]!r} has {count(len(sample), 'value')} to resample; "
             "the bootstrap needs at least 2."
         )
-    for key, name in zip(keys, names, strict=True):
-        if 0 < (extent := sample[key].max() - sample[key].min()) < _SMALLEST_RANGE:
+    for column, name in zip(columns, names, strict=True):
+        if 0 < (extent := column.max() - column.min()) < _SMALLEST_RANGE:
             raise InputError(f"Column {name!r} spans only {extent:g}; rescale it.")
-    x = sample["x"]
+    x = columns[0]
     if statistic.binary and len(odd := np.flatnonzero((x != 0) & (x != 1))):
         raise InputError(
             f"Row {sample.rows[odd[0]] + 1} of {names[0]!r} holds {x[odd[0]]:.15g}; "
             "a proportion needs a column of 0 and 1, or of yes and no."
         )
     if statistic.layout != "groups":
-        return ObservedData([sample[key] for key in keys], names)
+        return ObservedData(columns, names)
     groups, labels = (settings.first, settings.second), sample.labels("group")
     if settings.first == settings.second:
         raise InputError(f"Both groups are {settings.first!r}; choose two different groups.")
@@ -137,7 +142,7 @@ def short_run(
 
 def run_key(settings: BootstrapSettings) -> tuple[object, ...]:
     """What the replicates depend on, besides the data."""
-    return settings.statistic, settings.options, settings.seed, settings.is_unpaired
+    return settings.chosen, settings.options, settings.seed, settings.is_unpaired
 
 
 def run_of(settings: BootstrapSettings, data: ObservedData) -> IncrementalBootstrap:
