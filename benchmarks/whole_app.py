@@ -60,7 +60,7 @@ plot.show()
 running.exec()
 """
 _OURS = f"""{_WATCH}
-from estimgui import cli
+from estimgui.cli.main import main
 from estimgui.ui.home.home import Home
 watch(Home)
 def use(window):
@@ -69,7 +69,7 @@ def use(window):
         while not (window.is_settled() and window.page.guide.is_complete):
             QApplication.processEvents()
             time.sleep(0.001)
-cli.main([])
+main([])
 """
 
 

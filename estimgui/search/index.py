@@ -63,9 +63,9 @@ class Index:
         is_known = stem(word) in self._weights or stem(word) in self._phrases
         if is_known or len(word) < 4 or any(each.startswith(word) for each in self._spellings):
             return word
-        close = get_close_matches(word, self._spellings, 5, 0.75)
-        swapped = [each for each in close if sorted(each) == sorted(word)]
-        return (swapped or get_close_matches(word, close, 1, 0.8) or [word])[0]
+        swaps = (word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in range(1, len(word) - 1))
+        swapped = [each for each in swaps if each in self._spellings]
+        return (swapped or get_close_matches(word, self._spellings, 1, 0.8) or [word])[0]
 
     def _readings(self, words: Words) -> Iterator[tuple[Words, float]]:
         """As typed, and with each synonym replaced by its term."""

@@ -28,11 +28,13 @@ class Term(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Topic(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """`symbols` and `headlines` give names of terms. A key `view/key` is for that view alone."""
+    """The three tables give names of terms. A key `view/key` is for that view alone."""
 
     terms: tuple[Term, ...] = ()
     symbols: dict[str, str] = {}
     headlines: dict[str, str] = {}
+    legends: dict[str, str] = {}
+    """For legend entries whose words are no term."""
 
 
 @cache
@@ -80,6 +82,10 @@ def _listed(table: str, keys: list[str], place: Place) -> Term | None:
 def term_of_symbol(symbol: str, place: Place) -> Term | None:
     """Never its meaning on another tab."""
     return _listed("symbols", [symbol], place)
+
+
+def term_of_legend(label: str, place: Place) -> Term | None:
+    return _listed("legends", [label], place) or term_called(label, place[0])
 
 
 def term_of_headline(quantity: str, place: Place) -> Term | None:

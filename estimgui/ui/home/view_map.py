@@ -12,7 +12,7 @@ from estimgui.model.panel import Registry
 from estimgui.model.view import View
 from estimgui.scene.marks import Chart
 from estimgui.scene.output import Request, compute_output
-from estimgui.scene.scene import panes
+from estimgui.scene.scene import panes, without_details
 from estimgui.session.state import Place
 from estimgui.ui.home.cards import ViewCard
 from estimgui.ui.overrides import overrides_qt
@@ -27,7 +27,7 @@ Charts = dict[Place, Chart | None]
 
 def main_chart(view: View[Any]) -> Chart | None:
     scene = compute_output(Request(view, view.defaults, None)).scene
-    found = panes(scene.layout) if scene else ()
+    found = panes(without_details(scene).layout) if scene else ()
     return next((pane for pane in found if isinstance(pane, Chart)), None)
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from estimgui.scene.scene import Headline
@@ -15,20 +16,23 @@ _LINES = ((12, 4, 16), (20, 19, 26), (11, 44, 15))
 
 
 @overrides_qt
-class _Card(QWidget):
+class HeadlineCard(QWidget):
     """Placed by hand, because a layout would be worked out again for every new number."""
 
     def __init__(self, theme: Theme, parent: QWidget) -> None:
         super().__init__(parent)
         self._theme = theme
-        self._headline = Headline("", "", id="")
+        self.headline = Headline("", "", id="")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._labels = [plain_label("", self) for _ in _LINES]
         for label, colour in zip(self._labels, ("quiet", "ink", "quiet"), strict=True):
             label.setPalette(theme.palette(text=colour))
             label.setAutoFillBackground(True)
 
     def show_headline(self, headline: Headline, refit: bool = False) -> None:
-        before, self._headline = self._headline, headline
+        before, self.headline = self.headline, headline
+        if headline.label != before.label:
+            self.setAccessibleName(headline.label)
         if headline.role != before.role:
             self.update()
         texts = (headline.label, headline.value, headline.note)
@@ -46,13 +50,16 @@ class _Card(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         for label, (_, top, height) in zip(self._labels, _LINES, strict=True):
             label.setGeometry(10, self._theme.px(top), self.width() - 13, self._theme.px(height))
-        self.show_headline(self._headline, refit=True)
+        self.show_headline(self.headline, refit=True)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), self._theme.colour("side"))
-            stripe = self._theme.colour(self._headline.role or "edge")
+            stripe = self._theme.colour(self.headline.role or "edge")
             painter.fillRect(0, 0, 4, self.height(), stripe)
+            if self.hasFocus():
+                painter.setPen(QPen(self._theme.colour("ink"), 2))
+                painter.drawRect(self.rect().adjusted(1, 1, -1, -1))
 
 
 @overrides_qt
@@ -60,7 +67,7 @@ class HeadlineRow(QWidget):
     def __init__(self, theme: Theme, parent: QWidget) -> None:
         super().__init__(parent)
         self._theme = theme
-        self._cards: list[_Card] = []
+        self._cards: list[HeadlineCard] = []
         self.headlines: Sequence[Headline] = ()
 
     def wanted_height(self) -> int:
@@ -69,7 +76,7 @@ class HeadlineRow(QWidget):
 
     def show_headlines(self, headlines: Sequence[Headline]) -> None:
         count_before, self.headlines = len(self.headlines), headlines
-        self._cards += [_Card(self._theme, self) for _ in headlines[len(self._cards) :]]
+        self._cards += [HeadlineCard(self._theme, self) for _ in headlines[len(self._cards) :]]
         if len(headlines) != count_before:
             self._place()
         for card, headline in zip(self._cards, headlines, strict=False):

@@ -173,6 +173,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.setAccessibleDescription(" ".join([shown, *beyond]))
         self.picture_changed()
 
+    @property
+    def legend(self) -> list[tuple[str, QRectF]]:
+        """Each entry's words and place."""
+        return [(entry.label, box) for entry, box in self._header.entries] if self._header else []
+
     def refresh(self) -> None:
         self.viewport().update(self._room)
 

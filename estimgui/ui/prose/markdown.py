@@ -41,6 +41,8 @@ _OPERATOR = r"(?P<operator>(?<=[A-Za-z\d])\*(?=[A-Za-z\d])|(?<!~)~(?!~))"
 _PIECE = re.compile(rf"\\[\\`$~*]|{_CODE}|{_FORMULA}|{_OPERATOR}", re.MULTILINE)
 _RELATION = re.compile(r"(?<=\S) ([=≈≠<>≤≥∝+−×±/]) (?=\S)")
 _SLOT = "\ue000"
+LATEX = QTextFormat.Property.UserProperty
+"""The property of a formula's picture that holds its source."""
 FormulaSource = tuple[str, bool]
 """LaTeX, and whether it stands inside a line."""
 
@@ -90,14 +92,15 @@ class SealedDocument(QTextDocument):
         return blank
 
 
-def add_picture(cursor: QTextCursor, image: QImage, tip: str = "") -> None:
+def add_picture(cursor: QTextCursor, image: QImage, latex: str = "", speech: str = "") -> None:
     name, shape = f"picture:{image.cacheKey()}", QTextImageFormat()
     cursor.document().addResource(QTextDocument.ResourceType.ImageResource.value, QUrl(name), image)
     shape.setName(name)
     shape.setWidth(image.deviceIndependentSize().width())
     shape.setHeight(image.deviceIndependentSize().height())
     shape.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
-    shape.setToolTip(tip)
+    shape.setProperty(LATEX, latex)
+    shape.setProperty(QTextFormat.Property.ImageAltText, speech)
     cursor.insertImage(shape)
 
 
@@ -158,7 +161,7 @@ def set_prose(
         if formula and formula.svg:
             pixels = theme.px(15 if source[1] else 17)
             image = picture(formula, pixels, width, theme.hex("ink"), ratio, inline=source[1])
-            add_picture(cursor, image, formula.speech)
+            add_picture(cursor, image, source[0], formula.speech)
         else:
             cursor.insertText(formula.speech if formula else " ")
 

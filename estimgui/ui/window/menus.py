@@ -1,6 +1,7 @@
 """The menus, and with them every shortcut."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,7 @@ from estimgui.ui.data.actions import DataActions
 from estimgui.ui.export.actions import Exporter
 from estimgui.ui.files.documents import Documents
 from estimgui.ui.window import help as manual
+from estimgui.ui.window.explainer import Explainer
 from estimgui.ui.window.home_tab import HomeTab
 from estimgui.ui.window.main_window import MainWindow
 from estimgui.ui.window.preferences import Preferences
@@ -37,6 +39,7 @@ class Shell(QObject):
         self.data = DataActions(window, self.documents)
         self.documents.lesson_read.connect(lambda read, path: self.lessons.open(read, path))
         self.home = HomeTab(window, preferences, self.documents, lambda: self.lessons, self.search)
+        self.explainer = Explainer(window)
         for title, fill in (
             ("&File", self._file),
             ("&Edit", self._edit),
@@ -65,6 +68,12 @@ class Shell(QObject):
         from estimgui.ui.window.search_dialog import SearchDialog
 
         SearchDialog(self._window, self._go_to, offered).open()
+
+    def _list_terms(self) -> None:
+        from estimgui.search.catalogue import term_destination
+
+        found = self.explainer.in_focus_or_sight()
+        self.search([replace(term_destination(each.term), title=each.title) for each in found])
 
     def _go_to(self, found: "Destination") -> None:
         from estimgui.lessons.listing import listed_lessons
@@ -233,6 +242,7 @@ class Shell(QObject):
         in_view = partial(self._add_for_view, menu)
         add, window = partial(self._add, menu), self._window
         add("&Search…", "Ctrl+F", self.search)
+        in_view("&Explain the terms here", "Ctrl+I", self._list_terms)
         add("&Manual", "F1", partial(manual.show_manual, window))
         in_view(
             "&This tab",

@@ -88,6 +88,8 @@ class SearchDialog(QDialog):
         self.results.setItemDelegate(_TwoLines(theme, self.results))
         self.results.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.results.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # A bar that came and went would change where the rows' text wraps.
+        self.results.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.results.itemClicked.connect(self._choose)
         self.status = plain_label("", self, wrap=True)
         box(self, self.query, self.results, self.status, margin=12, spacing=8)

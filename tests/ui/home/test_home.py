@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolButton
 
 from estimgui import app
+from estimgui.lessons.listing import listed_lessons
 from estimgui.model.panel import Registry
 from estimgui.panels import REGISTRY, TITLES
 from estimgui.ui.home.cards import NextCard, RowCard, ViewCard
@@ -136,4 +137,7 @@ def test_fourteen_tabs_fit(projector, new_user, monkeypatch):
     bar = user.settle().window.tabs.tabBar()
     assert (user.window.width(), bar.count()) == (1280, len(titles) + 1)
     assert bar.tabRect(bar.count() - 1).right() <= user.window.tabs.cornerWidget().x()
+    assert not user.visible(QToolButton, within=bar)
+    user.window.shell.lessons.take(listed_lessons()[0])
+    assert user.finish_work().window.tabs.width() < 1000
     assert not user.visible(QToolButton, within=bar)
