@@ -61,6 +61,15 @@ def test_the_plot_holds_still_when_the_sentence_grows_or_a_notice_appears(new_us
         assert user.pane().geometry() == before
 
 
+def test_a_large_plot_holds_still_when_its_legend_moves_below_the_title(new_user):
+    canvas = new_user("ols", details=False).pane()
+    chart, tops = canvas.chart, set()
+    for title in ("Short", "A title that leaves no room for a legend beside it, on this line"):
+        canvas.show_chart(replace(chart, title=title), "fit")
+        tops.add(canvas.frame.y.end)
+    assert len(tops) == 1
+
+
 def test_ten_views_with_long_names_become_a_list(user):
     first = user.store.session.view
     views = [replace(first, id=f"v{n}", label=f"Sampling distribution {n}") for n in range(10)]
