@@ -84,7 +84,7 @@ def test_a_statistic_brings_an_example_that_suits_it(user):
 def test_the_studentized_interval_comes_on_request(user):
     user.press("Bootstrap intervals")
     assert "studentized_interval" not in user.quantities
-    user.press("Add studentized")
+    user.press("More controls").press("Add studentized")
     assert user.quantities["studentized_interval"][1] > user.quantities["bca_interval"][1]
 
 
