@@ -98,7 +98,7 @@ def separation(y: Floats, name: str) -> Notice:
         )
     return Notice(
         "separable_classes",
-        "A boundary separates the classes, apart from any points exactly on it. A steeper curve "
+        "The classes are separable, apart from any points on the boundary. A steeper curve "
         "always fits better, so there are no best coefficients.",
     )
 
