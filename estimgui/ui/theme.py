@@ -115,7 +115,8 @@ class Theme:
         self, text: str, width: float, pixels: int, *, bold: bool = False
     ) -> tuple[QFont, str]:
         """A font of up to `pixels` in which the text fits; cutting it is the last resort."""
-        for size in range(pixels, 8, -1):
+        smallest = 7 if self.projector else 9  # The projector enlarges every size.
+        for size in range(pixels, smallest - 1, -1):
             font = self.font(size, bold=bold)
             if QFontMetricsF(font).horizontalAdvance(text) <= width:
                 return font, text

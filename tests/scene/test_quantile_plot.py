@@ -11,7 +11,9 @@ def test_points_keep_their_order_and_match_statsmodels():
         values = np.random.default_rng(n).exponential(size=n)
         line, points = quantile_chart(values, "x").marks
         assert points.y is values
-        assert points.x[values.argsort()] == approx(ProbPlot(values, a=offset).theoretical_quantiles)
+        assert points.x[values.argsort()] == approx(
+            ProbPlot(values, a=offset).theoretical_quantiles
+        )
         quartiles = np.interp(stats.norm.ppf([0.25, 0.75]), line.x, line.y)
         assert quartiles == approx(np.quantile(values, [0.25, 0.75]))
 

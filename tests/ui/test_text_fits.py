@@ -103,8 +103,8 @@ def test_no_text_is_cut_in_any_preset(new_user, monkeypatch, panel, projector):
     user = new_user(panel)
     store, window = user.store, user.window
     window.menuBar().setVisible(not projector)
-    if projector:
-        store.show(theme=replace(store.display.theme, projector=True), controls=False, guide=False)
+    if projector:  # With the controls brought back, which leaves the least room.
+        store.show(theme=replace(store.display.theme, projector=True), guide=False)
     user.settle()
     window.setUpdatesEnabled(False)
     cut = {}

@@ -91,7 +91,7 @@ def _calibration(sample: Sample, result: ForecastResult) -> Chart:
         Curve([0, 1], [0, 1], role="theory", label="Perfect calibration"),
         Points(forecast, happened, label="Groups of forecasts", answer=True),
     ]
-    across, up = Axis("Forecast", _CHANCES), Axis("Share that happened", _CHANCES)
+    across, up = Axis("Forecast", _CHANCES), Axis("Observed share", _CHANCES)
     return Chart("calibration", "Calibration", across, up, marks)
 
 
