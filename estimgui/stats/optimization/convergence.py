@@ -27,6 +27,7 @@ class Behaviour(StrEnum):
     DESCENDING = "still_descending"
     UNSETTLED = "unsettled"
     NO_MINIMUM = "no_minimum"
+    UNDEFINED = "undefined"
 
 
 @dataclass(frozen=True)
@@ -121,11 +122,13 @@ def _observed(
         return Behaviour.NO_MINIMUM
     if arrival is not None:
         return Behaviour.CONVERGES
+    if path.is_undefined:
+        return Behaviour.UNDEFINED
     losses = path.losses
     # From a start beside the minimum, the first steps can multiply the loss without diverging.
-    if path.ran_away or losses[-1] > 1e3 * max(losses[:3].max(), _ROUNDING):
+    if path.ran_away or losses[-1] > 1e3 * max(np.abs(losses[:3]).max(), _ROUNDING):
         return Behaviour.DIVERGES
-    if any(arrival_step(path, other) is not None for other in surface.minima[1:]):
+    if any(arrival_step(path, other) is not None for other in surface.other_minima):
         return Behaviour.LOCAL_MINIMUM
     end = path.positions[-1]
     # One batch can have no gradient where all the rows together have one.
@@ -133,7 +136,8 @@ def _observed(
         surface.gradient(end)
     ).max() < 1e-9 * max(1.0, losses[0]):
         # Without a single best point, every resting place of a convex loss is a minimum.
-        return Behaviour.CONVERGES if surface.optimum is None else Behaviour.STUCK
+        is_minimum = surface.is_convex and surface.optimum is None
+        return Behaviour.CONVERGES if is_minimum else Behaviour.STUCK
     earlier, latest = np.array_split(losses[len(losses) // 2 :], 2)
-    falling = not len(latest) or latest.mean() <= earlier.min() * (1 + _ROUNDING)
+    falling = not len(latest) or latest.mean() <= earlier.min() + _ROUNDING * abs(earlier.min())
     return Behaviour.DESCENDING if falling and not repelled else Behaviour.UNSETTLED

@@ -112,6 +112,9 @@ class Trajectory:
     steps: Floats
     losses: Floats
     ran_away: bool
+    """It was cut short: its numbers became too large, or it `is_undefined`."""
+    is_undefined: bool = False
+    """The next step has no value, or leads to where the loss has none."""
 
     @property
     def length(self) -> int:
@@ -162,9 +165,20 @@ def descend(
         positions, gradients, moves = np.concatenate(rows).reshape(-1, 3, len(start)).swapaxes(0, 1)
         tame = np.abs(positions).max(axis=1) < RUNAWAY
         losses = surface.loss(positions[: _leading(tame)])
-        kept = _leading(losses < RUNAWAY**2)
+        kept = _leading(np.abs(losses) < RUNAWAY**2)
+    # Far out, ∞ − ∞ is only an overflow.
+    is_undefined = (
+        kept <= steps
+        and abs(losses[kept - 1]) < RUNAWAY**0.5
+        and (not np.isfinite(gradients[kept - 1]).all() or np.isnan(losses[kept : kept + 1]).any())
+    )
     return Trajectory(
-        positions[:kept], gradients[:kept], moves[:kept], losses[:kept], kept <= steps
+        positions[:kept],
+        gradients[:kept],
+        moves[:kept],
+        losses[:kept],
+        kept <= steps,
+        bool(is_undefined),
     )
 
 

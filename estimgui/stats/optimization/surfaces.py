@@ -12,6 +12,7 @@ from estimgui.stats.arrays import Floats, Ints
 
 class LossSurface(ABC):
     is_quadratic = False
+    is_convex = True
 
     @abstractmethod
     def loss(self, points: Floats) -> Floats:
@@ -44,6 +45,10 @@ class LossSurface(ABC):
     @property
     def optimum(self) -> Floats | None:
         return self.minima[0] if self.minima else None
+
+    @property
+    def other_minima(self) -> tuple[Floats, ...]:
+        return self.minima[self.optimum is not None :]
 
     @cached_property
     def _spectrum(self) -> tuple[Floats, Floats]:
@@ -145,6 +150,7 @@ class Valleys(LossSurface):
     centres: Floats
     depths: Floats
     width: float
+    is_convex = False
 
     def _dips(self, offsets: Floats) -> Floats:
         dips: Floats = self.depths * np.exp(np.vecdot(offsets, offsets) / (-2 * self.width**2))

@@ -4,7 +4,7 @@ from pytest import approx
 from scipy import stats
 
 import estimgui
-from estimgui.panels.bootstrap.common.formula import columns_read, statistic_of
+from estimgui.panels.bootstrap.common.compute.formula import columns_read, statistic_of
 from estimgui.stats.resampling.bootstrap import Bootstrap
 from estimgui.stats.resampling.statistics import StatisticOptions
 from estimgui.text.messages import InputError

@@ -84,6 +84,17 @@ def _(finding, shown):
     return np.linalg.matrix_rank(design) < design.shape[1]
 
 
+@claim(common.NoLowestPointFound)
+def _(finding, shown):
+    return shown.settings.formula in ("a^2 - b^2", "exp(x)")
+
+
+@claim(steps.RunReachesUndefinedLoss)
+def _(finding, shown):
+    path = shown.result.run.path
+    return np.isnan(loss_at(shown, path.positions[finding.steps] + path.steps[finding.steps]))
+
+
 @claim(steps.RunOverflows)
 def _(finding, shown):
     path = shown.result.run.path
@@ -242,6 +253,8 @@ _steps(never=steps.EndsAtSaddleOrMaximum, problem="classes", rate=42, batch_size
 _steps(steps.PathOvershoots, optimizer="adam", rate=0.85, steps=20)
 _steps(never=steps.RunDiverges, optimizer="adam", rate=1, start=[3.001])
 _steps(steps.RunOverflows, rate=1e6)
+_steps(common.NoLowestPointFound, problem="custom", formula="exp(x)")
+_steps(steps.RunReachesUndefinedLoss, problem="custom", formula="x - log(x)", rate=5)
 _steps(steps.RateAtLimit, rate=1)
 _steps(steps.RunDiverges, rate=1.00000001)
 _steps(steps.RateAboveLimit, problem="line", rate=0.308)

@@ -16,7 +16,7 @@ from estimgui.model.sources import (
     source_choice,
     typed_columns,
 )
-from estimgui.panels.bootstrap.common.formula import (
+from estimgui.panels.bootstrap.common.compute.formula import (
     CUSTOM,
     FormulaColumns,
     columns_read,

@@ -50,9 +50,9 @@ VIEW = View(
         ),
         Preset("past_one", "A correlation above 1?", {"statistic": "correlation"}),
         Preset(
-            "typed_ratio",
-            "Typed: a ratio of means",
-            {"statistic": "custom", "formula": "mean(y) / mean(x)", "studentized": True},
+            "typed_geometric_mean",
+            "Typed: the geometric mean",
+            {"statistic": "custom", "formula": "exp(mean(log(x)))"},
         ),
         Preset("shaky_ends", "Too few resamples", {"resamples": 100}),
     ],

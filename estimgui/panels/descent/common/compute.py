@@ -11,8 +11,9 @@ from estimgui.stats.arrays import Floats
 from estimgui.stats.optimization.convergence import Behaviour, Convergence, arrival_step, judge
 from estimgui.stats.optimization.optimizers import Optimizer, OptimizerOptions, Trajectory, descend
 from estimgui.stats.optimization.problems import Problem
+from estimgui.stats.optimization.typed_loss import TypedLoss, facing
 from estimgui.text.messages import InputError, Notice
-from estimgui.text.numbers import count
+from estimgui.text.numbers import count, show
 from estimgui.text.sentences import in_a_list
 
 MOST_ROW_VISITS = 10**9
@@ -22,6 +23,7 @@ _NEVER_ARRIVING = (
     Behaviour.NO_MINIMUM,
     Behaviour.LOCAL_MINIMUM,
     Behaviour.STUCK,
+    Behaviour.UNDEFINED,
 )
 _ROUND_LENGTHS = (20, 50, 100, 200, 500, 1000, 2000, 5000, MOST_STEPS)
 
@@ -88,7 +90,7 @@ class OptimizerRun:
         return self.arrival == 0 or not self.path.gradients.any()
 
 
-_judged: Memo[tuple[Trajectory, Convergence]] = Memo(10)
+_judged: Memo[tuple[Problem, Trajectory, Convergence]] = Memo(10)
 
 
 def run(
@@ -108,12 +110,20 @@ def run(
             f"take at most {most:,} steps."
         )
 
-    def make() -> tuple[Trajectory, Convergence]:
+    def make() -> tuple[Problem, Trajectory, Convergence]:
         path = descend(surface, optimizer, tuning, problem.working(np.array(start)), horizon)
-        return path, judge(surface, optimizer, tuning, path)
+        if not np.isfinite([path.losses[0], *path.gradients[0]]).all():
+            where = ", ".join(map(show, start))
+            raise InputError(
+                f"The loss or its gradient has no finite value at the start, {where}; "
+                "choose another start."
+            )
+        met = facing(problem, path.positions, path.losses)
+        return met, path, judge(met.surface, optimizer, tuning, path)
 
-    path, outcome = _judged.get((problem, optimizer, optimizer.reads(tuning), start, horizon), make)
-    return OptimizerRun(problem, optimizer, tuning, path, outcome, steps, horizon)
+    key = problem, optimizer, optimizer.reads(tuning), start, horizon
+    met, path, outcome = _judged.get(key, make)
+    return OptimizerRun(met, optimizer, tuning, path, outcome, steps, horizon)
 
 
 def optimum_of(problem: Problem) -> Floats | None:
@@ -131,10 +141,26 @@ def explanations(runs: Mapping[str, OptimizerRun]) -> list[Notice]:
             "too large to compute, so it has no position after that.",
         )
         for name, each in runs.items()
-        if each.has_overflowed
+        if each.has_overflowed and not each.path.is_undefined
+    ]
+    notices += [
+        Notice(
+            "undefined_loss",
+            f"{name} was stopped after {count(each.path.length, 'step')}: the loss or its "
+            "gradient is undefined where the path leads.",
+        )
+        for name, each in runs.items()
+        if each.has_overflowed and each.path.is_undefined
     ]
     if first.problem.obstacle:
         return [first.problem.obstacle, *notices]
+    if isinstance(surface := first.problem.surface, TypedLoss):
+        if surface.equally_low > 1:
+            text = "Several minima are equally low. Each run is compared with the nearest one."
+            notices.append(Notice("equal_minima", text))
+        if not len(surface.curvatures):
+            text = "The loss is not like a parabola at its minimum, so no rate limit applies."
+            notices.append(Notice("no_rate_limit", text))
     late = [
         name
         for name, each in runs.items()

@@ -13,3 +13,7 @@ class LossHasNoMinimum(Finding):
 
 class ManyEqualMinima(Finding):
     text = "Many points have the same lowest loss, so there is no single minimum to find."
+
+
+class NoLowestPointFound(Finding):
+    text = "A numerical search found no single lowest point of this loss."

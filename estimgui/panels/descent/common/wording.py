@@ -17,6 +17,7 @@ _VERDICTS: dict[str, str] = {
     Behaviour.DESCENDING: "Not settled",
     Behaviour.UNSETTLED: "Not settled",
     Behaviour.NO_MINIMUM: "No minimum",
+    Behaviour.UNDEFINED: "Undefined loss",
 }
 
 

@@ -28,7 +28,7 @@ def draw(settings: OptimizersSettings, sample: Sample, result: OptimizersResult)
     runs = list(result.runs.values())
     first = runs[0]
     if len(settings.start) == 1:
-        course = history.position_chart(entries)
+        course = history.position_chart(entries, settings.kind.parameters[0])
     else:
         paths = []
         for run, role, label in entries:

@@ -6,6 +6,7 @@ from estimgui.panels.descent.common.compute import OptimizerRun
 from estimgui.panels.descent.common.findings import (
     LossHasNoMinimum,
     ManyEqualMinima,
+    NoLowestPointFound,
     ZeroGradientAtStart,
 )
 from estimgui.panels.descent.race.model import OptimizersResult, longest_distance
@@ -54,6 +55,8 @@ class HessianIsCostly(Finding):
 def findings(result: OptimizersResult) -> list[Finding]:
     runs = list(result.runs.values())
     surface = runs[0].problem.surface
+    if surface.optimum is None and not surface.is_convex:
+        return [NoLowestPointFound()]
     if surface.optimum is None:
         return [ManyEqualMinima() if surface.has_minimum else LossHasNoMinimum()]
     if all(run.starts_at_rest for run in runs):

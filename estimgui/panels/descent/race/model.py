@@ -92,7 +92,8 @@ def compute(settings: OptimizersSettings, sample: Sample) -> OptimizersResult:
         for key, optimizer in settings.running().items()
     }
     notices = explanations({each.optimizer.label: each for each in runs.values()})
-    quantities = {"optimum": optimum_of(problem), **compared(list(runs.values()))}
+    first = next(iter(runs.values()))
+    quantities = {"optimum": optimum_of(first.problem), **compared(list(runs.values()))}
     quantities |= {f"{key}_steps": each.outcome.steps_to_converge for key, each in runs.items()}
     ranking = _ranking(list(runs.values()))
     limits = [each.outcome.rate_limit for each in runs.values() if each.outcome.rate_limit]
@@ -115,6 +116,7 @@ PRESETS = [
         "Several minima",
         {"problem": "landscape", "momentum": 0.9, "start": (-4, 2)},
     ),
+    Preset("race_typed", "Type your own loss", {"problem": "custom", "momentum": 0.85}),
 ]
 VIEW = View(
     "race",

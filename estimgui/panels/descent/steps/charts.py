@@ -13,6 +13,7 @@ from estimgui.panels.descent.common.charts.surface import (
 )
 from estimgui.panels.descent.common.compute import OptimizerRun, optimum_of
 from estimgui.panels.descent.common.settings.descent import ProblemSettings
+from estimgui.panels.descent.common.settings.problems import CUSTOM
 from estimgui.scene.common.cell_edits import dropped
 from estimgui.scene.marks import (
     Area,
@@ -27,24 +28,30 @@ from estimgui.scene.marks import (
     Shape,
 )
 from estimgui.stats.arrays import Floats, Ints
+from estimgui.stats.optimization.optimizers import RUNAWAY
 
 _MOST_POINTS = 1000
 
 
-def curve_chart(run: OptimizerRun) -> Chart:
+def curve_chart(settings: ProblemSettings, run: OptimizerRun) -> Chart:
     """A loss of one number, with the steps so far, the tangent and the next step."""
     surface, path, now = run.problem.surface, run.path, run.now
     xs, losses = path.positions[:, 0], path.losses
-    centre = float(surface.minima[0][0])
+    best, is_typed = surface.optimum, settings.problem == CUSTOM
+    centre = 0.0 if best is None else float(best[0])
     distances = np.abs(xs[: now + 1] - centre)
-    reach = widened(PARABOLA_REACH, min(distances.max(), 2 * distances[0]))
-    grid = np.linspace(centre - reach, centre + reach, 81)
+    needed = min(distances.max(), 2 * distances[0])
+    reach = widened(2, 1.1 * needed) if is_typed else widened(PARABOLA_REACH, needed)
+    grid = np.linspace(centre - reach, centre + reach, 161 if is_typed else 81)
     heights = surface.loss(grid[:, None])
     x, loss, move = float(xs[now]), float(losses[now]), float(path.steps[now, 0])
     arm = np.array([-0.35, 0.35]) * reach
     marks: list[Mark] = [
         Curve(grid, heights, role="data"),
-        Points(centre, heights.min(), role="truth", shape="star", size=13, label="Minimum"),
+        *(
+            Points(at, surface.loss(at[None]), role="truth", shape="star", size=13, label="Minimum")
+            for at in ([] if best is None else [best])
+        ),
         Curve(
             x + arm, loss + path.gradients[now, 0] * arm, role="theory", label="Tangent", fit=False
         ),
@@ -62,12 +69,17 @@ def curve_chart(run: OptimizerRun) -> Chart:
         ),
         Handle("Start", float(xs[0]), float(losses[0]), start_on_curve, along="x"),
     ]
-    top = float(heights.max())
+    drawn = np.append(heights[np.abs(heights) < RUNAWAY], losses[0])
+    bottom, top = float(drawn.min()), float(drawn.max())
+    if is_typed:
+        # A steep wall at the edge would flatten the part where the run is.
+        top = min(top, max(np.quantile(drawn, 0.7), bottom + 1.5 * (losses[0] - bottom)))
+    height = (top - bottom) or abs(top) or 1.0
     return Chart(
         "surface",
-        "Loss (x − 3)²",
-        Axis("x", (centre - reach, centre + reach)),
-        Axis("Loss", (-0.08 * top, top)),
+        settings.kind.loss_name if is_typed else "Loss (x − 3)²",
+        Axis(settings.kind.parameters[0], (centre - reach, centre + reach)),
+        Axis("Loss", (bottom - 0.08 * height, bottom + height)),
         marks,
         hint="Drag the start",
         click=start_on_curve,
@@ -76,7 +88,7 @@ def curve_chart(run: OptimizerRun) -> Chart:
 
 def loss_chart(run: OptimizerRun) -> Chart:
     losses = run.path.losses
-    explodes = bool(losses.max() > 30 * losses[0] > 0)
+    explodes = bool(losses.max() > 30 * losses[0] and losses.min() >= 0 < losses[0])
     marks = [still_to_come(run, losses), *over_time((run, "estimate", ""), losses, fit=True)]
     y_axis = Axis("Loss", log=True) if explodes else Axis("Loss", include=[0])
     return Chart(

@@ -38,8 +38,8 @@ def _layout(settings: DescentSettings, sample: Sample, run: OptimizerRun) -> Pan
     is_scaled = settings.uses_data() and settings.standardize
     losses = loss_chart(run)
     if len(settings.start) == 1:
-        positions = history.position_chart([(run, "estimate", "")])
-        left = stack(curve_chart(run), _updates(run, is_scaled), weights=(7, 3))
+        positions = history.position_chart([(run, "estimate", "")], settings.kind.parameters[0])
+        left = stack(curve_chart(settings, run), _updates(run, is_scaled), weights=(7, 3))
         return row(left, stack(positions, losses), weights=(3, 2))
     x, y = run.path.positions[: run.now + 1, -2:].T
     across, up = run.path.steps[run.now, -2:]

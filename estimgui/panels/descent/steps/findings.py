@@ -6,6 +6,7 @@ from estimgui.panels.descent.common.compute import OptimizerRun
 from estimgui.panels.descent.common.findings import (
     LossHasNoMinimum,
     ManyEqualMinima,
+    NoLowestPointFound,
     ZeroGradientAtStart,
 )
 from estimgui.scene.finding import Finding
@@ -20,6 +21,11 @@ _STALLED = 1e-7
 
 class RunOverflows(Finding):
     text = "The run diverges: after {steps:step}, its numbers are too large to compute."
+    steps: int
+
+
+class RunReachesUndefinedLoss(Finding):
+    text = "The run stops after {steps:step}, because the loss or its gradient becomes undefined."
     steps: int
 
 
@@ -133,7 +139,7 @@ def findings(run: OptimizerRun) -> list[Finding]:
     if ending := _ending(run):
         return [ending]
     if surface.optimum is None:
-        return [_loss_change(run), ManyEqualMinima()]
+        return [_loss_change(run), ManyEqualMinima() if surface.is_convex else NoLowestPointFound()]
     errors = path.positions - surface.optimum
     if run.arrival is None:
         found = _unfinished(run, errors)
@@ -157,11 +163,13 @@ def _ending(run: OptimizerRun) -> Finding | None:
     """How a run fails for good, if it does."""
     surface, path = run.problem.surface, run.path
     match run.outcome.verdict:
+        case Behaviour.UNDEFINED:
+            return RunReachesUndefinedLoss(path.length)
         case Behaviour.DIVERGES if path.ran_away:
             return RunOverflows(path.length)
         case Behaviour.DIVERGES if path.losses[-1] > path.losses[0]:
             return _loss_change(run, RunDiverges)
-        case Behaviour.LOCAL_MINIMUM:
+        case Behaviour.LOCAL_MINIMUM if surface.optimum is not None:
             lowest = surface.loss(surface.minima[0][None])[0]
             return EndsNearLocalMinimum(float(path.losses[-1]), float(lowest))
         case Behaviour.STUCK if np.linalg.eigvalsh(surface.hessian(path.positions[-1]))[0] < -1e-9:

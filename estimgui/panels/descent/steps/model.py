@@ -45,7 +45,7 @@ def compute(settings: DescentSettings, sample: Sample) -> DescentResult:
         "position": done.position,
         "loss": done.loss,
         "gradient": None if done.has_overflowed else done.path.gradients[done.now],
-        "optimum": optimum_of(problem),
+        "optimum": optimum_of(done.problem),
         "distance_left": done.distance_left,
         "steps_to_converge": done.outcome.steps_to_converge,
         "verdict": done.outcome.verdict.value,
@@ -83,6 +83,12 @@ PRESETS = [
     Preset("copies_elsewhere", "Collinear, from (5, −5)", {**_COPIES, "start": (5, -5)}),
     Preset("classes", "Two classes", {"problem": "classes", "start": (0, -1, 1.5), "steps": 1}),
     Preset("local_minimum", "A local minimum", {"problem": "landscape"}),
+    Preset("typed_loss", "Type your own loss", {"problem": "custom"}),
+    Preset(
+        "typed_corner",
+        "Typed: a loss with a corner",
+        {"problem": "custom", "formula": "abs(x - 1)", "rate": 0.3, "steps": 10},
+    ),
 ]
 VIEW = View(
     "steps",

@@ -8,7 +8,7 @@ import numpy as np
 from estimgui.model.common.simulation import table_population_notice
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
-from estimgui.panels.bootstrap.common.formula import CHOSEN_COLUMNS
+from estimgui.panels.bootstrap.common.compute.formula import CHOSEN_COLUMNS
 from estimgui.panels.bootstrap.common.settings import BootstrapSettings, KnownPopulationSettings
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.resampling.bootstrap import Bootstrap

@@ -40,18 +40,19 @@ def still_to_come(run: OptimizerRun, values: Floats) -> Mark:
     return Curve(steps, values[steps], weight="thin", opacity=0.4, fit=False, answer=True)
 
 
-def position_chart(entries: Sequence[LabelledRun]) -> Chart:
+def position_chart(entries: Sequence[LabelledRun], name: str) -> Chart:
     """For a loss of one number. Several runs share a fixed frame, which a runaway leaves."""
     run, is_alone = entries[0][0], len(entries) == 1
-    start, best = float(run.path.positions[0, 0]), float(run.problem.surface.minima[0][0])
-    marks: list[Mark] = [Rule(y=best, role="truth")]
+    start, optimum = float(run.path.positions[0, 0]), run.problem.surface.optimum
+    best = start if optimum is None else float(optimum[0])
+    marks: list[Mark] = [] if optimum is None else [Rule(y=best, role="truth")]
     if is_alone:
         marks.append(still_to_come(run, run.path.positions[:, 0]))
     for entry in entries:
         course = over_time(entry, entry[0].path.positions[:, 0], fit=is_alone)
         marks += course if is_alone else as_answer(course)
     reach = (abs(start - best) or 1.0) * (1 if is_alone else 2)
-    y_axis = Axis("x", include=(best - reach, best + reach))
+    y_axis = Axis(name, include=(best - reach, best + reach))
     if not is_alone:
         marks.append(Handle("Start", 0, start, lambda x, y: start_on_curve(y, x), along="y"))
     return Chart("position", "Position", step_axis(run), y_axis, marks)
@@ -62,6 +63,10 @@ def excess_chart(entries: Sequence[LabelledRun], is_crowded: bool = False) -> Ch
     run = entries[0][0]
     surface = run.problem.surface
     lowest = 0.0 if surface.optimum is None else float(surface.loss(surface.optimum[None])[0])
+    if surface.optimum is None and not surface.is_convex:
+        # It may be negative, and there is no minimum to measure it from.
+        curves = [over_time(each, each[0].path.losses, True, is_crowded)[0] for each in entries]
+        return Chart("excess", "Loss", step_axis(run), Axis("Loss"), as_answer(curves))
     first = float(run.path.losses[0]) - lowest
     top = 10.0 ** np.ceil(np.log10(first)) if first > 0 else 1.0
     floor = top / 10**_DECADES_DOWN

@@ -10,7 +10,7 @@ from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
 from estimgui.panels.descent.common.compute import OptimizerRun
 from estimgui.panels.descent.common.settings.descent import ProblemSettings
-from estimgui.panels.descent.common.settings.problems import VALLEY_TRUTH
+from estimgui.panels.descent.common.settings.problems import CUSTOM, VALLEY_TRUTH
 from estimgui.scene.common.cell_edits import rounded_within
 from estimgui.scene.marks import (
     Axis,
@@ -26,8 +26,10 @@ from estimgui.scene.marks import (
     Weight,
 )
 from estimgui.stats.arrays import Floats
+from estimgui.stats.optimization.optimizers import RUNAWAY
 from estimgui.stats.optimization.problems import Problem
 from estimgui.stats.optimization.surfaces import Quadratic
+from estimgui.stats.optimization.typed_loss import TypedLoss
 
 _ANGLES = np.linspace(0, 2 * np.pi, 49)
 _RINGS = 2.2 * 0.62 ** np.arange(8)
@@ -112,9 +114,10 @@ def contour_chart(
         title = f"{title} at this step's intercept"
         # Rounded, so that the contours are reused once the intercept has settled.
         marks.append(_level_lines(problem, middle, reach, tuple(through[:-2].round(2).tolist())))
-    if others := problem.surface.minima[1:]:
+    if others := problem.surface.other_minima:
         x, y = np.array(others).T
-        marks.append(Points(x, y, shape="cross", label="Local minimum", answer=True, fit=False))
+        label = "Other minimum" if settings.problem == CUSTOM else "Local minimum"
+        marks.append(Points(x, y, shape="cross", label=label, answer=True, fit=False))
     if settings.is_simulated and settings.kind.data and settings.kind.data.has_gap:
         x, y = problem.working(np.array(VALLEY_TRUTH))
         marks.append(Points(x, y, role="truth", shape="diamond", size=11, label="Truth"))
@@ -157,7 +160,10 @@ def _frame(
 ) -> tuple[tuple[float, float], float]:
     """The middle and half-width of a square that holds the origin, the bottom and the start."""
     surface, data = problem.surface, settings.kind.data
-    if data is None:
+    if settings.problem == CUSTOM:
+        best = np.zeros(2) if surface.optimum is None else surface.optimum
+        middle, reach = np.zeros(2), widened(2, 1.3 * float(np.abs(best).max()))
+    elif data is None:
         middle, reach = np.zeros(2), 4.5
     elif settings.is_simulated and data.has_gap:
         # The best point of near-copies can be thousands away, so the frame is set on the truth.
@@ -181,12 +187,18 @@ def _level_lines(
     surface = problem.surface
     if isinstance(surface, Quadratic) and surface.rank:
         return _ellipses(surface, np.array(middle), reach)
-    is_bumpy = len(surface.minima) > 1
-    ticks = np.linspace(-1, 1, 37 if is_bumpy else 19)
+    is_bumpy, is_typed = len(surface.minima) > 1, isinstance(surface, TypedLoss)
+    ticks = np.linspace(-1, 1, 55 if is_typed else 37 if is_bumpy else 19)
     x, y = (centre + reach * ticks for centre in middle)
     points = np.tile([*held, 0.0, 0.0], (len(y), len(x), 1))
     points[..., -2], points[..., -1] = np.meshgrid(x, y)
     z = problem.sketch.loss(points.reshape(x.size * y.size, -1)).reshape(len(y), len(x))
+    if is_typed:
+        # A formula can have any shape, so each level encloses a set share of the chart.
+        z[~(np.abs(z) < RUNAWAY)] = np.nan
+        heights = np.nan_to_num(z[:1, 0]) if np.isnan(z).all() else z[~np.isnan(z)]
+        levels = np.unique(np.quantile(heights, np.linspace(0.08, 0.95, 9) ** 2))
+        return Contours(x, y, z, levels, fit=False, filled=True)
     low, high = z.min(), np.quantile(z, 0.95)
     # A convex loss climbs fast, so its levels crowd near the bottom; valleys need even ones.
     shares = np.linspace(0.06, 1, 10) if is_bumpy else np.linspace(0.2, 1, 7) ** 2.5

@@ -1,13 +1,16 @@
 """The settings that the descent views have in common."""
 
 from collections.abc import Callable, Mapping
+from typing import Self
 
 import numpy as np
 
+from estimgui.formulas.vocabulary import Vocabulary
 from estimgui.model.common.rows import on_example
 from estimgui.model.common.simulation import sample_size_setting
 from estimgui.model.fields import Choice, Integer, Number, Scale, Toggle, Vector
-from estimgui.model.settings import Settings
+from estimgui.model.formula import Formula
+from estimgui.model.settings import Changes, Settings
 from estimgui.model.sources import (
     ORIGIN,
     ColumnChoice,
@@ -17,7 +20,14 @@ from estimgui.model.sources import (
     source_choice,
     typed_columns,
 )
-from estimgui.panels.descent.common.settings.problems import LINE_DATA, PROBLEMS, ProblemDefinition
+from estimgui.panels.descent.common.settings.problems import (
+    CUSTOM,
+    CUSTOM_LABEL,
+    LINE_DATA,
+    PROBLEMS,
+    ProblemDefinition,
+    typed_definition,
+)
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families.suitability import is_yes_no
 from estimgui.stats.optimization.optimizers import OPTIMIZERS, Optimizer, OptimizerOptions
@@ -30,7 +40,7 @@ PROBLEM = ("problem",)
 
 
 def problem_choice(default: str) -> Choice:
-    labels = {key: kind.label for key, kind in PROBLEMS.items()}
+    labels = {key: kind.label for key, kind in PROBLEMS.items()} | {CUSTOM: CUSTOM_LABEL}
     return Choice(default, "Problem", "The loss to minimise.", labels)
 
 
@@ -70,6 +80,23 @@ class ProblemFirst(Settings):
     """Inherited last, it puts its controls above those for the data."""
 
     problem = problem_choice("bowl")
+    formula = Formula(
+        "(1 - a)^2 + 10(b - a^2)^2",
+        "Loss",
+        "A formula in one or two letters. They go on the axes in alphabetical order.",
+        Vocabulary(free=2),
+        {
+            "A curved valley": "(1 - a)^2 + 10(b - a^2)^2",
+            "A narrow bowl": "a^2 + 20b^2",
+            "Four equal minima": "((a^2 + b - 11)^2 + (a + b^2 - 7)^2) / 10",
+            "A saddle point": "a^2 - b^2",
+            "Two minima": "x^4 - 4x^2 + x",
+            "A corner": "abs(x - 1)",
+            "A flat bottom": "x^4",
+            "A Poisson likelihood": "lambda - 3 log(lambda)",
+        },
+        when=lambda s: s.problem == CUSTOM,
+    )
 
 
 class ProblemSettings(DataSettings, ProblemFirst):
@@ -144,7 +171,17 @@ class ProblemSettings(DataSettings, ProblemFirst):
 
     @property
     def kind(self) -> ProblemDefinition:
+        if self.problem == CUSTOM:
+            return typed_definition(ProblemFirst.formula.read(self))
         return PROBLEMS[self.problem]
+
+    def changed(self, changes: Changes, *, fit: bool = False) -> Self:
+        """An edited formula keeps the start, unless its number of variables changes."""
+        if "formula" in changes and changes.get("problem", self.problem) == CUSTOM:
+            start = type(self)({"problem": CUSTOM, "formula": changes["formula"]}).start
+            if len(start) != len(self.start):
+                changes = {"start": start, **changes}
+        return super().changed(changes, fit=fit)
 
     @property
     def horizon(self) -> int:

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
+from estimgui.formulas.expression import Expression
+from estimgui.formulas.vocabulary import GREEK
 from estimgui.model.common.rows import STUDY_HOURS, require_rows
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
@@ -17,8 +20,10 @@ from estimgui.stats.optimization.problems import (
     line_problem,
     slopes_problem,
 )
+from estimgui.stats.optimization.typed_loss import typed_problem
 from estimgui.stats.regression.noise_models import NOISE_MODELS
 from estimgui.stats.sampling.draws import normals, uniforms
+from estimgui.text.messages import InputError
 
 VALLEY_TRUTH = (3.0, -2.0)
 
@@ -49,7 +54,7 @@ class ProblemDefinition:
     horizon: int
     """The shortest run that is computed, and so how far Play goes."""
     loss_name: str
-    source: Problem | ProblemData
+    source: Problem | ProblemData | Expression
 
     @property
     def data(self) -> ProblemData | None:
@@ -142,6 +147,19 @@ PROBLEMS = {
     ),
 }
 
+CUSTOM = "custom"
+CUSTOM_LABEL = "Type your own"
+
+
+@lru_cache(maxsize=8)
+def typed_definition(loss: Expression) -> ProblemDefinition:
+    if not loss.names:
+        raise InputError("The loss has no variable; use one or two letters, as in (x − 3)^2.")
+    names = tuple(GREEK.get(name, name) for name in loss.names)
+    start = (-1.0, 0.5) if len(names) == 2 else (2.0,)
+    return ProblemDefinition(CUSTOM_LABEL, names, start, 0.02, 100, 100, "Your loss", loss)
+
+
 _built: Memo[Problem] = Memo(2)
 
 
@@ -149,6 +167,8 @@ def build(kind: ProblemDefinition, sample: Sample, standardize: bool) -> Problem
     source = kind.source
     if isinstance(source, Problem):
         return source
+    if isinstance(source, Expression):
+        return typed_problem(source)
     return _built.get(
         (kind.label, sample, standardize), lambda: _on_data(source, sample, standardize)
     )
