@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from estimgui.model.fields import Choice, Choices, Numbers, Sliding, Toggle
+from estimgui.model.formula import Formula
 from estimgui.model.memo import Memo
 from estimgui.model.sample import candidates
 from estimgui.model.settings import resolve
@@ -43,6 +44,8 @@ def other_values(setting, value, output):
             for at, span in enumerate(spans)
         ]
         return moved if setting.is_vector else moved[0]
+    if isinstance(setting, Formula):
+        return [each for each in resolve(setting.examples, settings).values() if each != value][:2]
     if isinstance(setting, Numbers):
         return [value[::-1]]
     if isinstance(setting, Typed):
