@@ -234,6 +234,7 @@ class BootstrapSettings(DataSettings):
         "Resample x, y separately",
         "This is a common mistake. The correct method resamples whole pairs.",
         when=lambda s: s.chosen.layout == "pairs",
+        more=lambda s: s.statistic == "custom",
     )
     level = level_setting(more=True)
 
