@@ -23,7 +23,6 @@ from estimgui.session.atomic import write_whole
 from estimgui.session.state import Session
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
-from estimgui.ui.export.figure import Figure
 from estimgui.ui.files.disk import home_folder
 from estimgui.ui.store import Display, Store
 from estimgui.ui.theme import Theme
@@ -69,6 +68,8 @@ def application() -> QApplication:
 
 
 def save_figure(view: View[Any], settings: Settings, table: Table | None, path: Path) -> None:
+    from estimgui.ui.export.figure import Figure
+
     application()
     apply_theme(Theme())
     output = compute_output(Request(view, settings, table))

@@ -11,7 +11,6 @@ from estimgui.model.sample import has_preferred_columns
 from estimgui.model.settings import Changes, Settings, resolve
 from estimgui.model.sources import ORIGIN, DataSettings, ModelRule, Named
 from estimgui.stats.arrays import Floats
-from estimgui.stats.families.suitability import is_yes_no, looks_poisson
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
 
@@ -64,6 +63,9 @@ def _modelled_values(settings: DataSettings, rule: ModelRule, own: Table | None)
 
 
 def _model_for(values: Floats, rule: ModelRule, settings: Settings) -> str:
+    # The families load scipy, which the first frame does not need.
+    from estimgui.stats.families.suitability import is_yes_no, looks_poisson
+
     chooser = settings.declared[rule.key]
     assert isinstance(chooser, Choice)
     model = rule.yes_no if is_yes_no(values) else rule.counts if looks_poisson(values) else None

@@ -32,9 +32,8 @@ class Exporter(QObject):
         super().__init__(window)
         self._window, self._preferences = window, preferences
         self._runner = Runner(self)
-        window.pane_menu_requested.connect(self._show_menu)
 
-    def _show_menu(self, pane: int, at: QPoint) -> None:
+    def show_menu(self, pane: int, at: QPoint) -> None:
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("&Copy this figure", partial(self.copy_figure, pane))

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 from estimgui.model.view import View
 from estimgui.scene.marks import Chart
 from estimgui.ui.overrides import overrides_qt
-from estimgui.ui.plot.thumbnail import thumbnail
 from estimgui.ui.theme import Theme
 
 _WRAPPED = Qt.AlignmentFlag.AlignLeft.value | Qt.TextFlag.TextWordWrap.value
@@ -169,6 +168,8 @@ class ViewCard(Card):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, (picture, name, question) = self.theme, self._boxes(self.width())
         if self.chart and not self._picture:
+            from estimgui.ui.plot.thumbnail import thumbnail  # It loads pyqtgraph.
+
             self._picture = thumbnail(self.chart, picture.size(), self.devicePixelRatioF(), theme)
         with QPainter(self) as painter:
             self.paint_plate(painter, "page", "accent" if self.underMouse() else "edge")

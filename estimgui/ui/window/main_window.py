@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
@@ -10,7 +11,6 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 from estimgui.bundled import bundled
 from estimgui.text.messages import InputError
 from estimgui.ui.overrides import overrides_qt
-from estimgui.ui.page.page import Page
 from estimgui.ui.runner import Runner
 from estimgui.ui.store import Store
 from estimgui.ui.theme import Theme
@@ -18,6 +18,9 @@ from estimgui.ui.widgets import box, discard
 from estimgui.ui.window.banner import Banner
 from estimgui.ui.window.focus import order_by_position
 from estimgui.ui.window.topic_tabs import TopicTabs
+
+if TYPE_CHECKING:
+    from estimgui.ui.page.page import Page
 
 _log = logging.getLogger("estimgui")
 
@@ -75,9 +78,11 @@ class MainWindow(QMainWindow):
         self._apply_display()
 
     @property
-    def page(self) -> Page:
+    def page(self) -> "Page":
         panel = self.store.session.panel
         if panel not in self._pages:
+            from estimgui.ui.page.page import Page  # Home's first frame needs no pyqtgraph.
+
             holder = self._holders[panel]
             page = Page(panel, self.store, self._runner, holder)
             page.crashed.connect(self.report_crash)

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QMenu
 
 from estimgui.session import commands
 from estimgui.ui.data.actions import DataActions
-from estimgui.ui.export.actions import Exporter
 from estimgui.ui.files.documents import Documents
 from estimgui.ui.window import help as manual
 from estimgui.ui.window.explainer import Explainer
@@ -23,6 +22,7 @@ from estimgui.ui.window.presenting import Presenter
 
 if TYPE_CHECKING:
     from estimgui.search.catalogue import Destination
+    from estimgui.ui.export.actions import Exporter
     from estimgui.ui.lessons.actions import LessonActions
     from estimgui.ui.lessons.marking_actions import MarkingActions
 
@@ -34,7 +34,7 @@ class Shell(QObject):
         super().__init__(window)
         self._window, self.preferences = window, preferences
         self.documents = Documents(window, preferences)
-        self.exporter = Exporter(window, preferences)
+        window.pane_menu_requested.connect(lambda *where: self.exporter.show_menu(*where))
         self.presenter = Presenter(window, preferences)
         self.data = DataActions(window, self.documents)
         self.documents.lesson_read.connect(lambda read, path: self.lessons.open(read, path))
@@ -51,7 +51,13 @@ class Shell(QObject):
         ):
             fill(window.menuBar().addMenu(title))
 
-    # Lessons are loaded on first use, to keep them off the path to the first frame.
+    # These are loaded on first use, to keep them off the path to the first frame.
+    @cached_property
+    def exporter(self) -> "Exporter":
+        from estimgui.ui.export.actions import Exporter
+
+        return Exporter(self._window, self.preferences)
+
     @cached_property
     def lessons(self) -> "LessonActions":
         from estimgui.ui.lessons.actions import LessonActions
@@ -126,7 +132,7 @@ class Shell(QObject):
 
     def _file(self, menu: QMenu) -> None:
         in_view = partial(self._add_for_view, menu)
-        add, documents, exporter = partial(self._add, menu), self.documents, self.exporter
+        add, documents = partial(self._add, menu), self.documents
         add("&New", "Ctrl+N", documents.new)
         add("&Open…", "Ctrl+O", documents.choose_and_open)
         recent = menu.addMenu("Open &recent")
@@ -134,8 +140,8 @@ class Shell(QObject):
         add("&Save", "Ctrl+S", documents.save)
         add("Save &as…", "Ctrl+Shift+S", partial(documents.save, ask=True))
         menu.addSeparator()
-        in_view("Export &figure…", "Ctrl+E", exporter.save_figure)
-        in_view("Export n&umbers…", "Ctrl+Shift+E", exporter.save_numbers)
+        in_view("Export &figure…", "Ctrl+E", lambda: self.exporter.save_figure())
+        in_view("Export n&umbers…", "Ctrl+Shift+E", lambda: self.exporter.save_numbers())
         add(
             "&Light background in figures",
             "",
@@ -154,7 +160,7 @@ class Shell(QObject):
 
     def _edit(self, menu: QMenu) -> None:
         in_view = partial(self._add_for_view, menu)
-        add, store, exporter = partial(self._add, menu), self._window.store, self.exporter
+        add, store = partial(self._add, menu), self._window.store
         add("&Undo", "Ctrl+Z", store.undo, enabled=lambda: store.history.can_undo)
         add("&Redo", "Ctrl+Shift+Z Ctrl+Y", store.redo, enabled=lambda: store.history.can_redo)
         menu.addSeparator()
@@ -167,9 +173,9 @@ class Shell(QObject):
         in_view("Reset this &view", "Ctrl+Shift+R", store.reset)
         in_view("&Stop", "Esc", lambda: self._window.page.cancel())
         menu.addSeparator()
-        in_view("Copy &figure", "Ctrl+Shift+C", exporter.copy_figure)
-        in_view("Copy as &command", "", partial(exporter.copy_recipe, commands.command))
-        in_view("Copy as &Python", "", partial(exporter.copy_recipe, commands.python))
+        in_view("Copy &figure", "Ctrl+Shift+C", lambda: self.exporter.copy_figure())
+        in_view("Copy as &command", "", lambda: self.exporter.copy_recipe(commands.command))
+        in_view("Copy as &Python", "", lambda: self.exporter.copy_recipe(commands.python))
 
     def _data(self, menu: QMenu) -> None:
         in_view = partial(self._add_for_view, menu)
@@ -179,7 +185,7 @@ class Shell(QObject):
         add("&Type numbers…", "", data.type_numbers)
         menu.addSeparator()
         add("Show my &data", "Ctrl+D", data.toggle_pane, ticked=data.is_pane_open)
-        in_view("Show a plot's &values", "Ctrl+T", self.exporter.show_values)
+        in_view("Show a plot's &values", "Ctrl+T", lambda: self.exporter.show_values())
 
     def _view(self, menu: QMenu) -> None:
         in_view = partial(self._add_for_view, menu)

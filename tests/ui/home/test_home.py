@@ -21,8 +21,9 @@ FIRST_FRAME = """
 import os, sys
 from estimgui import app
 from estimgui.ui.home.home import Home
+LATER = "estimgui.panels.", "pyqtgraph", "scipy"
 def painted(*_):
-    print([name for name in sys.modules if name.startswith("estimgui.panels.")], flush=True)
+    print([name for name in sys.modules if name.startswith(LATER)], flush=True)
     os._exit(0)
 Home.paintEvent = painted
 app.main(None)
