@@ -91,7 +91,7 @@ def page(qtbot, monkeypatch):
     with qtbot.waitActive(made):
         made.show()
         made.activateWindow()
-    made.box.setFocus()
+    made.box.entry.setFocus()
     yield made
     made.close()
     made.deleteLater()

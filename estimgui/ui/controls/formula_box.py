@@ -102,7 +102,6 @@ class FormulaBox(QWidget):
         self._chooser.clicked.connect(self._open_examples)
         self.entry, self.picture = FormulaEntry(theme, self), FormulaPicture(theme, self)
         self._label.setBuddy(self.entry)
-        self.setFocusProxy(self.entry)
         self._fault = QWidget(self)
         self.message = plain_label("", self._fault, wrap=True)
         self.message.setMinimumWidth(1)
