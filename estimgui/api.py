@@ -47,6 +47,9 @@ def read(
     *,
     missing: str | float | Iterable[str | float] = (),
     frequency: str | None = None,
+    compute: Mapping[str, str] | None = None,
+    where: str | Iterable[str] = (),
+    reference: Mapping[str, str] | None = None,
     sheet: str | None = None,
     header_row: int | None = None,
     separator: str | None = None,
@@ -58,8 +61,12 @@ def read(
     """Read and prepare a table for `run(data=...)`. Keywords are named as the command's flags."""
     options = named_options(sheet, header_row, separator, decimal, encoding, types or {}, answers)
     codes = missing if isinstance(missing, Iterable) and not isinstance(missing, str) else [missing]
+    if not all(isinstance(each or {}, Mapping) for each in (compute, reference)):
+        raise InputError('Give compute and reference by column, such as {"z": "ln(x)"}.')
+    conditions = [where] if isinstance(where, str) else where
+    steps = steps_from(codes, frequency, (compute or {}).items(), conditions, reference)
     with _naming_keywords():
-        return prepared(_as_table(source, options), steps_from(codes, frequency))
+        return prepared(_as_table(source, options), steps)
 
 
 @contextmanager
@@ -75,7 +82,7 @@ def run_view(view: View[Any], chosen: Settings, table: Table | None, asked: Chan
     extra = table.notices_about(chain(*prepare(chosen, table)[1].chosen.values())) if table else []
     if idle := [key for key in asked if key not in report.settings]:
         extra.append(Notice("no_effect", f"With these settings, no effect: {', '.join(idle)}."))
-    return replace(report, notices=(*report.notices, *extra))
+    return replace(report, notices=tuple(dict.fromkeys((*report.notices, *extra))))
 
 
 def requested_view(panel: str, preset: str | None, has_data: bool, asked: Changes) -> View[Any]:
@@ -120,7 +127,9 @@ def _as_table(data: DataArgument, options: ReadOptions = DETECT) -> Table:
 
         return read_file(Path(data), options).table
     if options != DETECT:
-        raise InputError("These data are already read; give only missing and frequency with them.")
+        raise InputError(
+            "These data are already read; give only the keywords that prepare a table."
+        )
     if isinstance(data, Table):
         return data
     if not hasattr(data, "items"):

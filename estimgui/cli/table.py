@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from estimgui.cli.printing import add_json_flag
+from estimgui.session.arguments import unescaped
 from estimgui.tables.options import (
     ANSWERS,
     COLUMN_TYPES,
@@ -53,6 +54,13 @@ def add_read_flags(parser: argparse.ArgumentParser) -> None:
         help="read this value as a gap; COLUMN=CODE for one column; may be repeated",
     )
     group.add_argument("--frequency", metavar="COLUMN", help="how often each row occurs")
+    for flag, metavar, purpose in (
+        ("--compute", "NAME=FORMULA", "add a column"),
+        ("--where", "CONDITION", "keep only these rows"),
+        ("--reference", "COLUMN=LEVEL", "the reference level; of two words, the one that is 0"),
+    ):
+        words = f"{purpose}; may be repeated"
+        group.add_argument(flag, action="append", default=[], metavar=metavar, help=words)
     group = parser.add_argument_group("answers (the command names one when it needs it)")
     for option, values in ANSWERS.items():
         group.add_argument(f"--{option.replace('_', '-')}", metavar="|".join(values))
@@ -71,7 +79,18 @@ def read_table(path: Path, args: argparse.Namespace) -> Reading:
         args.sheet, args.header_row, args.separator, args.decimal, args.encoding, types, answers
     )
     reading = read_file(path, options)
-    return reading.showing(prepared(reading.table, steps_from(args.missing, args.frequency)))
+    compute = [_pair(given, "--compute", "z=ln(x)") for given in args.compute]
+    levels = [_pair(given, "--reference", "arm=placebo") for given in args.reference]
+    reference = {unescaped(name): unescaped(level) for name, level in levels}
+    steps = steps_from(args.missing, args.frequency, compute, args.where, reference)
+    return reading.showing(prepared(reading.table, steps))
+
+
+def _pair(given: str, flag: str, example: str) -> tuple[str, str]:
+    name, _, value = given.partition("=")
+    if not (name.strip() and value.strip()):
+        raise InputError(f"{flag} {given!r} is not understood; write it like {example}.")
+    return name, value
 
 
 def execute(args: argparse.Namespace) -> None:

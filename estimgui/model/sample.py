@@ -14,6 +14,7 @@ from estimgui.model.settings import Changes, Settings, resolve
 from estimgui.model.sources import ColumnChoice, ColumnsChoice, DataSettings, Level, Named
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.tables.identifiers import is_identifier
+from estimgui.tables.steps import SHOWN_IN_VIEWS
 from estimgui.tables.table import Cell, Table
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
@@ -309,7 +310,8 @@ def _complete_rows(
     table.require_answers([*chain(*chosen.values()), *(group or ())[:1]])
     wanted = table.column(group[0]).labels == group[1] if group else np.ones(table.rows, bool)
     complete = wanted.copy()
-    notices = list(earlier)
+    about = table.notices_about(chain(*chosen.values()))
+    notices = [*earlier, *(notice for notice in about if notice.id in SHOWN_IN_VIEWS)]
     for key, names in chosen.items():
         for name in names:
             column = table.column(name)

@@ -40,10 +40,8 @@ class Reading:
     marks: Mapping[str, str]
 
     def showing(self, table: Table) -> "Reading":
-        """With the prepared table. If its rows are no longer the file's, they count from 1."""
-        is_same = table.rows == self.table.rows
-        lines = self.lines if is_same else np.arange(1, table.rows + 1)
-        return replace(self, table=table, lines=lines)
+        """With the prepared table, each of whose rows keeps its number in the file."""
+        return replace(self, table=table, lines=self.lines[table.rows_as_read])
 
 
 def read_file(

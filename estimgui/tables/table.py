@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import SupportsFloat
+from typing import TYPE_CHECKING, SupportsFloat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,9 @@ from estimgui.tables.cells import percentage
 from estimgui.tables.questions import ColumnNotice, Question, UnansweredError
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
+
+if TYPE_CHECKING:
+    from estimgui.tables.steps import Steps
 
 Cell = float | str | None
 
@@ -69,6 +72,8 @@ class Column:
     texts: Mapping[int, str]
     percentages: NDArray[np.bool_] | None = None
     """The rows that were written like `70%`. Their value is 70, and their fraction 0.7."""
+    reference: str | None = None
+    """The level that a step has put first."""
 
     @classmethod
     def from_cells(cls, name: str, cells: Iterable[object]) -> "Column":
@@ -141,6 +146,11 @@ class Column:
         """The distinct labels, in order. For a two-valued text column: what 0 and 1 stand for."""
         return self._groups[0]
 
+    @property
+    def level_indices(self) -> NDArray[np.intp]:
+        """Each row's place in `levels`; -1 where the cell is missing."""
+        return self._groups[1]
+
     @cached_property
     def numbers(self) -> NDArray[np.float64] | None:
         """The column as numbers, two-valued text as 0 and 1; None for other text."""
@@ -179,6 +189,8 @@ class Column:
             levels = _zero_then_one(*spellings.values())
         else:
             levels = tuple(dict.fromkeys([*figures, *sorted(words)]))
+        if self.reference in levels:
+            levels = tuple(sorted(levels, key=lambda level: level != self.reference))
         place = {level: index for index, level in enumerate(levels)}
         by_code = np.full(len(self.coded.words) + 1, -1)
         by_code[used] = [place[word] for word in words]
@@ -193,6 +205,19 @@ class Table:
     name: str = ""
     notices: tuple[Notice, ...] = ()
     questions: tuple[Question, ...] = ()
+    original: "Table | None" = None
+    steps: "Steps" = ()
+    """What made this table from `original`."""
+    taken: NDArray[np.intp] | None = None
+    """The rows of `original`, if a step has selected or reordered them."""
+
+    @property
+    def as_read(self) -> "Table":
+        return self.original or self
+
+    @property
+    def rows_as_read(self) -> NDArray[np.intp]:
+        return np.arange(self.rows) if self.taken is None else self.taken
 
     @classmethod
     def from_columns(cls, columns: Mapping[str, Iterable[object]], name: str = "") -> "Table":

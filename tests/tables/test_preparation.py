@@ -6,7 +6,8 @@ import pytest
 
 import estimgui
 from estimgui.cli.main import main
-from estimgui.tables.preparation import Frequency, MissingCode, Steps, prepared, steps_from
+from estimgui.tables.preparation import prepared, steps_from
+from estimgui.tables.steps import Frequency, MissingCode, Steps
 from estimgui.tables.table import Table
 
 CELLS = {"x": [1, -99, 3, "lost"], "g": ["a", "b", "lost", "a"], "n": [2, 0, 1, 3]}

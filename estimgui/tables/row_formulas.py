@@ -1,0 +1,70 @@
+"""Formulas in a table's columns, with one value for each row."""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from estimgui.formulas.expression import Expression, parse
+from estimgui.formulas.operations import is_text
+from estimgui.formulas.tree import Name, Text, children, is_call, walk
+from estimgui.formulas.vocabulary import Vocabulary, typed
+from estimgui.tables.table import Column, Table, Texts
+from estimgui.text.messages import InputError
+
+Gives = Literal["condition", "anything"]
+
+
+def vocabulary_of(table: Table, gives: Gives) -> Vocabulary:
+    texts = tuple(c.name for c in table.columns if c.texts and not c.is_numeric)
+    numbers = tuple(name for name in table.names if name not in texts)
+    return Vocabulary(samples=numbers, texts=texts, gives=gives)
+
+
+def formula_in(table: Table, text: str, gives: Gives) -> Expression:
+    return parse(text, vocabulary_of(table, gives))
+
+
+def computed_column(table: Table, name: str, formula: Expression) -> Column:
+    """What is undefined or infinite is a gap."""
+    table.require_answers(formula.names)
+    texts, used = formula.vocabulary.texts, map(table.column, formula.names)
+    values = {c.name: c.labels if c.name in texts else c.values for c in used}
+    cells = np.broadcast_to(formula(values), table.rows)
+    if not is_text(cells):
+        return Column.from_cells(name, cells)
+    filled = np.flatnonzero(cells != "")
+    words = Texts.at(filled, cells[filled].tolist(), table.rows)
+    return Column(name, np.full(table.rows, np.nan), words)
+
+
+def is_filled(column: Column) -> NDArray[np.bool_]:
+    """The cells that an analysis can use: among numbers, text is a gap."""
+    has_number = np.isfinite(column.values)
+    return has_number if column.is_numeric else has_number | (column.coded.codes >= 0)
+
+
+def require_level(column: Column, level: str) -> None:
+    if level not in column.levels:
+        offered = ", ".join(column.levels[:12])
+        raise InputError(f"Column {column.name!r} has no {level!r}; choose from {offered}.")
+
+
+def require_words(table: Table, formula: Expression) -> None:
+    """A misspelt word would be unequal in every row, and nobody would notice."""
+    for node in walk(formula.tree):
+        if is_call(node, "==", "!="):
+            match children(node):
+                case (Name() as name, Text() as word) | (Text() as word, Name() as name):
+                    require_level(table.column(name.name), word.value)
+
+
+def with_name(text: str, table: Table, old: str, new: str) -> str:
+    """The formula, with the column `old` called `new`."""
+    tree = formula_in(table, text, "anything").tree
+    places = {node.place for node in walk(tree) if isinstance(node, Name) and node.name == old}
+    for start, end in sorted(places, reverse=True):
+        before, after = text[:start], text[end:]
+        before += " " * before[-1:].isalnum()
+        text = before + typed(new) + " " * after[:1].isalnum() + after
+    return text
