@@ -87,6 +87,10 @@ def check_syntax(text: str) -> None:
     _tree(text, None)
 
 
+def latex_of(text: str, vocabulary: Vocabulary) -> str:
+    return parse(text, vocabulary).latex()
+
+
 def together(first: Expression, *others: Expression) -> Evaluator:
     """A function from values to a list of results, for expressions with one vocabulary."""
     return Evaluator([each.computed for each in (first, *others)], first.vocabulary)

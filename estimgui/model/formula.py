@@ -9,11 +9,11 @@
 Its value is the text. `compute` gets the expression from `MySettings.density.read(settings)`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from estimgui.formulas.errors import FormulaError
-from estimgui.formulas.expression import Expression, check_syntax, parse
+from estimgui.formulas.expression import Expression, check_syntax, latex_of, parse
 from estimgui.formulas.vocabulary import Vocabulary
 from estimgui.model.settings import Dependent, Setting, Settings, resolve
 from estimgui.tables.table import Table
@@ -34,6 +34,9 @@ class Formula(Setting[str]):
     """It may be empty, and then there is nothing to `read`."""
     columns: bool = False
     """The table's columns are names too."""
+    syntax: Callable[[str], object] = check_syntax
+    latex: Callable[[str, Vocabulary], str] = latex_of
+    """These two read the text. Replace both for one that is not a single formula."""
 
     def check(self, value: object, settings: Settings, fit: bool) -> str:
         if isinstance(value, bool) or not isinstance(value, str | int | float):
@@ -42,7 +45,7 @@ class Formula(Setting[str]):
         # Trusting the default keeps the parser off the path to the first frame.
         if text != resolve(self.default, settings) and (text or not self.optional):
             try:
-                check_syntax(text)
+                self.syntax(text)
             except FormulaError as error:
                 raise self._named(error, settings) from None
         return text

@@ -1,13 +1,37 @@
-"""The settings of any view that draws samples from a family."""
+"""The settings of any view that draws samples from a family.
+
+To offer a typed family too, declare these four, and get the family from `family_of(settings)`:
+
+    family = family_choice("normal", typed=True)
+    density, parameters, support = typed_family_settings()
+
+Override `changed` to pass its changes through `with_exercise`, so that choosing an example of a
+density brings its parameters and support.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from estimgui.formulas import ranges
+from estimgui.formulas.vocabulary import Vocabulary
 from estimgui.model.fields import Choice, Scale, Vector
+from estimgui.model.formula import Formula
+from estimgui.model.settings import Changes
+from estimgui.stats.families.typed.family import typed_family
+from estimgui.stats.families.typed.library import BY_DENSITY, EXERCISES
 from estimgui.stats.families import FAMILIES, Family, Parameter, Theta
 from estimgui.text.sentences import capitalized
 
 When = Callable[[Any], bool] | None
+CUSTOM = "custom"
+TYPED_KEYS = ("density", "parameters", "support")
+
+
+def family_of(settings: Any) -> Family:
+    """Cheap, and safe while the typed texts do not yet agree with each other."""
+    if settings.family == CUSTOM:
+        return typed_family(settings.density, settings.parameters, settings.support)
+    return FAMILIES[settings.family]
 
 
 def parameter_name(parameter: Parameter) -> str:
@@ -15,38 +39,105 @@ def parameter_name(parameter: Parameter) -> str:
 
 
 def family_choice(
-    default: str, families: Iterable[Family] = FAMILIES.values(), when: When = None
+    default: str,
+    families: Iterable[Family] = FAMILIES.values(),
+    when: When = None,
+    *,
+    typed: bool = False,
 ) -> Choice:
     options = {family.key: capitalized(family.label) for family in families}
+    options |= {CUSTOM: "Type your own…"} if typed else {}
     return Choice(default, "Family", "The kind of distribution.", options, when=when)
+
+
+def typed_family_settings(
+    when: When = None, exercise: str = "weibull"
+) -> tuple[Formula, Formula, Formula]:
+    """`density`, `parameters` and `support`, which apply when the family is `custom`."""
+    written = EXERCISES[exercise].written
+
+    def applies(settings: Any) -> bool:
+        return settings.family == CUSTOM and (when is None or when(settings))
+
+    def names(settings: Any) -> Vocabulary:
+        # Other letters are accepted, so that a formula can be typed before its parameters are.
+        listed = (each.name for each in ranges.read_parameters(settings.parameters))
+        return Vocabulary(("x", *listed), free=ranges.MOST_PARAMETERS)
+
+    density = Formula(
+        written.density,
+        "Density f(x)",
+        "The density or probability of one observation x. A constant factor may be left out.",
+        names,
+        {each.label: each.written.density for each in EXERCISES.values()},
+        when=applies,
+    )
+    parameters = Formula(
+        written.parameters,
+        "Parameters",
+        "Up to four names, each with its range if it has one: mu, sigma > 0, 0 < p < 1.",
+        Vocabulary(),
+        syntax=ranges.read_parameters,
+        latex=ranges.parameters_latex,
+        when=applies,
+    )
+    support = Formula(
+        written.support,
+        "Support",
+        "The values that x can take: x > 0, or 0 < x < a, or x = 0, 1, ... Empty is every number.",
+        names,
+        {"Positive numbers": "x > 0", "From 0 to 1": "0 < x < 1", "Counts": "x = 0, 1, ..."},
+        optional=True,
+        syntax=ranges.read_support,
+        latex=ranges.support_latex,
+        when=applies,
+    )
+    return density, parameters, support
+
+
+def exercise_settings(key: str) -> dict[str, object]:
+    """For a preset that shows one of the standard exercises."""
+    return {"family": CUSTOM, **EXERCISES[key].written._asdict()}
+
+
+def with_exercise(changes: Changes) -> Changes:
+    exercise = BY_DENSITY.get(str(changes.get("density")))
+    return {**exercise.written._asdict(), **changes} if exercise else changes
+
+
+def _first_truth(settings: Any, starts: Mapping[str, Theta]) -> tuple[float, ...]:
+    exercise = BY_DENSITY.get(settings.density) if settings.family == CUSTOM else None
+    if exercise and exercise.written.parameters == settings.parameters:
+        return exercise.truth
+    return tuple(starts.get(settings.family, family_of(settings).defaults))
 
 
 def truth_vector(when: When = None, starts: Mapping[str, Theta] | None = None) -> Vector:
     """`starts` replaces the defaults of some families."""
     return Vector(
-        lambda s: tuple((starts or {}).get(s.family, FAMILIES[s.family].defaults)),
+        lambda s: _first_truth(s, starts or {}),
         "Truth",
         "The parameters of the population that the samples come from.",
         lambda s: [
             Scale(p.usual, p.simulable, log=p.is_scale, label=f"True {p.label} {p.symbol}")
-            for p in FAMILIES[s.family].parameters
+            for p in family_of(s).parameters
         ],
         when=when,
-        follows=("family",),
+        follows=("family", "parameters"),
     )
 
 
 def parameter_choice(when: When = None) -> Choice:
-    """Which parameter a view is about, where the family has two."""
+    """Which parameter a view is about, where the family has several."""
     return Choice(
-        lambda s: FAMILIES[s.family].parameters[0].key,
+        lambda s: family_of(s).parameters[0].key,
         "Parameter",
-        "The parameter to look at. The other one is estimated too.",
-        lambda s: {p.key: parameter_name(p) for p in FAMILIES[s.family].parameters},
-        when=lambda s: len(FAMILIES[s.family].parameters) > 1 and (when is None or when(s)),
-        follows=("family",),
+        "The parameter to look at. The others are estimated too.",
+        lambda s: {p.key: parameter_name(p) for p in family_of(s).parameters},
+        when=lambda s: len(family_of(s).parameters) > 1 and (when is None or when(s)),
+        follows=("family", "parameters"),
     )
 
 
-def parameter_index(family: str, parameter: str) -> int:
-    return [p.key for p in FAMILIES[family].parameters].index(parameter)
+def parameter_index(settings: Any) -> int:
+    return [p.key for p in family_of(settings).parameters].index(settings.parameter)

@@ -12,7 +12,6 @@ from estimgui.stats.arrays import Floats
 from estimgui.stats.families import Family, Theta
 
 MOST_BARS = 45
-_SHARES = np.concatenate([[1e-4, 0.002], np.linspace(0.01, 0.99, 37), [0.998, 0.9999]])
 
 
 def has_bars(family: Family, low: float, high: float) -> bool:
@@ -30,9 +29,7 @@ def density(family: Family, theta: Theta, x: Floats) -> Floats:
 
 def density_curve(family: Family, theta: Theta, low: float, high: float) -> tuple[Floats, Floats]:
     """Even steps, plus quantiles to resolve a narrow peak, plus both sides of any jump."""
-    with np.errstate(all="ignore"):
-        ends = family.quantile(np.array([0.0, 1.0]), theta) if not family.discrete else np.zeros(0)
-        inner = family.quantile(_SHARES, theta)
+    inner, ends = family.curve_points(theta, low, high)
     hair = 1e-9 * (high - low)
     x = np.concatenate([np.linspace(low, high, 50), inner, ends - hair, ends + hair])
     x = x[(x >= low) & (x <= high)]

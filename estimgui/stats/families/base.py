@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -15,6 +15,7 @@ from estimgui.text.messages import InputError
 
 Theta = Sequence[float]
 Thetas = Sequence[float | Floats]
+_SHARES = np.concatenate([[1e-4, 0.002], np.linspace(0.01, 0.99, 37), [0.998, 0.9999]])
 FitMethod = Literal["mle", "moments"]
 
 
@@ -49,11 +50,15 @@ class LogLikelihoodSurface(NamedTuple):
     """One sample's log-likelihood, summarised so that it is quick at any sample size.
 
     `height(theta)` broadcasts. With two parameters, `conditional_mle(index, values)` is the best
-    value of the other parameter at each of `values` for parameter `index`.
+    value of the other parameter at each of `values` for parameter `index`. With any number,
+    `maximise({index: values, ...})` gives every parameter, with those not named at their best.
+    `widths` say roughly how far each parameter can move before the height falls by a half.
     """
 
     height: Callable[[Thetas], Floats]
     conditional_mle: Callable[[int, Floats], Floats] | None = None
+    maximise: Callable[[Mapping[int, Floats]], tuple[Floats, ...]] | None = None
+    widths: tuple[float, ...] | None = None
 
 
 class Family(ABC):
@@ -65,8 +70,8 @@ class Family(ABC):
     support: str = "numbers"
     discrete = False
     moments_are_mle = False
-    # Twice the log-likelihood's drop at the truth is χ² with this many degrees of freedom.
-    drop_freedom = 1
+    # Its fits, integrals and quantiles are numerical, so each takes milliseconds.
+    is_typed = False
     # The summaries that, with n, fix the likelihood: see `sample_with_totals`.
     totals: tuple[str, ...] = ()
     totals_fix_values = False
@@ -105,6 +110,22 @@ class Family(ABC):
     @abstractmethod
     def mle(self, samples: Floats) -> Floats:
         """Shape (samples, n) to (samples, parameters); NaN where there is no maximum."""
+
+    def why_no_maximum(self, x: Floats) -> str:
+        return self.no_maximum
+
+    def drop_freedom(self, index: int) -> int:
+        """Twice the profile's drop at the truth is χ² with this many degrees of freedom."""
+        return 1
+
+    def check_member(self, theta: Theta) -> None:  # noqa: B027
+        """Refuse parameters, within their limits, that give no distribution."""
+
+    def curve_points(self, theta: Theta, low: float, high: float) -> tuple[Floats, Floats]:
+        """Values that resolve the density when it is drawn, and the ends of its support."""
+        with np.errstate(all="ignore"):
+            ends = np.zeros(0) if self.discrete else self.quantile(np.array([0.0, 1.0]), theta)
+            return self.quantile(_SHARES, theta), ends
 
     def flat_top(self, x: Floats) -> tuple[float, float] | None:
         """The range over which the first parameter's MLE is not unique, if there is one."""

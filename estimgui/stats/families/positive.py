@@ -100,7 +100,9 @@ class Uniform(NonNegative):
     label = "uniform"
     parameters = (Parameter("theta", "θ", "upper end", 1.0, (0.1, 20.0)),)
     no_curvature = "The likelihood jumps from 0 to its maximum at the largest value."
-    drop_freedom = 2
+
+    def drop_freedom(self, index: int) -> int:
+        return 2
 
     def log_density(self, x: Floats, theta: Thetas) -> Floats:
         return np.where((x <= theta[0]) & (theta[0] > 0), -xlogy(1, theta[0]), -np.inf)

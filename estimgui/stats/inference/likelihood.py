@@ -26,8 +26,10 @@ def inverse(information: Floats) -> Floats:
 def profile_point(
     surface: LogLikelihoodSurface, index: int, values: ArrayLike
 ) -> tuple[Floats, ...]:
-    """Whole parameter lists: `values` for parameter `index`, and the other at its best."""
+    """Whole parameter lists: `values` for parameter `index`, and the others at their best."""
     held = np.atleast_1d(np.asarray(values, float))
+    if surface.maximise:
+        return surface.maximise({index: held})
     if surface.conditional_mle is None:
         return (held,)
     other = surface.conditional_mle(index, held)
@@ -97,13 +99,13 @@ class LikelihoodFit:
         reach = error * float(ndtri((1 + level) / 2))
         return self.mle[index] - reach, self.mle[index] + reach
 
-    def cutoff(self, level: float) -> float:
+    def cutoff(self, level: float, index: int = 0) -> float:
         """How far the log-likelihood falls at the ends of a likelihood interval."""
-        return float(chdtri(self.family.drop_freedom, 1 - level)) / 2
+        return float(chdtri(self.family.drop_freedom(index), 1 - level)) / 2
 
     def likelihood_interval(self, index: int, level: float) -> Span:
         if (index, level) not in self._intervals:
-            wanted = math.sqrt(self.cutoff(level))
+            wanted = math.sqrt(self.cutoff(level, index))
             values, depths = self._profile_grid(index)
             outer = np.minimum((depths < wanted).sum(axis=1), values.shape[1] - 1)
             start, end = values[[0, 1], outer - 1], values[[0, 1], outer]
@@ -132,7 +134,9 @@ class LikelihoodFit:
         """Values stepping out from the peak, a row for each side, and their depths."""
         if index not in self._profile_grids:
             peak, parameter = self.mle[index], self.family.parameters[index]
-            if self.expected is None:
+            if self.surface.widths:
+                step = self.surface.widths[index]
+            elif self.expected is None:
                 step = (peak or 1) / self.n
             else:
                 step = math.sqrt(inverse(self.expected)[index, index])

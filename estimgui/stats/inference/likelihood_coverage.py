@@ -33,11 +33,11 @@ def interval_coverages(
     """By "wald" and "likelihood", for samples of n at `theta`. What is unknown is left out."""
     if any(value in each.limits for value, each in zip(theta, family.parameters, strict=True)):
         return {}  # On the boundary every sample is the same.
-    z, cutoff = z_for(level), float(chdtri(family.drop_freedom, 1 - level)) / 2
+    z, cutoff = z_for(level), float(chdtri(family.drop_freedom(index), 1 - level)) / 2
     if exact := family.exact_coverage(index, n, theta, z, cutoff):
         named = zip(("wald", "likelihood"), exact, strict=True)
         return {name: RealCoverage(share) for name, share in named if share is not None}
-    if n > LARGEST_SIMULATED_N or family.discrete:
+    if n > LARGEST_SIMULATED_N or family.discrete or family.is_typed:
         return {}
     scores, drops = _simulated_statistics(family, family.similar_member(theta), index, n)
     coverages = {}

@@ -8,7 +8,7 @@
 says whether `text` can be used, and shows the fault if not.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
@@ -24,7 +24,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from estimgui.formulas.errors import FormulaError
-from estimgui.formulas.expression import parse
+from estimgui.formulas.expression import latex_of
 from estimgui.formulas.vocabulary import Vocabulary
 from estimgui.ui.controls.formula_entry import FormulaEntry
 from estimgui.ui.overrides import overrides_qt
@@ -88,6 +88,7 @@ class FormulaBox(QWidget):
     def __init__(self, theme: Theme, parent: QWidget | None, *, optional: bool = False) -> None:
         super().__init__(parent)
         self._optional, self._accepted = optional, ""
+        self.latex: Callable[[str, Vocabulary], str] = latex_of
         self._examples: Mapping[str, str] = {}
         self._error: FormulaError | None = None
         self._runner = Runner(self)
@@ -182,7 +183,7 @@ class FormulaBox(QWidget):
             self.picture.show_formula(_NOTHING)
             return
         try:
-            latex = parse(self.entry.toPlainText(), self.entry.vocabulary).latex()
+            latex = self.latex(self.entry.toPlainText(), self.entry.vocabulary)
         except FormulaError as error:
             self._error = error
         else:

@@ -258,6 +258,7 @@ class FormulaControl(Control[Formula]):
         self._box = FormulaBox(self.store.display.theme, self, optional=self.setting.optional)
         self._box.entry.setObjectName(self.setting.key)
         self._box.entry.setUndoRedoEnabled(False)
+        self._box.latex = self.setting.latex
         self._value: str | None = None
         self._is_typing = False
         self.column.addWidget(self._box)

@@ -95,7 +95,7 @@ class PopulationSettings(DataSettings):
 
     @property
     def index(self) -> int:
-        return parameter_index(self.family, self.parameter)
+        return parameter_index(self)
 
     def reseed_label(self) -> str:
         return "New samples"

@@ -187,4 +187,4 @@ class GuessSettings(FitSettings):
 
     @property
     def index(self) -> int:
-        return parameter_index(self.family, self.parameter)
+        return parameter_index(self)

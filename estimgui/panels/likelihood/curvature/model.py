@@ -53,7 +53,7 @@ class CurvatureResult(Result):
 def compute(settings: CurvatureSettings, sample: Sample) -> Result:
     if (fit := fitted(settings, sample)) is None:
         return unfitted(settings, sample, [*_QUANTITIES, "likelihood_interval"])
-    index = parameter_index(settings.family, settings.parameter)
+    index = parameter_index(settings)
     observed = None if fit.covariance is None else 1 / float(fit.covariance[index, index])
     expected = None if fit.expected is None else 1 / float(inverse(fit.expected)[index, index])
     wald = fit.wald_interval(index, settings.level)
@@ -64,16 +64,16 @@ def compute(settings: CurvatureSettings, sample: Sample) -> Result:
     if impossible:
         text = f"The Wald interval reaches {show(impossible[0])}, which is not a possible value."
         notices.append(Notice("impossible_wald", text))
-    if fit.family.drop_freedom != 1:
+    if fit.family.drop_freedom(index) != 1:
         text = (
             f"This family is not regular: its interval uses the larger cut-off "
-            f"{show(fit.cutoff(settings.level))}, which makes the coverage exact."
+            f"{show(fit.cutoff(settings.level, index))}, which makes the coverage exact."
         )
         notices.append(Notice("irregular_cutoff", text))
     # The frame ignores copies up to a point, so that the peak is seen to tighten inside it.
     # Nor does it follow the level, so that the ends of the intervals are what move.
     widest = 0.99 if settings.level <= 0.99 else 0.9999
-    low, high = plot_range(fit, index, 1.2 * fit.cutoff(widest) * min(fit.copies, 50))
+    low, high = plot_range(fit, index, 1.2 * fit.cutoff(widest, index) * min(fit.copies, 50))
     outer = fit.wald_interval(index, widest) or (low, high)
     span = min(low, outer[0]), max(high, outer[1])
     quantities: dict[str, object] = dict(zip(_QUANTITIES, (observed, expected, wald), strict=True))

@@ -92,7 +92,7 @@ def _curves(
 
 def compute(settings: SpreadSettings, sample: Sample) -> SpreadResult:
     population = FamilyPopulation(FAMILIES[settings.family], settings.truth)
-    index = parameter_index(settings.family, settings.parameter)
+    index = parameter_index(settings)
     parameter, target = (
         population.family.parameters[index],
         target_of(population, "parameter", index),
