@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from estimgui.scene.equations import Equations
 from estimgui.scene.finding import Finding
 from estimgui.scene.marks import Axis, Chart, Handle, Mark, Rule, Text
 from estimgui.scene.ranges import fitted, needed
@@ -52,8 +53,12 @@ def without_answer(scene: Scene, *, by_user: bool = False) -> Scene:
             kept = [mark for mark in pane.marks if not is_answer(mark)]
             is_bare = len(kept) < len(pane.marks) and all(map(_is_line_across, kept))
             return blanked(pane, kept) if is_bare else replace(pane, marks=kept)
+        is_typeset = isinstance(pane, Equations)  # where a line may have no answer
         rows = [
-            ["?" if column in pane.answers else text for column, text in enumerate(row)]
+            [
+                "?" if column in pane.answers and (text or not is_typeset) else text
+                for column, text in enumerate(row)
+            ]
             for row in (*pane.rows, pane.footer or ())
         ]
         return replace(pane, rows=rows[:-1], footer=rows[-1] or None)

@@ -17,9 +17,9 @@ from estimgui.formulas.vocabulary import Vocabulary
 from estimgui.model.fields import Choice, Scale, Vector
 from estimgui.model.formula import Formula
 from estimgui.model.settings import Changes
+from estimgui.stats.families import FAMILIES, Family, Parameter, Theta
 from estimgui.stats.families.typed.family import typed_family
 from estimgui.stats.families.typed.library import BY_DENSITY, EXERCISES
-from estimgui.stats.families import FAMILIES, Family, Parameter, Theta
 from estimgui.text.sentences import capitalized
 
 When = Callable[[Any], bool] | None

@@ -13,6 +13,7 @@ from shiboken6 import delete
 from estimgui.scene.scene import Scene
 from estimgui.text.messages import InputError, Notice
 from estimgui.ui.export.table_picture import paint_grid
+from estimgui.ui.page.equations_view import EquationsView
 from estimgui.ui.page.stage import Stage
 from estimgui.ui.plot.canvas import Canvas
 from estimgui.ui.theme import Theme
@@ -58,6 +59,8 @@ class Figure:
                         painter.translate(place.topLeft())
                         pane.paint_chart(painter)
                         painter.restore()
+                    elif isinstance(pane, EquationsView):
+                        pane.paint_lines(painter, place)
                     elif pane.grid:
                         paint_grid(painter, pane.grid, place, theme)
         finally:

@@ -7,11 +7,13 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from estimgui.scene import marks as m
+from estimgui.scene.equations import Equations
 from estimgui.scene.ghost import ghost_marks
 from estimgui.scene.scene import Grid, Scene, panes
 from estimgui.text.messages import Notice
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.page.caption import Caption
+from estimgui.ui.page.equations_view import EquationsView
 from estimgui.ui.page.headlines import HeadlineRow
 from estimgui.ui.page.table_view import TableView
 from estimgui.ui.page.tiling import above_same_axis, tiles
@@ -24,6 +26,7 @@ from estimgui.ui.widgets import plain_label, tint
 _MARGIN = 8
 _USUAL_SENTENCE, _USUAL_NOTICE = 180, 150
 """In characters."""
+PaneWidget = Canvas | TableView | EquationsView
 
 
 @overrides_qt
@@ -36,9 +39,9 @@ class Stage(QWidget):
         super().__init__(parent)
         self._theme, self._store = theme, store
         self.scene: Scene | None = None
-        self.panes: list[Canvas | TableView] = []
+        self.panes: list[PaneWidget] = []
         self._charts: list[Canvas] = []
-        self._grids: list[TableView] = []
+        self._grids: list[TableView | EquationsView] = []
         self._enlarged: Canvas | None = None
         self._pane_ids: list[str] = []
         self._above: list[m.Chart] = []
@@ -86,7 +89,7 @@ class Stage(QWidget):
                 widget.show_chart(pane, hold, ghost_marks(pinned.get(pane.id), pane))
 
     def _choose_panes(self, found: Sequence[m.Chart | Grid]) -> None:
-        chosen: list[Canvas | TableView] = []
+        chosen: list[PaneWidget] = []
         # A chart keeps its widget, and so its locked axes, when Details brings or takes others.
         ids = [pane.id for pane in found]
         kept = {each.chart.id: each for each in self._charts if each.chart and each.chart.id in ids}
@@ -95,11 +98,12 @@ class Stage(QWidget):
                 chosen.append(kept[pane.id])
                 continue
             taken = [*chosen, *kept.values()]
-            pool: list[Canvas] | list[TableView] = (
-                self._grids if isinstance(pane, Grid) else self._charts
-            )
+            pool: Sequence[PaneWidget] = self._charts
+            if isinstance(pane, Grid):
+                kind = EquationsView if isinstance(pane, Equations) else TableView
+                pool = [each for each in self._grids if isinstance(each, kind)]
             spare = next((widget for widget in pool if widget not in taken), None)
-            chosen.append(spare or self._new_pane(isinstance(pane, Grid)))
+            chosen.append(spare or self._new_pane(pane))
         if (chosen, ids) != (self.panes, self._pane_ids):
             self.panes, self._pane_ids, self._enlarged = chosen, ids, None
             self._show_panes()
@@ -118,10 +122,12 @@ class Stage(QWidget):
         self._show_panes()
         self._place()
 
-    def _new_pane(self, is_grid: bool) -> Canvas | TableView:
+    def _new_pane(self, pane: m.Chart | Grid) -> PaneWidget:
         store, theme = self._store, self._theme
-        widget: Canvas | TableView
-        if is_grid:
+        widget: PaneWidget
+        if isinstance(pane, Equations):
+            self._grids.append(widget := EquationsView(theme, self, is_still=not store))
+        elif isinstance(pane, Grid):
             self._grids.append(widget := TableView(theme, store, self))
         else:
             self._charts.append(

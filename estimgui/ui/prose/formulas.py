@@ -18,7 +18,7 @@ _MOST_LAYOUTS = 20_000
 """About half a second of typesetting, which nothing can interrupt."""
 _LAID_OUT_ONCE = ("mfrac", "msub", "msup", "msubsup", "mtable", "mtr")
 _ALIGNED = re.compile(r"(\\(?:begin|end))\s*\{(?:aligned|gathered|align|gather\*?)\}")
-_SIZE = 20
+TYPESET_SIZE = 20
 _INK = "#010203"
 _lock = threading.Lock()
 
@@ -53,10 +53,14 @@ def typeset(latex: str, inline: bool) -> TypesetFormula:
             mathml = convert(known)
             if _layouts(ElementTree.fromstring(mathml)) > _MOST_LAYOUTS:
                 return TypesetFormula("", latex)
-            drawn = ziamath.Latex(known, size=_SIZE, color=_INK, inline=inline)
+            drawn = ziamath.Latex(known, size=TYPESET_SIZE, color=_INK, inline=inline)
             return TypesetFormula(drawn.svg(), spoken(mathml))
         except Exception:  # Malformed LaTeX raises a dozen unrelated types.
             return TypesetFormula("", latex)
+
+
+def in_colour(formula: TypesetFormula, colour: str) -> bytes:
+    return formula.svg.replace(_INK, html.escape(colour)).encode()
 
 
 def picture(
@@ -68,14 +72,14 @@ def picture(
     inline: bool = False,
 ) -> QImage:
     """The formula at a text size of `pixels`, or smaller if it would be wider than `widest`."""
-    renderer = QSvgRenderer(QByteArray(formula.svg.replace(_INK, html.escape(colour)).encode()))
+    renderer = QSvgRenderer(QByteArray(in_colour(formula, colour)))
     if inline:
         # Qt centres a picture just above the line, so blank space puts the baseline, y = 0, there.
-        box, centre = renderer.viewBoxF(), -0.12 * _SIZE
+        box, centre = renderer.viewBoxF(), -0.12 * TYPESET_SIZE
         half = max(centre - box.top(), box.bottom() - centre)
         renderer.setViewBox(QRectF(box.left(), centre - half, box.width(), 2 * half))
     size = QSizeF(renderer.viewBoxF().size()).expandedTo(QSizeF(1, 1))
-    size *= min(pixels / _SIZE, widest / size.width(), 600 / size.height()) * ratio
+    size *= min(pixels / TYPESET_SIZE, widest / size.width(), 600 / size.height()) * ratio
     image = QImage(
         size.toSize().expandedTo(QSizeF(1, 1).toSize()), QImage.Format.Format_ARGB32_Premultiplied
     )

@@ -29,11 +29,12 @@ from estimgui.text.numbers import show
 
 
 def _peak_chart(settings: CurvatureSettings, result: CurvatureResult) -> Chart:
-    fit, index, cutoff = result.fit, result.index, result.fit.cutoff(settings.level)
+    fit, index = result.fit, result.index
+    cutoff = fit.cutoff(settings.level, index)
     depth = 5.0 if cutoff < 4 else 12.0
 
     def move(x: float, y: float) -> Changes:
-        return {"level": round(float(chdtr(fit.family.drop_freedom, max(-2 * y, 0))), 3)}
+        return {"level": round(float(chdtr(fit.family.drop_freedom(index), max(-2 * y, 0))), 3)}
 
     def interval(ends: tuple[float, float], y: float, role: Role, label: str) -> list[Mark]:
         marks = [

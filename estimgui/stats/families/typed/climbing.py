@@ -140,7 +140,7 @@ class Climb:
             unsure = ~is_close & (promise > 1)
             # So near the top, rounding hides the rise.
             if not unsure.all():
-                self._try(rows[~unsure], whole[~unsure], 1e-7 * is_close[~unsure])
+                self._try(rows[~unsure], whole[~unsure], np.where(is_close[~unsure], 1e-7, 0))
                 rise = self.heights[rows] - before
                 unsure = ~is_close & ~(np.abs(2 * rise / promise - 1) < 0.2)
             if unsure.any():

@@ -79,7 +79,8 @@ class Density:
     def allows(self, x: Floats) -> Bools:
         (low, high), (has_low, has_high) = self._fixed, self.support.includes
         inside = ((x >= low) if has_low else (x > low)) & ((x <= high) if has_high else (x < high))
-        return inside & np.isfinite(x) & ((x == np.floor(x)) | (not self.support.is_whole))
+        is_whole = x == np.floor(x) if self.support.is_whole else True
+        return np.asarray(inside & np.isfinite(x) & is_whole)
 
     def __call__(self, x: Floats, theta: Thetas) -> Floats:
         """The log density, or −∞ where there is none.

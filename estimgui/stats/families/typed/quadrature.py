@@ -54,7 +54,7 @@ def _highest(f: Function, grid: Floats) -> float:
         near = slice(max(best - 1, 0), best + 2)
         if not heights[best] - heights[near].min() > 1e-3:
             break
-        grid = np.unique(np.append(np.linspace(*grid[near][[0, -1]], 64), grid[best]))
+        grid = np.unique(np.append(np.linspace(grid[near][0], grid[near][-1], 64), grid[best]))
     else:
         best = int(f(grid).argmax())
     return float(grid[best])

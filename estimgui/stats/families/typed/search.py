@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.stats.arrays import Floats
+from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.families.typed.climbing import Climb, data_limits, logliks
 from estimgui.stats.families.typed.density import Density
 
@@ -46,7 +46,9 @@ def _candidates(density: Density, ordered: Floats, is_wide: bool) -> list[Floats
     places = _spaced(ordered, (26, 9, 7, 6)[k - 1])
     logs = np.nan_to_num(np.log(size), neginf=0)
     found = []
-    for low, high in zip(*(ends.T[..., None] for ends in data_limits(density, ordered)), strict=True):
+    for low, high in zip(
+        *(ends.T[..., None] for ends in data_limits(density, ordered)), strict=True
+    ):
         if np.isfinite(high - low).all():
             shares = np.hstack([one * [0.15, 0.5, 0.85], 1 / (1 + size), size / (1.01 + size)])
             inner = np.where((places > low) & (places < high), places, (low + high) / 2)
@@ -68,7 +70,7 @@ def _starts(density: Density, ordered: Floats, is_wide: bool) -> Floats:
     """The peaks of a lattice of candidates, and in a wide search its best other points too."""
     axes = [np.unique(each) for each in _candidates(density, ordered, is_wide)]
     lattice = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1)
-    points = lattice.reshape(-1, len(axes))
+    points: Floats = lattice.reshape(-1, len(axes))
     heights = logliks(density, _spaced(ordered, _SCREENED), points[:, None])[:, 0]
     nearby = heights.reshape(lattice.shape[:-1]).copy()
     for axis in range(len(axes)):
@@ -76,12 +78,13 @@ def _starts(density: Density, ordered: Floats, is_wide: bool) -> Floats:
         lined[1:] = np.maximum(lined[1:], lined[:-1])
         lined[:-1] = np.maximum(lined[:-1], lined[1:])
     order = np.argsort(-heights)[: np.isfinite(heights).sum()]
-    peaks = order[heights[order] >= nearby.ravel()[order]]
+    peaks: Ints = order[heights[order] >= nearby.ravel()[order]]
     if not is_wide:
         # A start that is far below the best takes long to climb, and seldom ends higher.
-        return points[peaks[heights[peaks] > heights.max() - _SCREENED][:4]]
+        return points.take(peaks[heights[peaks] > heights.max() - _SCREENED][:4], axis=0)
     spread_out = order[: 60 * len(axes) : 20]
-    return points[np.unique(np.concatenate([peaks[:10], order[: 2 * len(axes)], spread_out]))]
+    chosen = np.unique(np.concatenate([peaks[:10], order[: 2 * len(axes)], spread_out]))
+    return points.take(chosen, axis=0)
 
 
 def _distinct(density: Density, x: Floats, theta: Floats, heights: Floats) -> list[int]:
