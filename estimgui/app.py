@@ -11,6 +11,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import QLoggingCategory
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
@@ -58,6 +59,8 @@ def application() -> QApplication:
     if sys.platform == "win32":
         # The app has its own theme, and asking Windows for one crashes Qt under Wine.
         QApplication.setDesktopSettingsAware(False)
+    # Qt warns of each event from a slider or a text whose speech ui/screen_reader.py supplies.
+    QLoggingCategory.setFilterRules("qt.accessibility.atspi.warning=false")
     QApplication.setApplicationName("estimgui")
     QApplication.setApplicationVersion(__version__)
     QApplication.setDesktopFileName("estimgui")

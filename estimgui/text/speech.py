@@ -1,6 +1,7 @@
 """A formula's spoken form, from its MathML."""
 
 import unicodedata
+from itertools import groupby
 from xml.etree.ElementTree import Element, fromstring
 
 _WORDS = {
@@ -33,6 +34,7 @@ _WORDS = {
     "∫": "the integral",
     "∂": "partial",
     "∇": "the gradient of",
+    "∈": "in",
     "∞": "infinity",
     "ℓ": "ell",
     "′": "prime",
@@ -64,8 +66,21 @@ def _word(symbol: str) -> str:
     return name.split()[-1].lower().replace("lamda", "lambda") if "GREEK" in name else symbol
 
 
+def _is_upright_letter(node: Element) -> bool:
+    letter = node.text or ""
+    return node.get("mathvariant") == "normal" and letter.isascii() and letter.isalpha()
+
+
+def _parts(node: Element) -> list[str]:
+    """MathML splits an upright word, such as Beta, into its letters."""
+    if node.tag.rpartition("}")[2] != "mrow":
+        return [_say(child) for child in node]
+    runs = groupby(node, _is_upright_letter)
+    return [("" if is_word else " ").join(map(_say, run)) for is_word, run in runs]
+
+
 def _say(node: Element) -> str:
-    parts = [_say(child) for child in node]
+    parts = _parts(node)
     is_limit = bool(parts) and parts[0].startswith("the ")
     match node.tag.rpartition("}")[2], parts:
         case "mfrac", [top, bottom] if node.get("linethickness") == "0":

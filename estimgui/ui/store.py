@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 
 from estimgui.model.model_choice import with_suitable_model
 from estimgui.model.settings import SEEDS, Changes
@@ -12,6 +11,7 @@ from estimgui.scene.scene import Scene
 from estimgui.session.state import History, Session
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
+from estimgui.ui.screen_reader import announce
 from estimgui.ui.theme import Theme
 
 
@@ -139,4 +139,4 @@ class Store(QObject):
         self.go(replace(self.session, table=table))
 
     def announce(self, text: str) -> None:
-        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+        announce(self.parent(), text)

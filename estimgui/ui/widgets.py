@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QFocusEvent, QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtGui import QFocusEvent, QPainter, QPaintEvent, QPalette, QPen, QShowEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -89,6 +89,20 @@ class Chooser(QComboBox):
         self.setMinimumContentsLength(6)
         self.setMaxVisibleItems(20)
         self._options: list[tuple[str, str]] = []
+        self._label = plain_label("", parent)
+        self._label.hide()
+        self._label.setBuddy(self)
+        self.destroyed.connect(self._label.deleteLater)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # Qt looks for a label only among siblings, and a layout may have changed the parent.
+        self._label.setParent(self.parentWidget())
+        super().showEvent(event)
+
+    def setAccessibleName(self, name: str) -> None:
+        """On Linux, Qt gives the chosen option as the name, so only a label can say what it is."""
+        super().setAccessibleName(name)
+        self._label.setText(name.replace("&", "&&"))
 
     def offer(self, options: list[tuple[str, str]], current: str | None) -> None:
         """`options` are (value, label)."""

@@ -13,8 +13,6 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
-    QAccessible,
-    QAccessibleAnnouncementEvent,
     QHideEvent,
     QImage,
     QPainter,
@@ -30,6 +28,7 @@ from estimgui.ui.controls.formula_entry import FormulaEntry
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.prose.formulas import TypesetFormula, picture, typeset
 from estimgui.ui.runner import Runner
+from estimgui.ui.screen_reader import announce
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import Pill, box, button, plain_label, tint
 
@@ -200,7 +199,7 @@ class FormulaBox(QWidget):
         message = str(self._error or "")
         suggestions = self._error.suggestions if self._error else ()
         if message and message != self.entry.accessibleDescription():
-            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self.entry, message))
+            announce(self, message)
         self.message.setText(message)
         self.entry.setAccessibleDescription(message)
         self.entry.underline(self._error.place if self._error else None)

@@ -4,7 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import (
+    QAccessible,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSlider, QWidget
 
 from estimgui.model.fields import Scale
@@ -12,6 +20,7 @@ from estimgui.scene.scene import SliderHint
 from estimgui.scene.slider_stops import nearest_stop, slider_stops
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.page.animator import FRAMES_PER_SECOND, Animator
+from estimgui.ui.screen_reader import say_again, speak_as
 from estimgui.ui.store import Store
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import Pill, box, plain_label
@@ -29,7 +38,18 @@ class Slider(QSlider):
         self._radius = theme.px(8)
         self._landmark: tuple[int, str] | None = None
         self._grip = 0.0
+        self._spoken_value = ""
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        # Qt would report the number of the stop, and PySide cannot report any other number.
+        speak_as(self, self._speech, QAccessible.Role.Slider)
+
+    def _speech(self) -> str:
+        return f"{self.accessibleName()}: {self._spoken_value}"
+
+    def set_spoken_value(self, text: str) -> None:
+        if text != self._spoken_value:
+            self._spoken_value = text
+            say_again(self)
 
     def set_landmark(self, landmark: tuple[int, str] | None) -> None:
         if landmark != self._landmark:
@@ -102,7 +122,6 @@ class EntryBox(QLineEdit):
         super().__init__(parent)
         self._entered, self._standing = entered, ""
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.setMaxLength(40)
         self.editingFinished.connect(self._finish)
 
     def show_value(self, text: str) -> None:
@@ -181,7 +200,7 @@ class SliderRow(QWidget):
         )
         text = "" if value is None else f"{value:.0f}" if whole else f"{value:.{digits}g}"
         self.entry.show_value(text)
-        self.slider.setAccessibleDescription(text)
+        self.slider.set_spoken_value(text)
         if name != self._label.text():
             self._label.setText(name)
             self.slider.setAccessibleName(name)

@@ -12,7 +12,7 @@ from estimgui.session.scenes import picked_columns
 from estimgui.text.typed_numbers import typed_number
 from estimgui.ui.lessons.text_fields import LineField, ProseField
 from estimgui.ui.overrides import overrides_qt
-from estimgui.ui.prose.markdown import Prose, formulas_in, plain_but_formulas
+from estimgui.ui.prose.markdown import Prose, formulas_in, plain_but_formulas, spoken_paragraphs
 from estimgui.ui.store import Store
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import box, button
@@ -77,7 +77,9 @@ class AnswerBox(QWidget):
             for option in question.options:
                 self._radios.append(radio := QRadioButton(self))
                 radio.setStyleSheet(style)
-                radio.setAccessibleName(option.text)
+                radio.setAccessibleName(
+                    " ".join(spoken_paragraphs(plain_but_formulas(option.text)))
+                )
                 radio.setChecked(option.text == said)
                 radio.clicked.connect(self.edited)
                 label = (
@@ -120,7 +122,9 @@ class AnswerBox(QWidget):
             settings, table = self._store.session.settings, self._store.session.table
             return s.Answer(settings=settings.plain(), columns=picked_columns(settings, table))
         chosen = next((i for i, radio in enumerate(self._radios) if radio.isChecked()), None)
-        return s.Answer("" if chosen is None else self._radios[chosen].accessibleName(), chosen)
+        if chosen is None or not isinstance(self._question, s.ChoiceQuestion):
+            return s.Answer("")
+        return s.Answer(self._question.options[chosen].text, chosen)
 
     def number(self) -> float | None:
         return typed_number(self._entry.text()) if self._entry else None

@@ -17,6 +17,7 @@ from estimgui.ui.lessons.dock import Dock
 from estimgui.ui.lessons.player import Player
 from estimgui.ui.lessons.step_card import StepCard
 from estimgui.ui.runner import Runner
+from estimgui.ui.screen_reader import is_listening
 from estimgui.ui.store import Store
 
 Finish = tuple[str, Callable[[], object]]
@@ -60,7 +61,14 @@ class Playback(QObject):
         self._store.show(hide_answer=step.hide_answer and is_secret, controls=unfolds)
         self._store.switch_history(History(scene))
         self.show_step()
-        self._store.announce(f"Step {attempt.index + 1}: {step.title}")
+        self._read_step()
+
+    def _read_step(self) -> None:
+        """With a screen reader a step starts at its text, and Tab goes on to its question."""
+        if self.card and is_listening() and self.card.text.isVisible():
+            self.card.text.setFocus()
+        elif self.card:
+            self._store.announce(self.card.heading)
 
     def show_step(self) -> None:
         if (attempt := self.attempt) is None:

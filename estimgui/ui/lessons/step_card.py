@@ -14,7 +14,7 @@ from estimgui.text.messages import InputError
 from estimgui.text.numbers import show
 from estimgui.text.typed_numbers import read_number
 from estimgui.ui.lessons.answering import AnswerBox
-from estimgui.ui.prose.markdown import Prose
+from estimgui.ui.prose.markdown import Prose, spoken_paragraphs
 from estimgui.ui.runner import Runner
 from estimgui.ui.store import Store
 from estimgui.ui.theme import Theme
@@ -76,7 +76,9 @@ class StepCard(QWidget):
         earlier = attempt.answers.get(step.id)
         title = plain_label(step.title, self, wrap=True)
         title.setFont(theme.font(15, bold=True))
-        column = box(self, title, self._prose("Step", step.text, self), margin=10, spacing=8)
+        self.heading = f"Step {attempt.index + 1} of {len(attempt.steps)}: {step.title}"
+        self.text = self._prose(self.heading, step.text, self)
+        column = box(self, title, self.text, margin=10, spacing=8)
         self.answer_box: AnswerBox | None = None
         if question := step.question:
             card = QWidget(self)
@@ -117,7 +119,7 @@ class StepCard(QWidget):
 
     def _say(self, callout: _Callout, markdown: str, colour: str) -> None:
         callout.say(markdown, colour)
-        self._store.announce(callout.prose.toPlainText())
+        self._store.announce(" ".join(spoken_paragraphs(markdown)))
         self.told.emit(callout)
 
     def _keep_answer(self) -> None:
@@ -173,6 +175,6 @@ class StepCard(QWidget):
                 self.revealed.emit()
 
     def _ask_for_solution(self) -> None:
-        self._tell.hide()
         self._say(self._solution, f"{self._right}\n\n{self._step.solution}".strip(), "accent")
+        self._tell.hide()
         self.revealed.emit()

@@ -18,6 +18,8 @@ class LineField(QLineEdit):
     def __init__(self, text: str, parent: QWidget) -> None:
         super().__init__(text, parent)
         self._accepted = text
+        # Qt would first report the cursor as the focus arrives, and Orca would skip the name.
+        self.setCursorPosition(len(text))
         self.textChanged.connect(self._check)
 
     def _check(self, text: str) -> None:

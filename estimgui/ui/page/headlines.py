@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from estimgui.scene.scene import Headline
 from estimgui.ui.overrides import overrides_qt
+from estimgui.ui.screen_reader import say_again, speak_as
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import plain_label
 
@@ -28,15 +29,20 @@ class HeadlineCard(QWidget):
         for label, colour in zip(self._labels, ("quiet", "ink", "quiet"), strict=True):
             label.setPalette(theme.palette(text=colour))
             label.setAutoFillBackground(True)
+        speak_as(self, self._speech)
+
+    def _speech(self) -> str:
+        label, value, note = self.headline.label, self.headline.value, self.headline.note
+        return f"{label}: {'hidden' if value == '?' else value}. {note}".strip()
 
     def show_headline(self, headline: Headline, refit: bool = False) -> None:
         before, self.headline = self.headline, headline
-        if headline.label != before.label:
-            self.setAccessibleName(headline.label)
         if headline.role != before.role:
             self.update()
         texts = (headline.label, headline.value, headline.note)
         earlier = (before.label, before.value, before.note)
+        if texts != earlier:
+            say_again(self)
         for index, label in enumerate(self._labels):
             if refit or texts[index] != earlier[index]:
                 self._write(label, texts[index], _LINES[index][0], bold=index == 1)

@@ -17,6 +17,7 @@ from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.page.action_bar import ActionBar
 from estimgui.ui.page.animator import Animator
 from estimgui.ui.page.heading import Heading
+from estimgui.ui.page.narrator import Narrator
 from estimgui.ui.page.stage import Stage
 from estimgui.ui.plot.canvas import Hold
 from estimgui.ui.prose.markdown import Prose
@@ -86,6 +87,7 @@ class Page(QWidget):
         self._slow.setInterval(250)
         self._slow.timeout.connect(self._show_busy)
         store.gesture_ended.connect(self.redraw)
+        self.shown.connect(Narrator(self.stage, store).follow)
 
     def is_settled(self) -> bool:
         return self._is_final

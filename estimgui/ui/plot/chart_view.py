@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
+    QAccessible,
     QContextMenuEvent,
     QFocusEvent,
     QKeyEvent,
@@ -26,6 +27,7 @@ from estimgui.ui.plot.reading import Part, Reader, Reading
 from estimgui.ui.plot.readout import paint_highlight, paint_readout
 from estimgui.ui.plot.targets import DragTarget, target_at, targets
 from estimgui.ui.plot.zooming import ARROWS, ZoomableCanvas
+from estimgui.ui.screen_reader import speak_as
 from estimgui.ui.store import Store
 
 _DRAG_BUTTONS = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton
@@ -58,6 +60,8 @@ class ChartView(ZoomableCanvas):
         self._is_reading_by_key = False
         self._pointer = (0.5, 0.5)
         self._shows_focus = False
+        # Qt's own interface leaves out the buttons on the chart, and Orca then ignores them.
+        speak_as(self, self.accessibleName, QAccessible.Role.Chart)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAcceptDrops(False)  # A dropped file belongs to the window.
 

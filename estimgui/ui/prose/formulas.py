@@ -37,6 +37,21 @@ def _layouts(element: ElementTree.Element) -> int:
     return 1 + times * sum(map(_layouts, element))
 
 
+def _known(latex: str) -> str:
+    return _ALIGNED.sub(r"\1{align*}", latex)
+
+
+@lru_cache(maxsize=1024)
+def speech_of(latex: str) -> str:
+    """Quick, so that a formula can be read out before it is typeset."""
+    from latex2mathml.converter import convert
+
+    try:
+        return spoken(convert(_known(latex))) if len(latex) <= LONGEST_FORMULA else latex
+    except Exception:  # Malformed LaTeX raises a dozen unrelated types.
+        return latex
+
+
 @lru_cache(maxsize=1024)
 def typeset(latex: str, inline: bool) -> TypesetFormula:
     """Slow, and safe on any thread."""
@@ -49,7 +64,7 @@ def typeset(latex: str, inline: bool) -> TypesetFormula:
         if len(latex) > LONGEST_FORMULA:
             return TypesetFormula("", latex)
         try:
-            known = _ALIGNED.sub(r"\1{align*}", latex)
+            known = _known(latex)
             mathml = convert(known)
             if _layouts(ElementTree.fromstring(mathml)) > _MOST_LAYOUTS:
                 return TypesetFormula("", latex)

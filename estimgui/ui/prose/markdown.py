@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from PySide6.QtCore import Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import (
     QImage,
+    QKeyEvent,
     QResizeEvent,
     QTextBlock,
     QTextBlockFormat,
@@ -18,8 +19,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
 
 from estimgui.ui.overrides import overrides_qt
-from estimgui.ui.prose.formulas import TypesetFormula, picture, typeset
+from estimgui.ui.prose.formulas import TypesetFormula, picture, speech_of, typeset
 from estimgui.ui.runner import Runner
+from estimgui.ui.screen_reader import announce, say_again, speak_as
 from estimgui.ui.theme import Theme
 
 _CODE = (
@@ -166,6 +168,13 @@ def set_prose(
             cursor.insertText(formula.speech if formula else " ")
 
 
+def spoken_paragraphs(markdown: str) -> list[str]:
+    """The text without its markup, and with each formula in words where it stands."""
+    words = {each: TypesetFormula("", speech_of(each[0])) for each in formulas_in(markdown)}
+    set_prose(document := SealedDocument(), markdown, words, Theme(), 0, 1)
+    return [line.strip() for line in document.toPlainText().splitlines() if line.strip()]
+
+
 @overrides_qt
 class Prose(QTextBrowser):
     """With `grows`, it takes the height of its text instead of scrolling."""
@@ -181,6 +190,7 @@ class Prose(QTextBrowser):
         self._pause = QTimer(self)
         self._pause.setSingleShot(True)
         self._pause.timeout.connect(self._typeset_next)
+        speak_as(self, self._speech)
         self.setDocument(SealedDocument(self))
         self.document().setDefaultFont(theme.font())
         self.document().setDocumentMargin(0 if grows else 10)
@@ -189,9 +199,30 @@ class Prose(QTextBrowser):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setOpenLinks(False)
         self.anchorClicked.connect(lambda url: self.followed.emit(url.toString()))
+        self._paragraph = -1
         if grows:
             self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-            self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
+            self.document().documentLayout().documentSizeChanged.connect(lambda: self._fit_height())
+
+    def _speech(self) -> str:
+        lines = [self.accessibleName(), *spoken_paragraphs(self._markdown)]
+        # The full stop makes a voice pause after a heading or a formula.
+        return " ".join(line + "." * line[-1].isalnum() for line in lines if line)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Left and Right read one paragraph at a time to a screen reader."""
+        step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
+        if step and not event.modifiers() and (paragraphs := spoken_paragraphs(self._markdown)):
+            self._paragraph = min(max(0, self._paragraph + step), len(paragraphs) - 1)
+            announce(self, paragraphs[self._paragraph])
+        else:
+            super().keyPressEvent(event)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        has_moved = super().focusNextPrevChild(forwards)
+        if self.hasFocus() and (link := self.textCursor().selectedText()):
+            announce(self, f"Link: {link}")
+        return has_moved
 
     def _fit_height(self) -> None:
         self.setFixedHeight(int(self.document().size().height()) + 2)
@@ -205,9 +236,10 @@ class Prose(QTextBrowser):
 
     def show_markdown(self, markdown: str, *, keep_place: bool = False) -> None:
         if markdown != self._markdown:
-            self._markdown = markdown
+            self._markdown, self._paragraph = markdown, -1
             self._lay_out(scroll=self.verticalScrollBar().value() if keep_place else 0)
             self._pause.start(60)
+            say_again(self)
 
     def give_way(self) -> None:
         """Typesetting holds the interpreter, so it waits while the user is changing things."""
@@ -239,7 +271,3 @@ class Prose(QTextBrowser):
         )
         self.moveCursor(QTextCursor.MoveOperation.Start)
         self.verticalScrollBar().setValue(scroll)
-        said = (
-            self._ready[each].speech for each in formulas_in(self._markdown) if each in self._ready
-        )
-        self.setAccessibleDescription(" ".join(f"Formula: {speech}." for speech in said))

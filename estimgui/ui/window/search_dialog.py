@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from estimgui.search.catalogue import Destination, catalogue
-from estimgui.search.index import LONGEST_QUERY, Index
+from estimgui.search.index import Index
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.runner import Runner
 from estimgui.ui.theme import Theme
@@ -78,7 +78,6 @@ class SearchDialog(QDialog):
         self.query = QLineEdit(self)
         self.query.setFont(theme.font(16))
         self.query.setTextMargins(6, 5, 6, 5)
-        self.query.setMaxLength(LONGEST_QUERY)
         self.query.setPlaceholderText("Search views, presets, lessons and terms")
         self.query.setAccessibleName(self.query.placeholderText())
         self.query.textChanged.connect(self._list)
