@@ -4,6 +4,7 @@ from estimgui.model.panel import Panel
 
 PANEL = Panel(
     __name__,
-    ["noise", "boundary", "roads"],
+    ["noise", "boundary", "roads", "typed"],
+    advanced=["typed"],
     command_order=["noise", "roads", "boundary"],
 )

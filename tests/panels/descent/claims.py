@@ -98,7 +98,10 @@ def _(finding, shown):
 @claim(steps.RunOverflows)
 def _(finding, shown):
     path = shown.result.run.path
-    return len(path.positions) == finding.steps + 1 and not np.abs(path.steps[-1]).max() < 1e60
+    with np.errstate(all="ignore"):
+        ahead = path.positions[-1] + path.steps[-1]
+        is_small = np.abs(path.steps[-1]).max() < 1e60 and abs(loss_at(shown, ahead)) < 1e150
+    return len(path.positions) == finding.steps + 1 and not is_small
 
 
 @claim(steps.LossAfterRun, steps.RunDiverges)

@@ -7,6 +7,7 @@ from estimgui.panels.losses.boundary import findings as boundary
 from estimgui.panels.losses.common.findings import NoFiniteFit
 from estimgui.panels.losses.noise import findings as noise
 from estimgui.panels.losses.roads import findings as methods
+from estimgui.panels.losses.typed import findings as typed
 from tests.panels.claims import claim, example
 
 LOSSES = {
@@ -184,3 +185,47 @@ example(
     data={"x": [1, 2, 3, 4, 5, 6], "y": [0, 0, 1, 0, 0, 0]},
     **_COLUMNS,
 )
+
+
+def typed_residuals(shown):
+    intercept, slope = shown.quantities["coefficients"]
+    return shown.sample["y"] - intercept - slope * shown.sample["x"]
+
+
+@claim(typed.LossImpliesNoise)
+def _(finding, shown):
+    noise, residuals = shown.result.noise, typed_residuals(shown)
+    sizes = np.abs(residuals).mean() * np.geomspace(1e-9, 1e20, 6000)
+    at = np.concatenate([-sizes[::-1], sizes])
+    size = 1e-3 * np.abs(residuals).mean()
+    x = (shown.sample["x"] - shown.sample["x"].mean()) / shown.sample["x"].std()
+    nearby = [residuals + size * (a + b * x) for a in (-1, 0, 1) for b in (-1, 0, 1)]
+    highest = max(noise.log_density(each).sum() for each in nearby)
+    area = np.trapezoid(np.exp(noise.log_density(at)), at)
+    return abs(area - 1) < 2e-3 and highest < shown.quantities["max_loglik"] + 1e-5
+
+
+@claim(typed.LossImpliesNoNoise)
+def _(finding, shown):
+    losses = shown.settings.loss(np.array([-1e12, -1e6, 1e6, 1e12]))
+    return losses[0] <= losses[1] or losses[3] <= losses[2]
+
+
+@claim(typed.NoBestLine)
+def _(finding, shown):
+    losses = shown.settings.loss(np.array([-1e9, 0, 1e9]))
+    return np.ptp(shown.sample["x"]) == 0 or losses[1] >= losses[[0, 2]].min()
+
+
+@claim(typed.PointsAroundLine)
+def _(finding, shown):
+    residuals = typed_residuals(shown)
+    size = abs(shown.quantities["coefficients"][0]) + np.abs(shown.sample["y"]).max()
+    slack = 1e-6 * np.abs(residuals).mean() + 1e-12 * size
+    return all(
+        (side > slack).sum() <= said <= (side > 0).sum()
+        for side, said in ((residuals, finding.above), (-residuals, finding.below))
+    )
+
+
+example("losses", "typed", typed.NoBestLine, formula="exp(e)")

@@ -6,27 +6,28 @@ import numpy as np
 from scipy.special import expit
 
 from estimgui.model.common.rows import STUDY_HOURS
-from estimgui.model.fields import AutoNumber, Choice, Integer, Scale, Toggle
+from estimgui.model.fields import AutoNumber, Choice, Scale, Toggle
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Settings
 from estimgui.model.sources import ORIGIN, ColumnChoice, ModelRule, example_choice, typed_columns
 from estimgui.model.view import PartlyDefinedError, Preset, Result, View
 from estimgui.panels.losses.common.compute import coefficients, fitted, require_usable_rows
-from estimgui.panels.losses.common.settings import LossesSettings
+from estimgui.panels.losses.common.settings import (
+    LossesSettings,
+    add_outliers,
+    measurements,
+    outliers_setting,
+)
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import FAMILIES
 from estimgui.stats.families.suitability import family_suits
 from estimgui.stats.regression.least_squares import Line
 from estimgui.stats.regression.noise_models import NOISE_MODELS, NoiseFit, NoiseModel
-from estimgui.stats.sampling.draws import normals, uniforms
+from estimgui.stats.sampling.draws import uniforms
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
 from estimgui.text.sentences import capitalized
-
-
-def _measurements(x: Floats, seed: int) -> Floats:
-    return 2 + 0.8 * x + normals(seed, len(x), "noise")
 
 
 def _yes_or_no(x: Floats, seed: int) -> Floats:
@@ -87,11 +88,8 @@ class NoiseSettings(LossesSettings, NoiseFirst):
         last=True,
         prefer=lambda s, values: bool(s.model.family.allows(values).all()),
     )
-    outliers = Integer(
+    outliers = outliers_setting(
         0,
-        "Outliers",
-        "How many of the simulated points are moved far above or below the line.",
-        Scale((0, 8), (0, 100_000)),
         when=lambda s: s.source == "simulated" and not s.model.family.discrete,
     )
     point = AutoInteger(
@@ -114,10 +112,9 @@ class NoiseSettings(LossesSettings, NoiseFirst):
 
     def simulate(self) -> Table:
         x = 10 * uniforms(self.seed, self.n, "x")
-        y = _SIMULATED.get(self.noise, _measurements)(x, self.seed)
+        y = _SIMULATED.get(self.noise, measurements)(x, self.seed)
         if not self.model.family.discrete:
-            # All against the trend, so that they tilt the line instead of cancelling.
-            y[: self.outliers] += np.where(x[: self.outliers] < 5, 11, -11)
+            y = add_outliers(x, y, self.outliers)
         return Table.from_columns({"x": x, "y": y})
 
 

@@ -157,7 +157,7 @@ def typed_definition(loss: Expression) -> ProblemDefinition:
         raise InputError("The loss has no variable; use one or two letters, as in (x − 3)^2.")
     names = tuple(GREEK.get(name, name) for name in loss.names)
     start = (-1.0, 0.5) if len(names) == 2 else (2.0,)
-    return ProblemDefinition(CUSTOM_LABEL, names, start, 0.02, 100, 100, "Your loss", loss)
+    return ProblemDefinition(CUSTOM_LABEL, names, start, 0.015, 100, 100, "Your loss", loss)
 
 
 _built: Memo[Problem] = Memo(2)
