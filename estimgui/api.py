@@ -21,6 +21,7 @@ from estimgui.tables.table import Table
 from estimgui.text.messages import InputError, Notice
 
 DataArgument = Mapping[str, Iterable[object]] | Table | str | os.PathLike[str]
+Codes = str | float | Iterable[str | float]
 
 
 def run(
@@ -45,11 +46,12 @@ def read(
     source: DataArgument,
     /,
     *,
-    missing: str | float | Iterable[str | float] = (),
+    missing: Codes = (),
     frequency: str | None = None,
     compute: Mapping[str, str] | None = None,
     where: str | Iterable[str] = (),
     reference: Mapping[str, str] | None = None,
+    keep: Codes = (),
     sheet: str | None = None,
     header_row: int | None = None,
     separator: str | None = None,
@@ -59,14 +61,19 @@ def read(
     **answers: str,
 ) -> Table:
     """Read and prepare a table for `run(data=...)`. Keywords are named as the command's flags."""
-    options = named_options(sheet, header_row, separator, decimal, encoding, types or {}, answers)
-    codes = missing if isinstance(missing, Iterable) and not isinstance(missing, str) else [missing]
+    options = named_options(
+        sheet, header_row, separator, decimal, encoding, types or {}, answers, _listed(keep)
+    )
     if not all(isinstance(each or {}, Mapping) for each in (compute, reference)):
         raise InputError('Give compute and reference by column, such as {"z": "ln(x)"}.')
     conditions = [where] if isinstance(where, str) else where
-    steps = steps_from(codes, frequency, (compute or {}).items(), conditions, reference)
+    steps = steps_from(_listed(missing), frequency, (compute or {}).items(), conditions, reference)
     with _naming_keywords():
         return prepared(_as_table(source, options), steps)
+
+
+def _listed(codes: Codes) -> Iterable[str | float]:
+    return codes if isinstance(codes, Iterable) and not isinstance(codes, str) else [codes]
 
 
 @contextmanager

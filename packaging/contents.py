@@ -95,7 +95,8 @@ def unused_modules(imported: list[str]) -> list[str]:
         return any(f"{name}.".startswith(f"{module}.") for name in imported)
 
     solvers = [f"scipy.{name}" for name in _SCIPY_SOLVERS]
-    candidates = _UNUSED_MODULES if any(map(is_used, solvers)) else [*_UNUSED_MODULES, *solvers]
+    needs_solvers = any(map(is_used, [*solvers, "scipy.io"]))  # It imports scipy.sparse.
+    candidates = _UNUSED_MODULES if needs_solvers else [*_UNUSED_MODULES, *solvers]
     return [module for module in candidates if not is_used(module)]
 
 

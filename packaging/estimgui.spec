@@ -15,8 +15,8 @@ ICONS, VERSION, IMPORTED = Path(sys.argv[1]), sys.argv[2], sys.argv[3:]
 
 analysis = Analysis(
     ["entry.py"],
-    # chardet is compiled, which hides its imports.
-    hiddenimports=IMPORTED + collect_submodules("chardet"),
+    # chardet and pyreadstat are compiled, which hides their imports.
+    hiddenimports=IMPORTED + collect_submodules("chardet") + collect_submodules("pyreadstat"),
     datas=[
         entry
         for package in ("latex2mathml", "ziafont", "ziamath")

@@ -62,6 +62,7 @@ def add_read_flags(parser: argparse.ArgumentParser) -> None:
         words = f"{purpose}; may be repeated"
         group.add_argument(flag, action="append", default=[], metavar=metavar, help=words)
     group = parser.add_argument_group("answers (the command names one when it needs it)")
+    group.add_argument("--keep", action="append", default=[], metavar="CODE", help="it is a value")
     for option, values in ANSWERS.items():
         group.add_argument(f"--{option.replace('_', '-')}", metavar="|".join(values))
 
@@ -76,7 +77,14 @@ def read_table(path: Path, args: argparse.Namespace) -> Reading:
         types[name] = kind
     answers = {option: value for option in ANSWERS if (value := getattr(args, option))}
     options = named_options(
-        args.sheet, args.header_row, args.separator, args.decimal, args.encoding, types, answers
+        args.sheet,
+        args.header_row,
+        args.separator,
+        args.decimal,
+        args.encoding,
+        types,
+        answers,
+        args.keep,
     )
     reading = read_file(path, options)
     compute = [_pair(given, "--compute", "z=ln(x)") for given in args.compute]
@@ -170,5 +178,5 @@ def _as_text(reading: Reading) -> str:
         for row in grid
     ]
     title = f"{table.name}: {count(table.rows, 'row')}, {count(len(table.columns), 'column')}"
-    notes = [f"Note: {notice.text}" for notice in table.notices]
+    notes = [f"Note: {notice.text}" for notice in table.notices_in_brief()]
     return "\n".join([title, ", ".join(choices), "", *map(str.rstrip, lines), *notes])

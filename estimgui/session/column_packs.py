@@ -76,4 +76,4 @@ def read_packed(folder: Path, saved: SavedTable) -> Table:
                 columns.append(Column(name, arrays[str(digest)], texts))
     except (OSError, EOFError, KeyError, ValueError, BadZipFile, msgspec.MsgspecError):
         raise InputError("It is damaged: a part of its table cannot be read.") from None
-    return Table(tuple(columns), saved.name)
+    return Table(tuple(columns), saved.name).with_ones(saved.ones)

@@ -36,13 +36,17 @@ class TableColumns(Mapping[str, list[Cell]]):
 
 
 def saved_table(table: Table) -> SavedTable:
-    return SavedTable(table.name, TableColumns(table))
+    return SavedTable(table.name, TableColumns(table), _ones(table))
+
+
+def _ones(table: Table) -> dict[str, str]:
+    return {column.name: column.one for column in table.columns if column.one is not None}
 
 
 def table_from(saved: SavedTable) -> Table:
     if isinstance(saved.columns, TableColumns):
         return Table(saved.columns.table.columns, saved.name)
-    return Table.from_columns(saved.columns, saved.name)
+    return Table.from_columns(saved.columns, saved.name).with_ones(saved.ones)
 
 
 def column_digest(column: Column) -> str:
@@ -58,6 +62,7 @@ def column_digest(column: Column) -> str:
 
 def table_key(table: Table) -> str:
     contents = [table.name, table.names, [column_digest(column) for column in table.columns]]
+    contents += _ones(table).items()
     return hashlib.sha256(msgspec.json.encode(contents)).hexdigest()[:12]
 
 

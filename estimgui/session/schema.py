@@ -25,6 +25,7 @@ class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
 class SavedTable(Record, frozen=True):
     name: str
     columns: Mapping[str, list[Cell]]
+    ones: Mapping[str, str] = {}
 
 
 class SavedScene(Record, frozen=True):

@@ -11,17 +11,25 @@ from numpy.typing import NDArray
 from estimgui.tables.cells import Raw, Row, is_blank, is_number, is_word, tidy, unguard
 from estimgui.tables.columns import RawColumn, listed
 from estimgui.tables.options import ChoiceError
-from estimgui.tables.rows import ColumnLayout, count_notes, is_comment, is_heading, is_units
+from estimgui.tables.rows import (
+    ColumnLayout,
+    count_notes,
+    is_comment,
+    is_description,
+    is_heading,
+    is_prose,
+)
 from estimgui.tables.table import check_size
 from estimgui.text.messages import Notice
 from estimgui.text.numbers import count
 
 _BATCH_CELLS = 4_000
 _TAIL = 60
+_MOST_DESCRIPTIONS = 4
 _REASONS = {
     "titles": "above the table",
     "comments": "of comments",
-    "headings": "of repeated names or units",
+    "headings": "of repeated names, units or descriptions",
     "uneven_rows": "whose cells do not line up with the columns",
     "notes": "of notes or totals below the table",
 }
@@ -39,11 +47,16 @@ class Body:
         self._lines = array("q")
         self._short: list[int] = []
         self._after_blank = self._ended = False
+        self._is_top = True
+        self.lost: list[int] = []
+        """The rows with numbers that were left out because their cells do not line up."""
         self._aside: dict[str, list[int]] = {reason: [] for reason in _REASONS}
         top = layout.start if layout.header is None else layout.header
         self._aside["titles"] = [i + 1 for i in range(top) if not is_blank(head[i])]
         self._notices: list[Notice] = []
         self._given = [_name(cell) for cell in self._header]
+        if layout.header and len(head[layout.header - 1]) == len(self._given):
+            self._add_to_names(head[layout.header - 1], "{other} {name}")
         self._line_up([row for row in head[layout.start :] if not is_blank(row)])
         self._width = max(len(self._given), layout.width)
         if not self._header and separator != " ":
@@ -137,6 +150,13 @@ class Body:
                 "name every column, quote cells that hold the separator, or give --separator",
             )
 
+    def _add_to_names(self, row: Row, pattern: str) -> None:
+        """A name that several columns share is completed by the word above or below it."""
+        given = self._given.copy()
+        for place, (name, cell) in enumerate(zip(given, row, strict=False)):
+            if name and given.count(name) > 1 and _name(cell) != name:
+                self._given[place] = pattern.format(name=name, other=_name(cell)).strip()
+
     def _is_regular(self, batch: list[Row]) -> bool:
         """A quick test that no row of the batch needs a closer look."""
         if self._after_blank or set(map(len, batch)) != {self._width} or self._header in batch:
@@ -152,12 +172,14 @@ class Body:
                 self._after_blank = True
                 continue
             apart, self._after_blank = self._after_blank, False
-            top = bool(self._header) and line == layout.start + 1
+            described = len(self._aside["headings"])
+            top = bool(self._header) and self._is_top and described < _MOST_DESCRIPTIONS
             if row == self._header and (layout.numeric or len(row) > 1) and any(map(is_word, row)):
                 self._aside["headings"].append(line)
             elif is_comment(row, layout):
                 self._aside["comments"].append(line)
-            elif top and is_units(row, layout):
+            elif top and is_description(row, self._header, layout, described > 0):
+                self._add_to_names(row, "{name} {other}")
                 self._aside["headings"].append(line)
             elif apart and self._header and is_heading(row, layout) and line > layout.start + 2:
                 text = f"Another table or a note starts in row {line}; only what is above was read."
@@ -166,9 +188,12 @@ class Body:
                 return
             elif len(row) != self._width and self._is_uneven(row):
                 self._aside["uneven_rows"].append(line)
+                if layout.numbers(row) and not is_prose(row):
+                    self.lost.append(line)
             else:
                 if len(row) < len(self._given) and any(self._given[len(row) :]):
                     self._short.append(line)
+                self._is_top = False
                 yield line, row
 
     def _is_uneven(self, row: Row) -> bool:

@@ -16,7 +16,9 @@ _GAPS = frozenset(
     {"", "na", "n/a", "#n/a", "#na", "nan", "null", ".", "<na>", "n.a.", "\\n", "#nv"}
 )
 # These can be real answers in a column of words, so they are gaps only among numbers.
-_GAPS_AMONG_NUMBERS = re.compile(r"[-–—−.…*?:_#/]+|none|nil|missing|n\.?[ad]\.?|-nan|k\.a\.")
+_GAPS_AMONG_NUMBERS = re.compile(
+    r"[-–—−.…*?:_#/]+|: [a-z]{1,3}|none|nil|missing|n\.?[ad]\.?|-nan|k\.a\."
+)
 _SHEET_ERROR = re.compile(r"#[a-z/0]+[!?]")
 
 CURRENCY = (
@@ -25,6 +27,8 @@ CURRENCY = (
 _PLAIN = re.compile(r"-?[0-9]{1,30}([.,][0-9]+)?")
 _FOOTNOTE = r"\[(?:note )?\w{1,3}\]"
 UNIT = r"(?:[cmkµn]?m|[mkµ]?g|m?s|m?l|min|lbs?|°[CF]?)"
+FLAG = re.compile(r"\s?(?:[*†‡]+|\([a-zA-Z]\))|\s(?:[bcdefnprsuvz]{1,3}|[EPR])")
+"""What statistical offices write after a value, such as p for provisional."""
 _NOUGHT = re.compile(rf"{CURRENCY}\s*-|-\s*{CURRENCY}")
 _DRESSED = re.compile(
     rf"([-+]?)\s*(?:{CURRENCY}\s*)?([-+(]?)\s*"
@@ -47,6 +51,17 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 def tidy(cell: Raw) -> str:
     """The cell as text, without stray spaces."""
     return cell.strip(_INVISIBLE) if isinstance(cell, str) else f"{cell:.15g}"
+
+
+def raw_cell(cell: object) -> Raw:
+    """A cell as a library gives it."""
+    if isinstance(cell, float):
+        return cell
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, int):
+        return float(cell)
+    return "" if cell is None else str(cell).replace("\0", "")
 
 
 def tidy_all(texts: Iterable[str]) -> list[str]:

@@ -18,24 +18,21 @@ from estimgui.stats.arrays import Floats
 from estimgui.tables.cells import (
     CURRENCY,
     OTHER,
-    UNIT,
     Raw,
     is_gap,
-    is_number,
     tidy,
     tidy_all,
     to_number,
     unguard,
 )
+from estimgui.tables.questions import ColumnNotice
 from estimgui.tables.table import Column, Texts
-from estimgui.text.messages import Notice
 from estimgui.text.numbers import count
 
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _SHAPE = bytes.maketrans(b"23456789", b"11111111")
 _POINT = bytes.maketrans(b",", b".")
 _SIGN = re.compile(rf"%|{CURRENCY}|\[")
-_MEASURE = re.compile(rf"(.*\d)(?: ([^\d\s.,]{{1,8}})|({UNIT}))")
 _LISTED = 10
 _SAMPLED = 60
 
@@ -76,19 +73,22 @@ class RawColumn:
         cells = (tidy(match[0]) for match in islice(re.finditer(r"[^\0]+", self.text), 1000))
         return list(islice((cell for cell in cells if not is_gap(cell)), _SAMPLED))
 
-    def drop_unit(self) -> str | None:
-        """Turn `12 kg` into `12` if the column's cells all end in one unit, and return that."""
-        measures = [_MEASURE.fullmatch(cell) for cell in self.sample()]
-        units = [m[2] or m[3] for m in measures if m and is_number(m[1]) and m[2] != "%"]
-        if len(set(units)) != 1 or len(units) < max(2, 0.8 * len(measures)):
-            return None
-        self._texts = [re.sub(rf"(?<=\d) ?{re.escape(units[0])} *(?=\0|$)", "", self.text)]
-        return units[0]
+    @property
+    def has_numbers(self) -> bool:
+        return bool(self._numbers)
+
+    def rewrite(self, cells: Iterable[str]) -> None:
+        self._texts = ["\0".join(cells)]
+
+    def keep(self, rows: NDArray[np.bool_]) -> None:
+        self.rewrite(compress(self.text.split("\0"), rows.tolist()))
+        self._numbers = {0: self.numbers()[rows]} if self._numbers else {}
+        self.height = int(rows.sum())
 
 
 def convert(
     name: str, raw: RawColumn, mark: str, kind: str | None, lines: NDArray[np.int64]
-) -> tuple[Column, list[Notice]]:
+) -> tuple[Column, list[ColumnNotice]]:
     """`kind` forces "number" or "text"; `lines` holds each cell's row in the file."""
     values = raw.numbers()
     dressed = ""
@@ -204,31 +204,32 @@ def _texts(odd: Texts, words: list[str], *, among_numbers: bool) -> Texts:
     return Texts(codes[odd.codes], list(index))
 
 
-def _about_words(column: Column) -> Iterable[Notice]:
+def _about_words(column: Column) -> Iterable[ColumnNotice]:
     name, words = column.name, column.coded.words[:50]
     measured = [word for word in words if re.fullmatch(r"[<>~≈]?-?[\d.,]+ ?[^\d\s]{0,5}", word)]
     if len(measured) >= max(3, 0.8 * len(words)) or np.isfinite(column.values).mean() > 0.2:
         example = (measured or words)[0][:30]
         text = f"Column {name!r} was read as text, because of cells such as {example!r}."
-        yield Notice("read_as_text", text)
+        yield ColumnNotice("read_as_text", text, name)
     first = {word.casefold(): word for word in reversed(words)}
     others = [word for word in words if word != first[word.casefold()]]
     if others and len(first) != 2 and len(words) < 50:
         pair = f"{first[others[0].casefold()]!r} and {others[0]!r}"
-        yield Notice("spellings", f"Column {name!r}: {pair} count as different groups.")
+        yield ColumnNotice("spellings", f"Column {name!r}: {pair} count as different groups.", name)
 
 
-def _left_out(column: Column, lines: NDArray[np.int64]) -> Iterable[Notice]:
+def _left_out(column: Column, lines: NDArray[np.int64]) -> Iterable[ColumnNotice]:
     if total := len(column.texts):
         rows = np.flatnonzero(column.coded.codes >= 0)
-        yield Notice(
+        yield ColumnNotice(
             "text_left_out",
             f"Column {column.name!r}: left out {count(total, 'cell')} of text, such as "
             f"{column.texts[int(rows[0])][:30]!r}, in {listed(lines[rows], total)} of the file.",
+            column.name,
         )
 
 
-def _undressed(name: str, joined: str, mark: str) -> Iterable[Notice]:
+def _undressed(name: str, joined: str, mark: str) -> Iterable[ColumnNotice]:
     """One example of each liberty taken with a number."""
 
     def first_with(pattern: str) -> list[str]:
@@ -249,4 +250,4 @@ def _undressed(name: str, joined: str, mark: str) -> Iterable[Notice]:
             text = f"Column {name!r}: read {readings}."
             if id == "signs_dropped" and "%" in readings:
                 text += " Used as a forecast, a percentage is divided by 100."
-            yield Notice(id, text)
+            yield ColumnNotice(id, text, name)

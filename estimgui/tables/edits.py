@@ -45,7 +45,11 @@ def with_cells(table: Table, rows: slice, places: Iterable[int], cell: Cell) -> 
         else:
             values[rows], codes[rows] = np.nan if cell is None else cell, -1
         columns[place] = Column(
-            old.name, values, Texts(codes, words), percentages if percentages.any() else None
+            old.name,
+            values,
+            Texts(codes, words),
+            percentages if percentages.any() else None,
+            old.one,
         )
     return _with_columns(table, columns)
 
@@ -58,6 +62,7 @@ def with_row(table: Table, at: int) -> Table:
             np.insert(column.values, at, np.nan),
             Texts(np.insert(column.coded.codes, at, -1), column.coded.words),
             None if column.percentages is None else np.insert(column.percentages, at, False),
+            column.one,
         )
         for column in table.columns
     )

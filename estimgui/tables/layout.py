@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 from estimgui.tables.cells import UNIT, Row, is_blank, is_number, is_word, tidy, to_number
 from estimgui.tables.rows import ColumnLayout, filled, first_text, is_prose, starts_note
@@ -108,6 +109,7 @@ def _merit(index: int, rows: RowsByIndex, first: int, shape: ColumnLayout) -> tu
         shape.words(row) > 0,
         len(named) + lacks_corner,
         is_blank(row[shape.width :]),
+        not any(tidy(a) and a == b for a, b in pairwise(row)),  # Merged cells name groups.
         -sum(i not in rows for i in range(index, first)),
         not is_prose(row),
         not any(map(is_number, row)),
@@ -154,9 +156,13 @@ def _is_numeric_header(row: Row, below: list[Row], shape: ColumnLayout) -> bool:
     has_label = any(map(is_word, row))
     rises = len(figures) > 1 and figures == sorted(figures)
     steps = rises and figures[-1] - figures[0] == len(figures) - 1
-    if all(1800 <= figure <= 2100 for figure in figures) and (has_label or has_corner or rises):
-        are_unlike = not any(1700 <= value <= 2200 for column in values for value in column[:5])
-        return are_unlike or (steps and len(figures) > 2)
+    gaps = {later - earlier for earlier, later in pairwise(figures)}
+    is_regular = rises and len(figures) > 2 and len(gaps) == 1 and min(gaps) <= 10
+    earliest = 1000 if is_regular and (has_label or has_corner) else 1800
+    if all(earliest <= figure <= 2100 for figure in figures) and (has_label or has_corner or rises):
+        alike = [min(figures) - 100 <= value <= 2200 for column in values for value in column[:5]]
+        is_mostly_unlike = rises and len(figures) > 2 and sum(alike) * 2 < len(alike)
+        return not any(alike) or is_mostly_unlike or (steps and len(figures) > 2)
     counts = steps and figures[0] < 2
     if (has_corner and (rises or figures == [0])) or (counts and has_label and len(figures) > 3):
         return True

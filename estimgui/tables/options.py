@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 
 from estimgui.text.messages import InputError
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIXES = (
+    *(".csv", ".tsv", ".txt", ".dat", ".tab", ".xlsx", ".xlsm", ".xls", ".ods"),
+    *(".sav", ".zsav", ".dta", ".arff"),
+)
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|", "none": ""}
 DECIMALS = {"point": ".", "comma": ","}
 COLUMN_TYPES = ("number", "text")
 ANSWERS = {
     "limits": ("limit", "half", "missing"),
     "odd_cells": ("missing",),
-    "codes": ("keep",),
     "percentages": ("fractions", "percent"),
     "counts": ("keep",),
     "summary_rows": ("drop", "keep"),
@@ -35,6 +37,8 @@ class ReadOptions:
     encoding: str | None = None
     types: Mapping[str, str] = field(default_factory=dict)
     answers: Mapping[str, str] = field(default_factory=dict)
+    keep: tuple[str, ...] = ()
+    """Values such as -99 that are data, although they look like codes for missing values."""
 
 
 DETECT = ReadOptions()
@@ -67,6 +71,7 @@ def named_options(
     encoding: str | None,
     types: Mapping[str, str],
     answers: Mapping[str, str],
+    keep: Iterable[object],
 ) -> ReadOptions:
     """Options as a user names them, on the command line or in Python."""
     if separator is not None:
@@ -82,7 +87,8 @@ def named_options(
             raise _unknown("An option", option, ANSWERS)
         if value not in ANSWERS[option]:
             raise _unknown(f"--{option.replace('_', '-')}", value, ANSWERS[option])
-    return ReadOptions(sheet, header_row, separator, decimal, encoding, types, answers)
+    codes = tuple(map(str, keep))
+    return ReadOptions(sheet, header_row, separator, decimal, encoding, types, answers, codes)
 
 
 def _unknown(what: str, value: str, names: Iterable[str]) -> InputError:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from estimgui.tables.cells import is_number, is_word
 from estimgui.tables.options import AmbiguousError
@@ -24,6 +24,8 @@ _KNITTED = re.compile(r"^(?:##|#>) ")
 _RULE = re.compile(r"(?=.*(?:--|==|\| ?:-|\|-:?\|))(?=.*\||(?=.*\+).{7})[-=+|:\s]+")
 _COMMAS_THEN_SEMICOLONS = re.compile(r"[^;]*,[^;]*;+\s*")
 _FACTOR = re.compile(r"\s*1\.0e[-+]\d+ \*\s*")
+_LATEX_ROW = re.compile(r"&[^&]*\\\\\s*(?:\\[a-z]+\s*)?$")
+_MINITAB = re.compile(r"\W*(?:C\d+(?:-[TD])?[\s,;]*)+")
 _BOX = re.compile(r"\s*\+-+\+\s*")
 _OMITTED = re.compile(r"\[\d+ rows x \d+ columns\]\s*|# . .*\d+ more (?:row|variable).*\s*")
 _CONSOLE = re.compile(
@@ -74,6 +76,34 @@ def as_list(lines: list[str], is_told: bool) -> tuple[list[str], list[Notice]] |
     return _lines(name, items), [LIST]
 
 
+def as_named_lists(lines: list[str]) -> list[list[str]] | None:
+    """The rows of a table with one column for each line such as `A: 12, 15`."""
+    lists = []
+    for line in filter(None, map(str.strip, lines)):
+        if not (label := _LABEL.match(line)):
+            return None
+        text = line[label.end() :]
+        text = code[1].replace(",", " ") if (code := _BRACKETS.fullmatch(text)) else text
+        items = re.split(r"\s*;\s*|,?\s+(?:and\s+)?", text.strip().rstrip("."))
+        if len(items) < 2 or not all(map(is_number, items)):
+            return None
+        lists.append([label[1], *items])
+    if len(lists) < 2:
+        return None
+    return [list(row) for row in zip_longest(*lists, fillvalue="")]
+
+
+def _without_latex(line: str) -> str:
+    line = re.sub(r"\\(?:hline|[a-z]+rule|cline\{.*?\})|\\\\\s*$", "", line.strip())
+    if "&" not in line:
+        return "\n"
+    cells = (
+        re.sub(r"\\[a-zA-Z]+|(?<!\\)[{}$]|\\,|\\", "", cell).strip()
+        for cell in re.split(r"(?<!\\)&", line)
+    )
+    return "\t".join(cells) + "\n"
+
+
 def _without_bullet(line: str) -> str:
     return line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
 
@@ -111,6 +141,12 @@ def undecorate(
         )
     steps: list[Callable[[str], str]] = []
     notices = [_CUT_SHORT] if any(map(_OMITTED.fullmatch, filled[-3:])) else []
+    if sum(bool(_LATEX_ROW.search(line)) for line in filled) > 1:
+        steps.append(_without_latex)
+        filled = [line for line in map(_without_latex, filled) if line.strip()]
+    if len(filled) > 2 and _MINITAB.fullmatch(filled[0]) and all(map(is_word, filled[1].split())):
+        head = ["\n" if line == filled[0] else line for line in head]
+        filled = filled[1:]
     if len(filled) > 100 and all(map(_BULLET.match, filled[1:])):
         steps.append(_without_bullet)
         notices += _bullet_notices(filled[1])

@@ -21,6 +21,9 @@ class Answer:
 
     @property
     def keyword(self) -> str:
+        if self.option == "type":
+            name, _, kind = self.value.rpartition("=")
+            return f"types={ {name: kind}!r}"
         return f"{self.option}={self.value!r}"
 
 

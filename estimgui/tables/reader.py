@@ -8,23 +8,27 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from estimgui.tables import arrangement
 from estimgui.tables.body import Body
-from estimgui.tables.cells import Row, is_blank, is_number, tidy
-from estimgui.tables.columns import RawColumn, convert
-from estimgui.tables.decimals import decimal_marks
+from estimgui.tables.cells import Row, is_blank, is_number
+from estimgui.tables.columns import RawColumn
+from estimgui.tables.draft import Draft
 from estimgui.tables.layout import find_layout
 from estimgui.tables.options import DETECT, AmbiguousError, ChoiceError, ReadOptions
 from estimgui.tables.pasted import LIST
 from estimgui.tables.sources import MAX_BYTES, RawRows, open_source
-from estimgui.tables.table import Column, Table, check_size
+from estimgui.tables.statistical_files import EXPORT_ADVICE, Variables, read_variables
+from estimgui.tables.table import Table, check_size
 from estimgui.tables.typed import parse_list
 from estimgui.text.messages import InputError, Notice
+from estimgui.text.numbers import count
 
 __all__ = [
     "AmbiguousError", "ReadOptions", "Reading", "parse_list", "read_file", "read_text",
 ]  # fmt: skip
 
 _FEWEST_ROWS = 40
+_UNCOMPUTED = "The workbook has formulas that were never computed"
 Checkpoint = Callable[[], object]
 """Called often during a long read, which it cancels by raising."""
 
@@ -48,6 +52,8 @@ def read_file(
     path: Path | str, options: ReadOptions = DETECT, checkpoint: Checkpoint = lambda: None
 ) -> Reading:
     path = Path(path)
+    if advice := EXPORT_ADVICE.get(path.suffix.lower()):
+        raise InputError(advice)
     try:
         _check_bytes(path.stat().st_size)
         with path.open("rb") as file:
@@ -58,6 +64,8 @@ def read_file(
             "program has it locked."
         ) from error
     _check_bytes(len(data))
+    if variables := read_variables(data, options.types):
+        return _read_variables(variables, options, path.name, checkpoint)
     return _read(open_source(data, options), options, path.name, checkpoint)
 
 
@@ -81,17 +89,38 @@ def _check_bytes(size: int) -> None:
         )
 
 
+def _read_variables(
+    variables: Variables, options: ReadOptions, name: str, checkpoint: Checkpoint
+) -> Reading:
+    raw = {key: RawColumn() for key in variables.cells}
+    for key, cells in variables.cells.items():
+        raw[key].add(cells)
+    lines = np.arange(1, max((column.height for column in raw.values()), default=0) + 1)
+    if not len(lines):
+        raise InputError("The file has no rows of data; choose one that holds a table.")
+    draft = Draft(raw, lines, options, None, checkpoint, list(variables.notices))
+    draft.convert()
+    return _reading(draft, name, RawRows(iter(())), None)
+
+
 def _read(source: RawRows, options: ReadOptions, name: str, checkpoint: Checkpoint) -> Reading:
     head = _head(source.rows, options.header_row or 0)
     filled = [row for row in head if not is_blank(row)]
     if not filled:
         raise InputError("There is nothing to read; choose a file or text that holds a table.")
-    notices = list(source.notices)
-    if options.header_row is None and (cells := _as_list(filled, source.separator)):
+    notices, questions = list(source.notices), []
+    arranged = options.answers.get("layout")
+    if arranged not in (None, "columns"):
+        filled += (row for row in source.rows if not is_blank(row))
+        head = arrangement.rearranged(filled, options.answers["layout"])
+        source = replace(source, hidden=(), separator=source.separator and "\t")
+    elif options.header_row is None and (cells := arrangement.as_list(filled, source.separator)):
         head = [[cell] for cell in cells]
         notices.append(LIST)
     else:
         check_size(0, max(len(row) - row.count("") for row in filled))
+        if not arranged and not options.header_row:
+            questions = arrangement.layout_questions(filled)
     if not 0 <= (options.header_row or 0) <= len(head):
         raise ChoiceError(
             f"There is no row {options.header_row} to take names from",
@@ -102,15 +131,13 @@ def _read(source: RawRows, options: ReadOptions, name: str, checkpoint: Checkpoi
     body = Body(head, layout, source.separator)
     body.read(chain(head[layout.start :], source.rows), checkpoint)
     raw, lines = body.named_columns(), body.lines
+    if not len(lines) and source.uncomputed:
+        raise InputError(f"{_UNCOMPUTED}; open it in a spreadsheet program and save it again.")
     if not len(lines):
         raise ChoiceError(
             "There are no rows of data under the header",
             "add some, or use --header-row 0 if the first row is data",
         )
-    check_size(len(lines), len(raw))
-    for column in options.types.keys() - raw.keys():
-        raise InputError(f"There is no column {column!r}; choose from {', '.join(raw)}.")
-
     header_row = 0 if layout.header is None else layout.header + 1
     if options.header_row is None:
         notices += _header_notices(head, header_row, len(raw))
@@ -118,27 +145,35 @@ def _read(source: RawRows, options: ReadOptions, name: str, checkpoint: Checkpoi
     if options.sheet is None and len(source.sheets) > 1:
         others = ", ".join(repr(sheet) for sheet in source.sheets if sheet != source.sheet)
         notices.append(Notice("sheets", f"Read sheet {source.sheet!r}, and not {others}."))
-    columns, marks, said = _convert(raw, lines, options, source.separator, checkpoint)
-    notices += said
-    used = ReadOptions(
+
+    draft = Draft(raw, lines, options, source.separator, checkpoint, notices, questions)
+    draft.ask(
+        "formulas",
+        sorted(set(source.uncomputed)),
+        _UNCOMPUTED + ", in {rows}, until a spreadsheet program saves it again",
+    )
+    draft.ask("uneven_rows", body.lost, "The cells of {rows} do not line up with the columns")
+    hidden = lines[np.isin(lines, list(source.hidden))].tolist()
+    if draft.ask("hidden_rows", hidden, "The sheet has hidden data in {rows}") == "drop":
+        draft.drop(hidden, Notice("hidden_rows", f"Left out {count(len(hidden), 'hidden row')}."))
+    draft.convert()
+    draft.drop_summaries()
+    return _reading(draft, name, source, header_row)
+
+
+def _reading(draft: Draft, name: str, source: RawRows, header_row: int | None) -> Reading:
+    table = draft.table(name)
+    marks = {c.name: draft.marks[c.name] for c in table.columns if c.is_numeric}
+    used = replace(
+        draft.options,
         sheet=source.sheet,
         header_row=header_row,
         separator=source.separator,
-        decimal=options.decimal or max(".,", key=list(marks.values()).count),
+        decimal=draft.options.decimal or max(".,", key=list(marks.values()).count),
         encoding=source.encoding,
-        types={column.name: "number" if column.is_numeric else "text" for column in columns},
+        types={c.name: "number" if c.is_numeric else "text" for c in table.columns},
     )
-    return Reading(Table(tuple(columns), name, tuple(notices)), used, source.sheets, lines, marks)
-
-
-def _as_list(rows: list[Row], separator: str | None) -> Row:
-    """The cells, if they are one line, or a few lines of numbers of which the last falls short."""
-    cells = [cell for row in rows for cell in row if tidy(cell)]
-    if len(rows) == 1:
-        is_tally = len(set(cells)) <= 2 < len(cells)
-        return cells if len(cells) > 1 and (is_tally or all(map(is_number, cells))) else []
-    is_short = len(rows) < _FEWEST_ROWS and len(rows[-1]) < len(rows[0])
-    return cells if is_short and separator in (" ", ",") and all(map(is_number, cells)) else []
+    return Reading(table, used, source.sheets, draft.lines, marks)
 
 
 def _head(rows: Iterator[Row], skip: int) -> list[Row]:
@@ -160,29 +195,3 @@ def _header_notices(head: list[Row], header_row: int, width: int) -> Iterator[No
         yield Notice("no_header", "No row of names was found, so the first row was read as data.")
     elif header_row and any(map(is_number, head[header_row - 1])):
         yield Notice("numeric_header", f"Row {header_row} has numbers but was read as the names.")
-
-
-def _convert(
-    raw: dict[str, RawColumn],
-    lines: NDArray[np.int64],
-    options: ReadOptions,
-    separator: str | None,
-    checkpoint: Checkpoint,
-) -> tuple[list[Column], dict[str, str], list[Notice]]:
-    """The columns, the decimal mark of those that hold numbers, and what was done to them."""
-    parsed = {name: column for name, column in raw.items() if options.types.get(name) != "text"}
-    notices = [
-        Notice("unit_dropped", f"Column {name!r}: dropped the unit {unit!r} after the numbers.")
-        for name, column in parsed.items()
-        if (unit := column.drop_unit())
-    ]
-    marks, assumed = ({}, []) if options.decimal else decimal_marks(parsed, separator)
-    notices += assumed
-    columns = []
-    for name, column in raw.items():
-        mark = marks.setdefault(name, options.decimal or ".")
-        made, said = convert(name, column, mark, options.types.get(name), lines)
-        columns.append(made)
-        notices += said
-        checkpoint()
-    return columns, {c.name: marks[c.name] for c in columns if c.is_numeric}, notices

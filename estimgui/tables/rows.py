@@ -1,23 +1,20 @@
 """Telling rows of data from the rows around them: comments, units, notes and totals."""
 
-import math
 import re
 from collections import Counter
 from dataclasses import dataclass
 
-from estimgui.tables.cells import Row, is_gap, is_number, is_word, tidy, to_number
+from estimgui.tables.cells import Row, is_gap, is_number, is_word, tidy
 
 _NOTE = re.compile(
     r"(?i)#|\*+ ?\w|©|```|(data )?(sources?|notes?|quelle|fuente|footnotes?)\b\s*[:\d]"
 )
-_SUMMARY = re.compile(
-    r"(?i)(grand )?(totals?|sum|summe|gesamt|mean|average|avg|median|sd|st\.? ?dev|std|"
-    r"standard deviation|variance|min|max|minimum|maximum|count|std\.? (deviation|dev\.?|error)|"
-    r"standard error|mittelwert|durchschnitt|standardabweichung|insgesamt|moyenne|somme|"
-    r"[ée]cart[- ]type|promedio|suma|totale|totaal|gemiddelde):?"
+TOTAL = re.compile(
+    r"(?i)(?:\w+ )?(?:(?:sub-?)?tota+l[es]?|sum(?:me|a)?|somme|(?:ins)?gesamt|mean|average|avg|"
+    r"median|variance|deviation|mittelwert|durchschnitt|moyenne|promedio)(?:\W.*)?"
 )
-# Too like a label to trust, except in a column of numbers.
-_LOOSE_SUMMARY = re.compile(rf"(?i)({_SUMMARY.pattern[4:]}|n|s\.?[de]\.?|sem|range|mode)(\W.*)?")
+"""A label that is enough to doubt a row. Others are known by their arithmetic and their look."""
+_VARIABLE_TYPE = re.compile(r"[cdst]|continuous|discrete|string|time")
 _UNIT = re.compile(r"[(\[].*[)\]]|[^\d\s]{1,5}")
 
 
@@ -70,35 +67,31 @@ def is_heading(row: Row, layout: ColumnLayout) -> bool:
     return layout.words(row) == len(layout.numeric) > 1
 
 
-def is_units(row: Row, layout: ColumnLayout) -> bool:
-    """Whether the row under the names holds units, such as (kg), or a rule of dashes."""
+def is_description(row: Row, names: Row, layout: ColumnLayout, follows: bool) -> bool:
+    """Whether a row under the names describes the columns: their units, questions or types.
+
+    `follows` says that the row above does.
+    """
     texts = [text for text in map(tidy, row) if text]
-    if all(re.fullmatch(r":?[-=]{2,}:?|[(\[].*[)\]]", text) for text in texts):
-        return bool(layout.numeric) and not layout.numbers(row)
+    if layout.numbers(row):
+        return False
+    if all(re.fullmatch(r":?[-=–]+:?|[(\[{].*[)\]}]", text) for text in texts):
+        return bool(layout.numeric) or follows
+    repeats = any(tidy(cell) and cell == name for cell, name in zip(row, names, strict=False))
+    if len(texts) > 1 and (repeats or all(map(_VARIABLE_TYPE.fullmatch, texts))):
+        return bool(layout.numeric) or repeats
     is_unlabelled = sum(map(is_word, row)) == layout.words(row) > 0 and len(texts) > 1
     has_units = (layout.words(row) > 1 or is_unlabelled) and all(map(_UNIT.fullmatch, texts))
-    return not layout.numbers(row) and (has_units or is_heading(row, layout))
+    has_roles = follows and set(texts) <= {"class", "meta", "ignore", "weight"}
+    return has_units or has_roles or is_heading(row, layout)
 
 
-def _is_first_name(row: Row, above: list[Row], layout: ColumnLayout) -> bool:
-    """Max and Min are people if a number above them goes further."""
-    sign = {"Max": 1, "Min": -1}.get(first_text(row))
-    if sign is None or 0 in layout.numeric:
-        return False
-
-    def value(cells: Row, place: int) -> float:
-        text = tidy(cells[place]) if place < len(cells) else ""
-        number = to_number(text, "," if "," in text[-3:] else ".")
-        return math.nan if number is None else sign * number
-
-    labels = [first_text(other) for other in above]
-    return not any(map(_SUMMARY.fullmatch, labels)) and any(
-        value(other, c) > value(row, c) for other in above for c in layout.numeric
-    )
+def _is_bare_total(row: Row) -> bool:
+    return bool(TOTAL.fullmatch(first_text(row))) and len(first_text(row).split()) < 3
 
 
 def count_notes(tail: list[tuple[int, Row]], layout: ColumnLayout) -> int:
-    """How many of the last rows, each given with its row number, are notes or totals."""
+    """How many of the last rows, each given with its row number, are notes."""
     labels = Counter(first_text(row).casefold() for _, row in tail)
     has_long_labels = sum(is_prose(row) and layout.numbers(row) > 0 for _, row in tail) > 2
 
@@ -110,12 +103,10 @@ def count_notes(tail: list[tuple[int, Row]], layout: ColumnLayout) -> int:
         label = first_text(row)
         if labels[label.casefold()] > 1 or not any(map(is_word, row)):
             return False
-        summary = _LOOSE_SUMMARY if 0 in layout.numeric and is_word(row[0]) else _SUMMARY
-        if summary.fullmatch(label) and layout.numeric and index > 1:
-            return not _is_first_name(row, [above for _, above in tail[:index]], layout)
         if layout.numbers(row):
             is_misplaced = 0 in layout.numeric and is_word(row[0])
-            return is_prose(row) and not has_long_labels and (is_misplaced or starts_note(row))
+            is_remark = is_prose(row) and not has_long_labels and not TOTAL.fullmatch(label)
+            return is_remark and (is_misplaced or starts_note(row))
         if any(text and is_gap(text) for text in map(tidy, row)):
             return False
         is_sparse, stands_out = filled(row) * 2 <= layout.width, is_apart(index) or is_prose(row)
@@ -125,7 +116,7 @@ def count_notes(tail: list[tuple[int, Row]], layout: ColumnLayout) -> int:
         return stands_out or (is_sparse and bool(is_odd))
 
     end = len(tail)
-    if end > 3 and filled(tail[-2][1]) == 1 and _SUMMARY.fullmatch(first_text(tail[-2][1])):
+    if end > 3 and filled(tail[-2][1]) == 1 and _is_bare_total(tail[-2][1]):
         end -= 2  # The word stands above its figures.
     while end > 1 and is_note(end - 1):
         end -= 1

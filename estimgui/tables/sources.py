@@ -5,15 +5,16 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import cast
 
 from estimgui.tables import pasted, separators
-from estimgui.tables.cells import Raw, Row, is_number
+from estimgui.tables.cells import Row, is_number, raw_cell
 from estimgui.tables.options import ChoiceError, ReadOptions
-from estimgui.tables.table import check_size
+from estimgui.tables.sheet_markup import Place, markup_of
+from estimgui.tables.table import MAX_ROWS, check_size
 from estimgui.tables.unpacked import check_unpacked
 from estimgui.text.messages import InputError, Notice
 
@@ -32,6 +33,9 @@ class RawRows:
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     notices: tuple[Notice, ...] = ()
+    hidden: Collection[int] = ()
+    uncomputed: Collection[int] = ()
+    """These two hold rows of the sheet, from 1."""
 
 
 def open_source(data: bytes, options: ReadOptions) -> RawRows:
@@ -52,8 +56,11 @@ def first_lines(start: bytes) -> str:
 def _encoding_of(data: bytes) -> str:
     import chardet
 
-    # A table has too few letters to tell one 8-bit encoding from another.
-    likely = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+    # Unicode, and the code pages that Excel writes: a table has too few letters to tell more apart.
+    likely = (
+        *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+        *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
+    )
     found = chardet.detect(
         data.rstrip(b"\x1a"), max_bytes=MAX_BYTES, include_encodings=likely, compat_names=False
     )
@@ -68,8 +75,8 @@ def _not_a_table() -> InputError:
 
 def _open_text(data: bytes, encoding: str, separator: str | None) -> RawRows:
     # Counting line ends refuses a long file without reading it. Some room is left for titles.
-    blank = data.count(b"\n\n") + data.count(b"\n\r\n")
-    check_size(data.count(b"\n") - blank - 1000, 0)
+    if (ends := data.count(b"\n")) > MAX_ROWS:
+        check_size(ends - data.count(b"\n\n") - data.count(b"\n\r\n") - 1000, 0)
     lines: Iterator[str] = chain.from_iterable(_blocks_of_lines(data, encoding))
     head = list(islice(lines, 300))
     if head:
@@ -78,6 +85,8 @@ def _open_text(data: bytes, encoding: str, separator: str | None) -> RawRows:
         raise _not_a_table()
     if head and (told := re.fullmatch(r'"?sep=(.)"?\s*', head[0])):  # Excel's own hint
         head[0], separator = "\n", told[1] if separator is None else separator
+    if len(head) < 300 and not separator and (lists := pasted.as_named_lists(head)):
+        return RawRows(iter(cast(list[Row], lists)), "", encoding)
     if len(head) < 300 and not separator and (found := pasted.as_list(head, separator == "")):
         cells, notices = found
         return RawRows(iter([[cell] for cell in cells]), "", encoding, notices=tuple(notices))
@@ -150,6 +159,8 @@ def _open_workbook(data: bytes, name: str | None) -> RawRows:
     import python_calamine as calamine
 
     try:
+        if data.startswith(_OLD_EXCEL) and "EncryptedPackage".encode("utf-16-le") in data:
+            raise calamine.PasswordError
         if data.startswith(_ZIP):
             check_unpacked(data)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -165,21 +176,46 @@ def _open_workbook(data: bytes, name: str | None) -> RawRows:
             sheets.append(sheet)
             # A cover sheet has words only.
             top = islice(sheet.iter_rows(), 100) if sheet.height else ()
-            if sum(any(is_number(_raw(cell)) for cell in row) for row in top) > 1:
+            if sum(any(is_number(raw_cell(cell)) for cell in row) for row in top) > 1:
                 break
         else:
             sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+        markup = markup_of(data, sheet.name)
+        merged = markup.merged
+        if merged is None:
+            merged = book.get_sheet_by_name(sheet.name, load_merged_cells=True).merged_cell_ranges
     except calamine.PasswordError as error:
         raise InputError("The workbook has a password; save a copy without one.") from error
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise _not_a_table() from error
-    rows = ([_raw(cell) for cell in row] for row in (sheet.iter_rows() if sheet.height else ()))
-    return RawRows(rows, sheet=sheet.name, sheets=names)
+    rows: Iterator[Row] = (
+        [cell if type(cell) is float else raw_cell(cell) for cell in row]
+        for row in (sheet.iter_rows() if sheet.height else ())
+    )
+    if sheet.start and (merged or markup.uncomputed):
+        rows = iter(_mended(list(rows), sheet.start[1], merged or [], markup.uncomputed))
+    return RawRows(
+        rows,
+        sheet=sheet.name,
+        sheets=names,
+        hidden=[row + 1 for row in markup.hidden],
+        uncomputed=[row + 1 for row, _ in markup.uncomputed],
+    )
 
 
-def _raw(cell: object) -> Raw:
-    if isinstance(cell, float):
-        return cell
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    return float(cell) if isinstance(cell, int) else str(cell).replace("\0", "")
+def _mended(
+    rows: list[Row], left: int, merged: list[tuple[Place, Place]], uncomputed: list[Place]
+) -> list[Row]:
+    """Formulas without a value become gaps, and merged cells fill their range."""
+    width = len(rows[0])
+    for row, column in uncomputed:
+        if row < len(rows) and 0 <= column - left < width:
+            rows[row][column - left] = ""
+    for (top, first), (bottom, last) in merged:
+        if top >= len(rows) or not 0 <= first - left < width:
+            continue
+        span = slice(first - left, min(last - left + 1, width))
+        is_title = last > first and sum(cell != "" for cell in rows[top]) == 1
+        for cells in [] if is_title else rows[top : bottom + 1]:
+            cells[span] = [rows[top][span.start]] * (span.stop - span.start)
+    return rows

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from estimgui.tables.cells import percentage
+from estimgui.tables.levels import zero_then_one
 from estimgui.tables.questions import ColumnNotice, Question, UnansweredError
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
@@ -22,17 +23,6 @@ Cell = float | str | None
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
 
-# Words that stand for 1 and for 0. Other pairs go in alphabetical order.
-_ONE = frozenset({
-    "yes", "y", "true", "t", "success", "s", "heads", "head", "h", "pass", "passed", "win", "won",
-    "positive", "pos", "+", "present", "hit", "correct", "right", "on", "high", "survived",
-    "treated", "treatment", "case", "ja", "oui", "si", "sí", "sim", "wahr", "vrai",
-})  # fmt: skip
-_ZERO = frozenset({
-    "no", "n", "false", "f", "failure", "fail", "failed", "tails", "tail", "loss", "lose", "lost",
-    "negative", "neg", "-", "absent", "miss", "incorrect", "wrong", "off", "low", "none",
-    "untreated", "control", "placebo", "nein", "nee", "non", "não", "falsch", "faux",
-})  # fmt: skip
 _PAIRS = (("no", "yes"), ("false", "true"), ("tails", "heads"), ("failure", "success"))
 
 
@@ -72,6 +62,8 @@ class Column:
     texts: Mapping[int, str]
     percentages: NDArray[np.bool_] | None = None
     """The rows that were written like `70%`. Their value is 70, and their fraction 0.7."""
+    one: str | None = None
+    """Which of two words counts as 1, where that is not left to the rule."""
     reference: str | None = None
     """The level that a step has put first."""
 
@@ -131,6 +123,10 @@ class Column:
         return self.texts if isinstance(self.texts, Texts) else _coded(self.texts, len(self.values))
 
     @cached_property
+    def gaps(self) -> NDArray[np.bool_]:
+        return np.asarray(np.isnan(self.values) & (self.coded.codes < 0))
+
+    @cached_property
     def is_numeric(self) -> bool:
         needed = min(1, len(self.values))
         return int(np.isfinite(self.values).sum()) >= max(needed, len(self.texts))
@@ -186,7 +182,8 @@ class Column:
         spellings = {**{word: word for word in pair}, **self._spellings}
         if len(spellings) == 2 and not figures:
             words = [spellings[word.casefold()] for word in words]
-            levels = _zero_then_one(*spellings.values())
+            by_rule = zero_then_one(*spellings.values())
+            levels = tuple(sorted(by_rule, key=lambda level: level == self.one))
         else:
             levels = tuple(dict.fromkeys([*figures, *sorted(words)]))
         if self.reference in levels:
@@ -237,12 +234,25 @@ class Table:
                 raise InputError(f"Two columns are named {column.name!r}; rename one of them.")
         return table
 
+    def with_ones(self, ones: Mapping[str, str]) -> "Table":
+        """`ones` gives, by column, the word that counts as 1."""
+        columns = (replace(c, one=ones[c.name]) if c.name in ones else c for c in self.columns)
+        return replace(self, columns=tuple(columns))
+
     def require_answers(self, names: Iterable[str], but: str = "") -> None:
         """Stop if a question about one of these columns is open, unless its id is `but`."""
         used = set(names)
         for question in self.questions:
             if question.id != but and not used.isdisjoint(question.columns or used):
                 raise UnansweredError(question)
+
+    def notices_in_brief(self) -> Iterator[Notice]:
+        """At most three of each kind, and then how many columns have more."""
+        for id in dict.fromkeys(notice.id for notice in self.notices):
+            alike = [notice for notice in self.notices if notice.id == id]
+            yield from alike[:3]
+            if more := len(alike[3:]):
+                yield Notice(id, f"There is a similar note for {count(more, 'more column')}.")
 
     def notices_about(self, names: Iterable[str]) -> list[Notice]:
         """The notices about the whole table, and about these columns."""
@@ -304,15 +314,3 @@ def _plain(name: str, cell: object) -> Cell:
         except OverflowError:
             return math.nan
     return None if str(cell) in ("<NA>", "NaT") else str(cell)
-
-
-def _zero_then_one(first: str, second: str) -> tuple[str, ...]:
-    if {first.casefold(), second.casefold()} == {"h", "t"}:  # here T is tails, not true
-        return tuple(sorted((first, second), key=str.casefold, reverse=True))
-
-    def rank(level: str) -> tuple[int, str]:
-        word = level.casefold()
-        denies = word in _ZERO or word.startswith(("not ", "no ", "non-", "did not "))
-        return (word in _ONE) - denies, word
-
-    return tuple(sorted((first, second), key=rank))

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from typing import IO
 
+from estimgui.tables.sheet_markup import column_place
 from estimgui.tables.table import MAX_COLUMNS
 from estimgui.text.messages import InputError
 
@@ -53,8 +54,7 @@ def _xlsx(stream: IO[bytes]) -> Iterator[Extent]:
     rows = columns = 0
     for piece in _pieces(stream, b"<row "):
         for letters in set(re.findall(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>', piece)):
-            place = sum((code - 64) * 26**power for power, code in enumerate(reversed(letters)))
-            columns = max(columns, place)
+            columns = max(columns, column_place(letters))
         last_value = max(piece.rfind(b"</v>"), piece.rfind(b"</is>"), 0)
         if row := re.match(rb'<row r="(\d+)"', piece[piece.rfind(b"<row ", 0, last_value) :]):
             rows = int(row[1])

@@ -66,7 +66,7 @@ SAME = {
     "whole rupees": CLEAN.replace("1200", "Rs. 1200/-"),
     "footnotes": CLEAN.replace("1200", "1200[4]").replace("1.5", "1.5[a][note 2]"),
     "german mean": SEMICOLONS + "Mittelwert;4,4;412\n",
-    "maximum": CLEAN + "Max,12.25,1200\n",
+    "maximum": CLEAN + "Maximum,12.25,1200\n",
     "exponents": SEMICOLONS.replace("1200", "1,2E+03").replace("1,5", "+15e-1"),
 }
 

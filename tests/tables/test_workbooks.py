@@ -3,6 +3,7 @@ import zipfile
 
 import openpyxl
 import pytest
+import xlsxwriter
 import xlwt
 from odf import opendocument, table, text
 
@@ -137,4 +138,61 @@ def test_a_damaged_workbook_is_refused(tmp_path, write):
     write(path, {"Data": ROWS})
     path.write_bytes(path.read_bytes()[:900])
     with pytest.raises(InputError, match="not a table"):
+        read_file(path)
+
+
+def test_merged_cells_fill_their_range_and_errors_are_gaps(tmp_path):
+    rows = [
+        ["Our trial"],
+        ["dose", "Before", None, "After", None],
+        [None, "x", "y", "x", "y"],
+        [5, 1.5, 2, 3, "#DIV/0!"],
+        [None, 2.5, 7, 4, 6],
+    ]
+    book = write_xlsx(path := tmp_path / "a.xlsx", {"S": [[None, *row] for row in rows]})
+    for span in "B1:F1", "B2:B3", "C2:D2", "E2:F2", "B4:B5":
+        book["S"].merge_cells(span)
+    book.save(path)
+    assert read_file(path).table.to_columns() == {
+        "dose": [5, 5],
+        "Before x": [1.5, 2.5],
+        "Before y": [2, 7],
+        "After x": [3, 4],
+        "After y": [None, 6],
+    }
+
+
+def test_hidden_rows_are_asked_about(tmp_path):
+    rows = [["y"], [4], [600], [6]]
+    book = write_xlsx(xlsx := tmp_path / "a.xlsx", {"Other": [], "R&D": rows})
+    book["R&D"].row_dimensions[3].hidden = True
+    book.save(xlsx)
+    write_ods(ods := tmp_path / "a.ods", {"Other": [], "R&D": rows})
+    book = opendocument.load(ods)
+    book.getElementsByType(table.TableRow)[2].setAttribute("visibility", "filter")
+    book.save(str(ods))
+    for path in xlsx, ods:
+        assert "hidden data in row 3" in read_file(path).table.questions[0].cause
+        for answer, cells in ("drop", [4, 6]), ("keep", [4, 600, 6]):
+            read = read_file(path, ReadOptions(answers={"hidden_rows": answer})).table
+            assert (read.column("y").cells(), read.questions) == (cells, ())
+
+
+def test_formulas_that_were_never_computed_are_named(tmp_path):
+    rows = [["x", "y"], [1, "=A2*2"], [2, 7]]
+    write_xlsx(empty := tmp_path / "a.xlsx", {"S": rows})
+    with xlsxwriter.Workbook(zeros := tmp_path / "b.xlsx") as book:
+        sheet = book.add_worksheet()
+        for place, row in enumerate(rows):
+            sheet.write_row(place, 0, row)
+    for path in empty, zeros:
+        read = read_file(path).table
+        assert "never computed" in read.questions[0].cause
+        assert read.column("y").cells() == [None, 7]
+
+
+def test_a_password_is_named(tmp_path):
+    path = tmp_path / "a.xlsx"
+    path.write_bytes(b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"))
+    with pytest.raises(InputError, match="password"):
         read_file(path)

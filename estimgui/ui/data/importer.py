@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from estimgui.stats.progress import report
 from estimgui.tables.options import ChoiceError, ReadOptions
+from estimgui.tables.preparation import Steps, prepared
 from estimgui.tables.reader import Reading, read_file, read_text
 from estimgui.tables.sources import first_lines
 from estimgui.text.messages import InputError
@@ -59,7 +60,7 @@ class Importer(QObject):
     def _read(self, preview: Preview, source: FileOrText) -> None:
         self._runner.cancel()
         preview.show_busy()
-        work = partial(_prepared, source, preview.options)
+        work = partial(_prepared, source, preview.options, preview.steps)
         refuse = partial(self._refuse, preview, source)
         self._runner.submit(work, preview.show_reading, refuse, wait=_PATIENCE_SECONDS)
 
@@ -67,7 +68,7 @@ class Importer(QObject):
         if not isinstance(error, InputError):
             preview.reject()
             raise error
-        if isinstance(error, ChoiceError) or preview.options != ReadOptions():
+        if isinstance(error, ChoiceError) or preview.steps or preview.options != ReadOptions():
             preview.show_problem(error, _start_of(source))
         else:
             preview.reject()
@@ -76,19 +77,20 @@ class Importer(QObject):
     def _finish(self, accepted: int) -> None:
         preview, self.preview = self.preview, None
         self._runner.cancel()
-        if accepted and preview and preview.reading:
+        if accepted and preview and preview.reading and not preview.reading.table.questions:
             self._store.use_table(preview.reading.table)
 
 
-def _prepared(source: FileOrText, options: ReadOptions) -> Reading:
+def _prepared(source: FileOrText, options: ReadOptions, steps: Steps) -> Reading:
     checkpoint = partial(report, 0.0)
     if isinstance(source, Path):
         reading = read_file(source, options, checkpoint)
     else:
         reading = read_text(source, options, checkpoint=checkpoint)
+    reading = reading.showing(prepared(reading.table, steps))
     # Columns remember whether they are two-valued, so the UI thread need not work it out.
     for column in reading.table.columns:
-        _ = column.numbers
+        _ = column.numbers, column.gaps
     return reading
 
 

@@ -1,5 +1,6 @@
 """Shows how a table was read before it is used, and lets each choice be changed."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -16,6 +17,8 @@ from PySide6.QtWidgets import (
 )
 
 from estimgui.tables.options import DECIMALS, SEPARATORS, AmbiguousError, ChoiceError, ReadOptions
+from estimgui.tables.preparation import Steps, steps_from
+from estimgui.tables.questions import Answer, Question
 from estimgui.tables.reader import Reading
 from estimgui.text.sentences import capitalized
 from estimgui.ui.data.sheet import TableSheet, size_of
@@ -52,13 +55,14 @@ _TYPES = [("number", "Numbers"), ("text", "Text")]
 
 class Preview(QDialog):
     changed = Signal()
-    """`options` has changed, so the table must be read again."""
+    """`options` or `steps` has changed, so the table must be read again."""
 
     def __init__(self, name: str, is_file: bool, store: Store, parent: QWidget) -> None:
         super().__init__(parent)
         self._store = store
         theme = store.display.theme
         self.options = ReadOptions()
+        self.steps: Steps = ()
         self.reading: Reading | None = None
         self.setWindowTitle(f"Check the table: {name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -85,7 +89,9 @@ class Preview(QDialog):
         box(self._question, self.problem, self._answer_row, margin=12, spacing=10)
         self._question.hide()
 
-        self.sheet = TableSheet("The table as it was read", self, is_editable=False)
+        self.sheet = TableSheet(
+            "The table as it was read", self, is_editable=False, shows_gaps=True
+        )
         self.sheet.set_theme(theme)
         self.sheet.selectionModel().currentColumnChanged.connect(self._follow_sheet)
         self._original = QPlainTextEdit(self)
@@ -110,6 +116,8 @@ class Preview(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         self.use = buttons.addButton("Use this table", QDialogButtonBox.ButtonRole.AcceptRole)
         self.use.setDefault(True)
+        self._again = buttons.addButton("Change my answers", QDialogButtonBox.ButtonRole.ActionRole)
+        self._again.clicked.connect(self._ask_again)
         for each in buttons.buttons():
             each.setAccessibleName(each.text())
         buttons.accepted.connect(self.accept)
@@ -137,7 +145,7 @@ class Preview(QDialog):
         self._fields["separator"].setVisible(used.separator is not None)
         self._fields["encoding"].setVisible(used.encoding is not None)
         self.sheet.show_table(table, reading.lines)
-        self.notes.setPlainText("\n".join(notice.text for notice in table.notices))
+        self.notes.setPlainText("\n".join(notice.text for notice in table.notices_in_brief()))
         lines = min(5, sum(1 + len(notice.text) // 120 for notice in table.notices))
         self.notes.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 14)
         self.notes.setVisible(bool(table.notices))
@@ -145,29 +153,76 @@ class Preview(QDialog):
         names = [(name, name) for name in table.names]
         self._column.offer(names, chosen if chosen in table.names else table.names[0])
         self._show_type()
-        if is_first:
+        if table.questions:
+            self._ask(table.questions)
+        elif is_first or self._again.isVisible():
             self.use.setFocus()
+
+    def _ask(self, questions: tuple[Question, ...]) -> None:
+        """One at a time. The same doubt about several columns is asked once."""
+        first, *others = questions
+        alike = [
+            q for q in others if q.id == first.id and (q.id != "codes" or q.cells == first.cells)
+        ]
+        text = f"{first.cause}."
+        if names := [repr(name) for question in alike for name in question.columns]:
+            shown = ", ".join(names[:5]) + ", …" * (len(names) > 5)
+            text += f" Your answer also applies to these columns: {shown}."
+        actions = {
+            answer.label: partial(self._answer, [q.answers[place] for q in (first, *alike)])
+            for place, answer in enumerate(first.answers)
+        }
+        self.status.setText("One question first")
+        self.use.setEnabled(False)
+        self._show_question(text, actions)
+        if first.columns and self.reading:
+            self.sheet.go_to(0, self.reading.table.names.index(first.columns[0]))
+
+    def _answer(self, answers: list[Answer]) -> None:
+        for answer in answers:
+            if answer.option == "missing":
+                self.steps = (*steps_from([answer.value]), *self.steps)
+            elif answer.option == "frequency":
+                self.steps += steps_from(frequency=answer.value)
+            elif answer.option == "keep":
+                self.options = replace(self.options, keep=(*self.options.keep, answer.value))
+            elif answer.option == "type":
+                name, _, kind = answer.value.rpartition("=")
+                self.options = replace(self.options, types={**self.options.types, name: kind})
+            else:
+                given = {**self.options.answers, answer.option: answer.value}
+                self.options = replace(self.options, answers=given)
+        self.changed.emit()
+
+    def _ask_again(self) -> None:
+        self.options, self.steps = replace(self.options, answers={}, types={}, keep=()), ()
+        self.changed.emit()
+
+    def _show_question(self, text: str, actions: Mapping[str, Callable[[], None]]) -> None:
+        self.problem.setText(text)
+        self._question.show()
+        for words, action in actions.items():
+            self._answers.append(button(words, self._question, action))
+            self._answer_row.insertWidget(len(self._answers) - 1, self._answers[-1])
+        if actions:
+            self._answers[0].setFocus()
+        self._store.announce(text)
 
     def show_problem(self, error: Exception, first_lines: str) -> None:
         is_question = isinstance(error, AmbiguousError)
         self._show_state("One question first" if is_question else "This cannot be read yet", None)
-        text = str(error)
+        text, actions = str(error), {}
         if isinstance(error, AmbiguousError):
             text = f"{error.cause}. Which is right?"
-            for words, value in error.answers.items():
-                answer = partial(self._change, error.option, value)
-                self._answers.append(button(words, self._question, answer))
-                self._answer_row.insertWidget(len(self._answers) - 1, self._answers[-1])
-            self._answers[0].setFocus()
+            answers = error.answers.items()
+            actions = {words: partial(self._change, error.option, v) for words, v in answers}
         elif isinstance(error, ChoiceError):
-            text = f"{error.cause}. Change a choice above, or mend the data and try again."
-        self.problem.setText(text)
-        self._question.show()
+            text = f"{error.cause}. Change a choice above, or correct the data and try again."
+        self._show_question(text, actions)
         self._original.setPlainText(first_lines)
         self._original.setVisible(bool(first_lines))
         self.sheet.setVisible(not first_lines)
         self.notes.hide()
-        self._store.announce(text)
 
     def _show_state(self, status: str, reading: Reading | None) -> None:
         self.reading = reading
@@ -175,6 +230,7 @@ class Preview(QDialog):
         for part in self._busy, self._question, self._original:
             part.hide()
         self.sheet.show()
+        self._again.setVisible(bool(self.steps or self.options.answers or self.options.keep))
         while self._answers:
             self._answer_row.removeWidget(self._answers[-1])
             discard(self._answers.pop())
@@ -214,7 +270,8 @@ class Preview(QDialog):
 
     def _change(self, key: str, value: str | int | None) -> None:
         # Another choice may give other columns, and another sheet has its own layout.
-        kept = ReadOptions() if key == "sheet" else replace(self.options, types={})
+        kept = ReadOptions() if key == "sheet" else replace(self.options, types={}, answers={})
+        self.steps = self.steps if key == "decimal" else ()
         self.options = replace(self.options if key == "decimal" else kept, **{key: value})  # type: ignore[arg-type]
         chooser = self._choosers[key]
         chooser.setCurrentIndex(0 if value is None else chooser.findData(str(value)))

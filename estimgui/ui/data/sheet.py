@@ -62,6 +62,7 @@ class _Cells(QAbstractTableModel):
         self.table = Table(())
         self.lines: Sequence[int] | np.ndarray = ()
         self.theme = Theme()
+        self.shows_gaps = False
         self._flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
         if is_editable:
             self._flags |= Qt.ItemFlag.ItemIsEditable
@@ -81,6 +82,8 @@ class _Cells(QAbstractTableModel):
             return cell_text(column, row, in_full=role == ItemRole.EditRole)
         if role == ItemRole.TextAlignmentRole:
             return _RIGHT if column.is_numeric else _LEFT
+        if self.shows_gaps and role == ItemRole.BackgroundRole and column.gaps[row]:
+            return self.theme.colour("note")
         if not (column.is_numeric and row in column.texts):
             return None
         if role == ItemRole.FontRole:
@@ -104,7 +107,8 @@ class _Cells(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return str(self.lines[section]) if section < len(self.lines) else None
         column = self.table.columns[section]
-        return f"{column.name}\n{kind_of(column)}"
+        gaps = np.count_nonzero(column.gaps) if self.shows_gaps else 0
+        return f"{column.name}\n{kind_of(column)}" + (f"\n{gaps:,} missing" if gaps else "")
 
 
 @overrides_qt
@@ -112,9 +116,12 @@ class TableSheet(QTableView):
     typed = Signal(int, int, str)
     """A row, a column, and the text that was typed there."""
 
-    def __init__(self, name: str, parent: QWidget, *, is_editable: bool) -> None:
+    def __init__(
+        self, name: str, parent: QWidget, *, is_editable: bool, shows_gaps: bool = False
+    ) -> None:
         super().__init__(parent)
         self._cells = _Cells(is_editable, self)
+        self._cells.shows_gaps = shows_gaps
         self._cells.typed.connect(self.typed)
         self.setModel(self._cells)
         self.setAccessibleName(name)

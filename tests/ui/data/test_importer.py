@@ -109,3 +109,17 @@ def test_a_pasted_table_goes_through_every_tab(user, paste):
         assert names & {n for v in chosen for n in ([v] if isinstance(v, str) else v)}, panel
         marked_up = [label for label in user.visible(QLabel) if "<b>x</b>" in label.text()]
         assert all(label.textFormat() == Qt.TextFormat.PlainText for label in marked_up), panel
+
+
+def test_each_question_is_answered_before_the_table_is_used(user, paste, read):
+    preview = paste("a,b,c\n19,-99,1.2\n-99,4,<0.5\n21,5,\n20,7,3\n")
+    assert "<0.5" not in preview.problem.text() and "'b'" in preview.problem.text()
+    assert not preview.use.isEnabled()
+    user.press("Keep -99 as a value", preview)
+    user.press("Change my answers", read())
+    user.press("Read -99 as missing", read())
+    user.press("Use the limit", read())
+    assert read().sheet.model().headerData(2, Qt.Orientation.Horizontal).endswith("1 missing")
+    user.press("Use this table", read())
+    expected = {"a": [19, None, 21, 20], "b": [None, 4, 5, 7], "c": [1.2, 0.5, None, 3]}
+    assert columns(user) == expected

@@ -8,6 +8,7 @@ from estimgui.session.migrations.version1.columns import picked_columns
 from estimgui.session.migrations.version1.panes import TABLES, pane_ids
 from estimgui.session.migrations.version1.settings import Values, all_changes, completed, declared
 from estimgui.tables.examples import examples, is_shipped, load_example
+from estimgui.tables.levels import by_word_lists
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
 
@@ -18,9 +19,23 @@ def _place(scene: Json) -> str:
     return f"{scene['panel']}/{scene['view']}"
 
 
+def _table(columns: Json) -> Table:
+    """With each pair of words in the order that 1.0 gave it."""
+    table = Table.from_columns(columns)
+    pairs = {c.name: c.levels for c in table.columns if not c.is_numeric and c.numbers is not None}
+    return table.with_ones(
+        {name: pair[0] for name, pair in pairs.items() if by_word_lists(*pair) != pair}
+    )
+
+
+def _with_ones(saved: Json, table: Table) -> Json:
+    ones = {column.name: column.one for column in table.columns if column.one}
+    return {**saved, "ones": ones} if ones else saved
+
+
 def _tables(document: Json) -> dict[str, Table]:
     saved = document.get("tables", {})
-    return {key: Table.from_columns(table["columns"]) for key, table in saved.items()}
+    return {key: _table(table["columns"]) for key, table in saved.items()}
 
 
 def _data(scene: Json, values: Values, own: Table | None) -> Table | None:
@@ -30,7 +45,7 @@ def _data(scene: Json, values: Values, own: Table | None) -> Table | None:
             case "table":
                 return own
             case "typed":
-                return Table.from_columns(values["typed"])
+                return _table(values["typed"])
             case "example":
                 name = values["example"]
                 is_local = not (name in examples() and is_shipped(name))
@@ -80,9 +95,13 @@ def _answers(hand_in: Json, lesson: Json) -> Json:
 def to_version_2(document: Json) -> Json:
     changes: Json = {"version": 2, "app_version": "1.0.0"}
     tables = _tables(document)
+    if tables:
+        changes["tables"] = {k: _with_ones(document["tables"][k], t) for k, t in tables.items()}
     match document["kind"]:
         case "work":
-            own = Table.from_columns(saved["columns"]) if (saved := document.get("table")) else None
+            own = _table(saved["columns"]) if (saved := document.get("table")) else None
+            if own:
+                changes["table"] = _with_ones(document["table"], own)
             changes["scenes"] = [_scene(scene, own) for scene in document["scenes"]]
         case "lesson":
             changes["steps"] = [_step(step, tables) for step in document["steps"]]
