@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from estimgui.stats.progress import report
 from estimgui.tables.options import ChoiceError, ReadOptions
-from estimgui.tables.preparation import Steps, prepared
+from estimgui.tables.preparation import prepared
 from estimgui.tables.reader import Reading, read_file, read_text
 from estimgui.tables.sources import first_lines
+from estimgui.tables.steps import Steps
 from estimgui.text.messages import InputError
 from estimgui.ui.data.preview import Preview
 from estimgui.ui.data.typing_in import NumbersDialog

@@ -17,9 +17,10 @@ from PySide6.QtWidgets import (
 )
 
 from estimgui.tables.options import DECIMALS, SEPARATORS, AmbiguousError, ChoiceError, ReadOptions
-from estimgui.tables.preparation import Steps, steps_from
+from estimgui.tables.preparation import steps_from
 from estimgui.tables.questions import Answer, Question
 from estimgui.tables.reader import Reading
+from estimgui.tables.steps import Steps
 from estimgui.text.sentences import capitalized
 from estimgui.ui.data.sheet import TableSheet, size_of
 from estimgui.ui.store import Store
