@@ -39,20 +39,26 @@ STATISTICS = {
     "sd": partial(np.std, ddof=1),
     "correlation": correlation,
 }
+TYPED = {
+    "sd(x) / mean(x)": lambda x, axis: x.std(axis, ddof=1) / x.mean(axis),
+    "mean(y) / mean(x)": lambda x, y, axis: y.mean(axis) / x.mean(axis),
+    "exp(mean(log(x)))": lambda x, axis: np.exp(np.log(x).mean(axis)),
+    "median(y - x)": lambda x, y, axis: np.median(y - x, axis),
+    "mean(abs(x - mean(x)))": lambda x, axis: np.abs(x - x.mean(axis, keepdims=True)).mean(axis),
+}
 _seeds = itertools.count(1)
 
 
 def ours(name: str, data: dict[str, Floats]) -> tuple[float, float]:
-    report = estimgui.run(
-        "bootstrap", data=data, statistic=name, resamples=RESAMPLES, seed=next(_seeds)
-    )
+    chosen = {"statistic": "custom", "formula": name} if name in TYPED else {"statistic": name}
+    report = estimgui.run("bootstrap", data=data, **chosen, resamples=RESAMPLES, seed=next(_seeds))
     return report.quantities["bca_interval"]
 
 
 def theirs(name: str, data: dict[str, Floats], batch: int) -> tuple[float, float]:
     return stats.bootstrap(
         tuple(data.values()),
-        STATISTICS[name],
+        (STATISTICS | TYPED)[name],
         n_resamples=RESAMPLES,
         batch=batch,
         vectorized=True,
@@ -74,11 +80,11 @@ def best_times(calls: list[Callable[[], object]], repeats: int, clock: Clock) ->
 def main(clock: Clock = time.perf_counter) -> bool:
     """Print the comparison, and say whether the goals hold."""
     rng = np.random.default_rng(0)
-    print(f"{'statistic':<12}{'n':>6}{'estimgui ms':>13}{'scipy ms':>10}{'batch':>7}{'ratio':>7}")
+    print(f"{'statistic':<24}{'n':>6}{'estimgui ms':>13}{'scipy ms':>10}{'batch':>7}{'ratio':>7}")
     ratios = []
-    for name, n in itertools.product(STATISTICS, SIZES):
+    for name, n in itertools.product(STATISTICS | TYPED, SIZES):
         data = {"x": rng.exponential(size=n)}
-        if name == "correlation":
+        if name == "correlation" or "y" in name:
             data["y"] = data["x"] + rng.normal(size=n)
         batches = sorted({min(RESAMPLES, cells // n) for cells in BATCH_CELLS})
         calls = [partial(ours, name, data), *(partial(theirs, name, data, b) for b in batches)]
@@ -88,7 +94,7 @@ def main(clock: Clock = time.perf_counter) -> bool:
         own, *rivals = best_times(calls, repeats=max(2, min(20, 1500 // n)), clock=clock)
         rival, batch = min(zip(rivals, batches, strict=True))
         ratios.append(rival / own)
-        print(f"{name:<12}{n:>6}{1e3 * own:>13.1f}{1e3 * rival:>10.1f}{batch:>7}{ratios[-1]:>7.1f}")
+        print(f"{name:<24}{n:>6}{1e3 * own:>13.1f}{1e3 * rival:>10.1f}{batch:>7}{ratios[-1]:>7.1f}")
     mean, least = stats.gmean(ratios), min(ratios)
     print(f"geometric mean {mean:.1f}x (goal {GOAL_MEAN}x), least {least:.1f}x (goal {GOAL_EACH}x)")
     return bool(mean >= GOAL_MEAN and least >= GOAL_EACH)

@@ -4,7 +4,17 @@ from estimgui.model.panel import Panel
 
 PANEL = Panel(
     __name__,
-    ["posterior", "sequence", "intervals", "rivals", "freehand", "predict", "coverage", "exact"],
+    [
+        "posterior",
+        "sequence",
+        "intervals",
+        "rivals",
+        "freehand",
+        "typed",
+        "predict",
+        "coverage",
+        "exact",
+    ],
     advanced=["coverage", "exact"],
     command_order=[
         "posterior",

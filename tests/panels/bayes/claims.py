@@ -15,6 +15,7 @@ from estimgui.panels.bayes.posterior import findings as posterior
 from estimgui.panels.bayes.predict import findings as predict
 from estimgui.panels.bayes.rivals import findings as rivals
 from estimgui.panels.bayes.sequence import findings as sequence
+from estimgui.panels.bayes.typed import findings as typed
 from tests.panels.claims import as_written, claim, example
 
 UNKNOWN = "normal_unknown_sigma"
@@ -334,3 +335,45 @@ example("bayes", "exact", exact.CoverageNearLevel, p=0.5, n=100)
 example("bayes", "exact", exact.LowestCoverage, p=0.9999)
 example("bayes", "intervals", range_from=0.5, range_to=0.50001)
 example("bayes", "coverage", coverage.ExactCredibleCoverage, truth=0.9999)
+
+
+def mass_grows_at_an_end(shown, log_density):
+    """Whether each further factor of 1,000 towards an end of the range holds as much mass."""
+    low, high = shown.settings.model.parameters[0].limits
+    for end, sign in ((low, 1), (high, -1)):
+        gaps = np.array([1e-9, 1e-12]) if np.isfinite(end) else np.array([1e20, 1e23])
+        theta = end + sign * gaps if np.isfinite(end) else -sign * gaps
+        with np.errstate(all="ignore"):
+            inner, outer = log_density(theta) + np.log(gaps)
+        if outer > inner - 1e-3:
+            return True
+    return False
+
+
+def typed_log_product(shown, theta):
+    logs = shown.settings.model.log_density(shown.sample["x"], [theta[:, None]]).sum(axis=1)
+    return logs + shown.result.prior.log_density(theta)
+
+
+@claim(typed.ImproperPosterior)
+def _(finding, shown):
+    return mass_grows_at_an_end(shown, lambda theta: typed_log_product(shown, theta))
+
+
+@claim(typed.PosteriorIsProduct, typed.ImproperPriorWorks)
+def _(finding, shown):
+    table = shown.result.posterior.table
+    theta = table.quantiles(np.array([0.2, 0.4, 0.6, 0.8]))
+    ratios = np.log(np.interp(theta, table.theta, table.density)) - typed_log_product(shown, theta)
+    is_improper = mass_grows_at_an_end(shown, shown.result.prior.log_density)
+    return np.ptp(ratios) < 1e-3 and is_improper == isinstance(finding, typed.ImproperPriorWorks)
+
+
+@claim(typed.PriorExcludesMle)
+def _(finding, shown):
+    table = shown.result.posterior.table
+    return np.interp(shown.quantities["mle"], table.theta, table.density) == 0
+
+
+example("bayes", "typed", typed.PriorExcludesMle, prior="theta > 0.5", data={"x": [0, 0, 1]})
+example("bayes", "typed", typed.ImproperPriorWorks, family="exponential", prior="1 / theta")

@@ -1,7 +1,11 @@
 """One optimizer's path, its effect on the data, and its arithmetic."""
 
-from functools import partial
+from functools import lru_cache, partial
 
+from estimgui.formulas.expression import Expression
+from estimgui.formulas.latex import latex
+from estimgui.formulas.tree import Name
+from estimgui.formulas.vocabulary import GREEK
 from estimgui.model.sample import Sample
 from estimgui.panels.descent.common import wording
 from estimgui.panels.descent.common.charts import history
@@ -10,6 +14,7 @@ from estimgui.panels.descent.common.compute import OptimizerRun, optimum_of
 from estimgui.panels.descent.steps.charts import FIT_CHARTS, curve_chart, loss_chart
 from estimgui.panels.descent.steps.findings import findings
 from estimgui.panels.descent.steps.model import DescentResult, DescentSettings
+from estimgui.scene.equations import Equations, Line, equations
 from estimgui.scene.marks import Curve, Mark, Points, Segments
 from estimgui.scene.scene import Grid, Headline, PaneLayout, Scene, headline, row, stack
 from estimgui.stats.arrays import Floats
@@ -20,8 +25,11 @@ _PAGE = 25
 
 def draw(settings: DescentSettings, sample: Sample, result: DescentResult) -> Scene:
     run = result.run
+    layout = _layout(settings, sample, run)
+    if isinstance(loss := settings.kind.source, Expression):
+        layout = stack(layout, _gradient(loss), weights=(8, 1 + len(loss.names)))
     return Scene(
-        _layout(settings, sample, run),
+        layout,
         _headlines(result),
         findings(run),
         explains=["not_converged"],
@@ -30,8 +38,27 @@ def draw(settings: DescentSettings, sample: Sample, result: DescentResult) -> Sc
             "rate": [history.rate_hint(run.outcome.rate_limit)],
             "start": history.start_hints(run),
         },
-        main=["surface", "fit", *["updates"] * (settings.arithmetic and len(settings.start) > 1)],
+        main=[
+            "surface",
+            "fit",
+            "gradient",
+            *["updates"] * (settings.arithmetic and len(settings.start) > 1),
+        ],
     )
+
+
+@lru_cache(maxsize=4)
+def _gradient(loss: Expression) -> Equations:
+    sign = "d" if len(loss.names) == 1 else r"\partial "
+    lines = [
+        Line(
+            f"Slope along {GREEK.get(name, name)}",
+            rf"{sign}J / {sign}{latex(Name(name))} =",
+            loss.derivative(name).latex(),
+        )
+        for name in loss.names
+    ]
+    return equations("gradient", "The exact gradient of your loss J", lines)
 
 
 def _layout(settings: DescentSettings, sample: Sample, run: OptimizerRun) -> PaneLayout:

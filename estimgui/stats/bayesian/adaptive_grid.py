@@ -1,0 +1,156 @@
+"""A density that is known only by its logarithm, on a grid that is refined where the mass lies."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import expit
+
+from estimgui.stats.arrays import Floats
+from estimgui.stats.bayesian.grid_posterior import Tabulated
+from estimgui.stats.progress import report
+
+LogDensity = Callable[[Floats], Floats]
+_CELLS = 1500
+_OUTER = np.arange(16.0, 232, 4)
+_START = np.concatenate([-_OUTER[::-1], np.arange(-15, 15.01, 0.125), _OUTER])
+
+
+@dataclass(frozen=True)
+class OpenRange:
+    """A parameter's range, stretched over the whole line as a log or a logit does."""
+
+    low: float
+    high: float
+
+    def theta(self, stretched: Floats) -> Floats:
+        if math.isfinite(self.high - self.low):
+            return np.asarray(self.low + (self.high - self.low) * expit(stretched))
+        if math.isfinite(self.low):
+            return self.low + np.exp(stretched)
+        return self.high - np.exp(-stretched) if math.isfinite(self.high) else np.sinh(stretched)
+
+    def stretched(self, theta: Floats) -> Floats:
+        if math.isinf(self.low) and math.isinf(self.high):
+            return np.arcsinh(theta)
+        above = np.log(theta - self.low) if math.isfinite(self.low) else 0 * theta
+        return above - np.log(self.high - theta) if math.isfinite(self.high) else above
+
+    def log_stretch(self, theta: Floats) -> Floats:
+        """The log of dθ / d(stretched)."""
+        gaps = [np.abs(theta - end) for end in (self.low, self.high) if math.isfinite(end)]
+        width = self.high - self.low if len(gaps) == 2 else 1
+        return np.asarray(np.log(gaps or [np.hypot(1, theta)]).sum(axis=0) - math.log(width))
+
+    @np.errstate(all="ignore")
+    def first_grid(self, landmarks: Floats) -> Floats:
+        """`landmarks` are values near which a narrow peak or window may lie."""
+        marks = np.unique(np.concatenate([landmarks, -landmarks]))
+        marks = np.concatenate([marks, (marks[1:] + marks[:-1]) / 2])
+        theta = np.union1d(self.theta(_START), marks[np.abs(marks) < 1e99])
+        return theta[(self.low < theta) & (theta < self.high)]
+
+
+@dataclass(frozen=True, eq=False)
+class GridDensity:
+    """`logs` are heights at `theta`, with the highest at 0."""
+
+    limits: OpenRange
+    theta: Floats
+    logs: Floats
+    log_density: LogDensity
+    """With the constant that `logs` have."""
+
+    @cached_property
+    def table(self) -> Tabulated:
+        return Tabulated.scaled(self.theta, np.exp(self.logs))
+
+    @cached_property
+    def log_area(self) -> float:
+        return math.log(np.trapezoid(np.exp(self.logs), self.theta))
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def _tails(self) -> tuple[Floats, Floats]:
+        """Near each end, outermost last: θ, and the log of the mass per stretched unit."""
+        stretched = self.limits.stretched(self.theta)
+        first, last = stretched.searchsorted([stretched[0] + 8, stretched[-1] - 8])
+        places = np.array([[first, 0], [last - 1, -1]])
+        theta = self.theta[places]
+        return theta, self.logs[places] + self.limits.log_stretch(theta)
+
+    def _fades(self, logs: Floats) -> bool:
+        return bool(((logs[:, 1] == -np.inf) | (logs[:, 1] < logs[:, 0] - 1e-4)).all())
+
+    @property
+    def is_proper(self) -> bool:
+        return self._fades(self._tails[1])
+
+    @property
+    def is_resolved(self) -> bool:
+        """Whether the mass beyond the ends of the grid is too small to matter."""
+        return self.is_proper and self._tails[1][:, 1].max() < self.log_area - 8
+
+    @property
+    def mean(self) -> float | None:
+        theta, logs = self._tails
+        has_mean = self.is_resolved and self._fades(logs + np.log1p(np.abs(theta)))
+        return self.table.mean if has_mean else None
+
+    @cached_property
+    def mode(self) -> float | None:
+        """None where the top is level or is reached twice, or the density rises to both ends."""
+        low, high = self.table.central(0.5)
+        top, best = self.theta[self.logs > -1e-9], int(self.logs.argmax())
+        is_u_shaped = self.logs[[0, -1]].min() > np.interp(self.table.median, self.theta, self.logs)
+        if np.ptp(top) > 0.02 * (high - low) or is_u_shaped:
+            return None
+        for end, limit in ((0, self.limits.low), (-1, self.limits.high)):
+            if self.logs[end] > -1e-9:
+                return limit
+        around = self.theta[[best - 1, best + 1]]
+        for _ in range(3):
+            points = np.linspace(around[0], around[1], 21)
+            best = int(np.clip(self.log_density(points).argmax(), 1, 19))
+            around = points[[best - 1, best + 1]]
+        return float(points[best])
+
+
+@np.errstate(all="ignore")
+def on_grid(log_density: LogDensity, limits: OpenRange, landmarks: Floats) -> GridDensity | None:
+    """None if it is zero at every point that was tried."""
+
+    def logs_at(theta: Floats) -> Floats:
+        logs = log_density(theta)
+        return np.where(logs < np.inf, logs, -np.inf)
+
+    theta = limits.first_grid(landmarks)
+    logs = logs_at(theta)
+    if logs.max() == -np.inf:
+        return None
+    for _ in range(12):
+        report(0)
+        pieces = _pieces(theta, logs - logs.max())
+        if pieces.max() <= 3:
+            break
+        stops = np.append(0, pieces.cumsum())
+        is_new = np.ones(int(stops[-1]) + 1, bool)
+        is_new[stops.astype(int)] = False
+        added = limits.theta(np.interp(np.flatnonzero(is_new), stops, limits.stretched(theta)))
+        added = added.clip(theta[0], theta[-1])
+        theta, kept = np.unique(np.concatenate([theta, added]), return_index=True)
+        logs = np.concatenate([logs, logs_at(added)])[kept]
+    top = logs.max()
+    return GridDensity(limits, theta, logs - top, lambda at: log_density(at) - top)
+
+
+def _pieces(theta: Floats, logs: Floats) -> Floats:
+    """How many parts to cut each cell into, so that all have about the same trapezoid error."""
+    masses = np.diff(theta) * np.exp(np.maximum(logs[:-1], logs[1:]))
+    # A far tail can hold little of the mass, and still much of the mean.
+    moments = masses * np.abs(theta[1:] + theta[:-1] - 2 * theta[logs.argmax()])
+    shares = masses / masses.sum() + moments / (moments.sum() or 1)
+    errors = np.cbrt(shares * (np.fmin(np.abs(np.diff(logs)), 3) ** 2 + shares**2))
+    return np.asarray(np.maximum(1, np.ceil(_CELLS * errors / errors.sum())))
