@@ -16,8 +16,9 @@ def typed(x, **settings):
 
 def assert_same(found, x, **settings):
     expected = estimgui.run("bayes", view="posterior", data={"x": x}, **settings).quantities
+    width = np.ptp(expected["credible_interval"])
     for name in SUMMARIES:
-        assert found[name] == approx(expected[name], rel=1e-4, abs=1e-9), name
+        assert found[name] == approx(expected[name], rel=0, abs=1e-4 * width), name
 
 
 @pytest.mark.parametrize("is_typed", [False, True])

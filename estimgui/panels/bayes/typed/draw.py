@@ -39,8 +39,9 @@ def _frame(settings: TypedPriorSettings, result: TypedPriorResult) -> Span:
     return max(limits.low, min(ends) - margin), min(limits.high, max(ends) + margin)
 
 
-def _scaled(logs: Floats, height: float) -> Floats:
-    finite = logs[np.isfinite(logs)]
+def _scaled(logs: Floats, height: float, among: slice = slice(None)) -> Floats:
+    """To reach `height` at its highest point `among` these."""
+    finite = logs[among][np.isfinite(logs[among])]
     return height * np.exp(logs - finite.max()) if len(finite) else np.zeros(len(logs))
 
 
@@ -65,7 +66,7 @@ def _chart(settings: TypedPriorSettings, sample: Sample, result: TypedPriorResul
     if prior.is_resolved:
         before, name = np.exp(prior.log_density(x) - prior.log_area), "Prior"
     else:
-        before, name = _scaled(prior.log_density(x), top), "Prior (scaled)"
+        before, name = _scaled(prior.log_density(x), top, slice(3, -3)), "Prior (scaled)"
     likelihood = _scaled(result.log_likelihood(x), 0.8 * top)
     marks.append(Curve(x, before, role="prior", label=name, fit=False))
     marks.append(Curve(x, likelihood, role="data", label="Likelihood (scaled)", fit=False))

@@ -55,7 +55,7 @@ def draw(settings: OptimizersSettings, sample: Sample, result: OptimizersResult)
         row(course, stack(losses, table, weights=(3, 2))),
         _headlines(result, settings.steps),
         findings(result),
-        explains=["not_converged"],
+        explains=["not_converged", "no_lowest_point"],
         actions=history.step_actions(first),
         sliders={
             "rate": [history.rate_hint(limit)],

@@ -73,7 +73,7 @@ def curve_chart(settings: ProblemSettings, run: OptimizerRun) -> Chart:
     bottom, top = float(drawn.min()), float(drawn.max())
     if is_typed:
         # A steep wall at the edge would flatten the part where the run is.
-        top = min(top, max(np.quantile(drawn, 0.7), bottom + 1.5 * (losses[0] - bottom)))
+        top = min(top, max(np.median(drawn), bottom + 1.5 * (losses[0] - bottom)))
     height = (top - bottom) or abs(top) or 1.0
     return Chart(
         "surface",

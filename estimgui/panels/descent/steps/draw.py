@@ -11,6 +11,7 @@ from estimgui.panels.descent.common import wording
 from estimgui.panels.descent.common.charts import history
 from estimgui.panels.descent.common.charts.surface import contour_chart, path_marks
 from estimgui.panels.descent.common.compute import OptimizerRun, optimum_of
+from estimgui.panels.descent.common.findings import NoLowestPointFound
 from estimgui.panels.descent.steps.charts import FIT_CHARTS, curve_chart, loss_chart
 from estimgui.panels.descent.steps.findings import findings
 from estimgui.panels.descent.steps.model import DescentResult, DescentSettings
@@ -25,14 +26,15 @@ _PAGE = 25
 
 def draw(settings: DescentSettings, sample: Sample, result: DescentResult) -> Scene:
     run = result.run
+    found = findings(run)
     layout = _layout(settings, sample, run)
     if isinstance(loss := settings.kind.source, Expression):
         layout = stack(layout, _gradient(loss), weights=(8, 1 + len(loss.names)))
     return Scene(
         layout,
         _headlines(result),
-        findings(run),
-        explains=["not_converged"],
+        found,
+        explains=["not_converged", *["no_lowest_point"] * (NoLowestPointFound in map(type, found))],
         actions=history.step_actions(run),
         sliders={
             "rate": [history.rate_hint(run.outcome.rate_limit)],
