@@ -24,6 +24,8 @@ def _packed(columns: Sequence[Column]) -> bytes:
     arrays: dict[str, Any] = {}
     for column in columns:
         arrays[digest := column_digest(column)] = column.values
+        if column.percentages is not None:
+            arrays[f"{digest}_percentages"] = column.percentages
         if column.texts:
             words = msgspec.json.encode(list(column.coded.words))
             arrays[f"{digest}_codes"] = column.coded.codes
@@ -73,7 +75,8 @@ def read_packed(folder: Path, saved: SavedTable) -> Table:
                 if f"{digest}_words" in arrays:
                     words = msgspec.json.decode(arrays[f"{digest}_words"].data, type=list[str])
                     texts = Texts(arrays[f"{digest}_codes"], words)
-                columns.append(Column(name, arrays[str(digest)], texts))
+                percentages = arrays.get(f"{digest}_percentages")
+                columns.append(Column(name, arrays[str(digest)], texts, percentages))
     except (OSError, EOFError, KeyError, ValueError, BadZipFile, msgspec.MsgspecError):
         raise InputError("It is damaged: a part of its table cannot be read.") from None
     return Table(tuple(columns), saved.name).with_ones(saved.ones)

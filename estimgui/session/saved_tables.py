@@ -56,6 +56,8 @@ def column_digest(column: Column) -> str:
         if column.texts:
             digest.update(column.coded.codes.tobytes())
             digest.update(msgspec.json.encode(list(column.coded.words)))
+        if column.percentages is not None:
+            digest.update(column.percentages.tobytes())
         _digests[column] = digest.hexdigest()[:32]
     return _digests[column]
 
