@@ -3,15 +3,18 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from estimgui.model.sample import Sample, identifier_notices, select, with_columns
+from estimgui.model.sample import Sample, compared_groups, identifier_notices, select, with_columns
 from estimgui.model.settings import Settings
 from estimgui.model.sources import DataSettings
 from estimgui.model.view import Result, View
+from estimgui.tables.preparation import prepared
+from estimgui.tables.steps import Reference
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError, Notice
 
@@ -31,6 +34,23 @@ def prepare(settings: Settings, own: Table | None) -> tuple[Settings, Sample]:
         return settings, Sample()
     filled = with_columns(settings, table)
     return filled, select(filled, table, identifier_notices(settings, filled, table))
+
+
+def sample_table(settings: Settings, own: Table | None) -> Table:
+    """Just the rows and columns that a view works on."""
+    filled, sample = prepare(settings, own)
+    if not len(sample):
+        raise InputError("This view has no single sample; use “Show a plot's values” instead.")
+    rows = sample.rows
+    for name, groups in compared_groups(filled).items():
+        column = sample.table.column(name)
+        rows = rows[np.isin(column.level_indices[rows], list(map(column.levels.index, groups)))]
+    names = dict.fromkeys(chain(*sample.chosen.values()))
+    columns = [sample.table.column(name).take(rows) for name in names]
+    # As steps, the reference levels are saved with the table.
+    steps = tuple(Reference(c.name, c.reference) for c in columns if c.reference)
+    plain = Table(tuple(replace(column, reference=None) for column in columns), "Sample")
+    return prepared(plain, steps, checked=steps)
 
 
 def evaluate(view: View[Any], settings: Settings, own: Table | None) -> Report:

@@ -290,6 +290,7 @@ def select(settings: DataSettings, table: Table, notices: tuple[Notice, ...]) ->
     group = (settings.filter_by, settings.filter_value) if is_filtered else None
     is_typed = settings.source == "typed"
     texts, probabilities = frozenset(text_keys), frozenset(probability_keys)
+    notices += _groups_left_out(settings, table)
     return _selections.get(
         (table, tuple(chosen.items()), texts, probabilities, group, is_typed, notices),
         lambda: replace(
@@ -297,6 +298,29 @@ def select(settings: DataSettings, table: Table, notices: tuple[Notice, ...]) ->
             probability_keys=probabilities,
         ),
     )
+
+
+def compared_groups(settings: Settings) -> dict[str, list[str]]:
+    """By column, the groups that filled-in settings compare with each other."""
+    values, found = settings.values(), dict[str, list[str]]()
+    for key, item in settings.applying.items():
+        if isinstance(item, Level) and values[item.of]:
+            found.setdefault(values[item.of], []).append(values[key])
+    return {name: groups for name, groups in found.items() if len(groups) > 1}
+
+
+def _groups_left_out(settings: Settings, table: Table) -> tuple[Notice, ...]:
+    notices = []
+    for name, groups in compared_groups(settings).items():
+        if others := [f"“{level}”" for level in table.column(name).levels if level not in groups]:
+            listed = ", ".join(others[:8]) + ", …" * (len(others) > 8)
+            text = (
+                f"The group {listed} of {name} is left out of this comparison."
+                if len(others) == 1
+                else f"The groups {listed} of {name} are left out of this comparison."
+            )
+            notices.append(Notice("groups_left_out", text))
+    return tuple(notices)
 
 
 def _complete_rows(

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from estimgui.session.atomic import write_whole
-from estimgui.session.saved_tables import column_digest
+from estimgui.session.saved_tables import as_saved, column_digest
 from estimgui.session.schema import SavedTable
 from estimgui.stats.progress import report
 from estimgui.tables.table import Column, Table, Texts
@@ -79,4 +79,4 @@ def read_packed(folder: Path, saved: SavedTable) -> Table:
                 columns.append(Column(name, arrays[str(digest)], texts, percentages))
     except (OSError, EOFError, KeyError, ValueError, BadZipFile, msgspec.MsgspecError):
         raise InputError("It is damaged: a part of its table cannot be read.") from None
-    return Table(tuple(columns), saved.name).with_ones(saved.ones)
+    return as_saved(Table(tuple(columns), saved.name).with_ones(saved.ones), saved)

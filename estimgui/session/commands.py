@@ -16,12 +16,19 @@ LONGEST_COMMAND = 8_000
 
 
 def needs_data_file(session: Session) -> bool:
-    """Whether the user's table is too long to spell out."""
+    """Whether the user's table is too long to spell out, or has more to it than its cells."""
     is_own = session.settings.values().get("source") == "table"
     if is_own and session.table is not None:
         with suppress(InputError):  # Copying reports it.
-            return session.table.rows > INLINE_ROWS or len(command(session)) > LONGEST_COMMAND
+            is_long = session.table.rows > INLINE_ROWS or len(command(session)) > LONGEST_COMMAND
+            return is_long or bool(_references(session))
     return False
+
+
+def _references(session: Session) -> dict[str, str]:
+    """The file holds the prepared cells, but not the order of the levels."""
+    columns = session.table.columns if session.table else ()
+    return {c.name: c.levels[0] for c in columns if (c.reference or c.one) and c.levels}
 
 
 def _in_force(settings: Settings) -> dict[str, object]:
@@ -65,14 +72,20 @@ def command(session: Session, data: Path | None = None) -> str:
     words = ["estimgui", "run", session.panel]
     if data:
         words += ["--data", escaped(data.as_posix())]
+        for name, level in _references(session).items():
+            words += ["--reference", f"{escaped(name, '=|^-')}={escaped(level)}"]
     for pair in pairs_for(_arguments(session, data)):
         words += ["--set", pair]
     return " ".join(map(quoted, words))
 
 
 def python(session: Session, data: Path | None = None) -> str:
-    arguments = {**({"data": str(data)} if data else {}), **_arguments(session, data)}
-    lines = "".join(f"    {key}={value!r},\n" for key, value in arguments.items())
+    arguments = {key: repr(value) for key, value in _arguments(session, data).items()}
+    if data:
+        source, references = repr(str(data)), _references(session)
+        read = f"estimgui.read({source}, reference={references!r})" if references else source
+        arguments = {"data": read, **arguments}
+    lines = "".join(f"    {key}={value},\n" for key, value in arguments.items())
     return (
         f"import estimgui\n\nresult = estimgui.run(\n    {session.panel!r},\n{lines})\n"
         "print(result.quantities)\n"

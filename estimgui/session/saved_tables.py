@@ -9,6 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from estimgui.session.schema import HandIn, Lesson, SavedTable
+from estimgui.tables.preparation import prepared
 from estimgui.tables.table import Cell, Column, Table
 
 ReadTable = Callable[[SavedTable], Table]
@@ -16,8 +17,10 @@ _digests: WeakKeyDictionary[Column, str] = WeakKeyDictionary()
 
 
 class TableColumns(Mapping[str, list[Cell]]):
-    def __init__(self, table: Table) -> None:
-        self.table = table
+    """The cells as read. `prepared` is kept, so that its steps need not be done again."""
+
+    def __init__(self, prepared: Table) -> None:
+        self.table, self.prepared = prepared.as_read, prepared
 
     def __getitem__(self, name: str) -> list[Cell]:
         if name not in self.table.names:
@@ -36,7 +39,7 @@ class TableColumns(Mapping[str, list[Cell]]):
 
 
 def saved_table(table: Table) -> SavedTable:
-    return SavedTable(table.name, TableColumns(table), _ones(table))
+    return SavedTable(table.name, TableColumns(table), _ones(table.as_read), table.steps)
 
 
 def _ones(table: Table) -> dict[str, str]:
@@ -45,8 +48,15 @@ def _ones(table: Table) -> dict[str, str]:
 
 def table_from(saved: SavedTable) -> Table:
     if isinstance(saved.columns, TableColumns):
-        return Table(saved.columns.table.columns, saved.name)
-    return Table.from_columns(saved.columns, saved.name).with_ones(saved.ones)
+        table = saved.columns.prepared
+        if saved.steps and (table.name, table.steps) == (saved.name, saved.steps):
+            return table
+        return as_saved(Table(table.as_read.columns, saved.name), saved)
+    return as_saved(Table.from_columns(saved.columns, saved.name).with_ones(saved.ones), saved)
+
+
+def as_saved(original: Table, saved: SavedTable) -> Table:
+    return prepared(original, saved.steps, checked=saved.steps)
 
 
 def column_digest(column: Column) -> str:
@@ -63,9 +73,10 @@ def column_digest(column: Column) -> str:
 
 
 def table_key(table: Table) -> str:
+    steps, table = table.steps, table.as_read
     contents = [table.name, table.names, [column_digest(column) for column in table.columns]]
     contents += _ones(table).items()
-    return hashlib.sha256(msgspec.json.encode(contents)).hexdigest()[:12]
+    return hashlib.sha256(msgspec.json.encode([*contents, *steps])).hexdigest()[:12]
 
 
 def with_arrays(document: Lesson | HandIn, read_table: ReadTable) -> Lesson | HandIn:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from estimgui.tables.steps import Steps
 from estimgui.tables.table import Cell
 
 VERSION = 2
@@ -26,6 +27,7 @@ class SavedTable(Record, frozen=True):
     name: str
     columns: Mapping[str, list[Cell]]
     ones: Mapping[str, str] = {}
+    steps: Steps = ()
 
 
 class SavedScene(Record, frozen=True):

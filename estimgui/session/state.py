@@ -163,7 +163,8 @@ class History:
         sizes: dict[int, int] = {}
         for age, session in enumerate(reversed(self._past)):
             if session.table:
-                sizes |= {id(column): len(column.values) for column in session.table.columns}
+                columns = *session.table.columns, *session.table.as_read.columns
+                sizes |= {id(column): len(column.values) for column in columns}
             if age and sum(sizes.values()) > UNDO_TABLE_CELLS:
                 self._past = self._past[-age:]
                 return

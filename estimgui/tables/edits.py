@@ -27,7 +27,9 @@ def typed_cell(text: str, column: Column) -> Cell:
     return f"{number:.15g}%" if text.endswith("%") else number
 
 
-def with_cells(table: Table, rows: slice, places: Iterable[int], cell: Cell) -> Table:
+def with_cells(
+    table: Table, rows: slice | NDArray[np.intp], places: Iterable[int], cell: Cell
+) -> Table:
     """Put `cell` in these rows of the columns at `places`."""
     columns = list(table.columns)
     for place in places:

@@ -4,7 +4,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from estimgui.tables.questions import UnansweredError
-from estimgui.tables.steps import Compute, Frequency, MissingCode, Reference, Step, Steps, Where
+from estimgui.tables.steps import (
+    Compute,
+    CountsAsOne,
+    Frequency,
+    MissingCode,
+    Reference,
+    Sort,
+    Step,
+    Steps,
+    Where,
+)
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
 
@@ -36,6 +46,21 @@ def with_steps(table: Table, steps: Steps) -> Table:
         return prepared(table, steps[len(table.steps) :])
     # Whoever removes a step that answered a question wants the cells as they are.
     return prepared(replace(table.as_read, questions=()), steps, table.steps)
+
+
+def steps_with(table: Table, new: Step) -> Steps:
+    """Its steps and a new one, which takes the place of any that it would overrule."""
+    kept = tuple(step for step in table.steps if step != new and not _overrules(new, step))
+    if isinstance(new, MissingCode):  # No formula may take the code for a number.
+        place = next((i for i, s in enumerate(kept) if not isinstance(s, MissingCode)), len(kept))
+        return (*kept[:place], new, *kept[place:])
+    return table.steps if new in table.steps else (*kept, new)
+
+
+def _overrules(new: Step, old: Step) -> bool:
+    if isinstance(new, Reference | CountsAsOne) and isinstance(old, Reference | CountsAsOne):
+        return new.column == old.column
+    return isinstance(new, Sort) and isinstance(old, Sort)
 
 
 def steps_from(

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from estimgui.formulas.expression import Expression, parse
 from estimgui.formulas.operations import is_text
+from estimgui.formulas.parser import read_tree
 from estimgui.formulas.tree import Name, Text, children, is_call, walk
 from estimgui.formulas.vocabulary import Vocabulary, typed
 from estimgui.tables.table import Column, Table, Texts
@@ -59,9 +60,9 @@ def require_words(table: Table, formula: Expression) -> None:
                     require_level(table.column(name.name), word.value)
 
 
-def with_name(text: str, table: Table, old: str, new: str) -> str:
+def with_name(text: str, names: tuple[str, ...], old: str, new: str) -> str:
     """The formula, with the column `old` called `new`."""
-    tree = formula_in(table, text, "anything").tree
+    tree = read_tree(text, Vocabulary(samples=names))
     places = {node.place for node in walk(tree) if isinstance(node, Name) and node.name == old}
     for start, end in sorted(places, reverse=True):
         before, after = text[:start], text[end:]

@@ -38,6 +38,10 @@ class MissingCode(_Step, frozen=True, tag="missing"):
     code: str
     columns: tuple[str, ...] = ()
 
+    def check(self, table: Table) -> None:
+        if not self.code.strip():
+            raise InputError("The missing code is empty; give one, such as -99.")
+
     def apply(self, table: Table) -> Table:
         code = tidy(self.code)
         number = to_number(code, ".")

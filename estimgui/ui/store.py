@@ -1,6 +1,6 @@
 """The window's one source of truth: widgets ask it for changes, and redraw when it signals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from estimgui.model.model_choice import with_suitable_model
 from estimgui.model.settings import SEEDS, Changes
 from estimgui.scene.scene import Scene
+from estimgui.session.column_roles import with_new_table, with_roles_followed, with_roles_taken
 from estimgui.session.state import History, Session
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
@@ -86,7 +87,10 @@ class Store(QObject):
             return False
         if settings == self.session.settings:
             return False
-        self.history.record(self.session.with_settings(settings), merge=self._gesture_has_step)
+        session = self.session.with_settings(settings)
+        if self.display.only is None:
+            session = with_roles_followed(self.session, session)
+        self.history.record(session, merge=self._gesture_has_step)
         self._gesture_has_step = self.in_gesture
         self.changed.emit()
         return True
@@ -135,8 +139,11 @@ class Store(QObject):
         if self.session.settings.values().get("source") != "table":
             self.refused.emit("No tab can use this table: it has no column of numbers or yes/no.")
 
-    def edit_table(self, table: Table) -> None:
-        self.go(replace(self.session, table=table))
+    def edit_table(self, table: Table, renamed: Mapping[str, str] | None = None) -> None:
+        self.go(with_new_table(self.session, table, renamed or {}))
+
+    def go_to_view(self, view_id: str) -> None:
+        self.go(with_roles_taken(self.session, self.session.with_view(view_id)))
 
     def announce(self, text: str) -> None:
         announce(self.parent(), text)

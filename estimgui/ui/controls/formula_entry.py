@@ -25,6 +25,7 @@ _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 class FormulaEntry(QPlainTextEdit):
     finished = Signal()
     """Enter was pressed, or the focus left."""
+    entered = Signal()
 
     def __init__(self, theme: Theme, parent: QWidget) -> None:
         super().__init__(parent)
@@ -129,6 +130,7 @@ class FormulaEntry(QPlainTextEdit):
             event.ignore()  # The list takes it.
         elif key in _ENTER:
             self.finished.emit()
+            self.entered.emit()
         elif key == Qt.Key.Key_Space and has_control:
             self._offer(is_asked=True)
         else:

@@ -1,13 +1,15 @@
 """Every way that a table comes in: opened, pasted, typed or dropped; and the pane that shows it."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QObject, Qt
 from PySide6.QtWidgets import QApplication, QDockWidget
 
+from estimgui.model.evaluate import sample_table
 from estimgui.ui.files.documents import Documents
+from estimgui.ui.runner import Runner
 from estimgui.ui.window.main_window import MainWindow
 
 if TYPE_CHECKING:
@@ -21,6 +23,7 @@ class DataActions(QObject):
         super().__init__(window)
         self._window, self._documents = window, documents
         self._dock: QDockWidget | None = None
+        self._runner, self._saver = Runner(self), Runner(self)
         documents.table_chosen.connect(self._open_table)
         window.dropped.connect(self._take)
 
@@ -46,6 +49,14 @@ class DataActions(QObject):
 
     def type_numbers(self) -> None:
         self.importer.type_numbers()
+
+    def show_sample(self) -> None:
+        from estimgui.ui.data.sample_dialog import list_sample
+
+        window, session = self._window, self._window.store.session
+        work = partial(sample_table, session.settings, session.table)
+        show = partial(list_sample, window, self._saver)
+        self._runner.submit(work, show, window.report_failure, wait=0.05)
 
     def is_pane_open(self) -> bool:
         return self._dock is not None and self._dock.isVisible()

@@ -1,21 +1,21 @@
 """Editing the user's table. Each edit is one undo step."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QWidget
 
-from estimgui.model.sources import ColumnChoice, ColumnsChoice, Level
-from estimgui.session.state import Session
-from estimgui.tables import edits
+from estimgui.tables import edits, prepared_edits
+from estimgui.tables.prepared_edits import original_rows
+from estimgui.tables.steps import LeaveOutRows, Sort
 from estimgui.tables.table import Table
 from estimgui.tables.writer import table_text
 from estimgui.text.messages import InputError
+from estimgui.ui.data.preparer import Preparer
 from estimgui.ui.data.sheet import TableSheet
 from estimgui.ui.data.typing_in import RenameDialog
 from estimgui.ui.store import Store
@@ -23,9 +23,11 @@ from estimgui.ui.widgets import box, button
 
 
 class TableEditor(QWidget):
-    def __init__(self, store: Store, parent: QWidget) -> None:
+    original_wanted = Signal()
+
+    def __init__(self, store: Store, preparer: Preparer, parent: QWidget) -> None:
         super().__init__(parent)
-        self._store = store
+        self._store, self._preparer, self._table = store, preparer, Table(())
         self.sheet = TableSheet("My data", self, is_editable=True)
         self.sheet.typed.connect(self._type)
         self.sheet.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -36,9 +38,12 @@ class TableEditor(QWidget):
         self._action(self.sheet, "Copy with column names", self._copy, "Ctrl+C")
         self._action(self.sheet, "Clear cells", self._clear, "Del", "Backspace")
         self._action(self.sheet, "Add a row below", self._add_row, "Ins")
+        self._action(self.sheet, "Leave out rows", self._leave_out)
         self._action(self.sheet, "Remove rows", self._remove_rows, "Ctrl+Del")
         self._column_menu = QMenu(self)
         self._column_menu.setAccessibleName("Column")
+        self._action(self._column_menu, "Sort in ascending order", partial(self._sort, False))
+        self._action(self._column_menu, "Sort in descending order", partial(self._sort, True))
         self._action(self._column_menu, "Rename this column…", self._ask_name)
         self._action(self._column_menu, "Add a column", self._add_column)
         self._action(self._column_menu, "Remove this column", self._remove_column)
@@ -46,12 +51,16 @@ class TableEditor(QWidget):
         column.setAccessibleName("Column")
         column.setMenu(self._column_menu)
         add = button("Add row", self, self._add_row)
-        remove = button("Remove rows", self, self._remove_rows)
-        box(self, self.sheet, box(None, add, remove, column, across=True))
+        leave = button("Leave out", self, partial(self._attempt, self._leave_out))
+        leave.setToolTip(
+            "Leave the selected rows out of every analysis. They stay in the original."
+        )
+        remove = button("Remove rows", self, partial(self._attempt, self._remove_rows))
+        box(self, self.sheet, box(None, leave, add, remove, column, across=True, spacing=4))
 
     @property
-    def _table(self) -> Table:
-        return self._store.session.table or Table(())
+    def _name(self) -> str:
+        return self._table.names[self._place]
 
     @property
     def _place(self) -> int:
@@ -61,21 +70,20 @@ class TableEditor(QWidget):
         action = QAction(text, owner)
         action.setShortcuts([QKeySequence(key) for key in keys])
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action.triggered.connect(lambda: act())
+        action.triggered.connect(lambda: self._attempt(act))
         owner.addAction(action)
 
-    def _edit(self, make: Callable[[], Table], old: str = "", new: str = "") -> bool:
-        """If the column `old` is renamed to `new`, or to nothing, the views that use it follow."""
+    def show_table(self, table: Table) -> None:
+        """The prepared table, or its original."""
+        if table is not self._table:
+            self._table = table
+            self.sheet.show_table(table)
+
+    def _attempt(self, act: Callable[[], object]) -> None:
         try:
-            table = make()
+            act()
         except InputError as error:
             self._store.refused.emit(str(error))
-            return False
-        if old:
-            self._store.go(_following(replace(self._store.session, table=table), old, new))
-        else:
-            self._store.edit_table(table)
-        return True
 
     def _selected(self) -> tuple[NDArray[np.bool_], list[int]]:
         """The rows and columns that hold a selected cell."""
@@ -88,53 +96,75 @@ class TableEditor(QWidget):
         return rows, sorted(places)
 
     def _type(self, row: int, place: int, text: str) -> None:
-        def typed() -> Table:
-            cell = edits.typed_cell(text, self._table.columns[place])
-            return edits.with_cells(self._table, slice(row, row + 1), [place], cell)
+        def put() -> None:
+            column = self._table.columns[place]
+            block = original_rows(self._table, slice(row, row + 1)), [column.name]
+            cell = edits.typed_cell(text, column)
+            self._preparer.change(partial(prepared_edits.with_cells, blocks=[block], cell=cell))
 
-        self._edit(typed)
+        self._attempt(put)
 
     def _copy(self) -> None:
         if self.sheet.selectionModel().hasSelection():
             QApplication.clipboard().setText(table_text(edits.only(self._table, *self._selected())))
 
     def _clear(self) -> None:
-        table = self._table
-        for block in self.sheet.selectionModel().selection().toList():
-            rows = slice(block.top(), block.bottom() + 1)
-            table = edits.with_cells(table, rows, range(block.left(), block.right() + 1), None)
-        self._store.edit_table(table)
+        blocks = [
+            (
+                original_rows(self._table, slice(block.top(), block.bottom() + 1)),
+                self._table.names[block.left() : block.right() + 1],
+            )
+            for block in self.sheet.selectionModel().selection().toList()
+        ]
+        if blocks:
+            self._preparer.change(partial(prepared_edits.with_cells, blocks=blocks, cell=None))
+
+    def _go_to(self, row: int, place: int) -> None:
+        self.sheet.go_to(row, place)
+        self.sheet.setFocus()
 
     def _add_row(self) -> None:
-        current = self.sheet.currentIndex()
-        at, place = current.row() + 1 if current.isValid() else self._table.rows, self._place
-        if self._edit(partial(edits.with_row, self._table, at)):
-            self.sheet.go_to(at, place)
-            self.sheet.setFocus()
+        current, table, name = self.sheet.currentIndex(), self._table, self._name
+        at = int(table.rows_as_read[current.row()]) + 1 if current.isValid() else table.as_read.rows
+
+        def go_there() -> None:
+            if self._table.taken is not None:  # A step would hide or move the empty row.
+                self.original_wanted.emit()
+            self._go_to(at, self._table.names.index(name) if name in self._table.names else 0)
+
+        self._preparer.change(partial(prepared_edits.with_row, at=at), then=go_there)
 
     def _remove_rows(self) -> None:
-        places = range(len(self._table.columns))
-        self._edit(lambda: edits.only(self._table, ~self._selected()[0], places))
+        rows = original_rows(self._table, self._selected()[0])
+        self._preparer.change(partial(prepared_edits.without_rows, rows=rows))
+        self.sheet.setFocus()
+
+    def _leave_out(self) -> None:
+        rows = original_rows(self._table, self._selected()[0])
+        self._preparer.add(LeaveOutRows(tuple(np.sort(rows).tolist())))
         self.sheet.setFocus()
 
     def _add_column(self) -> None:
-        if self._edit(partial(edits.with_new_column, self._table)):
-            self.sheet.go_to(0, len(self._table.columns))
-            self.sheet.setFocus()
+        def go_there() -> None:
+            self._go_to(0, self._table.names.index(self._table.as_read.names[-1]))
+
+        self._preparer.change(prepared_edits.with_new_column, then=go_there)
 
     def _remove_column(self) -> None:
-        name = self._table.names[self._place]
-        self._edit(partial(edits.without_column, self._table, self._place), name)
+        self._preparer.change(partial(prepared_edits.without_column, name=self._name))
+
+    def _sort(self, descending: bool) -> None:
+        self._preparer.add(Sort(self._name, descending))
 
     def _ask_name(self) -> None:
-        table, place = self._table, self._place
-        rename = partial(edits.renamed, table, place)
-        dialog = RenameDialog(table.names[place], rename, self._store.display.theme, self.window())
+        old, place = self._name, self._place
+        rename = partial(edits.renamed, self._table, place)
+        dialog = RenameDialog(old, rename, self._store.display.theme, self.window())
 
         def accept() -> None:
-            renamed = rename(dialog.name.text())
-            if renamed.names != table.names:
-                self._edit(lambda: renamed, table.names[place], renamed.names[place])
+            if (new := rename(dialog.name.text()).names[place]) != old:
+                make = partial(prepared_edits.renamed, old=old, new=new)
+                self._preparer.change(make, renamed={old: new})
 
         dialog.accepted.connect(accept)
         dialog.open()
@@ -144,21 +174,3 @@ class TableEditor(QWidget):
         if (place := header.logicalIndexAt(at)) >= 0:
             self.sheet.selectColumn(place)
             self._column_menu.popup(header.mapToGlobal(at))
-
-
-def _following(session: Session, old: str, new: str) -> Session:
-    changed = dict(session.changed)
-    for place, settings in session.changed.items():
-        values = settings.values()
-        if values.get("source") != "table":
-            continue
-        names: dict[str, object] = {}
-        for key, setting in settings.declared.items():
-            if isinstance(setting, ColumnChoice) and values[key] == old:
-                names[key] = new
-            elif isinstance(setting, ColumnsChoice) and old in values[key]:
-                names[key] = tuple(filter(None, (new if n == old else n for n in values[key])))
-            elif isinstance(setting, Level) and values[setting.of] == old:
-                names[key] = values[key] if new else ""
-        changed[place] = type(settings)({**values, **names})
-    return replace(session, changed=changed)

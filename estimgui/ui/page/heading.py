@@ -49,7 +49,7 @@ class Heading(QWidget):
         self.setMinimumWidth(1)  # The buttons must not stop the window from becoming narrow.
 
     def _choose(self, view_id: str) -> None:
-        self._store.go(self._store.session.with_view(view_id))
+        self._store.go_to_view(view_id)
 
     def show_view(self, view: View[Any]) -> None:
         self.question.setText(view.question)

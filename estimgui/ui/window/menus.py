@@ -185,6 +185,7 @@ class Shell(QObject):
         add("&Type numbers…", "", data.type_numbers)
         menu.addSeparator()
         add("Show my &data", "Ctrl+D", data.toggle_pane, ticked=data.is_pane_open)
+        in_view("Show this view's &sample", "", data.show_sample)
         in_view("Show a plot's &values", "Ctrl+T", lambda: self.exporter.show_values())
 
     def _view(self, menu: QMenu) -> None:

@@ -34,8 +34,7 @@ class Hands:
         (editor,) = self.user.visible(QLineEdit, within=self.sheet)
         QTest.keyClicks(editor, text[1:])
         QTest.keyClick(editor, Qt.Key.Key_Return)
-        QApplication.processEvents()
-        self.user.settle()
+        self.user.finish_work()
 
     def column_menu(self, text):
         menu = self.pane.editor.findChild(QMenu)

@@ -79,6 +79,10 @@ def _takes_option(key: str) -> Callable[["BootstrapSettings"], bool]:
     return lambda settings: key in settings.chosen.option_keys
 
 
+def _is_not_own(settings: DataSettings) -> bool:
+    return settings.source != "table"
+
+
 def _grouped(settings: "BootstrapSettings") -> bool:
     return settings.chosen.layout == "groups"
 
@@ -166,10 +170,15 @@ class BootstrapSettings(DataSettings):
         when=_grouped,
     )
     first = Level(
-        "", "First group", "The group to subtract from.", of="group", when=_grouped, more=True
+        "",
+        "First group",
+        "The group to subtract from.",
+        of="group",
+        when=_grouped,
+        more=_is_not_own,
     )
     second = Level(
-        "", "Second group", "The group to subtract.", of="group", when=_grouped, more=True
+        "", "Second group", "The group to subtract.", of="group", when=_grouped, more=_is_not_own
     )
     trim = Number(
         StatisticOptions.trim,
