@@ -39,7 +39,7 @@ class Window(MainWindow):
     def __init__(self, panel: str | None) -> None:
         preferences = Preferences.load()
         theme = Theme(preferences.theme == "dark", preferences.text_scale)
-        display = Display(theme, details=preferences.details)
+        display = Display(theme, details=preferences.details, motion=preferences.motion)
         apply_theme(display.theme)
         session = Session(REGISTRY, panel or next(iter(REGISTRY.titles)))
         super().__init__(Store(session, display, None), is_home=panel is None)

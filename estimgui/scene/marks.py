@@ -52,6 +52,8 @@ class Mark:
     """Whether automatic axes make room for it."""
     answer: bool = False
     """Hidden by "Hide the answer", as is everything in the role of truth."""
+    arrives: bool = False
+    """Held back while the scene's motion plays, because it shows where the motion ends."""
     observations: Ints | None = None
     """`sample.rows`, if it has one point, segment, bar or square for each. Pointing at one then
     highlights that observation in every chart and table that has it."""

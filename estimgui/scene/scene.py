@@ -10,6 +10,7 @@ from estimgui.model.settings import Changes
 from estimgui.model.view import Result
 from estimgui.scene.finding import Finding
 from estimgui.scene.marks import Chart, Role
+from estimgui.scene.motion import Motion
 from estimgui.stats.arrays import Ints
 from estimgui.text.numbers import show
 
@@ -103,6 +104,8 @@ class Action:
     label: str
     apply: Callable[[Any], Changes]
     enabled: bool = True
+    key: str = ""
+    """A letter that presses it too. Name it in the label."""
 
 
 @dataclass(frozen=True)
@@ -142,6 +145,7 @@ class Scene:
     main_numbers: Collection[str] = ()
     """Ids of up to three headlines that show without Details; by default the first three."""
     actions: Sequence[Action | Play] = ()
+    motion: Motion | None = None
     sliders: Mapping[str, Sequence[SliderHint]] = field(default_factory=dict)
     """By setting: one hint, or one for each component of a Vector."""
     explains: Collection[str] = ()

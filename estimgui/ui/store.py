@@ -26,6 +26,7 @@ class Display:
     """None shows it where there is room."""
     details: bool = False
     """Whether a view shows more than its main plot and numbers. A lesson decides for itself."""
+    motion: bool = True
     hide_answer: bool = False
     lock_axes: bool = False
     ghost: tuple[tuple[str, str], Scene] | None = None

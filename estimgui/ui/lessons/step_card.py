@@ -175,6 +175,9 @@ class StepCard(QWidget):
                 self.revealed.emit()
 
     def _ask_for_solution(self) -> None:
-        self._say(self._solution, f"{self._right}\n\n{self._step.solution}".strip(), "accent")
+        self._solution.say(f"{self._right}\n\n{self._step.solution}".strip(), "accent")
+        # The button is about to go, and a screen reader reads what takes the focus from it.
+        self.solution.setFocus()
         self._tell.hide()
+        self.told.emit(self._solution)
         self.revealed.emit()

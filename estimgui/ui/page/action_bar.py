@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QPushButton, QWidget
 
 from estimgui.scene.scene import Action, Play
 from estimgui.ui.page.animator import FRAMES_PER_SECOND, Animator
@@ -18,6 +19,9 @@ class ActionBar(QWidget):
         self._actions: Sequence[Action | Play] = ()
         self._buttons: list[QPushButton] = []
         self._row = box(self, None, None, across=True)
+        self._keys: dict[str, QShortcut] = {}
+        if isinstance(running := QApplication.instance(), QApplication):
+            running.focusChanged.connect(self._offer_keys)
         self.hide()
 
     def show_actions(self, actions: Sequence[Action | Play]) -> None:
@@ -27,8 +31,27 @@ class ActionBar(QWidget):
             made.toggled.connect(self._label)
             self._row.insertWidget(index + 1, made)
         self._label()
+        self._offer_keys()
         if self.isHidden() == bool(actions):
             self.setVisible(bool(actions))
+
+    def _keyed(self) -> dict[str, int]:
+        return {
+            action.key: index
+            for index, action in enumerate(self._actions)
+            if isinstance(action, Action) and action.key and action.enabled
+        }
+
+    def _offer_keys(self) -> None:
+        """A text field keeps its letters by itself, but a table that is typed over does not."""
+        keyed = self._keyed()
+        for key in keyed.keys() - self._keys.keys():
+            self._keys[key] = shortcut = QShortcut(QKeySequence(key), self)
+            shortcut.setAutoRepeat(False)
+            shortcut.activated.connect(lambda key=key: self._press(self._keyed()[key]))
+        for key, shortcut in self._keys.items():
+            is_in_table = isinstance(QApplication.focusWidget(), QAbstractItemView)
+            shortcut.setEnabled(key in keyed and not is_in_table)
 
     def _label(self) -> None:
         for index, each in enumerate(self._buttons):

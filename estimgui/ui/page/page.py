@@ -20,6 +20,7 @@ from estimgui.ui.page.heading import Heading
 from estimgui.ui.page.narrator import Narrator
 from estimgui.ui.page.stage import Stage
 from estimgui.ui.plot.canvas import Hold
+from estimgui.ui.plot.motion import MotionPlayer
 from estimgui.ui.prose.markdown import Prose
 from estimgui.ui.runner import Runner
 from estimgui.ui.store import Store
@@ -64,6 +65,7 @@ class Page(QWidget):
         self._details.setAccessibleName("Details")
         self._details.setToolTip("Show or hide the other plots, tables and numbers.")
         self._details.clicked.connect(store.toggle_details)
+        self.motion = MotionPlayer(theme, self.stage)
         self._guide_frame = QWidget(self)
         tint(self._guide_frame, theme, "side")
         self._guide_frame.setFixedWidth(theme.px(276))
@@ -227,8 +229,13 @@ class Page(QWidget):
         hold: Hold = "lock" if display.lock_axes else "drag" if store.in_gesture else "fit"
         place, ghost = display.ghost or (None, None)
         ghost = ghost if place == (self._panel, self._asked.view.id) else None
+        self.motion.stop()
         self._bar.show_actions(scene.actions if scene else ())
         self.stage.show_scene(scene, self.notices, output.problem if output else "", hold, ghost)
+        if self._is_final:
+            moves = scene and display.motion and not (store.in_gesture or self._stopped)
+            motion = scene.motion if scene and moves else None
+            self.motion.follow(motion, self._asked.settings, self.stage.panes)
         self._show_controls()
         self.shown.emit()
 

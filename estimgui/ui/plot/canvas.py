@@ -133,6 +133,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._unzoomed = shown[0], shown[1]
         self._present(chart, before, keep_top=is_same and hold != "fit")
 
+    def stand_in(self, chart: m.Chart) -> None:
+        """Other marks on the same axes, for a moment of a motion."""
+        self._present(replace(chart, unzoomed=None), self.chart, keep_top=True)
+
     @property
     def chart_id(self) -> str:
         return self.chart.id if self.chart else ""

@@ -23,6 +23,7 @@ _OTHER_KEYS = (
     ("Go to the next or previous control", "Tab, Shift+Tab"),
     ("Go to the next or previous tab", "Ctrl+Tab, Ctrl+Shift+Tab"),
     ("Slider: a step, or an end", "Arrows, Home, End"),
+    ("A coin: add heads, or tails", "H, T"),
     ("Plot: select the next or previous handle", "Space, Shift+Space"),
     ("Plot: read the next or previous mark", "N, Shift+N"),
     ("Plot: zoom in, zoom out, reset the zoom", "+, -, 0"),

@@ -197,6 +197,7 @@ class Shell(QObject):
             "&Projector", "F11", show.toggle_projector, ticked=lambda: store.display.theme.projector
         )
         add("&Dark", "Ctrl+Shift+D", show.toggle_dark, ticked=lambda: store.display.theme.dark)
+        add("Animate sa&mpling", "", show.toggle_motion, ticked=lambda: store.display.motion)
         add("&Larger text", "Ctrl++ Ctrl+=", partial(show.resize_text, 1))
         add("&Smaller text", "Ctrl+-", partial(show.resize_text, -1))
         add("&Usual text size", "Ctrl+0", partial(show.resize_text, 0))

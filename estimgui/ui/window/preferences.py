@@ -16,6 +16,7 @@ class Preferences(msgspec.Struct):
     theme: Literal["light", "dark"] = "light"
     text_scale: Annotated[float, msgspec.Meta(ge=TEXT_SCALES[0], le=TEXT_SCALES[1])] = 1.0
     details: bool = False
+    motion: bool = True
     offer_course: bool = True
     light_figures: bool = True
     recent: list[str] = []

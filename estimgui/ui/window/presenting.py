@@ -57,6 +57,10 @@ class Presenter(QObject):
         self._preferences.change(theme="light" if theme.dark else "dark")
         self._store.show(theme=replace(theme, dark=not theme.dark))
 
+    def toggle_motion(self) -> None:
+        self._preferences.change(motion=not self._store.display.motion)
+        self._store.show(motion=self._preferences.motion)
+
     def resize_text(self, steps: int) -> None:
         """0 returns to the usual size."""
         theme, (least, most) = self._store.display.theme, TEXT_SCALES

@@ -9,7 +9,7 @@ import numpy as np
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.panels.bayes.common.settings import SourceSettings, TotalsSettings
-from estimgui.panels.bayes.common.wording import TINY, ConjugateWording, PriorParameters
+from estimgui.panels.bayes.common.wording import COIN, TINY, ConjugateWording, PriorParameters
 from estimgui.stats.bayesian.conjugate import CONJUGATES, Conjugate, NormalUnknownSigma
 from estimgui.stats.bayesian.distributions import FLAT_PRIOR, Interval, ParameterDistribution
 from estimgui.text.messages import InputError, Notice
@@ -110,13 +110,14 @@ def observed_data(settings: SourceSettings, sample: Sample) -> ObservedData:
         key = (sample, settings.model, settings.sigma)
         return _tables.get(key, lambda: _read_table(settings, sample))
     model = settings.kind(settings.sigma or 1.0)
+    wording = COIN if settings.kind.is_yes_no else settings.wording
     if not isinstance(settings, TotalsSettings):
-        return ObservedData(model, settings.wording, 0, 0.0)
+        return ObservedData(model, wording, 0, 0.0)
     if model.estimates_sigma and settings.trials < 2:
         raise InputError("With σ unknown, the model needs at least 2 values; increase n (trials).")
     given = float(settings.values()[settings.wording.total_key])
     total = given if model.family.discrete else given * settings.trials
-    return ObservedData(model, settings.wording, settings.trials, total)
+    return ObservedData(model, wording, settings.trials, total)
 
 
 def _read_table(settings: SourceSettings, sample: Sample) -> ObservedData:

@@ -92,3 +92,5 @@ WORDINGS = {
     ),
 }
 WORDINGS["normal_unknown_sigma"] = replace(WORDINGS["normal_normal"], prior_keys=())
+COIN = replace(WORDINGS["beta_binomial"], axis="Probability of success (heads) p")
+"""For totals, whose worked examples are tosses of a coin."""

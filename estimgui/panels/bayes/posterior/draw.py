@@ -2,14 +2,16 @@
 
 import math
 
-from estimgui.model.sample import Sample
+from estimgui.model.sample import EDITABLE_ROWS, Sample
 from estimgui.panels.bayes.common import charts
 from estimgui.panels.bayes.common.charts import ParameterAxis, ParameterFormat
 from estimgui.panels.bayes.common.compute import BayesianUpdate
+from estimgui.panels.bayes.common.settings import MOST_TRIALS
 from estimgui.panels.bayes.posterior.findings import findings_of
 from estimgui.panels.bayes.posterior.model import PosteriorResult, PosteriorSettings
+from estimgui.scene.common.coin import holds_tosses, toss_actions
 from estimgui.scene.marks import Axis, Chart, Mark, Points, Role, Segments, Text
-from estimgui.scene.scene import Scene, headline, stack
+from estimgui.scene.scene import Action, Scene, headline, stack
 from estimgui.text.numbers import show
 from estimgui.text.precision import level_name
 
@@ -60,9 +62,24 @@ def draw(settings: PosteriorSettings, sample: Sample, result: PosteriorResult) -
         else curves,
         headlines,
         findings_of(update),
-        actions=[*charts.data_actions(settings, observed), charts.zoom_action(settings.zoom)],
+        actions=[
+            *_coin_actions(settings, sample),
+            *charts.data_actions(settings, observed),
+            charts.zoom_action(settings.zoom),
+        ],
         sliders=charts.hints(observed, prior),
         explains=("no_data",),
+    )
+
+
+def _coin_actions(settings: PosteriorSettings, sample: Sample) -> list[Action]:
+    if not settings.kind.is_yes_no or (settings.has_table and not holds_tosses(sample)):
+        return []
+    if settings.has_table:
+        return toss_actions(lambda outcome: sample.added(x=outcome), len(sample) < EDITABLE_ROWS)
+    n, heads = settings.trials, settings.successes
+    return toss_actions(
+        lambda outcome: {"trials": n + 1, "successes": heads + outcome}, n < MOST_TRIALS
     )
 
 

@@ -9,6 +9,7 @@ from estimgui.panels.bayes.common import charts
 from estimgui.panels.bayes.common.charts import ParameterAxis, ParameterFormat
 from estimgui.panels.bayes.sequence.findings import findings_of
 from estimgui.panels.bayes.sequence.model import SequenceResult, SequenceSettings
+from estimgui.scene.common.coin import toss_actions
 from estimgui.scene.marks import Axis, Band, Chart, Curve, Mark, Points, Rule, Segments
 from estimgui.scene.ranges import round_step
 from estimgui.scene.scene import Action, Play, Scene, SliderHint, headline, stack
@@ -66,6 +67,7 @@ def draw(settings: SequenceSettings, sample: Sample, result: SequenceResult) -> 
 def _trace(settings: SequenceSettings, result: SequenceResult, credible: str) -> Chart:
     steps, n = result.steps, len(result.seen)
     centre = "Posterior median" if settings.kind.estimates_sigma else "Posterior mean"
+    is_coin = settings.kind.is_yes_no and not settings.has_table
     low, high = result.trace.central_bounds(settings.level)
     # With σ unknown, the first intervals are so wide that they would hide the later ones.
     marks: list[Mark] = [
@@ -95,7 +97,7 @@ def _trace(settings: SequenceSettings, result: SequenceResult, credible: str) ->
         "After each observation",
         Axis("Observations seen", include=[0, round_step(max(10, n))], whole=True),
         Axis(
-            settings.wording.symbol,
+            "p (heads is 1)" if is_coin else settings.wording.symbol,
             (-0.06, 1.06) if settings.kind.is_yes_no else None,
             include=[low[-1], high[-1]],
         ),
@@ -115,13 +117,10 @@ def _actions(settings: SequenceSettings, result: SequenceResult, last: int) -> l
         Action("Start over", lambda _: {"seen": first}, n > first),
     ]
 
-    def own_toss(label: str, outcome: float) -> Action:
-        def apply(_: object) -> dict[str, object]:
-            typed = {"x": [*result.seen.tolist(), outcome]}
-            return {"source": "typed", "typed": typed, "x": "x", "filter_by": "", "seen": n + 1}
+    def toss(outcome: int) -> dict[str, object]:
+        typed = {"x": [*result.seen.tolist(), outcome]}
+        return {"source": "typed", "typed": typed, "x": "x", "filter_by": "", "seen": n + 1}
 
-        return Action(label, apply, n < EDITABLE_ROWS)
-
-    if settings.kind.is_yes_no:
-        actions += [own_toss("I saw a 1", 1.0), own_toss("I saw a 0", 0.0)]
+    if settings.kind.is_yes_no and settings.source in ("simulated", "typed"):
+        actions += toss_actions(toss, n < EDITABLE_ROWS)
     return actions

@@ -1,6 +1,6 @@
 """The sample beside one resample, showing which points were drawn twice and which not at all."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -53,7 +53,7 @@ class ShownResample:
         return np.bincount(self.picks, minlength=size)
 
     @cached_property
-    def _points(self) -> list[tuple[Floats, Floats]]:
+    def points(self) -> list[tuple[Floats, Floats]]:
         """Where the sample's points go, and the whole resample's."""
         return self.layout.dots(self.found.data.columns, self._resample)
 
@@ -78,7 +78,7 @@ class ShownResample:
         if not self.draws or (which == 0 and self.found.settings.is_unpaired):
             return []
         at = self.draws - 1 if which else self.picks[-1]
-        x, y = self._points[which]
+        x, y = self.points[which]
         return [Points(x[at], y[at], role="guess", size=22, hollow=True, readout="")]
 
     def sample_chart(self) -> Chart:
@@ -93,7 +93,7 @@ class ShownResample:
                 *layout.axes,
                 [*self._large_sample_marks(found.data.columns), *marks],
             )
-        x, y = self._points[0]
+        x, y = self.points[0]
         is_movable = self.sample.is_editable and found.settings.variables in (("x",), ("x", "y"))
         move = self._move if is_movable else None
         if found.settings.is_unpaired:
@@ -108,9 +108,15 @@ class ShownResample:
                     x, y, size=size - 1, hollow=True, move=move, observations=self._observations
                 ),
                 Points(
-                    x[~drawn], y[~drawn], size=size - 1, hollow=True, label="Not drawn", readout=""
+                    x[~drawn],
+                    y[~drawn],
+                    size=size - 1,
+                    hollow=True,
+                    label="Not drawn",
+                    readout="",
+                    arrives=True,
                 ),
-                Points(x[drawn], y[drawn], size=size, opacity=1, readout=""),
+                Points(x[drawn], y[drawn], size=size, opacity=1, readout="", arrives=True),
             ]
         hint = "Drag a point" if move else ""
         return Chart("sample", "The sample", *layout.axes, marks + self._latest(0), hint=hint)
@@ -125,7 +131,7 @@ class ShownResample:
             return Chart(
                 "resample", title, *layout.axes, [*self._large_sample_marks(self._resample), *marks]
             )
-        x, y = (along[: self.draws] for along in self._points[1])
+        x, y = (along[: self.draws] for along in self.points[1])
         if self.found.settings.is_unpaired:
             marks.append(Points(x, y, size=size, label="An x with a random y"))
         else:
@@ -142,13 +148,14 @@ class ShownResample:
                 ),
                 *self._repeat_counts(),
             ]
+        marks = [replace(mark, arrives=True) for mark in marks]
         return Chart("resample", title, *layout.axes, marks + self._latest(1))
 
     def _repeat_counts(self) -> list[Mark]:
         """In a scatter, copies of a point hide each other."""
         if not self.layout.is_scatter or len(self.times) > _MOST_LABELLED:
             return []
-        x, y = self._points[0]
+        x, y = self.points[0]
         repeated = np.flatnonzero(self.times > 1)
         # Near the right edge a label would be nudged back onto its own point.
         at_edge = x > x.max() - 0.1 * np.ptp(x)

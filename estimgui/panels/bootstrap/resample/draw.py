@@ -20,6 +20,7 @@ from estimgui.panels.bootstrap.resample.model import (
     ResampleSettings,
     shown_index,
 )
+from estimgui.panels.bootstrap.resample.motion import motion_of
 from estimgui.scene.common.distributions import count_bars, off_chart
 from estimgui.scene.marks import Axis, Chart, Mark, Points, Rule
 from estimgui.scene.scene import Action, Play, Scene, headline, row, stack
@@ -42,8 +43,8 @@ def _clicked(found: BootstrapSummary, bins: Bins, x: float, y: float) -> Changes
     return {"shown": int(inside[min(max(0, int(y)), len(inside) - 1)]) + 1}
 
 
-def _histogram(settings: ResampleSettings, found: BootstrapSummary, shown: ShownResample) -> Chart:
-    bins, values = replicate_bins(found, settings.bins), found.values
+def _histogram(settings: ResampleSettings, shown: ShownResample, bins: Bins) -> Chart:
+    found, values = shown.found, shown.found.values
     histogram = Histogram.of(found.replicates.ordered, bins)
     marks: list[Mark] = []
     if found.replicates.count >= FEWEST_FOR_INTERVAL:
@@ -58,7 +59,11 @@ def _histogram(settings: ResampleSettings, found: BootstrapSummary, shown: Shown
         )
         marks.append(
             Points(
-                bins.centre(cells)[ready], places_in_line(cells)[ready] + 0.5, size=10, readout="x"
+                bins.centre(cells)[ready],
+                places_in_line(cells)[ready] + 0.5,
+                size=10,
+                readout="x",
+                arrives=True,
             )
         )
     else:
@@ -75,6 +80,7 @@ def _histogram(settings: ResampleSettings, found: BootstrapSummary, shown: Shown
             opacity=1,
             label="This resample",
             readout="x",
+            arrives=True,
         )
     )
     return Chart(
@@ -103,6 +109,7 @@ def draw(settings: ResampleSettings, sample: Sample, result: BootstrapResult) ->
     is_animated = size <= LONGEST_ANIMATION
     draws = settings.draws if is_animated and settings.draws < size else None
     shown = ShownResample(found, sample, index, draws)
+    bins = replicate_bins(found, settings.bins)
     error = found.replicates.standard_error
     actions: list[Action | Play] = [_add(more, settings.resamples) for more in (1, 10, 1000)]
     actions.append(Action("Start again", lambda _: {"resamples": 1}, settings.resamples > 1))
@@ -111,7 +118,7 @@ def draw(settings: ResampleSettings, sample: Sample, result: BootstrapResult) ->
     return Scene(
         stack(
             row(shown.sample_chart(), shown.resample_chart()),
-            _histogram(settings, found, shown),
+            _histogram(settings, shown, bins),
             weights=(1.25, 1) if shown.layout.is_scatter else (1, 1.1),
         ),
         [
@@ -130,6 +137,7 @@ def draw(settings: ResampleSettings, sample: Sample, result: BootstrapResult) ->
         ],
         findings(found, shown),
         actions=actions,
+        motion=motion_of(shown, bins, has_dots=len(found.values) <= _MOST_DOTS),
         explains=wording.omitted_notices(settings.method, "unpaired"),
         main=["sample", "resample", "distribution"],
     )

@@ -1,7 +1,7 @@
 """The population, one sample and the sampling distribution, one above another."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -20,9 +20,11 @@ from estimgui.scene.common.distributions import (
     off_chart,
     peak_height,
 )
-from estimgui.scene.marks import Axis, Bars, Chart, Mark, Points, Rule
+from estimgui.scene.marks import Axis, Bars, Chart, Curve, Mark, Points, Rule
+from estimgui.scene.motion import Journey, Motion, Places
 from estimgui.scene.scene import Action, Headline, Play, Scene, headline, stack
 from estimgui.stats.arrays import Floats, Span
+from estimgui.stats.sampling import populations
 from estimgui.stats.sampling.histogram import bin_counts, bin_edges, bulk, stack_places
 from estimgui.stats.sampling.populations import FinitePopulation, Population
 from estimgui.text.numbers import count, show
@@ -97,6 +99,48 @@ def _sample_marks(values: Floats, span: Span) -> list[Mark]:
     ]
 
 
+def _stacked(estimates: Floats, edges: Floats) -> tuple[Floats, Floats]:
+    centres, under = stack_places(estimates, edges)
+    return np.where(np.isnan(centres), estimates, centres), under + 0.5
+
+
+def _estimate_dots(x: Floats, y: Floats, label: str = "") -> Points:
+    return Points(x, y, role="estimate", label=label, fit=False, readout="x", arrives=True)
+
+
+def _picked_dot(x: float, y: float) -> Points:
+    return Points(x, y, role="guess", size=11, fit=False, readout="x", arrives=True)
+
+
+def _journey(
+    settings: SamplingSettings,
+    result: SamplingResult,
+    population: _PopulationMark,
+    edges: Floats,
+    index: int,
+) -> Journey:
+    one = range(index, index + 1)
+    values = populations.draw(result.target.population, settings.seed, one, settings.n)[0]
+    arrived, moving = _sample_marks(values, population.span), values[:MOST_DOTS]
+    # Each value sets out from somewhere under the density, or else from the axis.
+    heights = np.zeros(len(moving))
+    if isinstance(curve := population.mark, Curve):
+        shares = 0.15 + 0.7 * (0.618 * np.arange(len(moving)) % 1)
+        heights = shares * np.interp(moving, np.asarray(curve.x), np.asarray(curve.y))
+    estimates = result.performance.estimates[: index + 1]
+    x, y = _stacked(estimates, edges)
+    return Journey(
+        Places("population", moving, np.clip(np.nan_to_num(heights), 0, population.tallest)),
+        Places("sample", moving, arrived[0].y if isinstance(arrived[0], Points) else 0.05),
+        float(estimates[-1]) if settings.target == "mean" else None,
+        result.performance.label,
+        Places("distribution", x[-1], y[-1]),
+        f"Sample number {index + 1:,}",
+        arrived,
+        {"distribution": [_estimate_dots(x[:-1], y[:-1])] * (settings.samples <= MOST_DOTS)},
+    )
+
+
 def _estimates_chart(
     settings: SamplingSettings, result: SamplingResult, histogram: _Histogram
 ) -> Chart:
@@ -104,15 +148,12 @@ def _estimates_chart(
     picked, dots = settings.shown - 1, None
     marks: list[Mark]
     if settings.samples <= MOST_DOTS:
-        centres, under = stack_places(estimates, edges)
-        dots = (np.where(np.isnan(centres), estimates, centres), under + 0.5)
-        marks = [Points(*dots, role="estimate", label="Estimates", fit=False, readout="x")]
-        marks.append(
-            Points(dots[0][picked], dots[1][picked], role="guess", size=11, fit=False, readout="x")
-        )
+        dots = _stacked(estimates, edges)
+        marks = [_estimate_dots(*dots, label="Estimates")]
+        marks.append(_picked_dot(dots[0][picked], dots[1][picked]))
     else:
         marks = [count_bars(edges, histogram.counts, label="Estimates", fit=False)]
-        marks.append(Points(result.estimate, 0, role="guess", size=11, fit=False, readout="x"))
+        marks.append(_picked_dot(result.estimate, 0))
     marks.append(Rule(x=result.target.truth, role="truth", label="Truth"))
     exact_mean = result.performance.exact.mean
     if exact_mean is not None and math.isfinite(exact_mean) and result.performance.exact.bias:
@@ -200,7 +241,7 @@ def draw(settings: SamplingSettings, sample: Sample, result: SamplingResult) -> 
             + off_chart(beyond),
             x,
             Axis("", (0, 1.05), categories=[]),
-            within,
+            [replace(mark, arrives=True) for mark in within],
         ),
         _estimates_chart(settings, result, histogram),
         weights=[3, 3, 5],
@@ -216,6 +257,7 @@ def draw(settings: SamplingSettings, sample: Sample, result: SamplingResult) -> 
         _headlines(settings, result),
         findings_of(settings, result),
         actions=actions,
+        motion=Motion("samples", partial(_journey, settings, result, population, histogram.edges)),
         explains=("one_sample", "infinite_variance", "no_bound"),
         main=["population", "sample", "distribution"],
     )

@@ -13,6 +13,7 @@ from estimgui.model.view import Result
 from estimgui.panels.likelihood.common.compute import Unfitted
 from estimgui.panels.likelihood.common.findings import NoMaximum
 from estimgui.panels.likelihood.common.settings import FitSettings
+from estimgui.scene.common.coin import FACES, holds_tosses
 from estimgui.scene.common.distributions import (
     density,
     distribution,
@@ -122,6 +123,15 @@ def _nearest_allowed(family: Family, value: float, span: Span) -> float:
 _layouts: Memo[_DataLayout] = Memo()
 
 
+def _data_axis(settings: FitSettings, sample: Sample, span: Span) -> Axis:
+    if settings.family == "bernoulli" and (holds_tosses(sample) or settings.source == "simulated"):
+        return Axis("Toss of the coin", (-0.5, 1.5), categories=FACES)
+    if settings.family == "bernoulli" and not settings.uses_data():
+        return Axis("Outcome", (-0.5, 1.5), categories=("Failure (0)", "Success (1)"))
+    name = sample.name("x") if sample.names("x") else "x"
+    return Axis(name, include=span, whole=settings.model.discrete)
+
+
 def data_chart(
     settings: FitSettings,
     sample: Sample,
@@ -182,11 +192,7 @@ def data_chart(
     return Chart(
         "data",
         title + f" × {settings.repeats:,}" * (settings.repeats > 1) + off_chart(layout.hidden),
-        Axis(
-            sample.name("x") if sample.names("x") else "x",
-            include=layout.span,
-            whole=family.discrete,
-        ),
+        _data_axis(settings, sample, layout.span),
         Axis(y_label, (floor, top)),
         marks,
         hint=hint,

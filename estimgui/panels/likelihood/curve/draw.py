@@ -25,6 +25,7 @@ from estimgui.panels.likelihood.common.wording import (
 )
 from estimgui.panels.likelihood.curve.findings import findings_of
 from estimgui.panels.likelihood.curve.model import CurveResult, CurveSettings
+from estimgui.panels.likelihood.curve.tosses import with_tosses
 from estimgui.scene.marks import Axis, Chart, Curve, Handle, Mark, Points, Role, Rule
 from estimgui.scene.scene import Action, Scene, headline, row
 from estimgui.stats.arrays import Floats
@@ -79,6 +80,7 @@ def _curve_chart(settings: CurveSettings, result: CurveResult) -> Chart:
     return Chart("curve", name, x, y, marks, hint="Drag the line", click=move, slide=True)
 
 
+@with_tosses
 @or_data_alone
 def draw(settings: CurveSettings, sample: Sample, result: CurveResult) -> Scene:
     fit, index = result.fit, settings.index

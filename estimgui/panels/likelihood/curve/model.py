@@ -84,7 +84,7 @@ VIEW = View(
     [
         Preset("coin", "7 heads in 10 tosses"),
         Preset(
-            "die", "14 sixes in 60 rolls", _typed("bernoulli", [1] * 14 + [0] * 46, guess=1 / 6)
+            "die", "14 sixes in 60 rolls", {"typed": {"six": [1] * 14 + [0] * 46}, "guess": 1 / 6}
         ),
         Preset("more-data", "70 heads in 100", {"copies": 10, "log": True, "parabola": True}),
         Preset(
