@@ -124,7 +124,9 @@ def typed_statistic(expression: Expression, names: tuple[str, ...]) -> Statistic
         return replace(node, arguments=tuple(map(outer, node.arguments)))
 
     combine = Evaluator([outer(expression.tree)], Vocabulary())
-    summaries = {slot: _Summary(node, names) for node, slot in slots.items()}
+    # The pass that gives a spread gives the mean too, so means come last.
+    nodes = sorted(slots, key=lambda node: node.operation in ("mean", "sum"))
+    summaries = {slots[node]: _Summary(node, names) for node in nodes}
 
     def value(columns: Sequence[Any], _: StatisticOptions) -> Floats:
         with np.errstate(all="ignore"):

@@ -91,6 +91,7 @@ class IndexedSamples(Samples):
         self.variable, self._draws, self.size = variable, picks, picks.shape[1]
         self.count = len(picks)
         self._own_scatter: Floats | None = None
+        self._totals: Floats | None = None
 
     @classmethod
     def whole(cls, variable: Variable) -> "IndexedSamples":
@@ -143,7 +144,9 @@ class IndexedSamples(Samples):
         return list(sums)
 
     def mean(self) -> Floats:
-        return self.variable.origin + self._sums(self, 1)[0] / self.size
+        if self._totals is None:
+            self._totals = self._sums(self, 1)[0]
+        return self.variable.origin + self._totals / self.size
 
     def scatter(self, other: "IndexedSamples") -> Floats:
         if other is self:
@@ -156,6 +159,7 @@ class IndexedSamples(Samples):
 
     def _keep_scatter(self, totals: Floats, squares: Floats) -> tuple[Floats, Bools]:
         """The scatter from one pass, and the samples for which that cancels too many digits."""
+        self._totals = totals
         scatter = squares - totals * totals / self.size
         doubtful = scatter < 1e-4 * squares
         self._own_scatter = self._recomputed(scatter, self, doubtful)
