@@ -3,7 +3,7 @@
 import os
 import tempfile
 
-from benchmarks import biasvariance, bootstrap, frames, whole_app
+from benchmarks import typed_family, biasvariance, bootstrap, frames, whole_app
 from estimgui.app import application
 from estimgui.panels import REGISTRY
 
@@ -15,4 +15,5 @@ with tempfile.TemporaryDirectory() as home:
         frames.summary(frames.measure(panels or list(REGISTRY.titles), size), size)
     whole_app.main(frames.matplotlib_frame())
 bootstrap.main()
+typed_family.main()
 biasvariance.main()

@@ -20,6 +20,7 @@ from estimgui.model.settings import Changes
 from estimgui.stats.families import FAMILIES, Family, Parameter, Theta
 from estimgui.stats.families.typed.family import typed_family
 from estimgui.stats.families.typed.library import BY_DENSITY, EXERCISES
+from estimgui.stats.sampling.populations import FamilyPopulation
 from estimgui.text.sentences import capitalized
 
 When = Callable[[Any], bool] | None
@@ -137,6 +138,12 @@ def parameter_choice(when: When = None) -> Choice:
         when=lambda s: len(family_of(s).parameters) > 1 and (when is None or when(s)),
         follows=("family", "parameters"),
     )
+
+
+def true_member(settings: Any) -> FamilyPopulation:
+    """The population at `truth`, for a view that estimates from its samples."""
+    family_of(settings).check_estimable(settings.truth)
+    return FamilyPopulation(family_of(settings), settings.truth)
 
 
 def parameter_index(settings: Any) -> int:

@@ -8,5 +8,5 @@ PANEL = Panel(
     ["sampling", "compare", "growth", "shrink"],
     advanced=["shrink"],
     command_order=["sampling", "compare", "shrink", "growth"],
-    shared=(*_POPULATION, "target", "parameter"),
+    shared=(*_POPULATION, "density", "parameters", "support", "target", "parameter"),
 )

@@ -121,6 +121,9 @@ class Family(ABC):
     def check_member(self, theta: Theta) -> None:  # noqa: B027
         """Refuse parameters, within their limits, that give no distribution."""
 
+    def check_estimable(self, theta: Theta) -> None:  # noqa: B027
+        """Also refuse a member from whose samples the parameters cannot be estimated."""
+
     def curve_points(self, theta: Theta, low: float, high: float) -> tuple[Floats, Floats]:
         """Values that resolve the density when it is drawn, and the ends of its support."""
         with np.errstate(all="ignore"):

@@ -22,6 +22,8 @@ def looks_poisson(values: Floats) -> bool:
 def family_suits(family: Family, values: Floats) -> bool:
     if not len(values) or not family.allows(values).all():
         return False
+    if family.is_typed:
+        return True
     if is_yes_no(values):
         return family is FAMILIES["bernoulli"]
     return not family.discrete or values.min() <= SMALL_COUNT or _variance_is_near_mean(values, 2)

@@ -111,6 +111,9 @@ class LikelihoodFit:
             start, end = values[[0, 1], outer - 1], values[[0, 1], outer]
             end = np.where(np.isinf(depths[:, 1]), start, end)  # a cliff at the peak itself
             low, high = find_roots(lambda at: self._depth(index, at) - wanted, start, end, 1e-7)
+            if self.family.is_typed:  # whose profile may never fall as far as the cut-off
+                limits = self.family.parameters[index].limits
+                low, high = np.where(depths[:, -1] < wanted, limits, (low, high))
             self._intervals[index, level] = float(low), float(high)
         return self._intervals[index, level]
 
@@ -122,6 +125,9 @@ class LikelihoodFit:
                 finite = int(depths.searchsorted(math.inf))
                 beyond = values[min(finite, len(values) - 1)]
                 end = np.interp(math.sqrt(drop), depths[:finite], values[:finite], right=beyond)
+                if self.surface.widths:  # A profile that levels off would fill the frame.
+                    farthest = 4 * (1 + drop) * self.surface.widths[index]
+                    end = np.clip(end, self.mle[index] - farthest, self.mle[index] + farthest)
                 ends.append(float(end))
             self._reaches[index, drop] = ends[0], ends[1]
         return self._reaches[index, drop]
@@ -146,7 +152,9 @@ class LikelihoodFit:
             )
             offsets = np.outer([-step, step], distances)
             if parameter.is_scale and peak > 0:
-                values = peak * np.exp(np.clip(offsets / peak, -40, 40))
+                # Further out, the terms of a typed formula may cancel to rounding error.
+                most = 14 if self.family.is_typed else 40
+                values = peak * np.exp(np.clip(offsets / peak, -most, most))
             else:
                 values = np.clip(peak + offsets, *parameter.limits)
             depths = self._depth(index, values.ravel()).reshape(values.shape)

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
+from estimgui.formulas.expression import Expression
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import ExactMoments, Theta
 from estimgui.stats.families.location_scale import row_medians
@@ -70,7 +71,8 @@ def _unit_bound(
 
     covariance, slopes = inverse(information), []
     for index, value in enumerate(theta):
-        step = 1e-6 * math.sqrt(covariance[index, index]) + 1e-9 * abs(value)
+        share = 1e-4 if family.is_typed else 1e-6  # Numerical integrals have fewer digits.
+        step = share * math.sqrt(covariance[index, index]) + 1e-9 * abs(value)
         low, high = value - step, value + step
         slopes.append((at(index, high) - at(index, low)) / (high - low))
     # Central differences are good to about ten digits.
@@ -172,3 +174,23 @@ TARGETS = {"mean": _mean_target, "variance": _variance_target, "parameter": _par
 def target_of(population: Population, kind: str, index: int = 0) -> Target:
     """`index` picks the parameter. Asking again gives the same object, so it can be a cache key."""
     return TARGETS[kind](population, index)
+
+
+TYPED_KEY, TYPED_LABEL = "custom", "Your estimator"
+_LARGEST_ESTIMATE = 1e70
+"""Its fourth power, which a Monte Carlo error needs, is still a float."""
+
+
+@lru_cache(maxsize=8)
+def with_typed_estimator(target: Target, formula: Expression) -> Target:
+    """`formula` is a statistic of the sample `x`."""
+
+    def statistic(rows: Floats) -> Floats:
+        estimates = np.asarray(formula({"x": rows}), float)
+        estimates = np.where(np.isfinite(estimates), estimates, np.nan)
+        if (np.abs(estimates) > _LARGEST_ESTIMATE).any():
+            raise InputError("Your estimator gives values beyond 10⁷⁰; correct its formula.")
+        return estimates
+
+    typed = Estimator(TYPED_LABEL, statistic, lambda n: ExactMoments(), short_label="yours")
+    return replace(target, estimators={**target.estimators, TYPED_KEY: typed})

@@ -10,7 +10,7 @@ from estimgui.panels.estimators.growth import findings as growth
 from estimgui.panels.estimators.sampling import findings as sampling
 from estimgui.panels.estimators.shrink import findings as shrink
 from tests.panels.claims import claim, example
-from tests.panels.family_oracles import random_samples
+from tests.panels.family_oracles import name_of, random_samples
 
 SAMPLES = 1500
 
@@ -23,7 +23,7 @@ def key_of(shown, label):
 def new_samples(population, n):
     if hasattr(population, "ordered"):
         return np.random.default_rng(0).choice(population.ordered, (SAMPLES, n))
-    return random_samples(population.family.key, population.theta, SAMPLES, n)
+    return random_samples(population.family, population.theta, SAMPLES, n)
 
 
 def errors(shown, key=None, times=1):
@@ -41,12 +41,20 @@ def has_mean(values, mean):
     return is_nearly_constant or abs(values.mean() - mean) <= slack
 
 
+def is_typed(shown):
+    return "custom" in (shown.settings.family, shown.settings.values().get("estimator"))
+
+
 def is_infinite(shown, key, times=1):
     settings, n = shown.settings, times * shown.settings.n
     is_parameter = settings.target == "parameter"
     match settings.family if settings.source == "simulated" else None:
         case "cauchy":
             return key == "mean" or (n < 5 if key == "median" else n == 3)
+        case "custom":  # Only the Pareto's moments can be infinite.
+            is_pareto = name_of(shown.result.target.population.family) == "pareto"
+            order = 4 if settings.target == "variance" else 2
+            return is_pareto and key.startswith(("mean", "var")) and settings.truth[0] <= order
         case "exponential":
             return is_parameter and n <= 2
         case "gamma":
@@ -62,8 +70,12 @@ claim(sampling.BiasedUpward)(lambda f, s: has_mean(errors(s), f.size))
 claim(sampling.BiasedDownward)(lambda f, s: has_mean(errors(s), -f.size))
 claim(sampling.Unbiased, sampling.BiasNegligible)(lambda f, s: has_mean(errors(s), 0))
 # The gamma's estimators are known to be too large, and those of the Laplace's scale too small.
-claim(sampling.SimulatedUpward)(lambda f, s: s.settings.family == "gamma")
-claim(sampling.SimulatedDownward)(lambda f, s: s.settings.family == "laplace")
+@claim(sampling.SimulatedUpward, sampling.SimulatedDownward)
+def _(finding, shown):
+    is_upward = isinstance(finding, sampling.SimulatedUpward)
+    if is_typed(shown):
+        return (np.nanmean(errors(shown)) > 0) == is_upward
+    return shown.settings.family == ("gamma" if is_upward else "laplace")
 
 
 @claim(sampling.BiasUnclear)
@@ -102,6 +114,7 @@ def _(finding, shown):
     first, second = (
         (each.estimates - shown.result.target.truth) ** 2
         for each in shown.result.performances.values()
+        if each.label in (finding.best, finding.second)
     )
     return abs(np.nanmean(first - second)) < 4 * np.nanstd(first - second) / len(first) ** 0.5
 
@@ -143,7 +156,7 @@ def _(finding, shown):
     return math.isclose(np.nanmean(shrunk(shown, found) ** 2), finding.after, rel_tol=1e-6)
 
 
-claim(shrink.MseIsSimulated)(lambda f, s: s.settings.family in ("gamma", "laplace", "cauchy"))
+claim(shrink.MseIsSimulated)(lambda f, s: is_typed(s) or s.settings.family in ("gamma", "laplace", "cauchy"))
 
 
 @claim(growth.RmseHalves, growth.RmseRatio)

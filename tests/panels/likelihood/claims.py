@@ -1,25 +1,28 @@
 import math
 
 import numpy as np
+from pytest import approx
 from scipy import optimize, stats
 
 from estimgui.panels.likelihood.common.findings import NoMaximum
 from estimgui.panels.likelihood.contours import findings as contours
 from estimgui.panels.likelihood.curvature import findings as curvature
 from estimgui.panels.likelihood.curve import findings as curve
+from estimgui.model.common.families import family_of
+from estimgui.panels.likelihood.derivation import findings as derivation
 from estimgui.panels.likelihood.logs import findings as logs
 from estimgui.panels.likelihood.slices.findings import AreaIsNotOne
 from estimgui.panels.likelihood.spread import findings as spread
 from estimgui.stats.inference.likelihood import fit_family
 from tests.panels.claims import as_written, claim, example
-from tests.panels.family_oracles import log_density, random_samples
+from tests.panels.family_oracles import log_density, name_of, random_samples
 
 
 def loglik(shown, theta):
     fit = shown.result.fit
     if fit.family.key == "poisson":  # Totals give values that are not whole.
         return fit.copies * stats.poisson.logpmf(round(fit.x.sum()), len(fit.x) * theta[0])
-    return fit.copies * log_density(fit.family.key, fit.x, theta).sum()
+    return fit.copies * log_density(fit.family, fit.x, theta).sum()
 
 
 def drop(shown):
@@ -78,7 +81,7 @@ def _(finding, shown):
     def is_possible(value):
         theta = list(shown.quantities["mle"])
         theta[shown.result.index] = value
-        return not np.isnan(log_density(shown.settings.family, 1.0, theta))
+        return not np.isnan(log_density(shown.settings.model, 1.0, theta))
 
     wald, likelihood = (shown.quantities[f"{name}_interval"] for name in ("wald", "likelihood"))
     return not all(map(is_possible, wald)) and all(map(is_possible, likelihood))
@@ -99,7 +102,7 @@ def _(finding, shown):
     theta = settings.truth if settings.source == "simulated" else fit.mle
     claimed, samples = getattr(finding, "coverage", settings.level), 60
     hits = 0
-    for x in random_samples(settings.family, theta, samples, fit.n):
+    for x in random_samples(fit.family, theta, samples, fit.n):
         if other := fit_family(fit.family, x):
             hits += other.top - other.profile(index, theta[index])[0] <= fit.cutoff(settings.level)
     return stats.binomtest(int(hits), samples, min(max(claimed, 0.02), 0.98)).pvalue > 1e-5
@@ -123,7 +126,7 @@ claim(contours.GuessOutside)(lambda f, s: stats.chi2.cdf(2 * drop(s), 2) > f.lev
 
 def multiplied(shown):
     """The running product from a plain loop, and the true log of the last."""
-    terms = log_density(shown.settings.family, shown.sample["x"], shown.quantities["guess"])
+    terms = log_density(shown.settings.model, shown.sample["x"], shown.quantities["guess"])
     products = [1.0]
     for factor in np.exp(terms).tolist() * shown.settings.repeats:
         products.append(products[-1] * factor)
@@ -155,7 +158,7 @@ def _(finding, shown):
     return math.isclose(np.trapezoid(heights, dx=1 / 4000) * finding.denominator, 1, rel_tol=1e-3)
 
 
-claim(spread.NoBound)(lambda f, s: s.settings.family == "uniform")
+claim(spread.NoBound)(lambda f, s: name_of(family_of(s.settings)) in ("uniform", "shifted_exponential"))
 claim(spread.AllBelowTruth)(lambda f, s: all(s.result.peaks < s.settings.truth[0]))
 
 
@@ -198,6 +201,65 @@ def _(finding, shown):
     return math.isclose(shown.result.peaks.std(), sd, rel_tol=1e-6)
 
 
+@claim(curve.OnlyLocalMaximum)
+def _(finding, shown):
+    x, (k, s, a) = shown.sample["x"], shown.quantities["mle"]
+    spike = stats.weibull_min.logpdf(x - x.min() + 1e-200, 0.5, 0, s).sum()
+    return spike > stats.weibull_min.logpdf(x, k, a, s).sum()
+
+
+def slice_at(shown, value):
+    """The score and the information from pytest import approx
+from scipy's log-likelihood, by differences."""
+    theta, index = list(shown.quantities["mle"]), shown.settings.index
+    step = 1e-4 * np.ptp(shown.result.fit.reach(index, 0.5))
+    low, middle, high = (
+        loglik(shown, [*theta[:index], value + side * step, *theta[index + 1 :]])
+        for side in (-1, 0, 1)
+    )
+    return (high - low) / (2 * step), (2 * middle - low - high) / step**2
+
+
+@claim(derivation.ScoreIsZero)
+def _(finding, shown):
+    score, information = slice_at(shown, finding.mle)
+    return abs(score) < 0.01 * information**0.5
+
+
+@claim(derivation.NoSmoothPeak)
+def _(finding, shown):
+    name, x = name_of(shown.result.fit.family), shown.result.fit.x
+    return name in ("uniform", "laplace", "shifted_exponential") or np.ptp(x) == 0
+
+
+@claim(derivation.NewtonHasArrived, derivation.NewtonIsAway)
+def _(finding, shown):
+    path, mle = shown.quantities["newton_path"], shown.quantities["mle"][shown.settings.index]
+    slack = 1e-3 * slice_at(shown, mle)[1] ** -0.5
+    return abs(abs(path[finding.step] - mle) - getattr(finding, "distance", 0)) < slack
+
+
+@claim(derivation.NewtonFoundAnotherZero)
+def _(finding, shown):
+    at = shown.quantities["newton"]
+    score, information = slice_at(shown, at)
+    is_elsewhere = at != approx(shown.quantities["mle"][shown.settings.index])
+    return is_elsewhere and abs(score) < 0.01 * abs(information) ** 0.5
+
+
+@claim(derivation.NewtonHasFailed)
+def _(finding, shown):
+    with np.errstate(all="ignore"):
+        score, information = slice_at(shown, shown.quantities["newton"])
+        return not abs(score / information) < 1e3 * np.ptp(shown.result.span)
+
+
+SHIFTED_WEIBULL = {
+    "family": "custom",
+    "density": "k/s * ((x-a)/s)^(k-1) * exp(-((x-a)/s)^k)",
+    "parameters": "k > 0, s > 0, a",
+    "support": "x > a",
+}
 ONES = {"x": [1] * 10}
 SKEWED = {"x": [-9, -8, 1, 2, 3]}
 for view, kind, settings in [
@@ -208,6 +270,8 @@ for view, kind, settings in [
     ("contours", contours.GuessOutside, {"guess": [1, 5]}),
     ("curve", NoMaximum, {"family": "normal", "typed": {"x": [4, 4]}}),
     ("curve", curve.ImpossibleGuess, {"guess": 1}),
+    ("curve", curve.OnlyLocalMaximum, SHIFTED_WEIBULL | {"typed": {"x": [2.1, 3.4, 4.0, 4.6, 5.0, 5.3, 6.1, 6.6, 8.9]}}),
+    ("derivation", derivation.NewtonHasArrived, {"steps": 9}),
     ("curve", curve.AtMaximum, {"guess": 0.7}),
     ("curve", curve.NearMaximum, {"guess": 0.71}),
     ("curve", curve.MaximumIsRight, {"guess": 0.99999, "typed": ONES}),

@@ -4,17 +4,21 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
+from estimgui.model.common.families import true_member
 from estimgui.model.common.simulation import (
     NO_MONTE_CARLO_ERROR,
     table_population_notice,
 )
+from estimgui.model.formula import Formula
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.panels.estimators.common.settings import PopulationSettings
 from estimgui.stats.arrays import Floats
-from estimgui.stats.families import FAMILIES, ExactMoments
-from estimgui.stats.sampling.estimators import Target, target_of
-from estimgui.stats.sampling.populations import FamilyPopulation, FinitePopulation
+from estimgui.stats.families import ExactMoments
+from estimgui.stats.sampling.estimators import TYPED_KEY, Target, target_of, with_typed_estimator
+from estimgui.stats.sampling.populations import FinitePopulation
 from estimgui.stats.sampling.repeated_sampling import (
     Score,
     SimulatedScore,
@@ -76,9 +80,15 @@ def _listed(sample: Sample) -> FinitePopulation:
 
 
 def estimation_target(settings: PopulationSettings, sample: Sample) -> Target:
+    target, formula = _built_in_target(settings, sample), settings.applying.get("formula")
+    if isinstance(formula, Formula) and settings.values()["formula"]:
+        return with_typed_estimator(target, formula.read(settings))
+    return target
+
+
+def _built_in_target(settings: PopulationSettings, sample: Sample) -> Target:
     if settings.source == "simulated":
-        member = FamilyPopulation(FAMILIES[settings.family], settings.truth)
-        return target_of(member, settings.target, settings.index)
+        return target_of(true_member(settings), settings.target, settings.index)
     return target_of(_tables.get(sample, lambda: _listed(sample)), settings.target)
 
 
@@ -104,6 +114,8 @@ def performances(
     def make() -> list[dict[str, EstimatorPerformance]]:
         estimators = {only: target.estimators[only]} if only else target.distinct_estimators
         runs = simulate(target, list(estimators), sizes, max(samples, at_least), seed)
+        if TYPED_KEY in estimators and np.isnan(runs[:, -1]).all():
+            raise InputError("Your estimator is undefined for every sample; correct its formula.")
         return [
             {
                 key: scored(
@@ -159,7 +171,12 @@ def notices_of(
     if infinite := [f"“{o.label}”" for o in found.values() if o.exact.variance == math.inf]:
         text = "The variance of {} is infinite, so its simulated values do not converge."
         notices.append(Notice("infinite_variance", " ".join(map(text.format, infinite))))
-    if missing := max(samples - performance.simulated.count for performance in found.values()):
+    typed = target.estimators.get(TYPED_KEY)
+    left_out = {each.label: samples - each.simulated.count for each in found.values()}
+    if typed and (missing := left_out.pop(typed.label, 0)):
+        text = f"Left out {count(missing, 'sample')} for which your estimator is undefined."
+        notices.append(Notice("undefined_estimate", text))
+    if missing := max(left_out.values(), default=0):
         text = (
             f"Left out {count(missing, 'sample')} for which the likelihood has no single maximum."
         )

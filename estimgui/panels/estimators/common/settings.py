@@ -1,18 +1,24 @@
 """The population and the target, which the estimator views share."""
 
-from typing import Any
+from typing import Any, Self
 
+from estimgui.formulas.vocabulary import Vocabulary
 from estimgui.model.common.families import (
     family_choice,
+    family_of,
     parameter_choice,
     parameter_index,
     truth_vector,
+    typed_family_settings,
+    with_exercise,
 )
 from estimgui.model.common.simulation import (
     sample_size_setting,
     samples_setting,
 )
 from estimgui.model.fields import Choice, Integer, Scale
+from estimgui.model.formula import Formula
+from estimgui.model.settings import Changes
 from estimgui.model.sources import (
     ColumnChoice,
     DataSettings,
@@ -21,7 +27,7 @@ from estimgui.model.sources import (
     typed_columns,
 )
 from estimgui.stats.families import FAMILIES
-from estimgui.stats.sampling.estimators import target_of
+from estimgui.stats.sampling.estimators import TYPED_KEY, target_of
 from estimgui.stats.sampling.populations import FamilyPopulation
 
 MOST_SAMPLES = 100_000
@@ -32,8 +38,9 @@ def _from_family(settings: Any) -> bool:
 
 
 def _targets(settings: Any) -> dict[str, str]:
-    family = FAMILIES[settings.family]
-    has_mean = not _from_family(settings) or family.mean(family.defaults) is not None
+    family = family_of(settings)
+    is_known = _from_family(settings) and not family.is_typed
+    has_mean = not is_known or family.mean(family.defaults) is not None
     options = {"mean": "The mean" if has_mean else "The centre", "variance": "The variance"}
     return options | {"parameter": "A parameter"} if _from_family(settings) else options
 
@@ -60,7 +67,9 @@ def samples_integer(default: int, fewest: int, most: int, *, more: bool = True) 
 
 def _estimators(settings: Any) -> dict[str, str]:
     """Which estimators there are does not depend on the truth, nor on a table's values."""
-    family = FAMILIES[settings.family if settings.target == "parameter" else "normal"]
+    family = family_of(settings) if settings.target == "parameter" else FAMILIES["normal"]
+    if family.is_typed:
+        return {"mle": "MLE"}
     index = settings.index if settings.target == "parameter" else 0
     target = target_of(FamilyPopulation(family, family.defaults), settings.target, index)
     return {key: estimator.label for key, estimator in target.distinct_estimators.items()}
@@ -71,9 +80,31 @@ def estimator_choice(*, more: bool = False) -> Choice:
         lambda s: next(iter(_estimators(s))),
         "Estimator",
         "The rule that turns a sample into an estimate.",
-        _estimators,
+        lambda s: _estimators(s) | {TYPED_KEY: "Type your own…"},
         follows=("target", "family", "parameter"),
         more=more,
+    )
+
+
+_EXAMPLES = {
+    "Midrange": "(min(x) + max(x)) / 2",
+    "Average of the quartiles": "(quantile(x, 0.25) + quantile(x, 0.75)) / 2",
+    "Twice the mean": "2 mean(x)",
+    "Mean with two added zeros": "sum(x) / (n + 2)",
+    "Variance from the range": "((max(x) - min(x)) / 4)^2",
+}
+
+
+def estimator_formula(*, optional: bool = False) -> Formula:
+    """An `optional` one joins the others once it is typed. Otherwise `estimator` chooses it."""
+    return Formula(
+        "" if optional else _EXAMPLES["Midrange"],
+        "Your estimator",
+        "A formula that turns the sample x into one number, such as (min(x) + max(x)) / 2.",
+        Vocabulary(samples=("x",), gives="statistic"),
+        _EXAMPLES,
+        optional=optional,
+        when=None if optional else lambda s: s.estimator == TYPED_KEY,
     )
 
 
@@ -87,7 +118,8 @@ class PopulationSettings(DataSettings):
         "This column is treated as the whole population.",
         more=lambda s: s.source == "typed",
     )
-    family = family_choice("normal", when=_from_family)
+    family = family_choice("normal", when=_from_family, typed=True)
+    density, parameters, support = typed_family_settings(_from_family)
     truth = truth_vector(_from_family)
     target = target_choice("mean")
     parameter = parameter_choice(lambda s: s.target == "parameter")
@@ -99,3 +131,6 @@ class PopulationSettings(DataSettings):
 
     def reseed_label(self) -> str:
         return "New samples"
+
+    def changed(self, changes: Changes, *, fit: bool = False) -> Self:
+        return super().changed(with_exercise(changes), fit=fit)

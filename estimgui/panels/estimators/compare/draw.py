@@ -84,6 +84,8 @@ def draw(settings: CompareSettings, sample: Sample, result: CompareResult) -> Sc
         headline(result, "true_value", f"True {target.name}", role="truth"),
         headline(result, "cramer_rao", "Cramér–Rao bound", note=note, role="theory"),
     ]
+    if len(headlines) > 5:
+        del headlines[-2]  # The chart marks the true value too.
     charts = row(
         histograms_chart(target, series, settings.samples), _error_chart(performances, bound)
     )

@@ -11,8 +11,8 @@ from estimgui.text.precision import digits_for
 
 class OnlyOneEstimator(Finding):
     text = (
-        "There is only one estimator here. To compare estimators, choose another quantity under"
-        " “Estimate”."
+        "There is only one estimator here. To compare estimators, type one under “Your "
+        "estimator”, or choose another quantity under “Estimate”."
     )
 
 

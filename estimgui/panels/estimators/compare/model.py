@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from estimgui.model.common.families import exercise_settings
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.estimators.common.compute import (
@@ -14,6 +15,7 @@ from estimgui.panels.estimators.common.compute import (
 )
 from estimgui.panels.estimators.common.settings import (
     PopulationSettings,
+    estimator_formula,
     samples_integer,
     size_integer,
     target_choice,
@@ -23,6 +25,7 @@ from estimgui.stats.sampling.estimators import Target
 
 class CompareSettings(PopulationSettings):
     target = target_choice("variance")
+    formula = estimator_formula(optional=True)
     n = size_integer(5)
     samples = samples_integer(2000, 100, 20_000, more=False)
 
@@ -72,6 +75,17 @@ VIEW = View(
             "moments-mle",
             "Gamma: moments against MLE",
             {"family": "gamma", "truth": [1, 1], "target": "parameter", "n": 30},
+        ),
+        Preset(
+            "midrange",
+            "Typed: the midrange is better",
+            {"family": "uniform", "target": "mean", "n": 10, "formula": "(min(x) + max(x)) / 2"},
+        ),
+        Preset(
+            "typed_family",
+            "Typed: a Rayleigh family",
+            exercise_settings("rayleigh")
+            | {"target": "parameter", "n": 10, "formula": "mean(x) * sqrt(2 / pi)"},
         ),
     ],
 )

@@ -15,6 +15,7 @@ from estimgui.panels.estimators.common.compute import (
 from estimgui.panels.estimators.common.settings import (
     PopulationSettings,
     estimator_choice,
+    estimator_formula,
     samples_integer,
 )
 from estimgui.stats.arrays import Floats
@@ -27,6 +28,7 @@ PILOT = 300
 
 class SamplingSettings(PopulationSettings):
     estimator = estimator_choice()
+    formula = estimator_formula()
     samples = samples_integer(40, 1, 10_000, more=False)
     shown = Integer(
         lambda s: s.samples,
@@ -90,6 +92,11 @@ VIEW = View(
             "cauchy-mean",
             "The mean of Cauchy data",
             {"family": "cauchy", "n": 100, "samples": 2000},
+        ),
+        Preset(
+            "typed_estimator",
+            "Type your own estimator",
+            {"family": "uniform", "estimator": "custom", "samples": 2000},
         ),
         Preset("strikes", "Strikes as a population", {"source": "example", "samples": 2000}),
     ],

@@ -20,6 +20,7 @@ from estimgui.panels.estimators.common.compute import (
 from estimgui.panels.estimators.common.settings import (
     PopulationSettings,
     estimator_choice,
+    estimator_formula,
     samples_integer,
     size_integer,
 )
@@ -44,6 +45,7 @@ class ShrinkSettings(PopulationSettings):
         Scale((-10, 10), (-1e100, 1e100)),
     )
     estimator = estimator_choice(more=True)
+    formula = estimator_formula()
     samples = samples_integer(1000, 100, 20_000)
 
 

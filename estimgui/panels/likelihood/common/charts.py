@@ -94,7 +94,8 @@ def _layout(family: Family, x: Floats) -> _DataLayout:
     hidden = n - int(ordered.searchsorted(high, "right") - ordered.searchsorted(low))
     margin = (high - low) / 10
     starts_at_zero = not family.allows(np.array([-1.0]))[0] and low < high / 2
-    has_end = family.information(family.defaults) is None  # leave room to see the support end
+    # Leave room to see the support end.
+    has_end = not family.is_typed and family.information(family.defaults) is None
     span = (0 if starts_at_zero else low - margin, high + (5 if has_end else 1) * margin)
     dots = None
     if n <= MOST_DOTS:
@@ -116,8 +117,10 @@ def _nearest_allowed(family: Family, value: float, span: Span) -> float:
     """A dragged point stays in the support, and gets a value that is short to type."""
     digits = 0 if family.discrete else 2 - int(np.floor(np.log10(span[1] - span[0])))
     choices = np.array([round(value, digits) + 0.0, 0, 10.0**-digits])
+    if family.is_typed:  # Its support may end anywhere.
+        choices = np.append(choices, np.linspace(*span, 200).round(digits))
     choices = choices[family.allows(choices)]
-    return float(choices[np.abs(choices - value).argmin()])
+    return float(choices[np.abs(choices - value).argmin()]) if len(choices) else value
 
 
 _layouts: Memo[_DataLayout] = Memo()

@@ -11,6 +11,8 @@ from estimgui.model.sample import Sample
 from estimgui.model.view import Result
 from estimgui.panels.likelihood.common.settings import FitSettings, GuessSettings
 from estimgui.stats.arrays import Floats, Span
+from estimgui.stats.families.typed.climbing import data_limits
+from estimgui.stats.families.typed.family import TypedFamily
 from estimgui.stats.inference.likelihood import LikelihoodFit, fit_family, profile_point
 from estimgui.stats.inference.likelihood_coverage import RealCoverage, interval_coverages
 from estimgui.text.messages import InputError, Notice
@@ -50,14 +52,20 @@ def fitted(settings: FitSettings, sample: Sample) -> LikelihoodFit | None:
                 f"The values are only about {size:g} in size; rescale them to above "
                 f"{SMALLEST_SPREAD:g}."
             )
-        return fit_family(settings.model, x, settings.repeats)
+        fit = fit_family(settings.model, x, settings.repeats)
+        if fit and isinstance(fit.family, TypedFamily):
+            fit.family.check_fit(fit.mle)
+        return fit
 
-    return _fits.get((settings.family, settings.repeats, sample), make)
+    return _fits.get((settings.model, settings.repeats, sample), make)
 
 
 def unfitted(settings: FitSettings, sample: Sample, quantities: Iterable[str] = ()) -> Unfitted:
     if n := len(sample) if settings.uses_data() else settings.trials:
-        text = f"This sample has no {settings.model.label} MLE. {settings.model.no_maximum}"
+        family = settings.model
+        cause = family.why_no_maximum(sample["x"]) if settings.uses_data() else family.no_maximum
+        text = f"This sample has no {family.label} MLE. {cause}"
+        text = f"This sample has no MLE. {cause}" if family.is_typed else text
     else:
         text = "With no data the likelihood is flat, so there is no MLE. Add a value."
     names = ("mle", "moments", "max_loglik", "standard_errors", *quantities)
@@ -79,8 +87,48 @@ def moments_are_impossible(fit: LikelihoodFit) -> bool:
     return fit.moments is not None and bool(np.isneginf(fit.height(*fit.moments)))
 
 
+def is_only_local(fit: LikelihoodFit) -> bool:
+    return isinstance(fit.family, TypedFamily) and fit.family.maxima(fit.x).rises_elsewhere
+
+
+def other_maxima(fit: LikelihoodFit, index: int) -> list[float]:
+    """Those that are high enough to be seen beside the highest."""
+    if not isinstance(fit.family, TypedFamily):
+        return []
+    found = fit.family.maxima(fit.x)
+    return list(found.peaks[found.heights > found.heights[0] - 10][1:, index].tolist())
+
+
+def _typed_notices(fit: LikelihoodFit, family: TypedFamily) -> list[Notice]:
+    notices, found = [], family.maxima(fit.x)
+    if len(found.peaks) > 1:
+        text = (
+            f"The likelihood has at least {len(found.peaks)} local maxima. The MLE is the highest "
+            "that was found; the standard errors and intervals describe only that peak."
+        )
+        notices.append(Notice("several_maxima", text))
+    if found.rises_elsewhere:
+        text = (
+            "The estimate shown is only a local maximum: the likelihood is higher towards an end "
+            "of the parameters' ranges, where it has no maximum."
+        )
+        notices.append(Notice("local_maximum", text))
+    ends = np.array(data_limits(family.density, fit.x[None]))[:, 0]
+    for parameter, value, limits in zip(family.parameters, fit.mle, ends.T, strict=True):
+        if value in limits:
+            text = f"The MLE of {parameter.symbol} is on the boundary of its possible values."
+            notices.append(Notice("on_boundary", text))
+    if family.log_integral:
+        text = (
+            f"The formula integrates (or sums) to {show(math.exp(min(family.log_integral, 700)))}, "
+            "so the numbers shown use the formula divided by this constant."
+        )
+        notices.append(Notice("constant_factor", text))
+    return notices
+
+
 def fit_notices(fit: LikelihoodFit) -> list[Notice]:
-    notices = []
+    notices = _typed_notices(fit, fit.family) if isinstance(fit.family, TypedFamily) else []
     if fit.covariance is None:
         cause = fit.family.no_curvature if fit.observed is None else "The maximum is a flat ridge."
         notices.append(Notice("no_curvature", f"{cause} The curvature gives no standard error."))
@@ -90,7 +138,7 @@ def fit_notices(fit: LikelihoodFit) -> list[Notice]:
         notices.append(Notice("flat_top", text))
     if fit.moments is None:
         text = f"The {fit.family.label} family has no mean, so it has no moment estimates."
-        if fit.family.mean(fit.family.defaults) is not None:
+        if fit.family.is_typed or fit.family.mean(fit.family.defaults) is not None:
             text = f"The app has no method of moments for the {fit.family.label} family."
         notices.append(Notice("no_moments", text))
     elif moments_are_impossible(fit):
@@ -120,7 +168,7 @@ def grid_across(fit: LikelihoodFit, index: int, span: Span) -> Floats:
     parameter, peak = fit.family.parameters[index], fit.mle[index]
     low, high = np.clip(fit.reach(index, 7), *span)
     parts = np.linspace(low, peak, 28), np.linspace(peak, high, 32)
-    even = np.linspace(*span, 30)
+    even = np.linspace(*span, 90 if other_maxima(fit, index) else 30)
     grid = np.unique(np.concatenate([even[(even < low) | (even > high)], *parts]))
     grid = grid[(grid >= max(span[0], parameter.limits[0])) & (grid <= span[1])]
     return grid[grid > 0] if parameter.is_scale and peak > 0 else grid[grid <= parameter.limits[1]]
@@ -161,7 +209,8 @@ def profile_across(fit: LikelihoodFit, index: int, span: Span) -> tuple[Floats, 
 def steady_range(fit: LikelihoodFit, index: int, *include: float) -> Span:
     """As wide as ten observations would need, so that more data visibly narrow the peak."""
     drop = 4 * min(max(len(fit.x) / 10, 1), 10) * fit.copies
-    return plot_range(fit, index, drop, *include)
+    beyond = [1.3 * each - 0.3 * fit.mle[index] for each in other_maxima(fit, index)]
+    return plot_range(fit, index, drop, *include, *beyond)
 
 
 def coverages_of(

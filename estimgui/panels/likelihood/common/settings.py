@@ -6,10 +6,14 @@ from typing import Self
 import numpy as np
 
 from estimgui.model.common.families import (
+    CUSTOM,
     family_choice,
+    family_of,
     parameter_choice,
     parameter_index,
     truth_vector,
+    typed_family_settings,
+    with_exercise,
 )
 from estimgui.model.common.simulation import sample_size_setting
 from estimgui.model.fields import AutoNumber, Choice, Integer, Number, Scale
@@ -27,6 +31,7 @@ from estimgui.model.sources import (
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import FAMILIES, Family, Parameter
 from estimgui.stats.families.suitability import family_suits
+from estimgui.stats.families.typed.library import BY_DENSITY, EXERCISES
 from estimgui.stats.sampling.populations import FamilyPopulation, draw
 from estimgui.tables.table import Table
 
@@ -41,8 +46,11 @@ _STARTERS: dict[str, tuple[list[float], str]] = {
 }
 
 
-def _starter(family: str) -> tuple[list[float], str]:
-    return _STARTERS.get(family, (_MEASUREMENTS, "penguins"))
+def _starter(settings: "FitSettings") -> tuple[list[float], str]:
+    if settings.family == CUSTOM:
+        exercise = BY_DENSITY.get(settings.density, EXERCISES["weibull"])
+        return list(exercise.values), "air_conditioning"
+    return _STARTERS.get(settings.family, (_MEASUREMENTS, "penguins"))
 
 
 def _suits(settings: "FitSettings", values: Floats) -> bool:
@@ -88,8 +96,8 @@ class FitSettings(DataSettings):
         measurements="normal",
     )
     source = Choice("typed", "Data", "Where the numbers come from.", _sources)
-    example = example_choice(lambda s: _starter(s.family)[1], follows=("source",))
-    typed = typed_columns(lambda s: {"x": _starter(s.family)[0]}, follows=("family",))
+    example = example_choice(lambda s: _starter(s)[1], follows=("source",))
+    typed = typed_columns(lambda s: {"x": _starter(s)[0]}, follows=("family",))
     x = ColumnChoice(
         "",
         "Values",
@@ -97,7 +105,8 @@ class FitSettings(DataSettings):
         prefer=_suits,
         more=lambda s: s.source == "typed",
     )
-    family = family_choice("bernoulli")
+    family = family_choice("bernoulli", typed=True)
+    density, parameters, support = typed_family_settings()
     truth = truth_vector(_simulated)
     n = sample_size_setting(
         20,
@@ -147,7 +156,7 @@ class FitSettings(DataSettings):
 
     @property
     def model(self) -> Family:
-        return FAMILIES[self.family]
+        return family_of(self)
 
     @property
     def repeats(self) -> int:
@@ -157,14 +166,22 @@ class FitSettings(DataSettings):
         rows = draw(FamilyPopulation(self.model, self.truth), self.seed, range(1), self.n)
         return Table.from_columns({"x": rows[0]})
 
+    def _has_starter(self) -> bool:
+        typed = [each.values for each in EXERCISES.values()] if self.family == CUSTOM else []
+        return any(self.typed == typed_table({"x": x}) for x in (_starter(self)[0], *typed))
+
     def changed(self, changes: Changes, *, fit: bool = False) -> Self:
         """Another family brings its own starting values, unless these are the user's."""
-        if "family" in changes and self.typed != typed_table({"x": _starter(self.family)[0]}):
+        changes = with_exercise(changes)
+        exercise = BY_DENSITY.get(str(changes.get("density")))
+        if exercise and changes.get("family", self.family) == CUSTOM and self._has_starter():
+            changes = {"typed": {"x": exercise.values}, **changes}
+        if "family" in changes and not self._has_starter():
             cells = {cell for _, column in self.typed.columns for cell in column}
             if not cells <= {0, 1, None}:  # tosses of a coin suit no other family
                 changes = {"typed": self.typed, **changes}
         family = FAMILIES.get(str(changes.get("family")))
-        if _from_totals(self) and family and not family.totals:
+        if _from_totals(self) and "family" in changes and not (family and family.totals):
             changes = {"source": "typed", **changes}
         return super().changed(changes, fit=fit)
 
@@ -182,7 +199,7 @@ class GuessSettings(FitSettings):
         lambda s: f"Your guess of {s.model.parameters[s.index].symbol}",
         "A value of the parameter to try. The likelihood is maximized over any other parameter.",
         lambda s: guess_scale(s.model.parameters[s.index]),
-        follows=("family", "parameter", "x", *ORIGIN),
+        follows=("family", "parameters", "density", "parameter", "x", *ORIGIN),
     )
 
     @property

@@ -19,6 +19,7 @@ from estimgui.panels.likelihood.contours.model import ContourResult, ContourSett
 from estimgui.scene.common.answers import as_answer
 from estimgui.scene.marks import Axis, Chart, Contours, Curve, Handle, Mark, Points, Role
 from estimgui.scene.scene import Action, PaneLayout, Scene, headline, row, stack
+from estimgui.stats.families import Parameter
 from estimgui.text.numbers import show
 from estimgui.text.precision import level_name
 
@@ -30,12 +31,17 @@ def _moved(result: ContourResult, *theta: float) -> Changes:
     return {"guess": [min(max(v, axis[0]), axis[-1]) for v, axis in zip(theta, axes, strict=True)]}
 
 
+def _parameter(result: ContourResult, axis: int) -> Parameter:
+    return result.fit.family.parameters[result.pair[axis]]
+
+
 def _axis(result: ContourResult, index: int) -> Axis:
-    return Axis(parameter_name(result.fit.family.parameters[index]), result.grid.spans[index])
+    return Axis(parameter_name(_parameter(result, index)), result.grid.spans[index])
 
 
 def _contour_chart(settings: ContourSettings, result: ContourResult) -> Chart:
     fit, (across, up) = result.fit, result.grid.axes
+    first, second = result.pair
     # The root of the drop is nearly a cone, which a coarse grid traces well.
     cone = np.sqrt(np.clip(result.grid.drops, 0, 1e4))
     levels = np.sqrt(result.cutoff) * np.array([0.33, 0.67, 1, 1.5, 2.2])
@@ -56,14 +62,28 @@ def _contour_chart(settings: ContourSettings, result: ContourResult) -> Chart:
     marks = as_answer(marks)
     if settings.source == "simulated":
         marks.append(
-            Points(*settings.truth[:2], role="truth", shape="star", label="Truth", size=12)
+            Points(
+                settings.truth[first],
+                settings.truth[second],
+                role="truth",
+                shape="star",
+                label="Truth",
+                size=12,
+            )
         )
 
     def move(x: float, y: float) -> Changes:
         return _moved(result, x, y)
 
     marks += [
-        Points(fit.mle[0], fit.mle[1], role="estimate", shape="diamond", label="MLE", answer=True),
+        Points(
+            fit.mle[first],
+            fit.mle[second],
+            role="estimate",
+            shape="diamond",
+            label="MLE",
+            answer=True,
+        ),
         Handle("Your guess", result.theta[0], result.theta[1], move),
     ]
     axes = _axis(result, 0), _axis(result, 1)
@@ -73,7 +93,7 @@ def _contour_chart(settings: ContourSettings, result: ContourResult) -> Chart:
 
 
 def _profile_chart(result: ContourResult, index: int) -> Chart:
-    profile, other = result.profiles[index], result.fit.family.parameters[1 - index].symbol
+    profile, other = result.profiles[index], _parameter(result, 1 - index).symbol
     grid = profile.path[index]
 
     def move(x: float, y: float) -> Changes:
@@ -94,7 +114,7 @@ def _profile_chart(result: ContourResult, index: int) -> Chart:
         Curve(grid, held, role="guess", weight="thin", label=f"{other} fixed", answer=True),
         Handle("Your guess", result.theta[index], None, move, "x"),
     ]
-    title = f"Profile of {result.fit.family.parameters[index].symbol}"
+    title = f"Profile of {_parameter(result, index).symbol}"
     return Chart(
         ("first_profile", "second_profile")[index],
         title,
@@ -111,7 +131,7 @@ def draw(settings: ContourSettings, sample: Sample, result: ContourResult) -> Sc
     if result.profiles:
         side = stack(_profile_chart(result, 0), _profile_chart(result, 1))
     else:
-        side = data_chart(settings, sample, fit, result.theta, {"guess": result.theta})
+        side = data_chart(settings, sample, fit, result.point, {"guess": result.theta})
     note = f"maximum {loglik_of(fit.top)}"
     headlines = [
         headline(result, "loglik", "Log-likelihood", write=loglik_of, note=note, role="guess")
@@ -126,6 +146,7 @@ def draw(settings: ContourSettings, sample: Sample, result: ContourResult) -> Sc
             role="estimate",
         )
         for index, parameter in enumerate(fit.family.parameters)
+        if index in result.pair
     ]
     if fit.moments and not fit.family.moments_are_mle:
         symbols = ", ".join(parameter.symbol for parameter in fit.family.parameters)
@@ -147,12 +168,16 @@ def draw(settings: ContourSettings, sample: Sample, result: ContourResult) -> Sc
             note="from the ellipse",
         )
     )
-    hints = [slider_hint(fit, i, result.grid.spans[i], result.theta[i]) for i in (0, 1)]
+    hints = [
+        slider_hint(fit, result.pair[i], result.grid.spans[i], result.theta[i]) for i in (0, 1)
+    ]
     return Scene(
         row(_contour_chart(settings, result), side, weights=[5, 4]),
         headlines,
         findings_of(result, settings.level),
-        actions=[Action("Go to the maximum", lambda s: {"guess": fit.mle})],
+        actions=[
+            Action("Go to the maximum", lambda s: {"guess": [fit.mle[i] for i in result.pair]})
+        ],
         sliders={"guess": hints},
         explains=MOMENT_NOTICES,
         main=["contours", "first_profile", "second_profile"],

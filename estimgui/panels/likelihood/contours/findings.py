@@ -39,7 +39,7 @@ class GuessOutside(Finding):
 
 
 def findings_of(result: ContourResult, level: float) -> list[Finding]:
-    first, second = (parameter.symbol for parameter in result.fit.family.parameters)
+    first, second = (result.fit.family.parameters[index].symbol for index in result.pair)
     is_inside = result.fit.top - result.loglik <= result.cutoff
     place = (GuessInside if is_inside else GuessOutside)(100 * level)
     if result.correlation is None:

@@ -1,5 +1,6 @@
 """The log-likelihood's peak, its parabola, and where each crosses the cut-off."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -37,6 +38,11 @@ def _peak_chart(settings: CurvatureSettings, result: CurvatureResult) -> Chart:
         return {"level": round(float(chdtr(fit.family.drop_freedom(index), max(-2 * y, 0))), 3)}
 
     def interval(ends: tuple[float, float], y: float, role: Role, label: str) -> list[Mark]:
+        ends = (
+            (max(ends[0], result.span[0]), min(ends[1], result.span[1]))
+            if math.isinf(ends[1] - ends[0])
+            else ends
+        )
         marks = [
             Segments(ends, -cutoff, ends, y, role=role, weight="thin"),
             Segments(ends[0], y, ends[1], y, role=role, line="solid", weight="thick"),

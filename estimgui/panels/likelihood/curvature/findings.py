@@ -53,7 +53,8 @@ class CoverageAtN(Finding):
 
 def _comparison(result: CurvatureResult) -> Finding:
     if result.wald is None:
-        return CornersInLocation() if result.index else NoWaldInterval()
+        is_corner = result.index and not result.fit.family.is_typed
+        return CornersInLocation() if is_corner else NoWaldInterval()
     if result.wald_is_impossible:
         return WaldIncludesImpossible()
     if result.observed and result.expected and abs(result.observed / result.expected - 1) > 0.2:

@@ -65,11 +65,20 @@ def compute(settings: CurvatureSettings, sample: Sample) -> Result:
         text = f"The Wald interval reaches {show(impossible[0])}, which is not a possible value."
         notices.append(Notice("impossible_wald", text))
     if fit.family.drop_freedom(index) != 1:
+        cutoff = fit.cutoff(settings.level, index)
         text = (
             f"This family is not regular: its interval uses the larger cut-off "
-            f"{show(fit.cutoff(settings.level, index))}, which makes the coverage exact."
+            f"{show(cutoff)}, which makes the coverage exact."
         )
+        if fit.family.is_typed:
+            text = (
+                f"This family is not regular: its interval uses the larger cut-off {show(cutoff)}."
+            )
         notices.append(Notice("irregular_cutoff", text))
+    if fit.family.is_typed and expected is None:
+        notices.append(
+            Notice("not_regular", "A family that is not regular has no expected information.")
+        )
     # The frame ignores copies up to a point, so that the peak is seen to tighten inside it.
     # Nor does it follow the level, so that the ends of the intervals are what move.
     widest = 0.99 if settings.level <= 0.99 else 0.9999

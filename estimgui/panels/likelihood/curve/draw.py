@@ -75,7 +75,8 @@ def _curve_chart(settings: CurveSettings, result: CurveResult) -> Chart:
         y = Axis("Likelihood ÷ its maximum", (0, 1.06))
     parameters = fit.family.parameters
     if len(parameters) > 1:
-        name += f", maximized over {parameters[1 - index].symbol}"
+        others = ", ".join(each.symbol for each in parameters if each is not parameters[index])
+        name += f", maximized over {others}"
     x = Axis(parameter_name(parameters[index]), result.span)
     return Chart("curve", name, x, y, marks, hint="Drag the line", click=move, slide=True)
 
@@ -108,6 +109,8 @@ def draw(settings: CurveSettings, sample: Sample, result: CurveResult) -> Scene:
             note=coverage_note(result.coverage),
         ),
     ]
+    if fit.family.is_typed:
+        del headlines[3]  # It has no method of moments.
     data = data_chart(settings, sample, fit, result.theta, {"guess": guess})
     return Scene(
         row(data, _curve_chart(settings, result)),
@@ -117,5 +120,5 @@ def draw(settings: CurveSettings, sample: Sample, result: CurveResult) -> Scene:
         sliders={"guess": [slider_hint(fit, index, result.span, guess)]},
         explains=("impossible_guess", "no_moments"),
         main=["data", "curve"],
-        main_numbers=["loglik", "mle[0]", "likelihood_interval"],
+        main_numbers=["loglik", f"mle[{index}]", "likelihood_interval"],
     )

@@ -2,6 +2,7 @@
 
 import math
 
+from estimgui.panels.likelihood.common.compute import is_only_local
 from estimgui.panels.likelihood.common.wording import digits_of
 from estimgui.panels.likelihood.curve.model import CurveResult
 from estimgui.scene.finding import Finding
@@ -55,10 +56,16 @@ class MaximumIsRight(Finding):
     text = "The maximum is to the right."
 
 
+class OnlyLocalMaximum(Finding):
+    text = "The marked peak is only a local maximum: the likelihood is higher at other values."
+
+
 def findings_of(result: CurveResult, index: int) -> list[Finding]:
     fit, guess = result.fit, result.theta[index]
     parameter, digits = fit.family.parameters[index], digits_of(fit, index, guess)
     drop = fit.top - result.loglik
+    if is_only_local(fit):
+        return [OnlyLocalMaximum()]
     if drop < 1e-9:
         return [AtMaximum(parameter.symbol, guess, digits)]
     digits = max(digits, digits_apart(guess, fit.mle[index], *parameter.limits))

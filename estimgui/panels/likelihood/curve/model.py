@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from estimgui.model.common.families import exercise_settings
 from estimgui.model.common.simulation import level_setting
 from estimgui.model.fields import Toggle
 from estimgui.model.sample import Sample
@@ -105,6 +106,7 @@ VIEW = View(
             _typed("uniform", [0.1, 0.2, 0.3, 2.0]),
         ),
         Preset("all-heads", "10 heads in 10", _typed("bernoulli", [1] * 10)),
+        Preset("typed_density", "Type your own density", exercise_settings("weibull")),
         Preset("corners", "Laplace: the MLE is the median", {"family": "laplace", "log": True}),
         Preset("outlier", "Cauchy with an outlier", _typed("cauchy", [3, 4.2, 4.8, 5.3, 6.1, 20])),
     ],

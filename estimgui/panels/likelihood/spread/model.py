@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -9,15 +10,18 @@ from estimgui.model.common.families import (
     family_choice,
     parameter_choice,
     parameter_index,
+    true_member,
     truth_vector,
+    typed_family_settings,
+    with_exercise,
 )
 from estimgui.model.common.simulation import sample_size_setting, samples_setting
 from estimgui.model.fields import Integer, Scale
 from estimgui.model.sample import Sample
-from estimgui.model.settings import Settings
+from estimgui.model.settings import Changes, Settings
 from estimgui.model.view import Preset, Result, View
 from estimgui.stats.arrays import Floats, Span
-from estimgui.stats.families import FAMILIES, Parameter
+from estimgui.stats.families import Parameter
 from estimgui.stats.inference.likelihood import profile_point
 from estimgui.stats.progress import report
 from estimgui.stats.sampling.estimators import target_of
@@ -30,12 +34,13 @@ from estimgui.stats.sampling.repeated_sampling import (
     simulate,
     simulated_score,
 )
-from estimgui.text.messages import Notice
+from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
 
 
 class SpreadSettings(Settings):
-    family = family_choice("exponential")
+    family = family_choice("exponential", typed=True)
+    density, parameters, support = typed_family_settings()
     truth = truth_vector()
     parameter = parameter_choice()
     n = sample_size_setting(30, Scale((4, 500), (3, 2000), log=True))
@@ -49,6 +54,9 @@ class SpreadSettings(Settings):
 
     def reseed_label(self) -> str:
         return "New samples"
+
+    def changed(self, changes: Changes, *, fit: bool = False) -> Self:
+        return super().changed(with_exercise(changes), fit=fit)
 
 
 @dataclass(frozen=True)
@@ -72,7 +80,8 @@ def _curves(
 ) -> tuple[Floats, Floats, Floats]:
     family, (floor, ceiling) = population.family, population.family.parameters[index].limits
     rows = draw(population, settings.seed, range(settings.curves), settings.n)
-    mles = family.mle(rows)
+    # A typed family's surface is built around the maximum that it finds for that row alone.
+    mles = np.vstack([family.mle(x[None]) for x in rows]) if family.is_typed else family.mle(rows)
     defined = np.isfinite(mles).all(axis=1)
     rows, mles = rows[defined], mles[defined]
     # Steps crowd towards each peak, which is a grid point, so that a cliff is drawn upright.
@@ -91,7 +100,7 @@ def _curves(
 
 
 def compute(settings: SpreadSettings, sample: Sample) -> SpreadResult:
-    population = FamilyPopulation(FAMILIES[settings.family], settings.truth)
+    population = true_member(settings)
     index = parameter_index(settings)
     parameter, target = (
         population.family.parameters[index],
@@ -99,6 +108,8 @@ def compute(settings: SpreadSettings, sample: Sample) -> SpreadResult:
     )
     estimates = simulate(target, ["mle"], [settings.n], settings.samples, settings.seed)[0, 0]
     peaks = np.sort(estimates[np.isfinite(estimates)])
+    if len(peaks) < 2:
+        raise InputError(f"Samples of {settings.n} from this family have no MLE; raise n.")
     exact = exact_score(target.estimators["mle"].exact_moments(settings.n), target.truth)
     simulated = simulated_score(peaks, target.truth, exact)
     bound = target.bound(settings.n)

@@ -60,6 +60,7 @@ class TypedFamily(Family):
     key = "custom"
     label = "typed"
     is_typed = True
+    has_moment_estimates = False
     no_curvature = "The maximum is on a boundary, at a corner or on a flat ridge."
 
     def __init__(self, density: str, parameters: str, support: str) -> None:
@@ -220,6 +221,15 @@ class TypedFamily(Family):
             _ = self.log_integral
             return fit_rows(self.density, samples)
         return peaks[:1] if len(peaks := self.maxima(samples[0]).peaks) else missing
+
+    def check_estimable(self, theta: Theta) -> None:
+        self.check_member(theta)
+        may_be_irregular = self.density.moving or self.density.has_corners
+        if not (self.is_identifiable and (may_be_irregular or self.information(theta) is not None)):
+            raise InputError(
+                f"At {self._named(theta)} the parameters cannot be told apart; remove a "
+                "parameter, or choose other true values."
+            )
 
     def why_no_maximum(self, x: Floats) -> str:
         if not self.is_identifiable:

@@ -81,7 +81,7 @@ def _starts(density: Density, ordered: Floats, is_wide: bool) -> Floats:
     peaks: Ints = order[heights[order] >= nearby.ravel()[order]]
     if not is_wide:
         # A start that is far below the best takes long to climb, and seldom ends higher.
-        return points.take(peaks[heights[peaks] > heights.max() - _SCREENED][:4], axis=0)
+        return np.asarray(points[peaks[heights[peaks] > heights.max() - _SCREENED][:4]])
     spread_out = order[: 60 * len(axes) : 20]
     chosen = np.unique(np.concatenate([peaks[:10], order[: 2 * len(axes)], spread_out]))
     return points.take(chosen, axis=0)
