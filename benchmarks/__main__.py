@@ -3,7 +3,7 @@
 import os
 import tempfile
 
-from benchmarks import typed_family, biasvariance, bootstrap, frames, whole_app
+from benchmarks import biasvariance, bootstrap, frames, typed_family, whole_app
 from estimgui.app import application
 from estimgui.panels import REGISTRY
 

@@ -20,36 +20,51 @@ DENSITIES = {
     "invweibull": ("c/s * (x/s)^(-c-1) * exp(-(x/s)^(-c))", "c > 0, s > 0", "x > 0", (2.5,)),
     "gompertz": ("c/s * exp(x/s) * exp(-c * (exp(x/s) - 1))", "c > 0, s > 0", "x > 0", (0.3,)),
     "nakagami": (
-        "2 k^k / gamma(k) * (x/s)^(2k-1) * exp(-k * (x/s)^2) / s", "k > 0, s > 0", "x > 0", (2,)
+        "2 k^k / gamma(k) * (x/s)^(2k-1) * exp(-k * (x/s)^2) / s",
+        "k > 0, s > 0",
+        "x > 0",
+        (2,),
     ),
     "pareto": ("b * s^b / x^(b+1)", "b > 0, s > 0", "x >= s", (2.5,)),
     "powerlaw": ("a * x^(a-1) / s^a", "a > 0, s > 0", "0 < x <= s", (1.7,)),
     "t": (
         "gamma((v+1)/2) / (gamma(v/2) * sqrt(v pi) * s) * (1 + ((x-m)/s)^2 / v)^(-(v+1)/2)",
-        "v > 0, m, s > 0", "", (3,),
+        "v > 0, m, s > 0",
+        "",
+        (3,),
     ),
     "skewnorm": (
-        "2/s * exp(-((x-m)/s)^2/2) / sqrt(2 pi) * Phi(a * (x-m)/s)", "a, m, s > 0", "", (3,)
+        "2/s * exp(-((x-m)/s)^2/2) / sqrt(2 pi) * Phi(a * (x-m)/s)",
+        "a, m, s > 0",
+        "",
+        (3,),
     ),
     "gennorm": ("b / (2 s gamma(1/b)) * exp(-abs((x-m)/s)^b)", "b > 0, m, s > 0", "", (1.5,)),
     "burr12": (
-        "c * d/s * (x/s)^(c-1) * (1 + (x/s)^c)^(-d-1)", "c > 0, d > 0, s > 0", "x > 0", (3, 1.2)
+        "c * d/s * (x/s)^(c-1) * (1 + (x/s)^c)^(-d-1)",
+        "c > 0, d > 0, s > 0",
+        "x > 0",
+        (3, 1.2),
     ),
     "johnsonsu": (
-        "b / sqrt(2 pi * ((x-m)^2 + s^2)) * exp(-(a + b * ln((x-m)/s + sqrt(((x-m)/s)^2 + 1)))^2/2)",
-        "a, b > 0, m, s > 0", "", (-1, 1.3),
+        "b / sqrt(2 pi * ((x-m)^2 + s^2)) "
+        "* exp(-(a + b * ln((x-m)/s + sqrt(((x-m)/s)^2 + 1)))^2/2)",
+        "a, b > 0, m, s > 0",
+        "",
+        (-1, 1.3),
     ),
 }
 
 
 def shortfall_from_scipy(name, scale, seed=0):
-    """How far the typed fit's log-likelihood, as scipy computes it, is below that of scipy's fit."""
+    """How far the typed fit's log-likelihood, as scipy computes it, is below scipy's own."""
     *written, shapes = DENSITIES[name]
     family, oracle = typed_family(*written), getattr(stats, name)
     has_location = any(each.key == "m" for each in family.parameters)
     location = 1000 * scale * has_location
     x = oracle.rvs(*shapes, location, scale, size=150, random_state=seed)
-    ours = list(family.mle(x[None])[0])
+    found = family.maxima(x)
+    ours = list(found.peaks[0] if len(found.peaks) else found.best)  # None, if it keeps rising.
     if not has_location:
         ours.insert(-1, 0)
     with np.errstate(all="ignore"):

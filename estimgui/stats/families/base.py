@@ -111,6 +111,11 @@ class Family(ABC):
     def mle(self, samples: Floats) -> Floats:
         """Shape (samples, n) to (samples, parameters); NaN where there is no maximum."""
 
+    @cached_property
+    def is_identifiable(self) -> bool:
+        """False if some change of the parameters leaves the distribution as it is."""
+        return True
+
     def why_no_maximum(self, x: Floats) -> str:
         return self.no_maximum
 

@@ -69,6 +69,8 @@ claim(sampling.InfiniteVariance)(lambda f, s: is_infinite(s, s.settings.estimato
 claim(sampling.BiasedUpward)(lambda f, s: has_mean(errors(s), f.size))
 claim(sampling.BiasedDownward)(lambda f, s: has_mean(errors(s), -f.size))
 claim(sampling.Unbiased, sampling.BiasNegligible)(lambda f, s: has_mean(errors(s), 0))
+
+
 # The gamma's estimators are known to be too large, and those of the Laplace's scale too small.
 @claim(sampling.SimulatedUpward, sampling.SimulatedDownward)
 def _(finding, shown):
@@ -100,6 +102,7 @@ def finite_keys(shown):
 
 claim(compare.OnlyOneEstimator)(lambda f, s: len(set(s.result.target.estimators.values())) == 1)
 claim(compare.AllMseInfinite)(lambda f, s: not finite_keys(s))
+claim(compare.BuiltInMseInfinite)(lambda f, s: set(finite_keys(s)) <= {"custom"})
 claim(compare.OnlyFiniteMse)(lambda f, s: finite_keys(s) == [key_of(s, f.best)])
 
 
@@ -129,7 +132,7 @@ def _(finding, shown):
 @claim(compare.BiasedButBetter)
 def _(finding, shown):
     scores = sorted(
-        (each.exact for each in shown.result.performances.values()), key=lambda s: s.mse
+        (each.exact for each in shown.result.performances.values()), key=lambda s: s.mse or math.inf
     )
     unbiased = next(score for score in scores if score.bias == 0)
     return 0 < scores[0].bias ** 2 < unbiased.variance - scores[0].variance
@@ -156,7 +159,9 @@ def _(finding, shown):
     return math.isclose(np.nanmean(shrunk(shown, found) ** 2), finding.after, rel_tol=1e-6)
 
 
-claim(shrink.MseIsSimulated)(lambda f, s: is_typed(s) or s.settings.family in ("gamma", "laplace", "cauchy"))
+claim(shrink.MseIsSimulated)(
+    lambda f, s: is_typed(s) or s.settings.family in ("gamma", "laplace", "cauchy")
+)
 
 
 @claim(growth.RmseHalves, growth.RmseRatio)
@@ -202,6 +207,8 @@ for view, kind, settings in [
         {"family": "gamma", "truth": [1e5, 1], "n": 3, "estimator": "median"},
     ),
     ("compare", compare.OnlyOneEstimator, {"family": "poisson", "target": "parameter"}),
+    ("compare", compare.BuiltInMseInfinite, {**GAMMA, "formula": "mean(x)"}),
+    ("compare", compare.EqualMse, {"target": "mean", "formula": "sum(x) / n"}),
     ("compare", compare.AllMseInfinite, GAMMA),
     ("compare", compare.OnlyFiniteMse, {"family": "cauchy", "target": "mean"}),
     ("compare", compare.EqualMse, {"target": "mean", "n": 2}),

@@ -4,11 +4,11 @@ import numpy as np
 from pytest import approx
 from scipy import optimize, stats
 
-from estimgui.panels.likelihood.common.findings import NoMaximum
+from estimgui.model.common.families import family_of
+from estimgui.panels.likelihood.common.findings import NoMaximum, NotIdentifiable
 from estimgui.panels.likelihood.contours import findings as contours
 from estimgui.panels.likelihood.curvature import findings as curvature
 from estimgui.panels.likelihood.curve import findings as curve
-from estimgui.model.common.families import family_of
 from estimgui.panels.likelihood.derivation import findings as derivation
 from estimgui.panels.likelihood.logs import findings as logs
 from estimgui.panels.likelihood.slices.findings import AreaIsNotOne
@@ -68,7 +68,8 @@ claim(curvature.ApproximateLevel)(lambda f, s: s.settings.family != "uniform")
 @claim(curvature.NoWaldInterval)
 def _(finding, shown):
     is_corner = (shown.settings.family, shown.settings.parameter) == ("laplace", "location")
-    return is_corner or shown.settings.family == "uniform" or np.ptp(shown.result.fit.x) == 0
+    has_cliff = name_of(shown.settings.model) in ("uniform", "shifted_exponential")
+    return is_corner or has_cliff or np.ptp(shown.result.fit.x) == 0
 
 
 claim(curvature.CornersInLocation)(
@@ -108,12 +109,13 @@ def _(finding, shown):
     return stats.binomtest(int(hits), samples, min(max(claimed, 0.02), 0.98)).pvalue > 1e-5
 
 
+@np.errstate(all="ignore")
 def best_second(shown, shift):
     first, second = shown.quantities["mle"]
     error = shown.quantities["standard_errors"][0]
     return optimize.minimize_scalar(
         lambda log: -loglik(shown, (first + shift * error, second * math.exp(log))),
-        (-0.01, 0.01),
+        np.array([-0.1, 0.1]) * min(0.1, shown.quantities["standard_errors"][1] / second),
     ).x
 
 
@@ -158,7 +160,9 @@ def _(finding, shown):
     return math.isclose(np.trapezoid(heights, dx=1 / 4000) * finding.denominator, 1, rel_tol=1e-3)
 
 
-claim(spread.NoBound)(lambda f, s: name_of(family_of(s.settings)) in ("uniform", "shifted_exponential"))
+claim(spread.NoBound)(
+    lambda f, s: name_of(family_of(s.settings)) in ("uniform", "shifted_exponential")
+)
 claim(spread.AllBelowTruth)(lambda f, s: all(s.result.peaks < s.settings.truth[0]))
 
 
@@ -210,7 +214,7 @@ def _(finding, shown):
 
 def slice_at(shown, value):
     """The score and the information from pytest import approx
-from scipy's log-likelihood, by differences."""
+    from scipy's log-likelihood, by differences."""
     theta, index = list(shown.quantities["mle"]), shown.settings.index
     step = 1e-4 * np.ptp(shown.result.fit.reach(index, 0.5))
     low, middle, high = (
@@ -229,7 +233,8 @@ def _(finding, shown):
 @claim(derivation.NoSmoothPeak)
 def _(finding, shown):
     name, x = name_of(shown.result.fit.family), shown.result.fit.x
-    return name in ("uniform", "laplace", "shifted_exponential") or np.ptp(x) == 0
+    is_flat = name.startswith("cauchy") and len(x) == 2
+    return name in ("uniform", "laplace", "shifted_exponential") or np.ptp(x) == 0 or is_flat
 
 
 @claim(derivation.NewtonHasArrived, derivation.NewtonIsAway)
@@ -254,6 +259,15 @@ def _(finding, shown):
         return not abs(score / information) < 1e3 * np.ptp(shown.result.span)
 
 
+@claim(NotIdentifiable)
+def _(finding, shown):
+    x = np.array([0.5, 2.0])
+    return shown.settings.model.log_density(x, (1, 6)) == approx(
+        shown.settings.model.log_density(x, (2, 3))
+    )
+
+
+PRODUCT = {"family": "custom", "density": "a b exp(-a b x)", "parameters": "a > 0, b > 0"}
 SHIFTED_WEIBULL = {
     "family": "custom",
     "density": "k/s * ((x-a)/s)^(k-1) * exp(-((x-a)/s)^k)",
@@ -270,8 +284,13 @@ for view, kind, settings in [
     ("contours", contours.GuessOutside, {"guess": [1, 5]}),
     ("curve", NoMaximum, {"family": "normal", "typed": {"x": [4, 4]}}),
     ("curve", curve.ImpossibleGuess, {"guess": 1}),
-    ("curve", curve.OnlyLocalMaximum, SHIFTED_WEIBULL | {"typed": {"x": [2.1, 3.4, 4.0, 4.6, 5.0, 5.3, 6.1, 6.6, 8.9]}}),
+    (
+        "curve",
+        curve.OnlyLocalMaximum,
+        SHIFTED_WEIBULL | {"typed": {"x": [2.1, 3.4, 4.0, 4.6, 5.0, 5.3, 6.1, 6.6, 8.9]}},
+    ),
     ("derivation", derivation.NewtonHasArrived, {"steps": 9}),
+    ("curve", NotIdentifiable, PRODUCT),
     ("curve", curve.AtMaximum, {"guess": 0.7}),
     ("curve", curve.NearMaximum, {"guess": 0.71}),
     ("curve", curve.MaximumIsRight, {"guess": 0.99999, "typed": ONES}),

@@ -6,6 +6,7 @@ import numpy as np
 
 from estimgui.panels.estimators.compare.model import CompareResult
 from estimgui.scene.finding import Finding
+from estimgui.stats.sampling.estimators import TYPED_KEY
 from estimgui.text.precision import digits_for
 
 
@@ -23,6 +24,13 @@ class AllMseInfinite(Finding):
 class OnlyFiniteMse(Finding):
     best: str
     text = "Only “{best}” has a finite MSE."
+
+
+class BuiltInMseInfinite(Finding):
+    text = (
+        "Each built-in estimator has an infinite MSE here. A simulation cannot show whether the "
+        "MSE of your estimator is finite."
+    )
 
 
 class EqualMse(Finding):
@@ -63,8 +71,11 @@ def findings_of(result: CompareResult) -> list[Finding]:
     if not math.isfinite(best.mse):
         return [AllMseInfinite()]
     if math.isinf(second.mse):
-        return [OnlyFiniteMse(best.label)]
-    if math.isclose(best.mse, second.mse, rel_tol=1e-6):
+        is_typed = best is result.performances.get(TYPED_KEY)
+        return [BuiltInMseInfinite() if is_typed else OnlyFiniteMse(best.label)]
+    # A typed estimator may be a built-in one, whose exact MSE differs from the simulated one.
+    is_same = np.allclose(best.estimates - truth, second.estimates - truth, rtol=1e-6, atol=1e-9 * math.sqrt(best.mse), equal_nan=True)
+    if (is_same and TYPED_KEY in result.performances) or math.isclose(best.mse, second.mse, rel_tol=1e-6):
         return [EqualMse(best.label, second.label)]
     if best.exact.mse is None or second.exact.mse is None:
         gaps = (second.estimates - truth) ** 2 - (best.estimates - truth) ** 2

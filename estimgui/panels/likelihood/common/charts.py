@@ -11,7 +11,7 @@ from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
 from estimgui.model.view import Result
 from estimgui.panels.likelihood.common.compute import Unfitted
-from estimgui.panels.likelihood.common.findings import NoMaximum
+from estimgui.panels.likelihood.common.findings import NoMaximum, NotIdentifiable
 from estimgui.panels.likelihood.common.settings import FitSettings
 from estimgui.scene.common.coin import FACES, holds_tosses
 from estimgui.scene.common.distributions import (
@@ -214,6 +214,7 @@ def or_data_alone(draw: Draw) -> Draw:
             headline(result, "mle", "MLE", role="estimate"),
             headline(result, "standard_errors", "Standard error"),
         ]
-        return Scene(data_chart(settings, sample, None), headlines, [NoMaximum()])
+        finding = NoMaximum() if settings.model.is_identifiable else NotIdentifiable()
+        return Scene(data_chart(settings, sample, None), headlines, [finding])
 
     return either

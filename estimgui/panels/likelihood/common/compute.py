@@ -69,7 +69,8 @@ def unfitted(settings: FitSettings, sample: Sample, quantities: Iterable[str] = 
     else:
         text = "With no data the likelihood is flat, so there is no MLE. Add a value."
     names = ("mle", "moments", "max_loglik", "standard_errors", *quantities)
-    notice = Notice("no_maximum" if n else "no_data", text)
+    kind = "no_maximum" if settings.model.is_identifiable else "not_identifiable"
+    notice = Notice(kind if n else "no_data", text)
     return Unfitted(quantities={"n": n} | dict.fromkeys(names), notices=[notice])
 
 
@@ -91,12 +92,13 @@ def is_only_local(fit: LikelihoodFit) -> bool:
     return isinstance(fit.family, TypedFamily) and fit.family.maxima(fit.x).rises_elsewhere
 
 
-def other_maxima(fit: LikelihoodFit, index: int) -> list[float]:
-    """Those that are high enough to be seen beside the highest."""
+def beyond_other_maxima(fit: LikelihoodFit, index: int) -> list[float]:
+    """A value just past each one that is high enough to be seen beside the highest."""
     if not isinstance(fit.family, TypedFamily):
         return []
     found = fit.family.maxima(fit.x)
-    return list(found.peaks[found.heights > found.heights[0] - 10][1:, index].tolist())
+    others = found.peaks[found.heights > found.heights[0] - 10][1:, index]
+    return list((1.4 * others - 0.4 * fit.mle[index]).tolist())
 
 
 def _typed_notices(fit: LikelihoodFit, family: TypedFamily) -> list[Notice]:
@@ -168,7 +170,7 @@ def grid_across(fit: LikelihoodFit, index: int, span: Span) -> Floats:
     parameter, peak = fit.family.parameters[index], fit.mle[index]
     low, high = np.clip(fit.reach(index, 7), *span)
     parts = np.linspace(low, peak, 28), np.linspace(peak, high, 32)
-    even = np.linspace(*span, 90 if other_maxima(fit, index) else 30)
+    even = np.linspace(*span, 90 if beyond_other_maxima(fit, index) else 30)
     grid = np.unique(np.concatenate([even[(even < low) | (even > high)], *parts]))
     grid = grid[(grid >= max(span[0], parameter.limits[0])) & (grid <= span[1])]
     return grid[grid > 0] if parameter.is_scale and peak > 0 else grid[grid <= parameter.limits[1]]
@@ -209,8 +211,7 @@ def profile_across(fit: LikelihoodFit, index: int, span: Span) -> tuple[Floats, 
 def steady_range(fit: LikelihoodFit, index: int, *include: float) -> Span:
     """As wide as ten observations would need, so that more data visibly narrow the peak."""
     drop = 4 * min(max(len(fit.x) / 10, 1), 10) * fit.copies
-    beyond = [1.3 * each - 0.3 * fit.mle[index] for each in other_maxima(fit, index)]
-    return plot_range(fit, index, drop, *include, *beyond)
+    return plot_range(fit, index, drop, *include, *beyond_other_maxima(fit, index))
 
 
 def coverages_of(

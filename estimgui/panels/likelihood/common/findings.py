@@ -3,6 +3,10 @@
 from estimgui.scene.finding import Finding
 
 
+class NotIdentifiable(Finding):
+    text = "The parameters of this density cannot be told apart, whatever the data."
+
+
 class NoMaximum(Finding):
     text = (
         "For these data the likelihood has no single maximum, so there is no MLE. Add a value, "

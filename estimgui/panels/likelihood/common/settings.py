@@ -75,7 +75,7 @@ def _needs_total(key: str) -> Callable[["FitSettings"], bool]:
     return lambda s: _from_totals(s) and key in s.model.totals
 
 
-def copies_integer(default: int) -> Integer:
+def copies_integer(default: int, *, more: bool = False) -> Integer:
     return Integer(
         lambda s: 1 if s.source == "table" else default,
         "Copies of the data",
@@ -83,6 +83,7 @@ def copies_integer(default: int) -> Integer:
         Scale((1, 300), (1, 1000), log=True),
         when=lambda s: not (_simulated(s) or _from_totals(s)),
         follows=("source",),
+        more=lambda s: more or (default == 1 and s.family == CUSTOM),
     )
 
 

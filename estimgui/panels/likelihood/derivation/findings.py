@@ -10,8 +10,8 @@ from estimgui.scene.finding import Finding
 class NoSmoothPeak(Finding):
     symbol: str
     text = (
-        "The maximum in {symbol} is on a boundary or is not a smooth peak, so Newton's method "
-        "does not apply."
+        "The maximum in {symbol} is on a boundary, at a corner or has no curvature, so Newton's "
+        "method does not apply."
     )
 
 

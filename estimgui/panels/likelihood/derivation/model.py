@@ -12,6 +12,7 @@ from estimgui.model.sample import Sample
 from estimgui.model.sources import ORIGIN
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.likelihood.common.compute import (
+    beyond_other_maxima,
     fit_notices,
     fit_quantities,
     fitted,
@@ -19,7 +20,7 @@ from estimgui.panels.likelihood.common.compute import (
     rounded_near,
     unfitted,
 )
-from estimgui.panels.likelihood.common.settings import GuessSettings, guess_scale
+from estimgui.panels.likelihood.common.settings import GuessSettings, copies_integer, guess_scale
 from estimgui.stats.arrays import Floats, Span
 from estimgui.stats.families import FAMILIES
 from estimgui.stats.families.typed.library import BUILT_IN, EXERCISES
@@ -39,6 +40,7 @@ class DerivationSettings(GuessSettings):
         lambda s: guess_scale(s.model.parameters[s.index]),
         follows=("family", "parameters", "density", "parameter", "x", *ORIGIN),
     )
+    copies = copies_integer(1, more=True)
     steps = Integer(
         2, "Newton steps", "How many steps of Newton's method to take.", Scale((0, MOST_STEPS))
     )
@@ -83,7 +85,7 @@ def compute(settings: DerivationSettings, sample: Sample) -> Result:
     score = _scores.get((fit, index), lambda: ScoreFunction(fit, index))
     start = _first_start(score) if settings.guess is None else settings.guess
     path, path_scores = score.newton(start, settings.steps)
-    span = plot_range(fit, index, 3, start)
+    span = plot_range(fit, index, 3, start, *beyond_other_maxima(fit, index))
     has_failed = len(path) <= settings.steps or math.isnan(path_scores[-1])
     notices = fit_notices(fit)
     if has_failed:

@@ -1,5 +1,6 @@
 """Climbing many log-likelihoods at once, each from its own start."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -35,7 +36,8 @@ def logliks(density: Density, x: Floats, theta: Floats) -> Floats:
         values = (x if len(x) == 1 else x[part])[:, None]
         with np.errstate(all="ignore"):
             heights[part] = density(values, list(theta[part].transpose(2, 0, 1)[..., None])).sum(2)
-    return np.where(heights < np.inf, heights, -np.inf)
+    is_sound = (heights < np.inf) & (np.abs(theta) <= density.largest).all(axis=2)
+    return np.where(is_sound, heights, -np.inf)
 
 
 def slopes(density: Density, x: Floats, theta: Floats) -> tuple[Floats, Floats, Floats]:
@@ -51,6 +53,36 @@ def slopes(density: Density, x: Floats, theta: Floats) -> tuple[Floats, Floats, 
     for (i, j), second in zip(density.pairs, sums[k:], strict=True):
         information[:, i, j] = information[:, j, i] = -second
     return sums[:k].T, information, squares.T
+
+
+def plain_newton(density: Density, x: Floats, start: Floats) -> Floats | None:
+    """The usual case of two parameters near a smooth peak, without the cost of `Climb`'s arrays.
+
+    None as soon as anything is not so simple.
+    """
+    theta, lows = start.tolist(), density.limits[:, 0].tolist()
+    if density.moving or np.isfinite(density.limits[:, 1]).any():
+        return None
+    for _ in range(10):
+        g, h, gg, gh, hh = density.derivatives(x, theta).sum(axis=1).tolist()
+        is_log = [low > -math.inf for low in lows]
+        a, b = (t - low if log else 1.0 for t, low, log in zip(theta, lows, is_log, strict=True))
+        g, h = g * a, h * b
+        gg, gh, hh = gg * a * a + g * is_log[0], gh * a * b, hh * b * b + h * is_log[1]
+        if not (gg < 0 and (determinant := gg * hh - gh * gh) > 0):
+            return None
+        steps = (gh * h - hh * g) / determinant, (gh * g - gg * h) / determinant
+        longest = max(abs(steps[0]) * is_log[0], abs(steps[1]) * is_log[1])
+        if not math.isfinite(promise := steps[0] * g + steps[1] * h):
+            return None
+        share = 1 / max(1, longest)
+        theta = [
+            low + (t - low) * math.exp(share * step) if log else t + share * step
+            for t, low, log, step in zip(theta, lows, is_log, steps, strict=True)
+        ]
+        if promise < 1e-8:
+            return np.array(theta) if longest < 0.02 else None
+    return None
 
 
 class Climb:

@@ -18,6 +18,7 @@ from estimgui.stats.arrays import Bools, Floats
 from estimgui.stats.families.base import Thetas
 
 _CORNERS = ("abs", "if", "smaller", "larger", "sign", "floor", "ceil", "round")
+_GAMMAS = ("gamma", "lgamma", "beta", "factorial", "choose")
 _JUMPS = ("<", "<=", ">", ">=")
 
 
@@ -61,6 +62,10 @@ class Density:
             for node in walk(self.formula.tree)
             for part in children(node)
         )
+        gammas = (node for node in walk(self.formula.tree) if is_call(node, *_GAMMAS))
+        shapes = {name for node in gammas for name in names_in(node)}
+        self.largest = np.array([1e8 if name in shapes else math.inf for name in self.names])
+        """Beyond these sizes, ratios of gamma functions cancel to rounding error."""
         self._fixed = [
             float(end({})) if end and not end.names else far
             for end, far in zip(self._ends, (-math.inf, math.inf), strict=True)

@@ -154,7 +154,6 @@ class TypedFamily(Family):
 
     @cached_property
     def is_identifiable(self) -> bool:
-        """False if some change of the parameters leaves the distribution as it is."""
         names = self.density.names
         inner = [j for j, name in enumerate(names) if name not in self.density.moving]
         if not inner or (self.density.has_corners and {*names} <= {*self.density.formula.names}):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.stats.arrays import Floats, Ints
-from estimgui.stats.families.typed.climbing import Climb, data_limits, logliks
+from estimgui.stats.families.typed.climbing import Climb, data_limits, logliks, plain_newton
 from estimgui.stats.families.typed.density import Density
 
 _SCREENED = 32
@@ -108,6 +108,11 @@ def find_maxima(density: Density, x: Floats) -> Maxima:
     theta, heights, is_settled = np.full((1, k), np.nan), np.array([-np.inf]), np.array([False])
     for is_wide in (False, True) if k == 2 and not density.has_corners else (True,):
         if len(starts := _starts(density, ordered, is_wide)):
+            is_plain = len(starts) == 1 and not is_wide
+            if is_plain and (peak := plain_newton(density, x, starts[0])) is not None:
+                before, after = logliks(density, ordered, np.array([[starts[0], peak]]))[0]
+                if -np.inf < before <= after:
+                    return Maxima(peak[None], np.array([after]), peak, False)
             if len(x) > 2000:  # Most of the climbing is done on a part of the data.
                 rough = Climb(density, _spaced(ordered, 500), starts)
                 rough.newton(15)
