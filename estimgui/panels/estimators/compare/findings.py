@@ -74,8 +74,16 @@ def findings_of(result: CompareResult) -> list[Finding]:
         is_typed = best is result.performances.get(TYPED_KEY)
         return [BuiltInMseInfinite() if is_typed else OnlyFiniteMse(best.label)]
     # A typed estimator may be a built-in one, whose exact MSE differs from the simulated one.
-    is_same = np.allclose(best.estimates - truth, second.estimates - truth, rtol=1e-6, atol=1e-9 * math.sqrt(best.mse), equal_nan=True)
-    if (is_same and TYPED_KEY in result.performances) or math.isclose(best.mse, second.mse, rel_tol=1e-6):
+    is_same = np.allclose(
+        best.estimates - truth,
+        second.estimates - truth,
+        rtol=1e-6,
+        atol=1e-9 * math.sqrt(best.mse),
+        equal_nan=True,
+    )
+    if (is_same and TYPED_KEY in result.performances) or math.isclose(
+        best.mse, second.mse, rel_tol=1e-6
+    ):
         return [EqualMse(best.label, second.label)]
     if best.exact.mse is None or second.exact.mse is None:
         gaps = (second.estimates - truth) ** 2 - (best.estimates - truth) ** 2
