@@ -76,8 +76,11 @@ class TableEditor(QWidget):
     def show_table(self, table: Table) -> None:
         """The prepared table, or its original."""
         if table is not self._table:
+            has_new_column = table.names[:-1] == self._table.names
             self._table = table
             self.sheet.show_table(table)
+            if has_new_column:
+                self.sheet.go_to(0, len(table.columns))
 
     def _attempt(self, act: Callable[[], object]) -> None:
         try:

@@ -1,6 +1,7 @@
 """Each column's histogram or counts, summary and gaps, and one column by group."""
 
 from functools import partial
+from html import escape
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap, QShowEvent
@@ -67,7 +68,7 @@ class FirstLook(QWidget):
         self._theme, self._table = theme, None
         for view in self.columns, self.by_group:
             view.setPalette(theme.table_palette())
-        self.columns.setIconSize(QSize(theme.px(84), theme.px(44)))
+        self.columns.setIconSize(QSize(theme.px(72), theme.px(44)))
         self.by_group.verticalHeader().setDefaultSectionSize(theme.px(23))
         self.refresh()
 
@@ -83,7 +84,8 @@ class FirstLook(QWidget):
         self._table, group = None, self.group.currentData()
         self.columns.clear()
         for summary in described:
-            QListWidgetItem(self._picture(summary), _words(summary), self.columns)
+            item = QListWidgetItem(self._picture(summary), _words(summary), self.columns)
+            item.setToolTip(f"<p style='white-space: pre-wrap'>{escape(item.text())}</p>")
         names = [each.name for each in described if each.numbers and each.name not in groups]
         chosen = self._chosen if self._chosen in table.names else next(reversed(names), None)
         self.columns.setCurrentRow(table.names.index(chosen) if chosen else 0)
@@ -165,8 +167,7 @@ def _words(summary: ColumnSummary) -> str:
     if each := summary.numbers:
         return (
             f"{title}\nn {each.n:,}, mean {show(each.mean, 4)}, SD {show(each.sd)}\n"
-            f"min {show(each.minimum, 4)}, median {show(each.median, 4)}, "
-            f"max {show(each.maximum, 4)}"
+            f"{show(each.minimum, 4)} to {show(each.maximum, 4)}, median {show(each.median, 4)}"
         )
     counts = [f"{level}: {n:,}" for level, n in zip(summary.levels, summary.bars, strict=True)]
     lines = [", ".join(counts[:2]), ", ".join(counts[2:])]

@@ -63,8 +63,8 @@ class StepList(QWidget):
         self.list.clear()
         self.list.addItems([f"{place + 1}. {step.describe()}" for place, step in enumerate(steps)])
         self.list.setCurrentRow(current)
-        lines = min(_MOST_LINES, 2 + len(steps))
-        self._listed.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 4) + 6)
+        lines = min(_MOST_LINES, max(3, 1 + len(steps)))
+        self._listed.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 2) + 8)
         self._listed.setVisible(bool(steps))
 
     def ask(self, step: Step, place: int | None = None) -> None:
