@@ -36,9 +36,10 @@ def prepare(settings: Settings, own: Table | None) -> tuple[Settings, Sample]:
     return filled, select(filled, table, identifier_notices(settings, filled, table))
 
 
-def sample_table(settings: Settings, own: Table | None) -> Table:
+def sample_table(filled: Settings, sample: Sample, result: Result | None) -> Table:
     """Just the rows and columns that a view works on."""
-    filled, sample = prepare(settings, own)
+    if result and (drawn := result.drawn_sample()):
+        return drawn
     if not len(sample):
         raise InputError("This view has no single sample; use “Show a plot's values” instead.")
     rows = sample.rows

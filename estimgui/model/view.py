@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes, Settings
 from estimgui.model.sources import DataSettings
+from estimgui.tables.table import Table
 from estimgui.text.messages import InputError, Notice
 
 S = TypeVar("S", bound=Settings)
@@ -22,6 +23,10 @@ class Result:
 
     quantities: Mapping[str, object]
     notices: Sequence[Notice] = ()
+
+    def drawn_sample(self) -> Table | None:
+        """Override where the view draws its samples from a population: the one that it shows."""
+        return None
 
 
 class PartlyDefinedError(InputError):

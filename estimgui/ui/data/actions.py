@@ -53,8 +53,11 @@ class DataActions(QObject):
     def show_sample(self) -> None:
         from estimgui.ui.data.sample_dialog import list_sample
 
-        window, session = self._window, self._window.store.session
-        work = partial(sample_table, session.settings, session.table)
+        window = self._window
+        if not ((output := window.page.output) and window.page.is_settled()):
+            window.banner.warn("The view is still being computed; try again in a moment.")
+            return
+        work = partial(sample_table, output.filled, output.sample, output.result)
         show = partial(list_sample, window, self._saver)
         self._runner.submit(work, show, window.report_failure, wait=0.05)
 

@@ -100,6 +100,4 @@ class Presenter(QObject):
     def step_view(self, steps: int) -> None:
         session = self._store.session
         views = [view.id for view in session.registry.panel(session.panel).views]
-        self._store.go(
-            session.with_view(views[(views.index(session.view.id) + steps) % len(views)])
-        )
+        self._store.go_to_view(views[(views.index(session.view.id) + steps) % len(views)])

@@ -195,12 +195,29 @@ def test_two_of_three_groups_are_compared_and_saved_as_a_sample(user, hands, tmp
     assert (header, rows) == (["mass", "arm"], [[str(m), a] for m, a in pairs if a != "low"])
 
 
-def test_a_simulated_sample_becomes_a_table(user):
-    user.open("bootstrap", source="simulated")
+@pytest.mark.parametrize(
+    ("panel", "view", "source"),
+    [
+        ("bootstrap", "resample", "simulated"),
+        ("bootstrap", "truth", "example"),
+        ("bootstrap", "more", "simulated"),
+        ("estimators", "sampling", "example"),
+    ],
+)
+def test_the_sample_behind_an_estimate_becomes_a_table(user, panel, view, source):
+    user.open(panel, view, source=source)
     estimate = user.quantities["estimate"]
     user.menu("Show this view's sample").finish_work()
     user.press("Use as my data", user.dialog(QDialog))
     assert np.mean(user.store.session.table.columns[0].values) == pytest.approx(estimate)
+
+
+def test_the_listed_sample_of_repeated_fits_is_the_one_in_the_plot(user):
+    user.open("biasvariance", "fits")
+    points = next(m for m in user.pane(0).chart.marks if getattr(m, "label", "") == "One sample")
+    user.menu("Show this view's sample").finish_work()
+    user.press("Use as my data", user.dialog(QDialog))
+    assert user.store.session.table.to_columns() == {"x": list(points.x), "y": list(points.y)}
 
 
 def test_chosen_columns_follow_from_tab_to_tab_and_one_undo_takes_them_back(user, hands):

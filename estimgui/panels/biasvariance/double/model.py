@@ -8,10 +8,10 @@ import numpy as np
 from estimgui.model.fields import Integer, Number, Scale
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
-from estimgui.model.view import Preset, Result, View
+from estimgui.model.view import Preset, View
 from estimgui.panels.biasvariance.common.compute.repeated_fits import (
     ErrorParts,
-    RepeatedFits,
+    RepeatedFitsResult,
     defined,
     exact_errors,
     fit_repeatedly,
@@ -45,8 +45,7 @@ class DoubleSettings(CurveSettings):
 
 
 @dataclass(frozen=True)
-class DoubleResult(Result):
-    repeated: RepeatedFits
+class DoubleResult(RepeatedFitsResult):
     terms: Floats
     errors: ErrorParts
     unpenalised: ErrorParts

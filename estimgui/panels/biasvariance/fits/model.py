@@ -7,11 +7,11 @@ import numpy as np
 from estimgui.model.fields import Toggle
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
-from estimgui.model.view import Preset, Result, View
+from estimgui.model.view import Preset, View
 from estimgui.panels.biasvariance.common.compute.repeated_fits import (
     ErrorParts,
-    RepeatedFits,
     RepeatedFitSettings,
+    RepeatedFitsResult,
     defined,
     exact_errors,
     fit_repeatedly,
@@ -30,8 +30,7 @@ class FitsSettings(RepeatedFitSettings):
 
 
 @dataclass(frozen=True)
-class FitsResult(Result):
-    repeated: RepeatedFits
+class FitsResult(RepeatedFitsResult):
     levels: Floats
     """Chosen powers come first, as level 0, before the whole polynomials."""
     errors: ErrorParts

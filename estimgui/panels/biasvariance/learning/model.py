@@ -6,11 +6,11 @@ import numpy as np
 
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
-from estimgui.model.view import Preset, Result, View
+from estimgui.model.view import Preset, View
 from estimgui.panels.biasvariance.common.compute.repeated_fits import (
     ErrorParts,
-    RepeatedFits,
     RepeatedFitSettings,
+    RepeatedFitsResult,
     defined,
     fit_repeatedly,
 )
@@ -23,8 +23,7 @@ MORE = 4
 
 
 @dataclass(frozen=True)
-class LearningResult(Result):
-    repeated: RepeatedFits
+class LearningResult(RepeatedFitsResult):
     sizes: Floats
     errors: ErrorParts
     training: Floats

@@ -6,11 +6,11 @@ import numpy as np
 
 from estimgui.model.fields import Number, Scale
 from estimgui.model.sample import Sample
-from estimgui.model.view import Preset, Result, View
+from estimgui.model.view import Preset, View
 from estimgui.panels.biasvariance.common.compute.repeated_fits import (
     ErrorParts,
-    RepeatedFits,
     RepeatedFitSettings,
+    RepeatedFitsResult,
     defined,
     fit_repeatedly,
     repeats_setting,
@@ -34,8 +34,7 @@ class ProbeSettings(RepeatedFitSettings):
 
 
 @dataclass(frozen=True)
-class ProbeResult(Result):
-    repeated: RepeatedFits
+class ProbeResult(RepeatedFitsResult):
     along: ErrorParts
     """At each plotted x, and last at the probe."""
     truth: float

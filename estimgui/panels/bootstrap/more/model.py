@@ -33,6 +33,7 @@ from estimgui.stats.progress import report
 from estimgui.stats.resampling.interval_inputs import IntervalInputs, NoInterval
 from estimgui.stats.resampling.intervals import METHODS, Ends
 from estimgui.stats.resampling.replicates import Replicates
+from estimgui.tables.table import Table
 from estimgui.text.messages import Notice
 
 GROWTH = (1, 4, 16)
@@ -77,6 +78,9 @@ class MoreResult(BootstrapResult):
     by_size: IntervalSeries
     selection_bias: float
     follows_square_root_rule: bool
+
+    def drawn_sample(self) -> Table:
+        return self.found.data.table()
 
 
 _grown: Memo[list[Replicates]] = Memo(1)

@@ -28,6 +28,7 @@ from estimgui.panels.bootstrap.common.settings import (
 from estimgui.stats.resampling.finite_variance import has_finite_variance
 from estimgui.stats.resampling.intervals import METHODS
 from estimgui.stats.resampling.replicates import Replicates
+from estimgui.tables.table import Table
 from estimgui.text.messages import Notice
 from estimgui.text.numbers import count
 
@@ -54,6 +55,9 @@ class TruthResult(BootstrapResult):
     exact_error: float
     has_finite_variance: bool
     selection_bias: float
+
+    def drawn_sample(self) -> Table:
+        return self.found.data.table()
 
 
 _sampling: Memo[Replicates] = Memo(2)

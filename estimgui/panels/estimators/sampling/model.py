@@ -21,6 +21,7 @@ from estimgui.panels.estimators.common.settings import (
 from estimgui.stats.arrays import Floats
 from estimgui.stats.sampling.estimators import Target
 from estimgui.stats.sampling.populations import draw
+from estimgui.tables.table import Table
 
 # However few samples are shown, this many set the axes, which then hold still as more arrive.
 PILOT = 300
@@ -46,6 +47,9 @@ class SamplingResult(Result):
     performance: EstimatorPerformance
     values: Floats
     estimate: float
+
+    def drawn_sample(self) -> Table:
+        return Table.from_columns({"x": self.values}, "Sample")
 
 
 def compute(settings: SamplingSettings, sample: Sample) -> SamplingResult:

@@ -6,6 +6,7 @@ import numpy as np
 
 from estimgui.model.common.simulation import samples_setting
 from estimgui.model.fields import Choices, Integer, Scale
+from estimgui.model.view import Result
 from estimgui.panels.biasvariance.common.settings.complexity import (
     COMPLEXITIES,
     DEGREE,
@@ -18,6 +19,7 @@ from estimgui.panels.biasvariance.common.settings.population import PLOTTED, SCO
 from estimgui.stats.arrays import Floats
 from estimgui.stats.smoothing.decomposition import Experiment, decompose
 from estimgui.stats.smoothing.smoothers import Smoothers, chosen_powers
+from estimgui.tables.table import Table
 from estimgui.text.messages import Notice
 from estimgui.text.numbers import superscript
 
@@ -76,6 +78,15 @@ class RepeatedFits:
     at: Floats
     curves: Floats
     mean_fit: Floats
+
+
+@dataclass(frozen=True)
+class RepeatedFitsResult(Result):
+    repeated: RepeatedFits
+
+    def drawn_sample(self) -> Table:
+        x = self.repeated.population.x_scale.to_data(self.repeated.experiment.x)
+        return Table.from_columns({"x": x, "y": self.repeated.y}, "Sample")
 
 
 def fit_repeatedly(

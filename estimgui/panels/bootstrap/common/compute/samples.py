@@ -19,6 +19,7 @@ from estimgui.stats.resampling.sampling_plans import (
     Independent,
     SamplingPlan,
 )
+from estimgui.tables.table import Table
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
 
@@ -36,6 +37,12 @@ class ObservedData:
     groups: tuple[str, ...] = ()
     places: tuple[Ints, ...] = ()
     """Where each group's values stand in the Sample."""
+
+    def table(self) -> Table:
+        if not self.groups:
+            return Table.from_columns(dict(zip("xy", self.columns, strict=False)), "Sample")
+        groups = np.repeat(self.groups, [len(column) for column in self.columns])
+        return Table.from_columns({"x": np.concatenate(self.columns), "group": groups}, "Sample")
 
 
 @dataclass(frozen=True, eq=False)
