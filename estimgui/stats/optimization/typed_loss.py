@@ -86,6 +86,7 @@ class TypedLoss(LossSurface):
         return self.found[0] if self.equally_low else None
 
     @cached_property
+    @np.errstate(all="ignore")
     def _spectrum(self) -> tuple[Floats, Floats]:
         """Empty at a corner or a flat bottom, where no parabola describes the minimum."""
         best = self.optimum

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from estimgui.formulas.expression import Expression, together
-from estimgui.stats.arrays import Floats
+from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.optimization.simplex import simplex_minimum
 from estimgui.stats.progress import batches, report
 from estimgui.stats.regression.absolute_loss import fit_absolute_line
@@ -43,8 +43,9 @@ class ResidualLoss:
         sizes = reach * np.geomspace(1e-4, 1, 100)
         at = np.concatenate([-sizes[::-1], [0], sizes])
         with np.errstate(all="ignore"):
-            slopes = np.diff(self(at)) / np.diff(at)
-            return bool((np.diff(slopes) >= -1e-6 * np.abs(slopes).max()).all())
+            left, middle, right = np.lib.stride_tricks.sliding_window_view(self(at), 3).T
+            chords = left + (right - left) * (at[1:-1] - at[:-2]) / (at[2:] - at[:-2])
+            return not (middle - chords > 1e-10 * (np.abs(left) + np.abs(right))).any()
 
 
 class _LineSearch:
@@ -74,10 +75,9 @@ class _LineSearch:
         found = float(self.loss(self.residuals(point)).mean())
         return math.inf if math.isnan(found) else found
 
-    def through_pairs(self) -> Floats:
+    def through_pairs(self, rows: Ints) -> Floats:
         """A loss with a corner at 0 often has its best line through two points."""
-        rows = np.unique(np.linspace(0, len(self.e) - 1, 40 if len(self.e) < 2000 else 12).round())
-        first, second = rows.astype(int)[_PAIRS[:, _PAIRS[1] < len(rows)]]
+        first, second = rows[_PAIRS[:, _PAIRS[1] < len(rows)]]
         rises = (self.e[first] - self.e[second]) / (self.z[first] - self.z[second])
         lines = np.column_stack([self.e[first] - rises * self.z[first], rises])
         return np.asarray(lines[np.isfinite(rises)])
@@ -115,8 +115,14 @@ class _LineSearch:
 
     def bottom(self, start: Floats) -> Floats:
         point = self.newton(start)
-        if self.rise_around(point, 1e-7) >= -1e-14:
-            return point
+        for _ in range(12):
+            if self.rise_around(point, 1e-7) >= -1e-14:
+                return point
+            nearest = np.argsort(np.abs(self.residuals(point)))[:16]
+            lines = np.vstack([point, self.through_pairs(nearest)])
+            if not (best := self.heights(lines).argmin()):
+                break
+            point = lines[best]
         return self.newton(simplex_minimum(self.height, point, 0.1 * self.scale))
 
 
@@ -134,7 +140,8 @@ def fit_typed_loss(loss: ResidualLoss, x: Floats, y: Floats) -> tuple[Line | Non
     assert median and mean
     search = _LineSearch(loss, x, y, median)
     tilt = (mean.slope - median.slope) * search.spread
-    starts = np.vstack([[0, 0], [search.e.mean(), tilt], search.through_pairs()])
+    rows = np.unique(np.linspace(0, len(x) - 1, 40 if len(x) <= 40 else 16).astype(int))
+    starts = np.vstack([[0, 0], [search.e.mean(), tilt], search.through_pairs(rows)])
     heights = search.heights(starts)
     if not np.isfinite(heights.min()):
         raise InputError(
@@ -144,8 +151,13 @@ def fit_typed_loss(loss: ResidualLoss, x: Floats, y: Floats) -> tuple[Line | Non
     is_convex = loss.is_convex(3 * float(np.abs(search.e).max()) or 1.0)
     order = np.argsort(heights)[: 1 if is_convex else 4]
     best = min((search.bottom(starts[index]) for index in order), key=search.height)
+    level, beside = search.heights(best + np.array([[0, 0], [1e-7 * search.scale, 0]]))
+    if level < -1 and not abs(beside / level - 1) < 0.01:
+        raise InputError(
+            "The loss falls without limit near one value of e; use one that has a lowest value."
+        )
     far = 1e6 * max(search.scale, 1) * np.array([[1.0, 0], [-1, 0]])
-    if not search.heights(best + far).min() > search.height(best) or (
+    if not search.heights(best + far).min() > level or (
         np.abs(best).max() > 1e9 * max(search.scale, 1)
     ):
         return None, [NO_BEST_LINE]

@@ -5,6 +5,7 @@ from scipy import optimize, special, stats
 
 import estimgui
 from estimgui.panels.losses.typed.model import CAPPED, HUBER, QUANTILE
+from estimgui.text.messages import InputError
 
 
 def rows(n, unit=1):
@@ -65,3 +66,17 @@ def test_the_cauchy_loss_implies_a_t_distribution():
 def test_a_loss_with_no_density_says_why(formula, reason):
     report = typed(rows(30), formula)
     assert (report.quantities["max_loglik"], report.notices[0].id) == (None, reason)
+
+
+def test_only_a_loss_that_is_not_convex_is_called_so():
+    def notices(formula):
+        return [notice.id for notice in typed(rows(11), formula).notices]
+
+    assert "not_convex" in notices("log(1 + e^2)")
+    assert "not_convex" not in notices("e^2 + 1e12") + notices("exp(e^2)") + notices(QUANTILE)
+
+
+@pytest.mark.parametrize("formula", ["1 / e", "tan(e)"])
+def test_a_loss_with_a_pole_is_refused(formula):
+    with pytest.raises(InputError, match="without limit"):
+        typed(rows(30), formula)
