@@ -26,6 +26,7 @@ def run(written, x, **settings):
         (BUILT_IN["exponential"], [0, 0], "no_maximum"),
         (BUILT_IN["bernoulli"], [1, 1, 1], "on_boundary"),
         (BUILT_IN["laplace"], [1, 2, 4, 9], "flat_top"),
+        (("1", "m", "m - 0.5 < x < m + 0.5"), [0.1, 0.4], "flat_top"),
         (("a b exp(-a b x)", "a > 0, b > 0", "x > 0"), [1, 2], "not_identifiable"),
     ],
 )

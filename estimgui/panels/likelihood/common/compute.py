@@ -120,6 +120,12 @@ def _typed_notices(fit: LikelihoodFit, family: TypedFamily) -> list[Notice]:
         if value in limits:
             text = f"The MLE of {parameter.symbol} is on the boundary of its possible values."
             notices.append(Notice("on_boundary", text))
+    if fit.covariance is None and not fit.flat_top:
+        nudges = np.diag(np.array(fit.surface.widths) / 100)
+        beside = fit.height(*(fit.mle + np.vstack([nudges, -nudges])).T)
+        if (np.abs(beside - fit.top) < 1e-11).any():
+            text = "Nearby values of the parameters fit equally well, so the MLE is not unique."
+            notices.append(Notice("flat_top", text))
     if family.log_integral:
         text = (
             f"The formula integrates (or sums) to {show(math.exp(min(family.log_integral, 700)))}, "

@@ -185,6 +185,6 @@ def best_given(
             if (is_far := np.abs(shifts / np.sqrt(covariance.diagonal())).max(axis=1) > 5).any():
                 starts[is_far] = _best_nearby(density, x[None], starts[is_far], free)
         climb = Climb(density, x[None], starts, fixed)
-        climb.run(25)
+        climb.run(25 if len(free) == 1 else 80)  # Several parameters may follow a long ridge.
         starts = climb.theta
     return tuple(column.reshape(values[0].shape) for column in starts.T)
