@@ -40,6 +40,7 @@ class Sample:
     notices: tuple[Notice, ...] = ()
     is_typed: bool = False
     probability_keys: frozenset[str] = frozenset()
+    factor_keys: frozenset[str] = frozenset()
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -91,8 +92,13 @@ class Sample:
             columns, rows = {}, np.arange(len(self))
             for key, names in self.chosen.items():
                 for name in names:
-                    is_text = key in self.text_keys
-                    columns[name] = (self.labels(key) if is_text else self._numbers[name]).tolist()
+                    column = self.table.column(name)
+                    if key in self.text_keys and not column.is_numeric:
+                        columns[name] = self.labels(key).tolist()
+                    elif key in self.text_keys | self.factor_keys:
+                        columns[name] = column.take(self.rows).cells()
+                    else:
+                        columns[name] = self._numbers[name].tolist()
         for key in cells.keys() - self.text_keys:
             # A yes/no column becomes 0/1 throughout before a number goes into it.
             for row, value in zip(rows, self[key].tolist(), strict=True):
@@ -108,7 +114,9 @@ class Sample:
         probabilities = {self.name(key) for key in self.probability_keys}
         for key in self.chosen.keys() - self.text_keys:
             for name in self.chosen[key]:
-                found[name] = _numbers_of(self.table, name, name in probabilities)[self.rows]
+                is_factor = key in self.factor_keys
+                numbers = _numbers_of(self.table, name, name in probabilities, is_factor)
+                found[name] = numbers[self.rows]
                 found[name].flags.writeable = False
         return found
 
@@ -116,7 +124,9 @@ class Sample:
     def _contents(self) -> tuple[object, ...]:
         numbers = tuple((name, self._numbers[name].tobytes()) for name in sorted(self._numbers))
         texts = tuple(tuple(self.labels(key)) for key in sorted(self.text_keys))
-        return tuple(self.chosen.items()), numbers, texts
+        factors = [self.table.column(name) for key in self.factor_keys for name in self.chosen[key]]
+        words = tuple(column.levels for column in factors if not column.is_numeric)
+        return tuple(self.chosen.items()), numbers, texts, words
 
     @cached_property
     def _hash(self) -> int:
@@ -129,10 +139,14 @@ class Sample:
         return isinstance(other, Sample) and self._contents == other._contents
 
 
-def _numbers_of(table: Table, name: str, as_fractions: bool = False) -> Floats:
+def _numbers_of(
+    table: Table, name: str, as_fractions: bool = False, as_factor: bool = False
+) -> Floats:
     numbers = table.column(name).fractions if as_fractions else table.column(name).numbers
     if numbers is None and not table.column(name).texts:
         return table.column(name).values
+    if numbers is None and as_factor:
+        return table.column(name).level_codes
     if numbers is None:
         raise InputError(f"Column {name!r} holds text; choose a column of numbers or of yes/no.")
     return numbers
@@ -140,7 +154,16 @@ def _numbers_of(table: Table, name: str, as_fractions: bool = False) -> Floats:
 
 def candidates(table: Table, setting: ColumnChoice | ColumnsChoice) -> list[str]:
     """The columns that a chooser offers, the likeliest first."""
-    return sorted(_readable(table, setting), key=lambda name: is_identifier(table.column(name)))
+    names = _readable(table, setting) + _factors(table, setting)
+    return sorted(names, key=lambda name: is_identifier(table.column(name)))
+
+
+def _factors(table: Table, setting: ColumnChoice | ColumnsChoice) -> list[str]:
+    """The columns of text that are too varied to be read as 0 and 1, but not to be groups."""
+    if not (isinstance(setting, ColumnsChoice) and setting.factors):
+        return []
+    text = [column for column in table.columns if column.numbers is None]
+    return [each.name for each in text if 1 < len(each.levels) <= min(MOST_GROUPS, table.rows - 1)]
 
 
 def _readable(table: Table, setting: ColumnChoice | ColumnsChoice) -> list[str]:
@@ -225,7 +248,8 @@ def with_columns(settings: S, table: Table) -> S:
             taken.add(values[key])
     for key, item in live.items():
         if isinstance(item, ColumnsChoice) and not values[key]:
-            values[key] = tuple(_free(table, item, settings, taken)[: item.take])
+            free = _free(table, item, settings, taken) or _factors(table, item)[:1]
+            values[key] = tuple(free[: item.take])
             if not values[key]:
                 raise InputError("The table has no column of numbers left to use as a predictor.")
         elif isinstance(item, Level) and values[item.of]:
@@ -267,6 +291,8 @@ def identifier_notices(asked: Settings, filled: Settings, table: Table) -> tuple
 def _columns_named(settings: Settings) -> set[str]:
     names: set[str] = set()
     for key, item in settings.applying.items():
+        if isinstance(item, ColumnChoice) and item.keeps_gaps:
+            continue  # It must not change which columns the others get.
         if isinstance(item, ColumnChoice | ColumnsChoice) and (value := settings.values()[key]):
             names.update(value if isinstance(item, ColumnsChoice) else [value])
     return names
@@ -286,16 +312,34 @@ def select(settings: DataSettings, table: Table, notices: tuple[Notice, ...]) ->
                 text_keys.add(key)
             if isinstance(item, ColumnChoice) and item.probabilities:
                 probability_keys.add(key)
+    declared = {key: settings.declared[key] for key in chosen}.items()
+    factors = frozenset(
+        k for k, each in declared if isinstance(each, ColumnsChoice) and each.factors
+    )
+    gapped = frozenset(
+        k for k, each in declared if isinstance(each, ColumnChoice) and each.keeps_gaps
+    )
     is_filtered = settings.filter_by and "filter_by" in settings.applying
     group = (settings.filter_by, settings.filter_value) if is_filtered else None
     is_typed = settings.source == "typed"
     texts, probabilities = frozenset(text_keys), frozenset(probability_keys)
     notices += _groups_left_out(settings, table)
     return _selections.get(
-        (table, tuple(chosen.items()), texts, probabilities, group, is_typed, notices),
+        (
+            table,
+            tuple(chosen.items()),
+            texts,
+            probabilities,
+            factors,
+            gapped,
+            group,
+            is_typed,
+            notices,
+        ),
         lambda: replace(
-            _complete_rows(table, chosen, texts, group, is_typed, notices),
+            _complete_rows(table, chosen, texts, factors, gapped, group, is_typed, notices),
             probability_keys=probabilities,
+            factor_keys=factors,
         ),
     )
 
@@ -327,6 +371,8 @@ def _complete_rows(
     table: Table,
     chosen: Mapping[str, tuple[str, ...]],
     text_keys: frozenset[str],
+    factor_keys: frozenset[str],
+    gapped_keys: frozenset[str],
     group: tuple[str, str] | None,
     is_typed: bool,
     earlier: tuple[Notice, ...],
@@ -340,16 +386,16 @@ def _complete_rows(
         for name in names:
             column = table.column(name)
             if key in text_keys:
-                complete &= column.labels != ""
+                complete &= key in gapped_keys or column.labels != ""
                 continue
-            numbers = _numbers_of(table, name)
+            numbers = _numbers_of(table, name, as_factor=key in factor_keys)
             complete &= np.isfinite(numbers)
             for row in np.flatnonzero(np.abs(numbers) > LARGEST_VALUE)[:1]:
                 raise InputError(
                     f"Row {row + 1} of {name!r} holds {numbers[row]:g}; "
                     f"rescale the column so that no value is beyond {LARGEST_VALUE:g}."
                 )
-            if not column.is_numeric:
+            if not column.is_numeric and key not in factor_keys:
                 no, yes = column.levels
                 notices.append(Notice("coded", f"In {name}, “{yes}” counts as 1 and “{no}” as 0."))
     if len(dropped := np.flatnonzero(wanted & ~complete) + 1):

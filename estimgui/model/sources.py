@@ -87,6 +87,8 @@ class ColumnChoice(Named):
     """Read as text, for groups and row names."""
     optional: bool = False
     """Left empty, it means no column."""
+    keeps_gaps: bool = False
+    """For labels that change no number: a row without one stays in the sample."""
     last: bool = False
     """Choose from the right, as for a response."""
     probabilities: bool = False
@@ -103,6 +105,8 @@ class ColumnsChoice(Named):
 
     take: int = 1
     most: int = 100
+    factors: bool = False
+    """Columns of text may be chosen too. Their numbers are places among their levels."""
 
     def check(self, value: object, settings: Settings, fit: bool) -> tuple[str, ...]:
         items = value if isinstance(value, list | tuple) else [value] if value != "" else []

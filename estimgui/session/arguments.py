@@ -9,6 +9,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 
+from estimgui.model.common.predictors import Interactions
 from estimgui.model.settings import Settings
 from estimgui.model.sources import ColumnsChoice
 from estimgui.tables.table import Cell
@@ -37,7 +38,8 @@ def pairs_for(values: Mapping[str, object]) -> Iterator[str]:
     """What `read_pairs` and `with_column_lists` turn back into the values."""
     for key, value in values.items():
         if isinstance(value, Mapping) and value:
-            for name, cells in value.items():
+            for name, given in value.items():
+                cells = given if isinstance(given, list) else [given]
                 yield f"{key}.{escaped(name, '=')}={','.join(map(_cell_text, cells))}"
         elif isinstance(value, list):
             yield f"{key}={','.join(_item_text(item, '[,;]|') for item in value)}"
@@ -46,6 +48,8 @@ def pairs_for(values: Mapping[str, object]) -> Iterator[str]:
 
 
 def _item_text(value: object, separators: str = "") -> str:
+    if isinstance(value, list):
+        return ":".join(_item_text(item, separators + ":|") for item in value)
     if isinstance(value, str):
         return escaped(value, separators + r"^[\[{]|^n(?=ull$)")
     return json.dumps(value).removesuffix(".0")
@@ -99,6 +103,8 @@ def with_column_lists(
     known = {*columns, *(name for v in asked.values() if isinstance(v, Mapping) for name in v)}
 
     def read(key: str, text: str) -> object:
+        if text and isinstance(settings.declared.get(key), Interactions):
+            return [[unescaped(n.strip()) for n in pair.split(":")] for pair in text.split(",")]
         if not (text and isinstance(settings.declared.get(key), ColumnsChoice)):
             return unescaped(text)
         names = [unescaped(name.strip()) for name in text.split(",")]

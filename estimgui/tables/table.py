@@ -148,14 +148,19 @@ class Column:
         return self._groups[1]
 
     @cached_property
+    def level_codes(self) -> NDArray[np.float64]:
+        """Each row's place among `levels`; NaN where the cell is missing."""
+        index = self._groups[1]
+        return np.where(index < 0, np.nan, index)
+
+    @cached_property
     def numbers(self) -> NDArray[np.float64] | None:
         """The column as numbers, two-valued text as 0 and 1; None for other text."""
         if self.is_numeric:
             return self.values
         if len(self._spellings) > 2:
             return None
-        levels, index = self._groups
-        return np.where(index < 0, np.nan, index) if len(levels) == 2 else None
+        return self.level_codes if len(self.levels) == 2 else None
 
     @cached_property
     def _spellings(self) -> dict[str, str]:

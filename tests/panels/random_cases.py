@@ -110,7 +110,19 @@ def random_case(rng, view):
             settings = _changed(settings, {setting.key: value})
     if table:
         settings = _changed(settings, with_suitable_model(settings, {"source": "table"}, table))
+        if "interactions" in settings.declared and rng.random() < 0.6:
+            settings = _changed(settings, _model_with_groups(rng))
     return Case(settings, table)
+
+
+def _model_with_groups(rng):
+    return {
+        "y": "y",
+        "x": [["group"], ["x", "group"], ["group", "x"]][rng.integers(3)],
+        "interactions": [["x", "group"]] * int(rng.integers(2)),
+        "reference": {"group": "ab"[rng.integers(2)]},
+        "at": {"group": "b"} if rng.random() < 0.2 else {},
+    }
 
 
 def _changed(settings, changes):

@@ -7,6 +7,7 @@ from dataclasses import fields, is_dataclass
 import numpy as np
 import pytest
 
+from estimgui.model.common.predictors import AboutPredictors
 from estimgui.model.fields import Choice, Choices, Numbers, Sliding, Toggle
 from estimgui.model.formula import Formula
 from estimgui.model.memo import Memo
@@ -50,6 +51,8 @@ def other_values(setting, value, output):
         return [value[::-1]]
     if isinstance(setting, Typed):
         return [{name: cells[1:] for name, cells in value.columns}]
+    if isinstance(setting, AboutPredictors):
+        return [value[1:]]
     if isinstance(setting, ColumnsChoice):
         return [value[1:]]
     if isinstance(setting, ColumnChoice):

@@ -4,7 +4,7 @@ from estimgui.model.panel import Panel
 
 PANEL = Panel(
     __name__,
-    ["noise", "boundary", "roads", "typed"],
+    ["noise", "boundary", "glm", "roads", "typed"],
     advanced=["typed"],
     command_order=["noise", "roads", "boundary"],
 )

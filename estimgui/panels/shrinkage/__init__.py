@@ -4,7 +4,7 @@ from estimgui.model.panel import Panel
 
 PANEL = Panel(
     __name__,
-    ["contours", "paths"],
+    ["contours", "paths", "choose"],
     data_view="paths",
     shared=[
         "source",

@@ -26,6 +26,14 @@ def require_workable(name: str, size: float, degree: int = 1) -> None:
         )
 
 
+def require_size(rows: int, terms: int) -> None:
+    if terms > MAX_TERMS or rows * terms > MAX_CELLS:
+        raise InputError(
+            f"{terms:,} terms on {rows:,} rows is past the limit of {MAX_TERMS} terms and "
+            f"{MAX_CELLS:,} numbers; choose fewer columns or a lower degree."
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class Design:
     """Powers 1 to `degree` of each predictor, after a column of ones if there is an intercept.
@@ -44,12 +52,7 @@ class Design:
     def of(
         cls, predictors: Floats, names: tuple[str, ...], degree: int, intercept: bool
     ) -> "Design":
-        rows, terms = len(predictors), len(names) * degree
-        if terms > MAX_TERMS or rows * terms > MAX_CELLS:
-            raise InputError(
-                f"{terms:,} terms on {rows:,} rows is past the limit of {MAX_TERMS} terms and "
-                f"{MAX_CELLS:,} numbers; choose fewer columns or a lower degree."
-            )
+        require_size(len(predictors), len(names) * degree)
         low, high = predictors.min(axis=0), predictors.max(axis=0)
         for name, size in zip(names, np.maximum(-low, high), strict=True):
             require_workable(name, size, degree)

@@ -157,6 +157,10 @@ class LinearFit:
         condition = largest * float(np.linalg.norm(self.covariance_root, 2))
         return condition**2 if condition < 1e150 else None
 
+    @cached_property
+    def row_leverage(self) -> Floats:
+        return np.minimum(self.leverage(self.predictors), 1.0)
+
     def predict(self, predictors: Floats) -> Floats:
         return self.design.working(_as_columns(predictors)) @ self.working_coefficients
 

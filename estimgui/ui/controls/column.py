@@ -10,7 +10,8 @@ from estimgui.model.sources import Named
 from estimgui.model.view import View
 from estimgui.scene.scene import SliderHint
 from estimgui.tables.table import Table
-from estimgui.ui.controls.kinds import Control, ControlState, control_for
+from estimgui.ui.controls.control import Control, ControlState
+from estimgui.ui.controls.kinds import control_for
 from estimgui.ui.controls.preset_chooser import PresetChooser
 from estimgui.ui.page.animator import Animator
 from estimgui.ui.store import Store
@@ -71,7 +72,7 @@ class ControlColumn(QWidget):
                 value = value or filled.values()[key]
             label = resolve(setting.label, settings)
             self._controls[key].refresh(
-                ControlState(settings, value, label, table, hints.get(key, ()))
+                ControlState(settings, value, label, table, hints.get(key, ()), filled)
             )
         presets = list(self.view.preset_settings.values())
         self._presets.blockSignals(True)

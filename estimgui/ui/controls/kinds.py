@@ -1,63 +1,28 @@
 """The control for each kind of setting."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QListWidget, QListWidgetItem
 
+from estimgui.model.common.predictors import Interactions, PredictorValues, ReferenceLevels
 from estimgui.model.fields import Choice, Choices, Sliding, Toggle
 from estimgui.model.formula import Formula
 from estimgui.model.sample import MOST_GROUPS, candidates
-from estimgui.model.settings import Seed, Setting, Settings, resolve
+from estimgui.model.settings import Seed, Setting, resolve
 from estimgui.model.sources import ColumnChoice, ColumnsChoice, Level, Typed
 from estimgui.scene.scene import SliderHint
-from estimgui.tables.table import Table
+from estimgui.ui.controls.control import Control, ControlState
 from estimgui.ui.controls.formula_box import FormulaBox
+from estimgui.ui.controls.predictors import (
+    InteractionsControl,
+    PredictorValuesControl,
+    ReferenceControl,
+)
 from estimgui.ui.controls.slider import EntryBox, SliderRow
-from estimgui.ui.page.animator import Animator
-from estimgui.ui.store import Store
 from estimgui.ui.widgets import Chooser, box, button, discard, plain_label
-
-
-@dataclass(frozen=True)
-class ControlState:
-    """What a control needs to show itself."""
-
-    settings: Settings
-    value: Any
-    label: str
-    table: Table | None
-    hints: Sequence[SliderHint]
-
-
-K = TypeVar("K", bound=Setting[Any])
-
-
-class Control(QWidget, Generic[K]):
-    def __init__(self, setting: K, store: Store, animator: Animator, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setting, self.store, self.animator = setting, store, animator
-        self.setToolTip(f"<p>{setting.help.replace('<', '&lt;')}</p>")
-        self.column = box(self, spacing=2)
-        self.build()
-
-    def build(self) -> None:
-        raise NotImplementedError
-
-    def refresh(self, shown: ControlState) -> None:
-        raise NotImplementedError
-
-    def set(self, value: object) -> None:
-        self.store.change(**{self.setting.key: value})
-
-    def name(self, widget: QWidget, label: str) -> None:
-        if widget.accessibleName() != label:
-            widget.setObjectName(self.setting.key)
-            widget.setAccessibleName(label)
-            widget.setAccessibleDescription(self.setting.help)
 
 
 class SlidingControl(Control[Sliding[Any]]):
@@ -303,6 +268,9 @@ CONTROLS: dict[type, type[Control[Any]]] = {
     Toggle: ToggleControl,
     Choices: ChoicesControl,
     ColumnsChoice: ColumnsControl,
+    Interactions: InteractionsControl,
+    ReferenceLevels: ReferenceControl,
+    PredictorValues: PredictorValuesControl,
     Typed: TypedControl,
     Seed: SeedControl,
     Formula: FormulaControl,

@@ -5,9 +5,11 @@ from scipy import optimize, special, stats
 
 from estimgui.panels.losses.boundary import findings as boundary
 from estimgui.panels.losses.common.findings import NoFiniteFit
+from estimgui.panels.losses.glm import findings as glm
 from estimgui.panels.losses.noise import findings as noise
 from estimgui.panels.losses.roads import findings as methods
 from estimgui.panels.losses.typed import findings as typed
+from tests.panels import regression_oracles as oracle
 from tests.panels.claims import claim, example
 
 LOSSES = {
@@ -229,3 +231,93 @@ def _(finding, shown):
 
 
 example("losses", "typed", typed.NoBestLine, formula="exp(e)")
+
+
+def separates(s):
+    """Whether some direction helps a row for ever and harms none, by linear programming."""
+    x, y = oracle.model(s).exog, s.sample["y"]
+    x = np.linalg.qr(x)[0] * len(x) ** 0.5
+    side = 2 * y - 1 if s.settings.noise == "bernoulli" else -1.0 * (y == 0)
+    helped, held = (x * side[:, None])[side != 0], x[side == 0]
+    found = optimize.linprog(
+        -helped.sum(axis=0), -helped, np.zeros(len(helped)), held, np.zeros(len(held)), (-1, 1)
+    )
+    return -found.fun > 1e-6
+
+
+def outcomes(s):
+    return s.sample.table.column(s.sample.name("y")).labels[s.sample.rows]
+
+
+def ratio(f, s, before, after):
+    means = oracle.predicted(s, oracle.fitted(s), before, after)
+    if s.settings.noise == "bernoulli":
+        assert set(outcomes(s)[s.sample["y"] == 1]) == {f.value}
+        means = means / (1 - means)
+    return means[1] / means[0]
+
+
+@claim(glm.NotDetermined)
+def _(f, s):
+    x = oracle.model(s).exog
+    return np.linalg.matrix_rank(x) < len(s.quantities["terms"])
+
+
+@claim(glm.OddsPerUnit, glm.RatePerUnit)
+def _(f, s):
+    x = oracle.frame(s)[f.x]
+    step = x.std() / 100
+    found = ratio(f, s, {f.x: x.median()}, {f.x: x.median() + step})
+    return np.isclose(np.log(found) / step, np.log(f.ratio), rtol=1e-4, atol=1e-6)
+
+
+@claim(glm.OddsOfGroup, glm.RateOfGroup)
+def _(f, s):
+    return np.isclose(f.ratio, ratio(f, s, {f.factor: f.reference}, {f.factor: f.level}))
+
+
+@claim(glm.NumberSeparates)
+def _(f, s):
+    steps = s.sample["y"][np.lexsort([s.sample["y"], oracle.frame(s)[f.x]])]
+    falling = s.sample["y"][np.lexsort([s.sample["y"], -oracle.frame(s)[f.x]])]
+    return separates(s) and (min(np.diff(steps)) >= 0 or min(np.diff(falling)) >= 0)
+
+
+@claim(glm.GroupSeparates)
+def _(f, s):
+    return separates(s) and set(outcomes(s)[oracle.frame(s)[f.factor] == f.level]) == {f.value}
+
+
+@claim(glm.DevianceExplained)
+def _(f, s):
+    fit = oracle.fitted(s)
+    return np.allclose([f.null, f.deviance], [fit.null_deviance, fit.deviance], atol=1e-6)
+
+
+@claim(glm.Overdispersed)
+def _(f, s):
+    fit = oracle.fitted(s)
+    return f.dispersion > 1.5 and np.isclose(f.dispersion, fit.pearson_chi2 / fit.df_resid)
+
+
+claim(glm.OneOutcome)(lambda f, s: set(outcomes(s)) == {f.value} and separates(s))
+claim(glm.PredictorsSeparate)(lambda f, s: separates(s))
+claim(glm.PredictedProbability)(
+    lambda f, s: np.isclose(f.probability, oracle.predicted(s, oracle.fitted(s))[0])
+)
+claim(glm.PredictedCount)(lambda f, s: np.isclose(f.mean, oracle.predicted(s, oracle.fitted(s))[0]))
+
+ARMS = {"a": [1, 2, 3, 4, 5, 6, 7, 8, 9], "b": [3, 1, 2, 9, 4, 6, 2, 8, 5], "arm": list("uvw" * 3)}
+for kind, noise_model, x, y in [
+    (glm.NotDetermined, "bernoulli", ["a", "a"], [0, 1, 0, 1, 0, 1, 1, 0, 1]),
+    (glm.OneOutcome, "poisson", ["a"], [0] * 9),
+    (glm.GroupSeparates, "bernoulli", ["a", "arm"], [0, 1, 1, 1, 0, 1, 0, 1, 1]),
+    (glm.GroupSeparates, "poisson", ["a", "arm"], [0, 1, 2, 0, 3, 1, 0, 1, 4]),
+    (glm.PredictorsSeparate, "bernoulli", ["a", "b"], [0, 1, 1, 0, 1, 0, 1, 0, 1]),
+    (glm.OddsOfGroup, "bernoulli", ["arm"], [0, 1, 1, 1, 0, 0, 0, 1, 1]),
+    (glm.RateOfGroup, "poisson", ["arm"], [1, 1, 2, 2, 3, 1, 0, 1, 4]),
+]:
+    example("losses", "glm", kind, data={**ARMS, "y": y}, noise=noise_model, x=x, y="y")
+example("losses", "glm", glm.DevianceExplained, interactions=[["hours", "group"]])
+example("losses", "glm", glm.PredictedProbability, at={"hours": 3, "group": "B"})
+example("losses", "glm", glm.PredictedCount, noise="poisson", at={"hours": 3})

@@ -8,6 +8,7 @@ from estimgui.panels.ols.columns import findings as columns
 from estimgui.panels.ols.cost import findings as cost
 from estimgui.panels.ols.hand import findings as hand
 from estimgui.panels.ols.ridge import findings as ridge
+from tests.panels import regression_oracles as oracle
 from tests.panels.claims import claim, example
 
 
@@ -116,6 +117,8 @@ claim(hand.PerfectLineExists)(lambda f, s: lowest_rss(s) < 1e-12 and your_rss(s)
 def design(s):
     """Columns with the same span as the powers of x, but far from each other."""
     x, degree = s.sample.matrix("x"), s.settings.degree
+    if s.settings.interactions or any(oracle.is_factor(s, name) for name in s.settings.x):
+        return oracle.model(s).exog
     z = centred(x) / np.where(np.ptp(x, axis=0) > 0, np.ptp(x, axis=0) / 2, 1)
     if s.settings.intercept:
         return np.hstack([np.ones((len(x), 1)), *(z ** (power + 1) for power in range(degree))])
@@ -212,4 +215,28 @@ example(
     data={"x": [*LINE, 130], "y": [*LINE, 0]},
     x=["x"],
     y="y",
+)
+
+
+@claim(columns.GroupDifference)
+def _(f, s):
+    high, low = oracle.predicted(s, oracle.fitted(s), {f.factor: f.higher}, {f.factor: f.lower})
+    return 0 < f.change == approx(high - low, rel=1e-3)
+
+
+@claim(columns.SlopeForEachGroup)
+def _(f, s):
+    places = [{f.factor: level, f.x: x} for level in (f.first, f.second) for x in (3, 4)]
+    rises = np.diff(oracle.predicted(s, oracle.fitted(s), *places))[::2]
+    return rises == approx([f.first_slope, f.second_slope], abs=1e-5 * (1 + abs(rises).max()))
+
+
+@claim(columns.LargestLeverage)
+def _(f, s):
+    hat = np.sum(basis(s) ** 2, axis=1)
+    return [hat.max(), hat[list(s.sample.rows).index(f.row - 1)]] == approx([f.leverage] * 2, 1e-3)
+
+
+claim(columns.Prediction)(
+    lambda f, s: f.value == approx(oracle.predicted(s, oracle.fitted(s))[0], rel=1e-3)
 )

@@ -45,6 +45,7 @@ def test_mending_anscombes_outlier_leaves_a_near_perfect_line(new_user):
 def test_a_square_term_fits_anscombes_curve(new_user):
     user = new_user("ols").open("ols", preset="anscombe-curve")
     assert user.type("degree", "2").quantities["r2"] > 0.9999
+    user.press("More controls")
     assert user.press("Include an intercept").quantities["terms"] == ["x", "x²"]
 
 

@@ -3,9 +3,12 @@
 import numpy as np
 from pytest import approx
 
+from estimgui.panels.shrinkage.choose import findings as choose
 from estimgui.panels.shrinkage.common import findings as common
 from estimgui.panels.shrinkage.contours import findings as contours
 from estimgui.panels.shrinkage.paths import findings as paths
+from estimgui.stats.regression.penalised import penalised_problem
+from estimgui.stats.sampling.draws import uniforms
 from tests.panels.claims import claim, example
 
 
@@ -114,3 +117,51 @@ example(
     penalty=10,
     sigma=0.5,
 )
+
+
+def fold_errors_by_loop(s, rows, folds):
+    """Sums of squared errors by fold and λ, refitting and predicting each fold's own rows."""
+    x, y, penalties, sums = raw(s), s.sample["y"], s.result.validation.penalties, []
+    for fold in range(min(folds, len(rows))):
+        test = rows[fold::folds]
+        train = np.setdiff1d(rows, test)
+        centre, spread = x[train].mean(axis=0), x[train].std(axis=0)
+        varies = np.ptp(x[train], axis=0) > 0
+        z = (x - centre) / np.where(varies & s.settings.standardize, spread, 1) * varies
+        target = y - y[train].mean()
+        if s.settings.prior == "normal":
+            u, d, vt = np.linalg.svd(z[train], full_matrices=False)
+            slopes = d / (d**2 + penalties[:, None]) * (u.T @ target[train]) @ vt
+        else:
+            slopes = penalised_problem(z[train], target[train]).lasso(penalties)
+        sums.append(np.sum((slopes @ z[test].T - target[test]) ** 2, axis=1))
+    return np.array(sums)
+
+
+def shuffled(s):
+    return np.argsort(uniforms(s.settings.seed, len(s.sample), "folds"))
+
+
+@claim(choose.BestPenalty, choose.SmallestPenaltyBest, choose.LargestPenaltyBest)
+def _(f, s):
+    errors = fold_errors_by_loop(s, shuffled(s), s.settings.folds).sum(axis=0)
+    if isinstance(f, choose.BestPenalty):
+        at = list(s.result.validation.penalties).index(f.penalty)
+    else:
+        at = 0 if isinstance(f, choose.SmallestPenaltyBest) else -1
+    return errors[at] == approx(errors.min(), rel=1e-6)
+
+
+@claim(choose.OptimisticError)
+def _(f, s):
+    rows, folds, honest = shuffled(s), s.settings.folds, 0
+    outer = fold_errors_by_loop(s, rows, folds)
+    for fold, errors in enumerate(outer):
+        inner = fold_errors_by_loop(s, np.delete(rows, np.s_[fold::folds]), 5).sum(axis=0)
+        honest += errors[np.flatnonzero(inner <= inner.min() * (1 + 1e-12))[-1]]
+    return f.share == approx(1 - outer.min(axis=1).sum() / honest, abs=0.005)
+
+
+STRAIGHT = {"x": list(range(10)), "y": list(range(10))}
+example("shrinkage", "choose", choose.SmallestPenaltyBest, data=STRAIGHT)
+example("shrinkage", "choose", choose.LargestPenaltyBest, data={**STRAIGHT, "y": [1] * 10})

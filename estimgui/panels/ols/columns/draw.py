@@ -1,147 +1,174 @@
-"""Draws a fit, its residuals and its table of coefficients."""
+"""Draws a fit, a plot that checks it, and its table of coefficients."""
+
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from estimgui.model.common.rows import is_simulated
 from estimgui.model.sample import Sample
-from estimgui.model.settings import Changes
-from estimgui.panels.ols.columns.findings import choose_finding
+from estimgui.panels.ols.columns.findings import choose_findings
 from estimgui.panels.ols.columns.model import RegressionResult, RegressionSettings, simulated_truth
-from estimgui.scene.common.cell_edits import dropped
-from estimgui.scene.marks import Axis, Band, Chart, Curve, Mark, Points, Rule
+from estimgui.scene.common.quantile_plot import quantile_chart
+from estimgui.scene.common.regression import RegressionPicture, interval_text, p_value_text
+from estimgui.scene.marks import Axis, Chart, Curve, Rule
 from estimgui.scene.scene import Grid, Headline, Scene, headline, row, stack
 from estimgui.stats.arrays import Floats
+from estimgui.stats.regression.inference import standardised_residuals
 from estimgui.stats.regression.least_squares import LinearFit
 from estimgui.text.numbers import count, show
 
+_four_digits = partial(show, digits=4)
+
 
 def draw(settings: RegressionSettings, sample: Sample, result: RegressionResult) -> Scene:
-    fit = result.fit
-    size = 8 if len(sample) <= 50 else 4
-    if len(sample.names("x")) == 1:
-        fitted = _curve(settings, sample, fit, size)
-    else:
-        ends = [fit.fitted.min(), fit.fitted.max()]
-        marks = [
-            Curve(ends, ends, label="Perfect predictions"),
-            Points(fit.fitted, sample["y"], size=size, observations=sample.rows),
-        ]
-        fitted = Chart("fit", "The fit", Axis("Predicted"), Axis(sample.name("y")), marks)
-    residuals = Chart(
-        "residuals",
-        "Residuals: is there a pattern?",
-        Axis("Predicted"),
-        Axis("Residual"),
-        [
-            Rule(y=0),
-            Points(
-                fit.fitted,
-                fit.residuals,
-                role="error",
-                size=size,
-                answer=True,
-                observations=sample.rows,
-            ),
-        ],
-    )
+    design = result.regression.design
+    picture = RegressionPicture(settings, sample, design, result.point)
+    check = _CHECKS[settings.diagnostic](picture, result.regression.fit)
     # Not by degree, so that the charts keep their size while that slider moves.
-    table_share = float(np.clip(1.4 + len(sample.names("x")) / 2, 3, 4.4))
+    table_share = float(np.clip(1.4 + len(replace(design.terms, degree=1).products) / 2, 3, 4.4))
     layout = stack(
-        row(fitted, residuals), _table(settings, result), weights=(10 - table_share, table_share)
+        row(_fit_chart(settings, picture, result), check),
+        _table(settings, result),
+        weights=(10 - table_share, table_share),
     )
-    freedom = count(fit.degrees_of_freedom, "degree") + " of freedom"
-    r2 = "R²" if settings.intercept else "Uncentred R²"
-    headlines = [
-        headline(result, "r2", r2, write=lambda v: show(v, 4), note=count(len(sample), "row")),
-        headline(result, "residual_sd", "Residual SD", note=freedom, role="error"),
-        *_term_headlines(result),
+    main = ["fit"] if settings.diagnostic == "residuals" else ["fit", check.id]
+    if not picture.shows_every_predictor:
+        main.append("coefficients")
+    return Scene(
+        layout,
+        _headlines(settings, sample, result),
+        choose_findings(settings, sample, result),
+        main=main,
+        actions=[picture.predict_action()],
+        sliders=picture.sliders(),
+        explains=["coded"],
+    )
+
+
+def _fit_chart(
+    settings: RegressionSettings, picture: RegressionPicture, result: RegressionResult
+) -> Chart:
+    regression = result.regression
+    with np.errstate(over="ignore", invalid="ignore"):
+        chart = picture.fit_chart(
+            regression.fit.fitted,
+            None if regression.fit.obstacle else partial(regression.predict, level=settings.level),
+            prediction_interval=(
+                regression.prediction_interval(result.point, settings.level)
+                if settings.at
+                else None
+            ),
+            curve_points=15 + 7 * settings.degree,
+            fits_curve=settings.degree == 1,
+        )
+    if not is_simulated(settings):
+        return chart
+    low, high = regression.design.ranges[0]
+    grid = np.linspace(low, high, 22)
+    truth = Curve(grid, simulated_truth(grid), role="truth", label="Truth")
+    return replace(chart, marks=[*chart.marks, truth])
+
+
+def _residuals(picture: RegressionPicture, fit: LinearFit) -> Chart:
+    marks = [Rule(y=0), *picture.points(fit.fitted, fit.residuals, "error", answer=True)]
+    title = "Residuals: is there a pattern?"
+    return Chart("residuals", title, Axis("Predicted"), Axis("Residual"), marks)
+
+
+def _quantiles(picture: RegressionPicture, fit: LinearFit) -> Chart:
+    residuals = standardised_residuals(fit)
+    defined, label = np.isfinite(residuals), "Standardised residual"
+    if not defined.any():
+        title = "A perfect fit has no Q-Q plot"
+        return Chart("qq", title, Axis("Normal quantile"), Axis(label), [Rule(y=0)])
+    return quantile_chart(
+        residuals[defined],
+        label,
+        title="Q-Q plot: is the noise normal?",
+        role="error",
+        observations=picture.sample.rows[defined],
+        answer=True,
+    )
+
+
+def _leverage(picture: RegressionPicture, fit: LinearFit) -> Chart:
+    marks = [
+        Rule(y=0),
+        Rule(x=fit.rank / len(fit.residuals), role="theory", label="Mean leverage"),
+        *picture.points(fit.row_leverage, fit.residuals, "error", answer=True),
     ]
-    # One plot cannot show several coefficients.
-    main = ["fit", "coefficients"] if len(sample.names("x")) > 1 else ["fit"]
-    return Scene(layout, headlines, [choose_finding(sample, fit)], main=main)
+    across = Axis("Leverage", (0, 1.04)) if len(fit.residuals) <= 100 else Axis("Leverage")
+    return Chart("leverage", "Which rows can pull the fit?", across, Axis("Residual"), marks)
 
 
-def _term_headlines(result: RegressionResult) -> list[Headline]:
-    fit = result.fit
-    if fit.design.size - fit.design.intercept > 1:
+_CHECKS = {"residuals": _residuals, "qq": _quantiles, "leverage": _leverage}
+
+
+def _headlines(
+    settings: RegressionSettings, sample: Sample, result: RegressionResult
+) -> list[Headline]:
+    fit, design = result.regression.fit, result.regression.design
+    inference = result.regression.inference
+    name = "R²" if settings.intercept else "Uncentred R²"
+    r2 = headline(result, "r2", name, write=_four_digits, note=count(len(sample), "row"))
+    aic = headline(result, "aic", "AIC", write=partial(show, digits=5), note="lower is better")
+    if settings.at:
+        level = f"{show(100 * settings.level, 4)}%"
+        interval = partial(headline, result, write=interval_text)
         return [
+            headline(result, "prediction", "Prediction", write=_four_digits, role="error"),
+            interval("mean_interval", "Confidence interval", note=f"{level}, for the mean"),
+            interval("prediction_interval", "Prediction interval", note=f"{level}, for one new y"),
+            r2,
+            aic,
+        ]
+    freedom = count(fit.degrees_of_freedom, "degree") + " of freedom"
+    found = [r2, headline(result, "residual_sd", "Residual SD", note=freedom, role="error")]
+    if design.interaction_terms:
+        found += [headline(result, "interaction_p", "Interaction p-value", note="F test"), aic]
+    elif design.factors:
+        found.append(aic)
+    elif fit.design.size - fit.design.intercept > 1:
+        found += [
             headline(result, "largest_vif", "Largest VIF", note="1 is no collinearity"),
             headline(result, "condition_xtx", "Condition number", note="of XᵀX"),
+            aic,
         ]
-    slope = f"coefficients[{fit.design.size - 1}]"
-    note = f"SE {show(None if fit.standard_errors is None else fit.standard_errors[-1])}"
-    return [
-        headline(result, slope, "Slope", write=lambda v: show(v, 4), note=note, role="estimate")
-    ]
-
-
-def _curve(settings: RegressionSettings, sample: Sample, fit: LinearFit, size: float) -> Chart:
-    x, y = sample["x"], sample["y"]
-    grid = np.linspace(x.min(), x.max(), 15 + 7 * settings.degree)
-
-    def move(index: int, to_x: float, to_y: float) -> Changes:
-        return dropped(sample, index, x=to_x, y=to_y)
-
-    editable = sample.is_editable and len(sample) <= 100 and sample.name("x") != sample.name("y")
-    remove = sample.removed if editable and len(sample) > 1 else None
-    marks: list[Mark] = [
-        Points(
-            x,
-            y,
-            size=size,
-            move=move if editable else None,
-            remove=remove,
-            observations=sample.rows,
-        )
-    ]
-    if is_simulated(settings):
-        marks.append(Curve(grid, simulated_truth(grid), role="truth", label="Truth"))
-    if fit.obstacle:
-        # Between the rows the data do not fix the curve, so only its values at the rows are shown.
-        marks.append(
-            Points(
-                x,
-                fit.fitted,
-                role="estimate",
-                label="Fit",
-                shape="diamond",
-                answer=True,
-                observations=sample.rows,
-            )
-        )
     else:
-        heights, margin = fit.predict(grid), fit.margin(settings.level)
-        if margin is not None and fit.residual_sd:
-            reach = margin * fit.residual_sd * np.sqrt(fit.leverage(grid))
-            high, low = heights + reach, heights - reach
-            marks.insert(0, Band(grid, high, low, label="Confidence band", fit=False, answer=True))
-        marks.append(Curve(grid, heights, label="Fit", fit=settings.degree == 1, answer=True))
-    hint = "Drag a point" if editable else ""
-    return Chart("fit", "The fit", Axis(sample.name("x")), Axis(sample.name("y")), marks, hint=hint)
+        slope = f"coefficients[{fit.design.size - 1}]"
+        note = f"SE {show(inference.standard_errors[-1] if inference else None)}"
+        found += [
+            headline(result, slope, "Slope", write=_four_digits, note=note, role="estimate"),
+            aic,
+        ]
+    if settings.diagnostic == "leverage":
+        found[1] = headline(result, "largest_leverage", "Largest leverage", note="at most 1")
+    return found
 
 
 def _table(settings: RegressionSettings, result: RegressionResult) -> Grid:
-    fit = result.fit
+    fit, inference = result.regression.fit, result.regression.inference
 
     def column(values: Floats | None, digits: int) -> list[str]:
         return (
             ["undefined"] * fit.design.size if values is None else [show(v, digits) for v in values]
         )
 
-    intervals = column(None, 0)
-    if result.intervals is not None:
-        intervals = [f"{show(low)} to {show(high)}" for low, high in result.intervals]
-    p_values = column(None, 0)
-    if (chances := fit.p_values) is not None:
-        p_values = ["< 0.001" if chance < 0.001 else f"{chance:.3f}" for chance in chances]
+    errors = intervals = p_values = column(None, 0)
+    if inference:
+        errors = column(inference.standard_errors, 3)
+        intervals = [interval_text(ends) for ends in inference.intervals(settings.level)]
+        if inference.p_values is not None:
+            p_values = [p_value_text(chance) for chance in inference.p_values]
     slopes = fit.design.size - settings.intercept
     vif = [""] * settings.intercept + column(fit.vif, 3)[:slopes]
-    cells = (column(fit.coefficients, 4), column(fit.standard_errors, 3), intervals, p_values, vif)
-    interval = f"{show(100 * settings.level, 4)}% interval"
+    cells = (column(fit.coefficients, 4), errors, intervals, p_values, vif)
+    error = "Robust SE" if settings.errors == "robust" else "Standard error"
     return Grid(
         "coefficients",
         "",
-        ["Term", "Estimate", "Standard error", interval, "p-value", "VIF"],
+        ["Term", "Estimate", error, f"{show(100 * settings.level, 4)}% interval", "p-value", "VIF"],
         list(zip(fit.design.terms, *cells, strict=True)),
         answers=range(1, 6),
     )

@@ -1,17 +1,21 @@
-"""The settings that both views share: the data, the prior and its two linked strengths."""
+"""The settings that the views share: the data, the prior and its two linked strengths."""
 
 import math
 
+import numpy as np
+
 from estimgui.model.common.rows import is_simulated, on_example
 from estimgui.model.common.simulation import sample_size_setting
-from estimgui.model.fields import AutoNumber, Choice, Number, Scale, Toggle
-from estimgui.model.sources import ORIGIN, ColumnChoice, DataSettings
+from estimgui.model.fields import AutoNumber, Choice, Integer, Number, Scale, Toggle
+from estimgui.model.sources import ORIGIN, ColumnChoice, ColumnsChoice, DataSettings, example_choice
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.coefficient_priors import SLOPE_PRIORS, SlopePrior
 from estimgui.stats.sampling.draws import normal_samples, normals
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
 
+MOST_PREDICTORS = 100
+_REAL_SLOPES = (3.0, -2.0, 1.5)
 NOISE_SD = 2.0
 SMALLEST, LARGEST = 1e-60, 1e60
 
@@ -95,3 +99,23 @@ class ShrinkageSettings(DataSettings):
         x = common + math.sqrt(1 - self.correlation) * own
         y = slopes @ x + (self.sigma or NOISE_SD) * normals(self.seed, self.n, "noise")
         return Table.from_columns({f"x{j + 1}": row for j, row in enumerate(x)} | {"y": y})
+
+
+class _ManyPredictors(DataSettings):
+    example = example_choice("longley")
+    x = ColumnsChoice(
+        (), "Predictors", "The columns to predict from.", take=MOST_PREDICTORS, most=MOST_PREDICTORS
+    )
+
+
+class ManyPredictorSettings(ShrinkageSettings, _ManyPredictors):
+    predictors = Integer(
+        8,
+        "Predictors",
+        "The first three have true slopes 3, −2 and 1.5. The others have true slopes of 0.",
+        Scale((1, 20), (1, MOST_PREDICTORS)),
+        when=is_simulated,
+    )
+
+    def true_slopes(self) -> Floats:
+        return np.pad(_REAL_SLOPES, (0, self.predictors))[: self.predictors]

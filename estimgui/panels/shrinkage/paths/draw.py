@@ -2,13 +2,14 @@
 
 from estimgui.model.sample import Sample
 from estimgui.panels.shrinkage.common import charts
+from estimgui.panels.shrinkage.common.settings import ManyPredictorSettings
 from estimgui.panels.shrinkage.paths.findings import choose_findings
-from estimgui.panels.shrinkage.paths.model import CoefficientPathResult, CoefficientPathSettings
+from estimgui.panels.shrinkage.paths.model import CoefficientPathResult
 from estimgui.scene.scene import Grid, Scene, headline, row
 from estimgui.text.numbers import show
 
 
-def draw(settings: CoefficientPathSettings, sample: Sample, result: CoefficientPathResult) -> Scene:
+def draw(settings: ManyPredictorSettings, sample: Sample, result: CoefficientPathResult) -> Scene:
     fit = result.fit
     columns = {"MAP": fit.slopes, "OLS": fit.ols}
     if fit.truth is not None:

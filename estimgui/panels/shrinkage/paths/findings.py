@@ -3,7 +3,8 @@
 import math
 
 from estimgui.panels.shrinkage.common.findings import NoShrinkage, NoSingleAnswer, PriorGivesAnswer
-from estimgui.panels.shrinkage.paths.model import CoefficientPathResult, CoefficientPathSettings
+from estimgui.panels.shrinkage.common.settings import ManyPredictorSettings
+from estimgui.panels.shrinkage.paths.model import CoefficientPathResult
 from estimgui.scene.finding import Finding
 
 
@@ -38,7 +39,7 @@ class TruthUnknown(Finding):
 
 
 def choose_findings(
-    settings: CoefficientPathSettings, result: CoefficientPathResult
+    settings: ManyPredictorSettings, result: CoefficientPathResult
 ) -> list[Finding]:
     fit, total = result.fit, len(result.fit.names)
     if fit.slopes is None:
