@@ -39,6 +39,8 @@ def summed_latex(node: Node, *, negated: bool = False) -> str:
     """Terms without `x` are multiplied by n, and the others go under one Σ."""
     terms = _terms(node, not negated)
     pieces = [(sign, latex(_times_n(term))) for sign, term in terms if "x" not in names_in(term)]
+    pieces.sort(key=lambda piece: not piece[0])
+    # The sum comes last, so that nobody reads the other terms as part of it.
     if varying := sorted((t for t in terms if "x" in names_in(t[1])), key=lambda t: not t[0]):
         is_added, first = varying[0]
         total = reduce(
@@ -49,6 +51,5 @@ def summed_latex(node: Node, *, negated: bool = False) -> str:
         inside = latex(_indexed(total))
         inside = rf"\left[{inside}\right]" if is_call(total, "+", "-") else inside
         pieces.append((is_added, rf"\sum_i {inside}"))
-    pieces.sort(key=lambda piece: not piece[0])
     text = " ".join(f"{'+' if is_added else '-'} {each}" for is_added, each in pieces)
     return text.removeprefix("+ ") or "0"

@@ -122,6 +122,14 @@ def _(finding, shown):
     return abs(np.nanmean(first - second)) < 4 * np.nanstd(first - second) / len(first) ** 0.5
 
 
+@claim(compare.SmallerOnSameSamples)
+def _(finding, shown):
+    first, second = (
+        shown.quantities[f"{key_of(shown, each)}.mse"] for each in (finding.best, finding.second)
+    )
+    return first < second
+
+
 @claim(compare.SmallestMse)
 def _(finding, shown):
     best = squared_errors(shown, finding.best)
@@ -209,6 +217,11 @@ for view, kind, settings in [
     ("compare", compare.OnlyOneEstimator, {"family": "poisson", "target": "parameter"}),
     ("compare", compare.BuiltInMseInfinite, {**GAMMA, "formula": "mean(x)"}),
     ("compare", compare.EqualMse, {"target": "mean", "formula": "sum(x) / n"}),
+    (
+        "compare",
+        compare.SmallerOnSameSamples,
+        {"target": "mean", "n": 316, "formula": "sum(x) / (n + 2)", "seed": 872},
+    ),
     ("compare", compare.AllMseInfinite, GAMMA),
     ("compare", compare.OnlyFiniteMse, {"family": "cauchy", "target": "mean"}),
     ("compare", compare.EqualMse, {"target": "mean", "n": 2}),

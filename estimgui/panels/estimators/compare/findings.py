@@ -47,6 +47,12 @@ class MseTooClose(Finding):
     )
 
 
+class SmallerOnSameSamples(Finding):
+    best: str
+    second: str
+    text = "On the same samples, “{best}” has a smaller MSE than “{second}”."
+
+
 class SmallestMse(Finding):
     best: str
     second: str
@@ -87,7 +93,11 @@ def findings_of(result: CompareResult) -> list[Finding]:
         return [EqualMse(best.label, second.label)]
     if best.exact.mse is None or second.exact.mse is None:
         gaps = (second.estimates - truth) ** 2 - (best.estimates - truth) ** 2
-        if np.nanmean(gaps) < 3 * np.nanstd(gaps) / math.sqrt(len(gaps)):
+        margin = 3 * np.nanstd(gaps) / math.sqrt(len(gaps))
+        # Chance can put a simulated MSE on the wrong side of an exact one; paired errors show it.
+        if TYPED_KEY in result.performances and np.nanmean(gaps) < -margin:
+            return [SmallerOnSameSamples(second.label, best.label)]
+        if np.nanmean(gaps) < margin:
             return [MseTooClose(best.label, second.label)]
     digits = digits_for(best.mse, 10 * (second.mse - best.mse))
     smallest = SmallestMse(best.label, second.label, best.mse, second.mse, digits)
