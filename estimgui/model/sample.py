@@ -125,7 +125,7 @@ class Sample:
         numbers = tuple((name, self._numbers[name].tobytes()) for name in sorted(self._numbers))
         texts = tuple(tuple(self.labels(key)) for key in sorted(self.text_keys))
         factors = [self.table.column(name) for key in self.factor_keys for name in self.chosen[key]]
-        words = tuple(column.levels for column in factors if not column.is_numeric)
+        words = tuple(column.levels if column.is_factor else () for column in factors)
         return tuple(self.chosen.items()), numbers, texts, words
 
     @cached_property

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from estimgui.model.common.predictors import AboutPredictors, ReferenceLevels
 from estimgui.model.model_choice import with_suitable_model
 from estimgui.model.sample import candidates, has_preferred_columns
 from estimgui.model.settings import Settings
@@ -60,11 +61,37 @@ def _still_there(settings: Settings, table: Table, renamed: Mapping[str, str]) -
             names[key] = now(values[key])
         elif isinstance(setting, ColumnsChoice):
             names[key] = tuple(filter(None, map(now, values[key])))
+        elif isinstance(setting, AboutPredictors):
+            pairs = values[key]
+            for name in dict.fromkeys(n for pair in pairs for n in setting.named_in(pair)):
+                pairs = setting.renamed(pairs, name, now(name))
+            names[key] = tuple(
+                pair for pair in pairs if not _names_lost_level(setting, pair, table)
+            )
         elif isinstance(setting, Level) and values[key]:
             group = now(filled_in(settings, table).values()[setting.of])
             if not (group and values[key] in table.column(group).levels):
                 names[key] = ""
     return {key: value for key, value in names.items() if value != values[key]}
+
+
+def _names_lost_level(setting: AboutPredictors, pair: tuple[str, object], table: Table) -> bool:
+    column, value = table.column(pair[0]), pair[1]
+    is_level = isinstance(value, str) and len(setting.named_in(pair)) == 1
+    return is_level and not column.is_numeric and value not in column.levels
+
+
+def with_references_kept(before: Session, settings: Settings) -> Settings:
+    """Dragging a point copies the table's cells into typed numbers, but not its steps."""
+    table, values = before.table, settings.values()
+    if not (table and _reads_table(before.settings) and values.get("source") == "typed"):
+        return settings
+    for key, setting in settings.applying.items():
+        if isinstance(setting, ReferenceLevels):
+            used = [column for column in table.columns if column.name in values["x"]]
+            if levels := {column.name: column.levels[0] for column in used if column.reference}:
+                return type(settings)({**values, key: levels | dict(values[key])})
+    return settings
 
 
 def _reads_table(settings: Settings) -> bool:
@@ -100,6 +127,10 @@ def _taking(settings: Settings, roles: Mapping[str, str], table: Table) -> Setti
         is_model = isinstance(setting, ColumnsChoice) and len(values[key]) > 1
         if not is_model and name in candidates(table, setting):
             changes[key] = name
+    # Another outcome would otherwise clear the model's interactions.
+    changes |= {
+        k: values[k] for k, s in settings.declared.items() if isinstance(s, AboutPredictors)
+    }
     with suppress(InputError):
         taken = settings.changed(changes, fit=True)
         if taken == settings or _repeats_a_column(taken):

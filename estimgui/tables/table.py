@@ -131,6 +131,11 @@ class Column:
         needed = min(1, len(self.values))
         return int(np.isfinite(self.values).sum()) >= max(needed, len(self.texts))
 
+    @property
+    def is_factor(self) -> bool:
+        """Words are groups, and so are numbers that were given a reference level."""
+        return self.reference is not None or (bool(self.texts) and not self.is_numeric)
+
     @cached_property
     def labels(self) -> NDArray[np.object_]:
         """Every cell as text, for grouping; empty where the cell is missing."""

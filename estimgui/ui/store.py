@@ -8,7 +8,12 @@ from PySide6.QtCore import QObject, Signal
 from estimgui.model.model_choice import with_suitable_model
 from estimgui.model.settings import SEEDS, Changes
 from estimgui.scene.scene import Scene
-from estimgui.session.column_roles import with_new_table, with_roles_followed, with_roles_taken
+from estimgui.session.column_roles import (
+    with_new_table,
+    with_references_kept,
+    with_roles_followed,
+    with_roles_taken,
+)
 from estimgui.session.state import History, Session
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
@@ -88,7 +93,7 @@ class Store(QObject):
             return False
         if settings == self.session.settings:
             return False
-        session = self.session.with_settings(settings)
+        session = self.session.with_settings(with_references_kept(self.session, settings))
         if self.display.only is None:
             session = with_roles_followed(self.session, session)
         self.history.record(session, merge=self._gesture_has_step)

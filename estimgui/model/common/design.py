@@ -118,7 +118,7 @@ def _read(
     chosen = dict(reference)
     for place, name in enumerate(sample.names("x")):
         column = sample.table.column(name)
-        if name not in chosen and (column.is_numeric or not column.texts):
+        if name not in chosen and not column.is_factor:
             predictors.append(Predictor(name))
             continue
         every = levels(sample.table, name)

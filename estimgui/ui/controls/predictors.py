@@ -130,7 +130,7 @@ class ReferenceControl(_RowForEach):
     def refresh(self, shown: ControlState) -> None:
         options = {}
         for column in _predictors(shown):
-            if not column.is_numeric and column.levels:
+            if column.is_factor and column.levels:
                 options[column.name] = _level_options(column)
             elif column.name in dict(shown.value) or _has_few_values(column):
                 options[column.name] = [("", "(a number)"), *_level_options(column)]
@@ -151,7 +151,7 @@ class PredictorValuesControl(_RowForEach):
     def refresh(self, shown: ControlState) -> None:
         columns, factors = _predictors(shown), dict(shown.settings.values()["reference"])
         options = {
-            each.name: [] if each.is_numeric and each.name not in factors else _level_options(each)
+            each.name: _level_options(each) if each.is_factor or each.name in factors else []
             for each in columns
         }
         self.arrange(shown, options)

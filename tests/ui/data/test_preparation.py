@@ -249,3 +249,33 @@ def test_a_large_table_is_prepared_beside_the_window(user):
     user.press("Keep rows…")
     hands.fill("x < 1000")
     assert hands.table.rows == 1000 and not user.visible(StepDialog)
+
+
+def test_a_model_keeps_its_factor_through_renaming_and_dragging(user, hands):
+    hands.start(s.Compute("dose", 'if(arm = "placebo", 0, if(arm = "low", 1, 5))'))
+    model = {"y": "mass", "x": ["age", "dose"], "interactions": [["age", "dose"]]}
+    user.open("ols", "columns", source="table", **model)
+    assert len(user.quantities["coefficients"]) == 4
+    hands.other_step("reference")
+    column, level = (dialog := user.dialog(StepDialog)).findChildren(QComboBox)
+    QTest.keyClicks(column, "dose")
+    QTest.keyClicks(level, "5")
+    user.press("Apply", dialog).finish_work()
+    slope, intercept = np.polyfit(TRIAL["age"][1::3], TRIAL["mass"][1::3], 1)
+    fitted = user.quantities["coefficients"]
+    assert len(fitted) == 6 and fitted[:2] == pytest.approx([intercept, slope])
+    hands.click(0, 0)
+    hands.column_menu("Rename")
+    QTest.keyClicks((dialog := user.dialog(QDialog)).name, "years")
+    user.press("Rename", dialog).finish_work()
+    assert user.settings.interactions == (("years", "dose"),)
+    user.drag(0, (51, 71), (51, 75))
+    assert user.settings.source == "typed" and user.quantities["coefficients"] != fitted
+    assert user.quantities["coefficients"][:2] == pytest.approx(fitted[:2])
+
+
+def test_a_model_lets_go_of_a_reference_level_that_is_left_out(user, hands):
+    user.open("ols", "columns", source="table", y="mass", x=["arm"], reference={"arm": "low"})
+    user.press("Keep rows…")
+    hands.fill('arm != "low"')
+    assert user.quantities["coefficients"][0] == pytest.approx((80 + 58 + 73) / 3)
