@@ -73,6 +73,11 @@ class Session:
         if any(values[key] != defaults[key] for key in keys):
             with suppress(InputError):  # The other view does not take them: it keeps its own.
                 return there.with_settings(there.settings.changed({k: values[k] for k in keys}))
+        is_untouched = there.place not in self.changed and _reads_data(there.settings)
+        if self.table and values.get("source") == "table" and is_untouched:
+            with suppress(InputError):  # It would otherwise open on its example.
+                if suits(turned := _turned(there.settings, self.table), self.table):
+                    return there.with_settings(turned)
         return there
 
     def with_table(self, table: Table) -> "Session":

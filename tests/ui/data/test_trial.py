@@ -44,7 +44,9 @@ def tick(user, text):
     raise AssertionError(f"No list offers {text}.")
 
 
-def test_a_model_with_an_interaction_takes_under_twenty_actions(user, read, tmp_path):
+@pytest.mark.parametrize("start", ["scoreboard", "ols"])
+def test_a_model_with_an_interaction_takes_under_twenty_actions(user, read, tmp_path, start):
+    user.open(start)
     (path := tmp_path / "trial.xlsx").write_bytes(
         xlsx_bytes([("Trial", (("age", "arm", "crp"), ROWS))])
     )
