@@ -1,17 +1,20 @@
-"""Formulas in a table's columns, with one value for each row."""
+"""Formulas in a table's columns, with one value for each row.
 
-from typing import Literal
+Tables load before the first frame, so the parser and scipy are imported only where they are used.
+"""
+
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from estimgui.formulas.expression import Expression, parse
-from estimgui.formulas.operations import is_text
-from estimgui.formulas.parser import read_tree
 from estimgui.formulas.tree import Name, Text, children, is_call, walk
 from estimgui.formulas.vocabulary import Vocabulary, typed
 from estimgui.tables.table import Column, Table, Texts
 from estimgui.text.messages import InputError
+
+if TYPE_CHECKING:
+    from estimgui.formulas.expression import Expression
 
 Gives = Literal["condition", "anything"]
 
@@ -22,12 +25,16 @@ def vocabulary_of(table: Table, gives: Gives) -> Vocabulary:
     return Vocabulary(samples=numbers, texts=texts, gives=gives)
 
 
-def formula_in(table: Table, text: str, gives: Gives) -> Expression:
+def formula_in(table: Table, text: str, gives: Gives) -> "Expression":
+    from estimgui.formulas.expression import parse
+
     return parse(text, vocabulary_of(table, gives))
 
 
-def computed_column(table: Table, name: str, formula: Expression) -> Column:
+def computed_column(table: Table, name: str, formula: "Expression") -> Column:
     """What is undefined or infinite is a gap."""
+    from estimgui.formulas.operations import is_text
+
     table.require_answers(formula.names)
     texts, used = formula.vocabulary.texts, map(table.column, formula.names)
     values = {c.name: c.labels if c.name in texts else c.values for c in used}
@@ -51,7 +58,7 @@ def require_level(column: Column, level: str) -> None:
         raise InputError(f"Column {column.name!r} has no {level!r}; choose from {offered}.")
 
 
-def require_words(table: Table, formula: Expression) -> None:
+def require_words(table: Table, formula: "Expression") -> None:
     """A misspelt word would be unequal in every row, and nobody would notice."""
     for node in walk(formula.tree):
         if is_call(node, "==", "!="):
@@ -62,6 +69,8 @@ def require_words(table: Table, formula: Expression) -> None:
 
 def with_name(text: str, names: tuple[str, ...], old: str, new: str) -> str:
     """The formula, with the column `old` called `new`."""
+    from estimgui.formulas.parser import read_tree
+
     tree = read_tree(text, Vocabulary(samples=names))
     places = {node.place for node in walk(tree) if isinstance(node, Name) and node.name == old}
     for start, end in sorted(places, reverse=True):
