@@ -62,9 +62,7 @@ def _still_there(settings: Settings, table: Table, renamed: Mapping[str, str]) -
         elif isinstance(setting, ColumnsChoice):
             names[key] = tuple(filter(None, map(now, values[key])))
         elif isinstance(setting, AboutPredictors):
-            pairs = values[key]
-            for name in dict.fromkeys(n for pair in pairs for n in setting.named_in(pair)):
-                pairs = setting.renamed(pairs, name, now(name))
+            pairs = setting.renamed(values[key], now)
             names[key] = tuple(
                 pair for pair in pairs if not _names_lost_level(setting, pair, table)
             )

@@ -175,6 +175,7 @@ def test_dragging_a_point_keeps_the_groups_and_their_interaction(new_user):
 
 
 def test_a_model_follows_a_renamed_or_removed_column():
-    assert RegressionSettings.interactions.renamed((("a", "b"),), "b", "c") == (("a", "c"),)
-    assert RegressionSettings.interactions.renamed((("a", "b"),), "b", "") == ()
-    assert RegressionSettings.reference.renamed((("a", "a"),), "a", "c") == (("c", "a"),)
+    now = {"a": "a", "b": "c", "gone": ""}.get
+    pairs = (("a", "b"), ("a", "gone"))
+    assert RegressionSettings.interactions.renamed(pairs, now) == (("a", "c"),)
+    assert RegressionSettings.reference.renamed((("b", "b"), ("gone", "b")), now) == (("c", "b"),)

@@ -1,7 +1,7 @@
 """Settings that say how the predictors `x` enter a model: as factors, in pairs, at which values."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,12 +32,12 @@ class AboutPredictors(Named):
         chosen = set(getattr(settings, "x"))  # noqa: B009
         return tuple(p for p in pairs if not (fit and chosen) or chosen >= set(self.named_in(p)))
 
-    def renamed(self, pairs: Pairs, old: str, new: str) -> Pairs:
-        """After a column is renamed, or removed if `new` is empty."""
+    def renamed(self, pairs: Pairs, now: Callable[[str], str]) -> Pairs:
+        """`now` gives each column's new name, which is empty if the column is gone."""
         return tuple(
-            (new if a == old else a, new if old in self.named_in((a, b))[1:] else b)
+            (now(a), now(b) if self.named_in((a, b))[1:] else b)
             for a, b in pairs
-            if new or old not in self.named_in((a, b))
+            if all(map(now, self.named_in((a, b))))
         )
 
 
@@ -91,7 +91,8 @@ class ReferenceLevels(_ValueForEach):
 
 class PredictorValues(_ValueForEach):
     def is_shown(self, settings: Settings) -> bool:
-        return self.key in settings.applying
+        # A button under the charts starts a prediction.
+        return self.key in settings.applying and bool(settings.values()[self.key])
 
     def describe(self, settings: Settings) -> str:
         return 'a value for some predictors, such as {"age": 52, "arm": "low"}'
@@ -123,5 +124,4 @@ def at_setting() -> PredictorValues:
         (),
         "Predict at",
         "The values to predict at. A predictor that is not set is at its mean or reference level.",
-        more=lambda s: not s.at,
     )

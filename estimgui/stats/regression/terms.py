@@ -70,9 +70,15 @@ class Terms:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
+        has_one_factor = sum(bool(each.levels) for each in self.predictors) == 1
+
         def name(part: Part, is_alone: bool) -> str:
-            term = self.predictors[part[0]].term(part[1])
-            return term if is_alone or not self.predictors[part[0]].levels else f"({term})"
+            predictor, which = self.predictors[part[0]], part[1]
+            if is_alone or not predictor.levels:
+                return predictor.term(which)
+            # In a product, a word is short and clear if it can belong to only one factor.
+            is_clear = has_one_factor and predictor.levels[which][0].isalpha()
+            return predictor.levels[which] if is_clear else f"({predictor.term(which)})"
 
         return tuple(" × ".join(name(p, len(each) == 1) for p in each) for each in self.products)
 

@@ -161,14 +161,16 @@ def _table(settings: RegressionSettings, result: RegressionResult) -> Grid:
         intervals = [interval_text(ends) for ends in inference.intervals(settings.level)]
         if inference.p_values is not None:
             p_values = [p_value_text(chance) for chance in inference.p_values]
-    slopes = fit.design.size - settings.intercept
-    vif = [""] * settings.intercept + column(fit.vif, 3)[:slopes]
-    cells = (column(fit.coefficients, 4), errors, intervals, p_values, vif)
-    error = "Robust SE" if settings.errors == "robust" else "Standard error"
-    return Grid(
-        "coefficients",
-        "",
-        ["Term", "Estimate", error, f"{show(100 * settings.level, 4)}% interval", "p-value", "VIF"],
-        list(zip(fit.design.terms, *cells, strict=True)),
-        answers=range(1, 6),
-    )
+    cells = {
+        "Term": fit.design.terms,
+        "Estimate": column(fit.coefficients, 4),
+        "Robust SE" if settings.errors == "robust" else "Standard error": errors,
+        f"{show(100 * settings.level, 4)}% interval": intervals,
+        "p-value": p_values,
+    }
+    # A product is always collinear with its parts, so its VIF would only alarm.
+    if not result.regression.design.interaction_terms:
+        slopes = fit.design.size - settings.intercept
+        cells["VIF"] = [""] * settings.intercept + column(fit.vif, 3)[:slopes]
+    rows = list(zip(*cells.values(), strict=True))
+    return Grid("coefficients", "", list(cells), rows, answers=range(1, len(cells)))

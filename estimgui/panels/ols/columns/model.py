@@ -219,7 +219,7 @@ def _heights(decimals: int) -> dict[str, object]:
 _LONGLEY = ("deflator", "gnp", "unemployed", "armed_forces", "population", "year")
 _BILLS = {"example": "penguins", "y": "bill_depth_mm", "x": ("bill_length_mm",)}
 _SPECIES = {**_BILLS, "x": ("bill_length_mm", "species")}
-_FLIPPERS = ("flipper_length_mm", "species")
+_DEPTHS = ("bill_depth_mm", "species")
 _LEVER = {"x": [1, 2, 3, 4, 5, 6, 7, 14], "y": [2.1, 2.4, 3.9, 3.8, 5.4, 5.6, 7.2, 6.0]}
 PRESETS = [
     Preset("longley-gnp", "Longley: employment and GNP"),
@@ -236,7 +236,7 @@ PRESETS = [
     Preset(
         "interaction",
         "Penguins: a slope for each species",
-        {"example": "penguins", "y": "body_mass_g", "x": _FLIPPERS, "interactions": [_FLIPPERS]},
+        {"example": "penguins", "y": "body_mass_g", "x": _DEPTHS, "interactions": [_DEPTHS]},
     ),
     Preset("group_means", "Penguins: group means", {**_BILLS, "y": "body_mass_g", "x": "species"}),
     Preset("prediction", "Predict, with two intervals", {**_anscombe("I"), "at": {"x": 12}}),
