@@ -48,9 +48,15 @@ class EquationsView(QWidget):
         self.setAccessibleName(grid.title)
         self._show([])  # The old lines may hold an answer that is now hidden.
         if self._runner:
-            self._runner.submit(partial(_typeset_all, grid.rows), self._show, wait=0.005)
+            done = partial(self._show_if_current, grid.rows)
+            self._runner.submit(partial(_typeset_all, grid.rows), done, wait=0.005)
         else:
             self._show(_typeset_all(grid.rows))
+
+    def _show_if_current(self, rows: object, formulas: list[TypesetFormula]) -> None:
+        """The runner also delivers work that a newer request overtook."""
+        if self.grid and self.grid.rows == rows:
+            self._show(formulas)
 
     def _show(self, formulas: list[TypesetFormula]) -> None:
         ink, rows = self._theme.hex("ink"), self.grid.rows if self.grid else ()
