@@ -3,7 +3,7 @@
 import os
 import tempfile
 
-from benchmarks import biasvariance, bootstrap, frames, glm, typed_family, whole_app
+from benchmarks import biasvariance, bootstrap, frames, glm, mcmc, typed_family, whole_app
 from estimgui.app import application
 from estimgui.panels import REGISTRY
 
@@ -18,3 +18,4 @@ bootstrap.main()
 typed_family.main()
 biasvariance.main()
 glm.main()
+mcmc.main()

@@ -13,6 +13,7 @@ TITLES = {
     "likelihood": "Likelihood",
     "losses": "Losses",
     "bayes": "Bayes",
+    "mcmc": "MCMC",
     "shrinkage": "Shrinkage",
     "bootstrap": "Bootstrap",
     "biasvariance": "Bias and variance",

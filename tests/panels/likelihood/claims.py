@@ -16,6 +16,7 @@ from estimgui.panels.likelihood.spread import findings as spread
 from estimgui.stats.inference.likelihood import fit_family
 from tests.panels.claims import as_written, claim, example
 from tests.panels.family_oracles import log_density, name_of, random_samples
+from tests.panels.likelihood import check_claims  # noqa: F401
 
 
 def loglik(shown, theta):

@@ -1,0 +1,78 @@
+"""The posterior and its chains, cached, and the exact values that stand beside them."""
+
+import math
+from collections.abc import Sequence
+
+from estimgui.model.memo import Memo
+from estimgui.model.sample import Sample
+from estimgui.panels.mcmc.common.settings import ChainSettings
+from estimgui.stats.mcmc.likelihoods import as_point
+from estimgui.stats.mcmc.posterior import Posterior
+from estimgui.stats.mcmc.samplers import Chain, chain_noise
+from estimgui.text.messages import InputError, Notice
+from estimgui.text.numbers import show
+
+_START_SHARES = ((0.003, 0.997), (0.997, 0.003), (0.01, 0.01), (0.99, 0.99))
+_SINGLE_START_SHARES = (0.003, 0.997, 0.1, 0.9)
+
+_posteriors: Memo[Posterior] = Memo(2)
+_chains: Memo[Chain] = Memo(12)
+
+
+def posterior_of(settings: ChainSettings, sample: Sample) -> Posterior:
+    family, prior = settings.model, ChainSettings.prior.read(settings)
+
+    def make() -> Posterior:
+        if not len(sample):
+            raise InputError("There are no observations; add a row.")
+        family.check(sample["x"], sample.rows)
+        return Posterior(family, sample["x"], prior)
+
+    return _posteriors.get((family, prior, sample), make)
+
+
+def is_possible(posterior: Posterior, theta: Sequence[float]) -> bool:
+    return math.isfinite(posterior.log_density(*as_point(theta)))
+
+
+def _start(posterior: Posterior, number: int) -> tuple[float, ...]:
+    """Far out in the tails, and on a different side for each chain."""
+    shares = _START_SHARES[number] if posterior.size == 2 else [_SINGLE_START_SHARES[number]]
+    pairs = zip(posterior.exact.marginals, shares, strict=True)
+    start = tuple(min(max(m.quantile(share), m.span[0]), m.span[1]) for m, share in pairs)
+    return start if is_possible(posterior, start) else posterior.exact.peak
+
+
+def chain_of(
+    settings: ChainSettings,
+    posterior: Posterior,
+    number: int,
+    start: tuple[float, ...] | None,
+    steps: int,
+) -> Chain:
+    """At least `steps` long."""
+
+    def make() -> Chain:
+        theta = start or _start(posterior, number)
+        if not is_possible(posterior, theta):
+            raise InputError(
+                f"The posterior density is 0 at the start ({', '.join(map(show, theta))}); move "
+                "the start, or reset it."
+            )
+        noise = chain_noise(settings.seed, number, length)
+        return settings.method.run(posterior, as_point(theta), settings.tuning, noise)
+
+    length = math.ceil((steps + 1) / 128) * 128
+    key = posterior, settings.sampler, settings.tuning, settings.seed, number, start, length
+    return _chains.get(key, make)
+
+
+def exact_quantities(posterior: Posterior) -> tuple[dict[str, object], list[Notice]]:
+    means = [each.mean for each in posterior.exact.marginals]
+    sds = [each.sd for each in posterior.exact.marginals]
+    text = (
+        "The posterior has very heavy tails, so an exact mean or SD is undefined. The mean and "
+        "SD of the draws may never settle."
+    )
+    notices = [Notice("heavy_tails", text)] if None in sds else []
+    return {"exact_mean": means, "exact_sd": sds}, notices

@@ -1,0 +1,98 @@
+"""The four chains on the posterior, their traces, autocorrelation and histogram."""
+
+import numpy as np
+
+from estimgui.model.sample import Sample
+from estimgui.panels.mcmc.common.charts import (
+    acceptance_headline,
+    histogram_chart,
+    mean_headline,
+    parameter_axis,
+    posterior_contours,
+    start_handle,
+)
+from estimgui.panels.mcmc.diagnose.findings import findings_of
+from estimgui.panels.mcmc.diagnose.model import STARTS, DiagnoseResult, DiagnoseSettings
+from estimgui.scene.marks import SERIES, Axis, Band, Chart, Curve, Mark, Rule
+from estimgui.scene.scene import Action, Scene, headline, row, stack
+from estimgui.stats.arrays import Ints
+from estimgui.stats.mcmc.diagnostics import autocovariances
+from estimgui.text.numbers import count, show
+
+_MOST_POINTS = 300
+_LAGS = 50
+
+
+def _shown_steps(result: DiagnoseResult) -> Ints:
+    length = result.points.shape[2]
+    return np.arange(0, length, max(1, length // _MOST_POINTS))
+
+
+def _handles(result: DiagnoseResult) -> list[Mark]:
+    return [
+        start_handle(result.posterior, f"Start {i + 1}", key, result.points[:, i, 0], SERIES[i])
+        for i, key in enumerate(STARTS)
+    ]
+
+
+def _chains_chart(result: DiagnoseResult) -> Chart:
+    posterior = result.posterior
+    paths = zip(*result.points[..., _shown_steps(result)], SERIES, strict=False)
+    marks = [
+        posterior_contours(posterior),
+        *(Curve(x, y, role=role, line="solid", weight="thin", opacity=0.6) for x, y, role in paths),
+        *_handles(result),
+    ]
+    axes = parameter_axis(posterior, 0), parameter_axis(posterior, 1)
+    return Chart("chains", "Four chains on the posterior", *axes, marks, hint="Drag the starts")
+
+
+def _trace_chart(settings: DiagnoseSettings, result: DiagnoseResult) -> Chart:
+    steps = _shown_steps(result)
+    marks: list[Mark] = [Band([0, settings.warmup], np.inf, -np.inf, role="muted", label="Warm-up")]
+    for values, role in zip(result.points[settings.index], SERIES, strict=False):
+        marks.append(Curve(steps, values[steps], role=role, line="solid", weight="thin"))
+    title = "Trace plot" if steps[1] == 1 else f"Trace plot (1 step in {steps[1]:,})"
+    across = Axis("Step number", (0, settings.warmup + settings.draws), whole=True)
+    return Chart("traces", title, across, parameter_axis(result.posterior, settings.index), marks)
+
+
+def _autocorrelation_chart(settings: DiagnoseSettings, result: DiagnoseResult) -> Chart:
+    marks: list[Mark] = [Rule(y=0, role="muted", weight="thin")]
+    for draws, role in zip(result.draws[settings.index], SERIES, strict=False):
+        if draws.min() < draws.max():
+            found = autocovariances(draws[None])[: _LAGS + 1]
+            lags = np.arange(len(found))
+            marks.append(Curve(lags, found / found[0], role=role, line="solid", weight="thin"))
+    symbol = settings.model.parameters[settings.index].symbol
+    axes = Axis("Lag, in steps", (0, _LAGS), whole=True), Axis("Correlation", include=(-0.3, 1))
+    return Chart("autocorrelation", f"Autocorrelation of {symbol}", *axes, marks)
+
+
+def draw(settings: DiagnoseSettings, sample: Sample, result: DiagnoseResult) -> Scene:
+    posterior, index = result.posterior, settings.index
+    handles = _handles(result) if posterior.size == 1 else []
+    histogram = histogram_chart(posterior, index, result.draws[index], handles)
+    left = [histogram] if handles else [_chains_chart(result), histogram]
+    right = stack(_trace_chart(settings, result), _autocorrelation_chart(settings, result))
+    error = result.diagnostics[index].mean_error if result.diagnostics else 0
+    headlines = [
+        headline(result, "largest_r_hat", "Largest R-hat", write=lambda value: show(value, 4)),
+        headline(
+            result,
+            "smallest_effective_sample_size",
+            "Effective sample size",
+            write=lambda value: show(value, 2),
+            note=f"of {count(result.draws[0].size, 'draw')}",
+        ),
+        mean_headline(result, posterior, index, error),
+        acceptance_headline(result),
+    ]
+    is_moved = any(settings.values()[key] for key in STARTS)
+    return Scene(
+        row(stack(*left), right),
+        headlines,
+        findings_of(settings, result),
+        main=[left[0].id, "traces"],
+        actions=[Action("Spread the starts", lambda s: dict.fromkeys(STARTS), is_moved)],
+    )

@@ -1,0 +1,50 @@
+"""Maps from the whole real line onto a parameter's range."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logit
+
+from estimgui.stats.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Transform:
+    """The identity, an exponential from one limit, or a logistic curve between two."""
+
+    low: float = -math.inf
+    high: float = math.inf
+
+    @property
+    def is_identity(self) -> bool:
+        return math.isinf(self.low) and math.isinf(self.high)
+
+    def at(self, u: float) -> tuple[float, float, float]:
+        """θ, the Jacobian |dθ/du|, and the slope of the Jacobian's log. θ rises with u."""
+        if self.high == math.inf:
+            if self.low == -math.inf:
+                return u, 1.0, 0.0
+            distance = math.exp(u)
+            return self.low + distance, distance, 1.0
+        distance = math.exp(-u)
+        if self.low == -math.inf:
+            return self.high - distance, distance, -1.0
+        share, length = 1 / (1 + distance), self.high - self.low
+        return self.low + length * share, length * share * share * distance, 1 - 2 * share
+
+    def constrained(self, u: Floats) -> Floats:
+        if self.is_identity:
+            return u
+        if math.isfinite(self.high - self.low):
+            return np.asarray(self.low + (self.high - self.low) * expit(u))
+        return self.low + np.exp(u) if math.isfinite(self.low) else self.high - np.exp(-u)
+
+    def unconstrained(self, theta: float) -> float:
+        """Infinite at a limit."""
+        if self.is_identity:
+            return theta
+        if math.isfinite(self.high - self.low):
+            return float(logit((theta - self.low) / (self.high - self.low)))
+        distance, side = min((theta - self.low, 1), (self.high - theta, -1))
+        return side * (math.log(distance) if distance > 0 else -math.inf)

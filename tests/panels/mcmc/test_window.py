@@ -1,0 +1,18 @@
+import pytest
+
+
+def test_step_and_back_move_along_one_chain(new_user):
+    user = new_user("mcmc").open("mcmc", "walk", sampler="gibbs")
+    before = user.quantities
+    assert user.press("Step").quantities["position"] != before["position"]
+    assert user.press("Back").quantities == before
+
+
+def test_a_start_in_the_other_mode_reveals_the_problem(new_user):
+    user = new_user("mcmc").open("mcmc", preset="two_modes")
+    assert user.quantities["largest_r_hat"] < 1.03
+    assert "misleading: 50%" in user.scene.sentence
+    user.drag_handle(0, "Start 1", x=-5, y=0.4)
+    assert user.settings.start_1 == pytest.approx((-5, 0.4), abs=0.1)
+    assert user.quantities["largest_r_hat"] > 1.4
+    assert user.press("Spread the starts").settings.start_1 is None
