@@ -13,7 +13,7 @@ from typing import Any
 import sympy
 
 from estimgui.formulas.errors import FormulaError
-from estimgui.formulas.operations import CONDITIONS
+from estimgui.formulas.operations import CONDITIONS, DISTRIBUTIONS
 from estimgui.formulas.summaries import SUMMARIES
 from estimgui.formulas.tree import (
     ONE,
@@ -104,6 +104,8 @@ def _chain_rule(applied: Symbolic, symbol: Symbolic) -> Symbolic:
         if _has_rows(rest):
             return factor * _f(operation, rest)
         return factor * rest * (_f("n", *arguments) if operation == "sum" else 1)
+    if operation in DISTRIBUTIONS:
+        raise FormulaError(f"“{operation}” has no derivative here; write the formula without it.")
     if operation not in _SLOPES:
         raise FormulaError(f"“{operation}” has no derivative here; use sum or mean instead.")
     slopes = zip(_SLOPES[operation](*arguments), inner, strict=True)

@@ -64,6 +64,11 @@ def _gamma_sign(x: Array) -> Array:
     return np.where((x < 0) & (x != np.floor(x)), special.gammasgn(x), 1.0)
 
 
+def _binomial_at_most(k: Array, n: Array, p: Array) -> Array:
+    k = np.floor(k)
+    return np.where(k < 0, 0.0, np.where(k >= n, 1.0, special.betainc(n - k, k + 1, 1 - p)))
+
+
 _OF_ONE_NUMBER: dict[str, Callable[[Array], Array]] = {
     "exp": np.exp,
     "log": np.log,
@@ -93,6 +98,24 @@ _OF_ONE_NUMBER: dict[str, Callable[[Array], Array]] = {
     "factorial": lambda x: special.gamma(x + 1),
     "missing": lambda x: np.where(is_gap(x), 1.0, 0.0),
 }
+DISTRIBUTIONS = {
+    "qnorm": Operation(special.ndtri, "qnorm(0.975)"),
+    "qt": Operation(lambda p, df: special.stdtrit(df, p), "qt(0.975, 9)"),
+    "pt": Operation(lambda t, df: special.stdtr(df, t), "pt(2, 9)"),
+    "qchisq": Operation(lambda p, df: 2 * special.gammaincinv(df / 2, p), "qchisq(0.95, 9)"),
+    "pchisq": Operation(lambda x, df: special.chdtr(df, np.maximum(x, 0)), "pchisq(2, 9)"),
+    "qf": Operation(lambda p, a, b: special.fdtri(a, b, p), "qf(0.95, 2, 9)"),
+    "pf": Operation(lambda x, a, b: special.fdtr(a, b, np.maximum(x, 0)), "pf(3, 2, 9)"),
+    "qbeta": Operation(lambda p, a, b: special.betaincinv(a, b, p), "qbeta(0.95, 2, 9)"),
+    "pbeta": Operation(lambda x, a, b: special.betainc(a, b, np.clip(x, 0, 1)), "pbeta(0.5, 2, 9)"),
+    "qgamma": Operation(lambda p, a, rate: special.gammaincinv(a, p) / rate, "qgamma(0.95, 2, 9)"),
+    "pgamma": Operation(
+        lambda x, a, rate: special.gammainc(a, rate * np.maximum(x, 0)), "pgamma(1, 2, 9)"
+    ),
+    "pbinom": Operation(_binomial_at_most, "pbinom(3, 10, 0.5)"),
+    "ppois": Operation(lambda k, mean: np.where(k < 0, 0.0, special.pdtr(k, mean)), "ppois(3, 2)"),
+}
+"""Quantiles and distribution functions, with R's names and order. They have no derivatives."""
 COMPARISONS = {
     "<": _comparison(np.less),
     "<=": _comparison(np.less_equal),
@@ -105,6 +128,7 @@ CONDITIONS = (*COMPARISONS, "and", "or", "not", "missing")
 OPERATIONS: dict[str, Operation] = {
     **{name: Operation(apply, f"{name}(x)") for name, apply in _OF_ONE_NUMBER.items()},
     **COMPARISONS,
+    **DISTRIBUTIONS,
     "choose": Operation(special.binom, "choose(n, k)"),
     "beta": Operation(special.beta, "beta(a, b)"),
     "if": Operation(_if, "if(x > 0, x, 0)"),

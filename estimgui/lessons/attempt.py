@@ -1,13 +1,16 @@
 """One student's way through a lesson."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import zip_longest
 
 from estimgui.lessons.rules import LessonRules
 from estimgui.session import scenes
 from estimgui.session import schema as s
 from estimgui.session.saved_tables import table_from
 from estimgui.session.state import Session
+from estimgui.text.messages import InputError
 
 
 class Attempt:
@@ -22,6 +25,9 @@ class Attempt:
         """The steps whose answer the student has been shown."""
         self.unchecked = dict(earlier.unchecked) if earlier else {}
         """What is in the answer box of each step that has no checked answer."""
+        self.hints = dict(earlier.hints) if earlier else {}
+        """By step, how many hints have been shown."""
+        self.outcomes = dict(earlier.outcomes) if earlier else {}
         self.is_homework = False
         self.sessions: dict[str, Session] = {}
         """By step, the scene as the student left it."""
@@ -46,11 +52,45 @@ class Attempt:
         is_told = self.step.id in self.revealed and not isinstance(self.step.question, s.Challenge)
         return (self.rules.revealed if is_told else self.rules.start)(self.step, self.student)
 
+    def take_hint(self, step: s.Step) -> tuple[str, ...]:
+        """One more hint, after those that have been shown."""
+        self.hints[step.id] = min(self.hints.get(step.id, 0) + 1, len(step.hints))
+        return self.shown_hints(step)
+
+    def shown_hints(self, step: s.Step) -> tuple[str, ...]:
+        return self.rules.filled(step, self.student).hints[: self.hints.get(step.id, 0)]
+
+    def outcome(self, step: s.Step) -> s.Outcome | None:
+        """None for a step that has not been judged. Progress from 1.0 is judged now."""
+        answer = self.answers.get(step.id)
+        if step.id not in self.outcomes and answer and self.rules.gives_feedback:
+            with suppress(InputError):
+                if (is_right := self.rules.judge(step, self.student, answer).is_right) is not None:
+                    self.outcomes[step.id] = "right" if is_right else "wrong"
+        return self.outcomes.get(step.id)
+
+    def _record_outcome(self, step: s.Step, is_right: bool) -> None:
+        """A second try counts after a hint, or in a challenge, but never after the solution."""
+        earlier, had_hint = self.outcome(step), self.hints.get(step.id, 0) > 0
+        may_improve = had_hint or isinstance(step.question, s.Challenge)
+        if earlier is None or (earlier == "wrong" and may_improve):
+            is_earned = is_right and step.id not in self.revealed
+            good: s.Outcome = "right_after_hint" if had_hint else "right"
+            self.outcomes[step.id] = good if is_earned else "wrong"
+
     def record(self, step: s.Step, answer: s.Answer, is_right: bool | None) -> None:
         """The first answer to a question stands, since feedback gives the right one away.
 
-        A challenge may be tried until it is met, and free text may be rewritten.
+        A challenge may be tried until it is met, and free text may be rewritten. So may any
+        answer while feedback waits. In a derivation, the first answer to each line stands.
         """
+        if not self.rules.gives_feedback:
+            is_right = None
+        elif is_right is not None:
+            self._record_outcome(step, is_right)
+        if self.rules.gives_feedback and answer.lines and step.id in self.answers:
+            pairs = zip_longest(self.answers.pop(step.id).lines, answer.lines, fillvalue="")
+            answer = s.Answer(lines=tuple(first or later for first, later in pairs))
         may_improve = isinstance(step.question, s.Challenge) and (
             is_right or step.id not in self.revealed
         )
@@ -64,7 +104,7 @@ class Attempt:
         """What is now in the step's box. Free text needs no checking."""
         if isinstance(step.question, s.TextQuestion):
             self.record(step, answer, None)
-        elif answer.text and step.id not in self.answers:
+        elif (answer.text or any(answer.lines)) and step.id not in self.answers:
             self.unchecked[step.id] = answer
         else:
             self.unchecked.pop(step.id, None)
@@ -74,6 +114,7 @@ class Attempt:
         lesson, student, index = self.rules.lesson, self.student, self.index
         answers, sessions = dict(self.answers), dict(self.sessions)
         revealed, unchecked = tuple(sorted(self.revealed)), dict(self.unchecked)
+        hints, outcomes = dict(self.hints), dict(self.outcomes)
 
         def hand_in() -> s.HandIn:
             visited = {}
@@ -93,6 +134,8 @@ class Attempt:
                 scenes=visited,
                 tables=tables,
                 unchecked=unchecked,
+                hints=hints,
+                outcomes=outcomes,
             )
 
         return hand_in

@@ -53,6 +53,9 @@ def merged(base: s.HandIn | None, mine: s.HandIn, theirs: s.HandIn | None) -> s.
             return s.Answer(_both_texts(*texts))
         return (theirs if step in theirs.revealed else mine).answers[step]
 
+    def outcome(step: str) -> s.Outcome:
+        return (theirs if step in theirs.revealed else mine).outcomes[step]
+
     answers = _joined(before.answers, mine.answers, theirs.answers, answer)
     unchecked = _joined(before.unchecked, mine.unchecked, theirs.unchecked)
     revealed = _joined(*(dict.fromkeys(each.revealed, True) for each in (before, mine, theirs)))  # type: ignore[arg-type]
@@ -66,6 +69,8 @@ def merged(base: s.HandIn | None, mine: s.HandIn, theirs: s.HandIn | None) -> s.
         answers=answers,
         unchecked={step: each for step, each in unchecked.items() if step not in answers},
         revealed=tuple(sorted(revealed)),
+        hints=_joined(before.hints, mine.hints, theirs.hints),
+        outcomes=_joined(before.outcomes, mine.outcomes, theirs.outcomes, outcome),
         scenes=scenes,
         tables={key: tables[key] for scene in scenes.values() if (key := scene.table)},
     )

@@ -1,21 +1,73 @@
 """Judging a typed number that was saved, when its writer can no longer be asked what it means."""
 
+import math
 import re
 
+from estimgui.formulas.errors import FormulaError
+from estimgui.formulas.expression import parse
+from estimgui.formulas.operations import CONDITIONS
+from estimgui.formulas.tree import is_call, walk
+from estimgui.formulas.vocabulary import Vocabulary
 from estimgui.session import schema as s
+from estimgui.text.messages import InputError
+from estimgui.text.numbers import show
 from estimgui.text.typed_numbers import AmbiguousNumberError, read_number, typed_number
 
 _SPACE_IN_DECIMALS = re.compile(r"(?<=\d[.,]) (?=\d)|(?<=[.,]\d{3}) (?=\d)")
+_ARITHMETIC = re.compile(r"[\d)] ?[-+−*×·/÷^(!²³]|[(√]")
+
+
+def read_answer(text: str) -> float:
+    """A number as `read_number` takes it, or arithmetic such as `5 - 0.25*2*(5-3)`."""
+    try:
+        return read_number(text)
+    except AmbiguousNumberError:
+        raise
+    except InputError:
+        if not _ARITHMETIC.search(text):
+            raise
+    formula = parse(text.strip().removeprefix("="), Vocabulary())
+    if any(is_call(node, *CONDITIONS) for node in walk(formula.tree)):
+        raise FormulaError("Type one number or one calculation, without “=”, “<” or “>”.")
+    if not math.isfinite(value := float(formula({}))):
+        raise FormulaError("The calculation does not give a finite number; check it.")
+    return value
+
+
+def margin_of(question: s.Measured, right: float) -> float:
+    """The absolute tolerance."""
+    return question.tolerance * (abs(right) if question.relative else 1)
+
+
+def _joined(text: str) -> str:
+    """1.0 took "0, 5" for 0.5."""
+    joined = _SPACE_IN_DECIMALS.sub("", text)
+    return joined if typed_number(text) is None and typed_number(joined) is not None else text
+
+
+def require_possible(text: str, question: s.Measured) -> None:
+    """Refuses what is not a number, or is outside the question's allowed range."""
+    try:
+        readings = [read_answer(_joined(text))]
+    except AmbiguousNumberError as doubt:
+        readings = doubt.readings
+    low, high = question.lowest, question.highest
+    if any((low is None or low <= x) and (high is None or x <= high) for x in readings):
+        return
+    given, least, most = (show(each, 6) for each in (readings[0], low, high))
+    if high is None:
+        raise InputError(f"{given} is not possible here; the answer is at least {least}.")
+    if low is None:
+        raise InputError(f"{given} is not possible here; the answer is at most {most}.")
+    raise InputError(f"{given} is not possible here; the answer is between {least} and {most}.")
 
 
 def judge_number(text: str, question: s.Measured, right: float) -> tuple[bool, str]:
     """Whether it is right, and a note for the teacher where that depends on how it is read."""
-    margin = question.tolerance * (abs(right) if question.relative else 1) + 1e-9 * abs(right)
-    # 1.0 took "0, 5" for 0.5.
-    joined = _SPACE_IN_DECIMALS.sub("", text)
-    is_joined = typed_number(text) is None and typed_number(joined) is not None
+    margin = margin_of(question, right) + 1e-9 * abs(right)
+    is_joined = (joined := _joined(text)) != text
     try:
-        value = read_number(joined if is_joined else text)
+        value = read_answer(joined)
     except AmbiguousNumberError as doubt:
         one, other = (f"{reading:.15g}" for reading in doubt.readings[:2])
         if any(abs(reading - right) <= margin for reading in doubt.readings):

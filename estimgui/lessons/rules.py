@@ -1,14 +1,21 @@
 """A lesson's rules: each student's scenes, the right answers, and what a lesson may lack."""
 
-import math
-import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
-from estimgui.lessons.number_answers import judge_number
+from msgspec.structs import replace
+
+from estimgui.formulas.vocabulary import typed
+from estimgui.lessons.derivations import judge_derivation
+from estimgui.lessons.goals import shortfall
+from estimgui.lessons.judgement import Judgement
+from estimgui.lessons.number_answers import judge_number, require_possible
+from estimgui.lessons.scope import Scope, Values, scene_names
+from estimgui.lessons.slots import fill, filled_settings, filled_step
+from estimgui.lessons.variants import subsampled, variant
 from estimgui.model.evaluate import evaluate, quantity_named
 from estimgui.model.panel import Registry
 from estimgui.model.settings import SEEDS, Settings, resolve
@@ -17,16 +24,13 @@ from estimgui.session import scenes
 from estimgui.session import schema as s
 from estimgui.session.migrations.version1.columns import picked_columns as picked_in_version_1
 from estimgui.session.migrations.version1.settings import all_changes
-from estimgui.session.saved_tables import table_from
+from estimgui.session.saved_tables import table_from, table_key
 from estimgui.session.state import Session
 from estimgui.stats.sampling.draws import stream_key
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
-from estimgui.text.numbers import show
 
 Quantities = Mapping[str, Any]
-_ACRONYM = re.compile(r"\b(mae|r?mse|sse|rss|mle|map|ols|sd|se|cv|mc|r2)\b")
-_TESTS = {"<=": "at most ", ">=": "at least ", "=": ""}
 
 
 def student_key(student: str) -> str:
@@ -45,33 +49,6 @@ def quantity_names(quantities: Quantities) -> Iterator[str]:
 def look_up(quantities: Quantities, name: str) -> float | str | None:
     value = quantity_named(quantities, name)
     return value if isinstance(value, float | int | str) else None
-
-
-def is_met(condition: s.Condition, quantities: Quantities) -> bool:
-    found, wanted = look_up(quantities, condition.quantity), condition.value
-    if found is None or isinstance(found, str) or isinstance(wanted, str):
-        return condition.test == "=" and found == wanted
-    if math.isclose(found, wanted, rel_tol=1e-9):
-        return True
-    return {"<=": found < wanted, ">=": found > wanted, "=": False}[condition.test]
-
-
-def _name_end(match: re.Match[str]) -> str:
-    return f"the {('lower', 'upper')[int(match[2])]} end of the {match[1]}"
-
-
-def _shortfall(condition: s.Condition, quantities: Quantities, is_named: bool) -> str:
-    found, wanted = (
-        f"“{value.replace('_', ' ')}”" if isinstance(value, str) else show(value, 4)
-        for value in (look_up(quantities, condition.quantity), condition.value)
-    )
-    goal = f"the goal is {_TESTS[condition.test]}{wanted}."
-    if not is_named:
-        return f"You have {found}, and {goal}" if found != show(None) else f"Keep trying: {goal}"
-    name = re.sub(r"(.+interval)\[([01])\]", _name_end, condition.quantity)
-    name = re.sub(r"\[(\d{1,6})\]", lambda item: f" no. {int(item[1]) + 1}", name)
-    name = _ACRONYM.sub(lambda word: word[0].upper(), name.replace("_", " "))
-    return f"For {name} you have {found}, and {goal}"
 
 
 def free_settings(step: s.Step, settings: Settings) -> set[str]:
@@ -93,17 +70,6 @@ def unreadable_fields(step: s.Step) -> list[str]:
         f"The field “{name}” holds “{text}”, which cannot be read as a number; type it again."
         for name, text in step.unreadable.items()
     ]
-
-
-@dataclass(frozen=True)
-class Judgement:
-    is_right: bool | None
-    """None for free text, which a person reads."""
-    feedback: str = ""
-    note: str = ""
-    """For the teacher, beside the mark."""
-    mistake: str = ""
-    """What went wrong, in the same words for every student. The summary counts these."""
 
 
 def _first_difference(fair: Settings, theirs: Settings, table: Table | None) -> str | None:
@@ -137,15 +103,17 @@ class LessonRules:
         self._starts = {
             step.id: scenes.session_at(registry, step.scene, self.tables) for step in lesson.steps
         }
-        self._known: dict[tuple[str, Settings], Quantities] = {}
+        self._known: dict[tuple[str, Settings, str], Quantities] = {}
+        self._variants: dict[tuple[str, str], tuple[Values, Session]] = {}
         if len(self._starts) != len(lesson.steps):
             raise InputError("It is damaged: two steps have the same id.")
         for step in lesson.steps:
             self.revealed(step, "")
+        self.gives_feedback = not (lesson.feedback_waits or lesson.for_students)
         self.unrepeatable_steps = [
             number
             for number, step in enumerate(lesson.steps, 1)
-            if lesson.personal and scenes.seed_gives_another_sample(registry, step.scene)
+            if lesson.is_personal(step) and scenes.seed_gives_another_sample(registry, step.scene)
         ]
         """The numbers of the steps for which no personal sample can be made here."""
 
@@ -157,7 +125,9 @@ class LessonRules:
                     f"Personal samples cannot be made for step {number}: on this computer, "
                     "its seed does not give the sample that is saved in the lesson."
                 )
-            seen = hand_in.scenes.get(step.id) if hand_in and self.lesson.personal else None
+            seen = (
+                hand_in.scenes.get(step.id) if hand_in and self.lesson.is_personal(step) else None
+            )
             if seen and self._saw_another_sample(step.scene, seen):
                 return (
                     f"The student's sample in step {number} cannot be made again: on this "
@@ -173,32 +143,94 @@ class LessonRules:
             return bool(start.sample) and seen.settings.get("typed") == start.sample
         return scenes.seed_gives_another_sample(self.registry, seen)
 
+    def values(self, step: s.Step, student: str) -> Values:
+        """The student's random values."""
+        return self._variant(step, student)[0]
+
     def start(self, step: s.Step, student: str) -> Session:
-        session = self._starts[step.id]
-        if not (self.lesson.personal and student):
-            return session
-        seed = stream_key(session.settings.seed, f"{self.lesson.id}/{student_key(student)}")
-        return session.with_settings(session.settings.changed({"seed": seed % SEEDS}))
+        return self._variant(step, student)[1]
+
+    def _variant(self, step: s.Step, student: str) -> tuple[Values, Session]:
+        who = f"{self.lesson.id}/{student_key(student)}"
+        if (step.id, who) not in self._variants:
+            session = self._starts[step.id]
+            saved_seed = session.settings.seed
+            if self.lesson.is_personal(step) and student:
+                seed = stream_key(saved_seed, who) % SEEDS
+                session = session.with_settings(session.settings.changed({"seed": seed}))
+            if step.subsample:
+                owner = who if self.lesson.is_personal(step) else self.lesson.id
+                session = subsampled(session, step.subsample, f"{owner}/{saved_seed}")
+            stream = f"{who}/{step.same_values_as or step.id}"
+            self._variants[step.id, who] = variant(step, session, stream, self.quantities)
+        return self._variants[step.id, who]
+
+    def scope(self, step: s.Step, student: str, session: Session | None = None) -> Scope:
+        """What formulas can name in `session`, or else in the scene that the step opens with."""
+        values, start = self._variant(step, student)
+        seen = session or start
+        return Scope(values, partial(scene_names, seen, partial(self.quantities, step, seen)))
+
+    def answered_scope(self, step: s.Step, student: str) -> Scope:
+        """For keys, mistakes and solutions: the scene after its `reveal`, and `answer`."""
+        scope = self.scope(step, student, self.revealed(step, student))
+        if isinstance(step.question, s.Measured):
+            with suppress(InputError):
+                return scope.adding(answer=self.right_number(step, step.question, student))
+        return scope
+
+    def filled(self, step: s.Step, student: str, problems: list[str] | None = None) -> s.Step:
+        """The step as this student reads it. A slot that cannot be filled stays as it was typed."""
+        after = cache(partial(self.answered_scope, step, student))
+        return filled_step(step, self.scope(step, student), after, problems)
 
     def revealed(self, step: s.Step, student: str) -> Session:
         session = self.start(step, student)
-        settings = session.settings.changed(step.reveal)
+        if not (step.reveal or step.reveal_columns):
+            return session
+        settings = session.settings.changed(filled_settings(step.reveal, self.scope(step, student)))
         columns = {k: name for k, name in step.reveal_columns.items() if not step.reveal.get(k)}
         return session.with_settings(scenes.with_picked_columns(settings, columns, session.table))
+
+    def solved(self, step: s.Step, challenge: s.Challenge, student: str) -> Session:
+        """The scene with the challenge's stored solution, or else with its `reveal`."""
+        if not challenge.solved_by:
+            return self.revealed(step, student)
+        session = self.start(step, student)
+        changes = filled_settings(challenge.solved_by, self.scope(step, student))
+        return session.with_settings(session.settings.changed(changes))
 
     def quantities(self, step: s.Step, session: Session) -> Quantities:
         settings = session.settings
         # Where the seed has no effect, a whole class shares one computation.
-        key = step.id, settings if settings.reseed_label() else settings.changed({"seed": 0})
+        plain = settings if settings.reseed_label() else settings.changed({"seed": 0})
+        key = step.id, plain, table_key(session.table) if step.subsample and session.table else ""
         if key not in self._known:
             self._known[key] = evaluate(session.view, settings, session.table).quantities
         return self._known[key]
 
     def right_number(self, step: s.Step, question: s.Measured, student: str) -> float:
-        value = look_up(self.quantities(step, self.revealed(step, student)), question.quantity)
+        if self.lesson.for_students:
+            raise InputError("This copy of the lesson is for students, and has no answers.")
+        return self._key_in(step, question, student, self.revealed(step, student))
+
+    def _key_in(self, step: s.Step, question: s.Measured, student: str, seen: Session) -> float:
+        if question.key:
+            return self.scope(step, student, seen).number(question.key)
+        value = look_up(self.quantities(step, seen), question.quantity)
         if value is None or isinstance(value, str):
             raise InputError(f"The quantity {question.quantity!r} is not a number in this scene.")
         return float(value)
+
+    def mistakes(
+        self, step: s.Step, question: s.Measured, student: str
+    ) -> Iterator[tuple[s.Mistake, float]]:
+        """Each mistake that has a value for this student, with its feedback filled."""
+        for mistake in question.mistakes:
+            scope = self.answered_scope(step, student)
+            with suppress(InputError):
+                value = scope.number(mistake.formula)
+                yield replace(mistake, feedback=fill(mistake.feedback, scope)), value
 
     def attempt(self, step: s.Step, student: str, answer: s.Answer) -> Session:
         """The step's scene with the student's settings, which may differ only in its controls."""
@@ -220,24 +252,54 @@ class LessonRules:
         )
 
     def judge(self, step: s.Step, student: str, answer: s.Answer) -> Judgement:
-        """Raises InputError for something that is no answer, such as words for a number."""
+        """Raises InputError for something that is no answer, such as words for a number.
+
+        A copy for students only refuses such answers, and leaves the others unjudged.
+        """
+        has_keys = not self.lesson.for_students
         match step.question:
-            case s.ChoiceQuestion() as question:
+            case s.ChoiceQuestion():
+                question = self.filled(step, student).question
+                assert isinstance(question, s.ChoiceQuestion)
                 if (option := chosen_option(question, answer)) is None:
                     raise InputError("Choose one of the answers.")
-                return Judgement(option.right, option.feedback)
+                if has_keys:
+                    return Judgement(option.right, option.feedback)
             case s.NumberQuestion() | s.GuessQuestion() as question:
-                right = self.right_number(step, question, student)
-                is_right, note = judge_number(answer.text, question, right)
-                return Judgement(is_right, note=note)
+                require_possible(answer.text, question)
+                if has_keys:
+                    return self._judge_number(step, question, student, answer.text)
+            case s.Derivation() as question:
+                scope = self.scope(step, student)
+                return judge_derivation(question, answer.lines, scope, has_keys)
             case s.Challenge(conditions=conditions):
-                found = self.quantities(step, self.attempt(step, student, answer))
-                is_named = len({condition.quantity for condition in conditions}) > 1
-                missed = [
-                    _shortfall(c, found, is_named) for c in conditions if not is_met(c, found)
-                ]
-                return Judgement(not missed, missed[0] if missed else "")
+                reached = self.attempt(step, student, answer)
+                if has_keys:
+                    missed = self.shortfalls(step, conditions, student, reached)
+                    return Judgement(not missed, missed[0] if missed else "")
         return Judgement(None)
+
+    def _judge_number(
+        self, step: s.Step, question: s.Measured, student: str, text: str
+    ) -> Judgement:
+        is_right, note = judge_number(text, question, self.right_number(step, question, student))
+        for mistake, value in () if is_right else self.mistakes(step, question, student):
+            if judge_number(text, question, value)[0]:
+                return Judgement(False, mistake.feedback, note, mistake.name)
+        return Judgement(is_right, note=note)
+
+    def shortfalls(
+        self, step: s.Step, conditions: Sequence[s.Condition], student: str, reached: Session
+    ) -> list[str]:
+        """A sentence for each goal that is not met."""
+        start, now = self.scope(step, student), self.scope(step, student, reached)
+        found = self.quantities(step, reached)
+        is_only = len({each.quantity for each in conditions}) == 1
+        return [
+            text
+            for each in conditions
+            if (text := shortfall(each, found, start, now, reached, is_only))
+        ]
 
     def answers_a_changed_scene(
         self, step: s.Step, student: str, answer: s.Answer, seen: Session
@@ -248,11 +310,11 @@ class LessonRules:
         if not (is_changed and isinstance(question, s.Measured)):
             return False
         try:
-            found = evaluate(seen.view, seen.settings, seen.table).quantities
-            value = look_up(found, question.quantity)
+            scope = Scope(self.values(step, student), partial(scene_names, seen, None))
+            value = scope.number(question.key or typed(question.quantity))
         except InputError:
             return False
-        return isinstance(value, float | int) and judge_number(answer.text, question, value)[0]
+        return judge_number(answer.text, question, value)[0]
 
     def faults(self) -> list[str]:
         """Why students cannot take the lesson yet."""
@@ -277,14 +339,21 @@ class LessonRules:
         return found
 
     def _question_faults(self, step: s.Step, start: Settings) -> Iterator[str]:
+        has_keys = not self.lesson.for_students
         match step.question:
             case s.ChoiceQuestion(options=options):
                 if len({o.text for o in options}) < max(2, len(options)):
                     yield "A choice needs two or more different answers."
-                if not any(option.right for option in options):
+                if has_keys and not any(option.right for option in options):
                     yield "No answer is ticked as right."
-            case s.NumberQuestion() | s.GuessQuestion() as question:
+            case s.NumberQuestion() | s.GuessQuestion() as question if has_keys:
                 self.right_number(step, question, "")
+            case s.Derivation() as question:
+                if not question.lines:
+                    yield "A derivation needs at least one line."
+                elif has_keys:
+                    keys = tuple(line.key or "?" for line in question.lines)
+                    self.judge(step, "", s.Answer(lines=keys))
             case s.Challenge(conditions=conditions):
                 if not (conditions and step.controls):
                     yield "A challenge needs a goal, and a control to reach it with."

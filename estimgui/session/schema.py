@@ -17,6 +17,8 @@ LONGEST_PROSE = 50_000
 LongText = Annotated[str, Meta(max_length=LONGEST_PROSE)]
 Points = Annotated[float, Meta(ge=0, le=1_000)]
 SavedColumns = dict[str, list[Cell]]
+Formula = ShortText
+Outcome = Literal["right", "right_after_hint", "wrong"]
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -50,10 +52,54 @@ class Option(Record, frozen=True):
     feedback: LongText = ""
 
 
+class Value(Record, frozen=True, tag_field="kind"):
+    name: ShortText
+
+
+class RangeValue(Value, frozen=True, tag="range"):
+    """One of `low`, `low + step`, … up to `high`; with a `count`, a list of them."""
+
+    low: float | Formula
+    high: float | Formula
+    step: Annotated[float, Meta(gt=0)] = 1.0
+    count: int | Formula | None = None
+    distinct: bool = False
+    sorted: bool = False
+
+
+class ChoiceValue(Value, frozen=True, tag="choice"):
+    """With `follows`, it takes the same place in its options as that earlier choice did."""
+
+    options: Annotated[
+        tuple[float | ShortText | tuple[float, ...], ...], Meta(min_length=1, max_length=100)
+    ]
+    follows: ShortText = ""
+
+
+class DerivedValue(Value, frozen=True, tag="formula"):
+    formula: Formula
+
+
+RandomValue = RangeValue | ChoiceValue | DerivedValue
+
+
+class Mistake(Record, frozen=True):
+    name: ShortText
+    formula: Formula
+    feedback: LongText = ""
+
+
+Mistakes = Annotated[tuple[Mistake, ...], Meta(max_length=12)]
+
+
 class Condition(Record, frozen=True):
-    quantity: ShortText
+    """`quantity` may be a formula, and `value` a slot. `label` is what the step calls it."""
+
+    quantity: Formula
     test: Literal["<=", ">=", "="]
     value: float | ShortText
+    label: ShortText = ""
+    feedback: LongText = ""
 
 
 class Scored(Record, frozen=True, kw_only=True):
@@ -69,11 +115,20 @@ class ChoiceQuestion(Asked, frozen=True, tag="choice"):
 
 
 class Measured(Asked, frozen=True):
-    """`quantity` is a name, or one item of a list: `mle[0]`."""
+    """The answer is the formula `key`, or else `quantity`: a name, or an item such as `mle[0]`.
+
+    `chart` is the id of the chart on whose `axis` an answer is drawn, and that takes a guess.
+    """
 
     quantity: ShortText = ""
     tolerance: Annotated[float, Meta(ge=0)] = 0.01
     relative: bool = False
+    chart: ShortText = ""
+    axis: Literal["x", "y"] = "x"
+    key: Formula = ""
+    mistakes: Mistakes = ()
+    lowest: float | None = None
+    highest: float | None = None
 
 
 class NumberQuestion(Measured, frozen=True, tag="number"):
@@ -81,21 +136,46 @@ class NumberQuestion(Measured, frozen=True, tag="number"):
 
 
 class GuessQuestion(Measured, frozen=True, tag="guess"):
-    """`chart` is the id of the chart that takes the click."""
-
-    chart: ShortText = ""
-    axis: Literal["x", "y"] = "x"
+    pass
 
 
 class Challenge(Asked, frozen=True, tag="challenge"):
     conditions: Annotated[tuple[Condition, ...], Meta(max_length=3)] = ()
+    solved_by: dict[str, Any] = {}
+    """Values of the step's controls that meet the goal."""
+
+
+class Symbol(Record, frozen=True):
+    """A letter of a derivation, with the values that it can take, or the `formula` it is for."""
+
+    name: ShortText
+    low: float = 0.5
+    high: float = 3.0
+    whole: bool = False
+    sample: bool = False
+    formula: Formula = ""
+
+
+class Line(Record, frozen=True):
+    """With `up_to_constant_in`, terms without that symbol may be left out."""
+
+    prompt: LongText
+    key: Formula = ""
+    up_to_constant_in: ShortText = ""
+    mistakes: Mistakes = ()
+
+
+class Derivation(Asked, frozen=True, tag="derivation"):
+    symbols: Annotated[tuple[Symbol, ...], Meta(max_length=12)] = ()
+    lines: Annotated[tuple[Line, ...], Meta(max_length=8)] = ()
 
 
 class TextQuestion(Asked, frozen=True, tag="text", kw_only=True):
     points: Points = 0.0
+    checklist: Annotated[tuple[ShortText, ...], Meta(max_length=12)] = ()
 
 
-Question = ChoiceQuestion | NumberQuestion | GuessQuestion | Challenge | TextQuestion
+Question = ChoiceQuestion | NumberQuestion | GuessQuestion | Challenge | Derivation | TextQuestion
 
 
 class Step(Record, frozen=True):
@@ -105,6 +185,9 @@ class Step(Record, frozen=True):
     `covered` names the charts and tables that stay blank while the answer is hidden.
     `shown` names the charts, tables and headline numbers to show; empty, it means all.
     `unreadable` holds, by the editor's field, what was typed where a number is due.
+    `values` are drawn for each student until they meet what the step `requires`.
+    `feeds` holds the settings that are filled from them.
+    `personal` overrides the lesson's, and `subsample` is how many rows of a table a student gets.
     """
 
     id: ShortText
@@ -120,6 +203,14 @@ class Step(Record, frozen=True):
     shown: tuple[ShortText, ...] = ()
     reveal_columns: dict[str, Any] = {}
     unreadable: dict[ShortText, ShortText] = {}
+    values: Annotated[tuple[RandomValue, ...], Meta(max_length=60)] = ()
+    requires: Annotated[tuple[Formula, ...], Meta(max_length=20)] = ()
+    same_values_as: ShortText = ""
+    feeds: dict[str, Any] = {}
+    hints: Annotated[tuple[LongText, ...], Meta(max_length=6)] = ()
+    personal: bool | None = None
+    subsample: Annotated[int, Meta(ge=2)] | None = None
+    notes: LongText = ""
 
 
 class Answer(Record, frozen=True):
@@ -129,6 +220,8 @@ class Answer(Record, frozen=True):
     option: int | None = None
     settings: dict[str, Any] | None = None
     columns: dict[str, Any] = {}
+    lines: Annotated[tuple[ShortText, ...], Meta(max_length=8)] = ()
+    """Of a derivation; empty where a line has not been answered."""
 
 
 class File(Record, frozen=True, tag_field="kind", kw_only=True):
@@ -153,6 +246,15 @@ class Lesson(File, frozen=True, tag="lesson"):
     steps: Annotated[tuple[Step, ...], Meta(max_length=MOST_STEPS)]
     personal: bool = False
     tables: dict[str, SavedTable] = {}
+    goal: LongText = ""
+    builds_on: tuple[ShortText, ...] = ()
+    optional: bool = False
+    feedback_waits: bool = False
+    for_students: bool = False
+    """A copy without answers, which cannot judge."""
+
+    def is_personal(self, step: Step) -> bool:
+        return self.personal if step.personal is None else step.personal
 
     def is_same_edition(self, other: "Lesson") -> bool:
         return replace(self, app_version=other.app_version) == other
@@ -171,6 +273,9 @@ class HandIn(File, frozen=True, tag="handin"):
     tables: dict[str, SavedTable] = {}
     unchecked: dict[str, Answer] = {}
     """By step, the number or choice that was in its box, if Check had not yet taken one."""
+    hints: dict[str, int] = {}
+    outcomes: dict[str, Outcome] = {}
+    """For the student's own progress. Marking never reads it."""
 
     def counted_answers(self) -> dict[str, Answer]:
         """What was in the box is the answer, unless a checked answer stands."""

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from estimgui.lessons.judgement import Judgement
 from estimgui.lessons.marking.hand_ins import Listed, listing
 from estimgui.lessons.marking.senders import Sender, senders_of
-from estimgui.lessons.rules import Judgement, LessonRules, sound_rules, student_key
+from estimgui.lessons.rules import LessonRules, sound_rules, student_key
+from estimgui.lessons.student_copy import is_copy_of
 from estimgui.model.panel import Registry
 from estimgui.session import files
 from estimgui.session import schema as s
@@ -57,6 +59,8 @@ def open_lesson(registry: Registry, path: Path) -> LessonRules:
         lesson = files.read(path)
         if not isinstance(lesson, s.Lesson):
             raise InputError("It is saved work or a hand-in, not a lesson.")
+        if lesson.for_students:
+            raise InputError("It is the copy for students; use your own, which has the answers.")
         return sound_rules(registry, lesson)
     except InputError as error:
         raise InputError(f"Cannot mark with {path.name}: {error}") from None
@@ -93,7 +97,7 @@ def _judge_file(rules: LessonRules, listed: Listed) -> JudgedFile:
             return replace(file, problem=f"{problem} It has no score.")
     except InputError as error:
         return replace(file, problem=f"Its sample cannot be checked, so it has no score. {error}")
-    is_same = hand_in.lesson.is_same_edition(lesson)
+    is_same = is_copy_of(hand_in.lesson, lesson)
     notes, answers = [] if is_same else ["Made with another edition of the lesson."], {}
     for number, step in enumerate(lesson.steps, 1):
         if step.question:
@@ -109,7 +113,7 @@ def _judge_answer(rules: LessonRules, step: s.Step, hand_in: s.HandIn) -> Judged
         judgement = rules.judge(step, hand_in.student, answer) if answer else Judgement(False)
     except (InputError, RecursionError) as error:
         judgement = Judgement(False, note=str(error))
-    given = answer.text if answer else None
+    given = answer.text or "; ".join(answer.lines) if answer else None
     if answer and isinstance(step.question, s.Challenge):
         tried = answer.settings or {}
         given = ", ".join(f"{key}={tried.get(key)}" for key in step.controls)[:200]
@@ -117,7 +121,9 @@ def _judge_answer(rules: LessonRules, step: s.Step, hand_in: s.HandIn) -> Judged
 
 
 def _expected(rules: LessonRules, step: s.Step, student: str) -> str:
-    match step.question:
+    match rules.filled(step, student).question:
+        case s.Derivation(lines=lines):
+            return "; ".join(line.key for line in lines)
         case s.ChoiceQuestion(options=options):
             return " / ".join(option.text for option in options if option.right)
         case s.NumberQuestion() | s.GuessQuestion() as question:

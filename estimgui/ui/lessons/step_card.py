@@ -7,7 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from estimgui.lessons.attempt import Attempt
-from estimgui.lessons.rules import Judgement, LessonRules
+from estimgui.lessons.judgement import Judgement
+from estimgui.lessons.rules import LessonRules
 from estimgui.session import schema as s
 from estimgui.session.state import Session
 from estimgui.text.messages import InputError

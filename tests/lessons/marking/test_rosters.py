@@ -3,11 +3,12 @@ import zipfile
 import pytest
 from msgspec.structs import replace
 
+from estimgui.lessons.judgement import Judgement
 from estimgui.lessons.marking import hand_ins
 from estimgui.lessons.marking.roster import read_roster
 from estimgui.lessons.marking.senders import senders_of
 from estimgui.lessons.marking.sheets import by_question
-from estimgui.lessons.rules import Judgement, LessonRules
+from estimgui.lessons.rules import LessonRules
 from estimgui.session import schema as s
 from tests.lessons.marking import classes
 from tests.lessons.marking.classes import (

@@ -1,0 +1,65 @@
+"""The copy of a lesson that students get, with nothing in it that answers a question."""
+
+import msgspec
+from msgspec.structs import replace
+
+from estimgui.formulas.vocabulary import spelled
+from estimgui.lessons.scope import names_used, without_index
+from estimgui.lessons.slots import SLOT
+from estimgui.session import schema as s
+
+
+def _unanswered(question: s.Question | None) -> s.Question | None:
+    match question:
+        case s.ChoiceQuestion(options=options):
+            return replace(question, options=tuple(s.Option(each.text) for each in options))
+        case s.NumberQuestion() | s.GuessQuestion():
+            return replace(question, quantity="", key="", mistakes=())
+        case s.Challenge(conditions=conditions):
+            goals = tuple(replace(each, feedback="") for each in conditions)
+            return replace(question, conditions=goals, solved_by={})
+        case s.Derivation(lines=lines):
+            return replace(question, lines=tuple(s.Line(each.prompt) for each in lines))
+        case s.TextQuestion():
+            return replace(question, checklist=())
+    return None
+
+
+def _needed_values(step: s.Step) -> tuple[s.RandomValue, ...]:
+    """A derived value that only the key or the solution used would give the working away."""
+    visible = msgspec.json.encode(replace(step, values=())).decode().replace('\\"', '"')
+    formulas = [*step.requires, *(slot["formula"] for slot in SLOT.finditer(visible))]
+    if isinstance(step.question, s.Challenge):
+        formulas += [each.quantity for each in step.question.conditions]
+    kept: list[s.RandomValue] = []
+    for value in reversed(step.values):
+        used = {spelled(without_index(name)) for each in formulas for name in names_used(each)}
+        is_needed = spelled(value.name) in used or isinstance(step.question, s.Derivation)
+        match value:
+            case s.DerivedValue() if is_needed:
+                formulas.append(value.formula)
+            case s.RangeValue():
+                formulas += [x for x in (value.low, value.high, value.count) if isinstance(x, str)]
+            case s.ChoiceValue() if is_needed or not value.follows:
+                formulas.append(value.follows)
+            case _:
+                continue
+        kept.insert(0, value)
+    return tuple(kept)
+
+
+def _student_step(step: s.Step) -> s.Step:
+    step = replace(step, question=_unanswered(step.question), solution="", notes="")
+    if step.question:
+        step = replace(step, reveal={}, reveal_columns={})
+    return replace(step, values=_needed_values(step))
+
+
+def for_students(lesson: s.Lesson) -> s.Lesson:
+    """Each student gets the same numbers from it as from the teacher's copy."""
+    return replace(lesson, steps=tuple(map(_student_step, lesson.steps)), for_students=True)
+
+
+def is_copy_of(taken: s.Lesson, lesson: s.Lesson) -> bool:
+    """Whether a student who took `taken` saw this edition of `lesson`."""
+    return taken.is_same_edition(for_students(lesson) if taken.for_students else lesson)
