@@ -10,6 +10,7 @@ TITLES = {
     "ols": "Least squares",
     "descent": "Descent",
     "estimators": "Estimators",
+    "intervals": "Intervals",
     "likelihood": "Likelihood",
     "losses": "Losses",
     "bayes": "Bayes",

@@ -41,6 +41,12 @@ def mse_error(observed: float, variance: float, bias: float, count: int) -> floa
     return max(observed, scale * _least_relative_error(count))
 
 
+def share_error(hits: int, count: int) -> float:
+    """Of a share. Two hits and two misses are added, so it is above 0 even at 0% or 100%."""
+    adjusted = (hits + 2) / (count + 4)
+    return math.sqrt(adjusted * (1 - adjusted) / (count + 4))
+
+
 def no_spread_error(count: int) -> float:
     """The error of any summary of equal repeats. A few may well be equal by chance."""
     return math.nan if count < FEW_REPEATS else 0.0

@@ -29,7 +29,10 @@ def samples_setting(default: Dependent[int], scale: Scale, **options: Any) -> In
 
 
 def level_setting(
-    *, more: bool, label: str = "Confidence level", limits: tuple[float, float] = (0.01, 0.9999)
+    *,
+    more: Dependent[bool],
+    label: str = "Confidence level",
+    limits: tuple[float, float] = (0.01, 0.9999),
 ) -> Number:
     help_text = "The probability with which an interval is meant to contain the true value."
     return Number(0.95, label, help_text, Scale((0.5, 0.99), limits), more=more)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from estimgui.stats.arrays import Bools, Floats
+from estimgui.stats.monte_carlo import share_error
 
 TOO_LOW, HIT, TOO_HIGH = -1, 0, 1
 
@@ -63,7 +64,7 @@ class CoverageTally:
     @property
     def error(self) -> float:
         """The coverage's Monte Carlo SD. It is above 0 even if every interval hits, or none."""
-        return math.sqrt(self._adjusted * (1 - self._adjusted) / (self.samples + 4))
+        return share_error(self.count(HIT), self.samples)
 
     @property
     def plausible(self) -> tuple[float, float]:

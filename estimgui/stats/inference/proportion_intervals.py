@@ -1,7 +1,7 @@
 """Confidence intervals for a proportion, and the exact coverage of any interval for one."""
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import betaincinv, ndtri
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.bayesian.predictive import binomial_cdf
@@ -13,7 +13,7 @@ def z_for(level: float) -> float:
     return float(ndtri((1 + level) / 2))
 
 
-def wald_bounds(successes: Floats, trials: int, level: float) -> Bounds:
+def wald_bounds(successes: Floats, trials: float, level: float) -> Bounds:
     """The estimate ± z standard errors, cut off at 0 and 1."""
     share = successes / trials
     margin = z_for(level) * np.sqrt(share * (1 - share) / trials)
@@ -27,6 +27,19 @@ def wilson_bounds(successes: Floats, trials: int, level: float) -> Bounds:
         # The usual form with its subtraction rationalised, so that no successes give exactly 0.
         reach = z * np.sqrt(z * z + 4 * k * (trials - k) / trials)
         return np.asarray(2 * k * k / (trials * (2 * k + z * z + reach)))
+
+    return lower(successes), 1 - lower(trials - successes)
+
+
+def agresti_coull_bounds(successes: Floats, trials: int, level: float) -> Bounds:
+    """The Wald interval, after adding z²/2 successes and as many failures."""
+    added = z_for(level) ** 2
+    return wald_bounds(successes + added / 2, trials + added, level)
+
+
+def clopper_pearson_bounds(successes: Floats, trials: int, level: float) -> Bounds:
+    def lower(k: Floats) -> Floats:
+        return np.where(k > 0, betaincinv(np.maximum(k, 1), trials - k + 1, (1 - level) / 2), 0.0)
 
     return lower(successes), 1 - lower(trials - successes)
 

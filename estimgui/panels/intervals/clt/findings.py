@@ -1,0 +1,59 @@
+from estimgui.panels.intervals.clt.model import LimitResult, LimitSettings
+from estimgui.scene.finding import Finding
+
+CLOSE = 0.02
+
+
+class ExactlyNormal(Finding):
+    text = "The population is normal, so the standardised mean is exactly normal at every n."
+
+
+class CloseToNormal(Finding):
+    text = (
+        "At n = {n}, the standardised {statistic} is close to normal: the normal curve gives its "
+        "cumulative probabilities with an error of at most {distance:2}."
+    )
+    n: int
+    statistic: str
+    distance: float
+
+
+class NotCloseToNormal(CloseToNormal):
+    text = (
+        "At n = {n}, the normal curve gives the cumulative probabilities of the standardised "
+        "{statistic} with an error of up to {distance:2}."
+    )
+
+
+class SimulatedDistance(CloseToNormal):
+    text = (
+        "At n = {n}, the cumulative shares of the simulated values differ from the normal curve's "
+        "by up to {distance:2}. Part of this is simulation error."
+    )
+
+
+class TendsToNormal(Finding):
+    text = "The error tends to 0 as n grows."
+
+
+class NeedsVariance(Finding):
+    text = "The central limit theorem does not apply: this population has no finite variance."
+
+
+class OnlyForMeans(Finding):
+    text = "The central limit theorem is about the mean, and does not apply to the maximum."
+
+
+def findings(settings: LimitSettings, result: LimitResult) -> list[Finding]:
+    exact, n, statistic = result.exact.distance, settings.n, settings.statistic
+    if exact == 0 and statistic == "mean":
+        return [ExactlyNormal()]
+    if exact is None:
+        found: list[Finding] = [SimulatedDistance(n, statistic, result.distance)]
+    else:
+        found = [(CloseToNormal if exact <= CLOSE else NotCloseToNormal)(n, statistic, exact)]
+    if statistic != "mean":
+        return [*found, OnlyForMeans()]
+    if result.theory.population.variance is None:
+        return [*found, NeedsVariance()]
+    return found if exact is None else [*found, TendsToNormal()]

@@ -1,0 +1,69 @@
+"""From the settings to a population, a fit or two groups."""
+
+from typing import Any
+
+import numpy as np
+
+from estimgui.model.common.families import family_of
+from estimgui.model.common.simulation import table_population_notice
+from estimgui.model.memo import Memo
+from estimgui.model.sample import Sample
+from estimgui.panels.intervals.common.settings import FittedSettings, PopulationSettings
+from estimgui.stats.arrays import Floats, Ints
+from estimgui.stats.inference.likelihood import LikelihoodFit, fit_family
+from estimgui.stats.sampling.populations import FamilyPopulation, FinitePopulation, Population
+from estimgui.text.messages import InputError, Notice
+
+SMALLEST_SPREAD = 1e-50
+_tables: Memo[FinitePopulation] = Memo(2)
+_fits: Memo[LikelihoodFit] = Memo(2)
+
+
+def require_usable_spread(values: Floats) -> None:
+    if len(values) and 0 < (size := np.ptp(values) or abs(values[0])) < SMALLEST_SPREAD:
+        raise InputError(
+            f"The values are only about {size:g} in size; "
+            f"rescale them to above {SMALLEST_SPREAD:g}."
+        )
+
+
+def finite_population(values: Floats) -> FinitePopulation:
+    if not len(values) or values.min() == values.max():
+        raise InputError("A population needs at least two different values; add another value.")
+    require_usable_spread(values)
+    return _tables.get(values.tobytes(), lambda: FinitePopulation(values))
+
+
+def population_of(settings: PopulationSettings, sample: Sample) -> tuple[Population, list[Notice]]:
+    if settings.source != "simulated":
+        return finite_population(sample["x"]), [table_population_notice(len(sample))]
+    family = family_of(settings)
+    family.check_member(settings.truth)
+    return FamilyPopulation(family, settings.truth), []
+
+
+def fitted(settings: FittedSettings, sample: Sample) -> LikelihoodFit:
+    family, x = family_of(settings), sample["x"]
+
+    def make() -> LikelihoodFit:
+        if not len(x):
+            raise InputError("There are no values to fit; add a row.")
+        family.check(x, sample.rows)
+        require_usable_spread(x)
+        if (fit := fit_family(family, x)) is None:
+            raise InputError(f"This sample has no {family.label} MLE. {family.why_no_maximum(x)}")
+        return fit
+
+    return _fits.get((family, sample), make)
+
+
+def group_rows(settings: Any, sample: Sample, fewest: int) -> tuple[Ints, Ints]:
+    """Where the first and the second group stand in the sample."""
+    if settings.first == settings.second:
+        raise InputError(f"Both groups are “{settings.first}”; choose two different groups.")
+    labels = sample.labels("group")
+    first, second = (np.flatnonzero(labels == name) for name in (settings.first, settings.second))
+    for name, rows in (settings.first, first), (settings.second, second):
+        if len(rows) < fewest:
+            raise InputError(f"Group “{name}” has too few values; it needs {fewest} or more.")
+    return first, second

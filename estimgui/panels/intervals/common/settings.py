@@ -1,0 +1,104 @@
+"""The population, the fitted family and the two groups, which the views of this tab share."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Self
+
+from estimgui.model.common.families import (
+    family_choice,
+    family_of,
+    parameter_choice,
+    parameter_index,
+    truth_vector,
+    typed_family_settings,
+    with_exercise,
+)
+from estimgui.model.common.simulation import sample_size_setting
+from estimgui.model.fields import Choice, Scale
+from estimgui.model.settings import Changes
+from estimgui.model.sources import (
+    ColumnChoice,
+    DataSettings,
+    Level,
+    ModelRule,
+    example_choice,
+    source_choice,
+    typed_columns,
+)
+from estimgui.stats.families import FAMILIES, Family
+from estimgui.stats.families.suitability import family_suits
+from estimgui.stats.sampling.populations import FamilyPopulation, draw
+from estimgui.tables.table import Table
+
+
+def is_simulated(settings: Any) -> bool:
+    return bool(settings.source == "simulated")
+
+
+def group_settings(when: Callable[[Any], bool] | None = None) -> tuple[ColumnChoice, Level, Level]:
+    """`group`, `first` and `second`."""
+    help_text = "The difference is the first group minus the second."
+    return (
+        ColumnChoice("", "Groups", "The column that names each group.", labels=True, when=when),
+        Level("", "First group", help_text, of="group", when=when, more=True),
+        Level("", "Second group", help_text, of="group", when=when, more=True),
+    )
+
+
+def fitted_family_choice(default: str, families: Iterable[Family] = FAMILIES.values()) -> Choice:
+    return family_choice(default, families, typed=True)
+
+
+class FamilySettings(DataSettings):
+    def changed(self, changes: Changes, *, fit: bool = False) -> Self:
+        return super().changed(with_exercise(changes), fit=fit)
+
+
+class PopulationSettings(FamilySettings):
+    source = source_choice(simulated="A family", label="Population")
+    example = example_choice("strikes")
+    typed = typed_columns({"x": [1, 1, 2, 2, 2, 3, 4, 6, 9, 20]})
+    x = ColumnChoice(
+        "",
+        "Values",
+        "This column is treated as the whole population.",
+        more=lambda s: s.source == "typed",
+    )
+    family = family_choice("normal", when=is_simulated, typed=True)
+    density, parameters, support = typed_family_settings(is_simulated)
+    truth = truth_vector(is_simulated)
+
+    def reseed_label(self) -> str:
+        return "New samples"
+
+
+class FittedSettings(FamilySettings):
+    model_rule = ModelRule(
+        "family",
+        column="x",
+        suits=lambda s, values: family_suits(family_of(s), values),
+        yes_no="bernoulli",
+        counts="poisson",
+        measurements="normal",
+    )
+    example = example_choice("air_conditioning")
+    typed = typed_columns({"x": [4, 1, 4, 2, 2, 6, 5, 4, 3, 3]})
+    x = ColumnChoice(
+        "",
+        "Values",
+        "The column that holds the observations.",
+        prefer=lambda s, values: bool(family_of(s).allows(values).all()),
+        more=lambda s: s.source == "typed",
+    )
+    family = fitted_family_choice("poisson")
+    density, parameters, support = typed_family_settings()
+    truth = truth_vector(is_simulated)
+    n = sample_size_setting(20, Scale((2, 500), (1, 100_000), log=True), when=is_simulated)
+    parameter = parameter_choice()
+
+    @property
+    def index(self) -> int:
+        return parameter_index(self)
+
+    def simulate(self) -> Table:
+        rows = draw(FamilyPopulation(family_of(self), self.truth), self.seed, range(1), self.n)
+        return Table.from_columns({"x": rows[0]})

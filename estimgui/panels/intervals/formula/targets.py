@@ -1,0 +1,242 @@
+"""What can be estimated: each target's intervals, and the steps that lead to the first of them."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from estimgui.stats.inference.proportion_intervals import (
+    Bounds,
+    agresti_coull_bounds,
+    clopper_pearson_bounds,
+    wald_bounds,
+    wilson_bounds,
+    z_for,
+)
+from estimgui.stats.inference.textbook_intervals import (
+    Summary,
+    around,
+    chi2_bounds,
+    chi2_quantiles,
+    difference_error,
+    newcombe_bounds,
+    t_for,
+    welch_freedom,
+)
+from estimgui.text.numbers import show
+from estimgui.text.precision import digits_for
+
+Groups = Sequence[Summary]
+
+
+class Step(NamedTuple):
+    label: str
+    formula: str
+    """With a `{}` for each of `numbers`."""
+    numbers: Sequence[float]
+    value: float
+
+
+class Method(NamedTuple):
+    label: str
+    bounds: Callable[[Groups, float], Bounds]
+
+
+@dataclass(frozen=True)
+class Target:
+    label: str
+    name: str
+    """As it stands inside a sentence."""
+    estimate: Callable[[Groups], float]
+    methods: dict[str, Method]
+    """The recommended one first."""
+    steps: Callable[[Groups, float], list[Step]]
+    two_groups: bool = False
+    yes_no: bool = False
+
+
+def written(step: Step, width: float) -> tuple[str, str, str]:
+    """With enough digits to repeat the arithmetic for an interval of this width."""
+
+    def number(value: float) -> str:
+        return show(value, digits_for(value, width, 4))
+
+    numbers = (f"({number(each)})" if each < 0 else number(each) for each in step.numbers)
+    return step.label, step.formula.format(*numbers), number(step.value)
+
+
+def _ends(centre: float, margin: float, formula: str, *numbers: float) -> list[Step]:
+    return [
+        Step("Margin of error", formula, numbers, margin),
+        Step("Lower end", "{} − {}", (centre, margin), centre - margin),
+        Step("Upper end", "{} + {}", (centre, margin), centre + margin),
+    ]
+
+
+def _mean_steps(groups: Groups, level: float) -> list[Step]:
+    n, mean, variance = groups[0]
+    error, t = math.sqrt(variance / n), t_for(level, n - 1)
+    return [
+        Step("Sample mean", "x̄ = Σxᵢ / n = {} / {}", (mean * n, n), mean),
+        Step("Standard error", "SE = s / √n = {} / √{}", (variance**0.5, n), error),
+        Step("Critical value", "t, with degrees of freedom n − 1 = {}", (n - 1,), t),
+        *_ends(mean, t * error, "t × SE = {} × {}", t, error),
+    ]
+
+
+def _variance_steps(groups: Groups, level: float) -> list[Step]:
+    freedom, variance = groups[0].n - 1, groups[0].variance
+    (low, high), squares = chi2_quantiles(level, freedom), freedom * variance
+    critical = "The {} quantile of χ², with n − 1 = {}"
+    return [
+        Step(
+            "Sample variance", "s² = Σ(xᵢ − x̄)² / (n − 1) = {} / {}", (squares, freedom), variance
+        ),
+        Step("Critical value a", critical, ((1 - level) / 2, freedom), low),
+        Step("Critical value b", critical, ((1 + level) / 2, freedom), high),
+        Step("Lower end", "(n − 1) s² / b = {} / {}", (squares, high), squares / high),
+        Step("Upper end", "(n − 1) s² / a = {} / {}", (squares, low), squares / low),
+    ]
+
+
+def _proportion_steps(groups: Groups, level: float) -> list[Step]:
+    (n, share, _), z = groups[0], z_for(level)
+    k = round(share * n)
+    root, total = math.sqrt(k * (n - k) / n + z * z / 4), n + z * z
+    centre = (k + z * z / 2) / total
+    low, high = wilson_bounds(groups[0].successes, n, level)
+    margin, lower, upper = _ends(
+        centre, z * root / total, "z r / (n + z²) = {} / {}", z * root, total
+    )
+    return [
+        Step("Sample proportion", "k / n = {} / {}", (k, n), share),
+        Step("Critical value", "z, the {} quantile of the normal", ((1 + level) / 2,), z),
+        Step("Centre", "(k + z²/2) / (n + z²) = {} / {}", (k + z * z / 2, total), centre),
+        Step(
+            "Square root r", "√(k(n − k)/n + z²/4) = √({} + {})", (k * (n - k) / n, z * z / 4), root
+        ),
+        margin,
+        lower._replace(value=float(low)),
+        upper._replace(value=float(high)),
+    ]
+
+
+def _difference(groups: Groups) -> float:
+    return groups[0].mean - groups[1].mean
+
+
+def _welch_steps(groups: Groups, level: float) -> list[Step]:
+    error, freedom = difference_error(*groups), welch_freedom(*groups)
+    t, (first, second) = t_for(level, freedom), groups
+    parts = first.variance, first.n, second.variance, second.n
+    return [
+        Step("Difference", "x̄₁ − x̄₂ = {} − {}", (first.mean, second.mean), _difference(groups)),
+        Step("Standard error", "SE = √(s₁²/n₁ + s₂²/n₂) = √({}/{} + {}/{})", parts, error),
+        Step("Critical value", "t, with Welch's degrees of freedom = {}", (freedom,), t),
+        *_ends(_difference(groups), t * error, "t × SE = {} × {}", t, error),
+    ]
+
+
+def _newcombe_steps(groups: Groups, level: float) -> list[Step]:
+    steps, difference = [], _difference(groups)
+    for place, group in enumerate(groups, 1):
+        low, high = map(float, wilson_bounds(group.successes, group.n, level))
+        share = group.mean
+        steps += [
+            Step(
+                f"Distance down, group {place}",
+                "To its lower Wilson end: {} − {}",
+                (share, low),
+                share - low,
+            ),
+            Step(
+                f"Distance up, group {place}",
+                "To its upper Wilson end: {} − {}",
+                (high, share),
+                high - share,
+            ),
+        ]
+    down1, up1, down2, up2 = (step.value for step in steps)
+    low, high = map(float, newcombe_bounds(groups[0], groups[1], level))
+    counts = [number for group in groups for number in (round(group.mean * group.n), group.n)]
+    return [
+        Step("Difference", "k₁/n₁ − k₂/n₂ = {}/{} − {}/{}", counts, difference),
+        *steps,
+        Step("Lower end", "{} − √({}² + {}²)", (difference, down1, up2), low),
+        Step("Upper end", "{} + √({}² + {}²)", (difference, up1, down2), high),
+    ]
+
+
+def _t_bounds(groups: Groups, level: float) -> Bounds:
+    n, mean, variance = groups[0]
+    return around(mean, t_for(level, n - 1) * math.sqrt(variance / n))
+
+
+def _z_bounds(groups: Groups, level: float) -> Bounds:
+    return around(groups[0].mean, z_for(level) * math.sqrt(groups[0].variance_of_mean))
+
+
+def _welch_bounds(groups: Groups, level: float) -> Bounds:
+    margin = t_for(level, welch_freedom(*groups)) * difference_error(*groups)
+    return around(_difference(groups), margin)
+
+
+def _wald_difference_bounds(groups: Groups, level: float) -> Bounds:
+    error = math.sqrt(sum(group.mean * (1 - group.mean) / group.n for group in groups))
+    low, high = around(_difference(groups), z_for(level) * error)
+    return low.clip(-1, 1), high.clip(-1, 1)
+
+
+def _from_count(label: str, bounds: Callable[..., Bounds]) -> Method:
+    return Method(label, lambda groups, level: bounds(groups[0].successes, groups[0].n, level))
+
+
+TARGETS = {
+    "mean": Target(
+        "A mean",
+        "the population mean",
+        lambda groups: groups[0].mean,
+        {"t": Method("t", _t_bounds), "z": Method("z", _z_bounds)},
+        _mean_steps,
+    ),
+    "variance": Target(
+        "A variance",
+        "the population variance",
+        lambda groups: groups[0].variance,
+        {"chi2": Method("χ²", lambda g, level: chi2_bounds(g[0].variance, g[0].n, level))},
+        _variance_steps,
+    ),
+    "proportion": Target(
+        "A proportion",
+        "the population proportion",
+        lambda groups: groups[0].mean,
+        {
+            "wilson": _from_count("Wilson", wilson_bounds),
+            "wald": _from_count("Wald", wald_bounds),
+            "agresti_coull": _from_count("Agresti–Coull", agresti_coull_bounds),
+            "exact": _from_count("Clopper–Pearson", clopper_pearson_bounds),
+        },
+        _proportion_steps,
+        yes_no=True,
+    ),
+    "mean_difference": Target(
+        "A difference of means",
+        "the difference of the population means",
+        _difference,
+        {"t": Method("Welch t", _welch_bounds)},
+        _welch_steps,
+        two_groups=True,
+    ),
+    "proportion_difference": Target(
+        "A difference of proportions",
+        "the difference of the population proportions",
+        _difference,
+        {
+            "newcombe": Method("Newcombe", lambda g, level: newcombe_bounds(g[0], g[1], level)),
+            "wald": Method("Wald", _wald_difference_bounds),
+        },
+        _newcombe_steps,
+        two_groups=True,
+        yes_no=True,
+    ),
+}

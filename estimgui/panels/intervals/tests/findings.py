@@ -1,0 +1,69 @@
+import math
+
+from estimgui.panels.intervals.common.wording import interval_digits
+from estimgui.panels.intervals.tests.model import NullResult
+from estimgui.scene.finding import Finding
+from estimgui.stats.inference.likelihood_tests import TESTS
+from estimgui.text.precision import digits_apart
+
+
+class AllReject(Finding):
+    text = "All three tests reject {symbol} = {null:{digits}}: each statistic is above {cutoff}."
+    symbol: str
+    null: float
+    digits: int
+    cutoff: float
+
+
+class NoneRejects(AllReject):
+    text = "No test rejects {symbol} = {null:{digits}}: no statistic is above {cutoff}."
+
+
+class OnlyOneRejects(Finding):
+    text = "The tests disagree: only the {test} test rejects the null value."
+    test: str
+
+
+class OnlyOneDoesNotReject(OnlyOneRejects):
+    text = "The tests disagree: only the {test} test does not reject the null value."
+
+
+class NotRejected(Finding):
+    text = (
+        "Around the MLE, the likelihood ratio test does not reject the values from {low:{digits}} "
+        "to {high:{digits}}. They form an approximate {percent:4}% confidence interval."
+    )
+    low: float
+    high: float
+    digits: int
+    percent: float
+
+
+class ErrorRates(Finding):
+    text = (
+        "The null value is true in these simulated samples, so each test should reject it in "
+        "{percent:3}% of them. The Wald test does so in {wald:%1}, the score test in {score:%1} "
+        "and the likelihood ratio test in {likelihood_ratio:%1}."
+    )
+    percent: float
+    wald: float
+    score: float
+    likelihood_ratio: float
+
+
+def findings(result: NullResult, index: int, level: float) -> list[Finding]:
+    if result.error_rates:
+        return [ErrorRates(100 * (1 - level), **result.error_rates)]
+    ends = result.fit.likelihood_interval(index, level)
+    interval = NotRejected(*ends, interval_digits(ends), 100 * level)
+    if any(map(math.isnan, result.statistics.values())):
+        return [interval]
+    rejecting = [key for key, value in result.statistics.items() if value > result.cutoff]
+    if len(rejecting) == 1:
+        return [OnlyOneRejects(TESTS[rejecting[0]]), interval]
+    if len(rejecting) == 2:
+        (key,) = TESTS.keys() - rejecting
+        return [OnlyOneDoesNotReject(TESTS[key]), interval]
+    symbol, digits = result.fit.family.parameters[index].symbol, digits_apart(result.null, *ends)
+    kind = AllReject if rejecting else NoneRejects
+    return [kind(symbol, result.null, digits, result.cutoff), interval]

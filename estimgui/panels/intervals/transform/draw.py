@@ -1,0 +1,106 @@
+import math
+
+import numpy as np
+
+from estimgui.model.common.families import parameter_name
+from estimgui.model.sample import Sample
+from estimgui.panels.intervals.common.wording import interval_text
+from estimgui.panels.intervals.transform.findings import findings
+from estimgui.panels.intervals.transform.model import TransformResult, TransformSettings, value_at
+from estimgui.scene.common.distributions import off_chart
+from estimgui.scene.marks import Axis, Band, Bars, Chart, Curve, Mark, Points, Rule
+from estimgui.scene.scene import Scene, headline, row
+from estimgui.stats.arrays import Floats
+from estimgui.stats.sampling.histogram import bin_counts, bin_edges, bulk
+from estimgui.text.precision import plus_minus
+
+
+def _function_chart(settings: TransformSettings, result: TransformResult) -> Chart:
+    fit, index = result.fit, settings.index
+    peak, parameter = fit.mle[index], fit.family.parameters[index]
+    likely = fit.likelihood_interval(index, settings.level)
+    low, high = fit.reach(index, 4)
+    values = np.linspace(low, high, 101)
+    theta: list[float | Floats] = [*fit.mle]
+    theta[index] = values
+    heights = value_at(result.function, theta)
+    heights = np.where(np.abs(heights) < 1e100, heights, np.nan)
+    slope = result.gradient[index] if result.error is not None else math.nan
+    inner = heights[np.isfinite(heights) & (values >= likely[0]) & (values <= likely[1])]
+    shown = [*(result.delta or ()), *([inner.min(), inner.max()] if len(inner) else [])]
+    marks = [
+        Band(
+            likely,
+            np.inf,
+            -np.inf,
+            role="muted",
+            label="Likelihood interval",
+            opacity=0.15,
+            fit=False,
+        ),
+        Curve(values, heights, role="data", label="g", fit=False),
+        Curve(
+            values,
+            result.estimate + slope * (values - peak),
+            role="rival1",
+            label="Tangent",
+            fit=False,
+        ),
+        Points(peak, result.estimate, role="estimate", size=11, label="MLE"),
+    ]
+    title = (
+        "The function and its tangent" if len(fit.mle) == 1 else "g, with the rest held at the MLE"
+    )
+    across = Axis(parameter_name(parameter), include=(low, high))
+    return Chart(
+        "function", title, across, Axis(f"g = {settings.formula}"[:40], include=shown), marks
+    )
+
+
+def _bootstrap_chart(result: TransformResult) -> Chart:
+    replicates, estimate, outside = result.replicates, result.estimate, 0.0
+    marks: list[Mark] = []
+    if len(replicates):
+        edges = bin_edges(replicates, *bulk(replicates, 3), 30)
+        counts = bin_counts(replicates, edges)
+        heights, outside = (
+            counts / len(replicates) / (edges[1] - edges[0]),
+            len(replicates) - counts.sum(),
+        )
+        marks.append(Bars(edges[:-1], edges[1:], heights, label="Bootstrap", answer=True))
+    if result.error:
+        z = np.linspace(-3.2, 3.2, 65)
+        density = np.exp(-(z**2) / 2) / math.sqrt(2 * math.pi) / result.error
+        marks.append(
+            Curve(estimate + z * result.error, density, role="rival1", label="Delta method")
+        )
+    marks.append(Rule(x=estimate, role="data"))
+    axes = Axis("Estimate of g"), Axis("Density", include=[0])
+    return Chart("bootstrap", f"Parametric bootstrap{off_chart(outside)}", *axes, marks)
+
+
+def draw(settings: TransformSettings, sample: Sample, result: TransformResult) -> Scene:
+    ends_error = plus_minus(result.end_error)
+    headlines = [
+        headline(result, "estimate", "MLE of g"),
+        headline(
+            result,
+            "delta_interval",
+            "Delta interval",
+            write=interval_text,
+            note="approximate",
+            role="rival1",
+        ),
+        headline(
+            result,
+            "bootstrap_interval",
+            "Bootstrap interval",
+            write=interval_text,
+            note=ends_error,
+            role="estimate",
+        ),
+        headline(result, "delta_se", "Delta SE", role="rival1"),
+        headline(result, "bootstrap_se", "Bootstrap SE", role="estimate"),
+    ]
+    layout = row(_function_chart(settings, result), _bootstrap_chart(result))
+    return Scene(layout, headlines, findings(result), main=("function", "bootstrap"))

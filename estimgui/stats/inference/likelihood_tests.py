@@ -1,0 +1,86 @@
+"""The Wald, score and likelihood ratio tests of one parameter, on the χ² scale."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from estimgui.stats.arrays import Floats, Span
+from estimgui.stats.inference.likelihood import LikelihoodFit, fit_family, inverse, profile_point
+from estimgui.stats.optimization.roots import find_roots
+from estimgui.stats.progress import report
+from estimgui.stats.sampling.populations import FamilyPopulation, draw
+
+TESTS = {"wald": "Wald", "score": "score", "likelihood_ratio": "likelihood ratio"}
+
+
+class NullTests(NamedTuple):
+    """A value for each null value; NaN where a test is undefined."""
+
+    statistics: Floats
+    """A row for each of `TESTS`."""
+    slopes: Floats
+    """Of the profile log-likelihood."""
+    variances: Floats
+    """The parameter's entry in the inverse of the expected information, at the null."""
+
+
+def restricted_mle(fit: LikelihoodFit, index: int, nulls: Floats) -> Floats:
+    """A row of parameters for each null value, with the others at their best."""
+    return np.column_stack(np.broadcast_arrays(*profile_point(fit.surface, index, nulls)))
+
+
+def null_tests(fit: LikelihoodFit, index: int, nulls: Floats) -> NullTests:
+    variances, thetas = np.full(len(nulls), np.nan), restricted_mle(fit, index, nulls)
+    low, high = fit.family.parameters[index].limits
+    with np.errstate(all="ignore"):
+        for place, theta in enumerate(thetas.tolist()):
+            information = fit.family.information(theta)
+            if information is not None and 0 < np.linalg.det(information) < math.inf:
+                variances[place] = inverse(information)[index, index] / fit.n
+        # At the others' best values, the profile's slope is the partial derivative.
+        step = 1e-4 * np.minimum(np.sqrt(variances), np.minimum(nulls - low, high - nulls))
+        step = np.maximum(step, 4 * np.spacing(np.abs(nulls)))
+        moved = [np.broadcast_to(column, (3, len(nulls))) for column in thetas.T]
+        moved[index] = nulls + np.outer([-1, 0, 1], np.nan_to_num(step))
+        before, heights, after = fit.height(*moved)
+        slopes = (after - before) / (moved[index][2] - moved[index][0])
+        wald = ((fit.mle[index] - nulls) / (fit.standard_error(index) or math.nan)) ** 2
+        statistics = np.array([wald, slopes**2 * variances, np.maximum(2 * (fit.top - heights), 0)])
+    statistics[1:, nulls == fit.mle[index]] *= 0
+    return NullTests(statistics, slopes, variances)
+
+
+def score_interval(fit: LikelihoodFit, index: int, level: float) -> Span:
+    """The values around the MLE that the score test does not reject. It may reach a limit."""
+    peak, cutoff = fit.mle[index], 2 * fit.cutoff(level)
+    limits, ends = fit.family.parameters[index].limits, []
+
+    def excess(nulls: Floats) -> Floats:
+        return np.asarray(np.sqrt(null_tests(fit, index, nulls).statistics[1]) - math.sqrt(cutoff))
+
+    for limit, end in zip(limits, fit.likelihood_interval(index, level), strict=True):
+        offsets = (end - peak) * np.r_[1e-3, 0.4, 0.8:2:0.2, np.geomspace(2, 200, 9)]
+        if math.isfinite(room := limit - peak) and room:
+            offsets = -room * np.expm1(-offsets / room) * (1 - 1e-9)
+        nulls = peak + offsets
+        beyond = np.flatnonzero((excess(nulls) > 0) & (nulls != peak))
+        if len(beyond):
+            inner, outer = nulls[[max(beyond[0] - 1, 0)]], nulls[[beyond[0]]]
+            limit = float(find_roots(excess, inner, outer, 1e-7)[0])
+        ends.append(limit)
+    return ends[0], ends[1]
+
+
+def null_statistics(
+    population: FamilyPopulation, index: int, n: int, samples: int, seed: int
+) -> Floats:
+    """A row for each of `TESTS`, over samples for which the null value is true."""
+    found, null = np.full((len(TESTS), samples), np.nan), np.array([population.theta[index]])
+    for sample in range(samples):
+        # Sample 0 is left out, as it has the random numbers of the simulated data.
+        x = draw(population, seed, range(sample + 1, sample + 2), n)[0]
+        if fit := fit_family(population.family, x):
+            found[:, sample] = null_tests(fit, index, null).statistics[:, 0]
+        report((sample + 1) / samples)
+    return found

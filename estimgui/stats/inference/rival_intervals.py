@@ -1,0 +1,112 @@
+"""Rival intervals for one target, worked out on the same simulated samples."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtr
+
+from estimgui.stats.arrays import Floats
+from estimgui.stats.inference.proportion_intervals import (
+    Bounds,
+    agresti_coull_bounds,
+    clopper_pearson_bounds,
+    coverage_at,
+    wald_bounds,
+    wilson_bounds,
+    z_for,
+)
+from estimgui.stats.inference.textbook_intervals import around, chi2_bounds, t_for
+from estimgui.stats.progress import batches
+from estimgui.stats.sampling.populations import Population, draw
+
+
+class SampleMoments(NamedTuple):
+    """A value for each sample, and what they share."""
+
+    means: Floats
+    variances: Floats
+    kurtoses: Floats
+    n: int
+    true_sd: float
+
+
+def sample_moments(population: Population, seed: int, samples: int, n: int) -> SampleMoments:
+    moments, sd = np.empty((3, samples)), math.sqrt(population.variance or math.nan)
+    for batch in batches(samples, n):
+        rows = draw(population, seed, batch, n)
+        means = rows.mean(axis=1)
+        squares = (rows - means[:, None]) ** 2
+        second = np.where(np.ptp(rows, axis=1) > 0, squares.mean(axis=1), 0)
+        squares /= np.where(second > 0, second, 1)[:, None]
+        kurtoses = np.einsum("ij,ij->i", squares, squares) / n
+        moments[:, batch.start : batch.stop] = means, second * n / (n - 1), kurtoses
+    return SampleMoments(moments[0], moments[1], moments[2], n, sd)
+
+
+@dataclass(frozen=True)
+class IntervalMethod:
+    label: str
+    """As it stands inside a sentence."""
+    bounds: Callable[[SampleMoments, float], Bounds]
+    normal_coverage: Callable[[int, float], float] | None = None
+    """From n and the level to the exact coverage on a normal population."""
+    from_count: Callable[[Floats, int, float], Bounds] | None = None
+
+    def every_count(self, n: int, level: float) -> Bounds:
+        assert self.from_count
+        return self.from_count(np.arange(n + 1.0), n, level)
+
+    def binomial_coverage(self, n: int, level: float, chance: float) -> float:
+        return float(coverage_at(np.array([chance]), self.every_count(n, level))[0])
+
+
+def _for_proportion(label: str, bounds: Callable[[Floats, int, float], Bounds]) -> IntervalMethod:
+    def of_samples(moments: SampleMoments, level: float) -> Bounds:
+        counts, places = np.unique((moments.means * moments.n).round(), return_inverse=True)
+        low, high = bounds(counts, moments.n, level)
+        return low[places], high[places]
+
+    return IntervalMethod(label, of_samples, from_count=bounds)
+
+
+def _kurtosis_bounds(moments: SampleMoments, level: float) -> Bounds:
+    """A normal interval for log s², whose variance is estimated from the sample's kurtosis."""
+    n = moments.n
+    reach = z_for(level) * np.sqrt(np.maximum(moments.kurtoses - (n - 3) / (n - 1), 0) / n)
+    return moments.variances * np.exp(-reach), moments.variances * np.exp(reach)
+
+
+METHODS: dict[str, dict[str, IntervalMethod]] = {
+    "mean": {
+        "z": IntervalMethod(
+            "z",
+            lambda m, level: around(m.means, z_for(level) * np.sqrt(m.variances / m.n)),
+            lambda n, level: float(2 * stdtr(n - 1, z_for(level)) - 1),
+        ),
+        "t": IntervalMethod(
+            "t",
+            lambda m, level: around(m.means, t_for(level, m.n - 1) * np.sqrt(m.variances / m.n)),
+            lambda n, level: level,
+        ),
+        "known_sd": IntervalMethod(
+            "known-σ",
+            lambda m, level: around(m.means, z_for(level) * m.true_sd / math.sqrt(m.n)),
+            lambda n, level: level,
+        ),
+    },
+    "variance": {
+        "chi2": IntervalMethod(
+            "χ²", lambda m, level: chi2_bounds(m.variances, m.n, level), lambda n, level: level
+        ),
+        "large_sample": IntervalMethod("large-sample", _kurtosis_bounds),
+    },
+    "proportion": {
+        "wald": _for_proportion("Wald", wald_bounds),
+        "wilson": _for_proportion("Wilson", wilson_bounds),
+        "agresti_coull": _for_proportion("Agresti–Coull", agresti_coull_bounds),
+        "exact": _for_proportion("Clopper–Pearson", clopper_pearson_bounds),
+    },
+}
