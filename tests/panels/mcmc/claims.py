@@ -153,3 +153,4 @@ example(
     draws=2000,
     **{f"start_{number}": [5, 0.2] for number in "1234"},
 )
+example("mcmc", "diagnose", family="custom", sampler="gibbs")

@@ -31,9 +31,12 @@ _MODEL = ("family", "parameters")
 
 
 def _usual_prior(settings: "ChainSettings") -> str:
-    first, *others = settings.model.parameters
-    is_location_scale = len(others) == 1 and first.limits[0] < 0 and others[0].is_scale
-    return f"1 / {others[0].key}" if is_location_scale else "1"
+    """With two parameters, a flat prior on a scale may give no posterior, as for the Weibull."""
+    parameters = settings.model.parameters
+    scales = [each.key for each in parameters if each.is_scale]
+    if len(parameters) == 1 or not scales:
+        return "1"
+    return f"1 / {scales[0]}" if len(scales) == 1 else f"1 / ({' * '.join(scales)})"
 
 
 def _example_prior(parameter: Parameter) -> tuple[str, str]:
