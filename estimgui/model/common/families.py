@@ -17,7 +17,9 @@ from estimgui.formulas.vocabulary import Vocabulary
 from estimgui.model.fields import Choice, Scale, Vector
 from estimgui.model.formula import Formula
 from estimgui.model.settings import Changes
+from estimgui.model.sources import ModelRule
 from estimgui.stats.families import FAMILIES, Family, Parameter, Theta
+from estimgui.stats.families.suitability import family_suits
 from estimgui.stats.families.typed.family import typed_family
 from estimgui.stats.families.typed.library import BY_DENSITY, EXERCISES
 from estimgui.stats.sampling.populations import FamilyPopulation
@@ -33,6 +35,16 @@ def family_of(settings: Any) -> Family:
     if settings.family == CUSTOM:
         return typed_family(settings.density, settings.parameters, settings.support)
     return FAMILIES[settings.family]
+
+
+FAMILY_RULE = ModelRule(
+    "family",
+    column="x",
+    suits=lambda s, values: family_suits(family_of(s), values),
+    yes_no="bernoulli",
+    counts="poisson",
+    measurements="normal",
+)
 
 
 def parameter_name(parameter: Parameter) -> str:
@@ -113,16 +125,20 @@ def _first_truth(settings: Any, starts: Mapping[str, Theta]) -> tuple[float, ...
     return tuple(starts.get(settings.family, family_of(settings).defaults))
 
 
+def truth_scales(family: Family) -> list[Scale]:
+    return [
+        Scale(p.usual, p.simulable, log=p.is_scale, label=f"True {p.label} {p.symbol}")
+        for p in family.parameters
+    ]
+
+
 def truth_vector(when: When = None, starts: Mapping[str, Theta] | None = None) -> Vector:
     """`starts` replaces the defaults of some families."""
     return Vector(
         lambda s: _first_truth(s, starts or {}),
         "Truth",
         "The parameters of the population that the samples come from.",
-        lambda s: [
-            Scale(p.usual, p.simulable, log=p.is_scale, label=f"True {p.label} {p.symbol}")
-            for p in family_of(s).parameters
-        ],
+        lambda s: truth_scales(family_of(s)),
         when=when,
         follows=("family", "parameters"),
     )

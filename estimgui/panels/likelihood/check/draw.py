@@ -25,7 +25,7 @@ _METHODS: dict[str, tuple[str, Role]] = {
     "model": ("Model", "estimate"),
     "sandwich": ("Sandwich", "rival1"),
     "bootstrap": ("Bootstrap", "rival2"),
-    "real": ("New samples", "truth"),
+    "real": ("Repeated", "truth"),
 }
 
 

@@ -3,10 +3,12 @@
 from typing import Self
 
 from estimgui.model.common.families import (
+    FAMILY_RULE,
     family_choice,
     family_of,
     parameter_choice,
     parameter_index,
+    truth_scales,
     typed_family_settings,
     with_exercise,
 )
@@ -16,7 +18,6 @@ from estimgui.model.settings import Changes
 from estimgui.model.sources import (
     ColumnChoice,
     DataSettings,
-    ModelRule,
     example_choice,
     source_choice,
     typed_columns,
@@ -33,14 +34,7 @@ def _simulated(settings: "CheckSettings") -> bool:
 
 
 class CheckSettings(DataSettings):
-    model_rule = ModelRule(
-        "family",
-        column="x",
-        suits=lambda s, values: family_suits(s.model, values),
-        yes_no="bernoulli",
-        counts="poisson",
-        measurements="normal",
-    )
+    model_rule = FAMILY_RULE
     source = source_choice("example")
     example = example_choice("strikes")
     typed = typed_columns({"x": [0.8, 1.3, 1.7, 2.0, 2.3, 2.6, 3.0, 3.4, 3.9, 4.5, 5.3, 9.8]})
@@ -63,10 +57,7 @@ class CheckSettings(DataSettings):
         lambda s: FAMILIES[s.true_family].defaults,
         "Truth",
         "The parameters of the population that the sample comes from.",
-        lambda s: [
-            Scale(p.usual, p.simulable, log=p.is_scale, label=f"True {p.label} {p.symbol}")
-            for p in FAMILIES[s.true_family].parameters
-        ],
+        lambda s: truth_scales(FAMILIES[s.true_family]),
         when=_simulated,
         follows=("true_family",),
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from estimgui.model.common.families import (
     CUSTOM,
+    FAMILY_RULE,
     family_choice,
     family_of,
     parameter_choice,
@@ -22,7 +23,6 @@ from estimgui.model.sources import (
     ORIGIN,
     ColumnChoice,
     DataSettings,
-    ModelRule,
     example_choice,
     source_choice,
     typed_columns,
@@ -30,7 +30,6 @@ from estimgui.model.sources import (
 )
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import FAMILIES, Family, Parameter
-from estimgui.stats.families.suitability import family_suits
 from estimgui.stats.families.typed.library import BY_DENSITY, EXERCISES
 from estimgui.stats.sampling.populations import FamilyPopulation, draw
 from estimgui.tables.table import Table
@@ -88,14 +87,7 @@ def copies_integer(default: int, *, more: bool = False) -> Integer:
 
 
 class FitSettings(DataSettings):
-    model_rule = ModelRule(
-        "family",
-        column="x",
-        suits=lambda s, values: family_suits(s.model, values),
-        yes_no="bernoulli",
-        counts="poisson",
-        measurements="normal",
-    )
+    model_rule = FAMILY_RULE
     source = Choice("typed", "Data", "Where the numbers come from.", _sources)
     example = example_choice(lambda s: _starter(s)[1], follows=("source",))
     typed = typed_columns(lambda s: {"x": _starter(s)[0]}, follows=("family",))

@@ -10,7 +10,6 @@ from estimgui.stats.mcmc.likelihoods import as_point
 from estimgui.stats.mcmc.posterior import Posterior
 from estimgui.stats.mcmc.samplers import Chain, chain_noise
 from estimgui.text.messages import InputError, Notice
-from estimgui.text.numbers import show
 
 _START_SHARES = ((0.003, 0.997), (0.997, 0.003), (0.01, 0.01), (0.99, 0.99))
 _SINGLE_START_SHARES = (0.003, 0.997, 0.1, 0.9)
@@ -53,18 +52,20 @@ def chain_of(
     """At least `steps` long."""
 
     def make() -> Chain:
-        theta = start or _start(posterior, number)
-        if not is_possible(posterior, theta):
-            raise InputError(
-                f"The posterior density is 0 at the start ({', '.join(map(show, theta))}); move "
-                "the start, or reset it."
-            )
+        theta = start if start and is_possible(posterior, start) else _start(posterior, number)
         noise = chain_noise(settings.seed, number, length)
         return settings.method.run(posterior, as_point(theta), settings.tuning, noise)
 
     length = math.ceil((steps + 1) / 128) * 128
     key = posterior, settings.sampler, settings.tuning, settings.seed, number, start, length
     return _chains.get(key, make)
+
+
+def start_notices(posterior: Posterior, *starts: tuple[float, ...] | None) -> list[Notice]:
+    """New data or a new prior can rule out a start, which only a chart with a chain can move."""
+    text = "The posterior density is 0 at a start that you chose, so that chain starts elsewhere."
+    is_ruled_out = any(start and not is_possible(posterior, start) for start in starts)
+    return [Notice("impossible_start", text)] if is_ruled_out else []
 
 
 def exact_quantities(posterior: Posterior) -> tuple[dict[str, object], list[Notice]]:

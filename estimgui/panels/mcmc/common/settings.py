@@ -4,6 +4,7 @@ from typing import Self
 
 from estimgui.formulas.vocabulary import Vocabulary
 from estimgui.model.common.families import (
+    FAMILY_RULE,
     family_choice,
     family_of,
     parameter_choice,
@@ -18,7 +19,6 @@ from estimgui.model.sources import (
     ORIGIN,
     ColumnChoice,
     DataSettings,
-    ModelRule,
     example_choice,
     source_choice,
     typed_columns,
@@ -68,14 +68,7 @@ def start_setting(label: str) -> AutoVector:
 
 
 class ChainSettings(DataSettings):
-    model_rule = ModelRule(
-        "family",
-        column="x",
-        suits=lambda s, values: family_suits(s.model, values),
-        yes_no="bernoulli",
-        counts="poisson",
-        measurements="normal",
-    )
+    model_rule = FAMILY_RULE
     source = source_choice("example", simulated=None)
     example = example_choice("law_schools")
     typed = typed_columns({"x": [2.1, 3.4, 4.0, 4.6, 5.0, 5.3, 6.1, 6.6, 8.9]})

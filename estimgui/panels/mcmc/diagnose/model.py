@@ -7,7 +7,12 @@ import numpy as np
 from estimgui.model.fields import Integer, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.mcmc.common.compute import chain_of, exact_quantities, posterior_of
+from estimgui.panels.mcmc.common.compute import (
+    chain_of,
+    exact_quantities,
+    posterior_of,
+    start_notices,
+)
 from estimgui.panels.mcmc.common.settings import ChainSettings, start_setting
 from estimgui.stats.arrays import Floats
 from estimgui.stats.mcmc.diagnostics import Diagnostics, diagnose
@@ -79,6 +84,7 @@ def compute(settings: DiagnoseSettings, sample: Sample) -> DiagnoseResult:
         "smallest_effective_sample_size": min(sizes) if sizes else None,
         "acceptance_rate": rate,
     }
+    notices += start_notices(posterior, *(settings.values()[key] for key in STARTS))
     notices += [] if found else [NOT_MOVING]
     return DiagnoseResult(
         posterior, points, draws, found, rate, quantities=quantities, notices=notices

@@ -5,7 +5,12 @@ from dataclasses import dataclass
 from estimgui.model.fields import Integer, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.mcmc.common.compute import chain_of, exact_quantities, posterior_of
+from estimgui.panels.mcmc.common.compute import (
+    chain_of,
+    exact_quantities,
+    posterior_of,
+    start_notices,
+)
 from estimgui.panels.mcmc.common.settings import ChainSettings, start_setting
 from estimgui.stats.arrays import Floats
 from estimgui.stats.mcmc.posterior import Posterior
@@ -63,7 +68,7 @@ def compute(settings: WalkSettings, sample: Sample) -> WalkResult:
         float(chain.log_ratios[-1]),
         bool(accepted[-1]),
         quantities=quantities | exact,
-        notices=notices,
+        notices=notices + start_notices(posterior, settings.start),
     )
 
 
