@@ -1,12 +1,13 @@
 """The Wald, score and likelihood ratio tests of one parameter, on the χ² scale."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from estimgui.stats.arrays import Floats, Span
-from estimgui.stats.inference.likelihood import LikelihoodFit, fit_family, inverse, profile_point
+from estimgui.stats.inference.likelihood import LikelihoodFit, fit_family, profile_point
 from estimgui.stats.optimization.roots import find_roots
 from estimgui.stats.progress import report
 from estimgui.stats.sampling.populations import FamilyPopulation, draw
@@ -31,13 +32,15 @@ def restricted_mle(fit: LikelihoodFit, index: int, nulls: Floats) -> Floats:
 
 
 def null_tests(fit: LikelihoodFit, index: int, nulls: Floats) -> NullTests:
-    variances, thetas = np.full(len(nulls), np.nan), restricted_mle(fit, index, nulls)
+    thetas = restricted_mle(fit, index, nulls)
     low, high = fit.family.parameters[index].limits
     with np.errstate(all="ignore"):
-        for place, theta in enumerate(thetas.tolist()):
-            information = fit.family.information(theta)
-            if information is not None and 0 < np.linalg.det(information) < math.inf:
-                variances[place] = inverse(information)[index, index] / fit.n
+        found = [fit.family.information(theta) for theta in thetas.tolist()]
+        unknown = np.full((len(fit.mle),) * 2, np.nan)
+        matrices = np.array([unknown if each is None else each for each in found])
+        others = np.delete(np.delete(matrices, index, 1), index, 2)
+        variances = np.linalg.det(others) / np.linalg.det(matrices) / fit.n
+        variances[~((variances > 0) & (variances < math.inf))] = np.nan
         # At the others' best values, the profile's slope is the partial derivative.
         step = 1e-4 * np.minimum(np.sqrt(variances), np.minimum(nulls - low, high - nulls))
         step = np.maximum(step, 4 * np.spacing(np.abs(nulls)))
@@ -72,15 +75,30 @@ def score_interval(fit: LikelihoodFit, index: int, level: float) -> Span:
     return ends[0], ends[1]
 
 
+@lru_cache(maxsize=64)
+def _null_block(population: FamilyPopulation, index: int, n: int, seed: int, block: int) -> Floats:
+    family, null = population.family, np.array([population.theta[index]])
+    size, by_sample = _block_size(population, n), {}
+    # Sample 0 is left out, as it has the random numbers of the simulated data.
+    rows = draw(population, seed, range(1 + block * size, 1 + (block + 1) * size), n)
+    # Counts with the same total have the same likelihood.
+    keys = rows.sum(axis=1).tolist() if family.discrete and family.totals else range(size)
+    for key, x in dict(zip(keys, rows, strict=True)).items():
+        fit = fit_family(family, x)
+        by_sample[key] = null_tests(fit, index, null).statistics[:, 0] if fit else [math.nan] * 3
+    return np.array([by_sample[key] for key in keys])
+
+
+def _block_size(population: FamilyPopulation, n: int) -> int:
+    return max(1, min(5 if population.family.is_typed else 100, 50_000 // n))
+
+
 def null_statistics(
     population: FamilyPopulation, index: int, n: int, samples: int, seed: int
 ) -> Floats:
     """A row for each of `TESTS`, over samples for which the null value is true."""
-    found, null = np.full((len(TESTS), samples), np.nan), np.array([population.theta[index]])
-    for sample in range(samples):
-        # Sample 0 is left out, as it has the random numbers of the simulated data.
-        x = draw(population, seed, range(sample + 1, sample + 2), n)[0]
-        if fit := fit_family(population.family, x):
-            found[:, sample] = null_tests(fit, index, null).statistics[:, 0]
-        report((sample + 1) / samples)
-    return found
+    blocks, count = [], math.ceil(samples / _block_size(population, n))
+    for block in range(count):
+        blocks.append(_null_block(population, index, n, seed, block))
+        report((block + 1) / count)
+    return np.concatenate(blocks)[:samples].T

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -14,6 +14,16 @@ from estimgui.stats.sampling.draws import uniform_samples
 
 MOST_ENUMERATED_VALUES = 4_000_000
 CENTRES: dict[str, Callable[..., Floats]] = {"mean": np.mean, "median": np.median}
+
+
+@lru_cache(maxsize=1)
+def _every_order(n: int, size: int) -> Ints:
+    """A row for each split: the positions of its first group, and then of its second."""
+    fewer = min(size, n - size)
+    picks = np.array(list(combinations(range(n), fewer)))
+    is_second = np.full((len(picks), n), fewer == size)
+    np.put_along_axis(is_second, picks, fewer != size, 1)
+    return is_second.argsort(axis=1, kind="stable")
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,12 +65,8 @@ class PermutationTest:
         fewer = min(self.size, n - self.size)
         if fewer > 20 or math.comb(n, fewer) * n > MOST_ENUMERATED_VALUES:
             return None
-        picks = np.array(list(combinations(range(n), fewer)))
-        parts = []
-        for batch in batches(len(picks), n):
-            is_second = np.full((len(batch), n), fewer == self.size)
-            np.put_along_axis(is_second, picks[batch.start : batch.stop], fewer != self.size, 1)
-            parts.append(self.differences(is_second.argsort(axis=1, kind="stable")))
+        orders = _every_order(n, self.size)
+        parts = [self.differences(orders[b.start : b.stop]) for b in batches(len(orders), n)]
         return np.sort(np.concatenate(parts))
 
     @cached_property

@@ -104,6 +104,17 @@ def test_the_score_interval_for_a_proportion_is_wilsons(successes):
     assert found["score_interval"] == approx(expected, abs=1e-6)
 
 
+@pytest.mark.parametrize("x", [[0], [1], [1, 1]])
+def test_the_first_null_value_is_not_on_a_boundary(x):
+    assert 0 < run("tests", data={"x": x}, family="bernoulli", picture="null")["null_value"] < 1
+
+
+def test_the_null_distribution_for_counts_matches_a_sum_over_totals():
+    found, totals = run("tests", picture="null", samples=5000), np.arange(200)
+    exact = stats.poisson.pmf(totals, 60) @ ((totals - 60) ** 2 / 60 > stats.chi2.ppf(0.95, 1))
+    assert found["score_error_rate"] == approx(exact, abs=3 * found["score_error_rate_mc_error"])
+
+
 def test_a_typed_family_gives_the_tests_of_the_built_in_one():
     typed = {
         "family": "custom",

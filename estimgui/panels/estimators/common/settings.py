@@ -1,31 +1,20 @@
 """The population and the target, which the estimator views share."""
 
-from typing import Any, Self
+from typing import Any
 
 from estimgui.formulas.vocabulary import Vocabulary
 from estimgui.model.common.families import (
-    family_choice,
     family_of,
     parameter_choice,
     parameter_index,
-    truth_vector,
-    typed_family_settings,
-    with_exercise,
 )
+from estimgui.model.common.population import SamplingSource, is_simulated
 from estimgui.model.common.simulation import (
     sample_size_setting,
     samples_setting,
 )
 from estimgui.model.fields import Choice, Integer, Scale
 from estimgui.model.formula import Formula
-from estimgui.model.settings import Changes
-from estimgui.model.sources import (
-    ColumnChoice,
-    DataSettings,
-    example_choice,
-    source_choice,
-    typed_columns,
-)
 from estimgui.stats.families import FAMILIES
 from estimgui.stats.sampling.estimators import TYPED_KEY, target_of
 from estimgui.stats.sampling.populations import FamilyPopulation
@@ -33,16 +22,12 @@ from estimgui.stats.sampling.populations import FamilyPopulation
 MOST_SAMPLES = 100_000
 
 
-def _from_family(settings: Any) -> bool:
-    return bool(settings.source == "simulated")
-
-
 def _targets(settings: Any) -> dict[str, str]:
     family = family_of(settings)
-    is_known = _from_family(settings) and not family.is_typed
+    is_known = is_simulated(settings) and not family.is_typed
     has_mean = not is_known or family.mean(family.defaults) is not None
     options = {"mean": "The mean" if has_mean else "The centre", "variance": "The variance"}
-    return options | {"parameter": "A parameter"} if _from_family(settings) else options
+    return options | {"parameter": "A parameter"} if is_simulated(settings) else options
 
 
 def target_choice(default: str) -> Choice:
@@ -108,19 +93,7 @@ def estimator_formula(*, optional: bool = False) -> Formula:
     )
 
 
-class PopulationSettings(DataSettings):
-    source = source_choice(simulated="A family", label="Population")
-    example = example_choice("strikes")
-    typed = typed_columns({"x": [1, 1, 2, 2, 2, 3, 4, 6, 9, 20]})
-    x = ColumnChoice(
-        "",
-        "Values",
-        "This column is treated as the whole population.",
-        more=lambda s: s.source == "typed",
-    )
-    family = family_choice("normal", when=_from_family, typed=True)
-    density, parameters, support = typed_family_settings(_from_family)
-    truth = truth_vector(_from_family)
+class PopulationSettings(SamplingSource):
     target = target_choice("mean")
     parameter = parameter_choice(lambda s: s.target == "parameter")
     n = size_integer(10)
@@ -128,9 +101,3 @@ class PopulationSettings(DataSettings):
     @property
     def index(self) -> int:
         return parameter_index(self)
-
-    def reseed_label(self) -> str:
-        return "New samples"
-
-    def changed(self, changes: Changes, *, fit: bool = False) -> Self:
-        return super().changed(with_exercise(changes), fit=fit)

@@ -10,8 +10,8 @@ class ExactlyNormal(Finding):
 
 class CloseToNormal(Finding):
     text = (
-        "At n = {n}, the standardised {statistic} is close to normal: the normal curve gives its "
-        "cumulative probabilities with an error of at most {distance:2}."
+        "At n = {n}, the standardised {statistic} is close to normal: the largest error of the "
+        "normal curve in a cumulative probability is {distance:2}."
     )
     n: int
     statistic: str
@@ -20,8 +20,8 @@ class CloseToNormal(Finding):
 
 class NotCloseToNormal(CloseToNormal):
     text = (
-        "At n = {n}, the normal curve gives the cumulative probabilities of the standardised "
-        "{statistic} with an error of up to {distance:2}."
+        "At n = {n}, the standardised {statistic} differs from normal: the largest error "
+        "of the normal curve in a cumulative probability is {distance:2}."
     )
 
 

@@ -5,12 +5,12 @@ from functools import lru_cache
 import numpy as np
 
 from estimgui.model.common.families import family_choice
+from estimgui.model.common.population import SamplingSource, is_simulated
 from estimgui.model.common.simulation import sample_size_setting, samples_setting
 from estimgui.model.fields import Choice, Numbers, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.intervals.common.compute import finite_population, population_of
-from estimgui.panels.intervals.common.settings import PopulationSettings, is_simulated
 from estimgui.stats.arrays import Floats
 from estimgui.stats.sampling.central_limit import (
     LimitTheory,
@@ -40,7 +40,7 @@ _SOURCES = {
 }
 
 
-class LimitSettings(PopulationSettings):
+class LimitSettings(SamplingSource):
     source = Choice("simulated", "Population", "Where the samples come from.", _SOURCES)
     family = family_choice("exponential", when=is_simulated, typed=True)
     heights = Numbers(

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from estimgui.model.common.families import family_of
+from estimgui.model.common.population import SamplingSource
 from estimgui.model.common.simulation import table_population_notice
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
-from estimgui.panels.intervals.common.settings import FittedSettings, PopulationSettings
+from estimgui.panels.intervals.common.settings import FittedSettings
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.inference.likelihood import LikelihoodFit, fit_family
 from estimgui.stats.sampling.populations import FamilyPopulation, FinitePopulation, Population
@@ -34,7 +35,7 @@ def finite_population(values: Floats) -> FinitePopulation:
     return _tables.get(values.tobytes(), lambda: FinitePopulation(values))
 
 
-def population_of(settings: PopulationSettings, sample: Sample) -> tuple[Population, list[Notice]]:
+def population_of(settings: SamplingSource, sample: Sample) -> tuple[Population, list[Notice]]:
     if settings.source != "simulated":
         return finite_population(sample["x"]), [table_population_notice(len(sample))]
     family = family_of(settings)

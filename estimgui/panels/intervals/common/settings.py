@@ -1,7 +1,7 @@
 """The population, the fitted family and the two groups, which the views of this tab share."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, Self
+from collections.abc import Callable
+from typing import Any
 
 from estimgui.model.common.families import (
     family_choice,
@@ -10,28 +10,20 @@ from estimgui.model.common.families import (
     parameter_index,
     truth_vector,
     typed_family_settings,
-    with_exercise,
 )
+from estimgui.model.common.population import FamilySettings, is_simulated
 from estimgui.model.common.simulation import sample_size_setting
-from estimgui.model.fields import Choice, Scale
-from estimgui.model.settings import Changes
+from estimgui.model.fields import Scale
 from estimgui.model.sources import (
     ColumnChoice,
-    DataSettings,
     Level,
     ModelRule,
     example_choice,
-    source_choice,
     typed_columns,
 )
-from estimgui.stats.families import FAMILIES, Family
 from estimgui.stats.families.suitability import family_suits
 from estimgui.stats.sampling.populations import FamilyPopulation, draw
 from estimgui.tables.table import Table
-
-
-def is_simulated(settings: Any) -> bool:
-    return bool(settings.source == "simulated")
 
 
 def group_settings(when: Callable[[Any], bool] | None = None) -> tuple[ColumnChoice, Level, Level]:
@@ -42,33 +34,6 @@ def group_settings(when: Callable[[Any], bool] | None = None) -> tuple[ColumnCho
         Level("", "First group", help_text, of="group", when=when, more=True),
         Level("", "Second group", help_text, of="group", when=when, more=True),
     )
-
-
-def fitted_family_choice(default: str, families: Iterable[Family] = FAMILIES.values()) -> Choice:
-    return family_choice(default, families, typed=True)
-
-
-class FamilySettings(DataSettings):
-    def changed(self, changes: Changes, *, fit: bool = False) -> Self:
-        return super().changed(with_exercise(changes), fit=fit)
-
-
-class PopulationSettings(FamilySettings):
-    source = source_choice(simulated="A family", label="Population")
-    example = example_choice("strikes")
-    typed = typed_columns({"x": [1, 1, 2, 2, 2, 3, 4, 6, 9, 20]})
-    x = ColumnChoice(
-        "",
-        "Values",
-        "This column is treated as the whole population.",
-        more=lambda s: s.source == "typed",
-    )
-    family = family_choice("normal", when=is_simulated, typed=True)
-    density, parameters, support = typed_family_settings(is_simulated)
-    truth = truth_vector(is_simulated)
-
-    def reseed_label(self) -> str:
-        return "New samples"
 
 
 class FittedSettings(FamilySettings):
@@ -89,7 +54,7 @@ class FittedSettings(FamilySettings):
         prefer=lambda s, values: bool(family_of(s).allows(values).all()),
         more=lambda s: s.source == "typed",
     )
-    family = fitted_family_choice("poisson")
+    family = family_choice("poisson", typed=True)
     density, parameters, support = typed_family_settings()
     truth = truth_vector(is_simulated)
     n = sample_size_setting(20, Scale((2, 500), (1, 100_000), log=True), when=is_simulated)

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from estimgui.model.common.families import family_of
+from estimgui.model.common.population import SamplingSource, is_simulated
 from estimgui.model.common.simulation import level_setting, sample_size_setting, samples_setting
 from estimgui.model.fields import Choice, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.intervals.common.compute import population_of
-from estimgui.panels.intervals.common.settings import PopulationSettings, is_simulated
 from estimgui.stats.families import FAMILIES
 from estimgui.stats.families.suitability import is_yes_no
 from estimgui.stats.inference.coverage import TOO_HIGH, TOO_LOW, CoverageTally
@@ -35,7 +35,7 @@ def _is_typed(settings: "CoverageSettings") -> bool:
     return is_simulated(settings) and family_of(settings).is_typed
 
 
-class CoverageSettings(PopulationSettings):
+class CoverageSettings(SamplingSource):
     target = Choice(
         lambda s: next(iter(_targets(s))),
         "Estimate",

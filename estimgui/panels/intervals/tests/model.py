@@ -5,18 +5,15 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import chdtrc
 
-from estimgui.model.common.families import family_of, truth_vector
+from estimgui.model.common.families import family_choice, family_of, truth_vector
+from estimgui.model.common.population import is_simulated
 from estimgui.model.common.simulation import level_setting, samples_setting
 from estimgui.model.fields import AutoNumber, Choice, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.sources import ORIGIN
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.intervals.common.compute import fitted
-from estimgui.panels.intervals.common.settings import (
-    FittedSettings,
-    fitted_family_choice,
-    is_simulated,
-)
+from estimgui.panels.intervals.common.settings import FittedSettings
 from estimgui.stats.arrays import Floats, Span
 from estimgui.stats.families import FAMILIES
 from estimgui.stats.inference.likelihood import LikelihoodFit
@@ -57,7 +54,7 @@ def _null_scale(settings: "NullSettings") -> Scale:
 
 
 class NullSettings(FittedSettings):
-    family = fitted_family_choice("poisson", _SMOOTH)
+    family = family_choice("poisson", _SMOOTH, typed=True)
     truth = truth_vector(is_simulated, _TRUTHS)
     null = AutoNumber(
         None,
@@ -102,7 +99,7 @@ def _first_null(settings: NullSettings, fit: LikelihoodFit) -> float:
     """For simulated data it does not depend on the sample. Otherwise it is near the MLE."""
     if is_simulated(settings):
         return fit.family.defaults[settings.index]
-    low, high = fit.reach(settings.index, 2.5)
+    low, high = fit.likelihood_interval(settings.index, 0.975)
     end = high if low == fit.mle[settings.index] else low
     step = min(abs(end - each) for each in (fit.mle[settings.index], *_null_scale(settings).bounds))
     return round(end, 1 - math.floor(math.log10(step))) if step > 0 else end
@@ -167,7 +164,7 @@ PRESETS = [
     Preset(
         "parabolas",
         "The tests as three vertical distances",
-        {"picture": "parabolas", "n": 8, "null": 1.75},
+        {"picture": "parabolas", "n": 8, "null": 1.9, "level": 0.9},
     ),
     Preset("large_sample", "A large sample: the tests agree", {"n": 400, "null": 4.55}),
     Preset("tests_disagree", "One success in 15: the tests disagree", _FEW),

@@ -7,18 +7,15 @@ import numpy as np
 
 from estimgui.formulas.expression import Expression
 from estimgui.formulas.vocabulary import Vocabulary
-from estimgui.model.common.families import family_of, truth_vector
+from estimgui.model.common.families import family_choice, family_of, truth_vector
+from estimgui.model.common.population import is_simulated
 from estimgui.model.common.simulation import level_setting, sample_size_setting, samples_setting
 from estimgui.model.fields import Scale
 from estimgui.model.formula import Formula
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.intervals.common.compute import fitted
-from estimgui.panels.intervals.common.settings import (
-    FittedSettings,
-    fitted_family_choice,
-    is_simulated,
-)
+from estimgui.panels.intervals.common.settings import FittedSettings
 from estimgui.stats.arrays import Floats, Span
 from estimgui.stats.inference.delta_method import delta_error, parametric_estimates
 from estimgui.stats.inference.likelihood import LikelihoodFit
@@ -45,7 +42,7 @@ def _examples(settings: "TransformSettings") -> dict[str, str]:
 
 
 class TransformSettings(FittedSettings):
-    family = fitted_family_choice("exponential")
+    family = family_choice("exponential", typed=True)
     truth = truth_vector(is_simulated)
     n = sample_size_setting(15, Scale((2, 500), (1, 100_000), log=True), when=is_simulated)
     formula = Formula(
