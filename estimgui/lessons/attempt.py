@@ -102,9 +102,12 @@ class Attempt:
 
     def enter(self, step: s.Step, answer: s.Answer) -> None:
         """What is now in the step's box. Free text needs no checking."""
+        if not self.rules.gives_feedback and self.answers.get(step.id) != answer:
+            self.answers.pop(step.id, None)  # The changed answer is the one that counts.
+        recorded = self.answers.get(step.id)
         if isinstance(step.question, s.TextQuestion):
             self.record(step, answer, None)
-        elif (answer.text or any(answer.lines)) and step.id not in self.answers:
+        elif (answer.text and not recorded) or (any(answer.lines) and answer != recorded):
             self.unchecked[step.id] = answer
         else:
             self.unchecked.pop(step.id, None)

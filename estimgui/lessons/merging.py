@@ -67,7 +67,7 @@ def merged(base: s.HandIn | None, mine: s.HandIn, theirs: s.HandIn | None) -> s.
         mine,
         step=theirs.step if mine.step == before.step else mine.step,
         answers=answers,
-        unchecked={step: each for step, each in unchecked.items() if step not in answers},
+        unchecked={k: each for k, each in unchecked.items() if each.lines or k not in answers},
         revealed=tuple(sorted(revealed)),
         hints=_joined(before.hints, mine.hints, theirs.hints),
         outcomes=_joined(before.outcomes, mine.outcomes, theirs.outcomes, outcome),

@@ -1,6 +1,6 @@
 """What a lesson step does to a scene: showing, covering, confining and taking a guess."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -20,7 +20,7 @@ from estimgui.scene.scene import (
     pruned,
 )
 from estimgui.scene.values import flat
-from estimgui.session.schema import GuessQuestion, Step
+from estimgui.session.schema import GuessQuestion, Measured, Step
 from estimgui.text.messages import InputError
 
 Pane = m.Chart | Grid
@@ -132,6 +132,23 @@ def still(scene: Scene) -> Scene:
         return replace(pane, hint="") if isinstance(pane, m.Chart) else pane
 
     return replace(scene, layout=map_panes(scene.layout, hold))
+
+
+def with_rules(
+    scene: Scene, question: Measured, rules: Sequence[tuple[float, str, m.Role]]
+) -> Scene:
+    """Each value is drawn as a labelled line across the question's chart."""
+
+    def rule(value: float, label: str, role: m.Role) -> m.Rule:
+        x, y = (value, None) if question.axis == "x" else (None, value)
+        return m.Rule(x, y, role=role, weight="thick", label=label)
+
+    def change(pane: Pane) -> Pane:
+        if not isinstance(pane, m.Chart) or pane.id != question.chart:
+            return pane
+        return replace(pane, marks=[*pane.marks, *(rule(*each) for each in rules)])
+
+    return replace(scene, layout=map_panes(scene.layout, change))
 
 
 def with_guess(

@@ -1,6 +1,7 @@
 """Version 2 of the `.estim` format, as typed records. docs/file-format.md describes it."""
 
 from collections.abc import Mapping
+from itertools import zip_longest
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -279,7 +280,12 @@ class HandIn(File, frozen=True, tag="handin"):
 
     def counted_answers(self) -> dict[str, Answer]:
         """What was in the box is the answer, unless a checked answer stands."""
-        return self.unchecked | self.answers
+        counted = self.unchecked | self.answers
+        for step, typed in self.unchecked.items():
+            if typed.lines:  # Each line of a derivation is an answer of its own.
+                pairs = zip_longest(counted[step].lines, typed.lines, fillvalue="")
+                counted[step] = Answer(lines=tuple(first or later for first, later in pairs))
+        return counted
 
 
 Document = Work | Lesson | HandIn

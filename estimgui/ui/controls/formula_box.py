@@ -140,6 +140,11 @@ class FormulaBox(QWidget):
                 self._show_fault()
                 self._accepting.start(0)
 
+    def hide_label(self, spoken: str) -> None:
+        """Where typeset text above the box says what to type."""
+        self._label.hide()
+        self.entry.setAccessibleName(spoken)
+
     def set_text(self, text: str) -> None:
         """Replaces whatever was being typed, and signals nothing."""
         self._accepted = text

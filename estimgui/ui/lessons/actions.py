@@ -52,7 +52,7 @@ class LessonActions(QObject):
         self._editor: LessonEditor | None = None
         self._source = Origin()
         self._dock = Dock(window, self.leave)
-        self.playback = Playback(window.store, self._dock, self)
+        self.playback = Playback(window, self._dock, self)
         self._keeper = ProgressKeeper(window, documents)
         self._progress = self._keeper.progress
         self._runner = Runner(self)

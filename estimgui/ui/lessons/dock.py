@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDockWidget, QWidget
 from estimgui.ui.widgets import Pill, box, discard, plain_label
 from estimgui.ui.window.main_window import MainWindow
 
-WIDTH = 330
+WIDTH = 370
 
 
 class Dock(QObject):

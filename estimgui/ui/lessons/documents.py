@@ -59,7 +59,7 @@ class HandInFile(OpenDocument):
             if (left := attempt.sessions.get(step.id))
             if left.settings != attempt.rules.start(step, attempt.student).settings
         }
-        return dict(attempt.answers), dict(attempt.unchecked), tries
+        return dict(attempt.answers), dict(attempt.unchecked), dict(attempt.hints), tries
 
     @property
     def is_dirty(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -14,11 +15,12 @@ from estimgui.scene.scene import Scene
 from estimgui.session import schema as s
 from estimgui.session.state import History
 from estimgui.ui.lessons.dock import Dock
-from estimgui.ui.lessons.player import Player
+from estimgui.ui.lessons.player import Command, Player
 from estimgui.ui.lessons.step_card import StepCard
+from estimgui.ui.lessons.trail import Trail
 from estimgui.ui.runner import Runner
 from estimgui.ui.screen_reader import is_listening
-from estimgui.ui.store import Store
+from estimgui.ui.window.main_window import MainWindow
 
 Finish = tuple[str, Callable[[], object]]
 """The last step's button."""
@@ -28,14 +30,14 @@ class Playback(QObject):
     progressed = Signal()
     """An answer was given, or the step turned."""
 
-    def __init__(self, store: Store, dock: Dock, parent: QObject) -> None:
+    def __init__(self, window: MainWindow, dock: Dock, parent: QObject) -> None:
         super().__init__(parent)
-        self._store, self._dock = store, dock
+        self._window, self._store, self._dock = window, window.store, dock
         self.attempt: Attempt | None = None
         self.card: StepCard | None = None
         self._finish: Finish = ("", lambda: None)
         self._runner = Runner(self)
-        store.changed.connect(self._follow_scene)
+        window.store.changed.connect(self._follow_scene)
 
     def begin(self, attempt: Attempt, finish: Finish) -> None:
         self.attempt, self._finish = attempt, finish
@@ -56,9 +58,8 @@ class Playback(QObject):
         step, self.card = attempt.step, None
         scene = attempt.sessions.get(step.id) or attempt.opening_scene()
         is_secret = step.id not in attempt.revealed
-        # The projector folds the controls away. A step unfolds its own, unless they are only data.
-        unfolds = not self._store.display.theme.projector or step.controls != ("typed",)
-        self._store.show(hide_answer=step.hide_answer and is_secret, controls=unfolds)
+        # Axes that were locked for one scene would cut off the next.
+        self._store.show(hide_answer=step.hide_answer and is_secret, lock_axes=False)
         self._store.switch_history(History(scene))
         self.show_step()
         self._read_step()
@@ -75,16 +76,29 @@ class Playback(QObject):
             return
 
         def make(parent: QWidget) -> QWidget:
-            self.card = card = StepCard(attempt, self._store, self._runner, parent)
-            card.answered.connect(self.progressed)
-            card.revealed.connect(self._reveal)
-            card.guessed.connect(self._restage)
-            return Player(card, attempt, self.turn, self.restore_scene, self._finish, parent)
+            card = self._new_card(attempt, parent)
+            trail = Trail(attempt, self.turn, card.theme, parent)
+            card.answered.connect(trail.refresh)
+            is_last = attempt.index == len(attempt.steps) - 1
+            onward = Command("Next", partial(self.turn, 1), "Page Down")
+            commands = (
+                Command("Back", partial(self.turn, -1), "Page Up", attempt.index > 0),
+                Command("Restore scene", self.restore_scene, "F5"),
+                Command(*self._finish) if is_last else onward,
+            )
+            return Player(self._window, trail, card, commands, parent)
 
         self._runner.cancel()
         parts = (attempt.rules.lesson.title, f"{attempt.index + 1} of {len(attempt.steps)}")
         self._dock.show(" · ".join(filter(None, [*parts, attempt.student])), make)
         self._restage()
+
+    def _new_card(self, attempt: Attempt, parent: QWidget) -> StepCard:
+        self.card = card = StepCard(attempt, self._store, self._runner, parent)
+        card.answered.connect(self.progressed)
+        card.revealed.connect(self._reveal)
+        card.guessed.connect(self._restage)
+        return card
 
     def restore_scene(self) -> None:
         if self.attempt:
@@ -119,11 +133,30 @@ class Playback(QObject):
             scene = staging.confined(scene, settings, free_settings(step, settings))
             if isinstance(step.question, s.Challenge):  # "Go to the best" would solve it.
                 scene = replace(scene, actions=())
-        if isinstance(step.question, s.GuessQuestion) and self.card and self.card.answer_box:
-            answers = self.card.answer_box
-            place = answers.place_guess if is_open else None
-            scene = staging.with_guess(scene, step.question, answers.number(), place)
-        return scene
+        return self._with_answers(scene, self.attempt, is_open)
+
+    def _with_answers(self, scene: Scene, attempt: Attempt, is_open: bool) -> Scene:
+        """The student's number on the question's chart, and once it is told, the right one."""
+        step, answers = attempt.step, self.card and self.card.answer_box
+        if not (answers and isinstance(question := step.question, s.Measured)):
+            return scene
+        given = answers.number()
+        if isinstance(question, s.GuessQuestion):
+            return staging.with_guess(
+                scene, question, given, answers.place_guess if is_open else None
+            )
+        if is_open or not self._is_as_asked(attempt):
+            return scene
+        right = attempt.rules.right_number(step, question, attempt.student)
+        scene = staging.with_rules(scene, question, [(right, "Right answer", "truth")])
+        return staging.with_rules(
+            scene, question, [(given, "Your answer", "guess")] if given is not None else []
+        )
+
+    def _is_as_asked(self, attempt: Attempt) -> bool:
+        """In a scene that has been changed, the question's answer is no longer the right one."""
+        settings = self._store.session.settings
+        return attempt.rules.gives_feedback and settings == attempt.opening_scene().settings
 
     def _reveal(self) -> None:
         if (attempt := self.attempt) and attempt.step.id not in attempt.revealed:

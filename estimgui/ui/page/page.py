@@ -240,9 +240,14 @@ class Page(QWidget):
         self.shown.emit()
 
     def _show_controls(self) -> None:
-        if asked := self._asked:
+        if self._asked and self._store.display.only is None:
+            self.refresh_column(self._columns[self._asked.view.id][0])
+
+    def refresh_column(self, column: ControlColumn) -> None:
+        """A lesson has a column of its own, under its text."""
+        if (asked := self._asked) and asked.view is column.view:
             output, scene = self.output, self.stage.scene if self.output else None
-            self._columns[asked.view.id][0].refresh(
+            column.refresh(
                 asked.settings,
                 output.filled if output else asked.settings,
                 output.source if output else None,
@@ -259,7 +264,7 @@ class Page(QWidget):
     def _fit_width(self) -> None:
         display = self._store.display
         in_lesson = display.only is not None
-        has_controls = display.controls and display.only != frozenset()
+        has_controls = display.controls and not in_lesson
         room = self.width() - has_controls * self._side.width() - self._guide_frame.width()
         has_room = room >= NARROWEST_STAGE
         has_guide = not in_lesson and (has_room if display.guide is None else display.guide)

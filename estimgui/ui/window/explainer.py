@@ -44,7 +44,7 @@ class Explainer(QObject):
     def _spots(self, widget: QWidget) -> list["Spot"]:
         from estimgui.ui.window.mentions import spots  # The glossary is read on first use.
 
-        return spots(widget, self._store.session.place, self._window.page.guide)
+        return spots(widget, self._store.session.place)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and not self._window.is_home:

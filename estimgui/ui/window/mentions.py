@@ -28,9 +28,7 @@ class Spot:
     mentions: list[Mention]
 
 
-def _spans(
-    prose: Prose, place: Place, has_symbols: bool
-) -> Iterator[tuple[int, int, list[Mention]]]:
+def _spans(prose: Prose, place: Place) -> Iterator[tuple[int, int, list[Mention]]]:
     block = prose.document().begin()
     while block.isValid():
         # Qt counts in UTF-16, so a character that takes two units is replaced by two.
@@ -40,9 +38,9 @@ def _spans(
             start, words = block.position() + first, text[first : first + length]
             if shape.fontWeight() >= QFont.Weight.Bold.value:
                 yield start, start + length, mentions_of_term(words, place)
-            elif has_symbols and (latex := shape.property(LATEX)):
+            elif latex := shape.property(LATEX):
                 yield start, start + length, mentions_of_symbols(symbols_in_formula(latex), place)
-            elif has_symbols:
+            else:
                 for symbol in SYMBOL.finditer(words):
                     found = mentions_of_symbols([symbol[0]], place)
                     yield start + symbol.start(), start + symbol.end(), found
@@ -59,8 +57,7 @@ def _boxes(prose: Prose, start: int, end: int) -> Iterator[QRect]:
     return (line.adjusted(-2, 0, 2, 0) for line in lines.values())
 
 
-def spots(widget: QWidget, place: Place, guide: Prose) -> list[Spot]:
-    """A lesson's writer may use a symbol for something else, so only the guide's are explained."""
+def spots(widget: QWidget, place: Place) -> list[Spot]:
     found = []
     if isinstance(widget, HeadlineCard):
         term = term_of_headline(widget.headline.id, place)
@@ -70,7 +67,7 @@ def spots(widget: QWidget, place: Place, guide: Prose) -> list[Spot]:
     elif isinstance(widget, Prose):
         found = [
             Spot(box, mentions)
-            for start, end, mentions in _spans(widget, place, widget is guide)
+            for start, end, mentions in _spans(widget, place)
             for box in _boxes(widget, start, end)
         ]
     return [spot for spot in found if spot.mentions]

@@ -73,7 +73,7 @@ class Presenter(QObject):
         is_on = not theme.projector
         self._store.show(
             theme=replace(theme, projector=is_on),
-            controls=not is_on or self._store.display.only is not None,
+            controls=not is_on,
             guide=False if is_on else None,
         )
         window.menuBar().setVisible(not is_on)
