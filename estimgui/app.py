@@ -16,6 +16,7 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
 from estimgui import __version__
+from estimgui.lessons.practice.kinds import Exercise
 from estimgui.model.settings import Settings
 from estimgui.model.view import View
 from estimgui.panels import REGISTRY
@@ -79,6 +80,14 @@ def save_figure(view: View[Any], settings: Settings, table: Table | None, path: 
     if output.scene is None:
         raise InputError(output.problem)
     write_whole(path, Figure(output.scene, view.question, output.notices).encoded(path.suffix))
+
+
+def practice_file(exercises: list[Exercise], suffix: str) -> bytes:
+    from estimgui.ui.lessons.practice_export import moodle_xml, worksheet
+
+    application()
+    apply_theme(Theme())
+    return moodle_xml(exercises) if suffix == ".xml" else worksheet(exercises)
 
 
 def _load_panel(panel: str) -> None:

@@ -18,6 +18,7 @@ COMMANDS = {
     "run": "compute one view and print its numbers",
     "list": "panels, or one panel's presets and settings",
     "table": "show how a table is read",
+    "practice": "list kinds of exercise, or write a worksheet or a Moodle quiz",
     "check": "list the faults of a lesson or another saved file",
     "mark": "mark a folder of hand-ins",
     "selftest": "compute and paint every preset",

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from estimgui.lessons.attempt import Attempt
+from estimgui.lessons.lint.lesson import lesson_warnings
 from estimgui.lessons.rules import LessonRules
 from estimgui.lessons.staging import part_ids
 from estimgui.model.panel import Registry
@@ -29,9 +30,12 @@ def _scene_faults(rules: LessonRules, step: s.Step) -> Iterator[str]:
         ("covered", step.covered, [pane.id for pane in every]),
         ("shown", step.shown, [each for scene in drawn for each in part_ids(scene)]),
     ]
-    if isinstance(step.question, s.GuessQuestion):
+    question = step.question
+    if isinstance(question, s.Measured) and (
+        question.chart or isinstance(question, s.GuessQuestion)
+    ):
         charts = [pane.id for pane in every if isinstance(pane, Chart)]
-        fields.append(("chart", (step.question.chart,), charts))
+        fields.append(("chart", (question.chart,), charts))
     for field, named, known in fields:
         for name in (name for name in named if name not in known):
             choices = ", ".join(dict.fromkeys(known))
@@ -73,13 +77,15 @@ def _hand_in_faults(registry: Registry, hand_in: s.HandIn) -> list[str]:
     return [problem] if (problem := rules.sample_problem(hand_in)) else []
 
 
-def check_file(registry: Registry, path: Path) -> tuple[str, list[str]]:
-    """The kind of file, and its faults. Raises InputError for one that cannot be read at all."""
+def check_file(registry: Registry, path: Path, students: int) -> tuple[str, list[str], list[str]]:
+    """The kind of file, its faults and its warnings. Raises InputError if it cannot be read."""
     match opened := open_file(registry, path):
         case OpenedWork():
             newer = ["It was saved by a newer estimgui."] * opened.is_newer_format
-            return "work", [*newer, *opened.left_out]
+            return "work", [*newer, *opened.left_out], []
         case s.Lesson():
-            return "lesson", lesson_faults(registry, opened)
+            if faults := lesson_faults(registry, opened):
+                return "lesson", faults, []
+            return "lesson", [], lesson_warnings(LessonRules(registry, opened), students)
         case s.HandIn():
-            return "handin", _hand_in_faults(registry, opened)
+            return "handin", _hand_in_faults(registry, opened), []

@@ -16,10 +16,10 @@ class CourseLesson:
     lesson: Lesson
 
 
-def listed_lessons() -> list[CourseLesson]:
-    """The built-in course, then the administrator's lessons."""
+def listed_lessons(name: str = "lessons") -> list[CourseLesson]:
+    """The built-in course, then the administrator's lessons; or the same for `practice`."""
     found = []
-    for folder in (bundled("resources/lessons"), site_folder() / "lessons"):
+    for folder in (bundled(f"resources/{name}"), site_folder() / name):
         for path in sorted(folder.glob(f"*{files.SUFFIX}")):
             with suppress(InputError):
                 if isinstance(lesson := files.read(path), Lesson):

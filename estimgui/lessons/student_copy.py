@@ -34,7 +34,7 @@ def _needed_values(step: s.Step) -> tuple[s.RandomValue, ...]:
     kept: list[s.RandomValue] = []
     for value in reversed(step.values):
         used = {spelled(without_index(name)) for each in formulas for name in names_used(each)}
-        is_needed = spelled(value.name) in used or isinstance(step.question, s.Derivation)
+        is_needed = spelled(value.name) in used
         match value:
             case s.DerivedValue() if is_needed:
                 formulas.append(value.formula)

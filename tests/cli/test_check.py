@@ -11,8 +11,9 @@ COURSE = sorted(bundled("resources/lessons").iterdir())
 
 
 @pytest.mark.parametrize("path", [*sorted(FROZEN.iterdir()), *COURSE], ids=lambda path: path.stem)
-def test_sound_files_pass(path, capsys):
-    assert main(["check", str(path)]) == 0, capsys.readouterr()
+def test_sound_files_have_no_faults(path, capsys):
+    status, out = main(["check", str(path), "--students", "2"]), capsys.readouterr().out
+    assert status == 0 or (status == 1 and "can be taken and marked" in out.splitlines()[0]), out
 
 
 def test_every_fault_of_a_lesson_is_listed(tmp_path, capsys):

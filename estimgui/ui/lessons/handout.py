@@ -37,8 +37,8 @@ from estimgui.ui.prose.markdown import (
 )
 from estimgui.ui.theme import Theme
 
-_FIGURE = "\ue001"
-_RULED = "\\_" * 104
+FIGURE = "\ue001"
+RULED = "\\_" * 104
 _PAPER = Theme(text_scale=0.92)
 _FIGURE_SHARES = (0.86, 0.76, 0.66)
 """Of the page's width. A figure shrinks where that keeps its step on the page."""
@@ -51,6 +51,8 @@ class Handout:
     parts: list[tuple[str, Scene | None]]
     """Markdown, and the figure that goes in it. A part is kept on one page where it fits."""
     formulas: dict[FormulaSource, TypesetFormula]
+    new_page_at: int | None = None
+    """The place of a part that starts a page."""
 
 
 def _led(lead: str, markdown: str) -> str:
@@ -67,7 +69,7 @@ def _question(rules: LessonRules, step: s.Step, student: str, with_answers: bool
             line = f"☑ **{text}**" if with_answers and option.right else f"☐ {text}"
             parts.append(f"{line} — {why}" if why else line)
     elif question and not with_answers:
-        parts += [_RULED] * (4 if isinstance(question, s.TextQuestion) else 1)
+        parts += [RULED] * (4 if isinstance(question, s.TextQuestion) else 1)
     elif isinstance(question, s.Measured):
         varies = " for the sample shown" if rules.lesson.personal else ""
         parts.append(f"**Answer{varies}:** {show(rules.right_number(step, question, student), 4)}")
@@ -99,11 +101,11 @@ def compose(rules: LessonRules, student: str, with_answers: bool) -> Handout:
         report(number / len(lesson.steps))
         session = (rules.revealed if with_answers else rules.start)(step, student)
         scene = compute_output(Request(session.view, session.settings, session.table)).scene
-        lines = [f"### {number}. {literal(step.title)}", step.text.replace(_FIGURE, "")]
+        lines = [f"### {number}. {literal(step.title)}", step.text.replace(FIGURE, "")]
         if scene:
             scene = scene if with_answers else _unanswered(scene, step, secrets)
             scene = staging.still(staging.only_shown(scene, step))
-            lines.append(_FIGURE)
+            lines.append(FIGURE)
         parts.append(("\n\n".join(lines + _question(rules, step, student, with_answers)), scene))
     formulas = {each: typeset(*each) for markdown, _ in parts for each in formulas_in(markdown)}
     return Handout(lesson.title, parts, formulas)
@@ -122,7 +124,7 @@ def _laid_out(
     ink.setForeground(_PAPER.colour("ink"))  # Not the window's, which may be light on dark.
     cursor.select(QTextCursor.SelectionType.Document)
     cursor.mergeCharFormat(ink)
-    if image and not (cursor := document.find(_FIGURE)).isNull():
+    if image and not (cursor := document.find(FIGURE)).isNull():
         add_picture(cursor, image)
     document.setTextWidth(width)
     return document
@@ -135,9 +137,9 @@ class _Pages:
         self._writer, self._painter, self._handout = writer, painter, handout
         self._width, self._height = writer.width(), writer.height() - _FOOT
         self._number, self._used = 0, 0.0
-        self._turn()
+        self.turn()
 
-    def _turn(self) -> None:
+    def turn(self) -> None:
         if self._number:
             self._writer.newPage()
         self._number, self._used = self._number + 1, 0
@@ -170,7 +172,7 @@ class _Pages:
         document, whole = versions[0], versions[0].size().height()
         document.setPageSize(QSizeF(self._width, self._height))
         for page in range(document.pageCount()):
-            self._turn()
+            self.turn()
             self._draw(document, page * self._height, min(whole, self._height))
 
 
@@ -184,6 +186,8 @@ def pdf(handout: Handout) -> bytes:
     writer.setPageMargins(QMarginsF(18, 13, 18, 10), QPageLayout.Unit.Millimeter)
     with QPainter(writer) as painter:
         pages = _Pages(writer, painter, handout)
-        for markdown, scene in handout.parts:
+        for place, (markdown, scene) in enumerate(handout.parts):
+            if place == handout.new_page_at:
+                pages.turn()
             pages.add(markdown, scene)
     return bytes(buffer.data().data())

@@ -71,6 +71,13 @@ def _for_qt(piece: re.Match[str]) -> str:
     return _SLOT if _is_formula(piece) or piece["operator"] else piece[0]
 
 
+def with_placeholders(markdown: str) -> tuple[str, str, list[FormulaSource | str]]:
+    """Markdown that Qt can read; the placeholder; and the formula or sign that each one is for."""
+    markdown = markdown.replace(_SLOT, "")
+    held = [m for m in _PIECE.finditer(markdown) if _is_formula(m) or m["operator"]]
+    return _PIECE.sub(_for_qt, markdown), _SLOT, [m["operator"] or _source(m) for m in held]
+
+
 def literal(text: str) -> str:
     """Markdown that shows the text as it is."""
     return re.sub(r"([^\w\s]|_)", lambda m: "\\" + m[1] if m[1].isascii() else m[1], text)

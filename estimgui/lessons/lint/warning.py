@@ -1,0 +1,11 @@
+"""One thing that the lint has found."""
+
+from typing import NamedTuple
+
+
+class LintWarning(NamedTuple):
+    id: str
+    """Its kind, such as `answer_printed`. docs/file-format.md lists them."""
+    text: str
+    about: str = ""
+    """Tells apart two warnings of one kind in one step, whatever their numbers."""

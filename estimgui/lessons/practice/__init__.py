@@ -1,0 +1,1 @@
+"""Kinds of exercise, and when each comes back."""
