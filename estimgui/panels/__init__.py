@@ -16,6 +16,7 @@ TITLES = {
     "bayes": "Bayes",
     "mcmc": "MCMC",
     "shrinkage": "Shrinkage",
+    "groups": "Groups",
     "bootstrap": "Bootstrap",
     "biasvariance": "Bias and variance",
 }

@@ -1,0 +1,1 @@
+"""A normal mixture, fitted by the EM algorithm."""

@@ -1,0 +1,1 @@
+"""Estimating many related means together."""

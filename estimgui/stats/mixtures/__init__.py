@@ -1,0 +1,1 @@
+"""Mixture distributions, and the EM algorithm."""
