@@ -1,5 +1,5 @@
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from scipy.special import chdtrc
@@ -7,7 +7,7 @@ from scipy.special import chdtrc
 from estimgui.model.common.families import parameter_name
 from estimgui.model.sample import Sample
 from estimgui.panels.intervals.common.wording import interval_text
-from estimgui.panels.intervals.tests.findings import findings
+from estimgui.panels.intervals.tests.findings import findings, statistic_digits
 from estimgui.panels.intervals.tests.model import NullResult, NullSettings
 from estimgui.scene.common.cell_edits import rounded_within
 from estimgui.scene.marks import Axis, Chart, Curve, Handle, Mark, Points, Role, Rule, Segments
@@ -160,9 +160,12 @@ def draw(settings: NullSettings, sample: Sample, result: NullResult) -> Scene:
         row(intervals, _table(result), weights=[2, 3]),
         weights=[2, 1],
     )
+    write = partial(show, digits=statistic_digits(result))
     main: tuple[str, ...] = ("loglik", "intervals")
     headlines = [
-        headline(result, key, NAMES[key], note=f"p-value {_p_value(value)}", role=ROLES[key])
+        headline(
+            result, key, NAMES[key], write=write, note=f"p-value {_p_value(value)}", role=ROLES[key]
+        )
         for key, value in result.statistics.items()
     ]
     if result.simulated is not None:
@@ -182,7 +185,7 @@ def draw(settings: NullSettings, sample: Sample, result: NullResult) -> Scene:
             for key in TESTS
         ]
     headlines += [
-        headline(result, "critical_value", "Critical value"),
+        headline(result, "critical_value", "Critical value", write=write),
         headline(result, "mle", "MLE"),
     ]
     hint = SliderHint((float(nulls[0]), float(nulls[-1])), result.null, (fit.mle[index], "MLE"))

@@ -8,15 +8,22 @@ from estimgui.text.precision import digits_apart
 
 
 class AllReject(Finding):
-    text = "All three tests reject {symbol} = {null:{digits}}: each statistic is above {cutoff}."
+    text = (
+        "All three tests reject {symbol} = {null:{digits}}: "
+        "each statistic is above {cutoff:{cutoff_digits}}."
+    )
     symbol: str
     null: float
     digits: int
     cutoff: float
+    cutoff_digits: int
 
 
 class NoneRejects(AllReject):
-    text = "No test rejects {symbol} = {null:{digits}}: no statistic is above {cutoff}."
+    text = (
+        "No test rejects {symbol} = {null:{digits}}: "
+        "no statistic is above {cutoff:{cutoff_digits}}."
+    )
 
 
 class OnlyOneRejects(Finding):
@@ -51,6 +58,12 @@ class ErrorRates(Finding):
     likelihood_ratio: float
 
 
+def statistic_digits(result: NullResult) -> int:
+    """Enough to tell each statistic from the critical value."""
+    finite = filter(math.isfinite, result.statistics.values())
+    return digits_apart(result.cutoff, 0, *finite)
+
+
 def findings(result: NullResult, index: int, level: float) -> list[Finding]:
     if result.error_rates:
         return [ErrorRates(100 * (1 - level), **result.error_rates)]
@@ -66,4 +79,4 @@ def findings(result: NullResult, index: int, level: float) -> list[Finding]:
         return [OnlyOneDoesNotReject(TESTS[key]), interval]
     symbol, digits = result.fit.family.parameters[index].symbol, digits_apart(result.null, *ends)
     kind = AllReject if rejecting else NoneRejects
-    return [kind(symbol, result.null, digits, result.cutoff), interval]
+    return [kind(symbol, result.null, digits, result.cutoff, statistic_digits(result)), interval]

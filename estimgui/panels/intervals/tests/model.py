@@ -164,7 +164,7 @@ PRESETS = [
     Preset(
         "parabolas",
         "The tests as three vertical distances",
-        {"picture": "parabolas", "n": 8, "null": 1.9, "level": 0.9},
+        {"picture": "parabolas", "n": 8, "null": 1.9},
     ),
     Preset("large_sample", "A large sample: the tests agree", {"n": 400, "null": 4.55}),
     Preset("tests_disagree", "One success in 15: the tests disagree", _FEW),
