@@ -53,6 +53,11 @@ def test_a_command_gets_the_view_that_it_got_in_the_first_release(panel):
     assert [view for view in model.data_views() if view in released] == with_data
 
 
+def test_no_two_views_share_a_name():
+    names = [view.label for panel in REGISTRY.titles for view in REGISTRY.panel(panel).views]
+    assert {name for name in names if names.count(name) > 1} == set()
+
+
 @pytest.mark.parametrize("panel", PANELS)
 def test_advanced_views_come_last(panel):
     model = REGISTRY.panel(panel)

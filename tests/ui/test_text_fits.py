@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from estimgui.panels import REGISTRY
 from estimgui.ui.controls.preset_chooser import WRAPPED, PresetChooser
 from estimgui.ui.page import page
+from estimgui.ui.page.equations_view import EquationsView
 from estimgui.ui.plot import header
 from estimgui.ui.plot.canvas import Canvas
 from tests.catalogue import PANELS
@@ -94,7 +95,10 @@ def cut_texts(user):
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
     yield from cut_in_widgets(user)
     for pane in user.window.page.stage.panes:
-        yield from cut_in_chart(pane) if isinstance(pane, Canvas) else cut_in_table(pane)
+        if isinstance(pane, Canvas):
+            yield from cut_in_chart(pane)
+        elif not isinstance(pane, EquationsView):  # Typeset lines shrink until they fit.
+            yield from cut_in_table(pane)
 
 
 @pytest.mark.parametrize("projector", [False, True], ids=["desk", "projector"])

@@ -30,9 +30,14 @@ CUSTOM = "custom"
 TYPED_KEYS = ("density", "parameters", "support")
 
 
+def is_typed_family(settings: Any) -> bool:
+    """A typed family's three boxes need the room of some other controls."""
+    return bool(settings.family == CUSTOM)
+
+
 def family_of(settings: Any) -> Family:
     """Cheap, and safe while the typed texts do not yet agree with each other."""
-    if settings.family == CUSTOM:
+    if is_typed_family(settings):
         return typed_family(settings.density, settings.parameters, settings.support)
     return FAMILIES[settings.family]
 
@@ -141,6 +146,7 @@ def truth_vector(when: When = None, starts: Mapping[str, Theta] | None = None) -
         lambda s: truth_scales(family_of(s)),
         when=when,
         follows=("family", "parameters"),
+        more=is_typed_family,
     )
 
 
@@ -153,6 +159,7 @@ def parameter_choice(when: When = None) -> Choice:
         lambda s: {p.key: parameter_name(p) for p in family_of(s).parameters},
         when=lambda s: len(family_of(s).parameters) > 1 and (when is None or when(s)),
         follows=("family", "parameters"),
+        more=is_typed_family,
     )
 
 

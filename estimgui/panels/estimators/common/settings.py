@@ -5,6 +5,7 @@ from typing import Any
 from estimgui.formulas.vocabulary import Vocabulary
 from estimgui.model.common.families import (
     family_of,
+    is_typed_family,
     parameter_choice,
     parameter_index,
 )
@@ -37,6 +38,7 @@ def target_choice(default: str) -> Choice:
         "The quantity that the estimators estimate.",
         _targets,
         follows=("source",),
+        more=is_typed_family,
     )
 
 

@@ -79,7 +79,7 @@ def _trace_chart(settings: WalkSettings, result: WalkResult) -> Chart:
 def draw(settings: WalkSettings, sample: Sample, result: WalkResult) -> Scene:
     posterior, index = result.posterior, settings.index
     histogram = histogram_chart(posterior, index, result.chain.points[1:, index])
-    side = stack(histogram, _trace_chart(settings, result))
+    side = stack(histogram, _trace_chart(settings, result), weights=[6, 5])
     charts = row(_walk_chart(settings, result), side, weights=[3, 2])
     return Scene(
         stack(charts, working(settings, result), weights=[7, 3]),

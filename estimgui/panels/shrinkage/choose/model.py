@@ -169,7 +169,7 @@ PRESETS = [
 ]
 VIEW = View(
     "choose",
-    "Cross-validation",
+    "Choosing the penalty",
     "Which penalty predicts new data best?",
     ChoosePenaltySettings,
     compute,
