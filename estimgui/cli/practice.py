@@ -66,7 +66,8 @@ def execute(arguments: argparse.Namespace) -> None:
         raise InputError("Name at least one kind of exercise; estimgui practice --list shows them.")
     if not path or (suffix := path.suffix.lower()) not in _MOST:
         raise InputError("Give -o a file name that ends in .json, .xml or .pdf.")
-    if not 1 <= count <= (most := _MOST[suffix] // len(kinds)):
+    most = _MOST[suffix] // len(kinds)
+    if not 1 <= count <= most:
         raise InputError(f"--count must be from 1 to {most:,} for this file, not {count}.")
     made = [each for kind in kinds for each in exercises(REGISTRY, kind, count, arguments.seed)]
     write_whole(path, _encoded(made, suffix))

@@ -22,7 +22,8 @@ def test_the_list_has_each_id_once(capsys):
 
 
 def test_keys_agree_with_an_oracle(tmp_path):
-    assert main(["practice", *ORACLES, "--count", "20", "-o", str(out := tmp_path / "a.json")]) == 0
+    out = tmp_path / "a.json"
+    assert main(["practice", *ORACLES, "--count", "20", "-o", str(out)]) == 0
     made = json.loads(out.read_bytes())
     assert len({each["prompt"] for each in made}) == 60
     for each in made:
@@ -30,7 +31,8 @@ def test_keys_agree_with_an_oracle(tmp_path):
 
 
 def test_moodle_xml_has_what_its_importer_reads(tmp_path, qapp):
-    assert main(["practice", "exponential_mle", "-o", str(out := tmp_path / "a.xml")]) == 0
+    out = tmp_path / "a.xml"
+    assert main(["practice", "exponential_mle", "-o", str(out)]) == 0
     category, question = ElementTree.parse(out).getroot()
     assert category.findtext("category/text").startswith("$course$/top/estimgui/")
     assert question.get("type") == "numerical" and question.findtext("name/text")
@@ -44,7 +46,8 @@ def test_moodle_xml_has_what_its_importer_reads(tmp_path, qapp):
 
 
 def test_the_key_has_a_page_of_its_own(tmp_path, qapp):
-    assert main(["practice", "one_gradient_step", "-o", str(out := tmp_path / "a.pdf")]) == 0
+    out = tmp_path / "a.pdf"
+    assert main(["practice", "one_gradient_step", "-o", str(out)]) == 0
     assert len(re.findall(rb"/Type /Page\b", out.read_bytes())) == 2
 
 

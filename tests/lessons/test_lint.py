@@ -82,7 +82,7 @@ def challenge(**changes):
         (asking(prompt="Is <<nothing>> big?"), {"slot_unfilled"}),
         (asking(mistakes=[{"name": "A", "formula": "1 / (n - 5)"}]), {"mistake_undefined"}),
         (asking(key="estimate", mistakes=[]) | {"hide_answer": False}, {"answer_printed"}),
-        (VARIANCE | {"text": "Now set *Resamples* to 50."}, {"control_missing"}),
+        (VARIANCE | {"text": "Now set *Resamples B* to 50."}, {"control_missing"}),
         (challenge(solved_by={"rate": 0.5}), set()),
         (challenge(solved_by={"rate": 0.01}), {"unsolvable"}),
         (challenge(solved_by={"start": [3]}), {"unsolvable"}),

@@ -1,8 +1,10 @@
+import csv
 import statistics
 
 import pytest
 from scipy import stats
 
+from estimgui.cli.main import main
 from estimgui.lessons.attempt import Attempt
 from estimgui.lessons.marking.judging import judge_files
 from estimgui.lessons.merging import merged
@@ -147,7 +149,8 @@ def test_the_copy_for_students_is_marked_with_the_teachers(tmp_path):
     data = files.encode(for_students(teacher.lesson))
     assert not any(word in data for word in (b"Secret", b"squares", b"By n", b'"key"'))
     attempt = Attempt(rules := sound_rules(REGISTRY, files.decode(data)), "ann")
-    assert (x := rules.values(attempt.step, "ann")["x"]) == teacher.values(original, "ann")["x"]
+    x = rules.values(attempt.step, "ann")["x"]
+    assert x == teacher.values(original, "ann")["x"]
     for answer in (Answer("1"), Answer(str(statistics.variance(x)))):
         assert rules.judge(attempt.step, "ann", answer).is_right is None
         attempt.record(attempt.step, answer, None)
@@ -180,3 +183,16 @@ def test_outcomes_are_kept(moves, outcome):
             attempt.record(step, Answer("1"), move == "right")
     saved = files.decode(files.encode(merged(None, attempt.snapshot()(), untouched)))
     assert Attempt(rules, earlier=saved).outcome(step) == outcome
+
+
+def test_each_line_of_a_derivation_earns_its_part_of_the_points(tmp_path):
+    rules, step = written({"question": POISSON | {"points": 6}})
+    attempt = Attempt(rules, "ann")
+    attempt.record(step, Answer(lines=("", "sum(x)/λ - n", "xbar")), None)
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/ann.estim").write_bytes(files.encode(attempt.snapshot()()))
+    (lesson := tmp_path / "lesson.estim").write_bytes(files.encode(rules.lesson))
+    out = tmp_path / "marks.csv"
+    assert main(["mark", str(lesson), str(tmp_path / "in"), "-o", str(out)]) == 0
+    (row,) = csv.DictReader(out.read_text("utf-8-sig").splitlines())
+    assert float(row["Score"]) == 4

@@ -78,8 +78,9 @@ class Marks:
             return None
         if (given := self.decision(student, question).points) is not None:
             return given
-        is_right = student.counted.answers[question.step.id].judgement.is_right
-        return None if is_right is None and question.points else question.points * bool(is_right)
+        found = student.counted.answers[question.step.id].judgement
+        is_unread = found.is_right is None and not found.lines
+        return None if is_unread and question.points else question.points * found.share
 
     def unmarked(self, student: Student) -> list[Question]:
         if not student.counted or student.counted.problem:
