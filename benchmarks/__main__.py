@@ -3,7 +3,16 @@
 import os
 import tempfile
 
-from benchmarks import biasvariance, bootstrap, frames, glm, mcmc, typed_family, whole_app
+from benchmarks import (
+    biasvariance,
+    bootstrap,
+    frames,
+    glm,
+    mcmc,
+    scikit_learn,
+    typed_family,
+    whole_app,
+)
 from estimgui.app import application
 from estimgui.panels import REGISTRY
 
@@ -18,4 +27,5 @@ bootstrap.main()
 typed_family.main()
 biasvariance.main()
 glm.main()
+scikit_learn.main()
 mcmc.main()

@@ -4,7 +4,7 @@ from estimgui.model.panel import Panel
 
 PANEL = Panel(
     __name__,
-    ["steps", "hunt", "race"],
-    advanced=["race"],
+    ["steps", "hunt", "race", "network"],
+    advanced=["race", "network"],
     command_order=["steps", "race", "hunt"],
 )

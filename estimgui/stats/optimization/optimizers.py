@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.stats.arrays import Bools, Floats, Ints
-from estimgui.stats.optimization.surfaces import LossSurface
+from estimgui.stats.optimization.surfaces import LossSurface, Objective
 from estimgui.stats.progress import report
 from estimgui.stats.sampling.draws import uniform_samples
 
@@ -30,11 +30,11 @@ class OptimizerOptions:
 UpdateRule = Callable[[Floats, Floats], Floats]
 
 
-def _plain(surface: LossSurface, tuning: OptimizerOptions) -> UpdateRule:
+def _plain(surface: Objective, tuning: OptimizerOptions) -> UpdateRule:
     return lambda position, gradient: -tuning.rate * gradient
 
 
-def _momentum(surface: LossSurface, tuning: OptimizerOptions) -> UpdateRule:
+def _momentum(surface: Objective, tuning: OptimizerOptions) -> UpdateRule:
     step = np.zeros(1)
 
     def rule(position: Floats, gradient: Floats) -> Floats:
@@ -45,34 +45,36 @@ def _momentum(surface: LossSurface, tuning: OptimizerOptions) -> UpdateRule:
     return rule
 
 
-def _adam(surface: LossSurface, tuning: OptimizerOptions) -> UpdateRule:
+def _adam(surface: Objective, tuning: OptimizerOptions) -> UpdateRule:
     """In plain floats, which for so few coordinates are faster than arrays."""
     keep_mean, keep_square = ADAM_DECAYS
+    new_mean, new_square = 1 - keep_mean, 1 - keep_square
     means, squares = defaultdict[int, float](float), defaultdict[int, float](float)
     taken = 0
 
     def rule(position: Floats, gradient: Floats) -> Floats:
         nonlocal taken
         taken += 1
+        rate, filled = -tuning.rate / (1 - keep_mean**taken), 1 - keep_square**taken
         step = []
         for axis, slope in enumerate(gradient.tolist()):
-            means[axis] = keep_mean * means[axis] + (1 - keep_mean) * slope
-            squares[axis] = keep_square * squares[axis] + (1 - keep_square) * slope * slope
-            size = math.sqrt(squares[axis] / (1 - keep_square**taken)) + ADAM_EPSILON
-            step.append(-tuning.rate / (1 - keep_mean**taken) * means[axis] / size)
+            means[axis] = mean = keep_mean * means[axis] + new_mean * slope
+            squares[axis] = square = keep_square * squares[axis] + new_square * slope * slope
+            step.append(rate * mean / (math.sqrt(square / filled) + ADAM_EPSILON))
         return np.array(step)
 
     return rule
 
 
-def _newton(surface: LossSurface, tuning: OptimizerOptions) -> UpdateRule:
+def _newton(surface: Objective, tuning: OptimizerOptions) -> UpdateRule:
+    assert isinstance(surface, LossSurface)
     return surface.newton_step
 
 
 @dataclass(frozen=True)
 class Optimizer:
     label: str
-    rule: Callable[[LossSurface, OptimizerOptions], UpdateRule]
+    rule: Callable[[Objective, OptimizerOptions], UpdateRule]
     uses_rate: bool = True
     uses_momentum: bool = False
     uses_batches: bool = False
@@ -134,7 +136,7 @@ def _shuffled_batches(rows: int, tuning: OptimizerOptions) -> Iterator[Ints]:
 
 
 def descend(
-    surface: LossSurface, optimizer: Optimizer, tuning: OptimizerOptions, start: Floats, steps: int
+    surface: Objective, optimizer: Optimizer, tuning: OptimizerOptions, start: Floats, steps: int
 ) -> Trajectory:
     """Make `steps` updates, or as many as stay finite."""
     rule = optimizer.rule(surface, tuning)

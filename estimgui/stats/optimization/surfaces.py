@@ -10,9 +10,8 @@ import numpy as np
 from estimgui.stats.arrays import Floats, Ints
 
 
-class LossSurface(ABC):
-    is_quadratic = False
-    is_convex = True
+class Objective(ABC):
+    """All that an optimizer needs, unless it uses the Hessian."""
 
     @abstractmethod
     def loss(self, points: Floats) -> Floats:
@@ -20,6 +19,22 @@ class LossSurface(ABC):
 
     @abstractmethod
     def gradient(self, point: Floats) -> Floats: ...
+
+    @property
+    def rows(self) -> int:
+        """How many rows of data the loss is the mean of."""
+        return 0
+
+    def batch_gradient(self, point: Floats, rows: Ints) -> Floats:
+        """The gradient that these rows alone give. A formula has no rows to leave out."""
+        return self.gradient(point)
+
+
+class LossSurface(Objective):
+    """An objective whose curvature and minima are known."""
+
+    is_quadratic = False
+    is_convex = True
 
     @abstractmethod
     def hessian(self, point: Floats) -> Floats: ...
@@ -32,15 +47,6 @@ class LossSurface(ABC):
     @property
     def has_minimum(self) -> bool:
         return True
-
-    @property
-    def rows(self) -> int:
-        """How many rows of data the loss is the mean of."""
-        return 0
-
-    def batch_gradient(self, point: Floats, rows: Ints) -> Floats:
-        """The gradient that these rows alone give. A formula has no rows to leave out."""
-        return self.gradient(point)
 
     @property
     def optimum(self) -> Floats | None:

@@ -8,6 +8,7 @@ from estimgui.panels.descent.hunt import findings as rates
 from estimgui.panels.descent.race import findings as race
 from estimgui.panels.descent.steps import findings as steps
 from tests.panels.claims import as_written, claim, example
+from tests.panels.descent import network_claims  # noqa: F401
 
 
 def runs_of(shown):

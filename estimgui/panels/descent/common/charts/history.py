@@ -84,13 +84,12 @@ def excess_chart(entries: Sequence[LabelledRun], is_crowded: bool = False) -> Ch
     )
 
 
-def step_actions(run: OptimizerRun) -> list[Action | Play]:
-    taken = run.taken
+def step_actions(taken: int, horizon: int) -> list[Action | Play]:
     return [
         Action("Back to start", lambda s: {"steps": 0}, enabled=taken > 0),
         Action("Step back", lambda s: {"steps": max(0, s.steps - 1)}, enabled=taken > 0),
         Action("Step", lambda s: {"steps": min(MOST_STEPS, s.steps + 1)}, taken < MOST_STEPS),
-        Play("steps", 0, run.horizon, per_second=run.horizon / 8),
+        Play("steps", 0, horizon, per_second=horizon / 8),
     ]
 
 
