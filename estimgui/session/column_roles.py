@@ -125,7 +125,7 @@ def _taking(settings: Settings, roles: Mapping[str, str], table: Table) -> Setti
         is_model = isinstance(setting, ColumnsChoice) and len(values[key]) > 1
         if not is_model and name in candidates(table, setting):
             changes[key] = name
-    # Another outcome would otherwise clear the model's interactions.
+    # Another outcome would otherwise clear the model's reference levels.
     changes |= {
         k: values[k] for k, s in settings.declared.items() if isinstance(s, AboutPredictors)
     }

@@ -16,6 +16,11 @@ def digits_apart(value: float, *others: float) -> int:
     return max(digits_for(value, 10 * abs(value - other)) for other in others)
 
 
+def without_residue(value: float, spread: float, accuracy: float = 1e-12) -> float:
+    """0 in place of what rounding leaves of 0, such as the mean of −0.1, −0.2 and 0.3."""
+    return 0.0 if abs(value) < accuracy * spread < math.inf else value
+
+
 def plus_minus(error: float) -> str:
     """`± 0.001`: a Monte Carlo error by itself. It is empty if the error is 0 or unknown."""
     return f"± {show(error, 1)}" if 0 < error < math.inf else ""

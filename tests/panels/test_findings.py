@@ -4,6 +4,7 @@ ESTIMGUI_CASES sets how many random cases each view gets, and ESTIMGUI_SEED whic
 """
 
 import os
+import re
 from importlib import import_module
 
 import numpy as np
@@ -21,6 +22,9 @@ from tests.panels.random_cases import Case, random_case
 CASES = int(os.environ.get("ESTIMGUI_CASES", "60"))
 SEED = int(os.environ.get("ESTIMGUI_SEED", "0"))
 LONGEST_SENTENCE = 300
+RESIDUE = re.compile("×10⁻¹[⁵⁶⁷⁸⁹](?![⁰¹²³⁴-⁹])")
+"""What rounding leaves of 0, where the data are of ordinary size."""
+SCALED_BY_DATA = {"columns", "collinearity", "sequence"}
 
 
 def kinds_in(package, base=Finding):
@@ -43,6 +47,8 @@ def checked_kinds(view, case):
     sentence = output.scene.sentence
     where = f"{view.id}: {sentence!r} at {case}"
     assert not NOT_A_NUMBER.search(sentence) and len(sentence) <= LONGEST_SENTENCE, where
+    if case.table and view.id in SCALED_BY_DATA:
+        assert not RESIDUE.search(sentence), where
     for finding in output.scene.findings:
         assert type(finding) in PREDICATES, f"{type(finding).__name__} has no predicate."
         assert PREDICATES[type(finding)](finding, Shown(output)), f"{finding} is false. {where}"

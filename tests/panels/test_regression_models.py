@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QListWidget
 from pytest import approx
 
 import estimgui
+from estimgui import api
 from estimgui.panels.ols.columns.model import RegressionSettings
 from estimgui.session.arguments import pairs_for, read_pairs, with_column_lists
 from estimgui.text.messages import InputError
@@ -179,3 +180,10 @@ def test_a_model_follows_a_renamed_or_removed_column():
     pairs = (("a", "b"), ("a", "gone"))
     assert RegressionSettings.interactions.renamed(pairs, now) == (("a", "c"),)
     assert RegressionSettings.reference.renamed((("b", "b"), ("gone", "b")), now) == (("c", "b"),)
+
+
+def test_another_response_keeps_the_interactions():
+    pair = ("bill_depth_mm", "species")
+    model = {"example": "penguins", "y": "body_mass_g", "x": pair, "interactions": [pair]}
+    _, settings = api.configure("ols", None, None, {"view": "columns", **model})
+    assert settings.changed({"y": "bill_length_mm"}, fit=True).interactions == (pair,)

@@ -104,6 +104,7 @@ def interactions_setting() -> Interactions:
         "Interactions",
         "Let the effect of one predictor depend on the other. With a number and a factor, each "
         "group gets its own slope.",
+        follows=ORIGIN,
         when=lambda s: len(s.x) > 1 or bool(s.interactions),
         more=lambda s: len(s.x) > 4,
     )

@@ -7,9 +7,13 @@ from estimgui.model.settings import Dependent
 from estimgui.text.messages import Notice
 from estimgui.text.numbers import count
 
-NO_MONTE_CARLO_ERROR = Notice(
+TOO_FEW_SAMPLES = Notice(
     "no_mc_error",
-    "There are too few repeats to estimate every simulation error (±). Use more repeats.",
+    "There are too few samples to estimate every simulation error (±). Draw more samples.",
+)
+TOO_FEW_RESAMPLES = Notice(
+    "no_mc_error",
+    "There are too few resamples to estimate every simulation error (±). Draw more resamples.",
 )
 
 

@@ -28,6 +28,7 @@ class Behaviour(StrEnum):
     UNSETTLED = "unsettled"
     NO_MINIMUM = "no_minimum"
     UNDEFINED = "undefined"
+    NO_CURVATURE = "no_curvature"
 
 
 @dataclass(frozen=True)
@@ -52,12 +53,15 @@ def judge(
     limit = rate_limit(surface, momentum) if optimizer.is_linear else None
     best = surface.optimum
     arrival = None if best is None else arrival_step(path, best)
-    is_steady = optimizer.is_linear and momentum == 0
+    # At a corner, which has no limit, even plain descent swings from side to side.
+    is_steady = limit is not None and momentum == 0
     if arrival is not None and not is_steady and arrival > _STAYED * path.length:
         arrival = None
     if limit is None or not surface.is_quadratic:
         repelled = limit is not None and tuning.rate > limit
         arrival = None if repelled else arrival
+        if optimizer.uses_hessian and not surface.is_convex and _has_no_newton_step(path):
+            return Convergence(Behaviour.NO_CURVATURE, limit, None)
         return Convergence(_observed(surface, path, arrival, repelled), limit, arrival)
     verdict = _predicted(tuning.rate * surface.curvatures, momentum)
     if verdict in (Behaviour.CYCLES, Behaviour.DIVERGES) and path.steps.any():
@@ -65,6 +69,14 @@ def judge(
     elif arrival is None and best is not None and is_steady:
         arrival = _predicted_arrival(surface, tuning.rate, path.positions[0] - best)
     return Convergence(verdict, limit, arrival)
+
+
+def _has_no_newton_step(path: Trajectory) -> bool:
+    """A run whose loss has risen had diverged before its second derivatives vanished."""
+    is_cut_short = path.ran_away and not path.is_undefined
+    return is_cut_short and bool(
+        path.losses[-1] <= path.losses[0] and np.isinf(path.steps[-1]).all()
+    )
 
 
 def _predicted(pulls: Floats, momentum: float) -> Behaviour:

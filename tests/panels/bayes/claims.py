@@ -377,3 +377,13 @@ def _(finding, shown):
 
 example("bayes", "typed", typed.PriorExcludesMle, prior="theta > 0.5", data={"x": [0, 0, 1]})
 example("bayes", "typed", typed.ImproperPriorWorks, family="exponential", prior="1 / theta")
+example(
+    "bayes",
+    "typed",
+    typed.ImproperPriorWorks,
+    family="poisson",
+    prior="exp(theta)",
+    data={"x": [1, 2, 3]},
+)
+example("bayes", "posterior", posterior.CentredOnSampleMean, data={"x": [-0.1, -0.2, 0.3]})
+example("bayes", "sequence", sequence.LatestUpdate, data={"x": [1, 2, -0.1, -0.2, -2.7]})

@@ -4,7 +4,10 @@ from pytest import approx
 from scipy import stats
 
 import estimgui
+from estimgui import api
+from estimgui.scene.output import Request, compute_output
 from estimgui.stats.families.typed.library import BUILT_IN
+from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
 
 SUMMARIES = ("posterior_mean", "posterior_mode", "credible_interval", "mle")
@@ -68,3 +71,27 @@ def test_a_narrow_prior_is_found():
 def test_a_prior_that_gives_no_posterior_is_refused(prior, cause):
     with pytest.raises(InputError, match=cause):
         typed([1, 4], family="uniform", prior=prior)
+
+
+def test_a_prior_that_grows_without_limit_keeps_its_shape():
+    """exp(θ) θ⁶ exp(−3θ) is a gamma density with shape 7 and rate 2."""
+    found = api.run(
+        "bayes", view="typed", family="poisson", prior="exp(theta)", data={"x": [1, 2, 3]}
+    )
+    assert found.quantities["posterior_mean"] == pytest.approx(3.5, rel=1e-4)
+
+
+@pytest.mark.parametrize("view", ["posterior", "sequence", "typed"])
+def test_a_mean_of_zero_is_not_shown_as_rounding_error(view):
+    normal = {
+        "family": "custom",
+        "density": "exp(-(x - mu)^2 / 2)",
+        "parameters": "mu",
+        "support": "",
+    }
+    given = {**normal, "prior": "exp(-mu^2)"} if view == "typed" else {}
+    table = Table.from_columns({"x": [-0.1, -0.2, 0.3]})
+    scene = compute_output(
+        Request(*api.configure("bayes", None, table, {"view": view, **given}), table)
+    ).scene
+    assert "×10⁻" not in f"{scene.sentence} {scene.headlines}"

@@ -71,6 +71,20 @@ def _(finding, shown):
     )
 
 
+@claim(common.StartsAtMinimum)
+def _(finding, shown):
+    start = runs_of(shown)[0].path.positions[0]
+    steps = 1e-4 * np.vstack([np.eye(len(start)), -np.eye(len(start))])
+    return not any(loss_at(shown, start + step) < loss_at(shown, start) for step in steps)
+
+
+@claim(steps.NoNewtonStep)
+def _(finding, shown):
+    run = shown.result.run
+    hessian = run.problem.surface.hessian(run.path.positions[finding.steps])
+    return np.linalg.matrix_rank(hessian) < len(hessian)
+
+
 @claim(common.LossHasNoMinimum)
 def _(finding, shown):
     design = design_of(shown)
@@ -135,7 +149,10 @@ def _(finding, shown):
 
 @claim(steps.ConvergesIn)
 def _(finding, shown):
-    return settles_at(shown.result.run) == finding.steps <= shown.result.run.path.length
+    run = shown.result.run
+    # A path that swings around a corner can end on it by luck.
+    has_stayed = run.outcome.rate_limit is not None or finding.steps < run.path.length
+    return has_stayed and settles_at(run) == finding.steps <= run.path.length
 
 
 @claim(steps.StepsShorten)
@@ -259,6 +276,9 @@ _steps(never=steps.RunDiverges, optimizer="adam", rate=1, start=[3.001])
 _steps(steps.RunOverflows, rate=1e6)
 _steps(common.NoLowestPointFound, problem="custom", formula="exp(x)")
 _steps(steps.RunReachesUndefinedLoss, problem="custom", formula="x - log(x)", rate=5)
+_steps(never=steps.ConvergesIn, problem="custom", formula="abs(x)", rate=0.1)
+_steps(steps.NoNewtonStep, problem="custom", formula="(a + b)^2", optimizer="newton")
+_steps(common.StartsAtMinimum, problem="custom", formula="abs(x - 1)", start=[1])
 _steps(steps.RateAtLimit, rate=1)
 _steps(steps.RunDiverges, rate=1.00000001)
 _steps(steps.RateAboveLimit, problem="line", rate=0.308)

@@ -167,9 +167,12 @@ def _(finding, shown):
     return math.isclose(np.nanmean(shrunk(shown, found) ** 2), finding.after, rel_tol=1e-6)
 
 
-claim(shrink.MseIsSimulated)(
-    lambda f, s: is_typed(s) or s.settings.family in ("gamma", "laplace", "cauchy")
+claim(shrink.MseMayBeInfinite)(lambda f, s: is_typed(s))
+claim(compare.TypedMseIsSimulated)(lambda f, s: s.result.performances["custom"].exact.mse is None)
+claim(compare.TypedSometimesUndefined)(
+    lambda f, s: f.undefined == np.isnan(s.result.performances["custom"].estimates).sum() > 0
 )
+claim(shrink.MseIsSimulated)(lambda f, s: s.settings.family in ("gamma", "laplace", "cauchy"))
 
 
 @claim(growth.RmseHalves, growth.RmseRatio)
@@ -226,6 +229,21 @@ for view, kind, settings in [
     ("compare", compare.OnlyFiniteMse, {"family": "cauchy", "target": "mean"}),
     ("compare", compare.EqualMse, {"target": "mean", "n": 2}),
     ("compare", compare.MseTooClose, {**LAPLACE_SCALE, "samples": 100}),
+    (
+        "compare",
+        compare.TypedSometimesUndefined,
+        {"family": "bernoulli", "target": "parameter", "formula": "mean(x) sd(x) / sd(x)"},
+    ),
+    (
+        "compare",
+        compare.TypedMseIsSimulated,
+        {"family": "exponential", "target": "parameter", "n": 3, "formula": "1 / mean(x)"},
+    ),
+    (
+        "shrink",
+        shrink.MseMayBeInfinite,
+        {"family": "cauchy", "target": "parameter", "estimator": "custom", "formula": "mean(x)"},
+    ),
     ("shrink", shrink.MseUnchanged, {"shrink": 0}),
     ("shrink", shrink.MseIsSimulated, {**GAMMA, "n": 20}),
     ("growth", growth.SimulatedRmseRatio, GAMMA),

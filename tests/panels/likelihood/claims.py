@@ -228,7 +228,9 @@ def slice_at(shown, value):
 @claim(derivation.ScoreIsZero)
 def _(finding, shown):
     score, information = slice_at(shown, finding.mle)
-    return abs(score) < 0.01 * information**0.5
+    return (
+        abs(score) < 0.01 * information**0.5 and not 0 < abs(finding.mle) * information**0.5 < 1e-13
+    )
 
 
 @claim(derivation.NoSmoothPeak)
@@ -304,3 +306,21 @@ for view, kind, settings in [
     ("spread", spread.SimulatedSdRatio, {"family": "gamma"}),
 ]:
     example("likelihood", view, kind, **settings)
+example(
+    "likelihood",
+    "curve",
+    never=curve.MaximumIsLeft,
+    data={"x": [-3, 3]},
+    family="custom",
+    density="1 / (pi (1 + (x - m)^2))",
+    parameters="m",
+    support="",
+    guess=2.5,
+)
+example(
+    "likelihood",
+    "derivation",
+    derivation.ScoreIsZero,
+    data={"x": [-0.1, -0.2, 0.3]},
+    family="normal",
+)

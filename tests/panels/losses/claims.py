@@ -267,6 +267,8 @@ def _(f, s):
 def _(f, s):
     x = oracle.frame(s)[f.x]
     step = x.std() / 100
+    if float(f"{f.ratio:.{f.digits}g}") == 1:
+        return False
     found = ratio(f, s, {f.x: x.median()}, {f.x: x.median() + step})
     return np.isclose(np.log(found) / step, np.log(f.ratio), rtol=1e-4, atol=1e-6)
 
@@ -303,7 +305,10 @@ def _(f, s):
 claim(glm.OneOutcome)(lambda f, s: set(outcomes(s)) == {f.value} and separates(s))
 claim(glm.PredictorsSeparate)(lambda f, s: separates(s))
 claim(glm.PredictedProbability)(
-    lambda f, s: np.isclose(f.probability, oracle.predicted(s, oracle.fitted(s))[0])
+    lambda f, s: (
+        0 < f.probability < 1
+        and np.isclose(f.probability, oracle.predicted(s, oracle.fitted(s))[0])
+    )
 )
 claim(glm.PredictedCount)(lambda f, s: np.isclose(f.mean, oracle.predicted(s, oracle.fitted(s))[0]))
 
@@ -321,3 +326,12 @@ for kind, noise_model, x, y in [
 example("losses", "glm", glm.DevianceExplained, interactions=[["hours", "group"]])
 example("losses", "glm", glm.PredictedProbability, at={"hours": 3, "group": "B"})
 example("losses", "glm", glm.PredictedCount, noise="poisson", at={"hours": 3})
+example("losses", "glm", glm.PredictedProbability, at={"hours": 100})
+example(
+    "losses",
+    "glm",
+    glm.DevianceExplained,
+    noise="poisson",
+    data={"x": [1e9, 2e9, 3e9, 4e9, 5e9, 6e9], "y": [1, 2, 4, 8, 15, 33]},
+)
+example("losses", "typed", typed.NoBestLine, formula="max(e, 0)")

@@ -240,3 +240,35 @@ def _(f, s):
 claim(columns.Prediction)(
     lambda f, s: f.value == approx(oracle.predicted(s, oracle.fitted(s))[0], rel=1e-3)
 )
+TWO_GROUPS = {"x": [1, 2, 3, 4, 5, 6], "g": list("aaabbb"), "y": [0.1, 0.7, 0.1, 0.2, 0.9, 0.2]}
+example(
+    "ols",
+    "columns",
+    never=columns.GroupDifference,
+    data=TWO_GROUPS,
+    x=["g"],
+    y="y",
+    intercept=False,
+)
+example(
+    "ols",
+    "columns",
+    columns.SlopeForEachGroup,
+    data=TWO_GROUPS,
+    x=["x", "g"],
+    y="y",
+    interactions=[["x", "g"]],
+)
+example(
+    "ols",
+    "columns",
+    columns.Prediction,
+    data={"x": [1, 2, 3, 4], "y": [0.1, 0.3, 0.1, 0.3]},
+    at={"x": -2.5},
+)
+example(
+    "ols",
+    "collinearity",
+    collinearity.SumDetermined,
+    data={"x": [1, 2, 3, 4], "w": [1, 2, 3, 4], "y": [0.1, 0.7, 0.7, 0.1]},
+)

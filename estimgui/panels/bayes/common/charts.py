@@ -29,7 +29,7 @@ from estimgui.scene.scene import Action, Headline, SliderHint, headline
 from estimgui.stats.arrays import Floats
 from estimgui.stats.bayesian.distributions import FLAT_PRIOR, Interval, ParameterDistribution
 from estimgui.text.numbers import show
-from estimgui.text.precision import digits_for
+from estimgui.text.precision import digits_for, without_residue
 
 _ALONG = np.concatenate([[-0.25, -0.08], np.linspace(0, 1, 61), [1.08, 1.25]])
 _NEAR_EDGE = np.geomspace(1e-5, 0.01, 7)
@@ -249,14 +249,17 @@ class ParameterFormat:
     """Shows values of θ precisely enough to tell apart what the posterior tells apart."""
 
     def __init__(self, centre: float, spread: float) -> None:
-        self.count = digits_for(centre, 2 * spread)
+        self.count, self._spread = digits_for(centre, 2 * spread), spread
 
     @classmethod
     def of(cls, update: BayesianUpdate) -> "ParameterFormat":
         return cls(update.posterior.mean, update.posterior.scale)
 
+    def cleaned(self, value: float) -> float:
+        return without_residue(value, self._spread)
+
     def __call__(self, value: float | None) -> str:
-        return show(value, self.count)
+        return show(value and self.cleaned(value), self.count)
 
     def span(self, interval: Interval | None) -> str:
         return f"{self(interval[0])} to {self(interval[1])}" if interval else show(None)

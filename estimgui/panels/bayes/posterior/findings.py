@@ -38,18 +38,15 @@ class StudentPosterior(Finding):
 
 
 def findings_of(update: BayesianUpdate) -> list[Finding]:
-    observed, weight, digits = (
-        update.observed,
-        update.prior_weight,
-        ParameterFormat.of(update).count,
-    )
+    observed, weight, written = update.observed, update.prior_weight, ParameterFormat.of(update)
     if (mle := observed.mle) is None:
         return [PosteriorIsPrior()]
+    mle, digits = written.cleaned(mle), written.count
     if not update.has_proper_prior:
         shape = [StudentPosterior(observed.n - 1)] if observed.model.estimates_sigma else []
         return [CentredOnSampleMean(mle, digits), *shape]
     data_weight = observed.n / (update.prior_sample_size + observed.n)
     average = WeightedAverage(
-        update.posterior.mean, update.prior.mean, weight, mle, data_weight, digits
+        written.cleaned(update.posterior.mean), update.prior.mean, weight, mle, data_weight, digits
     )
     return [*([MapIsMle()] if update.prior.is_flat else conflict_findings(update)), average]

@@ -28,10 +28,15 @@ class PosteriorSoFar(Finding):
 
 
 def findings_of(result: SequenceResult) -> list[Finding]:
-    update, digits = result.update, ParameterFormat.of(result.update).count
+    update, written = result.update, ParameterFormat.of(result.update)
     if not len(result.seen):
         return [PosteriorIsPrior()]
     before = [*update.proper_priors, *result.earlier]
     if not before or not before[-1].has_mean:
-        return [PosteriorSoFar(len(result.seen), update.posterior.median, digits)]
-    return [LatestUpdate(float(result.seen[-1]), before[-1].mean, update.posterior.mean, digits)]
+        return [
+            PosteriorSoFar(
+                len(result.seen), written.cleaned(update.posterior.median), written.count
+            )
+        ]
+    was, now = map(written.cleaned, (before[-1].mean, update.posterior.mean))
+    return [LatestUpdate(float(result.seen[-1]), was, now, written.count)]

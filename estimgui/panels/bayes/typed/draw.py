@@ -1,7 +1,7 @@
 """The typed prior, the likelihood and their posterior on one axis."""
 
 import math
-from functools import partial
+from collections.abc import Callable
 
 import numpy as np
 from scipy.special import ndtr
@@ -14,8 +14,9 @@ from estimgui.panels.bayes.typed.settings import TypedPriorSettings
 from estimgui.scene.marks import Axis, Band, Chart, Curve, Mark, Rule
 from estimgui.scene.scene import Scene, headline
 from estimgui.stats.arrays import Floats, Span
+from estimgui.stats.bayesian.adaptive_grid import GridDensity
 from estimgui.text.numbers import show
-from estimgui.text.precision import digits_for, level_name
+from estimgui.text.precision import digits_for, level_name, without_residue
 from estimgui.text.sentences import fill
 
 _SHARES = ndtr(np.linspace(-3.6, 3.6, 45))
@@ -84,9 +85,16 @@ def _chart(settings: TypedPriorSettings, sample: Sample, result: TypedPriorResul
     )
 
 
+def _writer(density: GridDensity | None, digits: int) -> Callable[[float | None], str]:
+    """The grid finds the centre of a symmetric density to about five digits of its spread."""
+    low, high = density.table.central(0.5) if density and density.is_proper else (0, 0)
+    spread = high - low if low < 0 < high else 0
+    return lambda value: show(value and without_residue(value, spread, 1e-5), digits)
+
+
 def draw(settings: TypedPriorSettings, sample: Sample, result: TypedPriorResult) -> Scene:
     low, high = result.posterior.table.central(0.95) if result.posterior else (0, 1)
-    write = partial(show, digits=digits_for(max(abs(low), abs(high)), high - low))
+    write = _writer(result.posterior, digits_for(max(abs(low), abs(high)), high - low))
     return Scene(
         _chart(settings, sample, result),
         [
@@ -99,7 +107,9 @@ def draw(settings: TypedPriorSettings, sample: Sample, result: TypedPriorResult)
             ),
             headline(result, "mle", "MLE", write=write, role="data"),
             headline(result, "posterior_mode", "MAP", write=write),
-            headline(result, "prior_mean", "Prior mean", role="prior"),
+            headline(
+                result, "prior_mean", "Prior mean", write=_writer(result.prior, 3), role="prior"
+            ),
         ],
         findings(result),
         explains=("improper_posterior", "improper_prior"),

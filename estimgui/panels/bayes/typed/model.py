@@ -1,7 +1,7 @@
 """The posterior for a typed prior and any family with one parameter."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -59,7 +59,8 @@ def _prior(settings: TypedPriorSettings, formula: Expression) -> tuple[GridDensi
             f"The prior is 0 at every possible value of {parameter.symbol}; make it positive on "
             "some range."
         )
-    return prior, landmarks
+    # Subtracting the greatest height of a prior such as exp(mu) would round its shape away.
+    return prior if prior.is_proper else replace(prior, log_density=log_density), landmarks
 
 
 def _likelihood(family: Family, sample: Sample) -> tuple[LogDensity, float | None]:

@@ -10,13 +10,16 @@ from estimgui.panels.bootstrap.common.settings import BootstrapSettings
 from estimgui.scene.scene import Headline, headline
 from estimgui.stats.resampling.intervals import METHODS
 from estimgui.text.numbers import percent, show
-from estimgui.text.precision import digits_for, level_name, plus_minus
+from estimgui.text.precision import digits_for, level_name, plus_minus, without_residue
 from estimgui.text.sentences import capitalized
 
 
 def near(value: float, error: float) -> str:
     """With as many digits as it takes to tell apart values that are `error` apart."""
-    return show(value, digits_for(value, 2 * error) if math.isfinite(value) else 3)
+    return show(
+        value and without_residue(value, error),
+        digits_for(value, 2 * error) if math.isfinite(value) else 3,
+    )
 
 
 def omitted_notices(method: str, *explained: str) -> list[str]:

@@ -24,6 +24,7 @@ _NEVER_ARRIVING = (
     Behaviour.LOCAL_MINIMUM,
     Behaviour.STUCK,
     Behaviour.UNDEFINED,
+    Behaviour.NO_CURVATURE,
 )
 _ROUND_LENGTHS = (20, 50, 100, 200, 500, 1000, 2000, 5000, MOST_STEPS)
 
@@ -137,7 +138,10 @@ def explanations(runs: Mapping[str, OptimizerRun]) -> list[Notice]:
     notices = [
         Notice(
             "ran_away",
-            f"{name} was stopped after {count(each.path.length, 'step')}: its numbers became "
+            f"{name} was stopped after {count(each.path.length, 'step')}: the loss has no "
+            "curvature in some direction there, so there is no next step."
+            if each.outcome.verdict is Behaviour.NO_CURVATURE
+            else f"{name} was stopped after {count(each.path.length, 'step')}: its numbers became "
             "too large to compute, so it has no position after that.",
         )
         for name, each in runs.items()

@@ -1,10 +1,15 @@
 """Findings that several descent views share."""
 
+from estimgui.panels.descent.common.compute import OptimizerRun
 from estimgui.scene.finding import Finding
 
 
 class ZeroGradientAtStart(Finding):
     text = "The gradient is zero at the start, so no step changes the position. Move the start."
+
+
+class StartsAtMinimum(Finding):
+    text = "The start is already at the minimum. Move the start."
 
 
 class LossHasNoMinimum(Finding):
@@ -17,3 +22,9 @@ class ManyEqualMinima(Finding):
 
 class NoLowestPointFound(Finding):
     text = "A numerical search found no single lowest point of this loss."
+
+
+def at_rest(run: OptimizerRun) -> Finding:
+    """A minimum at a corner or at an edge has no gradient."""
+    may_be_corner = run.arrival == 0 and not len(run.problem.surface.curvatures)
+    return StartsAtMinimum() if may_be_corner else ZeroGradientAtStart()

@@ -18,6 +18,7 @@ _VERDICTS: dict[str, str] = {
     Behaviour.UNSETTLED: "Not settled",
     Behaviour.NO_MINIMUM: "No minimum",
     Behaviour.UNDEFINED: "Undefined loss",
+    Behaviour.NO_CURVATURE: "No curvature",
 }
 
 

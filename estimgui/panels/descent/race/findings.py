@@ -7,7 +7,7 @@ from estimgui.panels.descent.common.findings import (
     LossHasNoMinimum,
     ManyEqualMinima,
     NoLowestPointFound,
-    ZeroGradientAtStart,
+    at_rest,
 )
 from estimgui.panels.descent.race.model import OptimizersResult, longest_distance
 from estimgui.scene.finding import Finding
@@ -60,7 +60,7 @@ def findings(result: OptimizersResult) -> list[Finding]:
     if surface.optimum is None:
         return [ManyEqualMinima() if surface.has_minimum else LossHasNoMinimum()]
     if all(run.starts_at_rest for run in runs):
-        return [ZeroGradientAtStart()]
+        return [at_rest(runs[0])]
     remarks: list[Finding] = [
         StepLengthTooSmall(run.optimizer.label, run.tuning.rate)
         for run in runs

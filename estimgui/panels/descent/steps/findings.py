@@ -7,7 +7,7 @@ from estimgui.panels.descent.common.findings import (
     LossHasNoMinimum,
     ManyEqualMinima,
     NoLowestPointFound,
-    ZeroGradientAtStart,
+    at_rest,
 )
 from estimgui.scene.finding import Finding
 from estimgui.stats.arrays import Floats
@@ -21,6 +21,14 @@ _STALLED = 1e-7
 
 class RunOverflows(Finding):
     text = "The run diverges: after {steps:step}, its numbers are too large to compute."
+    steps: int
+
+
+class NoNewtonStep(Finding):
+    text = (
+        "The run stops after {steps:step}: the loss has no curvature in some direction there, so "
+        "Newton's method has no next step."
+    )
     steps: int
 
 
@@ -125,7 +133,7 @@ class BatchesAreRandom(Finding):
 def findings(run: OptimizerRun) -> list[Finding]:
     surface, path, limit = run.problem.surface, run.path, run.outcome.rate_limit
     if run.starts_at_rest:
-        return [ZeroGradientAtStart()]
+        return [at_rest(run)]
     if not surface.has_minimum:
         return [LossHasNoMinimum()]
     if run.outcome.verdict is Behaviour.CYCLES:
@@ -165,6 +173,8 @@ def _ending(run: OptimizerRun) -> Finding | None:
     match run.outcome.verdict:
         case Behaviour.UNDEFINED:
             return RunReachesUndefinedLoss(path.length)
+        case Behaviour.NO_CURVATURE:
+            return NoNewtonStep(path.length)
         case Behaviour.DIVERGES if path.ran_away:
             return RunOverflows(path.length)
         case Behaviour.DIVERGES if path.losses[-1] > path.losses[0]:

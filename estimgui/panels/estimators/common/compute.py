@@ -8,7 +8,7 @@ import numpy as np
 
 from estimgui.model.common.families import true_member
 from estimgui.model.common.simulation import (
-    NO_MONTE_CARLO_ERROR,
+    TOO_FEW_SAMPLES,
     table_population_notice,
 )
 from estimgui.model.formula import Formula
@@ -186,5 +186,5 @@ def notices_of(
     elif any(
         o.simulated.score.variance == 0 and o.simulated.mean_error != 0 for o in found.values()
     ):
-        notices.append(NO_MONTE_CARLO_ERROR)
+        notices.append(TOO_FEW_SAMPLES)
     return notices

@@ -65,6 +65,18 @@ class SmallestMse(Finding):
     )
 
 
+class TypedSometimesUndefined(Finding):
+    text = (
+        "Your estimator is undefined for {undefined:sample}, so its MSE cannot be compared fairly "
+        "with the others."
+    )
+    undefined: int
+
+
+class TypedMseIsSimulated(Finding):
+    text = "The MSE of your estimator is simulated."
+
+
 class BiasedButBetter(Finding):
     text = "It is biased, but its smaller variance outweighs its squared bias."
 
@@ -76,9 +88,13 @@ def findings_of(result: CompareResult) -> list[Finding]:
     best, second = sorted(performances, key=lambda performance: performance.mse)[:2]
     if not math.isfinite(best.mse):
         return [AllMseInfinite()]
+    typed = result.performances.get(TYPED_KEY)
+    if typed is best and (undefined := int(np.isnan(best.estimates).sum())) > min(
+        np.isnan(each.estimates).sum() for each in performances
+    ):
+        return [TypedSometimesUndefined(undefined)]
     if math.isinf(second.mse):
-        is_typed = best is result.performances.get(TYPED_KEY)
-        return [BuiltInMseInfinite() if is_typed else OnlyFiniteMse(best.label)]
+        return [BuiltInMseInfinite() if typed is best else OnlyFiniteMse(best.label)]
     # A typed estimator may be a built-in one, whose exact MSE differs from the simulated one.
     is_same = np.allclose(
         best.estimates - truth,
@@ -101,6 +117,8 @@ def findings_of(result: CompareResult) -> list[Finding]:
             return [MseTooClose(best.label, second.label)]
     digits = digits_for(best.mse, 10 * (second.mse - best.mse))
     smallest = SmallestMse(best.label, second.label, best.mse, second.mse, digits)
+    if typed is best or typed is second:
+        return [smallest, TypedMseIsSimulated()]
     is_biased = abs(best.exact.bias or 0) > 1e-3 * (best.exact.sd or 0)
     if is_biased and any(performance.exact.bias == 0 for performance in performances):
         return [smallest, BiasedButBetter()]

@@ -11,6 +11,7 @@ from estimgui.panels.estimators.shrink.model import AMOUNTS, ShrinkResult, Shrin
 from estimgui.scene.common.answers import as_answer
 from estimgui.scene.marks import Axis, Band, Chart, Curve, Handle, Points, Rule
 from estimgui.scene.scene import Scene, SliderHint, headline, row
+from estimgui.stats.sampling.estimators import TYPED_KEY
 from estimgui.text.numbers import show
 
 
@@ -74,6 +75,6 @@ def draw(settings: ShrinkSettings, sample: Sample, result: ShrinkResult) -> Scen
     return Scene(
         row(estimates, _error_chart(settings, result)),
         headlines,
-        findings_of(result),
+        findings_of(result, TYPED_KEY in (settings.estimator, settings.family)),
         sliders={"anchor": [SliderHint((min(0, truth - reach), max(0, truth + reach)))]},
     )

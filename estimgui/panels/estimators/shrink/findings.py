@@ -38,10 +38,16 @@ class MseIsSimulated(Finding):
     text = "These values are simulated."
 
 
-def findings_of(result: ShrinkResult) -> list[Finding]:
+class MseMayBeInfinite(Finding):
+    text = "These values are simulated, and cannot show whether the true MSE is finite."
+
+
+def findings_of(result: ShrinkResult, is_typed: bool) -> list[Finding]:
     before, after = result.plain.mse, result.shrunk.mse
     if math.isclose(before, after, rel_tol=1e-7):
         return [MseUnchanged()]
     digits = digits_for(before, 10 * abs(after - before))
     change = (ShrinkageHelps if after < before else ShrinkageHurts)(before, after, digits)
-    return [change, MseIsSimulated()] if result.plain.exact.mse is None else [change]
+    if result.plain.exact.mse is not None:
+        return [change]
+    return [change, MseMayBeInfinite() if is_typed else MseIsSimulated()]

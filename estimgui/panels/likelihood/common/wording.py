@@ -6,7 +6,7 @@ from estimgui.stats.arrays import Span
 from estimgui.stats.inference.likelihood import LikelihoodFit
 from estimgui.stats.inference.likelihood_coverage import RealCoverage
 from estimgui.text.numbers import percent, show, superscript
-from estimgui.text.precision import digits_for
+from estimgui.text.precision import digits_for, without_residue
 
 MOMENT_NOTICES = ("no_moments", "impossible_moments")
 """Not relevant in a view that shows no moments."""
@@ -25,6 +25,8 @@ def from_log(log: float) -> str:
 
 def value_of(fit: LikelihoodFit, index: int, value: float | None) -> str:
     """A parameter's value, with enough digits to tell it from others on the same peak."""
+    low, high = fit.reach(index, 2)
+    value = value and without_residue(value, high - low if low < 0 < high else 0)
     return show(value, digits_of(fit, index, value or 0))
 
 

@@ -6,6 +6,8 @@ from estimgui.panels.likelihood.common.compute import is_only_local
 from estimgui.panels.likelihood.common.wording import digits_of
 from estimgui.panels.likelihood.curve.model import CurveResult
 from estimgui.scene.finding import Finding
+from estimgui.stats.families.typed.family import TypedFamily
+from estimgui.stats.inference.likelihood import LikelihoodFit
 from estimgui.text.precision import digits_apart
 
 
@@ -60,6 +62,16 @@ class OnlyLocalMaximum(Finding):
     text = "The marked peak is only a local maximum: the likelihood is higher at other values."
 
 
+def _direction(fit: LikelihoodFit, index: int, guess: float) -> list[Finding]:
+    """Nothing is said if there are equally high maxima on both sides."""
+    if isinstance(fit.family, TypedFamily):
+        found = fit.family.maxima(fit.x)
+        highest = found.peaks[found.heights > found.heights[0] - 1e-7, index]
+        if (highest < guess).any() and (highest > guess).any():
+            return []
+    return [MaximumIsLeft() if guess > fit.mle[index] else MaximumIsRight()]
+
+
 def findings_of(result: CurveResult, index: int) -> list[Finding]:
     fit, guess = result.fit, result.theta[index]
     parameter, digits = fit.family.parameters[index], digits_of(fit, index, guess)
@@ -70,9 +82,9 @@ def findings_of(result: CurveResult, index: int) -> list[Finding]:
         return [AtMaximum(parameter.symbol, guess, digits)]
     digits = max(digits, digits_apart(guess, fit.mle[index], *parameter.limits))
     slots = parameter.symbol, guess, digits
-    direction = MaximumIsLeft() if guess > fit.mle[index] else MaximumIsRight()
+    direction = _direction(fit, index, guess)
     if math.isinf(drop):
-        return [ImpossibleGuess(*slots), direction]
+        return [ImpossibleGuess(*slots), *direction]
     if (share := math.exp(-drop)) > 0.99:
-        return [NearMaximum(*slots), direction]
-    return [FarBelowMaximum(*slots) if share < 0.01 else ShareOfMaximum(*slots, share), direction]
+        return [NearMaximum(*slots), *direction]
+    return [FarBelowMaximum(*slots) if share < 0.01 else ShareOfMaximum(*slots, share), *direction]

@@ -5,6 +5,7 @@ import math
 from estimgui.panels.likelihood.common.wording import digits_of
 from estimgui.panels.likelihood.derivation.model import DerivationResult
 from estimgui.scene.finding import Finding
+from estimgui.text.precision import without_residue
 
 
 class NoSmoothPeak(Finding):
@@ -47,8 +48,9 @@ def findings_of(result: DerivationResult) -> list[Finding]:
     symbol = result.fit.family.parameters[score.index].symbol
     if score.information is None:
         return [NoSmoothPeak(symbol)]
-    zero = ScoreIsZero(symbol, score.mle, digits_of(result.fit, score.index, score.mle))
     distance, width = abs(result.path[-1] - score.mle), 1 / math.sqrt(score.information)
+    mle = without_residue(score.mle, width)
+    zero = ScoreIsZero(symbol, mle, digits_of(result.fit, score.index, mle))
     if result.has_failed:
         return [zero, NewtonHasFailed(step)]
     if distance < 1e-4 * width:

@@ -33,7 +33,7 @@ class GroupSeparates(Finding):
     value: str
     text = (
         "This is separation: wherever {factor} is {level}, {y} is {value}. The best coefficients "
-        "are infinite. Join this group with another, or collect more data."
+        "are infinite. Collect more data."
     )
 
 
@@ -42,14 +42,14 @@ class NumberSeparates(Finding):
     y: str
     text = (
         "This is separation: one value of {x} divides the two outcomes of {y}. A steeper curve "
-        "always fits better, so no estimate exists. Remove {x}, or collect more data."
+        "always fits better, so no estimate exists. Collect more data."
     )
 
 
 class PredictorsSeparate(Finding):
     text = (
         "This is separation: the model can predict some rows perfectly, but only with infinite "
-        "coefficients. Use fewer terms, or collect more data."
+        "coefficients. Collect more data."
     )
 
 
@@ -144,7 +144,9 @@ def choose_findings(settings: GlmSettings, sample: Sample, result: GlmResult) ->
             return [Overdispersed(dispersion)]
     if isinstance(mean := result.quantities.get("prediction"), float) and math.isfinite(mean):
         if is_binary:
-            return [PredictedProbability(y, outcome_word(sample, 1), mean)]
+            # The model's probability is never 0 or 1, although it can round to them.
+            probability = min(max(mean, 1e-9), 1 - 1e-9)
+            return [PredictedProbability(y, outcome_word(sample, 1), probability)]
         return [PredictedCount(y, mean)]
     if (ratio := _ratio(sample, result.design, fit, is_binary)) is None:
         return [DevianceExplained(fit.null_deviance, fit.deviance)]
@@ -165,7 +167,8 @@ def _ratio(
     for (place, which), slope in zip(
         terms.main_effects, fit.inference.coefficients[1:], strict=False
     ):
-        if place in paired or abs(slope) > 100:
+        # In very small units, even a strong effect has a ratio that is written as 1.
+        if place in paired or not 1e-7 < abs(slope) <= 100:
             continue
         each, ratio = terms.predictors[place], math.exp(slope)
         if each.levels:

@@ -20,7 +20,7 @@ class LossImpliesNoNoise(Finding):
 
 
 class NoBestLine(Finding):
-    text = "No line fits these data best."
+    text = "No single line fits these data best."
 
 
 class PointsAroundLine(Finding):

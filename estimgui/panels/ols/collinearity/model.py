@@ -17,6 +17,7 @@ from estimgui.panels.ols.common.settings import TwoPredictorSettings
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.least_squares import LinearFit, deviations
 from estimgui.stats.regression.slope_sampling import confidence_ellipse
+from estimgui.text.precision import without_residue
 
 LEVEL = 0.95
 SHOWN_ROWS = 10
@@ -54,6 +55,7 @@ def compute(settings: TwoPredictorSettings, sample: Sample) -> CollinearityResul
         equal_fits = shortest, np.linalg.svd(model.problem.root)[2][-1]
 
     total, total_se = _slope_sum(fit, sample)
+    total = total and without_residue(total, total_se or 0)
     correlation = _correlation(sample["x1"], sample["x2"])
     quantities = fit_quantities(fit) | collinearity_quantities(fit)
     quantities |= {

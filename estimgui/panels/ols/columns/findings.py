@@ -10,6 +10,7 @@ from estimgui.scene.common.regression import OthersHeldFixed
 from estimgui.scene.finding import Finding
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.least_squares import LinearFit
+from estimgui.text.precision import without_residue
 
 
 class CoefficientsUndefined(Finding):
@@ -144,7 +145,7 @@ def choose_findings(
     if not fit.sse:
         return [PerfectFit()]
     if isinstance(value := result.quantities.get("prediction"), float) and np.isfinite(value):
-        return [Prediction(y, value)]
+        return [Prediction(y, without_residue(value, float(np.ptp(sample["y"]))))]
     is_plain = not design.factors and not design.terms.interactions
     if fit.degrees_of_freedom > 2 and len(sample) <= 1_000:
         leverage = fit.row_leverage
@@ -152,7 +153,11 @@ def choose_findings(
             if is_plain and len(sample.names("x")) == 1:
                 return [HighLeveragePoint(sample.name("x"), float(sample["x"][leverage.argmax()]))]
             return [HighLeverage(int(sample.rows[leverage.argmax()]) + 1)]
-    if found := _about_slopes(y, fit) if is_plain else _about_groups(y, design, fit.coefficients):
+    if (
+        found := _about_slopes(y, fit)
+        if is_plain
+        else _about_groups(sample, design, fit.coefficients)
+    ):
         return found
     if not fit.design.intercept:
         return [ErrorAgainstZero(100 * fit.sse / fit.total_squares)]
@@ -172,13 +177,14 @@ def _about_slopes(y: str, fit: LinearFit) -> list[Finding]:
     return []
 
 
-def _about_groups(y: str, design: ModelDesign, coefficients: Floats) -> list[Finding]:
+def _about_groups(sample: Sample, design: ModelDesign, coefficients: Floats) -> list[Finding]:
     """The reference level of the first factor, beside the level that differs most from it."""
-    terms = design.terms
-    if not design.factors:
+    terms, y = design.terms, sample.name("y")
+    # Without an intercept the reference level is held at 0, so the groups are not compared.
+    if not design.factors or not terms.intercept:
         return []
     place = design.factors[0]
-    factor, slopes = terms.predictors[place], coefficients[terms.intercept :]
+    factor, slopes = terms.predictors[place], coefficients[1:]
     rows = np.zeros((len(factor.levels), len(terms.predictors)))
     rows[:, place] = np.arange(len(factor.levels))
     at_zero = terms.matrix(rows)
@@ -196,7 +202,8 @@ def _about_groups(y: str, design: ModelDesign, coefficients: Floats) -> list[Fin
     rows[:, design.numbers[0]] = 1
     rises = (terms.matrix(rows) - at_zero) @ slopes
     # A slope is a sum of two coefficients, which may cancel but for rounding.
-    rises[np.abs(rises) < 1e-9 * np.abs(rises).max()] = 0
+    diagonal = np.ptp(sample["y"]) / np.ptp(design.values[:, design.numbers[0]])
+    rises[np.abs(rises) < 1e-12 * diagonal + 1e-9 * np.abs(rises).max()] = 0
     low, high = np.argsort(rises)[[0, -1]]
     x, levels = terms.predictors[design.numbers[0]].name, factor.levels
     return [

@@ -116,6 +116,12 @@ class TypedFamily(Family):
     def _compare_integral(self, theta: Theta, table: Tabulated) -> None:
         first, known = next(iter(self._trials.items()))
         if table.is_whole and abs(table.log_total - known.log_total) > _SAME_INTEGRAL:
+            if self.discrete and self._support.high in [each.name for each in self._ranges]:
+                raise InputError(
+                    f"The sum of the density changes with {self._support.high}, because a "
+                    "parameter cannot be limited to whole numbers; use a continuous support, "
+                    f"such as 0 < x <= {self._support.high}."
+                )
             one, other = (show(math.exp(min(t.log_total, 700)), 4) for t in (known, table))
             raise InputError(
                 f"The density integrates (or sums) to {one} at {self._named(first)} but to "

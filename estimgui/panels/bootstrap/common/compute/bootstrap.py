@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.model.common.simulation import NO_MONTE_CARLO_ERROR
+from estimgui.model.common.simulation import TOO_FEW_RESAMPLES
 from estimgui.model.view import Result
 from estimgui.panels.bootstrap.common.compute.samples import ObservedData, run_of
 from estimgui.panels.bootstrap.common.settings import BootstrapSettings
@@ -124,7 +124,7 @@ class BootstrapSummary:
         cautions = self._cautions(shown)
         errors = [e for each in map(self.interval, self.intervals) if each for e in each.errors]
         if any(map(math.isnan, [replicates.standard_error_error, *errors])):
-            cautions.append(NO_MONTE_CARLO_ERROR)
+            cautions.append(TOO_FEW_RESAMPLES)
         return found + cautions
 
     def _cautions(self, shown: Iterable[str]) -> list[Notice]:
