@@ -124,6 +124,16 @@ def confined(scene: Scene, settings: Settings, free: Collection[str]) -> Scene:
     return replace(scene, layout=layout, actions=list(filter(offers, scene.actions)))
 
 
+def without_shortcuts(scene: Scene) -> Scene:
+    """Without the buttons, and the ticks on sliders, that go straight to the best value."""
+    sliders = {
+        key: [replace(hint, landmark=None) for hint in hints]
+        for key, hints in scene.sliders.items()
+    }
+    plays = [action for action in scene.actions if isinstance(action, Play)]
+    return replace(scene, actions=plays, sliders=sliders)
+
+
 def still(scene: Scene) -> Scene:
     """For paper, where nothing can be dragged."""
 

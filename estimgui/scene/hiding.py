@@ -73,3 +73,15 @@ def without_answer(scene: Scene, *, by_user: bool = False) -> Scene:
             for key, hints in scene.sliders.items()
         },
     )
+
+
+def without_readings(scene: Scene) -> Scene:
+    """Pointing at a mark, or listening to it, gives no number unless the mark is the data."""
+
+    def mute(pane: Chart | Grid) -> Chart | Grid:
+        if not isinstance(pane, Chart):
+            return pane
+        marks = [mark if mark.role == "data" else replace(mark, readout="") for mark in pane.marks]
+        return replace(pane, marks=marks, zooms=False)
+
+    return replace(scene, layout=map_panes(scene.layout, mute))

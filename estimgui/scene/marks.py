@@ -247,5 +247,6 @@ class Chart:
     """Whether `click` goes on firing while the mouse is dragged."""
     stroke: Callable[[Floats, Floats], Changes] | None = None
     """Freehand drawing: from the whole path so far to the changes."""
+    zooms: bool = True
     unzoomed: tuple[tuple[float, float], tuple[float, float]] | None = None
     """Set by the plot layer while zoomed: the x and y spans that the curves were made for."""

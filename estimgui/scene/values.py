@@ -106,6 +106,6 @@ def describe(chart: m.Chart, x_span: tuple[float, float], y_span: tuple[float, f
         if name := name_of(mark):
             xs, ys = coordinates(mark)
             place = [show(value) for value in (*xs, *ys) if isinstance(value, float | int)]
-            is_single = place and len(place) == len(xs) + len(ys)
+            is_single = place and len(place) == len(xs) + len(ys) and (chart.zooms or mark.readout)
             parts.append(f"{name} at {', '.join(place)}" if is_single else name)
     return ". ".join(dict.fromkeys(parts)) + "."

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -19,6 +20,9 @@ from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
 from estimgui.ui.screen_reader import announce
 from estimgui.ui.theme import Theme
+
+if TYPE_CHECKING:
+    from estimgui.lessons.gate import Gate
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,8 @@ class Store(QObject):
         super().__init__(parent)
         self.history = History(session)
         self.display = display
+        self.gate: Gate | None = None
+        """Set while a copy for students is open."""
         self._gestures = 0
         self._gesture_has_step = False
 
@@ -67,6 +73,8 @@ class Store(QObject):
         return self._gestures > 0
 
     def show(self, **changes: object) -> None:
+        if self.gate and self.gate.hides_answer:
+            changes["hide_answer"] = True
         self.display = replace(self.display, **changes)  # type: ignore[arg-type]
         self.display_changed.emit()
 
@@ -87,7 +95,10 @@ class Store(QObject):
     def attempt(self, make: Callable[[], Changes]) -> bool:
         """Change the settings in sight, moving values into range. Says whether any changed."""
         try:
-            settings = self.session.settings.changed(self._with_model(make()), fit=True)
+            changes = self._with_model(make())
+            if self.gate and not self.gate.allows_changes(self.session, changes):
+                raise InputError(self.gate.refusal)
+            settings = self.session.settings.changed(changes, fit=True)
         except InputError as error:
             self.refused.emit(str(error))
             return False
@@ -116,7 +127,11 @@ class Store(QObject):
         self.attempt(lambda: {key: settings.declared[key].check(value, settings, False)})
 
     def go(self, session: Session) -> None:
-        self._jump(lambda: self.history.record(session))
+        if self.gate and not self.gate.allows_session(session):
+            self.refused.emit(self.gate.refusal)
+            self.changed.emit()  # A tab or a chooser may have moved ahead of the session.
+        else:
+            self._jump(lambda: self.history.record(session))
 
     def switch_history(self, history: History) -> None:
         self._jump(lambda: setattr(self, "history", history))

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QDockWidget, QMenu, QWidget
 
 from estimgui.lessons.attempt import Attempt
+from estimgui.lessons.gate import Gate
 from estimgui.lessons.listing import CourseLesson, listed_lessons
 from estimgui.lessons.rules import LessonRules, sound_rules, student_key
 from estimgui.model.panel import Registry
@@ -133,6 +134,10 @@ class LessonActions(QObject):
         attempt.is_homework = not keeps_itself
         self._documents.lesson = file = HandInFile(attempt, origin, keeps_itself, self._window)
         file.kept = kept
+        if attempt.rules.lesson.for_students:
+            self._store.gate = Gate(attempt)
+            for pane in self._window.findChildren(QDockWidget):  # Such as the code pane.
+                pane.close()
         hand_in = ("Save hand-in", partial(self._documents.save, then=self._mention_gaps))
         self.playback.begin(attempt, ("Finish", self._finish) if keeps_itself else hand_in)
         if attempt.sample_problem:
@@ -166,7 +171,7 @@ class LessonActions(QObject):
         if self.is_open():
             self._keeper.keep_now()
             self._runner.cancel()
-            self.draft = self._editor = self._documents.lesson = None
+            self.draft = self._editor = self._documents.lesson = self._store.gate = None
             self._dock.clear()
             self.playback.end()
             self._store.switch_history(self._documents.work.history)

@@ -208,7 +208,9 @@ class Page(QWidget):
         """Those in sight."""
         output, is_hidden = self.output, self._store.display.hide_answer
         found = [self._stopped] if self._stopped and output and output.scene else []
-        return found + list(output.notices if output and not is_hidden else ())
+        found += output.notices if output and not is_hidden else ()
+        gate = self._store.gate
+        return [each for each in found if not gate or gate.allows_text(each.text)]
 
     def redraw(self) -> None:
         """Show the latest output as the display settings now ask."""
@@ -224,6 +226,8 @@ class Page(QWidget):
             scene = without_details(scene)
         if scene and display.hide_answer:
             scene = without_answer(scene, by_user=display.only is None)
+        if scene and store.gate:
+            scene = store.gate.shown(scene)
         if scene and display.overlay:
             scene = display.overlay(scene)
         hold: Hold = "lock" if display.lock_axes else "drag" if store.in_gesture else "fit"

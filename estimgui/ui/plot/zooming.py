@@ -66,7 +66,7 @@ class ZoomableCanvas(Canvas):
             self._place_buttons()
 
     def _free_axes(self) -> list[int]:
-        axes = (self.chart.x, self.chart.y) if self.chart else ()
+        axes = (self.chart.x, self.chart.y) if self.chart and self.chart.zooms else ()
         return [index for index, axis in enumerate(axes) if axis.categories is None]
 
     def _go_to(self, changed: dict[int, ranges.Range]) -> None:

@@ -144,10 +144,10 @@ class MainWindow(QMainWindow):
             self.home_changed.emit()
         page, before = self.page, self._current
         self._current = page
+        if before and page is not before:
+            before.leave()
+        self.tabs.setCurrentWidget(self._holders[self.store.session.panel])
         if page is not before:
-            if before:
-                before.leave()
-            self.tabs.setCurrentWidget(self._holders[self.store.session.panel])
             page.apply_display()
         page.refresh()
 

@@ -34,7 +34,9 @@ class Shell(QObject):
         super().__init__(window)
         self._window, self.preferences = window, preferences
         self.documents = Documents(window, preferences)
-        window.pane_menu_requested.connect(lambda *where: self.exporter.show_menu(*where))
+        window.pane_menu_requested.connect(
+            lambda *where: self._passes_gate() and self.exporter.show_menu(*where)
+        )
         self.presenter = Presenter(window, preferences)
         self.data = DataActions(window, self.documents)
         self.documents.lesson_read.connect(lambda read, path: self.lessons.open(read, path))
@@ -91,13 +93,17 @@ class Shell(QObject):
         elif listed := [each for each in listed_lessons() if each.lesson.id == found.id]:
             self.lessons.take(listed[0])
 
+    def _passes_gate(self) -> bool:
+        store = self._window.store
+        if store.gate:
+            store.refused.emit(store.gate.refusal)
+        return not store.gate
+
     def _add_for_view(
-        self, menu: QMenu, *parts: Any, enabled: Test = lambda: True, ticked: Test | None = None
+        self, menu: QMenu, *parts: Any, enabled: Test = lambda: True, **options: Any
     ) -> None:
         """A command that acts on the view in sight, so that Home has no use for it."""
-        self._add(
-            menu, *parts, ticked=ticked, enabled=lambda: not self._window.is_home and enabled()
-        )
+        self._add(menu, *parts, enabled=lambda: not self._window.is_home and enabled(), **options)
 
     def _add(
         self,
@@ -109,18 +115,20 @@ class Shell(QObject):
         ticked: Test | None = None,
         enabled: Test = lambda: True,
         lends_keys: bool = False,
+        in_homework: bool = False,
     ) -> None:
         """Its state is worked out only when the menu opens, so a drag pays nothing for it.
 
         With `lends_keys`, its keys go to the focused control whenever it is not enabled.
+        Without `in_homework`, it is switched off while a copy for students is open.
         """
         action = menu.addAction(text)
         action.setShortcuts([QKeySequence(each) for each in keys.split()])
         action.setCheckable(ticked is not None)
-        action.triggered.connect(lambda: enabled() and act())
+        action.triggered.connect(lambda: enabled() and (in_homework or self._passes_gate()) and act())
 
         def update() -> None:
-            action.setEnabled(enabled())
+            action.setEnabled(enabled() and (in_homework or not self._window.store.gate))
             action.setChecked(bool(ticked and ticked()))
 
         menu.aboutToShow.connect(update)
@@ -132,7 +140,7 @@ class Shell(QObject):
 
     def _file(self, menu: QMenu) -> None:
         in_view = partial(self._add_for_view, menu)
-        add, documents = partial(self._add, menu), self.documents
+        add, documents = partial(self._add, menu, in_homework=True), self.documents
         add("&New", "Ctrl+N", documents.new)
         add("&Open…", "Ctrl+O", documents.choose_and_open)
         recent = menu.addMenu("Open &recent")
@@ -160,7 +168,7 @@ class Shell(QObject):
 
     def _edit(self, menu: QMenu) -> None:
         in_view = partial(self._add_for_view, menu)
-        add, store = partial(self._add, menu), self._window.store
+        add, store = partial(self._add, menu, in_homework=True), self._window.store
         add("&Undo", "Ctrl+Z", store.undo, enabled=lambda: store.history.can_undo)
         add("&Redo", "Ctrl+Shift+Z Ctrl+Y", store.redo, enabled=lambda: store.history.can_redo)
         menu.addSeparator()
@@ -169,11 +177,12 @@ class Shell(QObject):
             "Ctrl+R",
             store.reseed,
             enabled=lambda: bool(store.session.settings.reseed_label()),
+            in_homework=True,
         )
         in_view("Reset this &view", "Ctrl+Shift+R", store.reset)
-        in_view("&Stop", "Esc", lambda: self._window.page.cancel())
+        in_view("&Stop", "Esc", lambda: self._window.page.cancel(), in_homework=True)
         menu.addSeparator()
-        in_view("Copy &figure", "Ctrl+Shift+C", lambda: self.exporter.copy_figure())
+        in_view("Copy &figure", "Ctrl+Shift+C", lambda: self.exporter.copy_figure(), in_homework=True)
         in_view("Copy as &command", "", lambda: self.exporter.copy_recipe(commands.command))
         in_view("Copy as &Python", "", lambda: self.exporter.copy_recipe(commands.python))
 
@@ -185,12 +194,13 @@ class Shell(QObject):
         add("&Type numbers…", "", data.type_numbers)
         menu.addSeparator()
         add("Show my &data", "Ctrl+D", data.toggle_pane, ticked=data.is_pane_open)
-        in_view("Show this view's &sample", "", data.show_sample)
+        in_view("Show this view's &sample", "", data.show_sample, in_homework=True)
         in_view("Show a plot's &values", "Ctrl+T", lambda: self.exporter.show_values())
 
     def _view(self, menu: QMenu) -> None:
         in_view = partial(self._add_for_view, menu)
-        add, show, store = partial(self._add, menu), self.presenter, self._window.store
+        add = partial(self._add, menu, in_homework=True)
+        show, store = self.presenter, self._window.store
         add("H&ome", "Alt+Home", self._window.go_home)
         menu.addSeparator()
         add(
@@ -206,11 +216,11 @@ class Shell(QObject):
         in_view(
             "&Hide the answer", "F6", show.toggle_answer, ticked=lambda: store.display.hide_answer
         )
-        in_view("Lock the &axes", "F7", show.toggle_lock, ticked=lambda: store.display.lock_axes)
+        in_view("Lock the &axes", "F7", show.toggle_lock, ticked=lambda: store.display.lock_axes, in_homework=True)
         menu.addSeparator()
         in_view("D&etails", "F4", store.toggle_details, ticked=lambda: store.display.details)
         in_view("Show or fold the gu&ide", "F8", show.toggle_guide)
-        in_view("Show or fold the &controls", "F9", show.toggle_controls)
+        in_view("Show or fold the &controls", "F9", show.toggle_controls, in_homework=True)
         in_view("&Next view", "Ctrl+PgDown", partial(show.step_view, 1))
         in_view("P&revious view", "Ctrl+PgUp", partial(show.step_view, -1))
 
@@ -221,8 +231,8 @@ class Shell(QObject):
         return self._is_lesson_open() and self.lessons.is_playing()
 
     def _learn(self, menu: QMenu) -> None:
-        when_open = partial(self._add, menu, enabled=self._is_lesson_open)
-        when_playing = partial(self._add, menu, enabled=self._is_lesson_playing)
+        when_open = partial(self._add, menu, enabled=self._is_lesson_open, in_homework=True)
+        when_playing = partial(self._add, menu, enabled=self._is_lesson_playing, in_homework=True)
         course = menu.addMenu("The &course")
         course.aboutToShow.connect(lambda: self.lessons.list_course(course))
         menu.addSeparator()
@@ -243,19 +253,20 @@ class Shell(QObject):
         when_open("Export a &handout…", "", lambda: self.marking.export_handout(False))
         when_open("Export it with an&swers…", "", lambda: self.marking.export_handout(True))
         menu.addSeparator()
-        add("&Mark hand-ins…", "", lambda: self.marking.mark(is_zip=False))
-        add("Mark a &zip from Moodle or Canvas…", "", lambda: self.marking.mark(is_zip=True))
+        add("&Mark hand-ins…", "", lambda: self.marking.mark(is_zip=False), in_homework=True)
+        add("Mark a &zip from Moodle or Canvas…", "", lambda: self.marking.mark(is_zip=True), in_homework=True)
 
     def _help(self, menu: QMenu) -> None:
         in_view = partial(self._add_for_view, menu)
-        add, window = partial(self._add, menu), self._window
+        add, window = partial(self._add, menu, in_homework=True), self._window
         add("&Search…", "Ctrl+F", self.search)
-        in_view("&Explain the terms here", "Ctrl+I", self._list_terms)
+        in_view("&Explain the terms here", "Ctrl+I", self._list_terms, in_homework=True)
         add("&Manual", "F1", partial(manual.show_manual, window))
         in_view(
             "&This tab",
             "Shift+F1",
             lambda: manual.show_manual(window, f"tabs/{window.store.session.panel}.md"),
+            in_homework=True,
         )
         add("&Keyboard shortcuts", "Ctrl+/", partial(manual.show_shortcuts, window))
         add("&About and licences", "", partial(manual.show_about, window))
