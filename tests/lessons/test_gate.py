@@ -32,7 +32,7 @@ DATA = {"source": "typed", "typed": {"x": [2.1, 9.4, 4.4, 7.9, 3.3, 12.7, 5.2]}}
 MEAN = 45 / 7
 RESAMPLE = s.SavedScene("bootstrap", "resample", DATA | {"statistic": "mean", "resamples": 200})
 CURVE = s.SavedScene("likelihood", "curve", DATA | {"family": "exponential"})
-BOWL = s.SavedScene("descent", "hunt", {"rate": 0.01})
+BOWL = s.SavedScene("descent", "steps", {"rate": 0.01})
 ARRIVE = s.Challenge("Arrive.", (s.Condition("position[0]", "=", 3),))
 LESSON = s.Lesson(
     format="estimgui",
