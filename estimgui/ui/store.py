@@ -128,8 +128,8 @@ class Store(QObject):
 
     def go(self, session: Session) -> None:
         if self.gate and not self.gate.allows_session(session):
-            self.refused.emit(self.gate.refusal)
             self.changed.emit()  # A tab or a chooser may have moved ahead of the session.
+            self.refused.emit(self.gate.refusal)
         else:
             self._jump(lambda: self.history.record(session))
 

@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAccessible, QAction
 from PySide6.QtTest import QTest
@@ -21,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 import estimgui
+from estimgui.lessons.student_copy import for_students
 from estimgui.scene.values import is_answer
 from estimgui.session import files
 from estimgui.session import schema as s
@@ -39,16 +39,21 @@ LESSON = s.Lesson(
     version=s.VERSION,
     id="homework",
     title="Homework",
-    for_students=True,
     steps=(
-        s.Step("mean", "Mean", RESAMPLE, hide_answer=True, question=s.NumberQuestion("It is?")),
+        s.Step(
+            "mean",
+            "Mean",
+            RESAMPLE,
+            hide_answer=True,
+            question=s.NumberQuestion("It is?", "estimate"),
+        ),
         s.Step(
             "peak",
             "Peak",
             CURVE,
             controls=("guess",),
             hide_answer=True,
-            question=s.NumberQuestion("Where?"),
+            question=s.NumberQuestion("Where?", "mle[0]"),
         ),
         s.Step("later", "Later", RESAMPLE, question=s.TextQuestion("Why?")),
         s.Step("hunt", "Hunt", BOWL, controls=("rate",), question=ARRIVE),
@@ -109,13 +114,15 @@ def at_step(user, path, index):
 @pytest.fixture
 def homework(tmp_path):
     QApplication.instance() and QApplication.clipboard().clear()
-    (path := tmp_path / "homework.estim").write_bytes(files.encode(LESSON))
+    (path := tmp_path / "homework.estim").write_bytes(files.encode(for_students(LESSON)))
     return path
 
 
 def test_the_answers_show_when_the_copy_is_not_for_students(user, homework):
-    assert estimgui.run("likelihood", **CURVE.settings).quantities["mle"] == pytest.approx([1 / MEAN])
-    homework.write_bytes(files.encode(replace(LESSON, for_students=False)))
+    assert estimgui.run("likelihood", **CURVE.settings).quantities["mle"] == pytest.approx(
+        [1 / MEAN]
+    )
+    homework.write_bytes(files.encode(LESSON))
     user.open_file(homework).keys("F6")
     assert any(map(tells, everything_said()))
     user.keys("PgDown").keys("PgDown")
@@ -148,7 +155,9 @@ def test_no_button_tab_or_gesture_shows_an_answer(user, homework, index):
     assert "switched off in homework" in user.message
     for place, chart in enumerate(user.window.page.stage.panes):
         if isinstance(chart, ChartView):
-            user.right_click(place, *(sum(axis.span) / 2 for axis in (chart.frame.x, chart.frame.y)))
+            user.right_click(
+                place, *(sum(axis.span) / 2 for axis in (chart.frame.x, chart.frame.y))
+            )
             QTest.keyClick(chart, Qt.Key.Key_Plus)
             assert index == 3 or not chart.zoom
             for across in range(0, chart.width(), 12):

@@ -35,7 +35,7 @@ class Shell(QObject):
         self._window, self.preferences = window, preferences
         self.documents = Documents(window, preferences)
         window.pane_menu_requested.connect(
-            lambda *where: self._passes_gate() and self.exporter.show_menu(*where)
+            lambda *where: self.exporter.show_menu(*where) if self._passes_gate() else None
         )
         self.presenter = Presenter(window, preferences)
         self.data = DataActions(window, self.documents)
@@ -125,7 +125,9 @@ class Shell(QObject):
         action = menu.addAction(text)
         action.setShortcuts([QKeySequence(each) for each in keys.split()])
         action.setCheckable(ticked is not None)
-        action.triggered.connect(lambda: enabled() and (in_homework or self._passes_gate()) and act())
+        action.triggered.connect(
+            lambda: enabled() and (in_homework or self._passes_gate()) and act()
+        )
 
         def update() -> None:
             action.setEnabled(enabled() and (in_homework or not self._window.store.gate))
@@ -182,7 +184,9 @@ class Shell(QObject):
         in_view("Reset this &view", "Ctrl+Shift+R", store.reset)
         in_view("&Stop", "Esc", lambda: self._window.page.cancel(), in_homework=True)
         menu.addSeparator()
-        in_view("Copy &figure", "Ctrl+Shift+C", lambda: self.exporter.copy_figure(), in_homework=True)
+        in_view(
+            "Copy &figure", "Ctrl+Shift+C", lambda: self.exporter.copy_figure(), in_homework=True
+        )
         in_view("Copy as &command", "", lambda: self.exporter.copy_recipe(commands.command))
         in_view("Copy as &Python", "", lambda: self.exporter.copy_recipe(commands.python))
 
@@ -216,7 +220,13 @@ class Shell(QObject):
         in_view(
             "&Hide the answer", "F6", show.toggle_answer, ticked=lambda: store.display.hide_answer
         )
-        in_view("Lock the &axes", "F7", show.toggle_lock, ticked=lambda: store.display.lock_axes, in_homework=True)
+        in_view(
+            "Lock the &axes",
+            "F7",
+            show.toggle_lock,
+            ticked=lambda: store.display.lock_axes,
+            in_homework=True,
+        )
         menu.addSeparator()
         in_view("D&etails", "F4", store.toggle_details, ticked=lambda: store.display.details)
         in_view("Show or fold the gu&ide", "F8", show.toggle_guide)
@@ -254,7 +264,12 @@ class Shell(QObject):
         when_open("Export it with an&swers…", "", lambda: self.marking.export_handout(True))
         menu.addSeparator()
         add("&Mark hand-ins…", "", lambda: self.marking.mark(is_zip=False), in_homework=True)
-        add("Mark a &zip from Moodle or Canvas…", "", lambda: self.marking.mark(is_zip=True), in_homework=True)
+        add(
+            "Mark a &zip from Moodle or Canvas…",
+            "",
+            lambda: self.marking.mark(is_zip=True),
+            in_homework=True,
+        )
 
     def _help(self, menu: QMenu) -> None:
         in_view = partial(self._add_for_view, menu)
