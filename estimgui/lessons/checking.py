@@ -42,7 +42,7 @@ def _scene_faults(rules: LessonRules, step: s.Step) -> Iterator[str]:
             yield f"The scene has no {name!r} for the field {field!r}; choose from {choices}."
 
 
-def _step_faults(registry: Registry, lesson: s.Lesson, step: s.Step) -> list[str]:
+def step_faults(registry: Registry, lesson: s.Lesson, step: s.Step) -> list[str]:
     """The step is loaded alone, so that one that cannot open hides no other's faults."""
     tables = {key: table for key, table in lesson.tables.items() if key == step.scene.table}
     try:
@@ -59,7 +59,7 @@ def lesson_faults(registry: Registry, lesson: s.Lesson) -> list[str]:
     found = [] if lesson.steps else ["The lesson has no steps."]
     ids = [step.id for step in lesson.steps]
     for number, step in enumerate(lesson.steps, 1):
-        faults = _step_faults(registry, lesson, step)
+        faults = step_faults(registry, lesson, step)
         if step.id in ids[: number - 1]:
             faults.append(f"An earlier step has the id {step.id!r} too; give each its own.")
         found += [f"Step {number}: {fault}" for fault in faults]

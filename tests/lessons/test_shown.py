@@ -13,6 +13,7 @@ from tests.lessons.student import room
 
 def test_what_is_unticked_leaves_the_lesson_and_its_handout(new_user):
     user = new_user("bayes").keys("Ctrl+L").finish_work()
+    user.press("What students see and change")
     every = part_ids(user.scene)
     for key in (gone := ["weights", *every[3:]]):
         user.press(f"Include {key}")

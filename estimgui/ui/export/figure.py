@@ -25,6 +25,16 @@ SLIDE_TEXT = 1.25
 PIXEL_RATIO = 2
 
 
+def slide_writer(buffer: QBuffer, title: str) -> QPdfWriter:
+    writer = QPdfWriter(buffer)
+    writer.setResolution(96)
+    writer.setTitle(title)
+    size, exact = QSizeF(SLIDE) * (72 / 96), QPageSize.SizeMatchPolicy.ExactMatch
+    writer.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", exact))
+    writer.setPageMargins(QMarginsF())
+    return writer
+
+
 @dataclass(frozen=True)
 class Figure:
     scene: Scene
@@ -33,6 +43,10 @@ class Figure:
     dark: bool = False
 
     def _paint(self, device: QPaintDevice) -> None:
+        with QPainter(device) as painter:
+            self.paint(painter, SLIDE)
+
+    def paint(self, painter: QPainter, size: QSize) -> None:
         theme = Theme(self.dark, SLIDE_TEXT)
         sheet = QWidget()
         sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -43,26 +57,25 @@ class Figure:
         title.setIndent(8)
         title.setVisible(bool(self.title))
         box(sheet, title, stage, margin=12, spacing=0).setStretch(1, 1)
-        sheet.setFixedSize(SLIDE)
+        sheet.setFixedSize(size)
         sheet.show()
         try:
             stage.show_scene(self.scene, self.notices)
             for pane in stage.panes:
                 pane.hide()
-            with QPainter(device) as painter:
-                sheet.render(painter, QPoint())
-                # Painted directly: through `render`, SVG clips them in the wrong place.
-                for pane in stage.panes:
-                    place = QRectF(pane.geometry().translated(stage.pos()))
-                    if isinstance(pane, Canvas):
-                        painter.save()
-                        painter.translate(place.topLeft())
-                        pane.paint_chart(painter)
-                        painter.restore()
-                    elif isinstance(pane, EquationsView):
-                        pane.paint_lines(painter, place)
-                    elif pane.grid:
-                        paint_grid(painter, pane.grid, place, theme)
+            sheet.render(painter, QPoint())
+            # Painted directly: through `render`, SVG clips them in the wrong place.
+            for pane in stage.panes:
+                place = QRectF(pane.geometry().translated(stage.pos()))
+                if isinstance(pane, Canvas):
+                    painter.save()
+                    painter.translate(place.topLeft())
+                    pane.paint_chart(painter)
+                    painter.restore()
+                elif isinstance(pane, EquationsView):
+                    pane.paint_lines(painter, place)
+                elif pane.grid:
+                    paint_grid(painter, pane.grid, place, theme)
         finally:
             delete(sheet)
 
@@ -91,13 +104,7 @@ class Figure:
                 svg = bytes(buffer.data().data())
                 return re.sub(rb'(<[^<>]* font-family="[^"]*)', rb"\1, Verdana, sans-serif", svg)
             case ".pdf":
-                page = QPdfWriter(buffer)
-                page.setResolution(96)
-                page.setTitle(self.title)
-                size, exact = QSizeF(SLIDE) * (72 / 96), QPageSize.SizeMatchPolicy.ExactMatch
-                page.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", exact))
-                page.setPageMargins(QMarginsF())
-                self._paint(page)
+                self._paint(slide_writer(buffer, self.title))
             case _:
                 raise InputError(f"A figure is .png, .svg or .pdf, not {suffix!r}.")
         return bytes(buffer.data().data())

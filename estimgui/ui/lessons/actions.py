@@ -14,13 +14,13 @@ from estimgui.lessons.rules import LessonRules, sound_rules, student_key
 from estimgui.model.panel import Registry
 from estimgui.session.draft_history import DraftHistory
 from estimgui.session.recovery_copies import Label
-from estimgui.session.schema import VERSION, Challenge, HandIn, Lesson
+from estimgui.session.schema import VERSION, Challenge, HandIn, Lesson, Step
 from estimgui.text.messages import InputError
 from estimgui.ui.files.documents import Documents
 from estimgui.ui.files.open_document import Origin
 from estimgui.ui.lessons.dock import Dock
 from estimgui.ui.lessons.documents import DraftFile, HandInFile, ask_student
-from estimgui.ui.lessons.editor import LessonEditor
+from estimgui.ui.lessons.editor.editor import LessonEditor, without_variation
 from estimgui.ui.lessons.playback import Playback
 from estimgui.ui.lessons.progress_keeper import ProgressKeeper
 from estimgui.ui.runner import Runner
@@ -29,7 +29,13 @@ from estimgui.ui.window.main_window import MainWindow
 
 def _load(registry: Registry, lesson: Lesson, earlier: HandIn | None) -> Attempt | None:
     """None for a lesson that its writer has yet to finish."""
-    rules = LessonRules(registry, lesson)
+    try:
+        rules = LessonRules(registry, lesson)
+    except InputError:
+        if earlier:
+            raise
+        LessonRules(registry, without_variation(lesson))  # A faulty formula is no damage.
+        return None
     if earlier is None and rules.faults():
         return None
     if not lesson.steps:
@@ -220,7 +226,7 @@ class LessonActions(QObject):
             self._editor.changed.connect(self._documents.notice_change)
             return self._editor
 
-        self._dock.show("Writing a lesson", make)
+        self._dock.show("Writing a lesson", make, share=0.5)
 
     def write_new(self, then: Callable[[], None] = lambda: None) -> None:
         def begin() -> None:
@@ -249,6 +255,18 @@ class LessonActions(QObject):
             self._window.banner.warn("Choose “Edit this lesson” first, or leave the lesson.")
         else:
             self.write_new(self.add_step)
+
+    def review(self, step: Step, marked: Lesson) -> None:
+        """Mistakes gather in the lesson that is being written, unless that is the marked one."""
+
+        def add() -> None:
+            assert self._editor
+            self._editor.add_steps([step], marked.tables)
+            self._window.activateWindow()
+            self._window.banner.confirm(f"“{step.title}” is now a step of this lesson.")
+
+        is_writing = self._editor and self.draft and self.draft.lesson.id != marked.id
+        add() if is_writing else self.write_new(add)
 
     def with_sound_rules(self, then: Callable[[LessonRules], None]) -> None:
         lesson = self.draft.lesson if self.draft else self.attempt and self.attempt.rules.lesson

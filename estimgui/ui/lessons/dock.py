@@ -29,7 +29,7 @@ class Dock(QObject):
         self._frame = None
         self._window.tabs.cornerWidget().show()
 
-    def show(self, heading: str, make: Callable[[QWidget], QWidget]) -> None:
+    def show(self, heading: str, make: Callable[[QWidget], QWidget], share: float = 0) -> None:
         self.clear()
         self._theme = theme = self._store.display.theme
         self._frame = frame = QDockWidget(self._window)
@@ -47,7 +47,8 @@ class Dock(QObject):
         bar.setContentsMargins(10, 4, 6, 0)
         bar.setStretch(0, 1)
         box(body, bar, make(body), spacing=0).setStretch(1, 1)
-        frame.setFixedWidth(min(theme.px(WIDTH), round(self._window.width() * 0.3)))
+        usual = min(theme.px(WIDTH), round(self._window.width() * 0.3))
+        frame.setFixedWidth(round(self._window.width() * share) or usual)
         self._window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, frame)
         frame.show()
         self._window.tabs.cornerWidget().hide()  # The tabs need its room.

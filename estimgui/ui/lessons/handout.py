@@ -16,15 +16,18 @@ from PySide6.QtGui import (
 )
 
 from estimgui.lessons import staging
+from estimgui.lessons.lint.seen import output_of
 from estimgui.lessons.rules import LessonRules
+from estimgui.model.evaluate import sample_table
+from estimgui.model.settings import resolve
 from estimgui.scene.hiding import unknown, without_answer
-from estimgui.scene.output import Request, compute_output
+from estimgui.scene.output import ViewOutput
 from estimgui.scene.scene import Scene
 from estimgui.session import schema as s
 from estimgui.stats.progress import report
 from estimgui.text.messages import InputError
-from estimgui.text.numbers import show
 from estimgui.ui.export.figure import Figure
+from estimgui.ui.lessons.step_text import question_markdown
 from estimgui.ui.prose.formulas import TypesetFormula, typeset
 from estimgui.ui.prose.markdown import (
     FormulaSource,
@@ -32,7 +35,6 @@ from estimgui.ui.prose.markdown import (
     add_picture,
     formulas_in,
     literal,
-    plain_but_formulas,
     set_prose,
 )
 from estimgui.ui.theme import Theme
@@ -43,6 +45,9 @@ _PAPER = Theme(text_scale=0.92)
 _FIGURE_SHARES = (0.86, 0.76, 0.66)
 """Of the page's width. A figure shrinks where that keeps its step on the page."""
 _FOOT = 22
+MOST_CELLS = 300
+_ACROSS = 8
+"""Rows of data that are printed side by side."""
 
 
 @dataclass(frozen=True)
@@ -55,25 +60,45 @@ class Handout:
     """The place of a part that starts a page."""
 
 
-def _led(lead: str, markdown: str) -> str:
-    """A formula on a line of its own stays there."""
-    return f"**{lead}**" + ("\n\n" if markdown.startswith("$$") else " ") + markdown
+def _cell(value: object) -> str:
+    return literal(
+        f"{value:.6g}" if isinstance(value, float) else "–" if value is None else str(value)
+    )
 
 
-def _question(rules: LessonRules, step: s.Step, student: str, with_answers: bool) -> list[str]:
-    question = step.question
-    parts = [_led("Question.", question.prompt)] if question else []
-    if isinstance(question, s.ChoiceQuestion):
-        for option in question.options:
-            text, why = plain_but_formulas(option.text), option.feedback * with_answers
-            line = f"☑ **{text}**" if with_answers and option.right else f"☐ {text}"
-            parts.append(f"{line} — {why}" if why else line)
-    elif question and not with_answers:
-        parts += [RULED] * (4 if isinstance(question, s.TextQuestion) else 1)
-    elif isinstance(question, s.Measured):
-        varies = " for the sample shown" if rules.lesson.personal else ""
-        parts.append(f"**Answer{varies}:** {show(rules.right_number(step, question, student), 4)}")
-    return parts + ([_led("Solution.", step.solution)] if with_answers and step.solution else [])
+def _data(output: ViewOutput) -> str:
+    """A line for each column, or a table where there are several to be read across."""
+    try:
+        columns = sample_table(output.filled, output.sample, output.result).to_columns()
+    except InputError:  # The view has no single sample.
+        return ""
+    if (rows := len(next(iter(columns.values()), ()))) * len(columns) > MOST_CELLS:
+        return f"The data have {rows:,} rows, too many to print. Open the lesson to work with them."
+    if len(columns) == 1:
+        ((name, values),) = columns.items()
+        return f"**Data ({literal(name)}):** {', '.join(map(_cell, values))}"
+    blocks = []
+    for first in range(0, rows, _ACROSS):
+        numbers = range(first + 1, min(rows, first + _ACROSS) + 1)
+        lines = [["Row", *map(str, numbers)], ["---", *["--:"] * len(numbers)]]
+        lines += [list(map(_cell, [k, *v[first : first + _ACROSS]])) for k, v in columns.items()]
+        blocks.append("\n".join(f"| {' | '.join(line)} |" for line in lines))
+    return "\n\n".join(["**Data**", *blocks]) if blocks else ""
+
+
+def _givens(output: ViewOutput, step: s.Step, printed: dict[str, int], number: int) -> list[str]:
+    """What a calculation needs and a figure does not show. `printed` has each table's step."""
+    if not isinstance(step.question, s.NumberQuestion) or step.feeds:
+        return []
+    settings = output.filled
+    values = [
+        f"{literal(resolve(each.label, settings))}: {_cell(value)}"
+        for key, each in settings.applying.items()
+        if key in step.controls and type(value := settings.values()[key]) in (int, float)
+    ]
+    if (data := _data(output)) and (first := printed.setdefault(data, number)) != number:
+        data = f"The data are those of step {first}."
+    return [data, "; ".join(values)]
 
 
 def _unanswered(scene: Scene, step: s.Step, secrets: set[tuple[str, str, str]]) -> Scene:
@@ -97,31 +122,36 @@ def compose(rules: LessonRules, student: str, with_answers: bool) -> Handout:
     byline = "With answers" if with_answers else "Name: " + (literal(student) or "\\_" * 50)
     parts: list[tuple[str, Scene | None]] = [(f"## {literal(lesson.title)}\n\n{byline}", None)]
     secrets: set[tuple[str, str, str]] = set()
+    printed: dict[str, int] = {}
     for number, step in enumerate(lesson.steps, 1):
         report(number / len(lesson.steps))
         session = (rules.revealed if with_answers else rules.start)(step, student)
-        scene = compute_output(Request(session.view, session.settings, session.table)).scene
-        lines = [f"### {number}. {literal(step.title)}", step.text.replace(FIGURE, "")]
+        output, filled = output_of(session), rules.filled(step, student)
+        scene = output.scene
+        lines = [f"### {number}. {literal(filled.title)}", filled.text.replace(FIGURE, "")]
         if scene:
             scene = scene if with_answers else _unanswered(scene, step, secrets)
             scene = staging.still(staging.only_shown(scene, step))
             lines.append(FIGURE)
-        parts.append(("\n\n".join(lines + _question(rules, step, student, with_answers)), scene))
+            lines += _givens(output, step, printed, number)
+        lines += question_markdown(rules, step, student, with_answers, RULED)
+        parts.append(("\n\n".join(filter(None, lines)), scene))
     formulas = {each: typeset(*each) for markdown, _ in parts for each in formulas_in(markdown)}
     return Handout(lesson.title, parts, formulas)
 
 
-def _laid_out(
+def paper_document(
     markdown: str,
-    image: QImage | None,
     formulas: Mapping[FormulaSource, TypesetFormula],
+    theme: Theme,
     width: int,
+    image: QImage | None = None,
 ) -> QTextDocument:
     document = SealedDocument()
-    document.setDefaultFont(_PAPER.font())
-    set_prose(document, markdown, formulas, _PAPER, width - 10, 4)
+    document.setDefaultFont(theme.font())
+    set_prose(document, markdown, formulas, theme, width - 10, 4)
     cursor, ink = QTextCursor(document), QTextCharFormat()
-    ink.setForeground(_PAPER.colour("ink"))  # Not the window's, which may be light on dark.
+    ink.setForeground(theme.colour("ink"))  # Not the window's, which may be light on dark.
     cursor.select(QTextCursor.SelectionType.Document)
     cursor.mergeCharFormat(ink)
     if image and not (cursor := document.find(FIGURE)).isNull():
@@ -163,7 +193,7 @@ class _Pages:
         for share in _FIGURE_SHARES:
             if image:
                 image.setDevicePixelRatio(image.width() / (self._width * share))
-            document = _laid_out(markdown, image, self._handout.formulas, self._width)
+            document = paper_document(markdown, self._handout.formulas, _PAPER, self._width, image)
             if self._used + document.size().height() <= self._height:
                 self._draw(document, 0, document.size().height())
                 return

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from estimgui.search.catalogue import Destination
     from estimgui.ui.export.actions import Exporter
     from estimgui.ui.lessons.actions import LessonActions
+    from estimgui.ui.lessons.lesson_exports import LessonExports
     from estimgui.ui.lessons.marking_actions import MarkingActions
 
 Test = Callable[[], bool]
@@ -65,6 +66,12 @@ class Shell(QObject):
         from estimgui.ui.lessons.actions import LessonActions
 
         return LessonActions(self._window, self.documents)
+
+    @cached_property
+    def exports(self) -> "LessonExports":
+        from estimgui.ui.lessons.lesson_exports import LessonExports
+
+        return LessonExports(self._window, self.documents, self.lessons)
 
     @cached_property
     def marking(self) -> "MarkingActions":
@@ -260,8 +267,13 @@ class Shell(QObject):
         when_playing("&Edit this lesson", "", lambda: self.lessons.edit())
         in_view("&Add this scene as a step", "Ctrl+L", lambda: self.lessons.add_step())
         menu.addSeparator()
-        when_open("Export a &handout…", "", lambda: self.marking.export_handout(False))
-        when_open("Export it with an&swers…", "", lambda: self.marking.export_handout(True))
+        when_open("Export &for students…", "", lambda: self.exports.for_students())
+        when_open("Export s&lides…", "", lambda: self.exports.slides())
+        when_open("Export a &handout…", "", lambda: self.exports.handout(False))
+        when_open("Export it with an&swers…", "", lambda: self.exports.handout(True))
+        menu.addSeparator()
+        add("Export a practice w&orksheet…", "", lambda: self.exports.practice(for_moodle=False))
+        add("Export a Moodle &quiz…", "", lambda: self.exports.practice(for_moodle=True))
         menu.addSeparator()
         add("&Mark hand-ins…", "", lambda: self.marking.mark(is_zip=False), in_homework=True)
         add(

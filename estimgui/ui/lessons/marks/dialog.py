@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QProgressBar
 from estimgui.lessons.marking.judging import open_lesson
 from estimgui.lessons.marking.marks import Marks, mark_hand_ins
 from estimgui.model.panel import Registry
+from estimgui.session.schema import Lesson, Step
 from estimgui.text.messages import InputError
 from estimgui.ui.lessons.marks.page import MarksPage
 from estimgui.ui.overrides import overrides_qt
@@ -27,9 +28,15 @@ class MarksDialog(QDialog):
     """`open_file` takes the folder or zip, and the name of a file in it."""
 
     def __init__(
-        self, window: MainWindow, lesson: Path, source: Path, open_file: Callable[[Path, str], None]
+        self,
+        window: MainWindow,
+        lesson: Path,
+        source: Path,
+        open_file: Callable[[Path, str], None],
+        review: Callable[[Step, Lesson], None],
     ) -> None:
         super().__init__(window)
+        self._review = review
         self._window, self._theme = window, window.store.display.theme
         self.setWindowTitle(f"Marks: {source.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -58,6 +65,7 @@ class MarksDialog(QDialog):
         self._progress.hide()
         self.status.hide()
         self.page = MarksPage(marks, self._theme, open_file, self)
+        self.page.reviewed.connect(lambda step: self._review(step, marks.lesson))
         self._layout.insertWidget(0, self.page, 1_000)
 
     def done(self, result: int) -> None:

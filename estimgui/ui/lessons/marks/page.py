@@ -4,23 +4,27 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from estimgui.lessons.marking.marks import Marks
 from estimgui.lessons.marking.outputs import output_paths, outputs
 from estimgui.lessons.marking.roster import Roster, read_roster
-from estimgui.lessons.marking.sheets import by_question
 from estimgui.session.atomic import write_together
 from estimgui.tables.writer import SPREADSHEET_KINDS
 from estimgui.text.messages import InputError
 from estimgui.ui import dialogs
 from estimgui.ui.lessons.marks.free_text_page import FreeTextPage
 from estimgui.ui.lessons.marks.students_page import StudentsPage
+from estimgui.ui.lessons.marks.summary_page import SummaryPage
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import Chooser, box, button, discard, plain_label, tint
 
 
 class MarksPage(QWidget):
+    reviewed = Signal(object)
+    """A step about one of the class's mistakes."""
+
     def __init__(
         self, marks: Marks, theme: Theme, open_file: Callable[[str], None], parent: QWidget
     ) -> None:
@@ -86,7 +90,8 @@ class MarksPage(QWidget):
             self.free_text.start()
         else:
             discard(self._sheet)
-            self._sheet = dialogs.sheet("By question", *by_question(self.marks), self._summary)
+            self._sheet = summary = SummaryPage(self.marks, self._summary)
+            summary.chosen.connect(self.reviewed)
             self._summary_layout.addWidget(self._sheet)
 
     def _save_boxes(self) -> bool:

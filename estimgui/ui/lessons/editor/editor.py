@@ -7,24 +7,44 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QSplitter, QWidget
 
+from estimgui.lessons.practice.kinds import Kind
 from estimgui.lessons.rules import LessonRules
 from estimgui.model.settings import resolve
 from estimgui.model.sources import DataSettings, Named
 from estimgui.scene.output import Request, ViewOutput, compute_output
 from estimgui.session import scenes
 from estimgui.session.draft_history import DraftHistory
-from estimgui.session.schema import MOST_STEPS, GuessQuestion, SavedTable, Step
+from estimgui.session.saved_tables import table_key
+from estimgui.session.schema import MOST_STEPS, Challenge, GuessQuestion, Lesson, SavedTable, Step
 from estimgui.session.state import Session
-from estimgui.ui.lessons.question_form import Form
-from estimgui.ui.lessons.step_form import StepForm
+from estimgui.text.messages import InputError
+from estimgui.ui.lessons.editor.fields import Form
+from estimgui.ui.lessons.editor.key_picker import KeyPicker
+from estimgui.ui.lessons.editor.preview import Preview
+from estimgui.ui.lessons.editor.step_form import StepForm
+from estimgui.ui.lessons.kind_chooser import choose_kinds
 from estimgui.ui.lessons.text_fields import LineField, ProseField
 from estimgui.ui.runner import Runner
-from estimgui.ui.widgets import box, button, discard, plain_label, scrolling
+from estimgui.ui.widgets import box, button, discard, plain_label, scrolling, tint
 from estimgui.ui.window.main_window import MainWindow
 
 _HOW = "Set up any tab as students should see it, then add it as a step."
+_DIFFERS = "The scene in sight is not this step's scene."
+
+
+def without_variation(lesson: Lesson) -> Lesson:
+    """With the scenes as they were saved, which no faulty formula can stop from opening."""
+    plain = (replace(s, values=(), requires=(), feeds={}, subsample=None) for s in lesson.steps)
+    steps = (
+        replace(s, reveal={k: v for k, v in s.reveal.items() if "<<" not in str(v)}) for s in plain
+    )
+    return replace(lesson, steps=tuple(steps))
+
+
+def _new_id() -> str:
+    return uuid.uuid4().hex[:8]
 
 
 class LessonEditor(Form):
@@ -44,54 +64,79 @@ class LessonEditor(Form):
         self._shown = draft.lesson, draft.chosen
         self._typing: tuple[QWidget, int, int] | None = None
         """The field that was last typed in, its length, and how that changed."""
-        self._title = self.line("Lesson title", draft.lesson.title)
-        self._personal = self.tick("Give each student their own sample", draft.lesson.personal)
-        self._list = QListWidget(self)
-        self._list.setAccessibleName("Steps")
-        self._list.setFixedHeight(self.theme.px(92))
-        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._how = plain_label(_HOW, self, wrap=True)
         self._start: Session | None = None
-        self._scene_tools = self.group(
-            replace_scene := button("Replace its scene", self, self._replace_scene),
-            set_reveal := button("Reveal this scene", self, self._set_reveal),
-            across=True,
-        )
-        self._tools = self.group(
-            self.group(
-                button("Up", self, partial(self._move, -1)),
-                button("Down", self, partial(self._move, 1)),
-                button("Delete", self, self._delete),
-                across=True,
-            ),
-            self._scene_tools,
-        )
-        replace_scene.setToolTip("The step opens on the scene now in sight")
-        set_reveal.setToolTip(
-            "Once the question is answered, the step turns to the scene now in sight"
-        )
+        self._title = self.line("Lesson title", draft.lesson.title)
         self._title.setFont(self.theme.font(bold=True))
-        add = button("Add this scene as a step", self, self.add_step)
-        content = QWidget(self)
-        self._column = box(
-            content,
-            self._title,
-            self._personal,
-            add,
-            self._how,
-            self._list,
-            self._tools,
-            None,
-            margin=8,
-        )
-        closing = (button(label, self, act) for label, act in actions.items())
-        box(self, scrolling(content, self), box(None, *closing, across=True, margin=8), spacing=0)
+        self._personal = self.tick("Give each student their own sample", draft.lesson.personal)
+        self._waits = self.tick("Give no feedback until marking", draft.lesson.feedback_waits)
+        ticks = self.group(self._personal, self._waits, across=True)
+        steps, writing = self._steps_column(), self._writing_column()
+        body = box(None, steps, writing, across=True, spacing=8)
+        body.setStretch(1, 1)
+        closing = box(None, *(button(k, self, act) for k, act in actions.items()), across=True)
+        box(self, self._title, ticks, body, closing, margin=8).setStretch(2, 1)
         self._list.currentRowChanged.connect(self._go_to)
         self.edited.connect(self._keep)
         self.refused.connect(self._store.refused)
         self._store.changed.connect(self._follow_undo)
         self._store.changed.connect(self._notice_scene)
         self._show_lesson()
+
+    def _steps_column(self) -> QWidget:
+        self._list = QListWidget(self)
+        self._list.setAccessibleName("Steps")
+        self._list.setWordWrap(True)
+        self._list.setSpacing(2)
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._tools = self.group(
+            self.group(
+                button("Up", self, partial(self._move, -1)),
+                button("Down", self, partial(self._move, 1)),
+                across=True,
+            ),
+            self.group(
+                button("Duplicate", self, self._duplicate),
+                button("Delete", self, self._delete),
+                across=True,
+            ),
+        )
+        exercise = partial(choose_kinds, self._window, "Add", self._add_exercises)
+        column = self.group(
+            button("Add this scene as a step", self, self.add_step),
+            button("Add exercises…", self, exercise),
+            self._list,
+            self._tools,
+        )
+        column.setFixedWidth(self.theme.px(178))
+        return column
+
+    def _writing_column(self) -> QWidget:
+        tools = {
+            "Replace its scene": (self._replace_scene, "The step opens on the scene in sight."),
+            "Reveal this scene": (self._set_reveal, "Once answered, the step turns to it."),
+            "Go back": (self.restore_scene, "Show the step's own scene again (F5)."),
+        }
+        buttons = [button(label, self, act) for label, (act, _) in tools.items()]
+        for each, (_, tip) in zip(buttons, tools.values(), strict=True):
+            each.setToolTip(tip)
+        self._solves = button("Keep it as the challenge's solution", self, self._set_solution)
+        self._differs = self.group(_DIFFERS, self.group(*buttons, across=True), self._solves)
+        self._differs.setContentsMargins(6, 4, 6, 6)
+        tint(self._differs, self.theme, "note")
+        self._unreveal = button("Keep the scene as it is once answered", self, self._clear_reveal)
+        self._how = plain_label(_HOW, self, wrap=True)
+        content = QWidget(self)
+        self._column = box(content, self._how, self._unreveal, None)
+        self._column.setContentsMargins(0, 0, 4, 0)
+        self.preview = Preview(self._window, self)
+        splitter = QSplitter(Qt.Orientation.Vertical, self)
+        splitter.setChildrenCollapsible(False)
+        splitter.addWidget(scrolling(content, self))
+        splitter.addWidget(self.preview)
+        splitter.setSizes([690, 310])
+        column = QWidget(self)
+        box(column, self._differs, splitter).setStretch(1, 1)
+        return column
 
     @property
     def _steps(self) -> list[Step]:
@@ -112,10 +157,18 @@ class LessonEditor(Form):
         if self._form:
             steps[row] = self._form.applied_to(steps[row])
             self._list.item(row).setText(f"{row + 1}. {steps[row].title}")
-        title, personal = self._title.text(), self._personal.isChecked()
-        lesson = replace(self._draft.lesson, title=title, personal=personal, steps=tuple(steps))
+        lesson = replace(
+            self._draft.lesson,
+            title=self._title.text(),
+            personal=self._personal.isChecked(),
+            feedback_waits=self._waits.isChecked(),
+            steps=tuple(steps),
+        )
         self._draft.edit(lesson, merge=self._is_still_typing())
         self._shown = self._draft.lesson, row
+        if steps:
+            self.preview.show_step(self._alone(row))
+            self._notice_scene()
         self.changed.emit()
 
     def _set_steps(
@@ -138,12 +191,13 @@ class LessonEditor(Form):
         with QSignalBlocker(self), QSignalBlocker(self._list):
             self._title.setText(lesson.title)
             self._personal.setChecked(lesson.personal)
+            self._waits.setChecked(lesson.feedback_waits)
             self._list.clear()
             self._list.addItems([f"{n}. {step.title}" for n, step in enumerate(lesson.steps, 1)])
             self._list.setCurrentRow(self._draft.chosen)
         self._how.setVisible(not lesson.steps)
-        for widget in (self._list, self._tools):
-            widget.setVisible(bool(lesson.steps))
+        self._tools.setEnabled(bool(lesson.steps))
+        self.preview.setVisible(bool(lesson.steps))
         self._show_step(keeps_focus)
 
     def _go_to(self, row: int) -> None:
@@ -160,19 +214,23 @@ class LessonEditor(Form):
             discard(self._form)
         row = self._draft.chosen
         self._form, self._typing, self._shown = None, None, (self._draft.lesson, row)
+        self._start = None
+        self._unreveal.setVisible(any(step.reveal for step in self._steps[row : row + 1]))
         if not self._steps:
+            self._notice_scene()
             return
         step = self._steps[row]
-        rules = self._rules(row)
-        self._start = start = rules.start(step, "")
+        start, told = self._sessions(row)
+        self._start = start
         self._notice_scene()
-        told = rules.revealed(step, "")
+        self.preview.show_step(self._alone(row))
 
         def show_form(output: ViewOutput) -> None:
             self._form = StepForm(step, start.settings, output, self.theme, self)
             self._form.edited.connect(self._keep)
             self._form.refused.connect(self.refused)
-            self._column.insertWidget(self._column.count() - 1, self._form)
+            KeyPicker(self._window, self._form)
+            self._column.insertWidget(1, self._form)
             if focus and (field := self._form.findChild(QWidget, focus)):
                 self._form.show()
                 field.setFocus()
@@ -185,32 +243,44 @@ class LessonEditor(Form):
         self._runner.submit(work, show_form, self._window.report_failure, wait=0.1)
 
     def _notice_scene(self) -> None:
-        """The two buttons light up once the scene in sight is not the step's own."""
-        now, start = self._store.session, self._start
-        is_same = start and (start.place, start.settings) == (now.place, now.settings)
-        has_reveal = any(step.reveal for step in self._steps[self._draft.chosen :][:1])
-        self._scene_tools.setEnabled(not is_same or has_reveal or now.table is not None)
+        now, start, steps = self._store.session, self._start, self._draft.lesson.steps
+        if not (start and steps):
+            self._differs.hide()
+            return
+        is_same = (start.place, start.settings) == (now.place, now.settings)
+        if is_same and start.table and now.table and start.table is not now.table:
+            is_same = table_key(start.table) == table_key(now.table)
+        self._differs.setVisible(not is_same)
+        is_challenge = isinstance(steps[self._draft.chosen].question, Challenge)
+        self._solves.setVisible(is_challenge and start.place == now.place)
 
-    def _rules(self, row: int) -> LessonRules:
-        """For that step alone."""
-        lesson = self._draft.lesson
-        return LessonRules(
-            self._store.session.registry, replace(lesson, steps=lesson.steps[row : row + 1])
-        )
+    def _alone(self, row: int) -> Lesson:
+        lesson, step = self._draft.lesson, self._draft.lesson.steps[row]
+        tables = {key: table for key, table in lesson.tables.items() if key == step.scene.table}
+        return replace(lesson, steps=(step,), tables=tables)
+
+    def _sessions(self, row: int) -> tuple[Session, Session]:
+        """The step's scene, and that after its answer. Both keep the whole table."""
+        registry, lesson = self._store.session.registry, self._alone(row)
+        try:
+            step = replace(lesson.steps[0], subsample=None)
+            rules = LessonRules(registry, replace(lesson, steps=(step,)))
+        except InputError:
+            rules = LessonRules(registry, without_variation(lesson))
+        (step,) = rules.lesson.steps
+        return rules.start(step, ""), rules.revealed(step, "")
 
     def _scene_of(self, row: int) -> Session:
-        return self._store.session.showing(self._rules(row).start(self._steps[row], ""))
+        return self._store.session.showing(self._sessions(row)[0])
 
     def restore_scene(self, *, is_step: bool = True) -> None:
         if self._steps:
-            self._draft.record(self._scene_of(self._draft.chosen), merge=not is_step)
+            self._start = self._sessions(self._draft.chosen)[0]
+            self._draft.record(self._store.session.showing(self._start), merge=not is_step)
             self._store.switch_history(self._draft)
 
     def add_step(self) -> None:
-        session, steps = self._store.session, self._steps
-        if len(steps) >= MOST_STEPS:
-            self._window.banner.warn(f"A lesson has at most {MOST_STEPS} steps; start another.")
-            return
+        session = self._store.session
         settings, (scene, tables) = session.settings, scenes.scene_in_sight(session)
         # Students keep to the step's data unless its writer says otherwise.
         controls = tuple(
@@ -219,8 +289,28 @@ class LessonEditor(Form):
             if each.is_shown(settings) and not resolve(each.more, settings)
             if not (isinstance(each, Named) or key in DataSettings.declared)
         )
-        step = Step(uuid.uuid4().hex[:8], session.view.question, scene, controls=controls)
-        self._set_steps([*steps, step], len(steps), tables)
+        self.add_steps([Step("", session.view.question, scene, controls=controls)], tables)
+
+    def add_steps(
+        self, added: Sequence[Step], tables: Mapping[str, SavedTable], row: int | None = None
+    ) -> None:
+        """At `row`, or else at the end. Each gets an id of its own."""
+        steps = self._steps
+        if len(steps) + len(added) > MOST_STEPS:
+            self._window.banner.warn(f"A lesson has at most {MOST_STEPS} steps; start another.")
+            return
+        row = len(steps) if row is None else row
+        steps[row:row] = [replace(step, id=_new_id()) for step in added]
+        self._set_steps(steps, row, tables)
+        self.restore_scene(is_step=False)
+
+    def _duplicate(self) -> None:
+        self.add_steps([self._steps[self._draft.chosen]], {}, self._draft.chosen + 1)
+
+    def _add_exercises(self, kinds: Sequence[Kind], count: int) -> None:
+        steps = [replace(kind.step, personal=True, same_values_as="") for kind in kinds]
+        tables = {key: table for kind in kinds for key, table in kind.topic.tables.items()}
+        self.add_steps([step for step in steps for _ in range(count)], tables)
 
     def _move(self, offset: int) -> None:
         steps, row = self._steps, self._draft.chosen
@@ -256,14 +346,27 @@ class LessonEditor(Form):
         question = step.question
         if isinstance(question, GuessQuestion):
             question = replace(question, chart="")
-        return replace(step, covered=(), shown=(), question=question)
+        if isinstance(question, Challenge):
+            question = replace(question, solved_by={})
+        return replace(step, covered=(), shown=(), feeds={}, question=question)
+
+    def _set_solution(self) -> None:
+        step, now = self._steps[self._draft.chosen], self._store.session.settings.plain()
+        assert isinstance(step.question, Challenge)
+        solved = replace(step.question, solved_by={k: now[k] for k in step.controls if k in now})
+        said = "The controls as they are now are the challenge's solution."
+        self._change_step(replace(step, question=solved), {}, said)
+
+    def _clear_reveal(self) -> None:
+        step = replace(self._steps[self._draft.chosen], reveal={}, reveal_columns={})
+        self._change_step(step, {}, "The step stays on its scene once answered.")
 
     def _set_reveal(self) -> None:
         session, step = self._store.session, self._steps[self._draft.chosen]
         if session.place != (step.scene.panel, step.scene.view):
             self._window.banner.warn("The scene to reveal has to be on the step's own view.")
             return
-        start, now = self._rules(self._draft.chosen).start(step, "").settings, session.settings
+        start, now = self._sessions(self._draft.chosen)[0].settings, session.settings
         moved = {k: v for k, v in now.plain().items() if now.values()[k] != start.values()[k]}
         # What follows a changed setting is written too, or it would take the default of the day.
         while following := {
