@@ -31,6 +31,14 @@ def _numbers(rules: LessonRules, step: s.Step, session: Session) -> set[tuple[st
     return set()
 
 
+def _stays_hidden(step: s.Step, lesson: s.Lesson) -> bool:
+    """A step without a question may still hide the answer to another on its view."""
+    place = step.scene.panel, step.scene.view
+    return step.hide_answer and any(
+        each.question and (each.scene.panel, each.scene.view) == place for each in lesson.steps
+    )
+
+
 def _written(text: str) -> Iterator[tuple[float, float, int]]:
     """Each number's size, how far rounding may have moved it, and its significant digits."""
     for whole, decimals, percent in _NUMBER.findall(text):
@@ -45,7 +53,7 @@ class HiddenNumbers:
     def __init__(self, rules: LessonRules, student: str) -> None:
         self._named: dict[tuple[str, str], list[float]] = {}
         for step in rules.lesson.steps:
-            if step.question and step.hide_answer:
+            if _stays_hidden(step, rules.lesson):
                 for name, size in _numbers(rules, step, rules.start(step, student)):
                     key = step.scene.panel, name.partition("[")[0]
                     self._named.setdefault(key, []).append(size)
@@ -121,8 +129,7 @@ class Gate:
     @property
     def hides_answer(self) -> bool:
         """Answering does not lift it, because a student can start again."""
-        step = self._attempt.step
-        return step.hide_answer and bool(step.question or step.id not in self._attempt.revealed)
+        return _stays_hidden(self._attempt.step, self._attempt.rules.lesson)
 
     def allows_changes(self, session: Session, changes: Changes) -> bool:
         """Only the step's controls, and never to an automatic value, which is often the best."""

@@ -55,9 +55,24 @@ def _student_step(step: s.Step) -> s.Step:
     return replace(step, values=_needed_values(step))
 
 
+def _shows_a_reveal(step: s.Step, lesson: s.Lesson) -> bool:
+    """Whether it opens on the scene that answers another step's question."""
+    return any(
+        other.question
+        and other.id != step.id
+        and (other.scene.panel, other.scene.view) == (step.scene.panel, step.scene.view)
+        and other.scene.settings != step.scene.settings == other.scene.settings | other.reveal
+        for other in lesson.steps
+    )
+
+
 def for_students(lesson: s.Lesson) -> s.Lesson:
     """Each student gets the same numbers from it as from the teacher's copy."""
-    return replace(lesson, steps=tuple(map(_student_step, lesson.steps)), for_students=True)
+    steps = (
+        replace(step, hide_answer=True) if _shows_a_reveal(step, lesson) else step
+        for step in lesson.steps
+    )
+    return replace(lesson, steps=tuple(map(_student_step, steps)), for_students=True)
 
 
 def is_copy_of(taken: s.Lesson, lesson: s.Lesson) -> bool:

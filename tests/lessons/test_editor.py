@@ -172,7 +172,7 @@ def test_a_counted_mistake_opens_as_a_step(user, tmp_path):
     lesson = replace(LESSON, steps=(replace(LESSON.steps[0], question=question),))
     (path := tmp_path / "lesson.estim").write_bytes(files.encode(lesson))
     (folder := tmp_path / "in").mkdir()
-    for name, answer in {"a": "45", "b": "45.1", "c": "6.43"}.items():
+    for name, answer in {"a": "45", "b": "45,0", "c": "6.43"}.items():
         hand_in(folder, f"{name}.estim", name, {"mean": s.Answer(answer)}, lesson)
     user.menu("Mark hand-ins…").pick_file(path).pick_file(folder)
     bar = user.dialog(MarksDialog).page.tabs.tabBar()

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAccessible, QAction
 from PySide6.QtTest import QTest
@@ -173,3 +174,15 @@ def test_search_and_a_moved_start_leave_the_step_as_it_is(user, homework):
     assert not user.finish_work().store.change(start=[3.0])
     assert_hidden(user, "search")
     assert user.type("rate", "0.2").settings.rate == 0.2
+
+
+def test_a_later_step_does_not_show_the_scene_that_answers_a_prediction(user, homework):
+    before = replace(RESAMPLE, settings=RESAMPLE.settings | {"statistic": "median"})
+    asked = replace(LESSON.steps[0], scene=before, hide_answer=False, reveal={"statistic": "mean"})
+    lesson = replace(LESSON, steps=(asked, s.Step("later", "Later", RESAMPLE, hide_answer=False)))
+    homework.write_bytes(files.encode(for_students(lesson)))
+    for button in at_step(user, homework, 1).visible(
+        QAbstractButton, within=room(user).playback.card
+    ):
+        QTest.mouseClick(button, LEFT)
+    assert_hidden(user.finish_work(), "the later step")

@@ -100,6 +100,7 @@ class LessonActions(QObject):
         lesson, hand_in = (
             (document.lesson, document) if isinstance(document, HandIn) else (document, None)
         )
+        varies = any(lesson.is_personal(step) or step.values for step in lesson.steps)
         keeps_itself = is_listed and not lesson.personal
 
         def show(attempt: Attempt | None) -> None:
@@ -119,7 +120,7 @@ class LessonActions(QObject):
             go_on = partial(self._documents.make_room, origin, partial(show, attempt))
             if attempt is None or origin.recovered or keeps_itself:
                 go_on()
-            elif lesson.personal and not attempt.student:
+            elif varies and not attempt.student:
                 ask_student(self._window, lambda name: arrive(Attempt(attempt.rules, name)))
             else:
                 self._documents.restorer.offer(partial(_belongs_to, attempt), origin, go_on)
