@@ -24,6 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--figure", type=Path, metavar="OUT", help="also draw it: .png, .svg or .pdf"
     )
+    parser.add_argument(
+        "--script", type=Path, metavar="OUT", help="also write the method as code: .py or .R"
+    )
     add_json_flag(parser)
     add_read_flags(parser)
 
@@ -41,6 +44,14 @@ def execute(arguments: argparse.Namespace) -> None:
     asked = with_column_lists(asked, view.settings, table.names if table else ())
     view, settings = api.configure(arguments.panel, arguments.preset, table, asked)
     report = api.run_view(view, settings, table, asked)
+    if arguments.script:
+        from estimgui.model.evaluate import prepare
+        from estimgui.scripts.writing import script_files
+        from estimgui.session.atomic import write_together
+
+        filled, sample = prepare(settings, table)
+        result = view.compute(filled, sample)
+        write_together(script_files(view, filled, sample, result, arguments.script))
     if arguments.figure:
         require_qt(display=False)
         from estimgui import app

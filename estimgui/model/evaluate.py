@@ -62,7 +62,7 @@ def evaluate(view: View[Any], settings: Settings, own: Table | None) -> Report:
 def report_of(view: View[Any], settings: Settings, sample: Sample, result: Result) -> Report:
     quantities = {name: _plain(value) for name, value in result.quantities.items()}
     notices = (*result.notices, *sample.notices)
-    undefined = [name for name, value in quantities.items() if _has_gap(value)]
+    undefined = [name for name, value in quantities.items() if has_gap(value)]
     if undefined and not result.notices:
         notices += (Notice("undefined", f"Undefined or infinite here: {', '.join(undefined)}."),)
     values = settings.values()
@@ -93,5 +93,5 @@ def _plain(value: object) -> object:
     return list(map(_plain, value)) if isinstance(value, list | tuple) else value
 
 
-def _has_gap(value: object) -> bool:
-    return value is None or (isinstance(value, list) and any(map(_has_gap, value)))
+def has_gap(value: object) -> bool:
+    return value is None or (isinstance(value, list) and any(map(has_gap, value)))

@@ -76,7 +76,7 @@ def choose_target(
 
     def with_suffix(path: Path) -> None:
         # "week 1.2" has a suffix as far as Qt can tell. Nobody confirmed replacing the longer name.
-        while path.suffix[1:].lower() not in kinds:
+        while path.suffix[1:].lower() not in map(str.lower, kinds):
             path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
             path = path.with_name(f"{path.stem} copy") if path.exists() else path
         chosen(path)

@@ -124,7 +124,7 @@ class Trajectory:
         return len(self.positions) - 1
 
 
-def _shuffled_batches(rows: int, tuning: OptimizerOptions) -> Iterator[Ints]:
+def shuffled_batches(rows: int, tuning: OptimizerOptions) -> Iterator[Ints]:
     """Each pass shuffles the rows afresh; a remainder too short for a batch sits that pass out."""
     size = min(tuning.batch_size, rows)
     passes = max(1, 2048 // rows)
@@ -141,7 +141,7 @@ def descend(
     """Make `steps` updates, or as many as stay finite."""
     rule = optimizer.rule(surface, tuning)
     batches = (
-        _shuffled_batches(surface.rows, tuning) if optimizer.uses_batches and surface.rows else None
+        shuffled_batches(surface.rows, tuning) if optimizer.uses_batches and surface.rows else None
     )
     rows: list[Floats] = []
     stride = max(1, min(256, 200_000 // max(1, surface.rows)))

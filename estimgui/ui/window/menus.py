@@ -23,6 +23,7 @@ from estimgui.ui.window.presenting import Presenter
 if TYPE_CHECKING:
     from estimgui.search.catalogue import Destination
     from estimgui.ui.export.actions import Exporter
+    from estimgui.ui.export.code_pane import CodePane
     from estimgui.ui.lessons.actions import LessonActions
     from estimgui.ui.lessons.lesson_exports import LessonExports
     from estimgui.ui.lessons.marking_actions import MarkingActions
@@ -60,6 +61,14 @@ class Shell(QObject):
         from estimgui.ui.export.actions import Exporter
 
         return Exporter(self._window, self.preferences)
+
+    @cached_property
+    def code(self) -> "CodePane":
+        from estimgui.ui.export.code_pane import CodePane
+
+        pane = CodePane(self._window)
+        pane.hide()
+        return pane
 
     @cached_property
     def lessons(self) -> "LessonActions":
@@ -236,6 +245,12 @@ class Shell(QObject):
         )
         menu.addSeparator()
         in_view("D&etails", "F4", store.toggle_details, ticked=lambda: store.display.details)
+        in_view(
+            "Code in P&ython or R",
+            "Ctrl+U",
+            lambda: self.code.setVisible(self.code.isHidden()),
+            ticked=lambda: "code" in vars(self) and self.code.isVisible(),
+        )
         in_view("Show or fold the gu&ide", "F8", show.toggle_guide)
         in_view("Show or fold the &controls", "F9", show.toggle_controls, in_homework=True)
         in_view("&Next view", "Ctrl+PgDown", partial(show.step_view, 1))
