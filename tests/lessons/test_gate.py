@@ -132,7 +132,7 @@ def test_the_answers_show_when_the_copy_is_not_for_students(user, homework):
 
 @pytest.mark.parametrize("index", range(len(LESSON.steps)))
 def test_no_command_shows_an_answer(user, homework, index):
-    user.keys("Ctrl+D")
+    assert len(user.keys("Ctrl+D").keys("Ctrl+U").visible(QDockWidget)) == 2
     commands = [each for each in user.window.actions() if isinstance(each, QAction)]
     assert len(commands) > 40
     for command in commands:

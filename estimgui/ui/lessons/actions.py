@@ -227,7 +227,7 @@ class LessonActions(QObject):
             self._editor.changed.connect(self._documents.notice_change)
             return self._editor
 
-        self._dock.show("Writing a lesson", make, share=0.5)
+        self._dock.show("Writing a lesson", make, share=0.45)
 
     def write_new(self, then: Callable[[], None] = lambda: None) -> None:
         def begin() -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QTextDocument
 from estimgui.lessons import staging
 from estimgui.lessons.lint.seen import output_of, seen_by
 from estimgui.lessons.rules import LessonRules
-from estimgui.scene.scene import Scene, without_details
+from estimgui.scene.scene import Scene
 from estimgui.session import schema as s
 from estimgui.stats.progress import report
 from estimgui.ui.export.figure import SLIDE, Figure, slide_writer
@@ -40,14 +40,9 @@ class Deck:
 
 
 def _slides(rules: LessonRules, step: s.Step) -> list[Slide]:
-    def for_slide(scene: Scene | None) -> Scene | None:
-        if scene and not (step.shown or step.covered or isinstance(step.question, s.GuessQuestion)):
-            scene = without_details(scene)
-        return scene and staging.still(scene)
-
     filled, seen = rules.filled(step, ""), seen_by(rules, step, "")
     asked = "\n\n".join([filled.text, *question_markdown(rules, step, "", with_answers=False)])
-    slides = [Slide(filled.title, asked, for_slide(seen.scene if seen else None))]
+    slides = [Slide(filled.title, asked, staging.still(seen.scene) if seen else None)]
     if step.question or step.hide_answer or step.reveal or step.solution:
         after = rules.revealed(step, "")
         if isinstance(step.question, s.Challenge):
@@ -56,7 +51,7 @@ def _slides(rules: LessonRules, step: s.Step) -> list[Slide]:
         told = question_markdown(rules, step, "", with_answers=True)
         words = "\n\n".join(told) or filled.text
         slides.append(
-            Slide(filled.title, words, for_slide(scene and staging.only_shown(scene, step)))
+            Slide(filled.title, words, scene and staging.still(staging.only_shown(scene, step)))
         )
     return slides
 

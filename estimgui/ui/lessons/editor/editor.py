@@ -131,7 +131,8 @@ class LessonEditor(Form):
         self.preview = Preview(self._window, self)
         splitter = QSplitter(Qt.Orientation.Vertical, self)
         splitter.setChildrenCollapsible(False)
-        splitter.addWidget(scrolling(content, self))
+        self._area = scrolling(content, self)
+        splitter.addWidget(self._area)
         splitter.addWidget(self.preview)
         splitter.setSizes([690, 310])
         column = QWidget(self)
@@ -205,6 +206,7 @@ class LessonEditor(Form):
         self._store.go(self._scene_of(row))
         self._draft.chosen = row
         self._show_step()
+        self._area.verticalScrollBar().setValue(0)
 
     def _show_step(self, keeps_focus: bool = False) -> None:
         self._runner.cancel()
@@ -303,6 +305,7 @@ class LessonEditor(Form):
         steps[row:row] = [replace(step, id=_new_id()) for step in added]
         self._set_steps(steps, row, tables)
         self.restore_scene(is_step=False)
+        self._area.verticalScrollBar().setValue(0)
 
     def _duplicate(self) -> None:
         self.add_steps([self._steps[self._draft.chosen]], {}, self._draft.chosen + 1)

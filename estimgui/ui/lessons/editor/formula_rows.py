@@ -110,11 +110,11 @@ def _value_row(
     name = form.line(label, value.name, "Name")
     kind = form.chooser(f"{label} kind", _VALUE_KINDS, str(value.__struct_config__.tag))
     span = value if isinstance(value, s.RangeValue) else s.RangeValue("", "", "")
-    low = form.typed(f"{label} from", span.low, _number_or_text, "from")
-    high = form.typed(f"{label} to", span.high, _number_or_text, "to")
+    low = form.typed(f"{label} from", span.low, _number_or_text, "lowest")
+    high = form.typed(f"{label} to", span.high, _number_or_text, "highest")
     pitch = None if span.step == 1 else span.step
-    step = form.typed(f"{label} step", pitch, optional(number_within(1e-12, 1e12)), "step: 1")
-    count = form.typed(f"{label} count", span.count, optional(_count), "How many: 1")
+    step = form.typed(f"{label} step", pitch, optional(number_within(1e-12, 1e12)), "1")
+    count = form.typed(f"{label} count", span.count, optional(_count), "1")
     distinct = form.tick(f"{label} is distinct", span.distinct, "different")
     ordered = form.tick(f"{label} is sorted", span.sorted, "sorted")
     choice = value if isinstance(value, s.ChoiceValue) else s.ChoiceValue("", ())
@@ -126,8 +126,8 @@ def _value_row(
     formula = form.line(f"{label} formula", derived, "Such as mean(x)")
     parts = {
         "range": form.group(
-            form.group(low.field, high.field, step.field, across=True),
-            form.group(count.field, distinct, ordered, across=True),
+            form.group("from", low.field, "to", high.field, "step", step.field, across=True),
+            form.group("How many", count.field, distinct, ordered, across=True),
         ),
         "choice": form.group(options.field, follows, across=True),
         "formula": formula,

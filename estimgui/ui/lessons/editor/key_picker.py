@@ -17,16 +17,21 @@ class KeyPicker(QObject):
     def __init__(self, window: MainWindow, form: StepForm) -> None:
         super().__init__(form)
         self._window, self._form, self._button = window, form, form.asked.pick
-        self._button.toggled.connect(self._watch)
+        self._button.toggled.connect(self._explain)
+        window.output_shown.connect(self._watch)
 
-    def _watch(self, is_on: bool) -> None:
-        for card in self._window.findChildren(HeadlineCard):
-            (card.installEventFilter if is_on else card.removeEventFilter)(self)
+    def _watch(self) -> None:
+        if self._button.isChecked():
+            for card in self._window.findChildren(HeadlineCard):
+                card.installEventFilter(self)
+
+    def _explain(self, is_on: bool) -> None:
+        self._watch()
         if is_on:
-            self._window.banner.confirm("Click one of the numbers above the plot.")
+            self._window.banner.confirm("Click one of the numbers above the plot. F4 shows more.")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        is_press = event.type() == QEvent.Type.MouseButtonPress
+        is_press = event.type() == QEvent.Type.MouseButtonPress and self._button.isChecked()
         if not (is_press and isinstance(event, QMouseEvent) and isinstance(watched, HeadlineCard)):
             return False
         self._button.setChecked(False)

@@ -20,7 +20,7 @@ from estimgui.ui.widgets import box, plain_label, tint
 
 _PERSONAL = {"lesson": None, "own": True, "same": False}
 _PERSONAL_LABELS = ("As in the rest of the lesson", "Each student's own", "The same for all")
-_SLOTS = "Each student gets their own values. Write <<n>> or <<2 * n>> in any text to show one."
+_SLOTS = "Each student gets their own values. Write <<n>> or <<2*n>> in any text to show one."
 
 
 def _name(pane: Chart | Grid) -> str:
