@@ -14,7 +14,8 @@ from estimgui.scene.output import Request, compute_output
 from estimgui.session import schema as s
 from estimgui.ui.home.cards import NextCard
 from estimgui.ui.lessons.course import Progress
-from estimgui.ui.lessons.step_form import StepForm
+from estimgui.ui.lessons.editor.fields import Form
+from estimgui.ui.lessons.editor.step_form import StepForm
 from estimgui.ui.prose.formulas import typeset
 from estimgui.ui.prose.markdown import formulas_in
 from tests.driver import LEFT, wait_until
@@ -190,7 +191,10 @@ def test_the_editor_holds_every_step_without_loss(user):
             told = rules.revealed(step, "")
             output = compute_output(Request(told.view, told.settings, None))
             start, theme = rules.start(step, "").settings, user.store.display.theme
-            assert StepForm(step, start, output, theme, user.window).applied_to(step) == step
+            assert (
+                StepForm(step, start, output, theme, Form(theme, user.window)).applied_to(step)
+                == step
+            )
 
 
 def test_the_first_start_offers_the_course_and_progress_outlives_the_window(new_user):

@@ -10,7 +10,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QMenu, QTreeWidget
 
 from estimgui.lessons.lint.seen import output_of
-from estimgui.lessons.listing import listed_lessons
 from estimgui.lessons.practice.kinds import listed_kinds
 from estimgui.lessons.rules import LessonRules
 from estimgui.panels import REGISTRY
@@ -48,21 +47,12 @@ def tick_first_kind(user):
     return user
 
 
-def test_the_form_gives_back_each_shipped_kind_of_step_unchanged(qtbot):
-    lessons = [each.lesson for each in listed_lessons()]
-    lessons += [kind.lesson for kind in listed_kinds().values()]
-    parent, shapes = Form(Theme(), None), set()
-    qtbot.addWidget(parent)
-    for lesson in lessons:
-        for step in lesson.steps:
-            records = [step, *filter(None, [step.question]), *step.values]
-            used = {(type(r), k) for r in records for k in r.__struct_fields__ if getattr(r, k)}
-            if not used <= shapes:
-                shapes |= used
-                start = LessonRules(REGISTRY, replace(lesson, steps=(step,))).start(step, "")
-                form = StepForm(step, start.settings, output_of(start), Theme(), parent)
-                assert form.applied_to(step) == step
-    assert (s.Step, "values") in shapes
+def test_the_form_gives_back_every_practice_kind_unchanged(qtbot):
+    qtbot.addWidget(parent := Form(Theme(), None))
+    for kind in listed_kinds().values():
+        start = LessonRules(REGISTRY, kind.lesson).start(kind.step, "")
+        form = StepForm(kind.step, start.settings, output_of(start), Theme(), parent)
+        assert form.applied_to(kind.step) == kind.step
 
 
 def test_a_practice_kind_is_written_previewed_and_reopened_with_a_fault(new_user, tmp_path):
