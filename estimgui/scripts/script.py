@@ -18,7 +18,8 @@ from estimgui.formulas.vocabulary import Vocabulary
 from estimgui.model.evaluate import has_gap
 from estimgui.text.messages import InputError
 
-WIDTH = 76
+_WIDTH = 56
+"""Of comments and data, so that they fit the pane."""
 _MOST_INLINE = 300
 _MOST_WITHOUT_FILES = 100_000
 _IMPORTS = {
@@ -51,7 +52,7 @@ class Script:
         if r is None:
             r = re.sub(r"(?m)^( *\w+) = ", r"\1 <- ", python)
         code = textwrap.dedent(self.pick(python, r)).strip("\n ")
-        lines = [f"# {line}" for line in textwrap.wrap(comment, WIDTH - 2)]
+        lines = [f"# {line}" for line in textwrap.wrap(comment, _WIDTH - 2)]
         self._blocks.append("\n".join([*lines, code] if code else lines))
 
     def literal(self, value: object) -> str:
@@ -66,7 +67,7 @@ class Script:
     def vector(self, items: Sequence[str], kind: str = "") -> str:
         lines = [""]
         for item in items:
-            if len(lines[-1]) + len(item) > WIDTH - 20 and lines[-1]:
+            if len(lines[-1]) + len(item) > _WIDTH - 5 and lines[-1]:
                 lines.append("")
             lines[-1] += f"{item}, "
         listed = "\n    ".join(line.rstrip() for line in lines).removesuffix(",")
@@ -191,5 +192,5 @@ class Script:
     def text(self, title: str) -> str:
         body = "\n\n".join(self._blocks)
         needed = [line for use, line in _IMPORTS.items() if not self.is_r and re.search(use, body)]
-        heading = textwrap.fill(title, WIDTH, initial_indent="# ", subsequent_indent="# ")
+        heading = textwrap.fill(title, _WIDTH, initial_indent="# ", subsequent_indent="# ")
         return "\n".join([heading, *needed, "", body, ""])

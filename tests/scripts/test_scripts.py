@@ -28,6 +28,7 @@ AWKWARD = Table.from_columns(
     {name: _RNG.gamma(5, 1, 120).round(2) for name in NAMES}
     | {"g\n%s": ['say "no"', "NA\\", "é,\n$"] * 40, "yes": _RNG.integers(0, 2, 120)}
 )
+_LARGE = Table.from_columns({"x": _RNG.gamma(3, 1e9, 5000)})
 _FACTOR = {"x": [NAMES[0], "g\n%s"], "interactions": [[NAMES[0], "g\n%s"]], "at": {NAMES[0]: 3}}
 _TYPED = {"view": "resample", "statistic": "custom", "resamples": 400}
 FURTHER = [
@@ -41,6 +42,7 @@ FURTHER = [
     ("bootstrap", None, {"view": "resample", "method": "studentized"}),
     ("likelihood", None, {"view": "curve", "family": "gamma", "copies": 2}),
     ("likelihood", None, {"view": "curve", "family": "poisson", "source": "totals"}),
+    ("likelihood", _LARGE, {"view": "curve", "family": "gamma"}),
     ("bayes", None, {"view": "posterior", "interval": "hpd"}),
     ("descent", None, {"view": "steps", "problem": "custom", "optimizer": "newton", "steps": 3}),
     ("descent", None, {"view": "steps", "problem": "classes", "optimizer": "adam"}),

@@ -52,7 +52,6 @@ class CodePane(QDockWidget):
         self._editor = editor = QPlainTextEdit(body)
         editor.setReadOnly(True)
         editor.setAccessibleName("The script")
-        editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         _Comments(editor.document(), self._store)
         bar = box(None, *choices.buttons(), None, self._copy, self._save, across=True)
         box(body, bar, self._reason, editor, margin=8)

@@ -102,7 +102,7 @@ def _write_model(script: Script, settings: DescentSettings, sample: Sample) -> N
     if not all(np.ptp(each) for each in columns.values()):
         raise InputError("A predictor is constant, so there is no script; choose another column.")
     for each in columns.values():
-        require_well_conditioned(np.column_stack([np.ones(len(each)), each]))
+        require_well_conditioned(np.column_stack([np.ones(len(each)), each]), 1e5)
     script.data({**columns, "y": sample["y"]})
     listed = ", ".join(columns)
     python, r = f"X = np.column_stack([{listed}])", f"X <- cbind({listed})"

@@ -67,12 +67,18 @@ def _write_search(script: Script, result: CurveResult) -> None:
             "This likelihood has no single rounded peak that a short script would be sure to find; "
             "choose another family or add data."
         )
+    errors = np.sqrt(fit.covariance.diagonal())
+    if (np.abs(fit.mle) > 1e5 * errors).any():
+        raise InputError(
+            "The values are so far from 0 that a short script would lose digits; subtract a "
+            "constant from them."
+        )
     places = range(len(fit.mle))
     reaches = [fit.reach(place, 0.5) for place in places]
     script.settings(
         "A rough start for the search, and the size of a sensible step in each parameter.",
         start=[rounded_near(fit, place, reaches[place][1]) for place in places],
-        size=[float(f"{error:.0e}") for error in np.sqrt(fit.covariance.diagonal())],
+        size=[float(f"{error:.0e}") for error in errors],
     )
     script.step(
         "The MLE has no formula here, so search for it. The search finds about six digits.",
@@ -103,14 +109,17 @@ def _write_search(script: Script, result: CurveResult) -> None:
         "The observed information is minus the second derivative of the log-likelihood, here by "
         "finite differences. Its inverse gives the standard errors.",
         """
-        steps = np.diag(size) / 1000
+        h = np.sqrt(n) / 3000
+        steps = h * np.diag(size)
         information = np.array([[
             loglik(mle + a - b) + loglik(mle - a + b) - loglik(mle + a + b) - loglik(mle - a - b)
-            for a in steps] for b in steps]) * 1000**2 / 4
+            for a in steps] for b in steps]) / (2 * h)**2
         standard_errors = size * np.sqrt(np.diag(np.linalg.inv(information)))
         """,
         """
-        information <- optimHess(0 * mle, function(z) -loglik(mle + size * z))
+        h <- rep(sqrt(n) / 3000, length(mle))
+        information <- optimHess(0 * mle, function(z) -loglik(mle + size * z),
+            control = list(ndeps = h))
         standard_errors <- size * sqrt(diag(solve(information)))
         """,
     )
