@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from numpy.typing import ArrayLike
 
-from estimgui.scene.marks import Mark
+from estimgui.scene.marks import Mark, Role
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +34,8 @@ class Journey:
     """What the sample's chart shows once the values are there."""
     earlier: Mapping[str, Sequence[Mark]] = field(default_factory=dict)
     """By chart: what stands in for its `arrives` marks throughout."""
+    roles: Sequence[Role] = ()
+    """Each value's colour until they have gathered, where it is not that of data."""
 
 
 @dataclass(frozen=True, eq=False)

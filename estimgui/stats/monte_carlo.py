@@ -34,6 +34,16 @@ def sd_error(observed: float, sd: float, count: int) -> float:
     return max(observed, sd * _least_relative_error(count) / 2)
 
 
+def sd_with_error(repeats: Floats) -> tuple[float, float]:
+    """The SD of two or more repeats, and its Monte Carlo error."""
+    if not (scale := float(np.ptp(repeats))):
+        return 0.0, 0.0
+    squares = ((repeats - repeats.mean()) / scale) ** 2
+    sd = math.sqrt(squares.sum() / (len(repeats) - 1))
+    observed = float(squares.std()) / math.sqrt(len(repeats)) / (2 * sd)
+    return scale * sd, scale * sd_error(observed, sd, len(repeats))
+
+
 def mse_error(observed: float, variance: float, bias: float, count: int) -> float:
     """`observed` is the standard error of the mean of `count` squared errors."""
     # A normal error's square has variance 2σ²(σ² + 2·bias²).

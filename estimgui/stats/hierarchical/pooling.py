@@ -12,6 +12,8 @@ from estimgui.stats import special
 from estimgui.stats.arrays import Floats
 
 FEWEST_FOR_JAMES_STEIN = 4
+FEWEST_FOR_STEADY_LOSSES = 6
+"""With fewer groups, James–Stein's squared errors have no finite variance."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,3 +80,12 @@ def james_stein_risks(truths: Floats, variances: Floats) -> Floats:
     )
     risks: Floats = 1 - 2 * shrinkage * free * inverse + shrinkage * (shrinkage + 4) * squared
     return risks
+
+
+def james_stein_losses(truths: Floats, variances: Floats, noise: Floats) -> Floats:
+    """Squared errors in the units of the risks. Each row of standard normal `noise` is a sample."""
+    errors, weights = np.sqrt(variances), variances.min() / variances
+    means = truths - truths[0] + errors * noise
+    offsets = (means - (means @ weights / weights.sum())[:, None]) / errors
+    moved = (len(truths) - 3) * offsets / (offsets**2).sum(axis=1, keepdims=True)
+    return np.asarray((noise - moved) ** 2)

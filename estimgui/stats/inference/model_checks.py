@@ -1,5 +1,6 @@
 """How well a fitted family describes a sample, and what its MLE does when the family is wrong."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -87,20 +88,34 @@ def repeated_fits(
     return np.asarray(fits[np.isfinite(fits).all(axis=1)])
 
 
+def _even_quantiles(truth: FamilyPopulation, count: int, tilt: float) -> Floats:
+    """For counts, `tilt` decides the side of a median that lies exactly between two values."""
+    if not truth.family.discrete:
+        return truth.sample((np.arange(count) + 0.5) / count)
+    # A rare value must be among the quantiles many times.
+    count = count * math.ceil(0.005 / (truth.variance or 1)) + 1
+    return truth.sample((np.arange(count) + 0.5 + tilt) / count)
+
+
 def limit_of_mle(family: Family, truth: FamilyPopulation) -> Floats | None:
     """The MLE of the whole population, as evenly spaced quantiles. None if it does not settle."""
     if family is truth.family:
         return np.array(truth.theta)
     coarse, fine = (
-        family.mle(truth.sample((np.arange(count) + 0.5) / count)[None])[0]
-        for count in (1000, 16_000)
+        family.mle(_even_quantiles(truth, count, tilt)[None])[0]
+        for count, tilt in ((1000, -1e-6), (16_000, 1e-6))
     )
     if not np.isfinite([coarse, fine]).all():
         return None
+    if not np.isfinite(family.log_density(truth.sample(np.array([1 - 1e-12])), list(fine))).all():
+        return None  # A value that the fit rules out will come in the end, and move it.
     quartiles = np.array([0.25, 0.75])
     spread = truth.variance**0.5 if truth.variance else np.ptp(truth.sample(quartiles))
     moved = family.quantile(quartiles, fine.tolist()) - family.quantile(quartiles, coarse.tolist())
-    if not family.discrete and np.abs(moved).max() > 0.05 * spread:
+    if (
+        not family.discrete
+        and np.abs(moved).max() > (0.5 if truth.family.discrete else 0.05) * spread
+    ):
         return None
     # Rounding leaves a trace where symmetry gives exactly 0.
     is_location = [each.limits[0] < 0 for each in family.parameters]

@@ -165,12 +165,15 @@ class MotionPlayer(QWidget):
             return
         theme, (dots, gathered) = self._theme, self.dots()
         radius = (4.5 + 2.5 * gathered) * theme.line_scale**0.5
-        dots = dots[np.isfinite(dots).all(axis=1)]
+        own = self._journeys[self._now()[0]].roles if gathered < 1 else ()
+        usual: m.Role = "guess" if gathered else "data"
+        shown = np.flatnonzero(np.isfinite(dots).all(axis=1)).tolist()
+        dots = dots[shown]
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(theme.colour("page"), 1))
-            painter.setBrush(theme.colour("guess" if gathered else "data"))
-            for x, y in dots.tolist():
+            for index, (x, y) in zip(shown, dots.tolist(), strict=True):
+                painter.setBrush(theme.colour(own[index] if own else usual))
                 painter.drawEllipse(QPointF(x, y), radius, radius)
             if gathered == 1 and len(self._journeys) == 1 and len(dots):
                 self._name(painter, QPointF(dots[0, 0], dots[0, 1] - radius))

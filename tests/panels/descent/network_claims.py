@@ -74,7 +74,7 @@ def held_out_loss_rose_while_training_loss_fell(f, s):
     return (
         (f.lowest, f.last) == approx((loss(s, f.step, True), loss(s, now, True)), rel=1e-4)
         and f.step < now
-        and f.lowest < f.last
+        and f.lowest * (1 + (2 / s.result.training.is_held.sum()) ** 0.5) < f.last
         and loss(s, now) < min(f.last, loss(s, f.step))
     )
 
@@ -82,3 +82,5 @@ def held_out_loss_rose_while_training_loss_fell(f, s):
 example("descent", "network", network.Overflowed, hidden=0, optimizer="plain", rate=10)
 example("descent", "network", network.LossRose, hidden=0, optimizer="plain", rate=2, steps=3)
 example("descent", "network", network.LossUnchanged, rate=1e-8)
+for few in {"hidden": 0, "seed": 2}, {"hidden": 1, "held_out": 0.1, "seed": 5}:
+    example("descent", "network", never=network.Overfits, n=10, formula="2x", **few)

@@ -85,6 +85,7 @@ def that_count_has_the_lowest_bic(f, s):
 
 
 example("groups", "em", em.Emptied, start_means=[60, 1e4], steps=1)
+example("groups", "em", em.Emptied, start_means=[55, 77.77], start_sds=[5, 1e-4], steps=3)
 example("groups", "em", em.TinyGain, population="overlapping", steps=100)
 
 
@@ -154,12 +155,14 @@ def every_risk_is_lower(f, s):
     return (risks - errors <= 1).all()
 
 
-@claim(pooling.GroupLoses)
+@claim(pooling.GroupLoses, pooling.GroupsLose)
 def that_group_loses(f, s):
     at = s.quantities["groups"].index(f.name)
     risks, errors = simulated_risks(s)
-    return f.excess > 0 and abs(risks[at] - 1 - f.excess) <= errors[at]
+    is_counted = (risks - errors > 1).sum() <= getattr(f, "count", 1) == s.quantities["losers"]
+    return is_counted and f.excess > 0 and abs(risks[at] - 1 - f.excess) <= errors[at]
 
 
 example("groups", "pooling", pooling.RisksAlmostEqual, chart="risk", unusual=5000)
 example("groups", "pooling", pooling.AllMoveAlike, sizes="equal", tau=3)
+example("groups", "pooling", pooling.GroupsLose, chart="risk", true_tau=12)

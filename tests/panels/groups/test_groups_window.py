@@ -24,3 +24,11 @@ def test_tau_is_dragged_and_estimated_again(new_user):
     user.drag_handle(0, "τ", 7.4, before["centre"] + 12)
     assert user.settings.tau == pytest.approx(12, abs=1)
     assert user.press("Estimate τ from the data").quantities == before
+
+
+@pytest.mark.parametrize("sizes", ["equal", "unequal"])
+def test_the_simulated_risk_agrees_with_the_exact_risk(new_user, sizes):
+    found = new_user("groups").open("groups", preset="unusual_group", sizes=sizes).quantities
+    error = found["simulated_total_risk_mc_error"]
+    assert found["simulated_total_risk"] == pytest.approx(found["total_risk"], abs=4 * error)
+    assert found["simulated_risks"] == pytest.approx(found["risks"], rel=0.15)

@@ -191,7 +191,10 @@ def every_p_value_is_on_that_side(finding, shown):
     shares = [
         shown.quantities[key] for key in ("p_value", "exact_p_value") if key in shown.quantities
     ]
-    return all((share > 0.05) == isinstance(finding, shuffle.ChanceCanExplain) for share in shares)
+    test = stats.binomtest(shown.quantities["extreme"], shown.settings.shuffles, 0.05)
+    is_above = isinstance(finding, shuffle.ChanceCanExplain)
+    is_sure = "exact_p_value" in shown.quantities or test.pvalue < 0.01
+    return is_sure and all((share > 0.05) == is_above for share in shares)
 
 
 @claim(shuffle.ShuffleMore)
@@ -201,6 +204,8 @@ def the_shuffles_leave_it_open(finding, shown):
 
 
 example("intervals", "shuffle", shuffle.ShuffleMore, example="penguins", group="sex", shuffles=9)
+SHIFTED = {"x": [*range(30), *np.arange(30) + 5.1], "g": ["a"] * 30 + ["b"] * 30}  # p is 0.03.
+example("intervals", "shuffle", shuffle.ShuffleMore, data=SHIFTED, shuffles=2, seed=6)
 
 
 def rejecting(shown):
@@ -236,7 +241,14 @@ def the_profile_falls_to_the_cutoff_at_each_end(finding, shown):
 @claim(tests.ErrorRates)
 def rates_are_the_shares_of_small_p_values(finding, shown):
     rates = (stats.chi2.sf(shown.result.simulated, 1) < finding.percent / 100).mean(axis=1)
-    return [finding.wald, finding.score, finding.likelihood_ratio] == approx(list(rates))
+    error = np.sqrt(rates * (1 - rates) / shown.settings.samples).max()
+    is_honest = finding.error == approx(error, abs=2 / shown.settings.samples)
+    return is_honest and [finding.wald, finding.score, finding.likelihood_ratio] == approx(rates)
+
+
+@claim(tests.RatioRejects)
+def the_ratio_test_rejects(finding, shown):
+    return rejecting(shown)["likelihood ratio"]
 
 
 example("intervals", "tests", tests.AllReject, null=1)
@@ -250,12 +262,36 @@ def estimate_is_the_function_of_the_mle(finding, shown):
     family = family_of(shown.settings)
     mle = family.mle(shown.sample["x"][None])[0]
     values = {each.key: value for each, value in zip(family.parameters, mle, strict=True)}
-    return finding.estimate == approx(float(shown.result.function(values)))
+    return finding.estimate == approx(float(shown.result.function(values)), abs=1e-9)
+
+
+def steepest_chord(shown, step):
+    function, mle = shown.result.function, np.array(shown.quantities["mle"])
+    places = mle + step * np.vstack([0 * mle, np.eye(len(mle)), -np.eye(len(mle))])
+    heights = function(dict(zip(function.vocabulary.numbers, places.T, strict=True)))
+    return np.abs(heights - heights[0]).max() / step
 
 
 @claim(transform.ZeroSlope)
 def only_the_bootstrap_varies(finding, shown):
-    return shown.quantities["delta_se"] == 0 < np.ptp(shown.result.replicates)
+    is_flat = steepest_chord(shown, 1e-6) <= 0.1 * steepest_chord(shown, 1e-3)
+    return is_flat and shown.quantities["delta_se"] == 0 < np.ptp(shown.result.replicates)
+
+
+@claim(transform.NoTangent)
+def only_the_bootstrap_has_an_interval(finding, shown):
+    is_flat = steepest_chord(shown, 1e-6) <= 0.1 * steepest_chord(shown, 1e-3)
+    found = shown.quantities
+    return not is_flat and found["delta_interval"] is None and found["bootstrap_interval"]
+
+
+for corner in "abs(p - 0.5)", "max(p, 1 - p)", "if(p < 0.5, 0, 1)", "floor(10 p)":
+    coin = {"data": {"x": [0, 1] * 15}, "family": "bernoulli"}
+    example("intervals", "transform", transform.NoTangent, formula=corner, **coin)
+TINY = {"data": {"x": [1e-9, 4e-9, 6e-9]}, "family": "normal"}
+example("intervals", "transform", never=transform.NoTangent, formula="1 - exp(-sigma)", **TINY)
+CENTRED = {"data": {"x": [0.1, 0.2, -0.3]}, "family": "normal"}
+example("intervals", "transform", transform.ZeroSlope, formula="mu^2", **CENTRED)
 
 
 @claim(transform.IntervalsAgree, transform.IntervalsDiffer)

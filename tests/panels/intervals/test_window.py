@@ -1,4 +1,7 @@
+import numpy as np
 from pytest import approx
+
+from estimgui import run
 
 
 def test_dragging_the_null_value_to_the_mle_leaves_no_distance(new_user):
@@ -25,3 +28,20 @@ def test_a_shuffle_moves_points_between_groups_and_lands_on_its_difference(new_u
     values, in_first = journey.sample.x, journey.sample.y > 0.5
     assert in_first.sum() == (journey.source.y > 0.5).sum()
     assert journey.landing.x == approx(values[in_first].mean() - values[~in_first].mean())
+    assert [role == "rival1" for role in journey.roles] == list(journey.source.y > 0.5)
+
+
+def test_the_mle_follows_the_dragged_truth(new_user):
+    user = new_user("intervals").open("intervals", "transform")
+    before = user.quantities["mle"][0] / user.settings.truth[0]
+    user.drag_handle(0, "Truth", x=0.7)
+    assert user.settings.truth == approx([0.7], abs=0.02)
+    assert user.quantities["mle"][0] == approx(before * user.settings.truth[0])
+
+
+def test_the_bootstrap_se_varies_between_seeds_by_its_monte_carlo_error():
+    data = {"x": [0.8, 1.3, 2.0, 2.6, 3.4, 4.5, 5.3, 9.8]}
+    given = {"view": "transform", "family": "exponential", "samples": 200}
+    runs = [run("intervals", data=data, seed=seed, **given).quantities for seed in range(80)]
+    stated = np.mean([each["bootstrap_se_mc_error"] for each in runs])
+    assert np.std([each["bootstrap_se"] for each in runs]) == approx(stated, rel=0.25)

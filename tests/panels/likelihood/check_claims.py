@@ -52,18 +52,26 @@ def right_family(finding, shown):
     return is_same and finding.limit == settings.true_parameters[settings.index]
 
 
+def never_settles(s):
+    """The largest value grows without end, or the median jumps between 0 and 1."""
+    if s.true_family == "bernoulli":
+        return s.family == "laplace" and s.true_parameters[0] == 0.5
+    return s.family == "uniform"
+
+
 @claim(findings.Converges)
 def converges(finding, shown):
     fits = shown.settings.model.mle(large_sample(shown, 40_000).reshape(10, -1))
     fits = fits[:, shown.settings.index]
-    return finding.limit == approx(np.median(fits), rel=0.01, abs=2 * fits.std())
+    is_near = finding.limit == approx(np.nanmedian(fits), rel=0.01, abs=2 * np.nanstd(fits))
+    return is_near and not never_settles(shown.settings)
 
 
 @claim(findings.NoLimit)
 def no_limit(finding, shown):
     """The truth has no mean, or no upper end for a uniform fit, or mostly one value."""
     family, truth = shown.settings.family, shown.settings.true_family
-    if truth == "cauchy" or (family == "uniform" and truth != "bernoulli"):
+    if truth == "cauchy" or never_settles(shown.settings):
         return family != "cauchy"
     counts = np.unique(large_sample(shown, 4000), return_counts=True)[1]
     return family == "cauchy" and counts.max() > 1900
@@ -80,3 +88,10 @@ def standard_errors(finding, shown):
 
 
 example("likelihood", "check", findings.CloseRival, family="gamma")
+for kind, family, truth, value, n in (
+    (findings.NoLimit, "uniform", "poisson", 0.05, 100),
+    (findings.NoLimit, "laplace", "bernoulli", 0.5, 100),
+    (findings.Converges, "normal", "bernoulli", 0.0003, 20_000),
+):
+    given = {"family": family, "true_family": truth, "true_parameters": [value], "n": n}
+    example("likelihood", "check", kind, source="simulated", samples=40, **given)

@@ -47,7 +47,7 @@ def lower(finding, shown):
 
 @claim(walk.FarLowerDensity)
 def far_lower(finding, shown):
-    return log_ratio(shown) < -13 and stayed(shown)
+    return log_ratio(shown) < math.log(1e-6) and stayed(shown)
 
 
 @claim(walk.PathFollowed)
@@ -103,16 +103,20 @@ def mixed(finding, shown):
     draws = shown.result.draws[index_of(finding, shown)]
     size = float(array_stats.ess(draws, chain_axis=0, draw_axis=1))
     is_counted = finding.draws == 4 * shown.settings.draws
+    is_counted &= all(share_missed(shown, i) < 0.04 + 20 / size for i in range(len(r_hats(shown))))
     return max(r_hats(shown)) < 1.05 and is_counted and finding.size == approx(size, 0.05, 1)
+
+
+def share_missed(shown, index):
+    draws, marginal = shown.result.draws[index], shown.result.posterior.exact.marginals[index]
+    outside = (marginal.axis.values < draws.min()) | (marginal.axis.values > draws.max())
+    return marginal.masses[outside].sum()
 
 
 @claim(diagnose.RegionMissed)
 def region_missed(finding, shown):
-    index = index_of(finding, shown)
-    draws, marginal = shown.result.draws[index], shown.result.posterior.exact.marginals[index]
-    outside = (marginal.axis.values < draws.min()) | (marginal.axis.values > draws.max())
-    share = marginal.masses[outside].sum()
-    return max(r_hats(shown)) < 1.05 and 0.1 < finding.share == approx(share, abs=0.03)
+    share = share_missed(shown, index_of(finding, shown))
+    return max(r_hats(shown)) < 1.05 and 0.02 < finding.share == approx(share, abs=0.03)
 
 
 def moves(shown):
@@ -143,14 +147,15 @@ def ridge(finding, shown):
 example("mcmc", "walk", walk.DrawnDirectly, sampler="gibbs", family="exponential")
 example("mcmc", "walk", walk.PathFailed, sampler="hamiltonian", step_size=30)
 example("mcmc", "diagnose", diagnose.NotMoving, step_size=1000, draws=20)
-example(
-    "mcmc",
-    "diagnose",
-    diagnose.RegionMissed,
-    data={"x": [-5.3, -5.1, -5, -4.9, -4.7, 4.7, 4.9, 5, 5.1, 5.3]},
-    family="cauchy",
-    prior="exp(-30 scale)",
-    draws=2000,
-    **{f"start_{number}": [5, 0.2] for number in "1234"},
-)
+for further in [], [2.5]:  # With 2.5, the mode that is missed is the smaller one.
+    example(
+        "mcmc",
+        "diagnose",
+        diagnose.RegionMissed,
+        data={"x": [-5.3, -5.1, -5, -4.9, -4.7, 4.7, 4.9, 5, 5.1, 5.3, *further]},
+        family="cauchy",
+        prior="exp(-30 scale)",
+        draws=2000,
+        **{f"start_{number}": [5, 0.2] for number in "1234"},
+    )
 example("mcmc", "diagnose", family="custom", sampler="gibbs")

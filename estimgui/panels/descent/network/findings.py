@@ -6,6 +6,8 @@ from estimgui.panels.descent.network.model import NetworkResult
 from estimgui.scene.finding import Finding
 
 CLEARLY_HIGHER = 1.25
+FEWEST_HELD_OUT = 8
+"""With fewer rows, the held-out loss often passes near 0 by chance."""
 
 
 class LinearRegression(Finding):
@@ -62,13 +64,15 @@ class Overfits(Finding):
 
 def _overfitting(result: NetworkResult) -> list[Finding]:
     training = result.training
-    if result.held_loss is None:
+    if result.held_loss is None or training.held.rows < FEWEST_HELD_OUT:
         return []
     earlier = training.loss_unit * training.held_losses[training.checked <= result.now]
     at = int(np.nanargmin(earlier))
     step, lowest = int(training.checked[at]), float(earlier[at])
     has_learnt = CLEARLY_HIGHER * training.path.losses[result.now] < training.path.losses[step]
-    if has_learnt and result.held_loss > CLEARLY_HIGHER * max(lowest, result.loss):
+    # A mean of m squared errors has a relative standard error of about √(2 / m).
+    beyond_chance = max(CLEARLY_HIGHER, 1 + 2 * (2 / training.held.rows) ** 0.5)
+    if has_learnt and result.held_loss > beyond_chance * max(lowest, result.loss):
         return [Overfits(lowest, step, result.held_loss)]
     return []
 

@@ -55,8 +55,8 @@ class Collapsed(Finding):
 
 class Emptied(Finding):
     text = (
-        "One component is so far from the data that it gets almost no share of any value, and EM "
-        "cannot go on. Start it nearer to the data."
+        "One component gets almost no share of any value, so EM cannot go on. Start it nearer to "
+        "the values, or with a larger SD."
     )
 
 

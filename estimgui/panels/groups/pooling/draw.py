@@ -6,7 +6,7 @@ import numpy as np
 
 from estimgui.model.sample import Sample
 from estimgui.panels.groups.pooling.findings import findings
-from estimgui.panels.groups.pooling.model import PoolingResult, PoolingSettings
+from estimgui.panels.groups.pooling.model import RISK_SAMPLES, PoolingResult, PoolingSettings
 from estimgui.scene.marks import (
     Axis,
     Band,
@@ -23,6 +23,7 @@ from estimgui.scene.marks import (
 from estimgui.scene.scene import Action, Grid, Headline, Scene, SliderHint, headline, row, stack
 from estimgui.stats.arrays import Bools, Floats
 from estimgui.text.numbers import percent, show
+from estimgui.text.precision import plus_minus
 
 MOST_DOTS = 500
 MOST_SIZES_NAMED = 8
@@ -32,8 +33,8 @@ def draw(settings: PoolingSettings, sample: Sample, result: PoolingResult) -> Sc
     estimates = _estimates(sample, result)
     first, second = (
         (estimates, _three_ways(sample, result))
-        if result.risks is None
-        else (_risks(result.names, result.risks), estimates)
+        if result.risks is None or result.simulated_risks is None
+        else (_risks(result.names, result.risks, result.simulated_risks), estimates)
     )
     decade = 10.0 ** round(math.log10(result.sigma))
     span = decade / 100, decade * 10
@@ -119,7 +120,7 @@ def _three_ways(sample: Sample, result: PoolingResult) -> Chart:
     return Chart("three_ways", "Three kinds of pooling", across, Axis(sample.name("x")), marks)
 
 
-def _risks(names: list[str], risks: Floats) -> Chart:
+def _risks(names: list[str], risks: Floats, simulated: Floats) -> Chart:
     places = np.arange(len(names))
     kinds: dict[Role, tuple[Bools, str]] = {
         "estimate": (risks <= 1, "Lower risk"),
@@ -130,10 +131,13 @@ def _risks(names: list[str], risks: Floats) -> Chart:
         for role, (at, label) in kinds.items()
         if at.any()
     ]
-    marks.append(Rule(y=1, role="theory", label="Plain mean"))
+    marks += [
+        Points(places, simulated, label=f"{RISK_SAMPLES:,} samples", answer=True, readout="y"),
+        Rule(y=1, role="theory", label="Plain mean"),
+    ]
     return Chart(
         "risks",
-        "James–Stein's exact risk in each group",
+        "James–Stein's risk in each group: exact (bars) and simulated (dots)",
         Axis("Group", (-0.5, len(names) - 0.5), categories=names),
         Axis("MSE ÷ MSE of the plain mean", include=(0, 1.2)),
         marks,
@@ -160,6 +164,13 @@ def _headlines(settings: PoolingSettings, result: PoolingResult) -> list[Headlin
             headline(result, "total_risk", "James–Stein's risk", note="total", role="estimate"),
             headline(result, "plain_risk", "Plain means' risk", note="total", role="theory"),
             headline(result, "losers", "Groups that lose", role="error"),
+            headline(
+                result,
+                "simulated_total_risk",
+                "Simulated risk",
+                note=plus_minus(result.risk_error),
+                role="data",
+            ),
         ]
     tau, sigma = (
         headline(result, key, label, note="estimated" if given is None else "your choice")

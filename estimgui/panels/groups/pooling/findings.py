@@ -57,11 +57,20 @@ class GroupLoses(Finding):
     excess: float
 
 
+class GroupsLose(GroupLoses):
+    text = (
+        "But {count} groups lose. Group {name} loses most: its risk is {excess:%} higher than "
+        "with its plain mean."
+    )
+    count: int
+
+
 def _risk(names: list[str], risks: Floats) -> list[Finding]:
     saving, worst = 1 - float(risks.mean()), int(risks.argmax())
     found: list[Finding] = [TotalRiskLower(saving) if saving >= 0.01 else RisksAlmostEqual()]
     if risks[worst] >= 1.01:
-        found.append(GroupLoses(names[worst], float(risks[worst]) - 1))
+        loss, count = (names[worst], float(risks[worst]) - 1), int((risks > 1).sum())
+        found.append(GroupLoses(*loss) if count == 1 else GroupsLose(*loss, count))
     elif risks[worst] < 1 and saving >= 0.01:
         found.append(NoGroupLoses())
     return found

@@ -3,6 +3,7 @@
 import math
 import string
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -18,6 +19,12 @@ from estimgui.tables.table import Table
 from estimgui.text.messages import InputError, Notice
 
 TRUE_CENTRE = 50
+RISK_SAMPLES = 2000
+UNSTEADY = Notice(
+    "unsteady_simulation",
+    "With fewer than 6 groups, rare samples give James–Stein huge errors. The simulated risk can "
+    "then be far from the exact risk, and its Monte Carlo error is undefined.",
+)
 _SIZES = (2, 3, 4, 6, 9, 14, 20, 30)
 _DATA = (*ORIGIN, "x", "group")
 
@@ -96,9 +103,12 @@ class PoolingSettings(DataSettings):
         means[0] += self.unusual
         return means
 
+    def reseed_label(self) -> str | None:
+        return super().reseed_label() or ("Simulate again" if self.chart == "risk" else None)
+
     def simulate(self) -> Table:
         sizes = np.resize(_SIZES if self.sizes == "unequal" else 5, self.groups)
-        noise = normal_samples(self.seed, range(self.groups), max(_SIZES), "x")
+        noise = normal_samples(self.seed, range(self.groups), max(_SIZES), "y")
         x = (self.truths[:, None] + self.noise_sd * noise)[np.arange(max(_SIZES)) < sizes[:, None]]
         names = np.repeat(list(string.ascii_uppercase[: self.groups]), sizes)
         return Table.from_columns({"x": x, "group": names.tolist()})
@@ -120,6 +130,12 @@ class PoolingResult(Result):
     errors: dict[str, float]
     """The RMSE of each kind of pooling, where the truth is known."""
     risks: Floats | None
+    simulated_risks: Floats | None
+    risk_error: float
+    """The Monte Carlo error of the simulated total."""
+
+
+_noise = lru_cache(maxsize=1)(normal_samples)
 
 
 def _groups(sample: Sample) -> tuple[list[str], Ints]:
@@ -172,7 +188,7 @@ def compute(settings: PoolingSettings, sample: Sample) -> PoolingResult:
         "sigma": sigma,
         **errors,
     }
-    risks, notices = None, []
+    risks, simulated, risk_error, notices = None, None, math.nan, []
     if settings.chart == "risk":
         if len(names) < pooling.FEWEST_FOR_JAMES_STEIN:
             raise InputError(
@@ -180,11 +196,19 @@ def compute(settings: PoolingSettings, sample: Sample) -> PoolingResult:
                 "add groups, or show the estimates."
             )
         if truths is None:
-            risks = pooling.james_stein_risks(means, variances)
+            world = means, variances
             text = "The truth is unknown, so the risks treat the plain means and σ as the truth."
             notices.append(Notice("means_as_truth", text))
         else:
-            risks = pooling.james_stein_risks(truths, settings.noise_sd**2 / sizes)
+            world = truths, settings.noise_sd**2 / sizes
+        risks = pooling.james_stein_risks(*world)
+        noise = _noise(settings.seed, range(RISK_SAMPLES), len(names), "risk")
+        losses = pooling.james_stein_losses(*world, noise)
+        simulated = losses.mean(axis=0)
+        if len(names) < pooling.FEWEST_FOR_STEADY_LOSSES:
+            notices.append(UNSTEADY)
+        else:
+            risk_error = float(losses.sum(axis=1).std(ddof=1)) / math.sqrt(RISK_SAMPLES)
         if not np.ptp(means):
             text = "All the plain means are equal, so the James–Stein estimates are undefined."
             notices.append(Notice("equal_means", text))
@@ -192,6 +216,9 @@ def compute(settings: PoolingSettings, sample: Sample) -> PoolingResult:
             "james_stein": pooling.james_stein(means, variances),
             "risks": risks,
             "total_risk": float(risks.sum()),
+            "simulated_risks": simulated,
+            "simulated_total_risk": float(simulated.sum()),
+            "simulated_total_risk_mc_error": risk_error,
             "plain_risk": len(names),
             "losers": int((risks > 1).sum()),
         }
@@ -208,6 +235,8 @@ def compute(settings: PoolingSettings, sample: Sample) -> PoolingResult:
         truths,
         errors,
         risks,
+        simulated,
+        risk_error,
         quantities=quantities,
         notices=notices,
     )

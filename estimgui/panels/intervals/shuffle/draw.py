@@ -109,6 +109,7 @@ def _journey(
         _title(index),
         _group_marks(result, in_first),
         {"null": _bars(test, result.differences[:index], edges)},
+        ["rival1" if was_first else "rival2" for was_first in _real_labels(test)[moving]],
     )
 
 

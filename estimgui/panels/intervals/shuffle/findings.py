@@ -1,5 +1,6 @@
 from estimgui.panels.intervals.shuffle.model import ShuffleResult
 from estimgui.scene.finding import Finding
+from estimgui.stats import special
 
 SIGNIFICANCE = 0.05
 
@@ -34,6 +35,13 @@ class ShuffleMore(Finding):
     text = "More shuffles are needed to tell whether the p-value is above or below 0.05."
 
 
+def _could_be_at_the_limit(extreme: int, shuffles: int) -> bool:
+    """Whether a p-value of exactly 0.05 could well give this count."""
+    at_most = special.bdtr(extreme, shuffles, SIGNIFICANCE)
+    at_least = special.bdtr(shuffles - extreme, shuffles, 1 - SIGNIFICANCE)
+    return bool(min(at_most, at_least) > 0.002)
+
+
 def findings(result: ShuffleResult) -> list[Finding]:
     test = result.test
     counted = ExtremeShuffles(result.extreme, len(result.differences), test.observed)
@@ -42,11 +50,12 @@ def findings(result: ShuffleResult) -> list[Finding]:
         is_largest = abs(test.observed) >= max(-splits[0], splits[-1]) * (1 - 1e-12)
         if is_largest and exact > SIGNIFICANCE:
             return [counted, TooFewSplits(exact)]
-    low, high = result.p_value - 3 * result.error, result.p_value + 3 * result.error
+    if exact is None and _could_be_at_the_limit(result.extreme, len(result.differences)):
+        return [counted, ShuffleMore()]
     # A verdict must agree with both of the p-values that are on the screen.
-    known = [low, high] if exact is None else [exact, result.p_value]
+    known = [result.p_value] if exact is None else [exact, result.p_value]
     if min(known) > SIGNIFICANCE:
         return [counted, ChanceCanExplain()]
     if max(known) <= SIGNIFICANCE:
         return [counted, ChanceRarelyGives()]
-    return [counted, ShuffleMore()] if exact is None else [counted]
+    return [counted]

@@ -35,6 +35,10 @@ class OnlyOneDoesNotReject(OnlyOneRejects):
     text = "The tests disagree: only the {test} test does not reject the null value."
 
 
+class RatioRejects(Finding):
+    text = "The likelihood ratio test rejects the null value."
+
+
 class NotRejected(Finding):
     text = (
         "Around the MLE, the likelihood ratio test does not reject the values from {low:{digits}} "
@@ -48,11 +52,12 @@ class NotRejected(Finding):
 
 class ErrorRates(Finding):
     text = (
-        "The null value is true in these simulated samples, so each test should reject it in "
-        "{percent:3}% of them. The Wald test does so in {wald:%1}, the score test in {score:%1} "
-        "and the likelihood ratio test in {likelihood_ratio:%1}."
+        "These samples are simulated at the null value, so each test should reject it in "
+        "{percent:3}%. Wald does so in {wald:%1}, score in {score:%1} and likelihood ratio in "
+        "{likelihood_ratio:%1}. The Monte Carlo error is up to {error:%1}."
     )
     percent: float
+    error: float
     wald: float
     score: float
     likelihood_ratio: float
@@ -66,11 +71,14 @@ def statistic_digits(result: NullResult) -> int:
 
 def findings(result: NullResult, index: int, level: float) -> list[Finding]:
     if result.error_rates:
-        return [ErrorRates(100 * (1 - level), **result.error_rates)]
+        return [
+            ErrorRates(100 * (1 - level), max(result.rate_errors.values()), **result.error_rates)
+        ]
     ends = result.fit.likelihood_interval(index, level)
     interval = NotRejected(*ends, interval_digits(ends), 100 * level)
     if any(map(math.isnan, result.statistics.values())):
-        return [interval]
+        rejects = result.statistics["likelihood_ratio"] > result.cutoff
+        return [RatioRejects(), interval] if rejects else [interval]
     rejecting = [key for key, value in result.statistics.items() if value > result.cutoff]
     if len(rejecting) == 1:
         return [OnlyOneRejects(TESTS[rejecting[0]]), interval]

@@ -164,14 +164,18 @@ PRESETS = [
     Preset(
         "parabolas",
         "The tests as three vertical distances",
-        {"picture": "parabolas", "n": 8, "null": 1.9},
+        {"picture": "parabolas", "n": 8, "null": 1.8},
     ),
     Preset("large_sample", "A large sample: the tests agree", {"n": 400, "null": 4.55}),
     Preset("tests_disagree", "One success in 15: the tests disagree", _FEW),
     Preset(
         "no_wald_test", "No successes: there is no Wald test", _FEW | {"typed": {"x": [0] * 15}}
     ),
-    Preset("null_distributions", "The statistics when the null is true", {"picture": "null"}),
+    Preset(
+        "null_distributions",
+        "The statistics when the null is true",
+        {"picture": "null", "samples": 5000},
+    ),
     Preset(
         "wald_rejects_too_often",
         "A small sample: Wald rejects too often",

@@ -1,16 +1,21 @@
 import math
+from typing import cast
 
 import numpy as np
 
 from estimgui.model.common.families import parameter_name
+from estimgui.model.common.population import is_simulated
 from estimgui.model.sample import Sample
 from estimgui.panels.intervals.common.wording import interval_text
 from estimgui.panels.intervals.transform.findings import findings
-from estimgui.panels.intervals.transform.model import TransformResult, TransformSettings, value_at
+from estimgui.panels.intervals.transform.model import (
+    TransformResult,
+    TransformSettings,
+    value_along,
+)
 from estimgui.scene.common.distributions import off_chart
-from estimgui.scene.marks import Axis, Band, Bars, Chart, Curve, Mark, Points, Rule
+from estimgui.scene.marks import Axis, Band, Bars, Chart, Curve, Handle, Mark, Points, Rule
 from estimgui.scene.scene import Scene, headline, row
-from estimgui.stats.arrays import Floats
 from estimgui.stats.sampling.histogram import bin_counts, bin_edges, bulk
 from estimgui.text.precision import plus_minus
 
@@ -21,9 +26,11 @@ def _function_chart(settings: TransformSettings, result: TransformResult) -> Cha
     likely = fit.likelihood_interval(index, settings.level)
     low, high = fit.reach(index, 4)
     values = np.linspace(low, high, 101)
-    theta: list[float | Floats] = [*fit.mle]
-    theta[index] = values
-    heights = value_at(result.function, theta)
+    truth = [*settings.truth] if is_simulated(settings) else []
+    if truth:
+        # The axes hold still while the truth is dragged, so the curve must reach further.
+        values = np.union1d(values, np.linspace(*fit.reach(index, 16), 101))
+    heights = value_along(result.function, fit.mle, index, values)
     heights = np.where(np.abs(heights) < 1e100, heights, np.nan)
     slope = result.gradient[index] if result.error is not None else math.nan
     inner = heights[np.isfinite(heights) & (values >= likely[0]) & (values <= likely[1])]
@@ -48,13 +55,22 @@ def _function_chart(settings: TransformSettings, result: TransformResult) -> Cha
         ),
         Points(peak, result.estimate, role="estimate", size=11, label="MLE"),
     ]
+    if truth:
+        marks.append(
+            Handle(
+                "Truth",
+                truth[index],
+                None,
+                lambda x, _: {"truth": (*truth[:index], x, *truth[index + 1 :])},
+                role="truth",
+            )
+        )
     title = (
         "The function and its tangent" if len(fit.mle) == 1 else "g, with the rest held at the MLE"
     )
-    across = Axis(parameter_name(parameter), include=(low, high))
-    return Chart(
-        "function", title, across, Axis(f"g = {settings.formula}"[:40], include=shown), marks
-    )
+    across = Axis(parameter_name(parameter), include=(low, high, *truth[index : index + 1]))
+    up = Axis(f"g = {settings.formula}"[:40], include=shown)
+    return Chart("function", title, across, up, marks, hint="Drag the truth" if truth else "")
 
 
 def _bootstrap_chart(result: TransformResult) -> Chart:
@@ -81,6 +97,7 @@ def _bootstrap_chart(result: TransformResult) -> Chart:
 
 def draw(settings: TransformSettings, sample: Sample, result: TransformResult) -> Scene:
     ends_error = plus_minus(result.end_error)
+    se_error = cast(float | None, result.quantities["bootstrap_se_mc_error"]) or 0.0
     headlines = [
         headline(result, "estimate", "MLE of g"),
         headline(
@@ -100,7 +117,9 @@ def draw(settings: TransformSettings, sample: Sample, result: TransformResult) -
             role="estimate",
         ),
         headline(result, "delta_se", "Delta SE", role="rival1"),
-        headline(result, "bootstrap_se", "Bootstrap SE", role="estimate"),
+        headline(
+            result, "bootstrap_se", "Bootstrap SE", note=plus_minus(se_error), role="estimate"
+        ),
     ]
     layout = row(_function_chart(settings, result), _bootstrap_chart(result))
     return Scene(layout, headlines, findings(result), main=("function", "bootstrap"))

@@ -1,3 +1,5 @@
+import numpy as np
+
 from estimgui.panels.intervals.transform.model import TransformResult
 from estimgui.scene.finding import Finding
 
@@ -17,6 +19,10 @@ class ZeroSlope(Finding):
     )
 
 
+class NoTangent(Finding):
+    text = "The function has no single finite slope there, so only the bootstrap gives an interval."
+
+
 class IntervalsAgree(Finding):
     text = "The delta method and the bootstrap give similar intervals."
 
@@ -32,6 +38,8 @@ class IntervalsDiffer(Finding):
 def findings(result: TransformResult) -> list[Finding]:
     found: list[Finding] = [CarriesOver(result.estimate)]
     delta, bootstrap = result.delta, result.bootstrap
+    if bootstrap and not np.isfinite(result.gradient).all():
+        return [*found, NoTangent()]
     if delta is None or bootstrap is None or bootstrap[0] == bootstrap[1]:
         return found
     if not result.gradient.any():

@@ -1,7 +1,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -17,10 +17,10 @@ from estimgui.model.view import Preset, Result, View
 from estimgui.panels.intervals.common.compute import fitted
 from estimgui.panels.intervals.common.settings import FittedSettings
 from estimgui.stats.arrays import Floats, Span
-from estimgui.stats.inference.delta_method import delta_error, parametric_estimates
+from estimgui.stats.inference.delta_method import delta_error, parametric_estimates, tangent
 from estimgui.stats.inference.likelihood import LikelihoodFit
 from estimgui.stats.inference.proportion_intervals import z_for
-from estimgui.stats.monte_carlo import quantile_error, sorted_quantile
+from estimgui.stats.monte_carlo import quantile_error, sd_with_error, sorted_quantile
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import show
 
@@ -32,7 +32,7 @@ _EXAMPLES = {
     "gamma": {"Mean": "shape / rate", "Variance": "shape / rate^2"},
 }
 NO_SLOPE = Notice(
-    "no_slope", "The function has no finite slope at the MLE, so the delta method fails."
+    "no_slope", "The function has no single finite slope at the MLE, so the delta method fails."
 )
 
 
@@ -84,6 +84,12 @@ def value_at(function: Expression, theta: Sequence[float | Floats]) -> Floats:
     return np.asarray(function(dict(zip(function.vocabulary.numbers, theta, strict=True))), float)
 
 
+def value_along(function: Expression, mle: Sequence[float], index: int, values: Floats) -> Floats:
+    """With the other parameters held at the MLE."""
+    heights = value_at(function, [*mle[:index], values, *mle[index + 1 :]])
+    return np.broadcast_to(heights, values.shape)
+
+
 _estimates = lru_cache(maxsize=2)(parametric_estimates)
 
 
@@ -98,6 +104,12 @@ def compute(settings: TransformSettings, sample: Sample) -> TransformResult:
         )
         raise InputError(f"The function is undefined or too large at the MLE, {place}; change it.")
     gradient = np.array([value_at(function.derivative(name), fit.mle) for name in names])
+    if fit.covariance is not None:
+        height = estimate
+        for index, se in enumerate(np.sqrt(fit.covariance.diagonal())):
+            along = partial(value_along, function, fit.mle, index)
+            cleaned, gradient[index] = tangent(along, fit.mle[index], se, height, gradient[index])
+            estimate = cleaned and estimate
     error, notices = delta_error(gradient, fit.covariance), []
     if error is None:
         no_error = Notice(
@@ -119,11 +131,11 @@ def compute(settings: TransformSettings, sample: Sample) -> TransformResult:
             "simulated samples. The bootstrap leaves them out, so its spread may be too small."
         )
         notices.append(Notice("replicates_left_out", text))
-    bootstrap, spread, end_error = None, None, math.nan
+    bootstrap, spread, spread_error, end_error = None, None, None, math.nan
     if len(replicates) > 1:
         tails = (1 - level) / 2, (1 + level) / 2
         bootstrap = sorted_quantile(replicates, tails[0]), sorted_quantile(replicates, tails[1])
-        spread = float(replicates.std(ddof=1)) if replicates[-1] > replicates[0] else 0.0
+        spread, spread_error = sd_with_error(replicates)
         end_error = max(quantile_error(replicates, tail) for tail in tails)
     quantities = {
         "mle": fit.mle,
@@ -132,6 +144,7 @@ def compute(settings: TransformSettings, sample: Sample) -> TransformResult:
         "delta_se": error,
         "delta_interval": delta,
         "bootstrap_se": spread,
+        "bootstrap_se_mc_error": spread_error,
         "bootstrap_interval": bootstrap,
         "bootstrap_interval_mc_error": end_error,
     }

@@ -14,7 +14,7 @@ from estimgui.stats.families import FAMILIES, Family
 from estimgui.stats.inference import model_checks
 from estimgui.stats.inference.likelihood import LikelihoodFit, fit_family
 from estimgui.stats.inference.model_checks import Gap, aic, largest_gap, sandwich_errors
-from estimgui.stats.monte_carlo import sd_error
+from estimgui.stats.monte_carlo import sd_with_error
 from estimgui.stats.sampling.populations import FamilyPopulation, FinitePopulation
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
@@ -77,9 +77,8 @@ def _spread(fits: Floats) -> tuple[Floats | None, list[float] | None]:
     """The SD of repeated estimates, and its Monte Carlo error."""
     if len(fits) < 2:
         return None, None
-    sds, squares = fits.std(axis=0, ddof=1), (fits - fits.mean(axis=0)) ** 2
-    observed = squares.std(axis=0) / len(fits) ** 0.5 / np.where(sds > 0, 2 * sds, 1)
-    return sds, [sd_error(*pair, len(fits)) for pair in zip(observed, sds, strict=True)]
+    sds, errors = zip(*map(sd_with_error, fits.T), strict=True)
+    return np.array(sds), list(errors)
 
 
 def compute(settings: CheckSettings, sample: Sample) -> CheckResult:
@@ -141,7 +140,9 @@ PRESETS = [
         "Disasters: a Poisson fit",
         {"example": "coal_disasters", "x": "disasters", "family": "poisson"},
     ),
-    Preset("right_family", "Simulated: the right family", _SIMULATED | {"family": "gamma"}),
+    Preset(
+        "right_family", "Simulated: the right family", _SIMULATED | {"family": "gamma", "n": 300}
+    ),
     Preset("wrong_family", "Wrong family: the SE is too large", _SIMULATED),
     Preset(
         "overconfident",

@@ -65,9 +65,10 @@ def _verdict(result: DiagnoseResult) -> Finding:
         return NotMixed(symbols[r_hats.index(r_hat)], r_hat, digits_apart(r_hat, R_HAT_LIMIT))
     pairs = zip(result.posterior.exact.marginals, result.draws, strict=True)
     missed = [float(1 - m.cdf(draws.max()) + m.cdf(draws.min())) for m, draws in pairs]
-    if (share := max(missed)) > 0.15:
-        return RegionMissed(symbols[missed.index(share)], share)
     size = min(sizes)
+    # By chance, N independent draws leave about 2 / N of the posterior outside their range.
+    if (share := max(missed)) > min(0.15, max(0.02, 15 / size)):
+        return RegionMissed(symbols[missed.index(share)], share)
     return Mixed(symbols[sizes.index(size)], result.draws[0].size, int(float(f"{size:.2g}")))
 
 

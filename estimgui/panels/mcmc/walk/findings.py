@@ -21,7 +21,10 @@ class LowerDensity(Finding):
 
 
 class FarLowerDensity(Finding):
-    text = "The posterior density at the proposal is 0 or almost 0, so the chain stays where it is."
+    text = (
+        "The density at the proposal is less than a millionth of the density at the current "
+        "value, so the chain stays where it is."
+    )
 
 
 class PathFollowed(Finding):
@@ -72,9 +75,11 @@ def findings_of(settings: WalkSettings, result: WalkResult) -> list[Finding]:
     chance, uniform = result.chain.acceptance_probability(-1), result.chain.uniforms.item(-1)
     is_hopeless = result.log_ratio < math.log(1e-6) and not result.is_accepted
     digits = digits_apart(chance, uniform, 1)
-    decision = (Accepted if result.is_accepted else Rejected)(uniform, digits)
+    decision: Accepted | Rejected = (Accepted if result.is_accepted else Rejected)(
+        uniform, digits_apart(chance, uniform)
+    )
     if settings.method.uses_gradient:
-        return [PathFailed()] if is_hopeless else [PathFollowed(chance, digits), decision]
+        return [PathFailed()] if is_hopeless else [PathFollowed(chance, decision.digits), decision]
     if is_hopeless:
         return [FarLowerDensity()]
     return [HigherDensity()] if result.log_ratio > 0 else [LowerDensity(chance, digits), decision]
