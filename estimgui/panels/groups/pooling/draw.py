@@ -132,7 +132,7 @@ def _risks(names: list[str], risks: Floats, simulated: Floats) -> Chart:
         if at.any()
     ]
     marks += [
-        Points(places, simulated, label=f"{RISK_SAMPLES:,} samples", answer=True, readout="y"),
+        Points(places, simulated, label=f"From {RISK_SAMPLES:,} samples", answer=True, readout="y"),
         Rule(y=1, role="theory", label="Plain mean"),
     ]
     return Chart(

@@ -49,7 +49,7 @@ def _function_chart(settings: TransformSettings, result: TransformResult) -> Cha
         Curve(
             values,
             result.estimate + slope * (values - peak),
-            role="rival1",
+            role="rival2",
             label="Tangent",
             fit=False,
         ),
@@ -88,7 +88,7 @@ def _bootstrap_chart(result: TransformResult) -> Chart:
         z = np.linspace(-3.2, 3.2, 65)
         density = np.exp(-(z**2) / 2) / math.sqrt(2 * math.pi) / result.error
         marks.append(
-            Curve(estimate + z * result.error, density, role="rival1", label="Delta method")
+            Curve(estimate + z * result.error, density, role="rival2", label="Delta method")
         )
     marks.append(Rule(x=estimate, role="data"))
     axes = Axis("Estimate of g"), Axis("Density", include=[0])
@@ -106,7 +106,7 @@ def draw(settings: TransformSettings, sample: Sample, result: TransformResult) -
             "Delta interval",
             write=interval_text,
             note="approximate",
-            role="rival1",
+            role="rival2",
         ),
         headline(
             result,
@@ -116,7 +116,7 @@ def draw(settings: TransformSettings, sample: Sample, result: TransformResult) -
             note=ends_error,
             role="estimate",
         ),
-        headline(result, "delta_se", "Delta SE", role="rival1"),
+        headline(result, "delta_se", "Delta SE", role="rival2"),
         headline(
             result, "bootstrap_se", "Bootstrap SE", note=plus_minus(se_error), role="estimate"
         ),
