@@ -25,3 +25,8 @@ def listed_lessons(name: str = "lessons") -> list[CourseLesson]:
                 if isinstance(lesson := files.read(path), Lesson):
                     found.append(CourseLesson(path, lesson))
     return found
+
+
+def version1_lessons() -> list[CourseLesson]:
+    """The course of release 1.0, which is offered only to a student who has worked on it."""
+    return listed_lessons("version1_lessons")

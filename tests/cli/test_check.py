@@ -7,7 +7,7 @@ from estimgui.bundled import bundled
 from estimgui.cli.main import main
 
 FROZEN = Path(__file__).parents[1] / "session/version1"
-COURSE = sorted(bundled("resources/lessons").iterdir())
+COURSE = sorted(bundled("resources/version1_lessons").iterdir())
 
 
 @pytest.mark.parametrize("path", [*sorted(FROZEN.iterdir()), *COURSE], ids=lambda path: path.stem)

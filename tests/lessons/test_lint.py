@@ -11,21 +11,6 @@ from estimgui.panels import REGISTRY
 from estimgui.session import files
 from tests.lessons.written import DESCENT, VARIANCE, written
 
-EXPECTED_TO_FAIL = {
-    "01-forecasts",
-    "02-errors",
-    "03-least-squares",
-    "04-descent",
-    "05-estimators",
-    "06-likelihood",
-    "07-information",
-    "08-losses",
-    "09-bayes",
-    "10-shrinkage",
-    "11-bootstrap",
-    "12-bias-variance",
-}
-"""The files in resources/lessons that have yet to be rewritten."""
 SHIPPED = [p for name in ("lessons", "practice") for p in bundled(f"resources/{name}").iterdir()]
 
 
@@ -33,7 +18,7 @@ SHIPPED = [p for name in ("lessons", "practice") for p in bundled(f"resources/{n
 def test_what_ships_passes(path):
     _, faults, warnings = check_file(REGISTRY, path, students=25)
     assert not faults
-    assert not warnings or (path.parent.name == "lessons" and path.stem in EXPECTED_TO_FAIL)
+    assert not warnings
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from estimgui.lessons.attempt import Attempt
-from estimgui.lessons.listing import listed_lessons
+from estimgui.lessons.listing import version1_lessons
 from estimgui.lessons.marking.judging import open_lesson
 from estimgui.lessons.marking.marks import mark_hand_ins
 from estimgui.lessons.marking.sheets import by_student
@@ -27,7 +27,7 @@ COURSE = Path(__file__).with_name("version1_course")
 HOMEWORK = Path(__file__).with_name("version1_homework")
 KEYS = json.loads((COURSE / "keys.json").read_bytes())
 MARKS = json.loads((HOMEWORK / "marks.json").read_bytes())
-LESSONS = {each.lesson.id: each.lesson for each in listed_lessons()}
+LESSONS = {each.lesson.id: each.lesson for each in version1_lessons()}
 
 
 def marks(lesson=HOMEWORK / "lesson.estim", folder=HOMEWORK / "handins"):

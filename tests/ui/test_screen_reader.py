@@ -92,7 +92,7 @@ def test_the_sentence_is_read_when_it_changes(new_user, heard):
 
 
 def test_a_lesson_is_read_from_its_step_to_its_feedback(user, heard):
-    user.open_file(bundled("resources/lessons/05-estimators.estim")).keys("PgDown")
+    user.open_file(bundled("resources/version1_lessons/05-estimators.estim")).keys("PgDown")
     step = spoken(QApplication.focusWidget())
     assert step.startswith("Step 2 of 7: ") and "This population is skewed" in step
     assert "many sample means" in spoken(press(Qt.Key.Key_Tab))

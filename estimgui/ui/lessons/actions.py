@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDockWidget, QMenu, QWidget
 
 from estimgui.lessons.attempt import Attempt
 from estimgui.lessons.gate import Gate
-from estimgui.lessons.listing import CourseLesson, listed_lessons
+from estimgui.lessons.listing import CourseLesson, listed_lessons, version1_lessons
 from estimgui.lessons.rules import LessonRules, sound_rules, student_key
 from estimgui.model.panel import Registry
 from estimgui.session.draft_history import DraftHistory
@@ -81,7 +81,17 @@ class LessonActions(QObject):
     def list_course(self, menu: QMenu) -> None:
         self._keeper.keep_now()
         menu.clear()
-        for number, each in enumerate(listed_lessons(), 1):
+        for submenu in menu.findChildren(QMenu):
+            submenu.deleteLater()
+        self._list(menu, listed_lessons())
+        if any(self._progress.of(each.lesson) for each in version1_lessons()):
+            earlier = QMenu("The course of version 1.0", menu)
+            menu.addSeparator()
+            menu.addMenu(earlier)
+            self._list(earlier, version1_lessons())
+
+    def _list(self, menu: QMenu, lessons: list[CourseLesson]) -> None:
+        for number, each in enumerate(lessons, 1):
             title = f"{number}. {each.lesson.title}".replace("&", "&&")
             menu.addAction(
                 f"{title}\t{self._progress.words(each.lesson)}", partial(self.take, each)
@@ -162,6 +172,8 @@ class LessonActions(QObject):
         """Leave a lesson of the course, and offer the next."""
         assert self.attempt
         lesson, listed = self.attempt.rules.lesson, listed_lessons()
+        if all(each.lesson.id != lesson.id for each in listed):
+            listed = version1_lessons()
         self._close()
         ids = [each.lesson.id for each in listed]
         later = listed[ids.index(lesson.id) + 1 :] if lesson.id in ids else []

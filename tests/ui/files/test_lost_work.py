@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
-from estimgui.lessons.listing import listed_lessons
+from estimgui.lessons.listing import version1_lessons
 from estimgui.panels import REGISTRY
 from estimgui.session import files
 from estimgui.session.work import open_file
@@ -110,11 +110,11 @@ def test_saving_notices_that_the_file_has_changed(start, tmp_path):
 def test_closing_an_idle_copy_keeps_the_progress_of_another(start):
     idle, busy = start(), start()
     for user in (idle, busy):
-        room(user).take(listed_lessons()[0])
+        room(user).take(version1_lessons()[0])
         user.finish_work()
     student.type_number(busy.keys("PgDown"), "11%")
     assert busy.window.close() and idle.window.close()
-    kept = Progress().of(listed_lessons()[0].lesson)
+    kept = Progress().of(version1_lessons()[0].lesson)
     assert (kept.step, [answer.text for answer in kept.answers.values()]) == (1, ["11%"])
 
 
