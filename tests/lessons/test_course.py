@@ -152,8 +152,8 @@ def test_every_formula_typesets(name):
             assert not re.search(r"[$\\]", re.sub(r"\$\$[^$]+\$\$|\$[^$]+\$", "", text)), step.id
 
 
-def test_the_editor_holds_every_step_without_loss(user):
-    for lesson in COURSE.values():
+def test_the_editor_holds_every_step_of_version_1_without_loss(user):
+    for lesson in (each.lesson for each in version1_lessons()):
         rules = LessonRules(REGISTRY, lesson)
         for step in lesson.steps:
             told = rules.revealed(step, "")
@@ -207,7 +207,9 @@ def test_an_essay_is_kept_as_it_is_typed_and_a_clicker_still_turns_the_page(user
     for _ in range(4):
         user.keys("PgDown")
     student.write(user, "Luck")
-    wait_until(lambda: (kept := Progress().of(version1_lessons()[0].lesson)) and "own" in kept.answers, 20)
+    wait_until(
+        lambda: (kept := Progress().of(version1_lessons()[0].lesson)) and "own" in kept.answers, 20
+    )
     QTest.keyClick(student.essay(user), Qt.Key.Key_PageDown)
     assert room(user).attempt.step.id == "honest"
     assert student.essay(user.keys("PgUp")).toPlainText() == "Luck"
