@@ -108,7 +108,7 @@ def test_continue_returns_to_the_last_view_in_this_run_and_the_next(home, new_us
 
 
 def test_the_course_shows_progress_and_continues(home, new_user):
-    student.type_number(home.press("Start the course").finish_work().keys("PgDown"), "11%")
+    student.choose(home.press("Start the course").finish_work().keys("PgDown"), 1)
     home.window.close()
     again = new_user(None)
     lesson = at_home(again).visible(RowCard)[0]
