@@ -64,6 +64,16 @@ def _gamma_sign(x: Array) -> Array:
     return np.where((x < 0) & (x != np.floor(x)), special.gammasgn(x), 1.0)
 
 
+def _polygamma(order: int, x: Array) -> Array:
+    """scipy adds one term for each unit below 0, without end, so negative values are reflected."""
+    if not np.any(x < 0):
+        return special.polygamma(order, x)
+    part = x - np.floor(x)
+    change = special.polygamma(order, 1 + np.abs(x)) - special.polygamma(order, 1 - part)
+    reflected = special.polygamma(order, part) + (-1) ** order * change
+    return np.where(x < 0, reflected, special.polygamma(order, np.abs(x)))
+
+
 def _binomial_at_most(k: Array, n: Array, p: Array) -> Array:
     k = np.floor(k)
     return np.where(k < 0, 0.0, np.where(k >= n, 1.0, special.betainc(n - k, k + 1, 1 - p)))
@@ -94,7 +104,7 @@ _OF_ONE_NUMBER: dict[str, Callable[[Array], Array]] = {
     "gamma": special.gamma,
     "lgamma": special.gammaln,
     "digamma": special.digamma,
-    "trigamma": lambda x: special.polygamma(1, x),
+    "trigamma": lambda x: _polygamma(1, x),
     "factorial": lambda x: special.gamma(x + 1),
     "missing": lambda x: np.where(is_gap(x), 1.0, 0.0),
 }
@@ -145,7 +155,7 @@ OPERATIONS: dict[str, Operation] = {
     "larger": Operation(np.maximum),
     # Only derivatives make these.
     "for_each_row": Operation(lambda value, column: value + np.zeros(column.shape)),
-    "polygamma": Operation(lambda order, x: special.polygamma(int(np.ravel(order)[0]), x)),
+    "polygamma": Operation(lambda order, x: _polygamma(int(np.ravel(order)[0]), x)),
     # Only logarithms make these, and never in the tree that is shown.
     "times_log": Operation(lambda factor, log: np.where(factor == 0, 0.0, factor * log)),
     "log_sum": Operation(_log_sum),

@@ -215,3 +215,12 @@ def test_a_common_part_is_computed_once(monkeypatch):
     monkeypatch.setitem(OPERATIONS, "sin", counted)
     together(parse("sin(x) + sin(x)^2", XY), parse("y sin(x)", XY))({"x": 1, "y": 2})
     assert len(calls) == 1
+
+
+@pytest.mark.parametrize("x", [2.5, -0.3, -7.25, -1e12 - 0.5])
+def test_derivatives_of_the_log_gamma_function_far_below_zero(x):
+    second = parse("lgamma(x)", XY).derivative("x").derivative("x")
+    by_reflection = (mpmath.pi / mpmath.sinpi(x)) ** 2 - mpmath.psi(1, 1 - x)
+    assert second({"x": x}) == pytest.approx(float(by_reflection))
+    if x > -10:
+        assert second.derivative("x")({"x": x}) == pytest.approx(float(mpmath.psi(2, x)))

@@ -11,6 +11,7 @@ from estimgui.scene.scene import Grid, Scene, SliderHint, headline, row, stack
 from estimgui.stats.arrays import Ints
 from estimgui.text.numbers import show
 from estimgui.text.precision import level_name
+from estimgui.text.sentences import capitalized
 
 
 def _data_row(sample: Sample, rows: Ints, place: int) -> Points:
@@ -43,7 +44,7 @@ def _interval_chart(settings: FormulaSettings, sample: Sample, result: FormulaRe
             Segments(ends[0], y, ends[1], y, role=role, line="solid", weight="thick", answer=True),
             Points(result.estimate, y, role=role, shape="diamond", size=12, readout="x"),
         ]
-    across, hint = result.target.name.removeprefix("the ").capitalize(), ""
+    across, hint = capitalized(result.target.name), ""
     if settings.target == "mean" and result.rows:
         marks.append(_data_row(sample, result.rows[0], len(names)))
         names.append("Data")

@@ -4,7 +4,9 @@ from estimgui.scene.finding import Finding
 
 
 class IntervalIs(Finding):
-    text = "The {percent:4}% {method} interval for {target} is {low:{digits}} to {high:{digits}}."
+    text = (
+        "The {percent:4}% {method} interval for the {target} is {low:{digits}} to {high:{digits}}."
+    )
     percent: float
     method: str
     target: str

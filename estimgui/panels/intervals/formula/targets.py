@@ -194,21 +194,21 @@ def _from_count(label: str, bounds: Callable[..., Bounds]) -> Method:
 TARGETS = {
     "mean": Target(
         "A mean",
-        "the population mean",
+        "population mean",
         lambda groups: groups[0].mean,
         {"t": Method("t", _t_bounds), "z": Method("z", _z_bounds)},
         _mean_steps,
     ),
     "variance": Target(
         "A variance",
-        "the population variance",
+        "population variance",
         lambda groups: groups[0].variance,
         {"chi2": Method("χ²", lambda g, level: chi2_bounds(g[0].variance, g[0].n, level))},
         _variance_steps,
     ),
     "proportion": Target(
         "A proportion",
-        "the population proportion",
+        "population proportion",
         lambda groups: groups[0].mean,
         {
             "wilson": _from_count("Wilson", wilson_bounds),
@@ -221,7 +221,7 @@ TARGETS = {
     ),
     "mean_difference": Target(
         "A difference of means",
-        "the difference of the population means",
+        "difference of the population means",
         _difference,
         {"t": Method("Welch t", _welch_bounds)},
         _welch_steps,
@@ -229,7 +229,7 @@ TARGETS = {
     ),
     "proportion_difference": Target(
         "A difference of proportions",
-        "the difference of the population proportions",
+        "difference of the population proportions",
         _difference,
         {
             "newcombe": Method("Newcombe", lambda g, level: newcombe_bounds(g[0], g[1], level)),
