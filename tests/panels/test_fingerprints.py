@@ -58,6 +58,7 @@ def test_random_numbers_come_only_from_named_streams():
         path.relative_to(package).as_posix()
         for folder in ("panels", "model", "scene", "stats")
         for path in (package / folder).rglob("*.py")
+        if path.name != "script.py"  # It holds the text of a program that runs outside the app.
         if other_source.search(path.read_text(encoding="utf-8"))
     }
     assert found == {"stats/resampling/indices.py"}, "Use stats/sampling/draws.py."
