@@ -152,8 +152,8 @@ def test_every_formula_typesets(name):
             assert not re.search(r"[$\\]", re.sub(r"\$\$[^$]+\$\$|\$[^$]+\$", "", text)), step.id
 
 
-def test_the_editor_holds_every_step_of_version_1_without_loss(user):
-    for lesson in (each.lesson for each in version1_lessons()):
+def test_the_editor_holds_every_step_without_loss(user):
+    for lesson in COURSE.values():
         rules = LessonRules(REGISTRY, lesson)
         for step in lesson.steps:
             told = rules.revealed(step, "")
