@@ -9,14 +9,13 @@ from contextlib import suppress
 from functools import partial
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QLoggingCategory
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
 from estimgui import __version__
-from estimgui.lessons.practice.kinds import Exercise
 from estimgui.model.settings import Settings
 from estimgui.model.view import View
 from estimgui.panels import REGISTRY
@@ -32,6 +31,9 @@ from estimgui.ui.window.main_window import MainWindow, apply_theme
 from estimgui.ui.window.menus import Shell
 from estimgui.ui.window.preferences import Preferences
 from estimgui.ui.window.preloader import Preloader
+
+if TYPE_CHECKING:
+    from estimgui.lessons.practice.kinds import Exercise
 
 
 class Window(MainWindow):
@@ -82,7 +84,7 @@ def save_figure(view: View[Any], settings: Settings, table: Table | None, path: 
     write_whole(path, Figure(output.scene, view.question, output.notices).encoded(path.suffix))
 
 
-def practice_file(exercises: list[Exercise], suffix: str) -> bytes:
+def practice_file(exercises: list["Exercise"], suffix: str) -> bytes:
     from estimgui.ui.lessons.practice_export import moodle_xml, worksheet
 
     application()
