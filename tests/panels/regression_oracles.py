@@ -37,8 +37,7 @@ def model(shown):
     parts = [*map(term, given["x"]), *(f"{term(a)}:{term(b)}" for a, b in given["interactions"])]
     data = frame(shown)
     if not given.get("intercept", True):
-        # Without an intercept, a column of two words stays one column of 0 and 1.
-        for name in given["x"]:
+        for name in given["x"] if given["two_words_as_number"] else ():
             if len(levels := shown.sample.table.column(name).levels) == 2 and is_factor(
                 shown, name
             ):

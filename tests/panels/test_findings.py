@@ -24,7 +24,8 @@ SEED = int(os.environ.get("ESTIMGUI_SEED", "0"))
 LONGEST_SENTENCE = 300
 RESIDUE = re.compile("×10⁻¹[⁵⁶⁷⁸⁹](?![⁰¹²³⁴-⁹])")
 """What rounding leaves of 0, where the data are of ordinary size."""
-SCALED_BY_DATA = {"columns", "collinearity", "sequence"}
+REALLY_TINY = re.compile(r"loglik|product|probability|.*p_value.*|.*_p")
+"""Headlines that are probabilities or their products. Descent's numbers fall towards 0 too."""
 
 
 def kinds_in(package, base=Finding):
@@ -47,8 +48,9 @@ def checked_kinds(view, case):
     sentence = output.scene.sentence
     where = f"{view.id}: {sentence!r} at {case}"
     assert not NOT_A_NUMBER.search(sentence) and len(sentence) <= LONGEST_SENTENCE, where
-    if case.table and view.id in SCALED_BY_DATA:
-        assert not RESIDUE.search(sentence), where
+    if view not in REGISTRY.panel("descent").views:
+        values = [h.value for h in output.scene.headlines if not REALLY_TINY.fullmatch(h.id)]
+        assert not any(map(RESIDUE.search, [sentence, *values])), f"{values} {where}"
     for finding in output.scene.findings:
         assert type(finding) in PREDICATES, f"{type(finding).__name__} has no predicate."
         assert PREDICATES[type(finding)](finding, Shown(output)), f"{finding} is false. {where}"

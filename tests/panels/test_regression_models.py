@@ -14,6 +14,7 @@ import estimgui
 from estimgui import api
 from estimgui.panels.ols.columns.model import RegressionSettings
 from estimgui.session.arguments import pairs_for, read_pairs, with_column_lists
+from estimgui.session.migrations import migrated
 from estimgui.text.messages import InputError
 
 rng = np.random.default_rng(5)
@@ -69,6 +70,20 @@ def test_least_squares(formula, settings, errors):
     new = pd.DataFrame([AT])
     assert found["mean_interval"] == approx(fit.get_prediction(new).conf_int()[0])
     assert found["prediction_interval"] == approx(model.fit().get_prediction(new).conf_int(True)[0])
+
+
+def test_without_an_intercept_each_of_two_words_has_a_coefficient():
+    data = {"sex": list("ffmmfm"), "age": [1, 2, 3, 4, 6, 9], "y": [5, 7, 4, 6, 9, 8]}
+    frame, given = pd.DataFrame(data), {"x": ["age", "sex"], "y": "y", "intercept": False}
+    found = run("ols", "columns", data, **given).quantities
+    assert found["terms"] == ["age", "sex = f", "sex = m"]
+    expected = smf.ols("y ~ 0 + age + sex", frame).fit().params[["age", "sex[f]", "sex[m]"]]
+    assert found["coefficients"] == approx(expected.tolist())
+    scene = {"panel": "ols", "view": "columns", "settings": given | {"source": "table"}}
+    (scene,) = migrated({"version": 1, "kind": "work", "scenes": [scene]})["scenes"]
+    released = run("ols", "columns", data, **scene["settings"]).quantities
+    expected = smf.ols("y ~ 0 + age + I(1.0 * (sex == 'm'))", frame).fit().params
+    assert released["coefficients"] == approx(expected.tolist())
 
 
 @pytest.mark.parametrize(("noise", "y"), [("bernoulli", "better"), ("poisson", "visits")])

@@ -1,7 +1,9 @@
 import pytest
 from PySide6.QtWidgets import QComboBox, QLineEdit, QTableWidget
 
+from estimgui import api
 from estimgui.scene.marks import Text
+from estimgui.scene.output import Request, compute_output
 
 
 def product(user):
@@ -22,6 +24,14 @@ def test_a_class_enters_its_tosses_and_sees_their_product(new_user):
 def test_a_die_is_not_a_coin(new_user):
     user = new_user("likelihood").open("likelihood", preset="die").keys("H")
     assert user.pane(0).chart.x.label == "six" and user.quantities["n"] == 60
+
+
+@pytest.mark.parametrize(("name", "is_coin"), [("x", False), ("toss", True)])
+def test_other_zeros_and_ones_are_a_coin_only_by_name(name, is_coin):
+    for panel in "likelihood", "bayes":
+        given = {"source": "typed", "typed": {name: [0, 0, 1, 0]}}
+        scene = compute_output(Request(*api.configure(panel, None, None, given), None)).scene
+        assert any("heads" in action.label for action in scene.actions) == is_coin
 
 
 def test_tosses_update_the_posterior_from_totals(new_user):

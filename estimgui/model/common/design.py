@@ -107,14 +107,21 @@ def design_of(
 ) -> ModelDesign:
     """Without factors and interactions, powers are left to `Design`, which loses fewer digits."""
     given = settings.values()
-    key = (sample, given["reference"], given["interactions"], degree, intercept)
+    splits = not intercept and not given["two_words_as_number"]
+    key = (sample, given["reference"], given["interactions"], degree, intercept, splits)
     return _designs.get(key, lambda: _read(*key))
 
 
 def _read(
-    sample: Sample, reference: Pairs, interactions: Pairs, degree: int, intercept: bool
+    sample: Sample,
+    reference: Pairs,
+    interactions: Pairs,
+    degree: int,
+    intercept: bool,
+    splits: bool,
 ) -> ModelDesign:
-    values, predictors = sample.matrix("x"), []
+    """If it `splits`, the first factor has a term for each level even when it has only two."""
+    values, predictors = sample.matrix("x"), list[Predictor]()
     chosen = dict(reference)
     for place, name in enumerate(sample.names("x")):
         column = sample.table.column(name)
@@ -124,7 +131,8 @@ def _read(
         every = levels(sample.table, name)
         codes = column.level_codes[sample.rows].astype(int)
         present = np.bincount(codes, minlength=len(every)) > 0
-        is_indicator = not column.is_numeric and len(every) == 2
+        is_first = not any(each.levels for each in predictors)
+        is_indicator = not column.is_numeric and len(every) == 2 and not (splits and is_first)
         if not is_indicator:
             every = tuple(level for level, used in zip(every, present, strict=True) if used)
             codes = np.cumsum(present)[codes] - 1

@@ -82,11 +82,28 @@ class GridDensity:
         return theta, self.logs[places] + self.limits.log_stretch(theta)
 
     def _fades(self, logs: Floats) -> bool:
-        return bool(((logs[:, 1] == -np.inf) | (logs[:, 1] < logs[:, 0] - 1e-4)).all())
+        # So far below the top, rounding hides whether the tail falls.
+        return bool(((logs[:, 1] < -1e12) | (logs[:, 1] < logs[:, 0] - 1e-4)).all())
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def pole(self) -> float | None:
+        """An inner point with an infinite area around it, as 1/|θ| has at 0."""
+        best = int(self.logs.argmax())
+        if best in (0, len(self.theta) - 1):
+            return None
+        at, gap = float(self.theta[best]), self.theta[best + 1] - self.theta[best - 1]
+        near = at + gap * np.outer([-1, 1], [16, 64, 256])
+        is_inside = self.limits.low < near.min() and near.max() < self.limits.high
+        if gap > 1e-9 * max(abs(at), 1) or not is_inside:
+            return None
+        # A pole falls as the same power of the distance at each scale. A narrow peak does not.
+        inner, outer = -np.diff(self.log_density(near.ravel()).reshape(2, 3).mean(axis=0))
+        return at if inner > 0.99 * math.log(4) and abs(outer / inner - 1) < 0.01 else None
 
     @property
     def is_proper(self) -> bool:
-        return self._fades(self._tails[1])
+        return self._fades(self._tails[1]) and self.pole is None
 
     @property
     def is_resolved(self) -> bool:

@@ -53,12 +53,14 @@ class LogLikelihoodSurface(NamedTuple):
     value of the other parameter at each of `values` for parameter `index`. With any number,
     `maximise({index: values, ...})` gives every parameter, with those not named at their best.
     `widths` say roughly how far each parameter can move before the height falls by a half.
+    `is_best(index, points)` says of each row whether `maximise` really reached the top.
     """
 
     height: Callable[[Thetas], Floats]
     conditional_mle: Callable[[int, Floats], Floats] | None = None
     maximise: Callable[[Mapping[int, Floats]], tuple[Floats, ...]] | None = None
     widths: tuple[float, ...] | None = None
+    is_best: Callable[[int, Floats], Bools] | None = None
 
 
 class Family(ABC):

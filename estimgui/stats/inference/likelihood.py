@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import chdtri, ndtri
 
-from estimgui.stats.arrays import Floats, Span
+from estimgui.stats.arrays import Bools, Floats, Span
 from estimgui.stats.families import Family
 from estimgui.stats.families.base import LogLikelihoodSurface
 from estimgui.stats.optimization.roots import find_roots
@@ -113,9 +113,18 @@ class LikelihoodFit:
             low, high = find_roots(lambda at: self._depth(index, at) - wanted, start, end, 1e-7)
             if self.family.is_typed:  # whose profile may never fall as far as the cut-off
                 limits = self.family.parameters[index].limits
-                low, high = np.where(depths[:, -1] < wanted, limits, (low, high))
+                is_open = (depths[:, -1] < wanted) | self._is_lost(index, (low, high), wanted)
+                low, high = np.where(is_open, limits, (low, high))
             self._intervals[index, level] = float(low), float(high)
         return self._intervals[index, level]
+
+    def _is_lost(self, index: int, ends: Span, depth: float) -> Bools:
+        """Far along a ridge the numbers overflow, and the profile only seems to fall there."""
+        if self.surface.is_best is None:
+            return np.zeros(2, bool)
+        points = profile_point(self.surface, index, ends)
+        is_jump = ~(np.abs(self.top - self.height(*points) - depth**2) < 0.01)
+        return np.asarray(is_jump | ~self.surface.is_best(index, np.column_stack(points)))
 
     def reach(self, index: int, drop: float) -> Span:
         """Roughly where the profile has fallen by `drop` on each side, for placing grids."""

@@ -12,6 +12,7 @@ from estimgui.stats.progress import batches
 from estimgui.stats.regression.design import Design, require_workable
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
+from estimgui.text.precision import without_residue
 
 # Spreadsheets keep 15 digits, so a column worked out from others is a copy only this closely.
 _STORED_PRECISION = 2e-14
@@ -43,7 +44,8 @@ def fit_line(x: Floats, y: Floats) -> Line | None:
         return None
     across = deviations(x)
     unit = across / np.abs(across).max()
-    slope = float(unit @ deviations(y) / (unit @ across))
+    up = deviations(y)
+    slope = without_residue(float(unit @ up), float(np.abs(up).max()), 1e-14) / float(unit @ across)
     return Line(float(y.mean() - slope * x.mean()), slope)
 
 

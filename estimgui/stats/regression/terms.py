@@ -21,7 +21,7 @@ class Predictor:
     levels: tuple[str, ...] = ()
     reference: int = 0
     is_indicator: bool = False
-    """A column of two words, which is always one term of 0 and 1."""
+    """A column of two words that is one term of 0 and 1."""
 
     def term(self, which: int) -> str:
         if self.levels:

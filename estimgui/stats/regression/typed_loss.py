@@ -194,6 +194,11 @@ LOSS_DOES_NOT_GROW = Notice(
 LOSS_UNDEFINED = Notice(
     "loss_undefined", "The loss is undefined at some residuals, so it gives no noise density."
 )
+LOSS_OSCILLATES = Notice(
+    "loss_oscillates",
+    "The loss keeps falling back at large residuals, so exp(−loss) may have an infinite area. No "
+    "noise density is shown.",
+)
 NO_SCALE = Notice(
     "no_noise_scale", "No scale of the noise has the highest likelihood for these residuals."
 )
@@ -217,6 +222,10 @@ def implied_noise(loss: ResidualLoss, residuals: Floats) -> ImpliedNoise | Notic
     )
     if not growth > 1e-6 * abs(losses[inner] - lowest) and growth != math.inf:
         return LOSS_DOES_NOT_GROW
+    # The grid steps over the narrow dips of such a loss, and they may hold an infinite area.
+    tails = np.array([losses[2 * inner :: -1], losses[-2 * inner - 1 :]]) - lowest
+    if (tails < 0.01 * np.maximum.accumulate(tails, axis=1)).any():
+        return LOSS_OSCILLATES
     wanted = float(loss(residuals).mean()) - lowest
     if not wanted > 0:
         return NO_SCALE

@@ -21,6 +21,11 @@ class Replicates:
         # The same numbers added in another order differ in the last digits, and are still a tie.
         middle = ordered[3 * self.count // 4] - ordered[self.count // 4] if self.count else 0.0
         self.tolerance = float(2e-15 * abs(estimate) + 1e-9 * middle)
+        # A ratio of sums, such as the slope of points on one line, loses a few more digits.
+        if self.count and (reach := np.abs(ordered[[0, -1]] - estimate).max()) < 1e-13 * abs(
+            estimate
+        ):
+            self.tolerance += float(reach)
         self.below = int(ordered.searchsorted(estimate - self.tolerance, "left"))
         self.ties = int(ordered.searchsorted(estimate + self.tolerance, "right")) - self.below
         ordered[self.below : self.below + self.ties] = estimate

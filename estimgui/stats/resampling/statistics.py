@@ -92,7 +92,10 @@ def _sd_error(columns: Sequence[Samples], _: StatisticOptions) -> Floats:
 
 def _correlation_error(columns: Sequence[Samples], options: StatisticOptions) -> Floats:
     spare = columns[0].size - 3
-    return (1 - _correlation(columns, options) ** 2) / (math.sqrt(spare) if spare > 0 else math.nan)
+    unexplained = 1 - _correlation(columns, options) ** 2
+    return np.where(unexplained < 2e-15, 0, unexplained) / (
+        math.sqrt(spare) if spare > 0 else math.nan
+    )
 
 
 def _slope_error(columns: Sequence[Samples], options: StatisticOptions) -> Floats:

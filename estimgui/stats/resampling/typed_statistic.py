@@ -89,8 +89,21 @@ class _Summary:
             if isinstance(used[0], JackknifeSamples):
                 report(start / count)
             rows = [each.values(range(start, min(count, start + step))) for each in used]
-            found.append(self._whole(dict(zip(names, rows, strict=True)))[0])
+            found.append(self._of_rows(dict(zip(names, rows, strict=True))))
         return np.concatenate(found)
+
+    def _of_rows(self, rows: dict[str, Floats]) -> Floats:
+        if self._operation not in ("mean", "sum"):
+            return np.asarray(self._whole(rows)[0])
+        (terms,) = self.arguments(rows)
+        means, sizes = terms.mean(axis=-1), np.abs(terms).mean(axis=-1)
+        # Deviations from a mean cancel, and those of equal values are rounding error themselves.
+        is_zero = np.abs(means) < 1e-10 * sizes
+        if len(at := np.flatnonzero(terms[:, 0] == terms[:, -1])):
+            x = next(iter(rows.values()))[at]
+            is_zero[at] |= (np.ptp(x, axis=-1) == 0) & (sizes[at] < 1e-15 * np.abs(x[:, 0]))
+        means[is_zero] = 0
+        return np.asarray(means * (terms.shape[-1] if self._operation == "sum" else 1))
 
 
 @lru_cache(maxsize=8)
@@ -123,14 +136,18 @@ def typed_statistic(expression: Expression, names: tuple[str, ...]) -> Statistic
             return Name(slots.setdefault(node, str(len(slots))))
         return replace(node, arguments=tuple(map(outer, node.arguments)))
 
-    combine = Evaluator([outer(expression.tree)], Vocabulary())
+    tree = outer(expression.tree)
+    minuend = tree.arguments[:1] if isinstance(tree, Call) and tree.operation == "-" else ()
+    combine = Evaluator([tree, *minuend], Vocabulary())
     # The pass that gives a spread gives the mean too, so means come last.
     nodes = sorted(slots, key=lambda node: node.operation in ("mean", "sum"))
     summaries = {slots[node]: _Summary(node, names) for node in nodes}
 
     def value(columns: Sequence[Any], _: StatisticOptions) -> Floats:
         with np.errstate(all="ignore"):
-            (found,) = combine({slot: summary(columns) for slot, summary in summaries.items()})
+            found, *first = combine({slot: summary(columns) for slot, summary in summaries.items()})
+        if first:  # a difference, which may cancel
+            found = np.where(np.abs(found) < 1e-15 * np.abs(first[0]), 0, found)
         found = np.broadcast_to(found, columns[0].count)
         return np.where(np.abs(found) < _LARGEST, found, np.nan)
 

@@ -103,7 +103,8 @@ class LimitTheory:
 
     @cached_property
     def skewness(self) -> float | None:
-        if self.population.kurtosis is None:
+        # Tails that leave the fourth moment infinite are too heavy for this grid to give the third.
+        if self.population.kurtosis in (None, math.inf):
             return None
         return _moments(*(self.atoms or (self.population.sample(ndtr(_SCORES)), _WEIGHTS)))[2]
 

@@ -94,7 +94,10 @@ def _mean_target(population: Population, index: int) -> Target:
         "median": Estimator(
             "Sample median",
             row_medians,
-            lru_cache(64)(population.median_moments),
+            # The median of two values is their mean, whose moments need no integration.
+            lru_cache(64)(
+                lambda n: (population.median_moments if n > 2 else population.mean_moments)(n)
+            ),
             short_label="median",
         ),
     }

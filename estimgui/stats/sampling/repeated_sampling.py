@@ -12,6 +12,7 @@ from estimgui.stats.monte_carlo import mse_error, no_spread_error, variance_erro
 from estimgui.stats.progress import batches
 from estimgui.stats.sampling.estimators import Target
 from estimgui.stats.sampling.populations import draw
+from estimgui.text.precision import without_residue
 
 
 def simulate(
@@ -95,7 +96,7 @@ def simulated_score(estimates: Floats, truth: float, exact: Score) -> SimulatedS
     spreads = (errors - bias) ** 2 if errors.max() > errors.min() else np.zeros(count)
     variance = float(spreads.sum()) / count
     mse = variance + bias**2
-    score = Score(truth + bias, bias, variance, mse)
+    score = Score(without_residue(truth + bias, abs(truth), 1e-14), bias, variance, mse)
     if exact.variance == math.inf:
         return SimulatedScore(count, score)
     if not variance:

@@ -357,6 +357,10 @@ def typed_log_product(shown, theta):
 
 @claim(typed.ImproperPosterior)
 def _(finding, shown):
+    if (pole := shown.result.prior.pole) is not None:
+        gaps = np.array([1e-6, 1e-9])
+        far, near = typed_log_product(shown, pole + gaps) + np.log(gaps)
+        return near > far - 1e-3
     return mass_grows_at_an_end(shown, lambda theta: typed_log_product(shown, theta))
 
 
@@ -387,3 +391,9 @@ example(
 )
 example("bayes", "posterior", posterior.CentredOnSampleMean, data={"x": [-0.1, -0.2, 0.3]})
 example("bayes", "sequence", sequence.LatestUpdate, data={"x": [1, 2, -0.1, -0.2, -2.7]})
+
+
+for pole in "1 / abs(theta - 0.3)", "1 / (theta - 0.37)^2":
+    for table in None, {"x": [1] * 200}:
+        example("bayes", "typed", typed.ImproperPosterior, prior=pole, data=table)
+example("bayes", "typed", never=typed.ImproperPosterior, prior="exp(-1e20 (theta - 0.3)^2)")

@@ -249,3 +249,11 @@ QUICK = {"samples": 300, "resamples": 200}
 case("coverage", coverage.CoverageAboveLevel, statistic="median", family="bernoulli", n=50, **QUICK)
 case("coverage", coverage.OftenNoInterval, statistic="proportion", p=0.1, method="bca", **QUICK)
 case("coverage", coverage.NoIntervals, statistic="proportion", p=0.001, method="bca", samples=2)
+
+
+TENTHS = [0.1, 0.2, 0.3, 0.7, 0.9]
+for constant in "mean(x - mean(x))", "sum(x - mean(x))", "sd(x)^2 - var(x)":
+    for data in None, {"x": TENTHS}:
+        case("resample", resample.EqualReplicates, data=data, statistic="custom", formula=constant)
+for key in "slope", "correlation":
+    case("resample", statistic=key, data={"x": TENTHS, "y": [0.3, 0.6, 0.9, 2.1, 2.7]})

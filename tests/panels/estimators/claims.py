@@ -51,7 +51,9 @@ def is_infinite(shown, key, times=1):
     match settings.family if settings.source == "simulated" else None:
         case "cauchy":
             return key == "mean" or (n < 5 if key == "median" else n == 3)
-        case "custom":  # Only the Pareto's moments can be infinite.
+        case "custom" if settings.density == TYPED_CAUCHY["density"]:
+            return key == "mean"
+        case "custom":  # Of the exercises, only the Pareto's moments can be infinite.
             is_pareto = name_of(shown.result.target.population.family) == "pareto"
             order = 4 if settings.target == "variance" else 2
             return is_pareto and key.startswith(("mean", "var")) and settings.truth[0] <= order
@@ -84,6 +86,19 @@ def _(finding, shown):
 def _(finding, shown):
     found = shown.result.performance.estimates[: shown.settings.samples] - shown.result.target.truth
     return len(found) < 100 or abs(np.nanmean(found)) < 5 * np.nanstd(found) / len(found) ** 0.5
+
+
+@claim(sampling.AllAbove, sampling.AllBelow)
+def _(finding, shown):
+    found = shown.result.performance.estimates[: shown.settings.samples] - shown.result.target.truth
+    return np.nanmin(found) > 0 if isinstance(finding, sampling.AllAbove) else np.nanmax(found) < 0
+
+
+@claim(compare.SameEstimates)
+def _(finding, shown):
+    found = shown.result.performances
+    first, second = (found[key_of(shown, each)] for each in (finding.best, finding.second))
+    return np.allclose(first.estimates, second.estimates, rtol=1e-5, equal_nan=True)
 
 
 @claim(sampling.Efficient)
@@ -205,6 +220,13 @@ def _(finding, shown):
     return found.mean() ** 2 > 0.4 * np.mean(found**2)
 
 
+RARE = {"family": "bernoulli", "truth": [0.0001], "samples": 100}
+TYPED_CAUCHY = {
+    "family": "custom",
+    "density": "s / (pi * (s^2 + (x - mu)^2))",
+    "parameters": "mu, s > 0",
+    "support": "",
+}
 GAMMA = {"family": "gamma", "target": "parameter"}
 LAPLACE_SCALE = {"family": "laplace", "target": "parameter", "parameter": "scale"}
 for view, kind, settings in [
@@ -219,7 +241,12 @@ for view, kind, settings in [
     ),
     ("compare", compare.OnlyOneEstimator, {"family": "poisson", "target": "parameter"}),
     ("compare", compare.BuiltInMseInfinite, {**GAMMA, "formula": "mean(x)"}),
-    ("compare", compare.EqualMse, {"target": "mean", "formula": "sum(x) / n"}),
+    ("compare", compare.SameEstimates, {"target": "mean", "formula": "sum(x) / n"}),
+    ("compare", compare.SameEstimates, {**RARE, "target": "parameter", "formula": "max(x)"}),
+    ("compare", compare.EqualMse, {"family": "laplace", "target": "mean", "n": 2}),
+    ("sampling", sampling.AllBelow, {**RARE, "estimator": "custom", "formula": "mean(x)"}),
+    ("sampling", sampling.AllAbove, {"estimator": "custom", "formula": "mean(x) + 100"}),
+    ("sampling", sampling.InfiniteVariance, {**TYPED_CAUCHY, "truth": [0, 1]}),
     (
         "compare",
         compare.SmallerOnSameSamples,

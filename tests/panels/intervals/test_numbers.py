@@ -134,3 +134,9 @@ def test_the_delta_method_uses_the_correlation_of_the_estimates():
     error = X.mean() / math.sqrt(shape * len(X))
     assert (found["estimate"], found["delta_se"]) == approx((X.mean(), error))
     assert found["bootstrap_se"] == approx(error, rel=0.03)
+
+
+def test_a_population_without_a_third_moment_shows_no_skewness():
+    pareto = {"density": "a / x^(a+1)", "parameters": "a > 0", "support": "x >= 1"}
+    found = estimgui.run("intervals", view="clt", family="custom", truth=[2.5], **pareto)
+    assert found.quantities.get("exact_skewness") is None

@@ -324,3 +324,17 @@ example(
     data={"x": [-0.1, -0.2, 0.3]},
     family="normal",
 )
+
+
+@claim(spread.NotSmooth)
+def _(finding, shown):
+    truth = shown.settings.truth
+    logs = family_of(shown.settings).log_density(truth[0] + np.array([-1e-12, 0, 1e-12]), truth)
+    return np.ptp(logs) > 1e-7
+
+
+LOCATION = {"family": "custom", "parameters": "mu", "support": ""}
+for rough in "exp(-sqrt(abs(x - mu)))", "if(x < mu, 1, 2) * exp(-abs(x - mu))":
+    example("likelihood", "spread", spread.NotSmooth, **LOCATION, density=rough, samples=50)
+GUMBEL = {**LOCATION, "density": "exp(mu - x - exp(mu - x))", "guess": 800}
+example("likelihood", "curve", never=curve.ImpossibleGuess, data={"x": [1, 2, 4]}, **GUMBEL)

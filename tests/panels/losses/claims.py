@@ -204,7 +204,9 @@ def _(finding, shown):
     nearby = [residuals + size * (a + b * x) for a in (-1, 0, 1) for b in (-1, 0, 1)]
     highest = max(noise.log_density(each).sum() for each in nearby)
     area = np.trapezoid(np.exp(noise.log_density(at)), at)
-    return abs(area - 1) < 2e-3 and highest < shown.quantities["max_loglik"] + 1e-5
+    far = noise.log_density(1e3 * np.abs(residuals).mean() + np.linspace(0, 10, 200_000))
+    fades = far.max() < noise.log_density(at).max() - 3
+    return fades and abs(area - 1) < 2e-3 and highest < shown.quantities["max_loglik"] + 1e-5
 
 
 @claim(typed.LossImpliesNoNoise)
@@ -335,3 +337,8 @@ example(
     data={"x": [1e9, 2e9, 3e9, 4e9, 5e9, 6e9], "y": [1, 2, 4, 8, 15, 33]},
 )
 example("losses", "typed", typed.NoBestLine, formula="max(e, 0)")
+
+
+for dipping in "e^2 * (1 + sin(e))", "e^2 * sin(e)^2", "abs(e) * (1 + cos(e))":
+    example("losses", "typed", never=typed.LossImpliesNoise, formula=dipping)
+example("losses", "typed", typed.LossImpliesNoise, formula="e^2 * (2 + sin(e))")

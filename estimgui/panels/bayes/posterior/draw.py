@@ -9,7 +9,7 @@ from estimgui.panels.bayes.common.compute import BayesianUpdate
 from estimgui.panels.bayes.common.settings import MOST_TRIALS
 from estimgui.panels.bayes.posterior.findings import findings_of
 from estimgui.panels.bayes.posterior.model import PosteriorResult, PosteriorSettings
-from estimgui.scene.common.coin import holds_tosses, toss_actions
+from estimgui.scene.common.coin import as_tosses, holds_tosses, toss_actions
 from estimgui.scene.marks import Axis, Chart, Mark, Points, Role, Segments, Text
 from estimgui.scene.scene import Action, Scene, headline, stack
 from estimgui.text.numbers import show
@@ -73,10 +73,12 @@ def draw(settings: PosteriorSettings, sample: Sample, result: PosteriorResult) -
 
 
 def _coin_actions(settings: PosteriorSettings, sample: Sample) -> list[Action]:
-    if not settings.kind.is_yes_no or (settings.has_table and not holds_tosses(sample)):
+    if not settings.kind.is_yes_no or (settings.has_table and not holds_tosses(settings, sample)):
         return []
     if settings.has_table:
-        return toss_actions(lambda outcome: sample.added(x=outcome), len(sample) < EDITABLE_ROWS)
+        return toss_actions(
+            lambda outcome: as_tosses([*sample["x"].tolist(), outcome]), len(sample) < EDITABLE_ROWS
+        )
     n, heads = settings.trials, settings.successes
     return toss_actions(
         lambda outcome: {"trials": n + 1, "successes": heads + outcome}, n < MOST_TRIALS

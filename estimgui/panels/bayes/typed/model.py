@@ -96,12 +96,15 @@ def compute(settings: TypedPriorSettings, sample: Sample) -> TypedPriorResult:
             "The prior is 0 wherever these data are possible, so there is no posterior; use a "
             "wider prior."
         )
-    if posterior.is_proper and not posterior.is_resolved:
+    # However small the likelihood is at a pole of the prior, the area there stays infinite.
+    keeps_pole = prior.pole is not None and log_likelihood(np.array([prior.pole]))[0] > -np.inf
+    is_proper = posterior.is_proper and not keeps_pole
+    if is_proper and not posterior.is_resolved:
         raise InputError(
             "Too much of the posterior lies at the very end of the parameter's range to compute "
             "it; use a prior that is lower there, or more data."
         )
-    found = posterior if posterior.is_proper else None
+    found = posterior if is_proper else None
     quantities = {
         "prior_mean": prior.mean,
         "posterior_mean": found and found.mean,

@@ -166,7 +166,10 @@ def notices_of(
         detail = "A table has no Cramér–Rao bound."
         notices.append(table_population_notice(len(target.population.ordered), detail))
     elif target.unit_bound is None:
-        text = "There is no Cramér–Rao bound: the possible values depend on the parameter."
+        text = (
+            "There is no Cramér–Rao bound: the possible values depend on the parameter, or the "
+            "density is not smooth."
+        )
         notices.append(Notice("no_bound", text))
     if infinite := [f"“{o.label}”" for o in found.values() if o.exact.variance == math.inf]:
         text = "The variance of {} is infinite, so its simulated values do not converge."

@@ -39,6 +39,12 @@ class EqualMse(Finding):
     text = "“{best}” and “{second}” have the same MSE."
 
 
+class SameEstimates(Finding):
+    best: str
+    second: str
+    text = "On these samples, “{best}” and “{second}” give the same estimates."
+
+
 class MseTooClose(Finding):
     best: str
     second: str
@@ -103,9 +109,9 @@ def findings_of(result: CompareResult) -> list[Finding]:
         atol=1e-9 * math.sqrt(best.mse),
         equal_nan=True,
     )
-    if (is_same and TYPED_KEY in result.performances) or math.isclose(
-        best.mse, second.mse, rel_tol=1e-6
-    ):
+    if is_same and TYPED_KEY in result.performances:
+        return [SameEstimates(best.label, second.label)]
+    if math.isclose(best.mse, second.mse, rel_tol=1e-6):
         return [EqualMse(best.label, second.label)]
     if best.exact.mse is None or second.exact.mse is None:
         gaps = (second.estimates - truth) ** 2 - (best.estimates - truth) ** 2

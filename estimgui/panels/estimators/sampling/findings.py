@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from estimgui.panels.estimators.sampling.model import SamplingResult, SamplingSettings
 from estimgui.scene.finding import Finding
 
@@ -50,6 +52,14 @@ class SimulatedDownward(Finding):
     )
 
 
+class AllAbove(Finding):
+    text = "Every one of these estimates is above the true value."
+
+
+class AllBelow(Finding):
+    text = "Every one of these estimates is below the true value."
+
+
 class BiasUnclear(Finding):
     text = (
         "These samples are not enough to show whether this estimator is biased. Draw more samples."
@@ -76,6 +86,14 @@ class Efficient(Finding):
     )
 
 
+def _without_verdict(result: SamplingResult, samples: int) -> Finding:
+    errors = result.performance.estimates[:samples] - result.target.truth
+    errors = errors[np.isfinite(errors)]
+    if len(errors) < 10 or errors.min() <= 0 <= errors.max():
+        return BiasUnclear()
+    return AllAbove() if errors[0] > 0 else AllBelow()
+
+
 def findings_of(settings: SamplingSettings, result: SamplingResult) -> list[Finding]:
     simulated, exact = result.performance.simulated, result.performance.exact
     if not simulated.count:
@@ -86,8 +104,10 @@ def findings_of(settings: SamplingSettings, result: SamplingResult) -> list[Find
         return [InfiniteVariance()]
     if exact.bias is None:
         bias = simulated.score.bias or 0.0
-        if simulated.count < FEWEST_SAMPLES_FOR_BIAS or not abs(bias) > 4 * simulated.mean_error:
-            return [BiasUnclear()]
+        # Equal estimates have no Monte Carlo error, although a rare sample may give another.
+        can_judge = simulated.count >= FEWEST_SAMPLES_FOR_BIAS and simulated.score.variance
+        if not (can_judge and abs(bias) > 4 * simulated.mean_error):
+            return [_without_verdict(result, settings.samples)]
         return [(SimulatedUpward if bias > 0 else SimulatedDownward)(abs(bias))]
     if exact.bias:
         # A median's exact mean is integrated numerically, so a tiny bias may be rounding error.

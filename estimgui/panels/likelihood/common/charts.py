@@ -127,7 +127,9 @@ _layouts: Memo[_DataLayout] = Memo()
 
 
 def _data_axis(settings: FitSettings, sample: Sample, span: Span) -> Axis:
-    if settings.family == "bernoulli" and (holds_tosses(sample) or settings.source == "simulated"):
+    if settings.family == "bernoulli" and (
+        holds_tosses(settings, sample) or settings.source == "simulated"
+    ):
         return Axis("Toss of the coin", (-0.5, 1.5), categories=FACES)
     if settings.family == "bernoulli" and not settings.uses_data():
         return Axis("Outcome", (-0.5, 1.5), categories=("Failure (0)", "Success (1)"))

@@ -9,6 +9,6 @@ class NotIdentifiable(Finding):
 
 class NoMaximum(Finding):
     text = (
-        "For these data the likelihood has no single maximum, so there is no MLE. Add a value, "
-        "or change one."
+        "No single maximum of the likelihood can be found for these data, so there is no MLE to "
+        "show. Add a value, or change one."
     )

@@ -113,7 +113,7 @@ VIEW = View(
     [
         Preset("ten-tosses", "7 heads in 10 tosses"),
         Preset("forty-tosses", "Four times the data", {"copies": 4}),
-        Preset("wald-fails", "A Wald interval that passes 1", {"typed": {"x": [1] * 9 + [0]}}),
+        Preset("wald-fails", "A Wald interval that passes 1", {"typed": {"toss": [1] * 9 + [0]}}),
         Preset(
             "lopsided",
             "A skewed log-likelihood",
@@ -124,6 +124,6 @@ VIEW = View(
             "Observed and expected differ",
             {"family": "cauchy", "typed": {"x": [-4.4, -3.1, -2.5, 0.3, 2.2, 3.0, 4.1]}},
         ),
-        Preset("edge", "A maximum on the boundary", {"typed": {"x": [1] * 10}}),
+        Preset("edge", "A maximum on the boundary", {"typed": {"toss": [1] * 10}}),
     ],
 )

@@ -83,7 +83,9 @@ def findings_of(result: CurveResult, index: int) -> list[Finding]:
     digits = max(digits, digits_apart(guess, fit.mle[index], *parameter.limits))
     slots = parameter.symbol, guess, digits
     direction = _direction(fit, index, guess)
-    if math.isinf(drop):
+    # Far from the data a typed formula overflows, although the likelihood is not quite 0.
+    may_overflow = isinstance(fit.family, TypedFamily) and not fit.family.density.moving
+    if math.isinf(drop) and (guess in parameter.limits or not may_overflow):
         return [ImpossibleGuess(*slots), *direction]
     if (share := math.exp(-drop)) > 0.99:
         return [NearMaximum(*slots), *direction]

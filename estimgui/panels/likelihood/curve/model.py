@@ -105,7 +105,7 @@ VIEW = View(
             "An impossible moment estimate",
             _typed("uniform", [0.1, 0.2, 0.3, 2.0]),
         ),
-        Preset("all-heads", "10 heads in 10", _typed("bernoulli", [1] * 10)),
+        Preset("all-heads", "10 heads in 10", {"typed": {"toss": [1] * 10}}),
         Preset("typed_density", "Type your own density", exercise_settings("weibull")),
         Preset("corners", "Laplace: the MLE is the median", {"family": "laplace", "log": True}),
         Preset("outlier", "Cauchy with an outlier", _typed("cauchy", [3, 4.2, 4.8, 5.3, 6.1, 20])),

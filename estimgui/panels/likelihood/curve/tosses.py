@@ -8,7 +8,7 @@ import numpy as np
 from estimgui.model.sample import EDITABLE_ROWS, Sample
 from estimgui.model.view import Result
 from estimgui.panels.likelihood.curve.model import CurveResult, CurveSettings
-from estimgui.scene.common.coin import holds_tosses, toss_actions
+from estimgui.scene.common.coin import as_tosses, holds_tosses, toss_actions
 from estimgui.scene.marks import Axis, Chart, Mark, Points, Text
 from estimgui.scene.scene import Action, Draw, Scene, stack
 from estimgui.stats.arrays import Floats
@@ -48,13 +48,16 @@ def with_tosses(draw: Draw) -> Draw:
 
     def drawn(settings: CurveSettings, sample: Sample, result: Result) -> Scene:
         scene = draw(settings, sample, result)
-        if settings.family != "bernoulli" or not holds_tosses(sample):
+        if settings.family != "bernoulli" or not holds_tosses(settings, sample):
             return scene
         p = result.theta[0] if isinstance(result, CurveResult) else None
         held = {"guess": settings.guess if p is None else p, "copies": settings.repeats}
         actions = [
-            *toss_actions(lambda x: {**sample.added(x=x), **held}, len(sample) < EDITABLE_ROWS),
-            Action("Clear the tosses", lambda _: {"typed": {"x": []}, **held}, len(sample) > 0),
+            *toss_actions(
+                lambda x: {**as_tosses([*sample["x"].tolist(), x]), **held},
+                len(sample) < EDITABLE_ROWS,
+            ),
+            Action("Clear the tosses", lambda _: {**as_tosses([]), **held}, len(sample) > 0),
             *scene.actions,
         ]
         if p is None or settings.repeats > 1 or len(sample) > MOST_FACTORS:

@@ -1,6 +1,6 @@
 """The derivation line by line, above the score and Newton's tangents."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from estimgui.scene.marks import Axis, Chart, Curve, Handle, Mark, Points, Rule,
 from estimgui.scene.scene import Play, Scene, SliderHint, headline, row
 from estimgui.stats.families.typed.density import Density
 from estimgui.text.numbers import show
+from estimgui.text.precision import without_residue
 
 
 @lru_cache(maxsize=8)
@@ -102,7 +103,12 @@ def _score_chart(result: DerivationResult, hint: SliderHint) -> Chart:
 def draw(settings: DerivationSettings, sample: Sample, result: DerivationResult) -> Scene:
     fit, score, index = result.fit, result.score, settings.index
     hint = slider_hint(fit, index, result.span, float(result.path[0]))
-    write = partial(show, digits=digits_of(fit, index, score.mle) + 2)
+    width = score.information**-0.5 if score.information else 0.0
+    digits = digits_of(fit, index, score.mle) + 2
+
+    def write(value: float | None) -> str:
+        return show(value and without_residue(value, width), digits)
+
     headlines = [
         headline(result, f"mle[{index}]", "MLE", write=write, role="estimate"),
         headline(result, "newton", "Newton's value", write=write, role="guess"),

@@ -27,6 +27,7 @@ from estimgui.stats.families.typed.library import BUILT_IN, EXERCISES
 from estimgui.stats.inference.likelihood import LikelihoodFit
 from estimgui.stats.inference.score_function import ScoreFunction
 from estimgui.text.messages import Notice
+from estimgui.text.precision import without_residue
 
 MOST_STEPS = 12
 
@@ -94,7 +95,7 @@ def compute(settings: DerivationSettings, sample: Sample) -> Result:
         "start": start,
         "newton": path[-1],
         "newton_path": path,
-        "score": path_scores[-1],
+        "score": without_residue(path_scores[-1], math.sqrt(score.information or 0)),
         "information": score.information,
     }
     return DerivationResult(

@@ -4,6 +4,8 @@ import math
 
 from estimgui.panels.likelihood.spread.model import SpreadResult
 from estimgui.scene.finding import Finding
+from estimgui.stats.families import Family
+from estimgui.stats.families.typed.family import TypedFamily
 
 
 class NoBound(Finding):
@@ -11,6 +13,10 @@ class NoBound(Finding):
         "The possible values of the data depend on the parameter, so the Cramér–Rao bound does "
         "not apply."
     )
+
+
+class NotSmooth(Finding):
+    text = "The density has a jump or a sharp spike, so the Cramér–Rao bound does not apply."
 
 
 class AllBelowTruth(Finding):
@@ -49,8 +55,10 @@ class SimulatedSdRatio(Finding):
     text = "In these samples, the SD of the MLEs is {ratio} times the Cramér–Rao bound on the SD."
 
 
-def findings_of(result: SpreadResult) -> list[Finding]:
+def findings_of(result: SpreadResult, family: Family) -> list[Finding]:
     exact, bound = result.exact, result.bound_sd
+    if bound is None and isinstance(family, TypedFamily) and not family.density.moving:
+        return [NotSmooth()]
     if bound is None:
         return [NoBound(), AllBelowTruth()] if result.peaks[-1] < result.truth else [NoBound()]
     if exact.sd == math.inf:

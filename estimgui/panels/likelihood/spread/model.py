@@ -124,7 +124,10 @@ def compute(settings: SpreadSettings, sample: Sample) -> SpreadResult:
     )
     notices = []
     if bound is None:
-        text = "There is no Cramér–Rao bound: the possible values depend on the parameter."
+        text = (
+            "There is no Cramér–Rao bound: the possible values depend on the parameter, or the "
+            "density is not smooth."
+        )
         notices.append(Notice("no_bound", text))
     if exact.sd == math.inf:
         text = (

@@ -93,16 +93,20 @@ def compute(settings: FittingMethodsSettings, sample: Sample) -> FittingMethodsR
     descent = Line(*direct.problem.in_units(path.positions[-1]).tolist())
     sigma = settings.sigma or fit.spread
     gap = loglik = None
-    if closed := direct.closed_form:
+    closed, likeliest = direct.closed_form, direct.most_likely
+    if closed:
         # A slope that is only rounding leaves no distance to take a share of.
         is_flat = abs(closed.slope) * np.ptp(sample["x"]) <= 1e-11 * np.abs(sample["y"]).max()
         gap = 0.0 if is_flat else abs(1 - descent.slope / closed.slope)
+        if is_flat:
+            closed, descent = Line(closed.intercept, 0.0), Line(descent.intercept, 0.0)
+            likeliest = likeliest and Line(likeliest.intercept, 0.0)
         if sigma and fit.mean_loss is not None:
             loglik = float(log_likelihood(np.array(fit.mean_loss), len(sample), sigma))
     quantities = {
-        "closed_form": coefficients(direct.closed_form),
+        "closed_form": coefficients(closed),
         "descent": coefficients(descent),
-        "maximum_likelihood": coefficients(direct.most_likely),
+        "maximum_likelihood": coefficients(likeliest),
         "gap": gap,
         "max_loglik": loglik,
     }

@@ -113,9 +113,10 @@ def compute(settings: TypedLossSettings, sample: Sample) -> TypedLossResult:
         return TypedLossResult(
             None, least_squares, notices[0], quantities=quantities, notices=notices
         )
-    residuals = y - line.at(x)
+    is_exact = is_perfect(line, x, y)
+    residuals = 0 * y if is_exact else y - line.at(x)
     quantities["mean_loss"] = float(loss(residuals).mean())
-    noise = PERFECT_FIT if is_perfect(line, x, y) else implied_noise(loss, residuals)
+    noise = PERFECT_FIT if is_exact else implied_noise(loss, residuals)
     if isinstance(noise, Notice):
         notices.insert(0, noise)
     else:

@@ -10,7 +10,6 @@ from estimgui.scene.common.regression import OthersHeldFixed
 from estimgui.scene.finding import Finding
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.least_squares import LinearFit
-from estimgui.text.precision import without_residue
 
 
 class CoefficientsUndefined(Finding):
@@ -145,7 +144,7 @@ def choose_findings(
     if not fit.sse:
         return [PerfectFit()]
     if isinstance(value := result.quantities.get("prediction"), float) and np.isfinite(value):
-        return [Prediction(y, without_residue(value, float(np.ptp(sample["y"]))))]
+        return [Prediction(y, value)]
     is_plain = not design.factors and not design.terms.interactions
     if fit.degrees_of_freedom > 2 and len(sample) <= 1_000:
         leverage = fit.row_leverage
@@ -180,7 +179,7 @@ def _about_slopes(y: str, fit: LinearFit) -> list[Finding]:
 def _about_groups(sample: Sample, design: ModelDesign, coefficients: Floats) -> list[Finding]:
     """The reference level of the first factor, beside the level that differs most from it."""
     terms, y = design.terms, sample.name("y")
-    # Without an intercept the reference level is held at 0, so the groups are not compared.
+    # Without an intercept the coefficients are not differences from a reference level.
     if not design.factors or not terms.intercept:
         return []
     place = design.factors[0]

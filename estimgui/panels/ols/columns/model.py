@@ -43,6 +43,7 @@ from estimgui.stats.regression.least_squares import LinearFit, fit_least_squares
 from estimgui.stats.sampling.draws import normals, uniforms
 from estimgui.tables.table import Table
 from estimgui.text.messages import Notice
+from estimgui.text.precision import without_residue
 
 
 def simulated_truth(x: Floats) -> Floats:
@@ -89,6 +90,13 @@ class RegressionSettings(DataSettings):
     )
     intercept = Toggle(
         True, "Include an intercept", "Without one, the fit passes through 0.", more=True
+    )
+    two_words_as_number = Toggle(
+        False,
+        "Two words count as 0 and 1",
+        "A column of two words is then one term, and its reference level adds nothing to the fit.",
+        when=lambda s: not s.intercept,
+        more=True,
     )
     n = rows_to_simulate(40)
     noise_sd = noise_to_simulate(0.5)
@@ -172,7 +180,9 @@ def compute(settings: RegressionSettings, sample: Sample) -> RegressionResult:
         with np.errstate(over="ignore", invalid="ignore"):
             mean, limits = regression.predict(point[None], settings.level)
             quantities |= {
-                "prediction": None if fit.obstacle else float(mean[0]),
+                "prediction": None
+                if fit.obstacle
+                else without_residue(float(mean[0]), float(np.ptp(sample["y"]))),
                 "mean_interval": None if limits is None else limits[:, 0],
                 "prediction_interval": regression.prediction_interval(point, settings.level),
             }

@@ -38,6 +38,9 @@ def completed(place: str, given: Values) -> dict[str, Any]:
     if "sigma" in declared(place) and place.startswith("bayes/"):
         # 1.0 placed an unset prior near the data without being asked.
         missing["prior_from_data"] = True
+    if place == "ols/columns":
+        # 1.0 had no factors, even where there was no intercept to stand for the first word.
+        missing["two_words_as_number"] = True
     return {**given, **{k: v for k, v in missing.items() if v is not _LEFT_TO_THE_VIEW}}
 
 

@@ -130,7 +130,7 @@ class Climb:
         self.theta[rows[rises]] = theta[best][rises]
         self.heights[rows[rises]] = heights[best][rises]
 
-    def _newton_step(self, rows: Ints) -> tuple[Floats, Floats]:
+    def newton_step(self, rows: Ints) -> tuple[Floats, Floats]:
         """An uphill step whatever the curvature's sign, and twice the rise that it promises."""
         theta, free = self.theta[rows], self.free
         gradient, information, squares = slopes(self.density, self._data(rows), theta)
@@ -164,7 +164,7 @@ class Climb:
         for _ in range(most):
             if not len(rows):
                 return
-            step, promise = self._newton_step(rows)
+            step, promise = self.newton_step(rows)
             longest = np.abs(step * self._is_limited).max(axis=1)
             step = (step / np.maximum(longest / 3, 1)[:, None])[:, None]
             before, is_close = self.heights[rows], promise < 1e-8

@@ -25,10 +25,17 @@ from estimgui.stats.families.base import (
 from estimgui.stats.families.typed.climbing import data_limits, logliks, slopes
 from estimgui.stats.families.typed.density import Density
 from estimgui.stats.families.typed.quadrature import Tabulated, continuous, discrete
-from estimgui.stats.families.typed.search import Maxima, best_given, find_maxima, fit_rows
+from estimgui.stats.families.typed.search import (
+    Maxima,
+    best_given,
+    find_maxima,
+    fit_rows,
+    is_best_given,
+)
 from estimgui.stats.progress import report
 from estimgui.text.messages import InputError
 from estimgui.text.numbers import show
+from estimgui.text.precision import without_residue
 
 _TRIALS = np.array([1.3, 2.9, 0.7, 4.6, 1.9, 0.35, 7.0])
 _SAME_INTEGRAL = 5e-4
@@ -180,6 +187,10 @@ class TypedFamily(Family):
         table = self._table(tuple(theta))
         return table.quantile(u) if table else np.full(np.shape(u), np.nan)
 
+    def median(self, theta: Theta) -> float:
+        low, middle, high = self.quantile(np.array([0.25, 0.5, 0.75]), theta).tolist()
+        return without_residue(middle, min(-low, high), 1e-7)
+
     def sample(self, uniforms: Floats, theta: Theta) -> Floats:
         self.check_member(theta)
         return self.quantile(uniforms, theta)
@@ -276,7 +287,9 @@ class TypedFamily(Family):
             drops = height(mle.tolist()) - height(list(np.moveaxis(mle + moves, -1, 0)))
             widths = steps[(drops.min(axis=0) > 0.5).argmax(axis=0)]
         maximise = partial(best_given, density, x, mle, covariance)
-        return LogLikelihoodSurface(height, None, maximise, tuple(widths.tolist()))
+        is_smooth = len(mle) > 2 and not (density.has_corners or density.moving)
+        is_best = partial(is_best_given, density, x) if is_smooth else None
+        return LogLikelihoodSurface(height, None, maximise, tuple(widths.tolist()), is_best)
 
     def information(self, theta: Theta) -> Floats | None:
         if self.density.moving or (table := self._table(tuple(theta))) is None:
@@ -284,7 +297,19 @@ class TypedFamily(Family):
         means, products = self._score_moments(theta, table)
         # In a regular family the score has mean 0.
         is_regular = _is_definite(products, 1e-12) and (means**2 < 1e-5 * products.diagonal()).all()
-        return products if is_regular else None
+        is_cusp = is_regular and self.density.has_corners and self._has_cusp(theta, table)
+        return products if is_regular and not is_cusp else None
+
+    def _has_cusp(self, theta: Theta, table: Tabulated) -> bool:
+        """Where the information is infinite, values of almost no probability give much of it."""
+        kept = table.log_weights > -45
+        weights = np.exp(table.log_weights[kept])
+        for score in self.density.derivatives(table.x[kept], theta)[: len(theta)]:
+            order = np.argsort(-np.abs(score))
+            parts = (weights * score**2)[order]
+            if parts[weights[order].cumsum() < 1e-5].sum() > 0.2 * parts.sum():
+                return True
+        return False
 
     def observed_information(self, x: Floats, mle: Theta) -> Floats | None:
         theta = np.array([mle], float)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.stats.arrays import Floats, Ints
+from estimgui.stats.arrays import Bools, Floats, Ints
 from estimgui.stats.families.typed.climbing import Climb, data_limits, logliks, plain_newton
 from estimgui.stats.families.typed.density import Density
 
@@ -188,3 +188,13 @@ def best_given(
         climb.run(25 if len(free) == 1 else 80)  # Several parameters may follow a long ridge.
         starts = climb.theta
     return tuple(column.reshape(values[0].shape) for column in starts.T)
+
+
+@np.errstate(all="ignore")
+def is_best_given(density: Density, x: Floats, held: int, theta: Floats) -> Bools:
+    """For each row, whether `best_given` reached a top, and was not stopped by an overflow."""
+    climb = Climb(density, x[None], theta, [held])
+    promise = climb.newton_step(np.arange(len(theta)))[1]
+    # Second derivatives hold fourth powers, which a float keeps only up to this size.
+    is_workable = ((theta == 0) | (np.abs(np.log10(np.abs(theta))) < 75)).all(axis=1)
+    return np.asarray(is_workable & ((promise < 0.01) | climb.is_on_end.any(axis=1)))
