@@ -7,7 +7,7 @@ from estimgui.text.messages import InputError
 if TYPE_CHECKING:
     from estimgui.api import read, run
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 __all__ = ["InputError", "read", "run"]
 
 

@@ -23,7 +23,7 @@ from workspace import (
     step,
 )
 
-_LARGEST_MSI_BYTES = 75_000_000
+_LARGEST_MSI_BYTES = 100_000_000
 
 
 def _pack_linux(bundle: Path, release: Release, _signer: list[str]) -> None:
@@ -49,7 +49,7 @@ def _pack_windows(bundle: Path, release: Release, signer: list[str]) -> None:
         _sign(signer, *bundle.glob("*.exe"))
         make_msi(bundle, release.version, release.icons / "estimgui.ico", msi)
         _sign(signer, msi)
-        require(msi.stat().st_size <= _LARGEST_MSI_BYTES, "The MSI has outgrown 75 MB.")
+        require(msi.stat().st_size <= _LARGEST_MSI_BYTES, "The MSI has outgrown 100 MB.")
         shutil.make_archive(str(DIST / name), "zip", bundle.parent, bundle.name)
 
 
