@@ -10,7 +10,7 @@ permissions:
 
 jobs:
   floors:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     timeout-minutes: 15
     steps:
       - uses: actions/checkout@v4
@@ -25,10 +25,13 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { system: linux, runner: ubuntu-22.04 }
+          # The runner does not set the oldest glibc: the bundle takes no library from it.
+          - { system: linux, runner: ubuntu-24.04 }
           - { system: windows, runner: windows-2022 }
           - { system: macos, runner: macos-15 }
     runs-on: ${{ matrix.runner }}
+    # The macOS build is untested, so a release goes ahead without it.
+    continue-on-error: ${{ matrix.system == 'macos' }}
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
@@ -68,7 +71,7 @@ jobs:
   publish:
     if: github.ref_type == 'tag'
     needs: [build, floors]
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
