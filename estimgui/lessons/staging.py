@@ -144,25 +144,36 @@ def still(scene: Scene) -> Scene:
     return replace(scene, layout=map_panes(scene.layout, hold))
 
 
-def with_rules(
-    scene: Scene, question: Measured, rules: Sequence[tuple[float, str, m.Role]]
+def with_answers(
+    scene: Scene, question: Measured, given: Sequence[float], label: str, right: float | None
 ) -> Scene:
-    """Each value is drawn as a labelled line across the question's chart."""
+    """Answers, beside the right one, as lines across the question's chart."""
 
-    def rule(value: float, label: str, role: m.Role) -> m.Rule:
-        x, y = (value, None) if question.axis == "x" else (None, value)
-        return m.Rule(x, y, role=role, weight="thick", label=label)
+    def at(value: float) -> tuple[float | None, float | None]:
+        return (value, None) if question.axis == "x" else (None, value)
+
+    rules = [
+        m.Rule(*at(value), role="guess", weight="thick", label="" if index else label)
+        for index, value in enumerate(given)
+    ]
+    if right is not None:
+        rules.append(m.Rule(*at(right), role="truth", weight="thick", label="Right answer"))
 
     def change(pane: Pane) -> Pane:
         if not isinstance(pane, m.Chart) or pane.id != question.chart:
             return pane
-        return replace(pane, marks=[*pane.marks, *(rule(*each) for each in rules)])
+        return replace(pane, marks=[*pane.marks, *rules])
 
     return replace(scene, layout=map_panes(scene.layout, change))
 
 
 def with_guess(
-    scene: Scene, question: GuessQuestion, guess: float | None, place: m.Move | None
+    scene: Scene,
+    question: GuessQuestion,
+    guess: float | None,
+    place: m.Move | None,
+    *,
+    slide: bool = True,
 ) -> Scene:
     """With `place`, the question's chart takes a click in place of its own gestures."""
     x, y = (guess, None) if question.axis == "x" else (None, guess)
@@ -174,7 +185,7 @@ def with_guess(
         if place:
             marks = [_held_mark(mark, lambda _: False) for mark in pane.marks]
             hint = "Click to answer"
-            pane = replace(pane, marks=marks, click=place, slide=True, stroke=None, hint=hint)
+            pane = replace(pane, marks=marks, click=place, slide=slide, stroke=None, hint=hint)
         return pane if guess is None else replace(pane, marks=[*pane.marks, rule])
 
     return replace(scene, layout=map_panes(scene.layout, change))

@@ -1,6 +1,7 @@
 """The buttons of Home. Each is painted whole, so that it is one stop for the Tab key."""
 
 from collections.abc import Callable
+from html import escape
 from typing import Any
 
 from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from estimgui.model.view import View
 from estimgui.scene.marks import Chart
+from estimgui.ui.home.sections import Item
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.theme import Theme
 
@@ -87,24 +89,25 @@ class NextCard(Card):
 
 @overrides_qt
 class RowCard(Card):
-    """A line of a list. A `number` stands in a ring, of which the share `done` is coloured."""
+    """A line of a list. A `number` stands in a ring, which is coloured by the results."""
 
     def __init__(
         self,
-        text: str,
-        act: Callable[[], object],
+        item: Item,
         theme: Theme,
         parent: QWidget,
         number: int | None = None,
-        done: float = 0,
     ) -> None:
-        super().__init__(text, act, theme, parent)
-        self._text, self._number, self._done = text, number, done
+        super().__init__(item.text, item.act, theme, parent)
+        self._item, self._number = item, number
+        self._text = f"{item.text} (optional)" if item.is_optional else item.text
+        self.setAccessibleDescription(" ".join([item.detail, *item.about]))
+        self.setToolTip("".join(f"<p>{escape(each)}</p>" for each in (*item.about, item.detail)))
         self._indent = theme.px(8 if number is None else 36)
 
     def heightForWidth(self, width: int) -> int:
         text = self.text_height(self._text, width - self._indent - 4, 13)
-        return max(self.theme.px(29), text + self.theme.px(8))
+        return max(self.theme.px(26), text + self.theme.px(6))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self.theme
@@ -113,17 +116,18 @@ class RowCard(Card):
             self.write(painter, self.rect().adjusted(self._indent, 0, -4, 0), self._text, 13, "ink")
             if self._number is None:
                 return
-            side, is_done = theme.px(21), self._done == 1
+            side, start = theme.px(21), 90 * 16
             ring = QRectF(theme.px(7), (self.height() - side) / 2, side, side)
             painter.setPen(QPen(theme.colour("edge"), 1.2))
-            painter.setBrush(theme.colour("accent" if is_done else "page"))
+            painter.setBrush(theme.colour("page"))
             painter.drawEllipse(ring)
-            painter.setPen(QPen(theme.colour("accent"), 2.5))
-            painter.drawArc(ring, 90 * 16, -round(360 * 16 * self._done))
+            for share, colour in self._item.results:
+                painter.setPen(QPen(theme.colour(colour), 3, c=Qt.PenCapStyle.FlatCap))
+                painter.drawArc(ring, start, span := -round(360 * 16 * share))
+                start += span
             painter.setFont(theme.font(10, bold=True))
-            painter.setPen(theme.colour("page" if is_done else "quiet"))
-            sign = "✓" if is_done else str(self._number)
-            painter.drawText(ring, Qt.AlignmentFlag.AlignCenter, sign)
+            painter.setPen(theme.colour("quiet"))
+            painter.drawText(ring, Qt.AlignmentFlag.AlignCenter, str(self._number))
 
 
 @overrides_qt

@@ -1,7 +1,7 @@
 """Home's page. Its first frame needs no panel and no lesson: those follow it."""
 
 from collections.abc import Callable
-from html import escape
+from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPaintEvent
@@ -9,16 +9,18 @@ from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from estimgui.ui.home.cards import Card, NextCard, RowCard
 from estimgui.ui.home.sections import Contents
+from estimgui.ui.home.study_page import StudyPage
 from estimgui.ui.home.view_map import Charts, ViewMap
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.store import Store
-from estimgui.ui.widgets import Pill, box, plain_label, scrolling, tint
+from estimgui.ui.widgets import Pill, box, discard, plain_label, scrolling, tint
 
 HEADING = "Learn estimation by experiment"
 SENTENCE = (
     "Estimation is using data to find an approximate value for an unknown number, "
     "such as the mean of a population or the slope of a line."
 )
+PAGES = {"views": "All views", "course": "The course", "practice": "Practice"}
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -61,10 +63,20 @@ class Home(QWidget):
         find.clicked.connect(lambda: search())
         top = box(None, heading, find, across=True)
         top.setStretch(0, 1)
-        introduction = box(None, top, sentence, spacing=px(4))
+        self._pills = {page: Pill(label, main, px(12)) for page, label in PAGES.items()}
+        for page, pill in self._pills.items():
+            pill.setFont(theme.font(14, bold=True))
+            pill.setChecked(page == "views")
+            pill.clicked.connect(partial(self._show_page, page))
+        self._page = "views"
+        self._study: StudyPage | None = None
+        chooser = box(None, *self._pills.values(), None, across=True)
+        chooser.setContentsMargins(0, px(6), 0, 0)
+        introduction = box(None, top, sentence, chooser, spacing=px(4))
         introduction.setContentsMargins(px(24), px(16), px(24), px(12))
         self.map = ViewMap(store.session.registry, charts, self._go, theme, main)
-        box(main, introduction, self.map, spacing=0).setStretch(1, 1)
+        self._column = box(main, introduction, self.map, spacing=0)
+        self._column.setStretch(1, 1)
         self._main = scrolling(main, self)
         self._main.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         for area in (self._side, self._main):
@@ -75,6 +87,20 @@ class Home(QWidget):
 
     def _go(self, panel: str, view: str) -> None:
         self._store.go(self._store.session.at(panel, view))
+
+    def _show_page(self, page: str) -> None:
+        self._page = page
+        for each, pill in self._pills.items():
+            pill.setChecked(each == page)
+        if self._study:
+            discard(self._study)
+        self._study = None
+        self.map.setVisible(page == "views")
+        if page != "views":
+            contents = self._contents()
+            section = contents.course if page == "course" else contents.practice()
+            self._study = StudyPage(section, self._theme, self)
+            self._column.addWidget(self._study, 1)
 
     def hideEvent(self, event: QEvent) -> None:
         self._is_stale = True
@@ -99,12 +125,11 @@ class Home(QWidget):
             layout.addSpacing(theme.px(4))
             for index, item in enumerate(section.items, 1):
                 number = index if section.is_numbered else None
-                row = RowCard(item.text, item.act, theme, side, number, item.done)
-                row.setAccessibleDescription(item.detail)
-                row.setToolTip(f"<p>{escape(item.detail)}</p>")
-                layout.addWidget(row)
+                layout.addWidget(RowCard(item, theme, side, number))
         layout.addStretch(1)
         self._side.setWidget(side)
+        if self._study:
+            self._show_page(self._page)
 
     def _label(self, text: str, parent: QWidget, is_title: bool) -> QLabel:
         label = plain_label(text, parent, wrap=True)

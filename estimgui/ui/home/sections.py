@@ -10,7 +10,12 @@ class Item:
     act: Callable[[], object]
     detail: str = ""
     done: float = 0
-    """The share that is finished, in a numbered section."""
+    """The share that is finished."""
+    results: Sequence[tuple[float, str]] = ()
+    """Shares of the whole, each with its colour."""
+    about: Sequence[str] = ()
+    """The paragraphs of its card."""
+    is_optional: bool = False
 
 
 @dataclass(frozen=True)
@@ -27,3 +32,6 @@ class Section:
 class Contents:
     next_step: Item
     sections: Sequence[Section]
+    course: Section
+    practice: Callable[[], Section]
+    """Its exercises are read only when it is opened."""

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDockWidget, QMenu, QWidget
@@ -12,19 +13,25 @@ from estimgui.lessons.gate import Gate
 from estimgui.lessons.listing import CourseLesson, listed_lessons, version1_lessons
 from estimgui.lessons.rules import LessonRules, sound_rules, student_key
 from estimgui.model.panel import Registry
+from estimgui.session import files
 from estimgui.session.draft_history import DraftHistory
 from estimgui.session.recovery_copies import Label
 from estimgui.session.schema import VERSION, Challenge, HandIn, Lesson, Step
 from estimgui.text.messages import InputError
+from estimgui.ui import dialogs
 from estimgui.ui.files.documents import Documents
 from estimgui.ui.files.open_document import Origin
+from estimgui.ui.lessons.course import Tally
 from estimgui.ui.lessons.dock import Dock
-from estimgui.ui.lessons.documents import DraftFile, HandInFile, ask_student
+from estimgui.ui.lessons.documents import DraftFile, HandInFile, SceneFile, ask_student
 from estimgui.ui.lessons.editor.editor import LessonEditor, without_variation
+from estimgui.ui.lessons.lecture.lecture import Lecture
 from estimgui.ui.lessons.playback import Playback
+from estimgui.ui.lessons.practice import Practice
 from estimgui.ui.lessons.progress_keeper import ProgressKeeper
 from estimgui.ui.runner import Runner
 from estimgui.ui.window.main_window import MainWindow
+from estimgui.ui.window.presenting import Presenter
 
 
 def _load(registry: Registry, lesson: Lesson, earlier: HandIn | None) -> Attempt | None:
@@ -52,14 +59,17 @@ def _belongs_to(attempt: Attempt, label: Label) -> bool:
 class LessonActions(QObject):
     """With both a draft and an attempt, the writer is trying the draft as a student."""
 
-    def __init__(self, window: MainWindow, documents: Documents) -> None:
+    def __init__(self, window: MainWindow, documents: Documents, presenter: Presenter) -> None:
         super().__init__(window)
         self._window, self._store, self._documents = window, window.store, documents
         self.draft: DraftFile | None = None
         self._editor: LessonEditor | None = None
         self._source = Origin()
         self._dock = Dock(window, self.leave)
-        self.playback = Playback(window, self._dock, self)
+        self.playback = self._taking = Playback(window, self._dock, self)
+        """The one that is in use: a lesson that is being taken, a lecture, or practice."""
+        self.lecture = Lecture(window, self._dock, presenter, self)
+        self.practice = Practice(window, self._dock, self)
         self._keeper = ProgressKeeper(window, documents)
         self._progress = self._keeper.progress
         self._runner = Runner(self)
@@ -92,15 +102,15 @@ class LessonActions(QObject):
 
     def _list(self, menu: QMenu, lessons: list[CourseLesson]) -> None:
         for number, each in enumerate(lessons, 1):
-            title = f"{number}. {each.lesson.title}".replace("&", "&&")
+            shape = "{}. {} (optional)" if each.lesson.optional else "{}. {}"
+            title = shape.format(number, each.lesson.title).replace("&", "&&")
             menu.addAction(
-                f"{title}\t{self._progress.words(each.lesson)}", partial(self.take, each)
+                f"{title}\t{self._progress.tally(each.lesson).short()}", partial(self.take, each)
             )
 
-    def course_progress(self) -> list[tuple[CourseLesson, int, int]]:
-        """Each lesson, how many of its questions are answered, and how many it has."""
+    def course_progress(self) -> list[tuple[CourseLesson, Tally]]:
         self._keeper.keep_now()
-        return [(each, *self._progress.count(each.lesson)) for each in listed_lessons()]
+        return [(each, self._progress.tally(each.lesson)) for each in listed_lessons()]
 
     def take(self, listed: CourseLesson) -> None:
         self.open(listed.lesson, Origin(), is_listed=True)
@@ -177,8 +187,7 @@ class LessonActions(QObject):
         self._close()
         ids = [each.lesson.id for each in listed]
         later = listed[ids.index(lesson.id) + 1 :] if lesson.id in ids else []
-        done, asked = self._progress.count(lesson)
-        text = f"You answered {done} of {asked} questions. "
+        text = f"{self._progress.tally(lesson).sentences()} "
         text += f"Next is “{later[0].lesson.title}”." if later else "That was the last lesson."
         choices = {"Start it": partial(self.take, later[0])} if later else {}
         self._window.banner.offer(text, choices)
@@ -191,9 +200,62 @@ class LessonActions(QObject):
             self._keeper.keep_now()
             self._runner.cancel()
             self.draft = self._editor = self._documents.lesson = self._store.gate = None
-            self._dock.clear()
-            self.playback.end()
+            self._end_playback()
             self._store.switch_history(self._documents.work.history)
+
+    def _end_playback(self) -> None:
+        self._dock.clear()
+        self.playback.end()
+        self.playback = self._taking
+
+    def practise(self, topic: str | None) -> None:
+        def begin() -> None:
+            self._close()
+            self.playback, self._source = self.practice, Origin()
+            self._documents.lesson = SceneFile("Practice", self._store)
+            self.practice.start(topic)
+
+        self._documents.settle(begin)
+
+    def present_open_lesson(self) -> None:
+        """From the step in sight. A draft stays open underneath."""
+        if self.playback is self._taking:
+            chosen = self.draft.history.chosen if self.draft else 0
+            index = self.attempt.index if self.attempt else chosen
+            self.with_sound_rules(partial(self._present, index, self._source, bool(self.draft)))
+
+    def present(self, lesson: Lesson) -> None:
+        work = partial(sound_rules, self._store.session.registry, lesson)
+        then = partial(self._present, 0, Origin(), False)
+        self._runner.submit(work, then, self._window.report_failure)
+
+    def choose_and_present(self) -> None:
+        def chosen(path: Path) -> None:
+            def arrive(found: object) -> None:
+                if isinstance(found, Lesson):
+                    self.present(found)
+                else:
+                    self._window.banner.warn(f"{path.name} is not a lesson. Choose another file.")
+
+            self._runner.submit(partial(files.read, path), arrive, self._window.report_failure)
+
+        dialogs.choose_file(self._window, "Present", f"Lessons (*{files.SUFFIX})", chosen)
+
+    def _present(self, index: int, source: Origin, keeps_draft: bool, rules: LessonRules) -> None:
+        def begin() -> None:
+            if keeps_draft:
+                self._end_playback()
+                self._editor = None
+            else:
+                self._close()
+                self._documents.lesson = SceneFile(rules.lesson.title, self._store)
+            self.playback, self._source = self.lecture, source
+            self.lecture.present(rules, index)
+
+        if rules.lesson.for_students:
+            self._window.banner.warn("This copy has no answers. Present the teacher's copy.")
+        else:
+            begin() if keeps_draft else self._documents.settle(begin)
 
     def _follow_theme(self) -> None:
         if self._dock.is_stale:
@@ -256,7 +318,7 @@ class LessonActions(QObject):
             return
         if self.draft:
             self.draft.history.chosen = attempt.index
-            self.playback.end()
+            self._end_playback()
             self._resume_writing(self.draft.history)
         else:
             self._documents.settle(partial(self._write, attempt.rules.lesson, self._source))
@@ -291,6 +353,7 @@ class LessonActions(QObject):
         def begin(rules: LessonRules) -> None:
             attempt, self._editor = Attempt(rules), None
             attempt.index = index
+            self._end_playback()
             self.playback.begin(attempt, ("Back to writing", self.edit))
 
         self.with_sound_rules(begin)

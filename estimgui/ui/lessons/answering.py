@@ -161,6 +161,10 @@ class AnswerBox(QWidget):
             check = button(label, self, self.submitted.emit)
             column.addLayout(box(None, *filter(None, [self._entry]), check, across=True))
 
+    def focus_entry(self) -> None:
+        if self._entry:
+            self._entry.setFocus()
+
     def answer(self) -> s.Answer:
         if self._entry:
             return s.Answer(self._entry.text().strip())

@@ -2,7 +2,9 @@
 
 import uuid
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 from msgspec.structs import replace
 from PySide6.QtCore import QLockFile
@@ -10,12 +12,40 @@ from PySide6.QtCore import QLockFile
 from estimgui.lessons.merging import merged
 from estimgui.session import files
 from estimgui.session.atomic import write_whole
-from estimgui.session.schema import HandIn, Lesson
+from estimgui.session.schema import HandIn, Lesson, Outcome
 from estimgui.stats.sampling.draws import stream_key
 from estimgui.text.messages import InputError
 from estimgui.ui.files.disk import home_folder
 
 LOCK_MS = 2000
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Of a lesson's questions. Free text is answered, but is neither right nor wrong."""
+
+    asked: int
+    answered: int = 0
+    right: int = 0
+    right_after_hint: int = 0
+    wrong: int = 0
+
+    def sentences(self) -> str:
+        answered = f"Questions answered: {self.answered} of {self.asked}."
+        if not (self.right or self.right_after_hint or self.wrong):
+            return answered
+        return (
+            f"{answered} Right: {self.right}. Right after a hint: {self.right_after_hint}. "
+            f"Wrong: {self.wrong}."
+        )
+
+    def short(self) -> str:
+        """A tick only where nothing was wrong."""
+        if self.wrong:
+            return f"{self.answered} of {self.asked}, {self.wrong} wrong"
+        if self.answered < self.asked:
+            return f"{self.answered} of {self.asked}" if self.answered else ""
+        return "✓" if self.answered else ""
 
 
 class Progress:
@@ -71,12 +101,10 @@ class Progress:
         finally:
             lock.unlock()
 
-    def count(self, lesson: Lesson) -> tuple[int, int]:
-        """How many questions have been answered, and how many there are."""
+    def tally(self, lesson: Lesson) -> Tally:
         asked = {step.id for step in lesson.steps if step.question}
-        earlier = self.of(lesson)
-        return len(asked & earlier.answers.keys()) if earlier else 0, len(asked)
-
-    def words(self, lesson: Lesson) -> str:
-        done, asked = self.count(lesson)
-        return "" if not done else "✓" if done == asked else f"{done} of {asked}"
+        if (earlier := self.of(lesson)) is None:
+            return Tally(len(asked))
+        answered = asked & earlier.answers.keys()
+        found = [earlier.outcomes.get(step) for step in answered]
+        return Tally(len(asked), len(answered), *map(found.count, get_args(Outcome)))

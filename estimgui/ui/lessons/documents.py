@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -15,8 +16,10 @@ from estimgui.session import files
 from estimgui.session.draft_history import DraftHistory
 from estimgui.session.recovery_copies import Label
 from estimgui.session.schema import Challenge, Document, HandIn, Lesson
+from estimgui.session.work import work_of
 from estimgui.text.messages import InputError
 from estimgui.ui.files.open_document import OpenDocument, Origin, Then
+from estimgui.ui.store import Store
 
 LONGEST_ID = 100
 
@@ -81,6 +84,25 @@ class HandInFile(OpenDocument):
             then()
 
         then() if self.attempt.student else ask_student(self._parent, named)
+
+
+class SceneFile(OpenDocument):
+    """A lecture or practice has nothing unsaved. Save writes the scene in sight, as work."""
+
+    noun = "this scene"
+
+    def __init__(self, name: str, store: Store) -> None:
+        self._name, self._store = name, store
+        super().__init__(Origin())
+
+    def state(self) -> None:
+        return None
+
+    def file_name(self) -> str:
+        return self._name
+
+    def snapshot(self) -> Callable[[], Document]:
+        return partial(work_of, self._store.session)
 
 
 def _holds_lesson(path: Path, lesson_id: str) -> bool:

@@ -128,7 +128,7 @@ class Playback(QObject):
         is_open = step.question is not None and step.id not in self.attempt.revealed
         if is_open and not (step.hide_answer or isinstance(step.question, s.Challenge)):
             scene = replace(scene, findings=[AnswerComesFirst()])
-        if is_open and not isinstance(step.question, s.TextQuestion):
+        if is_open and self._holds_settings() and not isinstance(step.question, s.TextQuestion):
             settings = self._store.session.settings
             scene = staging.confined(scene, settings, free_settings(step, settings))
             if isinstance(step.question, s.Challenge):  # "Go to the best" would solve it.
@@ -145,18 +145,22 @@ class Playback(QObject):
             return staging.with_guess(
                 scene, question, given, answers.place_guess if is_open else None
             )
-        if is_open or not self._is_as_asked(attempt):
+        if is_open or (right := self._right_number(attempt, question)) is None:
             return scene
-        right = attempt.rules.right_number(step, question, attempt.student)
-        scene = staging.with_rules(scene, question, [(right, "Right answer", "truth")])
-        return staging.with_rules(
-            scene, question, [(given, "Your answer", "guess")] if given is not None else []
+        return staging.with_answers(
+            scene, question, [] if given is None else [given], "Your answer", right
         )
 
-    def _is_as_asked(self, attempt: Attempt) -> bool:
-        """In a scene that has been changed, the question's answer is no longer the right one."""
-        settings = self._store.session.settings
-        return attempt.rules.gives_feedback and settings == attempt.opening_scene().settings
+    def _right_number(self, attempt: Attempt, question: s.Measured) -> float | None:
+        """None in a scene that has been changed, where it would no longer be right."""
+        is_as_asked = self._store.session.settings == attempt.opening_scene().settings
+        if not (is_as_asked and attempt.rules.gives_feedback):
+            return None
+        return attempt.rules.right_number(attempt.step, question, attempt.student)
+
+    def _holds_settings(self) -> bool:
+        """Whether, while a question is open, only the step's controls may change the scene."""
+        return True
 
     def _reveal(self) -> None:
         if (attempt := self.attempt) and attempt.step.id not in attempt.revealed:

@@ -31,7 +31,7 @@ class Player(QWidget):
         parent: QWidget,
     ) -> None:
         super().__init__(parent)
-        buttons = [button(each.label, self, each.act) for each in commands]
+        self.buttons = buttons = [button(each.label, self, each.act) for each in commands]
         for made, command in zip(buttons, commands, strict=True):
             made.setToolTip(command.keys)
             made.setEnabled(command.is_enabled)

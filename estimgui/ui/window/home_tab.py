@@ -1,6 +1,7 @@
 """Puts Home in its tab, and says what it lists."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,6 +21,13 @@ if TYPE_CHECKING:
     from estimgui.ui.lessons.actions import LessonActions
 
 MOST_RECENT = 4
+RESULT_COLOURS = ("truth", "rival3", "error", "accent")
+"""Of answers that were right, right after a hint, wrong, and not judged."""
+COURSE_NOTE = "Each lesson keeps your answers, and you can return to any of its steps."
+PRACTICE_NOTE = (
+    "Every exercise has new numbers. A kind of exercise that went wrong comes back sooner. "
+    "It is mastered after three right answers without a hint, and with no wrong one between them."
+)
 
 
 class HomeTab(QObject):
@@ -54,22 +62,49 @@ class HomeTab(QObject):
 
     def _contents(self) -> Contents:
         course = self._course()
-        # Each further way to study, such as practice, is one more section here.
-        return Contents(self._next_step(course), [course, self._recent_files()])
+        finished = sum(item.done == 1 for item in course.items)
+        listed = replace(course, note=f"Lessons finished: {finished} of {len(course.items)}")
+        sections = [listed, self._recent_files()]
+        return Contents(self._next_step(course), sections, course, self._practice)
 
     def _course(self) -> Section:
+        from estimgui.ui.prose.markdown import spoken_paragraphs  # Not needed for the first frame.
+
         lessons = self._lessons()
-        items = [
-            Item(
-                listed.lesson.title,
-                partial(lessons.take, listed),
-                f"Questions answered: {done} of {asked}.",
-                done / max(1, asked),
+        progress, items = lessons.course_progress(), []
+        names = {
+            each.lesson.id: f"{n}. {each.lesson.title}" for n, (each, _) in enumerate(progress, 1)
+        }
+        for listed, tally in progress:
+            lesson, asked = listed.lesson, max(1, tally.asked)
+            about = spoken_paragraphs(lesson.goal)
+            if earlier := [names[each] for each in lesson.builds_on if each in names]:
+                about.append(f"Builds on: {'; '.join(earlier)}")
+            judged = tally.right, tally.right_after_hint, tally.wrong
+            counts = zip((*judged, tally.answered - sum(judged)), RESULT_COLOURS, strict=True)
+            results = [(count / asked, colour) for count, colour in counts]
+            take, done = partial(lessons.take, listed), tally.answered / asked
+            items.append(
+                Item(lesson.title, take, tally.sentences(), done, results, about, lesson.optional)
             )
-            for listed, done, asked in lessons.course_progress()
-        ]
-        note = f"Lessons finished: {sum(item.done == 1 for item in items)} of {len(items)}"
-        return Section("The course", items, note, is_numbered=True)
+        return Section("The course", items, COURSE_NOTE, is_numbered=True)
+
+    def _practice(self) -> Section:
+        lessons = self._lessons()
+        topics = lessons.practice.topics()
+
+        def item(title: str, topic: str | None) -> Item:
+            chosen = [each for each in topics if topic in (None, each.topic)]
+            kinds, mastered = sum(t.kinds for t in chosen), sum(t.mastered for t in chosen)
+            tried, share = (
+                sum(t.tried for t in chosen),
+                sum(t.share * t.kinds for t in chosen) / kinds,
+            )
+            detail = f"Kinds of exercise: {kinds}. Tried: {tried}. Mastered: {mastered}."
+            return Item(title, partial(lessons.practise, topic), detail, share, [(share, "truth")])
+
+        mix = [item("A mix of all topics", None)] if topics else []
+        return Section("Practice", mix + [item(t.title, t.topic) for t in topics], PRACTICE_NOTE)
 
     def _recent_files(self) -> Section:
         paths = map(Path, self._preferences.recent[:MOST_RECENT])
@@ -81,7 +116,7 @@ class HomeTab(QObject):
         session = self._store.session
         if self._window.has_shown_view:
             return self._return_to(*session.place)
-        unfinished = [item for item in course.items if item.done < 1]
+        unfinished = [i for i in course.items if i.done < 1 and (i.done or not i.is_optional)]
         if unfinished and any(item.done for item in course.items):
             lesson = next((item for item in unfinished if item.done), unfinished[0])
             return Item("Continue", lesson.act, f"Lesson: {lesson.text}")

@@ -74,7 +74,7 @@ class Shell(QObject):
     def lessons(self) -> "LessonActions":
         from estimgui.ui.lessons.actions import LessonActions
 
-        return LessonActions(self._window, self.documents)
+        return LessonActions(self._window, self.documents, self.presenter)
 
     @cached_property
     def exports(self) -> "LessonExports":
@@ -267,6 +267,8 @@ class Shell(QObject):
         when_playing = partial(self._add, menu, enabled=self._is_lesson_playing, in_homework=True)
         course = menu.addMenu("The &course")
         course.aboutToShow.connect(lambda: self.lessons.list_course(course))
+        practice = menu.addMenu("Pr&actice")
+        practice.aboutToShow.connect(partial(self._list_practice, practice))
         menu.addSeparator()
         when_playing("&Next step", "PgDown", lambda: self.lessons.turn(1), lends_keys=True)
         when_playing("&Previous step", "PgUp", lambda: self.lessons.turn(-1), lends_keys=True)
@@ -274,7 +276,50 @@ class Shell(QObject):
         when_playing("Start this lesson a&gain", "", lambda: self.lessons.start_again())
         when_open("&Leave the lesson", "", lambda: self.lessons.leave())
 
+    def _list_practice(self, menu: QMenu) -> None:
+        menu.clear()
+        topics, practise = self.lessons.practice.topics(), self.lessons.practise
+        menu.addAction("A &mix of all topics", partial(practise, None)).setEnabled(bool(topics))
+        menu.addSeparator()
+        for each in topics:
+            mastered = f"{each.mastered} of {each.kinds} mastered" if each.tried else ""
+            menu.addAction(
+                f"{each.title.replace('&', '&&')}\t{mastered}", partial(practise, each.topic)
+            )
+
+    def _list_lectures(self, menu: QMenu) -> None:
+        from estimgui.lessons.listing import listed_lessons
+
+        menu.clear()
+        menu.addAction("From a &file…", self.lessons.choose_and_present)
+        menu.addSeparator()
+        for number, each in enumerate(listed_lessons(), 1):
+            title = f"{number}. {each.lesson.title}".replace("&", "&&")
+            menu.addAction(title, partial(self.lessons.present, each.lesson))
+
+    def _is_presenting(self) -> bool:
+        return self._is_lesson_open() and self.lessons.lecture.attempt is not None
+
+    def _present(self, menu: QMenu) -> None:
+        lectures = menu.addMenu("&Present a lesson")
+        lectures.aboutToShow.connect(partial(self._list_lectures, lectures))
+        add = partial(self._add, menu, enabled=self._is_presenting)
+        add(
+            "Present &this lesson",
+            "Shift+F5",
+            lambda: self.lessons.present_open_lesson(),
+            enabled=self._is_lesson_open,
+        )
+        add("What &if? Free every control", "F12", lambda: self.lessons.lecture.toggle_what_if())
+        add(
+            "Show or hide the speaker &notes",
+            "Ctrl+Shift+N",
+            lambda: self.lessons.lecture.toggle_notes(),
+        )
+        menu.addSeparator()
+
     def _teach(self, menu: QMenu) -> None:
+        self._present(menu)
         add, in_view = partial(self._add, menu), partial(self._add_for_view, menu)
         when_open = partial(add, enabled=self._is_lesson_open)
         when_playing = partial(add, enabled=self._is_lesson_playing)

@@ -69,8 +69,16 @@ class Presenter(QObject):
         self._store.show(theme=replace(theme, text_scale=scale))
 
     def toggle_projector(self) -> None:
+        self.set_projector(is_on := not self._store.display.theme.projector)
+        if is_on:
+            self._window.banner.confirm(
+                "F9 brings the controls back, and F11 leaves the projector."
+            )
+
+    def set_projector(self, is_on: bool) -> None:
         window, theme = self._window, self._store.display.theme
-        is_on = not theme.projector
+        if is_on == theme.projector:
+            return
         self._store.show(
             theme=replace(theme, projector=is_on),
             controls=not is_on,
@@ -79,8 +87,6 @@ class Presenter(QObject):
         window.menuBar().setVisible(not is_on)
         full, state = Qt.WindowState.WindowFullScreen, window.windowState()
         window.setWindowState(state | full if is_on else state & ~full)
-        if is_on:
-            window.banner.confirm("F9 brings the controls back, and F11 leaves the projector.")
 
     def toggle_ghost(self) -> None:
         place, scene = self._store.session.place, self._window.page.stage.scene

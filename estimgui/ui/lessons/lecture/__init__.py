@@ -1,0 +1,1 @@
+"""Presenting a lesson to a class."""
