@@ -101,6 +101,7 @@ class Home(QWidget):
             section = contents.course if page == "course" else contents.practice()
             self._study = StudyPage(section, self._theme, self)
             self._column.addWidget(self._study, 1)
+            self._study.show()
 
     def hideEvent(self, event: QEvent) -> None:
         self._is_stale = True

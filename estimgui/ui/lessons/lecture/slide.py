@@ -20,7 +20,7 @@ from estimgui.ui.widgets import box, button, plain_label, tint
 
 LONGEST_BLOCK = 320
 """In characters. More might not fit on one page."""
-_BREAK = re.compile(r"\n\s*\n|(?<=[a-z)$][.?!]) (?=[A-Z])|\n(?=[-*] |\d+\. )")
+_BREAK = re.compile(r"\n\s*\n|(?<=[a-z)$][.?!]) (?=\**[A-Z])|\n(?=[-*] |\d+\. )")
 
 
 def blocks_of(markdown: str) -> Iterator[str]:
