@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from estimgui.lessons.attempt import Attempt
 from estimgui.lessons.judgement import Judgement
-from estimgui.lessons.number_answers import read_answer
+from estimgui.lessons.number_answers import margin_of, read_answer
 from estimgui.lessons.rules import LessonRules
 from estimgui.session import schema as s
 from estimgui.session.state import Session
@@ -47,7 +47,11 @@ def answer_sentence(rules: LessonRules, step: s.Step, student: str) -> str:
     """Empty unless the answer is a number."""
     if not isinstance(step.question, s.Measured):
         return ""
-    return f"The answer is {show(rules.right_number(step, step.question, student))}."
+    right = rules.right_number(step, step.question, student)
+    # With enough digits to be accepted as an answer itself.
+    margin = margin_of(step.question, right) / 2
+    digits = next((n for n in range(3, 8) if abs(float(f"{right:.{n}g}") - right) <= margin), 8)
+    return f"The answer is {show(right, digits)}."
 
 
 def solution_of(filled: s.Step) -> str:

@@ -64,7 +64,7 @@ class HomeTab(QObject):
         course = self._course()
         finished = sum(item.done == 1 for item in course.items)
         listed = replace(course, note=f"Lessons finished: {finished} of {len(course.items)}")
-        sections = [listed, self._recent_files()]
+        sections = [self._recent_files(), listed]
         return Contents(self._next_step(course), sections, course, self._practice)
 
     def _course(self) -> Section:

@@ -76,12 +76,15 @@ class Slide(Pages):
             self.add(self._remark("Data", note, "guess"), undo)
         for text in filter(str.strip, blocks_of(step.text)):
             self.add(paragraph("Text", text, theme, self))
-        if step.question:
-            self.add(*self._question(step.question), is_in_sight=is_revealed)
+        asked = list(self._question(step.question)) if step.question else []
         answer = blocks_of(answer_text(attempt, step)) if is_revealed else ()
-        for number, text in enumerate(filter(str.strip, answer)):
-            is_news = not (number or isinstance(step.question, s.ChoiceQuestion))
-            self.add(self._remark("Answer", text, "truth"), is_in_sight=is_news)
+        told = [self._remark("Answer", text, "truth") for text in filter(str.strip, answer)]
+        # The answer stands with the question and the vote. A choice shows it on its options.
+        beside = 0 if self.options else 1
+        if together := [*asked, *told[:beside]]:
+            self.add(*together, is_in_sight=is_revealed)
+        for remark in told[beside:]:
+            self.add(remark)
 
     def _remark(self, name: str, markdown: str, colour: str) -> Callout:
         remark = Callout(name, self._theme, self)
