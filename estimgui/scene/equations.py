@@ -2,7 +2,8 @@
 
     equations("steps", "The gradient", [Line("Loss", "J = x^2"), Line("Slope", "J' =", "2x")])
 
-Typesetting a line takes tens of milliseconds, so keep numbers that change in a drag out of it.
+Typesetting a line takes tens of milliseconds. A number that changes in a drag costs nothing, unless
+it is inside a group, such as a fraction or an exponent.
 """
 
 from collections.abc import Sequence

@@ -93,16 +93,18 @@ class Posterior:
         prior_a, prior_b = (
             at_point(self._log_prior.derivative(key), self._keys)
             if key in self._prior.names
-            else lambda point: 0.0
+            else None
             for key in self._keys
         )
 
         def gradient(u: float, v: float) -> Point:
-            (a, across, tilt_a), (b, up, tilt_b) = first(u), second(v)
-            score_a, score_b = score(a, b)
-            return (
-                (score_a + prior_a((a, b))) * across + tilt_a,
-                (score_b + prior_b((a, b))) * up + tilt_b,
-            )
+            a, across, tilt_a = first(u)
+            b, up, tilt_b = second(v)
+            slope_a, slope_b = score(a, b)
+            if prior_a:
+                slope_a += prior_a((a, b))
+            if prior_b:
+                slope_b += prior_b((a, b))
+            return slope_a * across + tilt_a, slope_b * up + tilt_b
 
         return gradient

@@ -126,7 +126,7 @@ class Stage(QWidget):
         store, theme = self._store, self._theme
         widget: PaneWidget
         if isinstance(pane, Equations):
-            self._grids.append(widget := EquationsView(theme, self, is_still=not store))
+            self._grids.append(widget := EquationsView(theme, store, self))
         elif isinstance(pane, Grid):
             self._grids.append(widget := TableView(theme, store, self))
         else:

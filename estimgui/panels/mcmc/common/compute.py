@@ -56,7 +56,8 @@ def chain_of(
         noise = chain_noise(settings.seed, number, length)
         return settings.method.run(posterior, as_point(theta), settings.tuning, noise)
 
-    length = math.ceil((steps + 1) / 128) * 128
+    block = 16 if steps < 128 else 128
+    length = math.ceil((steps + 1) / block) * block
     key = posterior, settings.sampler, settings.tuning, settings.seed, number, start, length
     return _chains.get(key, make)
 
