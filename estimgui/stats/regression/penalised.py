@@ -3,8 +3,9 @@
 The rows are reduced once to a small triangle, so no later step depends on their number.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from estimgui.text.messages import InputError
 # A unit-length column this close to the span of others adds nothing to them.
 _DEPENDENT = 1e-10
 _TIE = 1e-11
+Spectrum = tuple[Floats, Floats, Floats]
+"""The singular values above zero, the target along them, and their directions."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +33,7 @@ class PenalisedProblem:
     x_means: Floats
     y_mean: float
     units: Floats
+    find_spectrum: Callable[[], Spectrum]
 
     def rss(self, slopes: Floats) -> Floats:
         """`slopes` has the predictors along its last axis, here and below."""
@@ -68,40 +72,70 @@ class PenalisedProblem:
         """Those above zero, largest first."""
         return self._spectrum[0]
 
-    @cached_property
+    @property
     def rank(self) -> int:
-        return int(np.linalg.matrix_rank(self.root / self._lengths, tol=_DEPENDENT))
+        return len(self.singular_values)
 
     @cached_property
     def _lengths(self) -> Floats:
-        lengths = np.linalg.norm(self.root, axis=0)
-        return np.where(lengths > 0, lengths, 1.0)
+        return _column_lengths(self.root)
 
     @cached_property
-    def _spectrum(self) -> tuple[Floats, Floats, Floats]:
-        # Longest column first: the SVD then keeps its accuracy across very different units.
-        order = np.argsort(-self._lengths)
-        left, singular, right = np.linalg.svd(self.root[:, order], full_matrices=False)
-        kept = slice(self.rank)
-        directions = right[kept][:, np.argsort(order)] * self.root.any(axis=0)
-        return singular[kept], left[:, kept].T @ self.target, directions
+    def _spectrum(self) -> Spectrum:
+        return self.find_spectrum()
+
+
+def _column_lengths(roots: Floats) -> Floats:
+    lengths = np.linalg.norm(roots, axis=-2)
+    return np.where(lengths > 0, lengths, 1.0)
+
+
+def _spectra(roots: Floats, targets: Floats) -> list[Spectrum]:
+    lengths = _column_lengths(roots)[:, None]
+    ranks = np.linalg.matrix_rank(roots / lengths, tol=_DEPENDENT)
+    # Longest column first: the SVD then keeps its accuracy across very different units.
+    order = np.argsort(-lengths)
+    left, singular, right = np.linalg.svd(np.take_along_axis(roots, order, -1))
+    directions = np.take_along_axis(right, np.argsort(order), -1) * roots.any(axis=1)[:, None]
+    rotated = (targets[:, None] @ left)[:, 0]
+    return [
+        (singular[i, :rank], rotated[i, :rank], directions[i, :rank])
+        for i, rank in enumerate(ranks.tolist())
+    ]
 
 
 def penalised_problem(x: Floats, y: Floats, standardize: bool = False) -> PenalisedProblem:
     """`x` has one column for each predictor and none for the intercept."""
-    rows, predictors = x.shape
-    x_means = np.where(x.max(axis=0) == x.min(axis=0), x[0], x.mean(axis=0))
-    y_mean = float(y[0] if y.max() == y.min() else y.mean())
-    triangle = np.zeros((predictors + 1, predictors + 1))
+    return penalised_problems(x[None], y[None], standardize)[0]
+
+
+def penalised_problems(x: Floats, y: Floats, standardize: bool) -> list[PenalisedProblem]:
+    """One for each place on the first axis. Together, small ones cost a fraction of the time."""
+    count, rows, predictors = x.shape
+    x_means, y_means = (
+        np.where(each.max(axis=1) == each.min(axis=1), each[:, 0], each.mean(axis=1))
+        for each in (x, y)
+    )
+    means = np.column_stack([x_means, y_means])[:, None]
+    triangles = np.zeros((count, predictors + 1, predictors + 1))
     for batch in batches(rows, predictors + 1):
         part = slice(batch.start, batch.stop)
-        centred = np.column_stack([x[part] - x_means, y[part] - y_mean])
-        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, centred]), mode="r"))
-    root = triangle[:-1, :-1]
-    spreads = np.linalg.norm(root, axis=0) / np.sqrt(rows)
-    units = np.where(spreads > 0, spreads, 1.0) if standardize else np.ones(predictors)
-    floor = float(triangle[-1, -1] ** 2)
-    return PenalisedProblem(root / units, triangle[:-1, -1], floor, x_means, y_mean, units)
+        centred = np.dstack([x[:, part], y[:, part]]) - means
+        triangles = np.asarray(np.linalg.qr(np.hstack([triangles, centred]), mode="r"))
+    spreads = np.linalg.norm(triangles[:, :-1, :-1], axis=1) / np.sqrt(rows)
+    units = np.where(spreads > 0, spreads, 1.0) if standardize else np.ones_like(spreads)
+    roots, targets = triangles[:, :-1, :-1] / units[:, None], triangles[:, :-1, -1]
+    floors, spectra = (triangles[:, -1, -1] ** 2).tolist(), cache(partial(_spectra, roots, targets))
+
+    def spectrum(index: int) -> Spectrum:
+        return spectra()[index]
+
+    return [
+        PenalisedProblem(
+            roots[i], targets[i], floors[i], x_means[i], y_mean, units[i], partial(spectrum, i)
+        )
+        for i, y_mean in enumerate(y_means.tolist())
+    ]
 
 
 def _homotopy(columns: Floats, target: Floats, weights: Floats) -> tuple[Floats, Floats]:
