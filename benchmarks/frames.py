@@ -5,6 +5,7 @@ python -m benchmarks.frames [PANEL ...] [--size SIZE] [--cpu] [--each]
 
 import argparse
 import gc
+import math
 import statistics
 import sys
 import time
@@ -23,17 +24,28 @@ from estimgui.tables.table import Table
 from estimgui.ui.plot.chart_view import ChartView
 from tests.driver import MOVE, PRESS, RELEASE, Driver, mouse, wait_until
 
-FRAMES = 16
 TABLE_ROWS = 100_000
 LECTURE = {"source": "simulated", "n": 200, "resamples": 2000}
+
+
+@dataclass(frozen=True)
+class Size:
+    frames: int
+    """In each drag."""
+    seconds: float
+    """Its share of `python -m benchmarks`. What does not fit is counted, and is not timed."""
+    panels: tuple[str, ...] = tuple(REGISTRY.titles)
+
+
 SIZES = {
-    "default": None,
-    "presets": None,
-    "lecture": ["bootstrap", "biasvariance"],
-    "largest": None,
-    "table": None,
+    "default": Size(12, 80),
+    "presets": Size(4, 130),
+    "lecture": Size(8, 15, ("bootstrap", "biasvariance")),
+    "largest": Size(3, 40),
+    "table": Size(3, 35),
 }
-"""The panels that each is run on; None is all."""
+LARGE = ("largest", "table")
+LONGEST_DRAG_SECONDS = 0.4
 
 
 @dataclass
@@ -45,7 +57,7 @@ class Timing:
     blocked: float
     """The longest that the UI thread went without taking input."""
     baseline: float
-    """matplotlib's frame, timed before and after, since a shared machine's speed drifts."""
+    """matplotlib's frame, timed before and after its view, since a shared machine's speed drifts."""
 
 
 @cache
@@ -113,20 +125,22 @@ def time_drag(user, widget, pixels, clock, patience):
             turn = time.perf_counter()
         if user.settings != before:
             frames.append(clock() - started)
-    mouse(widget, RELEASE, *pixels[-1])
+        if len(frames) >= 3 and sum(frames) > LONGEST_DRAG_SECONDS:
+            break
+    mouse(widget, RELEASE, *pixel)
     return (statistics.median(frames), blocked) if frames else None
 
 
-def drags(user):
+def drags(user, frames):
     """Each slider, handle, set of points and drawing surface in sight, with a path for it."""
     for slider in user.visible(QSlider):
         stride, last = max(1, slider.maximum() // 80), slider.maximum()
         stride *= -1 if slider.value() > last / 2 else 1
         # It turns back only on a short slider, since a value seen before may be cached.
         reach = max(
-            1, min(FRAMES, (slider.value() if stride < 0 else last - slider.value()) // abs(stride))
+            1, min(frames, (slider.value() if stride < 0 else last - slider.value()) // abs(stride))
         )
-        steps = [abs((step + reach) % (2 * reach) - reach) for step in range(FRAMES + 1)]
+        steps = [abs((step + reach) % (2 * reach) - reach) for step in range(frames + 1)]
         stops = [min(last, max(0, slider.value() + stride * step)) for step in steps]
         path = [(slider.pixel_of(stop), 8) for stop in stops]
         yield slider.objectName(), True, slider, path
@@ -137,12 +151,12 @@ def drags(user):
                 x, y = target.pixel
                 across = 4 if x < chart.width() / 2 else -4
                 down = 3 if y < chart.height() / 2 else -3
-                path = [(x + across * step, y + down * step) for step in range(FRAMES + 1)]
+                path = [(x + across * step, y + down * step) for step in range(frames + 1)]
                 yield name, False, chart.viewport(), path
 
 
 def starting_points(session, size):
-    """Each view at its defaults; at the default size also the presets that bring new controls."""
+    """Each view, the name for its controls, and a state. A name's control is timed only once."""
     for view in REGISTRY.panel(session.panel).views:
         presets = {"default": view.presets, "presets": view.presets[1:]}
         for preset in presets.get(size, view.presets[:1]):
@@ -161,34 +175,62 @@ def starting_points(session, size):
                 if size == "largest" and isinstance(setting, Integer):
                     top = setting.scales(settings)[0].span[1]
                     settings = settings.changed({key: top}, fit=True)
-            yield preset.id if size == "presets" else view.id, start.with_settings(settings)
+            place = f"{view.id}/{preset.id}" if size == "presets" else view.id
+            yield view.id, place, start.with_settings(settings)
 
 
-def time_panel(user, panel, size, clock):
-    session = user.store.session.at(panel)
-    seen, after = set(), matplotlib_frame(clock, 2)
-    for place, start in starting_points(session, size):
+def time_start(user, place, start, size, clock, seen):
+    """For each control not yet `seen`: its name, its kind, and what `time_drag` gives."""
+    user.store.go(start)
+    user.settle()
+    for pill in user.visible(QAbstractButton):
+        if pill.accessibleName() == "More controls" and not pill.isChecked():
+            pill.click()
+    QApplication.processEvents()
+    found = [(f"{place}/{name}", *rest) for name, *rest in drags(user, SIZES[size].frames)]
+    for name, is_slider, widget, path in [each for each in found if each[0] not in seen]:
+        seen.add(name)
         user.store.go(start)
         user.settle()
-        for pill in user.visible(QAbstractButton):
-            if pill.accessibleName() == "More controls" and not pill.isChecked():
-                pill.click()
         wait_until(lambda: user.window.page.guide.is_complete)
-        QApplication.processEvents()
-        found = [(f"{panel}/{place}/{name}", *rest) for name, *rest in drags(user)]
-        for name, is_slider, widget, path in [each for each in found if each[0] not in seen]:
-            seen.add(name)
-            user.store.go(start)
-            user.settle()
-            patience = 0.1 if size in ("largest", "table") else 5
-            timing = time_drag(user, widget, path, clock, patience)
-            user.window.page.cancel()  # Work left running would slow matplotlib.
-            before, after = after, matplotlib_frame(clock, 2)
-            if timing:
-                yield Timing(name, is_slider, *timing, (before + after) / 2)
+        timing = time_drag(user, widget, path, clock, 0.05 if size in LARGE else 5)
+        user.window.page.cancel()  # Work left running would slow what is timed next.
+        if timing:
+            yield name, is_slider, *timing
 
 
-def measure(panels, size, clock=time.perf_counter):
+def time_views(user, panels, size, clock, budget):
+    """A view may take twice its share of the time left, and has at least one starting point."""
+    views = {}
+    for panel in panels:
+        for view, place, start in starting_points(user.store.session.at(panel), size):
+            views.setdefault((panel, view), []).append((f"{panel}/{place}", start))
+    timings, left_out, end = [], 0, time.perf_counter() + budget
+    after = matplotlib_frame(clock, 2)
+    for done, starts in enumerate(views.values()):
+        now, seen, found = time.perf_counter(), set(), []
+        due = min(end, now + 2 * (end - now) / (len(views) - done))
+        for number, (place, start) in enumerate(starts):
+            if number and time.perf_counter() > due:
+                left_out += 1
+                continue
+            try:
+                for each in time_start(user, place, start, size, clock, seen):
+                    found.append(each)
+                    if size in LARGE and time.perf_counter() > due:
+                        left_out += 1
+                        break
+            except Exception as error:  # One fault must not lose the other figures.
+                print(f"  {place} failed: {error!r}")
+        before, after = after, matplotlib_frame(clock, 2)
+        timings += [Timing(*each, (before + after) / 2) for each in found]
+    if left_out:
+        total = sum(map(len, views.values()))
+        print(f"{size} size: {left_out} of {total} starting points were left out or cut short")
+    return timings
+
+
+def measure(panels, size, clock=time.perf_counter, budget=math.inf):
     window = build_window(panels[0])
     window.show()
     window.store.show(details=True)  # The most that a frame can have to paint.
@@ -201,7 +243,7 @@ def measure(panels, size, clock=time.perf_counter):
     sys.setswitchinterval(0.001)
     if size == "table":
         user.store.edit_table(large_table())
-    timings = [timing for panel in panels for timing in time_panel(user, panel, size, clock)]
+    timings = time_views(user, panels, size, clock, budget)
     window.close_guards.clear()
     window.close()
     return timings
@@ -210,7 +252,7 @@ def measure(panels, size, clock=time.perf_counter):
 def summary(timings, size, each=False):
     baseline = statistics.median(t.baseline for t in timings)
     print(f"{size} size, with matplotlib at {baseline * 1e3:.0f} ms a frame")
-    if size not in ("largest", "table"):
+    if size not in LARGE:
         ranked = sorted(timings, key=lambda t: t.baseline / t.frame)
         for kind, is_slider in (("sliders", True), ("drags", False)):
             ratios = [t.baseline / t.frame for t in timings if t.is_slider == is_slider] or [0]
