@@ -283,9 +283,11 @@ class LessonRules:
         self, step: s.Step, question: s.Measured, student: str, text: str
     ) -> Judgement:
         is_right, note = judge_number(text, question, self.right_number(step, question, student))
-        for mistake, value in () if is_right else self.mistakes(step, question, student):
-            if judge_number(text, question, value)[0]:
-                return Judgement(False, mistake.feedback, note, mistake.name)
+        mistakes = () if is_right else self.mistakes(step, question, student)
+        fitting = [each for each, value in mistakes if judge_number(text, question, value)[0]]
+        # Where two mistakes give this number, nobody can tell which one the student made.
+        if len({each.name for each in fitting}) == 1:
+            return Judgement(False, fitting[0].feedback, note, fitting[0].name)
         return Judgement(is_right, note=note)
 
     def shortfalls(

@@ -35,6 +35,16 @@ def test_values_feed_the_scene_the_key_and_the_mistakes():
         rules.judge(step, "a", Answer("-1"))
 
 
+def test_an_answer_that_fits_two_mistakes_is_blamed_on_neither():
+    question = VARIANCE["question"]
+    twin = question["mistakes"][0] | {"name": "Another"}
+    rules, step = written(
+        VARIANCE | {"question": question | {"mistakes": [*question["mistakes"], twin]}}
+    )
+    wrong = rules.judge(step, "a", Answer(str(statistics.pvariance(rules.values(step, "a")["x"]))))
+    assert (wrong.is_right, wrong.mistake, wrong.feedback) == (False, "", "")
+
+
 def test_conditions_that_cannot_be_met_are_a_fault():
     with pytest.raises(InputError, match="rarely meet"):
         written(VARIANCE | {"requires": ["n > 9"]})
