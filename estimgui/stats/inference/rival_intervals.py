@@ -47,7 +47,7 @@ def sample_moments(population: Population, seed: int, samples: int, n: int) -> S
 
 
 @dataclass(frozen=True)
-class IntervalMethod:
+class RivalInterval:
     label: str
     """As it stands inside a sentence."""
     bounds: Callable[[SampleMoments, float], Bounds]
@@ -63,13 +63,13 @@ class IntervalMethod:
         return float(coverage_at(np.array([chance]), self.every_count(n, level))[0])
 
 
-def _for_proportion(label: str, bounds: Callable[[Floats, int, float], Bounds]) -> IntervalMethod:
+def _for_proportion(label: str, bounds: Callable[[Floats, int, float], Bounds]) -> RivalInterval:
     def of_samples(moments: SampleMoments, level: float) -> Bounds:
         counts, places = np.unique((moments.means * moments.n).round(), return_inverse=True)
         low, high = bounds(counts, moments.n, level)
         return low[places], high[places]
 
-    return IntervalMethod(label, of_samples, from_count=bounds)
+    return RivalInterval(label, of_samples, from_count=bounds)
 
 
 def _kurtosis_bounds(moments: SampleMoments, level: float) -> Bounds:
@@ -79,29 +79,29 @@ def _kurtosis_bounds(moments: SampleMoments, level: float) -> Bounds:
     return moments.variances * np.exp(-reach), moments.variances * np.exp(reach)
 
 
-METHODS: dict[str, dict[str, IntervalMethod]] = {
+METHODS: dict[str, dict[str, RivalInterval]] = {
     "mean": {
-        "z": IntervalMethod(
+        "z": RivalInterval(
             "z",
             lambda m, level: around(m.means, z_for(level) * np.sqrt(m.variances / m.n)),
             lambda n, level: float(2 * stdtr(n - 1, z_for(level)) - 1),
         ),
-        "t": IntervalMethod(
+        "t": RivalInterval(
             "t",
             lambda m, level: around(m.means, t_for(level, m.n - 1) * np.sqrt(m.variances / m.n)),
             lambda n, level: level,
         ),
-        "known_sd": IntervalMethod(
+        "known_sd": RivalInterval(
             "known-σ",
             lambda m, level: around(m.means, z_for(level) * m.true_sd / math.sqrt(m.n)),
             lambda n, level: level,
         ),
     },
     "variance": {
-        "chi2": IntervalMethod(
+        "chi2": RivalInterval(
             "χ²", lambda m, level: chi2_bounds(m.variances, m.n, level), lambda n, level: level
         ),
-        "large_sample": IntervalMethod("large-sample", _kurtosis_bounds),
+        "large_sample": RivalInterval("large-sample", _kurtosis_bounds),
     },
     "proportion": {
         "wald": _for_proportion("Wald", wald_bounds),

@@ -7,7 +7,7 @@ import numpy as np
 
 from estimgui.model.settings import Changes
 from estimgui.model.view import Result
-from estimgui.panels.bayes.common.compute import BayesianUpdate, ObservedData
+from estimgui.panels.bayes.common.compute import BayesianUpdate, ConjugateData
 from estimgui.panels.bayes.common.settings import SourceSettings
 from estimgui.panels.bayes.common.wording import PriorParameters
 from estimgui.scene.marks import (
@@ -40,7 +40,7 @@ _TAILS = np.array([1e-4, 1 - 1e-4])
 class ParameterAxis:
     """The stretch of θ on show. Curves run past it, so that a held axis finds no loose ends."""
 
-    def __init__(self, observed: ObservedData, span: Interval) -> None:
+    def __init__(self, observed: ConjugateData, span: Interval) -> None:
         self.support = observed.model.prior_family.support
         low, high = fitted(Axis(""), needed(Axis(""), [span]))
         self.low, self.high = max(low, self.support[0]), min(high, self.support[1])
@@ -48,7 +48,7 @@ class ParameterAxis:
 
     @classmethod
     def close_to(
-        cls, observed: ObservedData, *distributions: ParameterDistribution
+        cls, observed: ConjugateData, *distributions: ParameterDistribution
     ) -> "ParameterAxis":
         ends = [
             distribution.central(0.999 if math.isfinite(distribution.sd) else 0.95)
@@ -58,7 +58,7 @@ class ParameterAxis:
 
     @classmethod
     def around(
-        cls, observed: ObservedData, *distributions: ParameterDistribution | None
+        cls, observed: ConjugateData, *distributions: ParameterDistribution | None
     ) -> "ParameterAxis":
         start, end = observed.model.prior_family.support
         if math.isfinite(end):
@@ -136,7 +136,7 @@ class ParameterAxis:
         x = np.clip(ends[:, :1] + np.diff(ends) * _ALONG, *self.support)
         return Bundle(x, stacked.density(x), label=label, opacity=opacity, fit=False)
 
-    def likelihood(self, observed: ObservedData) -> list[Mark]:
+    def likelihood(self, observed: ConjugateData) -> list[Mark]:
         if not observed.likelihood:
             return []
         return [self.curve(observed.likelihood, "data", "Scaled likelihood")]
@@ -192,7 +192,7 @@ def own_prior(settings: SourceSettings) -> Callable[[PriorParameters], Changes]:
 
 
 def hints(
-    observed: ObservedData, prior: ParameterDistribution | None = None
+    observed: ConjugateData, prior: ParameterDistribution | None = None
 ) -> dict[str, Sequence[SliderHint]]:
     """The normal model's sliders reach over the data's own units."""
     if not observed.model.needs_sigma:
@@ -210,13 +210,13 @@ def hints(
     return found
 
 
-def pair_hints(observed: ObservedData, pair: PriorParameters) -> list[SliderHint]:
+def pair_hints(observed: ConjugateData, pair: PriorParameters) -> list[SliderHint]:
     ends = zip(*(scale.span for scale in observed.wording.prior_scales), strict=True)
     spans = zip(*map(observed.suited, ends), strict=True)
     return [SliderHint(span, value) for span, value in zip(spans, pair, strict=True)]
 
 
-def theta_hint(observed: ObservedData, value: float) -> list[SliderHint]:
+def theta_hint(observed: ConjugateData, value: float) -> list[SliderHint]:
     low, high = observed.wording.theta.span
     return [SliderHint((observed.place(low), observed.place(high)), value)]
 
@@ -225,7 +225,7 @@ def zoom_action(is_zoomed: bool) -> Action:
     return Action("Zoom out" if is_zoomed else "Zoom in", lambda s: {"zoom": not s.zoom})
 
 
-def data_actions(settings: SourceSettings, observed: ObservedData) -> list[Action]:
+def data_actions(settings: SourceSettings, observed: ConjugateData) -> list[Action]:
     if settings.has_table:
         return []
     changes = {"trials": 10 * observed.n}

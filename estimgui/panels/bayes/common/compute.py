@@ -34,7 +34,7 @@ _SIGMA_ESTIMATED = (
 
 
 @dataclass(frozen=True)
-class ObservedData:
+class ConjugateData:
     """The worked examples are in units of `unit` from `origin`, which suit the table."""
 
     model: Conjugate
@@ -69,7 +69,7 @@ class ObservedData:
 
 @dataclass(frozen=True)
 class BayesianUpdate:
-    observed: ObservedData
+    observed: ConjugateData
     prior: ParameterDistribution
     notices: tuple[Notice, ...]
 
@@ -102,28 +102,28 @@ class BayesianUpdate:
         return self.prior_sample_size / (self.prior_sample_size + self.observed.n)
 
 
-_tables: Memo[ObservedData] = Memo(2)
+_tables: Memo[ConjugateData] = Memo(2)
 
 
-def observed_data(settings: SourceSettings, sample: Sample) -> ObservedData:
+def observed_data(settings: SourceSettings, sample: Sample) -> ConjugateData:
     if settings.has_table:
         key = (sample, settings.model, settings.sigma)
         return _tables.get(key, lambda: _read_table(settings, sample))
     model = settings.kind(settings.sigma or 1.0)
     wording = COIN if settings.kind.is_yes_no else settings.wording
     if not isinstance(settings, TotalsSettings):
-        return ObservedData(model, wording, 0, 0.0)
+        return ConjugateData(model, wording, 0, 0.0)
     if model.estimates_sigma and settings.trials < 2:
         raise InputError("With σ unknown, the model needs at least 2 values; increase n (trials).")
     given = float(settings.values()[settings.wording.total_key])
     total = given if model.family.discrete else given * settings.trials
-    return ObservedData(model, wording, settings.trials, total)
+    return ConjugateData(model, wording, settings.trials, total)
 
 
-def _read_table(settings: SourceSettings, sample: Sample) -> ObservedData:
+def _read_table(settings: SourceSettings, sample: Sample) -> ConjugateData:
     x, model = sample["x"], settings.kind(settings.sigma or 1.0)
     model.family.check(x, sample.rows)
-    observed = ObservedData(model, settings.wording, len(x), float(x.sum()))
+    observed = ConjugateData(model, settings.wording, len(x), float(x.sum()))
     model.require_workable(observed.total)
     if model.estimates_sigma and not (len(x) and x.max() > x.min()):
         raise InputError(

@@ -11,7 +11,7 @@ from estimgui.model.view import Preset, Result, View
 from estimgui.panels.bayes.common.compute import (
     NO_DATA,
     PRIOR_FROM_DATA,
-    ObservedData,
+    ConjugateData,
     observed_data,
 )
 from estimgui.panels.bayes.common.settings import (
@@ -69,13 +69,13 @@ class FreehandSettings(TotalsSettings):
 
 @dataclass(frozen=True)
 class FreehandResult(Result):
-    observed: ObservedData
+    observed: ConjugateData
     knots: Floats
     prior: Tabulated | None
     posterior: Tabulated | None
 
 
-def _knots(settings: FreehandSettings, observed: ObservedData) -> Floats:
+def _knots(settings: FreehandSettings, observed: ConjugateData) -> Floats:
     low, high = (
         edge if math.isfinite(edge) else observed.place(usual) if given is None else given
         for edge, usual, given in zip(

@@ -11,7 +11,7 @@ from estimgui.scene.scene import Grid, Headline, Scene, headline, row, stack
 from estimgui.stats.arrays import Floats, Span
 from estimgui.stats.inference.coverage import TOO_HIGH, TOO_LOW
 from estimgui.stats.inference.proportion_intervals import coverage_at
-from estimgui.stats.inference.rival_intervals import IntervalMethod
+from estimgui.stats.inference.rival_intervals import RivalInterval
 from estimgui.text.numbers import percent, show
 from estimgui.text.sentences import capitalized
 
@@ -51,7 +51,7 @@ def _stack_chart(
 
 
 @lru_cache(maxsize=4)
-def _coverage_curve(method: IntervalMethod, n: int, level: float) -> Floats:
+def _coverage_curve(method: RivalInterval, n: int, level: float) -> Floats:
     return coverage_at(_CHANCES, method.every_count(n, level))
 
 

@@ -14,7 +14,7 @@ from estimgui.panels.intervals.common.compute import population_of
 from estimgui.stats.families import FAMILIES
 from estimgui.stats.families.suitability import is_yes_no
 from estimgui.stats.inference.coverage import TOO_HIGH, TOO_LOW, CoverageTally
-from estimgui.stats.inference.rival_intervals import METHODS, IntervalMethod, sample_moments
+from estimgui.stats.inference.rival_intervals import METHODS, RivalInterval, sample_moments
 from estimgui.text.messages import InputError
 
 
@@ -67,7 +67,7 @@ class CoverageSettings(SamplingSource):
 
 
 class Rival(NamedTuple):
-    method: IntervalMethod
+    method: RivalInterval
     tally: CoverageTally
     exact: float | None
 

@@ -17,7 +17,7 @@ from estimgui.model.sources import (
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.intervals.common.compute import group_rows, require_usable_spread
 from estimgui.panels.intervals.common.settings import group_settings
-from estimgui.panels.intervals.formula.targets import TARGETS, Groups, Target
+from estimgui.panels.intervals.formula.targets import TARGETS, Groups, IntervalTarget
 from estimgui.stats.arrays import Floats, Ints, Span
 from estimgui.stats.families import FAMILIES
 from estimgui.stats.families.suitability import is_yes_no
@@ -118,7 +118,7 @@ class FormulaSettings(DataSettings):
 
 @dataclass(frozen=True)
 class FormulaResult(Result):
-    target: Target
+    target: IntervalTarget
     groups: Groups
     rows: tuple[Ints, ...]
     """Where each group stands in the sample; empty for totals."""
@@ -133,7 +133,7 @@ class FormulaResult(Result):
         return next(iter(self.intervals))
 
 
-def _from_totals(s: FormulaSettings, target: Target) -> Groups:
+def _from_totals(s: FormulaSettings, target: IntervalTarget) -> Groups:
     if target.yes_no:
         counts = (s.n, s.successes), (s.second_n, s.second_successes)
         groups = [Summary(n, k / n, k * (n - k) / n / (n - 1)) for n, k in counts]
@@ -142,7 +142,7 @@ def _from_totals(s: FormulaSettings, target: Target) -> Groups:
     return groups[: 1 + target.two_groups]
 
 
-def _rows(settings: FormulaSettings, sample: Sample, target: Target) -> tuple[Ints, ...]:
+def _rows(settings: FormulaSettings, sample: Sample, target: IntervalTarget) -> tuple[Ints, ...]:
     fewest = 1 if target.yes_no else 2
     if len(sample) < fewest:
         raise InputError(f"There are too few values; this interval needs {fewest} or more.")

@@ -29,7 +29,7 @@ from estimgui.text.precision import digits_for
 Groups = Sequence[Summary]
 
 
-class Step(NamedTuple):
+class WorkedStep(NamedTuple):
     label: str
     formula: str
     """With a `{}` for each of `numbers`."""
@@ -37,25 +37,25 @@ class Step(NamedTuple):
     value: float
 
 
-class Method(NamedTuple):
+class TextbookMethod(NamedTuple):
     label: str
     bounds: Callable[[Groups, float], Bounds]
 
 
 @dataclass(frozen=True)
-class Target:
+class IntervalTarget:
     label: str
     name: str
     """As it stands inside a sentence."""
     estimate: Callable[[Groups], float]
-    methods: dict[str, Method]
+    methods: dict[str, TextbookMethod]
     """The recommended one first."""
-    steps: Callable[[Groups, float], list[Step]]
+    steps: Callable[[Groups, float], list[WorkedStep]]
     two_groups: bool = False
     yes_no: bool = False
 
 
-def written(step: Step, width: float) -> tuple[str, str, str]:
+def written(step: WorkedStep, width: float) -> tuple[str, str, str]:
     """With enough digits to repeat the arithmetic for an interval of this width."""
 
     def number(value: float) -> str:
@@ -65,41 +65,41 @@ def written(step: Step, width: float) -> tuple[str, str, str]:
     return step.label, step.formula.format(*numbers), number(step.value)
 
 
-def _ends(centre: float, margin: float, formula: str, *numbers: float) -> list[Step]:
+def _ends(centre: float, margin: float, formula: str, *numbers: float) -> list[WorkedStep]:
     return [
-        Step("Margin of error", formula, numbers, margin),
-        Step("Lower end", "{} − {}", (centre, margin), centre - margin),
-        Step("Upper end", "{} + {}", (centre, margin), centre + margin),
+        WorkedStep("Margin of error", formula, numbers, margin),
+        WorkedStep("Lower end", "{} − {}", (centre, margin), centre - margin),
+        WorkedStep("Upper end", "{} + {}", (centre, margin), centre + margin),
     ]
 
 
-def _mean_steps(groups: Groups, level: float) -> list[Step]:
+def _mean_steps(groups: Groups, level: float) -> list[WorkedStep]:
     n, mean, variance = groups[0]
     error, t = math.sqrt(variance / n), t_for(level, n - 1)
     return [
-        Step("Sample mean", "x̄ = Σxᵢ / n = {} / {}", (mean * n, n), mean),
-        Step("Standard error", "SE = s / √n = {} / √{}", (variance**0.5, n), error),
-        Step("Critical value", "t, with degrees of freedom n − 1 = {}", (n - 1,), t),
+        WorkedStep("Sample mean", "x̄ = Σxᵢ / n = {} / {}", (mean * n, n), mean),
+        WorkedStep("Standard error", "SE = s / √n = {} / √{}", (variance**0.5, n), error),
+        WorkedStep("Critical value", "t, with degrees of freedom n − 1 = {}", (n - 1,), t),
         *_ends(mean, t * error, "t × SE = {} × {}", t, error),
     ]
 
 
-def _variance_steps(groups: Groups, level: float) -> list[Step]:
+def _variance_steps(groups: Groups, level: float) -> list[WorkedStep]:
     freedom, variance = groups[0].n - 1, groups[0].variance
     (low, high), squares = chi2_quantiles(level, freedom), freedom * variance
     critical = "The {} quantile of χ², with n − 1 = {}"
     return [
-        Step(
+        WorkedStep(
             "Sample variance", "s² = Σ(xᵢ − x̄)² / (n − 1) = {} / {}", (squares, freedom), variance
         ),
-        Step("Critical value a", critical, ((1 - level) / 2, freedom), low),
-        Step("Critical value b", critical, ((1 + level) / 2, freedom), high),
-        Step("Lower end", "(n − 1) s² / b = {} / {}", (squares, high), squares / high),
-        Step("Upper end", "(n − 1) s² / a = {} / {}", (squares, low), squares / low),
+        WorkedStep("Critical value a", critical, ((1 - level) / 2, freedom), low),
+        WorkedStep("Critical value b", critical, ((1 + level) / 2, freedom), high),
+        WorkedStep("Lower end", "(n − 1) s² / b = {} / {}", (squares, high), squares / high),
+        WorkedStep("Upper end", "(n − 1) s² / a = {} / {}", (squares, low), squares / low),
     ]
 
 
-def _proportion_steps(groups: Groups, level: float) -> list[Step]:
+def _proportion_steps(groups: Groups, level: float) -> list[WorkedStep]:
     (n, share, _), z = groups[0], z_for(level)
     k = round(share * n)
     root, total = math.sqrt(k * (n - k) / n + z * z / 4), n + z * z
@@ -109,10 +109,10 @@ def _proportion_steps(groups: Groups, level: float) -> list[Step]:
         centre, z * root / total, "z r / (n + z²) = {} / {}", z * root, total
     )
     return [
-        Step("Sample proportion", "k / n = {} / {}", (k, n), share),
-        Step("Critical value", "z, the {} quantile of the normal", ((1 + level) / 2,), z),
-        Step("Centre", "(k + z²/2) / (n + z²) = {} / {}", (k + z * z / 2, total), centre),
-        Step(
+        WorkedStep("Sample proportion", "k / n = {} / {}", (k, n), share),
+        WorkedStep("Critical value", "z, the {} quantile of the normal", ((1 + level) / 2,), z),
+        WorkedStep("Centre", "(k + z²/2) / (n + z²) = {} / {}", (k + z * z / 2, total), centre),
+        WorkedStep(
             "Square root r", "√(k(n − k)/n + z²/4) = √({} + {})", (k * (n - k) / n, z * z / 4), root
         ),
         margin,
@@ -125,31 +125,33 @@ def _difference(groups: Groups) -> float:
     return groups[0].mean - groups[1].mean
 
 
-def _welch_steps(groups: Groups, level: float) -> list[Step]:
+def _welch_steps(groups: Groups, level: float) -> list[WorkedStep]:
     error, freedom = difference_error(*groups), welch_freedom(*groups)
     t, (first, second) = t_for(level, freedom), groups
     parts = first.variance, first.n, second.variance, second.n
     return [
-        Step("Difference", "x̄₁ − x̄₂ = {} − {}", (first.mean, second.mean), _difference(groups)),
-        Step("Standard error", "SE = √(s₁²/n₁ + s₂²/n₂) = √({}/{} + {}/{})", parts, error),
-        Step("Critical value", "t, with Welch's degrees of freedom = {}", (freedom,), t),
+        WorkedStep(
+            "Difference", "x̄₁ − x̄₂ = {} − {}", (first.mean, second.mean), _difference(groups)
+        ),
+        WorkedStep("Standard error", "SE = √(s₁²/n₁ + s₂²/n₂) = √({}/{} + {}/{})", parts, error),
+        WorkedStep("Critical value", "t, with Welch's degrees of freedom = {}", (freedom,), t),
         *_ends(_difference(groups), t * error, "t × SE = {} × {}", t, error),
     ]
 
 
-def _newcombe_steps(groups: Groups, level: float) -> list[Step]:
+def _newcombe_steps(groups: Groups, level: float) -> list[WorkedStep]:
     steps, difference = [], _difference(groups)
     for place, group in enumerate(groups, 1):
         low, high = map(float, wilson_bounds(group.successes, group.n, level))
         share = group.mean
         steps += [
-            Step(
+            WorkedStep(
                 f"Distance down, group {place}",
                 "To its lower Wilson end: {} − {}",
                 (share, low),
                 share - low,
             ),
-            Step(
+            WorkedStep(
                 f"Distance up, group {place}",
                 "To its upper Wilson end: {} − {}",
                 (high, share),
@@ -160,10 +162,10 @@ def _newcombe_steps(groups: Groups, level: float) -> list[Step]:
     low, high = map(float, newcombe_bounds(groups[0], groups[1], level))
     counts = [number for group in groups for number in (round(group.mean * group.n), group.n)]
     return [
-        Step("Difference", "k₁/n₁ − k₂/n₂ = {}/{} − {}/{}", counts, difference),
+        WorkedStep("Difference", "k₁/n₁ − k₂/n₂ = {}/{} − {}/{}", counts, difference),
         *steps,
-        Step("Lower end", "{} − √({}² + {}²)", (difference, down1, up2), low),
-        Step("Upper end", "{} + √({}² + {}²)", (difference, up1, down2), high),
+        WorkedStep("Lower end", "{} − √({}² + {}²)", (difference, down1, up2), low),
+        WorkedStep("Upper end", "{} + √({}² + {}²)", (difference, up1, down2), high),
     ]
 
 
@@ -187,26 +189,28 @@ def _wald_difference_bounds(groups: Groups, level: float) -> Bounds:
     return low.clip(-1, 1), high.clip(-1, 1)
 
 
-def _from_count(label: str, bounds: Callable[..., Bounds]) -> Method:
-    return Method(label, lambda groups, level: bounds(groups[0].successes, groups[0].n, level))
+def _from_count(label: str, bounds: Callable[..., Bounds]) -> TextbookMethod:
+    return TextbookMethod(
+        label, lambda groups, level: bounds(groups[0].successes, groups[0].n, level)
+    )
 
 
 TARGETS = {
-    "mean": Target(
+    "mean": IntervalTarget(
         "A mean",
         "population mean",
         lambda groups: groups[0].mean,
-        {"t": Method("t", _t_bounds), "z": Method("z", _z_bounds)},
+        {"t": TextbookMethod("t", _t_bounds), "z": TextbookMethod("z", _z_bounds)},
         _mean_steps,
     ),
-    "variance": Target(
+    "variance": IntervalTarget(
         "A variance",
         "population variance",
         lambda groups: groups[0].variance,
-        {"chi2": Method("χ²", lambda g, level: chi2_bounds(g[0].variance, g[0].n, level))},
+        {"chi2": TextbookMethod("χ²", lambda g, level: chi2_bounds(g[0].variance, g[0].n, level))},
         _variance_steps,
     ),
-    "proportion": Target(
+    "proportion": IntervalTarget(
         "A proportion",
         "population proportion",
         lambda groups: groups[0].mean,
@@ -219,21 +223,23 @@ TARGETS = {
         _proportion_steps,
         yes_no=True,
     ),
-    "mean_difference": Target(
+    "mean_difference": IntervalTarget(
         "A difference of means",
         "difference of the population means",
         _difference,
-        {"t": Method("Welch t", _welch_bounds)},
+        {"t": TextbookMethod("Welch t", _welch_bounds)},
         _welch_steps,
         two_groups=True,
     ),
-    "proportion_difference": Target(
+    "proportion_difference": IntervalTarget(
         "A difference of proportions",
         "difference of the population proportions",
         _difference,
         {
-            "newcombe": Method("Newcombe", lambda g, level: newcombe_bounds(g[0], g[1], level)),
-            "wald": Method("Wald", _wald_difference_bounds),
+            "newcombe": TextbookMethod(
+                "Newcombe", lambda g, level: newcombe_bounds(g[0], g[1], level)
+            ),
+            "wald": TextbookMethod("Wald", _wald_difference_bounds),
         },
         _newcombe_steps,
         two_groups=True,

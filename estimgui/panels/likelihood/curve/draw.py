@@ -24,7 +24,7 @@ from estimgui.panels.likelihood.common.wording import (
     value_of,
 )
 from estimgui.panels.likelihood.curve.findings import findings_of
-from estimgui.panels.likelihood.curve.model import CurveResult, CurveSettings
+from estimgui.panels.likelihood.curve.model import CurveResult, LikelihoodCurveSettings
 from estimgui.panels.likelihood.curve.tosses import with_tosses
 from estimgui.scene.marks import Axis, Chart, Curve, Handle, Mark, Points, Role, Rule
 from estimgui.scene.scene import Action, Scene, headline, row
@@ -32,7 +32,7 @@ from estimgui.stats.arrays import Floats
 from estimgui.text.precision import level_name
 
 
-def _curve_chart(settings: CurveSettings, result: CurveResult) -> Chart:
+def _curve_chart(settings: LikelihoodCurveSettings, result: CurveResult) -> Chart:
     fit, index = result.fit, settings.index
     depth = 10.0
 
@@ -83,7 +83,7 @@ def _curve_chart(settings: CurveSettings, result: CurveResult) -> Chart:
 
 @with_tosses
 @or_data_alone
-def draw(settings: CurveSettings, sample: Sample, result: CurveResult) -> Scene:
+def draw(settings: LikelihoodCurveSettings, sample: Sample, result: CurveResult) -> Scene:
     fit, index = result.fit, settings.index
     guess, write = result.theta[index], partial(value_of, fit, index)
     name, write_log = ("Log-likelihood", loglik_of) if settings.log else ("Likelihood", from_log)

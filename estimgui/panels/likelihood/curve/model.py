@@ -27,7 +27,7 @@ from estimgui.stats.inference.likelihood import LikelihoodFit
 from estimgui.stats.inference.likelihood_coverage import RealCoverage
 
 
-class CurveSettings(GuessSettings):
+class LikelihoodCurveSettings(GuessSettings):
     log = Toggle(False, "Log-likelihood", "Show the logarithm. Its maximum is in the same place.")
     parabola = Toggle(
         False,
@@ -48,7 +48,7 @@ class CurveResult(Result):
     coverage: RealCoverage | None
 
 
-def compute(settings: CurveSettings, sample: Sample) -> Result:
+def compute(settings: LikelihoodCurveSettings, sample: Sample) -> Result:
     if (fit := fitted(settings, sample)) is None:
         return unfitted(settings, sample, ["likelihood_interval", "guess", "loglik"])
     index = settings.index
@@ -80,7 +80,7 @@ VIEW = View(
     "curve",
     "Likelihood function",
     "Which parameter value makes these data most likely?",
-    CurveSettings,
+    LikelihoodCurveSettings,
     compute,
     [
         Preset("coin", "7 heads in 10 tosses"),

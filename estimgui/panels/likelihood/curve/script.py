@@ -4,7 +4,7 @@ import numpy as np
 
 from estimgui.model.sample import Sample
 from estimgui.panels.likelihood.common.compute import plot_range, rounded_near
-from estimgui.panels.likelihood.curve.model import CurveResult, CurveSettings
+from estimgui.panels.likelihood.curve.model import CurveResult, LikelihoodCurveSettings
 from estimgui.scripts.families import MLES, write_log_density, write_loglik
 from estimgui.scripts.script import Script
 from estimgui.stats.inference.likelihood import LikelihoodFit
@@ -32,7 +32,7 @@ _OTHER_ESTIMATES = {
 
 
 def _write_model(
-    script: Script, settings: CurveSettings, sample: Sample, fit: LikelihoodFit
+    script: Script, settings: LikelihoodCurveSettings, sample: Sample, fit: LikelihoodFit
 ) -> None:
     family = fit.family
     if settings.uses_data():
@@ -131,7 +131,7 @@ def _correlations(fit: LikelihoodFit) -> np.ndarray:
     return np.asarray(fit.covariance / errors / errors[:, None])
 
 
-def _write_estimates(script: Script, settings: CurveSettings, fit: LikelihoodFit) -> None:
+def _write_estimates(script: Script, settings: LikelihoodCurveSettings, fit: LikelihoodFit) -> None:
     key, comment = fit.family.key, "The MLE has a formula."
     if key == "poisson" and not settings.uses_data():
         script.assign(comment, mle=script.vector(["events / n"]))
@@ -180,7 +180,9 @@ def _write_profile(script: Script, fit: LikelihoodFit, index: int) -> None:
     )
 
 
-def write(script: Script, settings: CurveSettings, sample: Sample, result: CurveResult) -> None:
+def write(
+    script: Script, settings: LikelihoodCurveSettings, sample: Sample, result: CurveResult
+) -> None:
     script.require("mle")
     fit, index, level = result.fit, settings.index, settings.level
     _write_model(script, settings, sample, fit)

@@ -7,7 +7,7 @@ import numpy as np
 
 from estimgui.model.sample import EDITABLE_ROWS, Sample
 from estimgui.model.view import Result
-from estimgui.panels.likelihood.curve.model import CurveResult, CurveSettings
+from estimgui.panels.likelihood.curve.model import CurveResult, LikelihoodCurveSettings
 from estimgui.scene.common.coin import as_tosses, holds_tosses, toss_actions
 from estimgui.scene.marks import Axis, Chart, Mark, Points, Text
 from estimgui.scene.scene import Action, Draw, Scene, stack
@@ -46,7 +46,7 @@ def _product_chart(tosses: Floats, p: float) -> Chart:
 def with_tosses(draw: Draw) -> Draw:
     """Adds the buttons and the product where the data are a coin's, even before its first toss."""
 
-    def drawn(settings: CurveSettings, sample: Sample, result: Result) -> Scene:
+    def drawn(settings: LikelihoodCurveSettings, sample: Sample, result: Result) -> Scene:
         scene = draw(settings, sample, result)
         if settings.family != "bernoulli" or not holds_tosses(settings, sample):
             return scene

@@ -24,7 +24,7 @@ from estimgui.stats.families.base import (
 )
 from estimgui.stats.families.typed.climbing import data_limits, logliks, slopes
 from estimgui.stats.families.typed.density import Density
-from estimgui.stats.families.typed.quadrature import Tabulated, continuous, discrete
+from estimgui.stats.families.typed.quadrature import QuadratureTable, continuous, discrete
 from estimgui.stats.families.typed.search import (
     Maxima,
     best_given,
@@ -84,7 +84,7 @@ class TypedFamily(Family):
         """As typed, so perhaps without a constant factor."""
         return Density(self._text, self._ranges, self._support)
 
-    def _tabulate(self, theta: tuple[float, ...]) -> Tabulated | None:
+    def _tabulate(self, theta: tuple[float, ...]) -> QuadratureTable | None:
         low, high = map(float, self.density.ends(theta))
         if not low < high + self.discrete:
             return None
@@ -94,7 +94,7 @@ class TypedFamily(Family):
         return continuous(log_density, low, high, np.array(theta))
 
     @cached_property
-    def _trials(self) -> dict[tuple[float, ...], Tabulated]:
+    def _trials(self) -> dict[tuple[float, ...], QuadratureTable]:
         """Members that are spread over the ranges, and whose integrals could be worked out."""
         columns = []
         for place, (low, high) in enumerate(self.density.limits):
@@ -120,7 +120,7 @@ class TypedFamily(Family):
         pairs = zip(self.parameters, theta, strict=True)
         return ", ".join(f"{each.symbol} = {show(value)}" for each, value in pairs)
 
-    def _compare_integral(self, theta: Theta, table: Tabulated) -> None:
+    def _compare_integral(self, theta: Theta, table: QuadratureTable) -> None:
         first, known = next(iter(self._trials.items()))
         if table.is_whole and abs(table.log_total - known.log_total) > _SAME_INTEGRAL:
             if self.discrete and self._support.high in [each.name for each in self._ranges]:
@@ -158,7 +158,7 @@ class TypedFamily(Family):
         if (table := self._table(tuple(theta))) and max(map(abs, theta)) < 1e9:
             self._compare_integral(theta, table)
 
-    def _score_moments(self, theta: Theta, table: Tabulated) -> tuple[Floats, Floats]:
+    def _score_moments(self, theta: Theta, table: QuadratureTable) -> tuple[Floats, Floats]:
         kept = table.log_weights > -45
         scores = self.density.derivatives(table.x[kept], theta)[: len(theta)]
         weights = np.exp(table.log_weights[kept])
@@ -300,7 +300,7 @@ class TypedFamily(Family):
         is_cusp = is_regular and self.density.has_corners and self._has_cusp(theta, table)
         return products if is_regular and not is_cusp else None
 
-    def _has_cusp(self, theta: Theta, table: Tabulated) -> bool:
+    def _has_cusp(self, theta: Theta, table: QuadratureTable) -> bool:
         """Where the information is infinite, values of almost no probability give much of it."""
         kept = table.log_weights > -45
         weights = np.exp(table.log_weights[kept])

@@ -11,7 +11,7 @@ class Written(NamedTuple):
     support: str
 
 
-class Exercise(NamedTuple):
+class DensityExercise(NamedTuple):
     label: str
     written: Written
     truth: tuple[float, ...]
@@ -20,13 +20,13 @@ class Exercise(NamedTuple):
 
 _TIMES = (0.6, 1.1, 1.4, 1.9, 2.2, 2.5, 2.9, 3.3, 3.8, 4.4, 5.1, 6.5)
 EXERCISES = {
-    "weibull": Exercise(
+    "weibull": DensityExercise(
         "Weibull",
         Written("k/s * (x/s)^(k-1) * exp(-(x/s)^k)", "k > 0, s > 0", "x > 0"),
         (2, 3),
         _TIMES,
     ),
-    "log_normal": Exercise(
+    "log_normal": DensityExercise(
         "Log-normal",
         Written(
             "exp(-(ln(x) - mu)^2 / (2 sigma^2)) / (x sigma sqrt(2 pi))", "mu, sigma > 0", "x > 0"
@@ -34,37 +34,37 @@ EXERCISES = {
         (1, 0.5),
         _TIMES,
     ),
-    "beta": Exercise(
+    "beta": DensityExercise(
         "Beta",
         Written("x^(a-1) * (1-x)^(b-1) / beta(a, b)", "a > 0, b > 0", "0 < x < 1"),
         (2, 5),
         (0.07, 0.12, 0.16, 0.22, 0.25, 0.3, 0.34, 0.41, 0.52, 0.66),
     ),
-    "geometric": Exercise(
+    "geometric": DensityExercise(
         "Geometric",
         Written("p * (1-p)^(x-1)", "0 < p <= 1", "x = 1, 2, ..."),
         (0.3,),
         (1, 4, 2, 1, 7, 3, 1, 2, 5, 3),
     ),
-    "pareto": Exercise(
+    "pareto": DensityExercise(
         "Pareto",
         Written("alpha / x^(alpha+1)", "alpha > 0", "x >= 1"),
         (5,),
         (1.03, 1.1, 1.15, 1.25, 1.4, 1.5, 1.8, 2.2, 2.9, 4.6),
     ),
-    "rayleigh": Exercise(
+    "rayleigh": DensityExercise(
         "Rayleigh",
         Written("x / sigma^2 * exp(-x^2 / (2 sigma^2))", "sigma > 0", "x > 0"),
         (2,),
         _TIMES,
     ),
-    "shifted_exponential": Exercise(
+    "shifted_exponential": DensityExercise(
         "Shifted exponential",
         Written("exp(-(x - a))", "a", "x >= a"),
         (5,),
         (5.1, 5.2, 5.35, 5.5, 5.8, 6.1, 6.7, 7.6),
     ),
-    "truncated_poisson": Exercise(
+    "truncated_poisson": DensityExercise(
         "Zero-truncated Poisson",
         Written("lambda^x / (x! * (exp(lambda) - 1))", "lambda > 0", "x = 1, 2, ..."),
         (1.5,),

@@ -21,7 +21,7 @@ _MOST_PANELS = 3000
 
 
 @dataclass(frozen=True)
-class Tabulated:
+class QuadratureTable:
     """`log_weights` are the logs of probabilities at `x`, which is sorted."""
 
     x: Floats
@@ -87,7 +87,7 @@ def _finite(logs: Floats) -> Floats:
 @np.errstate(all="ignore")
 def continuous(
     log_density: Function, low: float, high: float, landmarks: Floats
-) -> Tabulated | None:
+) -> QuadratureTable | None:
     """Adaptive Gauss–Legendre panels. `landmarks` are values near which a peak may hide."""
     to_x, log_slope = _coordinates(lambda x: _finite(log_density(x)), low, high, landmarks)
 
@@ -122,7 +122,7 @@ def continuous(
     log_weights = logs + np.log(widths * _WEIGHTS) - log_total
     densities = np.exp(np.append(logs[:, 0], logs[-1, -1]) - log_total)
     inverse = _inverse_distribution(edges, masses / total, densities)
-    return Tabulated(
+    return QuadratureTable(
         x[:, 1:-1].ravel(),
         log_weights[:, 1:-1].ravel(),
         log_total,
@@ -155,7 +155,7 @@ def _inverse_distribution(edges: Floats, masses: Floats, densities: Floats) -> F
 
 
 @np.errstate(all="ignore")
-def discrete(log_mass: Function, low: float, high: float) -> Tabulated | None:
+def discrete(log_mass: Function, low: float, high: float) -> QuadratureTable | None:
     """Every whole number near the mode, and further out blocks of them that slowly widen."""
     high = min(np.floor(high), 1e15)
 
@@ -184,4 +184,6 @@ def discrete(log_mass: Function, low: float, high: float) -> Tabulated | None:
         share = 1 - (below[block] - u) / np.maximum(masses[block], 1e-300)
         return np.asarray(edges[block] + np.floor(share.clip(0, 1 - 1e-9) * sizes[block]))
 
-    return Tabulated(x, logs - log_total, log_total, bool(masses[x > 1e13].sum() < 1e-5), quantile)
+    return QuadratureTable(
+        x, logs - log_total, log_total, bool(masses[x > 1e13].sum() < 1e-5), quantile
+    )
