@@ -33,7 +33,7 @@ def typed_table(columns: Mapping[str, Iterable[object]]) -> TypedTable:
     return TypedTable(tuple((name, tuple(column)) for name, column in cells.items()))
 
 
-class Typed(Setting[TypedTable]):
+class TypedTableSetting(Setting[TypedTable]):
     def check(self, value: object, settings: Settings, fit: bool) -> TypedTable:
         if isinstance(value, TypedTable):
             return value
@@ -140,7 +140,7 @@ def source_choice(
 ) -> Choice:
     """The `source` setting. `simulated` words that option, or None leaves it out."""
     options = {"simulated": simulated} if simulated else {}
-    options |= {"typed": "Typed", "example": "Example", "table": "My data"}
+    options |= {"typed": "TypedTableSetting", "example": "Example", "table": "My data"}
     return Choice(
         default, label, "Where the numbers come from.", options, when=lambda s: s.uses_data()
     )
@@ -164,9 +164,9 @@ def example_choice(default: Dependent[str], follows: Sequence[str] = ()) -> Choi
 
 def typed_columns(
     default: Dependent[Mapping[str, Iterable[object]]], follows: Sequence[str] = ()
-) -> Typed:
+) -> TypedTableSetting:
     """The `typed` setting, opening on these columns."""
-    return Typed(
+    return TypedTableSetting(
         (lambda s: typed_table(default(s))) if callable(default) else typed_table(default),
         "Typed numbers",
         "Numbers that you typed or dragged.",

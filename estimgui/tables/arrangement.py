@@ -4,12 +4,12 @@ from itertools import zip_longest
 from statistics import median
 
 from estimgui.tables.cells import Row, is_number, is_word, tidy, to_number
-from estimgui.tables.questions import Answer, Question
+from estimgui.tables.questions import ReadingAnswer, ReadingQuestion
 from estimgui.text.messages import InputError
 
 _MOST_LINES = 40
 _MOST_NAMES = 12
-_AS_SHOWN = Answer("Read it as it is shown", "layout", "columns")
+_AS_SHOWN = ReadingAnswer("Read it as it is shown", "layout", "columns")
 
 
 def as_list(rows: list[Row], separator: str | None) -> Row:
@@ -22,19 +22,19 @@ def as_list(rows: list[Row], separator: str | None) -> Row:
     return cells if is_short and separator in (" ", ",") and all(map(is_number, cells)) else []
 
 
-def layout_questions(rows: list[Row]) -> list[Question]:
+def layout_questions(rows: list[Row]) -> list[ReadingQuestion]:
     if _is_block(rows):
         cause = "These numbers have no column names, so they may be one sample"
-        answer = Answer("They are one sample", "layout", "sample")
+        answer = ReadingAnswer("They are one sample", "layout", "sample")
     elif _is_turned(rows):
         cause = "Each row starts with a name, so each row may be one variable"
-        answer = Answer("Each row is a variable", "layout", "rows")
+        answer = ReadingAnswer("Each row is a variable", "layout", "rows")
     elif width := _names_in_line(rows):
         cause = f"This may be a table of {width} columns with one cell on each line"
-        answer = Answer(f"Make {width} columns", "layout", "cells")
+        answer = ReadingAnswer(f"Make {width} columns", "layout", "cells")
     else:
         return []
-    return [Question("layout", cause, (answer, _AS_SHOWN))]
+    return [ReadingQuestion("layout", cause, (answer, _AS_SHOWN))]
 
 
 def rearranged(rows: list[Row], layout: str) -> list[Row]:

@@ -10,7 +10,7 @@ from estimgui.stats.arrays import Floats
 from estimgui.tables.affixes import limit_of
 from estimgui.tables.cells import to_number
 from estimgui.tables.options import ReadOptions
-from estimgui.tables.questions import Answer, ColumnNotice, Question
+from estimgui.tables.questions import ColumnNotice, ReadingAnswer, ReadingQuestion
 from estimgui.tables.table import Column, Texts
 
 _CODE = re.compile(r"-?(9+[6-9]|77+|88+)(\.9+)?|-[1789](\.9+)?")
@@ -48,16 +48,16 @@ def with_percentages(column: Column, answer: str | None) -> Column:
     return replace(column, values=column.values * factor, percentages=np.isfinite(column.values))
 
 
-def column_questions(column: Column, mark: str, options: ReadOptions) -> Iterator[Question]:
+def column_questions(column: Column, mark: str, options: ReadOptions) -> Iterator[ReadingQuestion]:
     name, about = column.name, (column.name,)
     if limits := _limits(column, mark):
-        yield Question(
+        yield ReadingQuestion(
             "limits",
             f"Column {name!r} holds {next(iter(limits))}, which is a limit and not a value",
             (
-                Answer("Use the limit", "limits", "limit"),
-                Answer("Use half the limit for values below it", "limits", "half"),
-                Answer("Read these cells as missing", "limits", "missing"),
+                ReadingAnswer("Use the limit", "limits", "limit"),
+                ReadingAnswer("Use half the limit for values below it", "limits", "half"),
+                ReadingAnswer("Read these cells as missing", "limits", "missing"),
             ),
             about,
             frozenset(limits),
@@ -68,43 +68,43 @@ def column_questions(column: Column, mark: str, options: ReadOptions) -> Iterato
         word for word in _word_counts(column) if _HOLDS_NUMBER.match(word) and word not in limits
     ]
     if odd and "odd_cells" not in options.answers:
-        yield Question(
+        yield ReadingQuestion(
             "odd_cells",
             f"Column {name!r} holds {odd[0][:30]!r}, which cannot be read as one number",
             (
-                Answer("Leave such cells out", "odd_cells", "missing"),
-                Answer("Read the column as text", "type", f"{name}=text"),
+                ReadingAnswer("Leave such cells out", "odd_cells", "missing"),
+                ReadingAnswer("Read the column as text", "type", f"{name}=text"),
             ),
             about,
             frozenset(odd),
         )
     if _mixes_percentages(column):
         bare = column.values[~column.percentages & (np.abs(column.values) > 0)][0]  # type: ignore[operator]
-        yield Question(
+        yield ReadingQuestion(
             "percentages",
             f"Column {name!r} has cells with % and cells without, such as {bare:g}",
             (
-                Answer(f"{bare:g} means {100 * bare:g}%", "percentages", "fractions"),
-                Answer(f"{bare:g} means {bare:g}%", "percentages", "percent"),
+                ReadingAnswer(f"{bare:g} means {100 * bare:g}%", "percentages", "fractions"),
+                ReadingAnswer(f"{bare:g} means {bare:g}%", "percentages", "percent"),
             ),
             about,
         )
     for code in sorted(
         set(_missing_codes(column.values)) - {to_number(k, ".") for k in options.keep}
     ):
-        yield Question(
+        yield ReadingQuestion(
             "codes",
             f"Column {name!r} holds {code:.15g}, which may be a code for a missing value",
             (
-                Answer(f"Read {code:.15g} as missing", "missing", f"{name}={code:.15g}"),
-                Answer(f"Keep {code:.15g} as a value", "keep", f"{code:.15g}"),
+                ReadingAnswer(f"Read {code:.15g} as missing", "missing", f"{name}={code:.15g}"),
+                ReadingAnswer(f"Keep {code:.15g} as a value", "keep", f"{code:.15g}"),
             ),
             about,
             frozenset({code}),
         )
 
 
-def frequency_questions(columns: Sequence[Column]) -> Iterator[Question]:
+def frequency_questions(columns: Sequence[Column]) -> Iterator[ReadingQuestion]:
     """A last column that is named as a count, beside rows that all differ."""
     *others, last = columns
     is_named = _FREQUENCY.fullmatch(last.name) or (len(others) == 1 and _COUNT.fullmatch(last.name))
@@ -115,12 +115,12 @@ def frequency_questions(columns: Sequence[Column]) -> Iterator[Question]:
     are_distinct = len(set(zip(*(column.labels for column in others), strict=True))) == len(counts)
     are_years = ((others[0].values >= 1500) & (others[0].values <= 2100)).all()
     if is_counts and are_distinct and not are_years:
-        yield Question(
+        yield ReadingQuestion(
             "frequency",
             f"Column {last.name!r} may say how often each row occurs",
             (
-                Answer("Repeat each row that many times", "frequency", last.name),
-                Answer("Each row is one observation", "counts", "keep"),
+                ReadingAnswer("Repeat each row that many times", "frequency", last.name),
+                ReadingAnswer("Each row is one observation", "counts", "keep"),
             ),
             tuple(column.name for column in (columns if others[0].is_numeric else others)),
         )

@@ -11,7 +11,7 @@ from estimgui.tables.affixes import strip_affixes
 from estimgui.tables.columns import RawColumn, convert, listed
 from estimgui.tables.decimals import decimal_marks
 from estimgui.tables.options import ANSWERS, ReadOptions
-from estimgui.tables.questions import Answer, Question
+from estimgui.tables.questions import ReadingAnswer, ReadingQuestion
 from estimgui.tables.summaries import summary_rows
 from estimgui.tables.table import Column, Table, check_size
 from estimgui.text.messages import InputError, Notice
@@ -28,7 +28,7 @@ class Draft:
     separator: str | None
     checkpoint: Callable[[], object]
     notices: list[Notice]
-    questions: list[Question] = field(default_factory=list)
+    questions: list[ReadingQuestion] = field(default_factory=list)
     marks: dict[str, str] = field(default_factory=dict)
     _columns: list[Column] = field(default_factory=list)
     _said: list[Notice] = field(default_factory=list)
@@ -42,9 +42,9 @@ class Draft:
         """The answer about these rows of the file. Without one, the table carries the question."""
         if not lines or option in self.options.answers:
             return self.options.answers[option] if lines else None
-        answers = tuple(Answer(_LABELS[value], option, value) for value in ANSWERS[option])
+        answers = tuple(ReadingAnswer(_LABELS[value], option, value) for value in ANSWERS[option])
         self.questions.append(
-            Question(option, cause.format(rows=listed(lines, len(lines))), answers)
+            ReadingQuestion(option, cause.format(rows=listed(lines, len(lines))), answers)
         )
         return None
 

@@ -7,7 +7,7 @@ from estimgui.text.messages import InputError, Notice
 
 
 @dataclass(frozen=True)
-class Answer:
+class ReadingAnswer:
     """`option` names a flag, and a keyword of `estimgui.read`. `label` is for a button."""
 
     label: str
@@ -28,12 +28,12 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Question:
+class ReadingQuestion:
     """With no `columns`, it concerns them all. It is settled once all its `cells` are gaps."""
 
     id: str
     cause: str
-    answers: tuple[Answer, ...]
+    answers: tuple[ReadingAnswer, ...]
     columns: tuple[str, ...] = ()
     cells: frozenset[str | float] = frozenset()
 
@@ -44,7 +44,7 @@ class ColumnNotice(Notice):
 
 
 class UnansweredError(InputError):
-    def __init__(self, question: Question, *, in_python: bool = False) -> None:
+    def __init__(self, question: ReadingQuestion, *, in_python: bool = False) -> None:
         ways = " or ".join(
             f"{answer.keyword if in_python else answer.flag} ({answer.label})"
             for answer in question.answers

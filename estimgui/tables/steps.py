@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from estimgui.tables.cells import tidy, to_number
-from estimgui.tables.questions import ColumnNotice, Question
+from estimgui.tables.questions import ColumnNotice, ReadingQuestion
 from estimgui.tables.row_formulas import (
     computed_column,
     formula_in,
@@ -60,7 +60,7 @@ class MissingCode(_Step, frozen=True, tag="missing"):
             text = f"Column {column.name!r}: read {code} as missing, in {cells}."
             notices.append(ColumnNotice("missing_code", text, column.name))
 
-        questions: list[Question] = []
+        questions: list[ReadingQuestion] = []
         for question in table.questions:
             if not (question.cells and names.issuperset(question.columns)):
                 questions.append(question)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from estimgui.tables.cells import percentage
 from estimgui.tables.levels import zero_then_one
-from estimgui.tables.questions import ColumnNotice, Question, UnansweredError
+from estimgui.tables.questions import ColumnNotice, ReadingQuestion, UnansweredError
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
 
@@ -211,7 +211,7 @@ class Table:
     columns: tuple[Column, ...]
     name: str = ""
     notices: tuple[Notice, ...] = ()
-    questions: tuple[Question, ...] = ()
+    questions: tuple[ReadingQuestion, ...] = ()
     original: "Table | None" = None
     steps: "Steps" = ()
     """What made this table from `original`."""

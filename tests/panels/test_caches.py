@@ -13,7 +13,7 @@ from estimgui.model.formula import Formula
 from estimgui.model.memo import Memo
 from estimgui.model.sample import candidates
 from estimgui.model.settings import resolve
-from estimgui.model.sources import ColumnChoice, ColumnsChoice, Level, Typed
+from estimgui.model.sources import ColumnChoice, ColumnsChoice, Level, TypedTableSetting
 from estimgui.scene.output import Request, compute_output
 from estimgui.tables.examples import load_example
 from estimgui.text.messages import InputError
@@ -49,7 +49,7 @@ def other_values(setting, value, output):
         return [each for each in resolve(setting.examples, settings).values() if each != value][:2]
     if isinstance(setting, Numbers):
         return [value[::-1]]
-    if isinstance(setting, Typed):
+    if isinstance(setting, TypedTableSetting):
         return [{name: cells[1:] for name, cells in value.columns}]
     if isinstance(setting, AboutPredictors):
         return [value[1:]]

@@ -10,7 +10,7 @@ from estimgui import api
 from estimgui.model.evaluate import quantity_named
 from estimgui.model.fields import Choice
 from estimgui.model.settings import resolve
-from estimgui.model.sources import Typed
+from estimgui.model.sources import TypedTableSetting
 from estimgui.panels import REGISTRY
 from estimgui.scene.guide import guide_of, parts_in
 from estimgui.scene.marks import Chart
@@ -78,7 +78,8 @@ def test_a_view_opens_with_little(panel, view):
         controls = [
             key
             for key, each in settings.declared.items()
-            if each.is_shown(settings) and not (resolve(each.more, settings) or type(each) is Typed)
+            if each.is_shown(settings)
+            and not (resolve(each.more, settings) or type(each) is TypedTableSetting)
         ]
         assert len(controls) <= MOST_CONTROLS, controls
 

@@ -12,7 +12,7 @@ from estimgui.model.fields import Choice, Choices, Sliding, Toggle
 from estimgui.model.formula import Formula
 from estimgui.model.sample import MOST_GROUPS, candidates
 from estimgui.model.settings import Seed, Setting, resolve
-from estimgui.model.sources import ColumnChoice, ColumnsChoice, Level, Typed
+from estimgui.model.sources import ColumnChoice, ColumnsChoice, Level, TypedTableSetting
 from estimgui.scene.scene import SliderHint
 from estimgui.ui.controls.control import Control, ControlState
 from estimgui.ui.controls.formula_box import FormulaBox
@@ -192,7 +192,7 @@ class ColumnsControl(Control[ColumnsChoice]):
         self._tick()
 
 
-class TypedControl(Control[Typed]):
+class TypedControl(Control[TypedTableSetting]):
     def build(self) -> None:
         edit = button("Edit the numbers…", self, self._edit)
         edit.setObjectName(self.setting.key)
@@ -271,7 +271,7 @@ CONTROLS: dict[type, type[Control[Any]]] = {
     Interactions: InteractionsControl,
     ReferenceLevels: ReferenceControl,
     PredictorValues: PredictorValuesControl,
-    Typed: TypedControl,
+    TypedTableSetting: TypedControl,
     Seed: SeedControl,
     Formula: FormulaControl,
 }

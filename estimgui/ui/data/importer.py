@@ -13,7 +13,7 @@ from estimgui.tables.reader import Reading, read_file, read_text
 from estimgui.tables.sources import first_lines
 from estimgui.tables.steps import Steps
 from estimgui.text.messages import InputError
-from estimgui.ui.data.preview import Preview
+from estimgui.ui.data.preview import ImportPreview
 from estimgui.ui.data.typing_in import NumbersDialog
 from estimgui.ui.runner import Runner
 from estimgui.ui.store import Store
@@ -31,7 +31,7 @@ class Importer(QObject):
         super().__init__(window)
         self._store, self._window = store, window
         self._runner = Runner(self)
-        self.preview: Preview | None = None
+        self.preview: ImportPreview | None = None
 
     def open_file(self, path: Path) -> None:
         self._start(path)
@@ -51,21 +51,23 @@ class Importer(QObject):
         if self.preview:
             self.preview.reject()
         name = source.name if isinstance(source, Path) else "pasted text"
-        self.preview = preview = Preview(name, isinstance(source, Path), self._store, self._window)
+        self.preview = preview = ImportPreview(
+            name, isinstance(source, Path), self._store, self._window
+        )
         preview.changed.connect(partial(self._read, preview, source))
         preview.finished.connect(self._finish)
         self._read(preview, source)
         if self.preview:
             preview.open()
 
-    def _read(self, preview: Preview, source: FileOrText) -> None:
+    def _read(self, preview: ImportPreview, source: FileOrText) -> None:
         self._runner.cancel()
         preview.show_busy()
         work = partial(_prepared, source, preview.options, preview.steps)
         refuse = partial(self._refuse, preview, source)
         self._runner.submit(work, preview.show_reading, refuse, wait=_PATIENCE_SECONDS)
 
-    def _refuse(self, preview: Preview, source: FileOrText, error: Exception) -> None:
+    def _refuse(self, preview: ImportPreview, source: FileOrText, error: Exception) -> None:
         if not isinstance(error, InputError):
             preview.reject()
             raise error

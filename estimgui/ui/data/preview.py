@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from estimgui.tables.options import DECIMALS, SEPARATORS, AmbiguousError, ChoiceError, ReadOptions
 from estimgui.tables.preparation import steps_from
-from estimgui.tables.questions import Answer, Question
+from estimgui.tables.questions import ReadingAnswer, ReadingQuestion
 from estimgui.tables.reader import Reading
 from estimgui.tables.steps import Steps
 from estimgui.text.sentences import capitalized
@@ -54,7 +54,7 @@ _ENCODINGS = {
 _TYPES = [("number", "Numbers"), ("text", "Text")]
 
 
-class Preview(QDialog):
+class ImportPreview(QDialog):
     changed = Signal()
     """`options` or `steps` has changed, so the table must be read again."""
 
@@ -159,7 +159,7 @@ class Preview(QDialog):
         elif is_first or self._again.isVisible():
             self.use.setFocus()
 
-    def _ask(self, questions: tuple[Question, ...]) -> None:
+    def _ask(self, questions: tuple[ReadingQuestion, ...]) -> None:
         """One at a time. The same doubt about several columns is asked once."""
         first, *others = questions
         alike = [
@@ -179,7 +179,7 @@ class Preview(QDialog):
         if first.columns and self.reading:
             self.sheet.go_to(0, self.reading.table.names.index(first.columns[0]))
 
-    def _answer(self, answers: list[Answer]) -> None:
+    def _answer(self, answers: list[ReadingAnswer]) -> None:
         for answer in answers:
             if answer.option == "missing":
                 self.steps = (*steps_from([answer.value]), *self.steps)

@@ -23,7 +23,7 @@ from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.plot import strokes
 from estimgui.ui.plot.canvas import Hold
 from estimgui.ui.plot.painter import MarkPainter, frame_rect
-from estimgui.ui.plot.reading import Part, Reader, Reading
+from estimgui.ui.plot.reading import MarkPart, MarkReading, Reader
 from estimgui.ui.plot.readout import paint_highlight, paint_readout
 from estimgui.ui.plot.targets import DragTarget, target_at, targets
 from estimgui.ui.plot.zooming import ARROWS, ZoomableCanvas
@@ -47,9 +47,9 @@ class ChartView(ZoomableCanvas):
 
     def __init__(self, store: Store, parent: QWidget) -> None:
         super().__init__(store, parent)
-        self.reading: Reading | None = None
+        self.reading: MarkReading | None = None
         """What the mouse or the keyboard points at."""
-        self.highlighted: list[Part] = []
+        self.highlighted: list[MarkPart] = []
         self._grip: DragTarget | None = None
         self._kept_reader: Reader | None = None
         self._still: QPixmap | None = None
@@ -157,7 +157,7 @@ class ChartView(ZoomableCanvas):
         reading = reader.read(*target.part) if reader and target.part else None
         self._point_at(reading, target if target.move else None)
 
-    def _point_at(self, reading: Reading | None, grip: DragTarget | None = None) -> None:
+    def _point_at(self, reading: MarkReading | None, grip: DragTarget | None = None) -> None:
         if reading != self.reading:
             self.reading, self._grip, self._is_reading_by_key = reading, grip, False
             self._store.pointed.emit(reading.observation if reading else None)

@@ -33,7 +33,7 @@ _HANDICAP = {"point": 0, "line": 5, "box": REACH - 0.5}
 
 
 @dataclass(frozen=True)
-class Part:
+class MarkPart:
     """One point, line or box of a mark, in pixels."""
 
     kind: Kind
@@ -41,10 +41,10 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Reading:
+class MarkReading:
     mark: m.Mark
     index: int
-    part: Part
+    part: MarkPart
     name: str
     values: tuple[str, ...]
     observation: int | None
@@ -81,9 +81,9 @@ class _Parts:
             x1 = np.where(x0 + side > x.end, x0 - side, x0 + side)
         return [np.clip(each, -1e6, 1e6) for each in (x0, y0, x1, y1)]
 
-    def part(self, index: int) -> Part:
+    def part(self, index: int) -> MarkPart:
         x0, y0, x1, y1 = (float(each[index]) for each in self.pixels)
-        return Part("point" if self.is_curve else self.kind, (x0, y0, x1, y1))
+        return MarkPart("point" if self.is_curve else self.kind, (x0, y0, x1, y1))
 
     def nearest(self, x: float, y: float) -> tuple[float, int, float]:
         """The distance, the part, and how far along it the nearest place lies."""
@@ -136,7 +136,7 @@ class Reader:
         self._chart, self._frame = chart, frame
         self._parts = {mark: _Parts(mark, frame) for mark in chart.marks if _is_readable(mark)}
 
-    def nearest(self, x: float, y: float) -> Reading | None:
+    def nearest(self, x: float, y: float) -> MarkReading | None:
         if not self._frame.holds_one(x, y, 4):
             return None
         found = [(parts.nearest(x, y), parts) for parts in reversed(self._parts.values())]
@@ -151,7 +151,7 @@ class Reader:
         # A straight line is exact between its ends.
         x, y = (float(ends[0] + along * (ends[1] - ends[0])) for ends in parts.pixels[:2])
         across, up = self._frame.x.value(x), self._frame.y.value(y)
-        return self._reading(parts.mark, 0, Part("point", (x, y, x, y)), [across, up] * 2)
+        return self._reading(parts.mark, 0, MarkPart("point", (x, y, x, y)), [across, up] * 2)
 
     def _is_drawn(self, parts: _Parts, x: float, y: float) -> bool:
         if self._chart.unzoomed is None or not is_sampled(parts.mark):
@@ -159,13 +159,15 @@ class Reader:
         (left, right), (bottom, top) = self._chart.unzoomed
         return left <= self._frame.x.value(x) <= right and bottom <= self._frame.y.value(y) <= top
 
-    def read(self, mark: m.Mark, index: int) -> Reading:
+    def read(self, mark: m.Mark, index: int) -> MarkReading:
         # A mark that looks as it did before keeps the reader, though it is a new object.
         parts = self._parts.get(mark) or _Parts(mark, self._frame)
         values = [float(each[index]) for each in parts.values]
         return self._reading(mark, index, parts.part(index), values)
 
-    def _reading(self, mark: m.Mark, index: int, part: Part, values: list[float]) -> Reading:
+    def _reading(
+        self, mark: m.Mark, index: int, part: MarkPart, values: list[float]
+    ) -> MarkReading:
         x0, y0, x1, y1 = values
         readout = mark.readout
         if isinstance(mark, m.Bars | m.Band):
@@ -191,7 +193,7 @@ class Reader:
             name = f"{name}, row {observation + 1}" if name else f"Row {observation + 1}"
         elif isinstance(mark, m.Points) and (mark.move or mark.remove):
             name = f"{name or 'Point'} {index + 1}"
-        return Reading(mark, index, part, name, tuple(filter(None, lines)), observation)
+        return MarkReading(mark, index, part, name, tuple(filter(None, lines)), observation)
 
     def _name(self, mark: m.Mark) -> str:
         """Unnamed points on a curve of their own colour go by the curve's name."""
@@ -202,7 +204,7 @@ class Reader:
                 return alike[0].label
         return "" if name in (self._chart.x.label, self._chart.y.label) else name
 
-    def parts_of(self, observation: int) -> list[Part]:
+    def parts_of(self, observation: int) -> list[MarkPart]:
         return [
             parts.part(int(index))
             for mark, parts in self._parts.items()
@@ -210,13 +212,13 @@ class Reader:
             for index in np.flatnonzero(mark.observations[: len(parts.values[0])] == observation)
         ]
 
-    def next_mark(self, reading: Reading | None, step: int) -> Reading | None:
+    def next_mark(self, reading: MarkReading | None, step: int) -> MarkReading | None:
         marks = [mark for mark, parts in self._parts.items() if len(parts.values[0])]
         if not marks:
             return None
         at = marks.index(reading.mark) if reading and reading.mark in marks else min(0, -step)
         return self.read(marks[(at + step) % len(marks)], 0)
 
-    def next_part(self, reading: Reading, step: int) -> Reading | None:
+    def next_part(self, reading: MarkReading, step: int) -> MarkReading | None:
         last = len(self._parts[reading.mark].values[0]) - 1
         return self.read(reading.mark, min(last, max(0, reading.index + step)))

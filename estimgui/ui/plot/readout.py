@@ -8,13 +8,13 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 from estimgui.ui.plot import strokes
 from estimgui.ui.plot.frame import Frame
 from estimgui.ui.plot.painter import frame_rect
-from estimgui.ui.plot.reading import Part, Reading
+from estimgui.ui.plot.reading import MarkPart, MarkReading
 from estimgui.ui.theme import Theme
 
 _GAP, _PADDING = 16, 6
 
 
-def paint_highlight(painter: QPainter, part: Part, frame: Frame, theme: Theme) -> None:
+def paint_highlight(painter: QPainter, part: MarkPart, frame: Frame, theme: Theme) -> None:
     x0, y0, x1, y1 = part.ends
     if math.isnan(sum(part.ends)) or (part.kind == "point" and not frame.holds_one(x0, y0)):
         return
@@ -34,7 +34,7 @@ def paint_highlight(painter: QPainter, part: Part, frame: Frame, theme: Theme) -
     painter.restore()
 
 
-def paint_readout(painter: QPainter, reading: Reading, room: QRectF, theme: Theme) -> None:
+def paint_readout(painter: QPainter, reading: MarkReading, room: QRectF, theme: Theme) -> None:
     lines = [(reading.name, theme.font(12, bold=True))] if reading.name else []
     lines += [(value, theme.font(12)) for value in reading.values]
     if not lines:
