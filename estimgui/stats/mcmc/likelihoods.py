@@ -81,8 +81,8 @@ def _cauchy(x: Floats) -> PointLikelihood | None:
         across = up = 0.0
         for value in values:
             z = (value - location) / scale
-            pull = 2 * z / (1 + z * z)
-            across, up = across + pull, up + pull * z - 1
+            influence = 2 * z / (1 + z * z)
+            across, up = across + influence, up + influence * z - 1
         return across / scale, up / scale
 
     return PointLikelihood(height, score) if len(x) <= _LONGEST_PLAIN_LOOP else None

@@ -79,27 +79,28 @@ def _has_no_newton_step(path: Trajectory) -> bool:
     )
 
 
-def _predicted(pulls: Floats, momentum: float) -> Behaviour:
-    """Each step multiplies each axis's error by a root of z² − (1 + momentum − pull)·z + momentum.
+def _predicted(scaled_curvatures: Floats, momentum: float) -> Behaviour:
+    """Each step multiplies each axis's error by a root of z² − (1 + momentum − ηλ)·z + momentum.
 
-    Both roots are real and positive, so that nothing overshoots, up to pull = (1 − √momentum)².
+    ηλ is the learning rate times the curvature along that axis.
+    Both roots are real and positive, so that nothing overshoots, up to ηλ = (1 − √momentum)².
     """
-    strongest, limit = float(pulls[0]), 2 * (1 + momentum)
-    if math.isclose(strongest, limit, rel_tol=_ROUNDING):
+    largest, limit = float(scaled_curvatures[0]), 2 * (1 + momentum)
+    if math.isclose(largest, limit, rel_tol=_ROUNDING):
         return Behaviour.CYCLES
-    if strongest > limit:
+    if largest > limit:
         return Behaviour.DIVERGES
-    overshoots = strongest > (1 - math.sqrt(momentum)) ** 2 * (1 + _ROUNDING)
+    overshoots = largest > (1 - math.sqrt(momentum)) ** 2 * (1 + _ROUNDING)
     return Behaviour.OSCILLATES if overshoots else Behaviour.CONVERGES
 
 
 def _predicted_arrival(surface: LossSurface, rate: float, error: Floats) -> int | None:
     """Plain descent shrinks the error steadily along each axis, so bisect on the step count."""
     shares = (surface.axes @ error) ** 2 / (error @ error)
-    # log |1 − pull|², which keeps its digits when the pull is tiny.
+    # log |1 − ηλ|², which keeps its digits when ηλ is tiny.
     decays = [
-        -math.inf if pull == 1 else 2 * math.log1p(-min(pull, 2 - pull))
-        for pull in (rate * surface.curvatures).tolist()
+        -math.inf if scaled == 1 else 2 * math.log1p(-min(scaled, 2 - scaled))
+        for scaled in (rate * surface.curvatures).tolist()
     ]
     terms = list(zip(shares.tolist(), decays, strict=True))
 

@@ -143,13 +143,13 @@ class SquaredError(Quadratic):
 
     def batch_gradient(self, point: Floats, rows: Ints) -> Floats:
         design = self.design.take(rows, axis=0)
-        pull: Floats = (design.dot(point) - self.y[rows]).dot(design)
-        return pull * (2 / len(rows))
+        total: Floats = (design.dot(point) - self.y[rows]).dot(design)
+        return total * (2 / len(rows))
 
 
 @dataclass(frozen=True, eq=False)
 class Valleys(LossSurface):
-    """height + bend · ‖point‖², on a plane, less a round Gaussian dip at each of `centres`."""
+    """height + bend · ‖point‖², on a plane, less a round Gaussian function at each of `centres`."""
 
     height: float
     bend: float
@@ -158,17 +158,17 @@ class Valleys(LossSurface):
     width: float
     is_convex = False
 
-    def _dips(self, offsets: Floats) -> Floats:
-        dips: Floats = self.depths * np.exp(np.vecdot(offsets, offsets) / (-2 * self.width**2))
-        return dips
+    def _gaussians(self, offsets: Floats) -> Floats:
+        gaussians: Floats = self.depths * np.exp(np.vecdot(offsets, offsets) / (-2 * self.width**2))
+        return gaussians
 
     def loss(self, points: Floats) -> Floats:
-        dips = self._dips(points[:, None] - self.centres).sum(axis=1)
-        losses: Floats = self.height + self.bend * (points * points).sum(axis=1) - dips
+        gaussians = self._gaussians(points[:, None] - self.centres).sum(axis=1)
+        losses: Floats = self.height + self.bend * (points * points).sum(axis=1) - gaussians
         return losses
 
     @cached_property
-    def _wells(self) -> list[list[float]]:
+    def _centres_and_depths(self) -> list[list[float]]:
         return [
             [*centre, depth]
             for centre, depth in zip(self.centres.tolist(), self.depths.tolist(), strict=True)
@@ -178,21 +178,21 @@ class Valleys(LossSurface):
         """In plain floats, which for two coordinates are faster than arrays."""
         a, b = point.tolist()
         across, up, variance = 2 * self.bend * a, 2 * self.bend * b, self.width**2
-        for centre_a, centre_b, depth in self._wells:
+        for centre_a, centre_b, depth in self._centres_and_depths:
             da, db = a - centre_a, b - centre_b
-            pull = depth / variance * math.exp((da * da + db * db) / (-2 * variance))
-            across, up = across + pull * da, up + pull * db
+            weight = depth / variance * math.exp((da * da + db * db) / (-2 * variance))
+            across, up = across + weight * da, up + weight * db
         return np.array((across, up))
 
     def hessian(self, point: Floats) -> Floats:
         offsets = (point - self.centres) / self.width
-        pulls = self._dips(point - self.centres) / self.width**2
-        hessian: Floats = (2 * self.bend + pulls.sum()) * np.eye(len(point))
-        return hessian - (offsets.T * pulls) @ offsets
+        weights = self._gaussians(point - self.centres) / self.width**2
+        hessian: Floats = (2 * self.bend + weights.sum()) * np.eye(len(point))
+        return hessian - (offsets.T * weights) @ offsets
 
     @cached_property
     def minima(self) -> tuple[Floats, ...]:
-        """One in each dip, which must be deep and far enough from the others to hold one."""
+        """One in each valley, which must be deep and far enough from the others to hold one."""
         found = self.centres.copy()
         for point in found:
             for _ in range(12):

@@ -153,13 +153,13 @@ def _is_below(loss: float, other: float) -> bool:
     return loss < other - _TIE * abs(other) - 1e-12
 
 
-def _dips(heights: Floats) -> Ints:
+def _grid_minima(heights: Floats) -> Ints:
     """The flat indices of a grid's points that no neighbour is below."""
     padded = np.pad(heights, 1, constant_values=np.inf)
-    is_dip = heights < np.inf
+    is_minimum = heights < np.inf
     for offsets in product(range(3), repeat=heights.ndim):
-        is_dip &= heights <= padded[tuple(slice(at, at + len(_TICKS)) for at in offsets)]
-    return np.flatnonzero(is_dip)
+        is_minimum &= heights <= padded[tuple(slice(at, at + len(_TICKS)) for at in offsets)]
+    return np.flatnonzero(is_minimum)
 
 
 def _as_quadratic(surface: TypedLoss, points: Floats, heights: Floats) -> Quadratic | None:
@@ -198,9 +198,11 @@ def typed_problem(expression: Expression) -> Problem:
     if quadratic := _as_quadratic(surface, points, heights):
         return Problem(quadratic, np.eye(count))
     heights[np.isnan(heights)] = np.inf
-    dips = _dips(heights.reshape([len(_TICKS)] * count))
-    lowest = dips[np.argsort(heights[dips], kind="stable")[:_STARTS]]
-    nearest = dips[np.argsort(np.abs(points[dips]).sum(axis=1), kind="stable")[: 2 * _STARTS]]
+    grid_minima = _grid_minima(heights.reshape([len(_TICKS)] * count))
+    lowest = grid_minima[np.argsort(heights[grid_minima], kind="stable")[:_STARTS]]
+    nearest = grid_minima[
+        np.argsort(np.abs(points[grid_minima]).sum(axis=1), kind="stable")[: 2 * _STARTS]
+    ]
     return _problem(surface.searched_from(points[list(dict.fromkeys([*nearest, *lowest]))]))
 
 

@@ -147,7 +147,7 @@ def _homotopy(columns: Floats, target: Floats, weights: Floats) -> tuple[Floats,
     levels, path = [level], [np.zeros(size)]
     for _ in range(100 * size):
         active: Bools = signs != 0
-        # On this stretch b = end − level·drift, and each column's pull is rest + level·gain.
+        # On this stretch b = end − level·drift, and columnsᵀ·residuals = rest + level·gain.
         basis, triangle = np.linalg.qr(columns[:, active])
         tilt = np.linalg.solve(triangle.T, (signs * weights)[active])
         end, drift = np.zeros((2, size))

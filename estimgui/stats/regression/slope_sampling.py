@@ -55,7 +55,7 @@ class SlopeSampling:
             return None
         low, high = 1e-30 * self.singular[-1] ** 2, 1e12 * self.singular[0] ** 2
         ceiling = high
-        # The error can have two dips, so search a grid, then finer ones around its best point.
+        # The error can have two minima, so search a grid, then finer ones around its best point.
         for _ in range(3):
             grid = np.exp(np.linspace(np.log(low), np.log(high), 301))
             errors = self.bias_squared(grid) + self.variance(grid)

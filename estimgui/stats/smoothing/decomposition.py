@@ -54,7 +54,7 @@ class SimulatedDecomposition:
 
     @property
     def bias2(self) -> Floats:
-        """Squaring the simulated bias would overstate it. This can dip below zero instead."""
+        """Squaring the simulated bias would overstate it. This can fall below zero instead."""
         return self.error - self.variance
 
 

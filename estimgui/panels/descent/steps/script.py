@@ -72,11 +72,13 @@ def _formula(settings: DescentSettings, result: DescentResult) -> Expression:
     surface = result.run.problem.surface
     if not isinstance(surface, Valleys):
         return parse("(x - 3)^2", Vocabulary(("x",)))
-    dips = "".join(
+    gaussians = "".join(
         f" - {depth} * exp(-((a {-a:+})^2 + (b {-b:+})^2) / {2 * surface.width**2})"
         for (a, b), depth in zip(surface.centres, surface.depths, strict=True)
     )
-    return parse(f"{surface.height} + {surface.bend} * (a^2 + b^2){dips}", Vocabulary(("a", "b")))
+    return parse(
+        f"{surface.height} + {surface.bend} * (a^2 + b^2){gaussians}", Vocabulary(("a", "b"))
+    )
 
 
 def _write_formula(script: Script, formula: Expression, has_hessian: bool) -> None:

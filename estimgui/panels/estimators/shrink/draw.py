@@ -32,7 +32,7 @@ def _error_chart(settings: ShrinkSettings, result: ShrinkResult) -> Chart:
         Rule(y=result.plain.mse, role="theory", weight="thin", label="Original"),
         Handle("Shrinkage", settings.shrink, None, _shrink, "x"),
     ]
-    # Scaled to the unshrunk error, so that the dip shows however high the far end climbs.
+    # Scaled to the unshrunk error, so that the minimum shows however high the far end climbs.
     y = Axis("Mean squared error", (0, 2 * result.plain.mse or 1))
     title = "Simulated MSE" if result.plain.exact.mse is None else "Exact MSE"
     x = Axis("Shrinkage", (0, 1))

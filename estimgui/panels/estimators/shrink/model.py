@@ -1,4 +1,4 @@
-"""Pull an estimator towards a fixed value, and trade variance for bias."""
+"""Shrink an estimator towards a fixed value, and trade variance for bias."""
 
 import math
 from dataclasses import dataclass
@@ -75,24 +75,24 @@ def compute(settings: ShrinkSettings, sample: Sample) -> ShrinkResult:
             f"With n = {settings.n}, “{plain.label}” has an infinite variance; "
             "choose another estimator or family, or raise n."
         )
-    pull = settings.anchor - target.truth
+    anchor_bias = settings.anchor - target.truth
     moments = ExactMoments()
     if plain.exact.mse is not None:
         moments = ExactMoments(
-            target.truth + kept * bias + settings.shrink * pull, kept**2 * variance
+            target.truth + kept * bias + settings.shrink * anchor_bias, kept**2 * variance
         )
     estimates = kept * plain.estimates + settings.shrink * settings.anchor
     shrunk = scored("Shrunk", estimates, settings.samples, moments, target.truth)
-    bend = variance + (bias - pull) ** 2
-    best = min(max((variance + bias * (bias - pull)) / bend, 0.0), 1.0) if bend else 0.0
-    best_mse = (1 - best) ** 2 * variance + (bias + best * (pull - bias)) ** 2
+    bend = variance + (bias - anchor_bias) ** 2
+    best = min(max((variance + bias * (bias - anchor_bias)) / bend, 0.0), 1.0) if bend else 0.0
+    best_mse = (1 - best) ** 2 * variance + (bias + best * (anchor_bias - bias)) ** 2
     known = shrunk.simulated.score if shrunk.exact.mse is None else shrunk.exact
     quantities = performance_quantities("plain", plain) | performance_quantities("shrunk", shrunk)
     return ShrinkResult(
         target,
         plain,
         shrunk,
-        (bias + AMOUNTS * (pull - bias)) ** 2,
+        (bias + AMOUNTS * (anchor_bias - bias)) ** 2,
         (1 - AMOUNTS) ** 2 * variance,
         best,
         best_mse,

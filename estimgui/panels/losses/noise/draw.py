@@ -220,7 +220,7 @@ def _point_charts(
     spread: float | None,
     row: Ints,
 ) -> list[Chart]:
-    """Against the same predictions, so the peak of one stands over the dip of the other."""
+    """Against the same predictions, so the peak of one stands over the minimum of the other."""
     observed = np.array([y])
     etas = display.sweep(y, eta, spread)
     ends = model.centre(etas[[0, -1]])

@@ -88,7 +88,7 @@ def _starts(density: Density, ordered: Floats, is_wide: bool) -> Floats:
 
 
 def _distinct(density: Density, x: Floats, theta: Floats, heights: Floats) -> list[int]:
-    """Two maxima are different if the likelihood dips between them."""
+    """Two maxima are different if the likelihood is lower between them."""
     kept: list[int] = []
     for row in np.argsort(-heights).tolist():
         if kept:
