@@ -60,7 +60,7 @@ def free_settings(step: s.Step, settings: Settings) -> set[str]:
 
 
 def chosen_option(question: s.ChoiceQuestion, answer: s.Answer) -> s.Option | None:
-    """By its text, so options may be reordered; else by its place, so typos may be mended."""
+    """By its text, so options may be reordered; else by its place, so typos may be corrected."""
     by_place = dict(enumerate(question.options)).get(-1 if answer.option is None else answer.option)
     return next((option for option in question.options if option.text == answer.text), by_place)
 

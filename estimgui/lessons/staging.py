@@ -72,7 +72,7 @@ def covered(scene: Scene, step: Step) -> Scene:
     return replace(scene, layout=map_panes(scene.layout, cover))
 
 
-def _held_mark(mark: m.Mark, allows: Allows) -> m.Mark:
+def _restricted_mark(mark: m.Mark, allows: Allows) -> m.Mark:
     if isinstance(mark, m.Handle) and not allows(partial(mark.move, mark.x or 1, mark.y or 1)):
         if mark.x is None or mark.y is None:
             return m.Rule(
@@ -86,14 +86,14 @@ def _held_mark(mark: m.Mark, allows: Allows) -> m.Mark:
     return mark
 
 
-def _held(pane: Pane, allows: Allows) -> Pane:
+def _restricted(pane: Pane, allows: Allows) -> Pane:
     if isinstance(pane, Grid):
         if pane.edit and pane.rows and pane.editable:
             column = pane.editable[-1]
             if not allows(partial(pane.edit, 0, column, pane.rows[0][column])):
                 return replace(pane, editable=(), edit=None, remove=None)
         return pane
-    marks, line = [_held_mark(mark, allows) for mark in pane.marks], np.array([0.0, 1.0])
+    marks, line = [_restricted_mark(mark, allows) for mark in pane.marks], np.array([0.0, 1.0])
     click = pane.click if pane.click and allows(partial(pane.click, 1, 1)) else None
     stroke = pane.stroke if pane.stroke and allows(partial(pane.stroke, line, line)) else None
     is_whole = marks == list(pane.marks) and (click, stroke) == (pane.click, pane.stroke)
@@ -120,7 +120,7 @@ def confined(scene: Scene, settings: Settings, free: Collection[str]) -> Scene:
             return action.key in free
         return allows(partial(action.apply, settings))
 
-    layout = map_panes(scene.layout, lambda pane: _held(pane, allows))
+    layout = map_panes(scene.layout, lambda pane: _restricted(pane, allows))
     return replace(scene, layout=layout, actions=list(filter(offers, scene.actions)))
 
 
@@ -138,7 +138,7 @@ def still(scene: Scene) -> Scene:
     """For paper, where nothing can be dragged."""
 
     def hold(pane: Pane) -> Pane:
-        pane = _held(pane, lambda _: False)
+        pane = _restricted(pane, lambda _: False)
         return replace(pane, hint="") if isinstance(pane, m.Chart) else pane
 
     return replace(scene, layout=map_panes(scene.layout, hold))
@@ -183,7 +183,7 @@ def with_guess(
         if not isinstance(pane, m.Chart) or pane.id != question.chart:
             return pane
         if place:
-            marks = [_held_mark(mark, lambda _: False) for mark in pane.marks]
+            marks = [_restricted_mark(mark, lambda _: False) for mark in pane.marks]
             hint = "Click to answer"
             pane = replace(pane, marks=marks, click=place, slide=slide, stroke=None, hint=hint)
         return pane if guess is None else replace(pane, marks=[*pane.marks, rule])

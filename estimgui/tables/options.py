@@ -45,10 +45,10 @@ DETECT = ReadOptions()
 
 
 class ChoiceError(InputError):
-    """A failure that another choice may mend. The window shows only the `cause`."""
+    """A failure that another choice may correct. The window shows only the `cause`."""
 
-    def __init__(self, cause: str, mend: str) -> None:
-        super().__init__(f"{cause}; {mend}.")
+    def __init__(self, cause: str, correction: str) -> None:
+        super().__init__(f"{cause}; {correction}.")
         self.cause = cause
 
 

@@ -193,7 +193,9 @@ def _open_workbook(data: bytes, name: str | None) -> RawRows:
         for row in (sheet.iter_rows() if sheet.height else ())
     )
     if sheet.start and (merged or markup.uncomputed):
-        rows = iter(_mended(list(rows), sheet.start[1], merged or [], markup.uncomputed))
+        rows = iter(
+            _with_gaps_and_merges(list(rows), sheet.start[1], merged or [], markup.uncomputed)
+        )
     return RawRows(
         rows,
         sheet=sheet.name,
@@ -203,7 +205,7 @@ def _open_workbook(data: bytes, name: str | None) -> RawRows:
     )
 
 
-def _mended(
+def _with_gaps_and_merges(
     rows: list[Row], left: int, merged: list[tuple[Place, Place]], uncomputed: list[Place]
 ) -> list[Row]:
     """Formulas without a value become gaps, and merged cells fill their range."""

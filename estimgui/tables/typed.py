@@ -6,7 +6,9 @@ from estimgui.tables.cells import is_number, tidy, to_number
 from estimgui.tables.table import check_size
 from estimgui.text.messages import InputError
 
-_MEND = "put spaces between the numbers, use a decimal point and leave out thousands separators"
+_CORRECTION = (
+    "put spaces between the numbers, use a decimal point and leave out thousands separators"
+)
 
 
 def parse_list(text: str) -> list[float]:
@@ -40,4 +42,4 @@ def parse_list(text: str) -> list[float]:
 
 
 def _unclear(word: str) -> InputError:
-    return InputError(f"The comma in {word[:30]!r} can be read in two ways; {_MEND}.")
+    return InputError(f"The comma in {word[:30]!r} can be read in two ways; {_CORRECTION}.")

@@ -55,7 +55,7 @@ _POWERS = {"2": "squared", "3": "cubed"} | {
 
 
 def spoken(mathml: str) -> str:
-    return " ".join(_say(fromstring(mathml)).split())
+    return " ".join(_spoken(fromstring(mathml)).split())
 
 
 def _word(symbol: str) -> str:
@@ -74,12 +74,12 @@ def _is_upright_letter(node: Element) -> bool:
 def _parts(node: Element) -> list[str]:
     """MathML splits an upright word, such as Beta, into its letters."""
     if node.tag.rpartition("}")[2] != "mrow":
-        return [_say(child) for child in node]
+        return [_spoken(child) for child in node]
     runs = groupby(node, _is_upright_letter)
-    return [("" if is_word else " ").join(map(_say, run)) for is_word, run in runs]
+    return [("" if is_word else " ").join(map(_spoken, run)) for is_word, run in runs]
 
 
-def _say(node: Element) -> str:
+def _spoken(node: Element) -> str:
     parts = _parts(node)
     is_limit = bool(parts) and parts[0].startswith("the ")
     match node.tag.rpartition("}")[2], parts:

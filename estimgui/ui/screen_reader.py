@@ -16,12 +16,12 @@ USES_NOTIFICATIONS = sys.platform == "linux"
 
 @overrides_qt
 class _Interface(QAccessibleWidget):
-    def __init__(self, widget: QWidget, role: QAccessible.Role, say: Callable[[], str]) -> None:
+    def __init__(self, widget: QWidget, role: QAccessible.Role, words: Callable[[], str]) -> None:
         super().__init__(widget, role)
-        self._say = say
+        self._words = words
 
     def text(self, kind: QAccessible.Text) -> str:
-        return self._say() if kind == QAccessible.Text.Name else super().text(kind)
+        return self._words() if kind == QAccessible.Text.Name else super().text(kind)
 
 
 # Qt deletes an interface with its widget, but Python would delete it sooner unless it is held.
@@ -29,16 +29,16 @@ _interfaces: list[_Interface] = []
 
 
 def speak_as(
-    widget: QWidget, say: Callable[[], str], role: QAccessible.Role = QAccessible.Role.StaticText
+    widget: QWidget, words: Callable[[], str], role: QAccessible.Role = QAccessible.Role.StaticText
 ) -> None:
-    """`say` gives the words, and is called only when a screen reader asks for them.
+    """`words` is called only when a screen reader asks for them.
 
     Call it after connecting signals to the widget's own methods. Each such connection gives the
     widget a new meta-object, and Qt then goes back to its own interface.
     """
     if stock := QAccessible.queryAccessibleInterface(widget):
         QAccessible.deleteAccessibleInterface(QAccessible.uniqueId(stock))
-    _interfaces[:] = [*filter(isValid, _interfaces), made := _Interface(widget, role, say)]
+    _interfaces[:] = [*filter(isValid, _interfaces), made := _Interface(widget, role, words)]
     QAccessible.registerAccessibleInterface(made)
 
 

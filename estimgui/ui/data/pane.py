@@ -60,10 +60,10 @@ class DataPane(QWidget):
         self.editor = TableEditor(store, preparer, self)
         self.editor.original_wanted.connect(self._original.click)
         self.first_look = FirstLook(preparer, self)
-        self._shelf = scrolling(QWidget(), self)
+        self._example_page = scrolling(QWidget(), self)
         top = box(None, *ways_in, across=True, spacing=4)
         column = box(self, top, self.title, self.summary, self.steps, self._pages, margin=8)
-        for page in self.editor, self.first_look, self._shelf:
+        for page in self.editor, self.first_look, self._example_page:
             column.addWidget(page, 1)
         store.changed.connect(self._follow_table)
         store.display_changed.connect(self._follow_theme)
@@ -89,14 +89,14 @@ class DataPane(QWidget):
             self.title.setFont(theme.font(15, bold=True))
             self.editor.sheet.set_theme(theme)
             self.first_look.set_theme(theme)
-            shelf = ExampleList(theme, self)
-            shelf.chosen.connect(self._use_example)
-            self._shelf.setWidget(shelf)
+            example_list = ExampleList(theme, self)
+            example_list.chosen.connect(self._use_example)
+            self._example_page.setWidget(example_list)
 
     def _arrange(self) -> None:
         table = None if self._examples.isChecked() else self._shown
         self._examples.setVisible(self._shown is not None)
-        self._shelf.setVisible(table is None)
+        self._example_page.setVisible(table is None)
         self.steps.setVisible(table is not None)
         self._pages.setVisible(table is not None)
         self.editor.setVisible(table is not None and not self._look.isChecked())

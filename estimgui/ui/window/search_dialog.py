@@ -120,7 +120,7 @@ class SearchDialog(QDialog):
             self.status.setText("Nothing was found. Try fewer words, or other words.")
         else:
             self.status.setText("Searching…")
-        self._say_choice()
+        self._announce_choice()
 
     def _item(self, found: Destination) -> QListWidgetItem:
         colour, titles = self._store.display.theme.hex, self._store.session.registry.titles
@@ -135,7 +135,7 @@ class SearchDialog(QDialog):
         )
         return item
 
-    def _say_choice(self) -> None:
+    def _announce_choice(self) -> None:
         self._store.announce(
             self.results.currentItem().text() if self.found else self.status.text()
         )
@@ -152,6 +152,6 @@ class SearchDialog(QDialog):
             self._choose()
         elif event.key() in _LIST_KEYS and not self.results.hasFocus():
             self.results.keyPressEvent(event)
-            self._say_choice()
+            self._announce_choice()
         else:
             super().keyPressEvent(event)
