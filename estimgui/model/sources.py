@@ -242,3 +242,7 @@ class DataSettings(Settings):
         if own is None:
             raise InputError("There are no data of your own yet: open or paste a table.")
         return own
+
+
+def is_simulated(settings: DataSettings) -> bool:
+    return settings.source == "simulated"

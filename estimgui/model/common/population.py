@@ -1,6 +1,6 @@
 """The settings of any view that samples from a family, or from a table as the population."""
 
-from typing import Any, Self
+from typing import Self
 
 from estimgui.model.common.families import (
     family_choice,
@@ -13,13 +13,10 @@ from estimgui.model.sources import (
     ColumnChoice,
     DataSettings,
     example_choice,
+    is_simulated,
     source_choice,
     typed_columns,
 )
-
-
-def is_simulated(settings: Any) -> bool:
-    return bool(settings.source == "simulated")
 
 
 class FamilySettings(DataSettings):

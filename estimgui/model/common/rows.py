@@ -3,7 +3,7 @@
 from estimgui.model.common.simulation import sample_size_setting
 from estimgui.model.fields import Integer, Number, Scale
 from estimgui.model.sample import Sample
-from estimgui.model.sources import DataSettings
+from estimgui.model.sources import DataSettings, is_simulated
 from estimgui.text.messages import InputError
 
 HOURS = [1, 2, 3, 4, 5]
@@ -13,10 +13,6 @@ STUDY_HOURS = {"hours": HOURS, "score": SCORES}
 
 def on_example(settings: DataSettings, example: str) -> bool:
     return (settings.source, settings.example) == ("example", example)
-
-
-def is_simulated(settings: DataSettings) -> bool:
-    return settings.source == "simulated"
 
 
 def rows_to_simulate(default: int, fewest: int = 3) -> Integer:

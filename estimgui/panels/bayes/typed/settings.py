@@ -22,6 +22,7 @@ from estimgui.model.sources import (
     DataSettings,
     ModelRule,
     example_choice,
+    is_simulated,
     typed_columns,
 )
 from estimgui.stats.families import FAMILIES, Family
@@ -121,10 +122,8 @@ class TypedPriorSettings(DataSettings, FamilyFirst):
     example = example_choice("air_conditioning")
     typed = typed_columns(_typed_values, ["source"])
     x = ColumnChoice("", "Values", "The column of observations.")
-    truth = truth_vector(lambda s: s.source == "simulated", {"bernoulli": (0.6,)})
-    n = sample_size_setting(
-        8, Scale((1, 300), (1, 100_000), log=True), when=lambda s: s.source == "simulated"
-    )
+    truth = truth_vector(is_simulated, {"bernoulli": (0.6,)})
+    n = sample_size_setting(8, Scale((1, 300), (1, 100_000), log=True), when=is_simulated)
     level = level_setting(more=True)
 
     @property

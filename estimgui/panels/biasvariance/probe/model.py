@@ -6,6 +6,7 @@ import numpy as np
 
 from estimgui.model.fields import Number, Scale
 from estimgui.model.sample import Sample
+from estimgui.model.sources import is_simulated
 from estimgui.model.view import Preset, View
 from estimgui.panels.biasvariance.common.compute.repeated_fits import (
     ErrorParts,
@@ -15,7 +16,7 @@ from estimgui.panels.biasvariance.common.compute.repeated_fits import (
     fit_repeatedly,
     repeats_setting,
 )
-from estimgui.panels.biasvariance.common.settings.population import PLOTTED, is_simulated
+from estimgui.panels.biasvariance.common.settings.population import PLOTTED
 from estimgui.stats.arrays import Floats
 from estimgui.stats.progress import batches
 from estimgui.stats.smoothing.decomposition import decompose

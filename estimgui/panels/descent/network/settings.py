@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from estimgui.formulas.vocabulary import Vocabulary
-from estimgui.model.common.rows import is_simulated, on_example
+from estimgui.model.common.rows import on_example
 from estimgui.model.common.simulation import sample_size_setting
 from estimgui.model.fields import Choice, Integer, Number, Scale, Toggle
 from estimgui.model.formula import Formula
@@ -16,6 +16,7 @@ from estimgui.model.sources import (
     DataSettings,
     ModelRule,
     example_choice,
+    is_simulated,
     typed_columns,
 )
 from estimgui.panels.descent.common.settings.descent import MOST_STEPS

@@ -9,13 +9,14 @@ from estimgui.model.common.families import (
     parameter_choice,
     parameter_index,
 )
-from estimgui.model.common.population import SamplingSource, is_simulated
+from estimgui.model.common.population import SamplingSource
 from estimgui.model.common.simulation import (
     sample_size_setting,
     samples_setting,
 )
 from estimgui.model.fields import Choice, Integer, Scale
 from estimgui.model.formula import Formula
+from estimgui.model.sources import is_simulated
 from estimgui.stats.families import FAMILIES
 from estimgui.stats.sampling.estimators import TYPED_KEY, target_of
 from estimgui.stats.sampling.populations import FamilyPopulation

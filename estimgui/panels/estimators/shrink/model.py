@@ -8,6 +8,7 @@ import numpy as np
 from estimgui.model.common.families import truth_vector
 from estimgui.model.fields import Number, Scale
 from estimgui.model.sample import Sample
+from estimgui.model.sources import is_simulated
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.estimators.common.compute import (
     EstimatorPerformance,
@@ -33,7 +34,7 @@ AMOUNTS = np.linspace(0, 1, 41)
 
 
 class ShrinkSettings(PopulationSettings):
-    truth = truth_vector(lambda s: s.source == "simulated", {"normal": (1.0, 2.0)})
+    truth = truth_vector(is_simulated, {"normal": (1.0, 2.0)})
     n = size_integer(5)
     shrink = Number(
         0.2, "Shrinkage", "0 keeps the estimate; 1 replaces it with the fixed value.", Scale((0, 1))

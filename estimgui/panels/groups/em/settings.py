@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from estimgui.model.common.rows import is_simulated, on_example
+from estimgui.model.common.rows import on_example
 from estimgui.model.common.simulation import sample_size_setting
 from estimgui.model.fields import Choice, Integer, Numbers, Scale, Toggle
-from estimgui.model.sources import ORIGIN, ColumnChoice, DataSettings, typed_columns
+from estimgui.model.sources import ORIGIN, ColumnChoice, DataSettings, is_simulated, typed_columns
 from estimgui.stats.mixtures.normal import Mixture
 from estimgui.stats.sampling.draws import normals, uniforms
 from estimgui.tables.table import Table

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from estimgui.model.common.rows import is_simulated, on_example
+from estimgui.model.common.rows import on_example
 from estimgui.model.fields import AutoNumber, Choice, Integer, Number, Scale
 from estimgui.model.sample import Sample, levels
-from estimgui.model.sources import ORIGIN, ColumnChoice, DataSettings, typed_columns
+from estimgui.model.sources import ORIGIN, ColumnChoice, DataSettings, is_simulated, typed_columns
 from estimgui.model.view import Preset, Result, View
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.hierarchical import pooling

@@ -5,10 +5,11 @@ from functools import lru_cache
 import numpy as np
 
 from estimgui.model.common.families import family_choice
-from estimgui.model.common.population import SamplingSource, is_simulated
+from estimgui.model.common.population import SamplingSource
 from estimgui.model.common.simulation import sample_size_setting, samples_setting
 from estimgui.model.fields import Choice, Numbers, Scale
 from estimgui.model.sample import Sample
+from estimgui.model.sources import is_simulated
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.intervals.common.compute import finite_population, population_of
 from estimgui.stats.arrays import Floats

@@ -11,7 +11,7 @@ from estimgui.model.common.families import (
     truth_vector,
     typed_family_settings,
 )
-from estimgui.model.common.population import FamilySettings, is_simulated
+from estimgui.model.common.population import FamilySettings
 from estimgui.model.common.simulation import sample_size_setting
 from estimgui.model.fields import Scale
 from estimgui.model.sources import (
@@ -19,6 +19,7 @@ from estimgui.model.sources import (
     Level,
     ModelRule,
     example_choice,
+    is_simulated,
     typed_columns,
 )
 from estimgui.stats.families.suitability import family_suits

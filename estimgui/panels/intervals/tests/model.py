@@ -6,11 +6,10 @@ import numpy as np
 from scipy.special import chdtrc
 
 from estimgui.model.common.families import family_choice, family_of, truth_vector
-from estimgui.model.common.population import is_simulated
 from estimgui.model.common.simulation import level_setting, samples_setting
 from estimgui.model.fields import AutoNumber, Choice, Scale
 from estimgui.model.sample import Sample
-from estimgui.model.sources import ORIGIN
+from estimgui.model.sources import ORIGIN, is_simulated
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.intervals.common.compute import fitted
 from estimgui.panels.intervals.common.settings import FittedSettings

@@ -4,8 +4,8 @@ from typing import cast
 import numpy as np
 
 from estimgui.model.common.families import parameter_name
-from estimgui.model.common.population import is_simulated
 from estimgui.model.sample import Sample
+from estimgui.model.sources import is_simulated
 from estimgui.panels.intervals.common.wording import interval_text
 from estimgui.panels.intervals.transform.findings import findings
 from estimgui.panels.intervals.transform.model import (

@@ -8,11 +8,11 @@ import numpy as np
 from estimgui.formulas.expression import Expression
 from estimgui.formulas.vocabulary import Vocabulary
 from estimgui.model.common.families import family_choice, family_of, truth_vector
-from estimgui.model.common.population import is_simulated
 from estimgui.model.common.simulation import level_setting, sample_size_setting, samples_setting
 from estimgui.model.fields import Scale
 from estimgui.model.formula import Formula
 from estimgui.model.sample import Sample
+from estimgui.model.sources import is_simulated
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.intervals.common.compute import fitted
 from estimgui.panels.intervals.common.settings import FittedSettings

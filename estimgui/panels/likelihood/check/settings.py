@@ -19,6 +19,7 @@ from estimgui.model.sources import (
     ColumnChoice,
     DataSettings,
     example_choice,
+    is_simulated,
     source_choice,
     typed_columns,
 )
@@ -27,10 +28,6 @@ from estimgui.stats.families.suitability import family_suits
 from estimgui.stats.sampling.populations import FamilyPopulation, draw
 from estimgui.tables.table import Table
 from estimgui.text.sentences import capitalized
-
-
-def _simulated(settings: "CheckSettings") -> bool:
-    return settings.source == "simulated"
 
 
 class CheckSettings(DataSettings):
@@ -51,17 +48,17 @@ class CheckSettings(DataSettings):
         "True family",
         "The family that the sample really comes from.",
         {key: capitalized(each.label) for key, each in FAMILIES.items()},
-        when=_simulated,
+        when=is_simulated,
     )
     true_parameters = Vector(
         lambda s: FAMILIES[s.true_family].defaults,
         "Truth",
         "The parameters of the population that the sample comes from.",
         lambda s: truth_scales(FAMILIES[s.true_family]),
-        when=_simulated,
+        when=is_simulated,
         follows=("true_family",),
     )
-    n = sample_size_setting(100, Scale((5, 1000), (2, 100_000), log=True), when=_simulated)
+    n = sample_size_setting(100, Scale((5, 1000), (2, 100_000), log=True), when=is_simulated)
     parameter = parameter_choice()
     samples = samples_setting(400, Scale((100, 5000), (40, 100_000), log=True), more=True)
 
@@ -76,7 +73,7 @@ class CheckSettings(DataSettings):
     @property
     def population(self) -> FamilyPopulation | None:
         family = FAMILIES[self.true_family]
-        return FamilyPopulation(family, self.true_parameters) if _simulated(self) else None
+        return FamilyPopulation(family, self.true_parameters) if is_simulated(self) else None
 
     def simulate(self) -> Table | None:
         if (truth := self.population) is None:
@@ -84,7 +81,7 @@ class CheckSettings(DataSettings):
         return Table.from_columns({"x": draw(truth, self.seed, range(1), self.n)[0]})
 
     def reseed_label(self) -> str:
-        return "New sample" if _simulated(self) else "Simulate again"
+        return "New sample" if is_simulated(self) else "Simulate again"
 
     def changed(self, changes: Changes, *, fit: bool = False) -> Self:
         return super().changed(with_exercise(changes), fit=fit)

@@ -24,6 +24,7 @@ from estimgui.model.sources import (
     ColumnChoice,
     DataSettings,
     example_choice,
+    is_simulated,
     source_choice,
     typed_columns,
     typed_table,
@@ -57,10 +58,6 @@ def _suits(settings: "FitSettings", values: Floats) -> bool:
     return bool(settings.model.allows(values).all()) and not is_index
 
 
-def _simulated(settings: "FitSettings") -> bool:
-    return settings.source == "simulated"
-
-
 def _sources(settings: "FitSettings") -> dict[str, str]:
     options = dict(resolve(source_choice().options, settings))
     return {"totals": "Totals", **options} if settings.model.totals else options
@@ -80,7 +77,7 @@ def copies_integer(default: int, *, more: bool = False) -> Integer:
         "Copies of the data",
         "The same values are counted this many times, as if the sample were larger.",
         Scale((1, 300), (1, 1000), log=True),
-        when=lambda s: not (_simulated(s) or _from_totals(s)),
+        when=lambda s: not (is_simulated(s) or _from_totals(s)),
         follows=("source",),
         more=lambda s: more or (default == 1 and s.family == CUSTOM),
     )
@@ -100,11 +97,11 @@ class FitSettings(DataSettings):
     )
     family = family_choice("bernoulli", typed=True)
     density, parameters, support = typed_family_settings()
-    truth = truth_vector(_simulated)
+    truth = truth_vector(is_simulated)
     n = sample_size_setting(
         20,
         Scale((2, 500), (1, 100_000), log=True),
-        when=_simulated,
+        when=is_simulated,
     )
     trials = sample_size_setting(10, Scale((1, 500), (1, 1_000_000), log=True), when=_from_totals)
     successes = Integer(
@@ -153,7 +150,7 @@ class FitSettings(DataSettings):
 
     @property
     def repeats(self) -> int:
-        return 1 if _simulated(self) or _from_totals(self) else self.copies
+        return 1 if is_simulated(self) or _from_totals(self) else self.copies
 
     def simulate(self) -> Table:
         rows = draw(FamilyPopulation(self.model, self.truth), self.seed, range(1), self.n)

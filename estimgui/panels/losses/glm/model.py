@@ -7,7 +7,6 @@ import numpy as np
 from estimgui.model.common.design import ModelDesign, colour_setting, design_of
 from estimgui.model.common.predictors import at_setting, interactions_setting, reference_setting
 from estimgui.model.common.rows import (
-    is_simulated,
     on_example,
     require_rows,
     require_simulated_columns,
@@ -23,6 +22,7 @@ from estimgui.model.sources import (
     DataSettings,
     ModelRule,
     example_choice,
+    is_simulated,
     typed_columns,
 )
 from estimgui.model.view import Preset, Result, View

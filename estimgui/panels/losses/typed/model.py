@@ -10,6 +10,7 @@ from estimgui.model.fields import Number, Scale
 from estimgui.model.formula import Formula
 from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes, Settings
+from estimgui.model.sources import is_simulated
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.losses.common.compute import coefficients, fitted, require_usable_rows
 from estimgui.panels.losses.common.settings import (
@@ -72,7 +73,7 @@ class FormulaFirst(Settings):
 
 
 class TypedLossSettings(LossesSettings, FormulaFirst):
-    outliers = outliers_setting(4, when=lambda s: s.source == "simulated")
+    outliers = outliers_setting(4, when=is_simulated)
 
     def changed(self, changes: Changes, *, fit: bool = False) -> Self:
         """The quantile loss needs a k below 1."""

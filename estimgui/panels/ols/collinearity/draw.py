@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from estimgui.model.common.rows import is_simulated
 from estimgui.model.sample import Sample
+from estimgui.model.sources import is_simulated
 from estimgui.panels.ols.collinearity.findings import choose_findings
 from estimgui.panels.ols.collinearity.model import CollinearityResult
 from estimgui.panels.ols.common.charts import slope_plane

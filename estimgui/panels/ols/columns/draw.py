@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from estimgui.model.common.rows import is_simulated
 from estimgui.model.sample import Sample
+from estimgui.model.sources import is_simulated
 from estimgui.panels.ols.columns.findings import choose_findings
 from estimgui.panels.ols.columns.model import RegressionResult, RegressionSettings, simulated_truth
 from estimgui.scene.common.quantile_plot import quantile_chart

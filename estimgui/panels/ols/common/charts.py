@@ -1,7 +1,7 @@
 """The chart of one slope against the other."""
 
-from estimgui.model.common.rows import is_simulated
 from estimgui.model.sample import Sample
+from estimgui.model.sources import is_simulated
 from estimgui.panels.ols.common.settings import TwoPredictorSettings
 from estimgui.scene.marks import Axis, Chart, Mark
 

@@ -4,15 +4,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from estimgui.model.common.rows import (
-    is_simulated,
-    noise_to_simulate,
-    on_example,
-    rows_to_simulate,
-)
+from estimgui.model.common.rows import noise_to_simulate, on_example, rows_to_simulate
 from estimgui.model.common.simulation import samples_setting
 from estimgui.model.fields import Number, Scale, Toggle, Vector
-from estimgui.model.sources import ORIGIN, ColumnChoice, DataSettings, example_choice, typed_columns
+from estimgui.model.sources import (
+    ORIGIN,
+    ColumnChoice,
+    DataSettings,
+    example_choice,
+    is_simulated,
+    typed_columns,
+)
 from estimgui.stats.arrays import Floats
 from estimgui.stats.sampling.draws import normal_samples, normals
 from estimgui.tables.table import Table

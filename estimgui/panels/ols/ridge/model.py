@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.model.common.rows import is_simulated
 from estimgui.model.fields import Number, Scale, Toggle
 from estimgui.model.sample import Sample
+from estimgui.model.sources import is_simulated
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.ols.common.compute.two_predictors import (
     TwoPredictorFit,

@@ -5,10 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.model.common.rows import is_simulated, require_rows, rows_to_simulate
+from estimgui.model.common.rows import require_rows, rows_to_simulate
 from estimgui.model.fields import Number, Scale
 from estimgui.model.sample import Sample
-from estimgui.model.sources import ColumnChoice, example_choice, source_choice, typed_columns
+from estimgui.model.sources import (
+    ColumnChoice,
+    example_choice,
+    is_simulated,
+    source_choice,
+    typed_columns,
+)
 from estimgui.model.view import PartlyDefinedError, Preset, Result, View
 from estimgui.panels.scoreboard.common.settings import FittedPredictionSettings, fit_first
 from estimgui.stats import special

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.model.common.rows import (
-    is_simulated,
-    noise_to_simulate,
-    on_example,
-    require_rows,
-    rows_to_simulate,
-)
+from estimgui.model.common.rows import noise_to_simulate, on_example, require_rows, rows_to_simulate
 from estimgui.model.fields import Number, Scale
 from estimgui.model.sample import Sample
-from estimgui.model.sources import ColumnChoice, example_choice, source_choice, typed_columns
+from estimgui.model.sources import (
+    ColumnChoice,
+    example_choice,
+    is_simulated,
+    source_choice,
+    typed_columns,
+)
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.scoreboard.common.compute import (
     error_quantities,

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.model.common.rows import is_simulated, require_simulated_columns
+from estimgui.model.common.rows import require_simulated_columns
 from estimgui.model.fields import AutoNumber, Choice, Integer, Scale
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
-from estimgui.model.sources import ORIGIN
+from estimgui.model.sources import ORIGIN, is_simulated
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.shrinkage.common.settings import (
     LARGEST,

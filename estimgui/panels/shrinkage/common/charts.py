@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from estimgui.model.common.rows import is_simulated
+from estimgui.model.sources import is_simulated
 from estimgui.model.view import Result
 from estimgui.panels.shrinkage.common.compute import ShrinkageFit
 from estimgui.panels.shrinkage.common.settings import ShrinkageSettings

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.model.common.rows import is_simulated, require_simulated_columns
+from estimgui.model.common.rows import require_simulated_columns
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
+from estimgui.model.sources import is_simulated
 from estimgui.panels.shrinkage.common.settings import LARGEST, NOISE_SD, SMALLEST, ShrinkageSettings
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.least_squares import LinearFit, fit_least_squares

@@ -4,10 +4,17 @@ import math
 
 import numpy as np
 
-from estimgui.model.common.rows import is_simulated, on_example
+from estimgui.model.common.rows import on_example
 from estimgui.model.common.simulation import sample_size_setting
 from estimgui.model.fields import AutoNumber, Choice, Integer, Number, Scale, Toggle
-from estimgui.model.sources import ORIGIN, ColumnChoice, ColumnsChoice, DataSettings, example_choice
+from estimgui.model.sources import (
+    ORIGIN,
+    ColumnChoice,
+    ColumnsChoice,
+    DataSettings,
+    example_choice,
+    is_simulated,
+)
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.coefficient_priors import SLOPE_PRIORS, SlopePrior
 from estimgui.stats.sampling.draws import normal_samples, normals

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.model.common.rows import is_simulated
 from estimgui.model.fields import Scale, Toggle, Vector
 from estimgui.model.sample import Sample
-from estimgui.model.sources import ColumnChoice, DataSettings
+from estimgui.model.sources import ColumnChoice, DataSettings, is_simulated
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.shrinkage.common.compute import ShrinkageFit, fit_with_prior
 from estimgui.panels.shrinkage.common.settings import ShrinkageSettings

@@ -7,7 +7,7 @@ import numpy as np
 from estimgui.model.fields import Scale
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
-from estimgui.model.sources import source_choice
+from estimgui.model.sources import is_simulated, source_choice
 from estimgui.panels.biasvariance.common.compute.repeated_fits import defined
 from estimgui.panels.biasvariance.common.settings.complexity import Complexity
 from estimgui.panels.biasvariance.common.settings.population import (
@@ -19,7 +19,6 @@ from estimgui.panels.biasvariance.common.settings.population import (
     CurveSettings,
     PredictorScale,
     design_setting,
-    is_simulated,
     paired_columns,
     size_setting,
 )

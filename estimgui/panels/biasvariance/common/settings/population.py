@@ -18,6 +18,7 @@ from estimgui.model.sources import (
     ColumnChoice,
     DataSettings,
     example_choice,
+    is_simulated,
     source_choice,
     typed_columns,
 )
@@ -106,10 +107,6 @@ class CurvePopulation:
     x_scale: PredictorScale = UNIT_SCALE
     notices: tuple[Notice, ...] = ()
     is_drawn: bool = False
-
-
-def is_simulated(settings: DataSettings) -> bool:
-    return settings.source == "simulated"
 
 
 def size_setting(default: int, scale: Scale, *, always: bool = True) -> Integer:

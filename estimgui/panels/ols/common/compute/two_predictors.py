@@ -4,13 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.model.common.rows import (
-    is_simulated,
-    require_rows,
-    require_simulated_columns,
-)
+from estimgui.model.common.rows import require_rows, require_simulated_columns
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
+from estimgui.model.sources import is_simulated
 from estimgui.panels.ols.common.settings import TwoPredictorSettings
 from estimgui.stats.regression.least_squares import LinearFit, fit_least_squares
 from estimgui.stats.regression.penalised import PenalisedProblem, penalised_problem
