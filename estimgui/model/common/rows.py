@@ -1,11 +1,15 @@
 """Where the rows of a regression come from: a simulation, an example or a worked problem."""
 
+import numpy as np
+
 from estimgui.model.common.simulation import sample_size_setting
 from estimgui.model.fields import Integer, Number, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.sources import DataSettings, is_simulated
+from estimgui.stats.arrays import Floats
 from estimgui.text.messages import InputError
 
+SMALLEST_SPREAD = 1e-50
 HOURS = [1, 2, 3, 4, 5]
 SCORES = [52, 56, 65, 68, 75]
 STUDY_HOURS = {"hours": HOURS, "score": SCORES}
@@ -40,3 +44,11 @@ def require_simulated_columns(settings: DataSettings, sample: Sample, *keys: str
 def require_rows(sample: Sample) -> None:
     if not len(sample):
         raise InputError("No row has a number in every chosen column; add one or choose others.")
+
+
+def require_usable_spread(values: Floats) -> None:
+    if len(values) and 0 < (size := np.ptp(values) or abs(values[0])) < SMALLEST_SPREAD:
+        raise InputError(
+            f"The values are only about {size:g} in size; "
+            f"rescale them to above {SMALLEST_SPREAD:g}."
+        )

@@ -6,6 +6,7 @@ import numpy as np
 
 from estimgui.model.common.families import family_of
 from estimgui.model.common.population import SamplingSource
+from estimgui.model.common.rows import require_usable_spread
 from estimgui.model.common.simulation import table_population_notice
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
@@ -15,17 +16,8 @@ from estimgui.stats.inference.likelihood import LikelihoodFit, fit_family
 from estimgui.stats.sampling.populations import FamilyPopulation, FinitePopulation, Population
 from estimgui.text.messages import InputError, Notice
 
-SMALLEST_SPREAD = 1e-50
 _tables: Memo[FinitePopulation] = Memo(2)
 _fits: Memo[LikelihoodFit] = Memo(2)
-
-
-def require_usable_spread(values: Floats) -> None:
-    if len(values) and 0 < (size := np.ptp(values) or abs(values[0])) < SMALLEST_SPREAD:
-        raise InputError(
-            f"The values are only about {size:g} in size; "
-            f"rescale them to above {SMALLEST_SPREAD:g}."
-        )
 
 
 def finite_population(values: Floats) -> FinitePopulation:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from estimgui.model.common.families import (
+    FAMILY_RULE,
     family_choice,
     family_of,
     parameter_choice,
@@ -17,12 +18,10 @@ from estimgui.model.fields import Scale
 from estimgui.model.sources import (
     ColumnChoice,
     Level,
-    ModelRule,
     example_choice,
     is_simulated,
     typed_columns,
 )
-from estimgui.stats.families.suitability import family_suits
 from estimgui.stats.sampling.populations import FamilyPopulation, draw
 from estimgui.tables.table import Table
 
@@ -38,14 +37,7 @@ def group_settings(when: Callable[[Any], bool] | None = None) -> tuple[ColumnCho
 
 
 class FittedSettings(FamilySettings):
-    model_rule = ModelRule(
-        "family",
-        column="x",
-        suits=lambda s, values: family_suits(family_of(s), values),
-        yes_no="bernoulli",
-        counts="poisson",
-        measurements="normal",
-    )
+    model_rule = FAMILY_RULE
     example = example_choice("air_conditioning")
     typed = typed_columns({"x": [4, 1, 4, 2, 2, 6, 5, 4, 3, 3]})
     x = ColumnChoice(

@@ -3,6 +3,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from estimgui.model.common.rows import require_usable_spread
 from estimgui.model.common.simulation import level_setting, sample_size_setting
 from estimgui.model.fields import AutoNumber, Choice, Integer, Number, Scale
 from estimgui.model.sample import Sample
@@ -15,7 +16,7 @@ from estimgui.model.sources import (
     typed_columns,
 )
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.intervals.common.compute import group_rows, require_usable_spread
+from estimgui.panels.intervals.common.compute import group_rows
 from estimgui.panels.intervals.common.settings import group_settings
 from estimgui.panels.intervals.formula.targets import TARGETS, Groups, IntervalTarget
 from estimgui.stats.arrays import Floats, Ints, Span

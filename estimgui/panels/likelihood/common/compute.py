@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from estimgui.model.common.rows import require_usable_spread
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.view import Result
@@ -15,11 +16,10 @@ from estimgui.stats.families.typed.climbing import data_limits
 from estimgui.stats.families.typed.family import TypedFamily
 from estimgui.stats.inference.likelihood import LikelihoodFit, fit_family, profile_point
 from estimgui.stats.inference.likelihood_coverage import RealCoverage, interval_coverages
-from estimgui.text.messages import InputError, Notice
+from estimgui.text.messages import Notice
 from estimgui.text.numbers import show
 from estimgui.text.precision import digits_for
 
-SMALLEST_SPREAD = 1e-50
 IMPOSSIBLE = Notice(
     "impossible_guess", "At this guess the data are impossible: the log-likelihood is −∞."
 )
@@ -47,11 +47,7 @@ def fitted(settings: FitSettings, sample: Sample) -> LikelihoodFit | None:
     def make() -> LikelihoodFit | None:
         x = sample["x"]
         settings.model.check(x, sample.rows)
-        if len(x) and 0 < (size := np.ptp(x) or abs(x[0])) < SMALLEST_SPREAD:
-            raise InputError(
-                f"The values are only about {size:g} in size; rescale them to above "
-                f"{SMALLEST_SPREAD:g}."
-            )
+        require_usable_spread(x)
         fit = fit_family(settings.model, x, settings.repeats)
         if fit and isinstance(fit.family, TypedFamily):
             fit.family.check_fit(fit.mle)
