@@ -16,6 +16,11 @@ def digits_apart(value: float, *others: float) -> int:
     return max(digits_for(value, 10 * abs(value - other)) for other in others)
 
 
+def rounded_within(value: float, reach: float, digits: int = 3) -> float:
+    """Rounded at the decimal place that gives `reach` this many significant digits."""
+    return round(value, digits - 1 - math.floor(math.log10(reach)))
+
+
 def without_residue(value: float, spread: float, accuracy: float = 1e-12) -> float:
     """0 in place of what rounding leaves of 0, such as the mean of −0.1, −0.2 and 0.3."""
     return 0.0 if abs(value) < accuracy * spread < math.inf else value

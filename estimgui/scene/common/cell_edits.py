@@ -9,6 +9,7 @@ from estimgui.model.settings import Changes
 from estimgui.scene.ranges import round_step
 from estimgui.stats.arrays import Floats
 from estimgui.text.messages import InputError
+from estimgui.text.precision import rounded_within
 from estimgui.text.typed_numbers import read_number
 
 LISTED_ROWS = 40
@@ -57,11 +58,6 @@ def room_to_drag(values: Floats) -> tuple[float, ...]:
 def snapped(value: float, among: Floats) -> float:
     """A dragged value, rounded to about a pixel so that the arithmetic stays readable."""
     return rounded_within(value, breadth(among))
-
-
-def rounded_within(value: float, reach: float) -> float:
-    """To between a hundredth and a thousandth of `reach`."""
-    return round(value, 2 - math.floor(math.log10(reach)))
 
 
 def dropped(sample: Sample, index: int, **places: float) -> Changes:

@@ -7,12 +7,13 @@ import numpy as np
 
 from estimgui.model.sample import EDITABLE_ROWS, Sample
 from estimgui.model.settings import Changes
-from estimgui.scene.common.cell_edits import breadth, dropped, room_to_drag, rounded_within, snapped
+from estimgui.scene.common.cell_edits import breadth, dropped, room_to_drag, snapped
 from estimgui.scene.marks import Axis, Chart, Curve, Handle, Mark, Points, Role, Text
 from estimgui.scene.marks import LineStyle as Dashes
 from estimgui.scene.scene import SliderHint
 from estimgui.stats.regression.least_squares import Line
 from estimgui.text.numbers import show
+from estimgui.text.precision import rounded_within
 
 
 def line_changes(line: Line) -> Changes:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from estimgui.scene.ranges import Range
 from estimgui.stats.arrays import Floats
+from estimgui.text.precision import rounded_within
 
 _MARGIN = 30
 _FAR = 1e15
@@ -65,7 +66,7 @@ class Ruler:
         per_pixel = (high - low) / abs(self.end - self.start)
         value = 10 ** min(300, max(-300, position)) if self.log else position
         resolution = value * per_pixel * math.log(10) if self.log else per_pixel
-        return round(value, -math.floor(math.log10(resolution))) + 0.0
+        return rounded_within(value, resolution, 1) + 0.0
 
 
 @dataclass(frozen=True)

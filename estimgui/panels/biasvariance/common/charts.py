@@ -37,7 +37,7 @@ from estimgui.scene.marks import (
 from estimgui.scene.scene import Headline, headline
 from estimgui.stats.arrays import Bools, Floats
 from estimgui.text.numbers import count, show
-from estimgui.text.precision import with_error
+from estimgui.text.precision import rounded_within, with_error
 
 _BACKDROP_ROWS = 600
 ERROR = "Mean squared error"
@@ -239,7 +239,7 @@ def bias_headline(
         return headline(result, quantity, label, note=note or "exact", role="bias")
 
     def write(value: float) -> str:
-        rounded = round(value, 2 - math.floor(math.log10(whole)))
+        rounded = rounded_within(value, whole)
         return show(rounded) if rounded else "≈ 0"
 
     note = note or f"exact {show(part)}"

@@ -12,6 +12,7 @@ from estimgui.panels.bootstrap.common.compute.bootstrap import BootstrapSummary
 from estimgui.scene.marks import Chart, Mark, Points, Rule, Text
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.sampling.histogram import places_in_line
+from estimgui.text.precision import rounded_within
 
 _MOST_LABELLED = 30
 
@@ -172,4 +173,4 @@ class ShownResample:
 
 def _rounded(value: float, among: Floats) -> float:
     """To about a thousandth of the data's range, so that a dragged value reads well."""
-    return round(value, 3 - int(np.log10(np.ptp(among) or abs(value) or 1) // 1))
+    return rounded_within(value, float(np.ptp(among)) or abs(value) or 1, 4)

@@ -9,13 +9,13 @@ from estimgui.model.sample import Sample
 from estimgui.panels.intervals.common.wording import interval_text
 from estimgui.panels.intervals.tests.findings import findings, statistic_digits
 from estimgui.panels.intervals.tests.model import NullResult, NullSettings
-from estimgui.scene.common.cell_edits import rounded_within
 from estimgui.scene.marks import Axis, Chart, Curve, Handle, Mark, Points, Role, Rule, Segments
 from estimgui.scene.scene import Grid, Scene, SliderHint, headline, row, stack
 from estimgui.stats.arrays import Floats, Span
 from estimgui.stats.inference.likelihood import LikelihoodFit
 from estimgui.stats.inference.likelihood_tests import TESTS, null_tests
 from estimgui.text.numbers import percent, show
+from estimgui.text.precision import rounded_within
 from estimgui.text.sentences import capitalized
 
 DEPTH = 8

@@ -1,4 +1,3 @@
-import math
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -27,6 +26,7 @@ from estimgui.stats.inference.likelihood_tests import (
 from estimgui.stats.monte_carlo import share_error
 from estimgui.stats.sampling.populations import FamilyPopulation
 from estimgui.text.messages import InputError, Notice
+from estimgui.text.precision import rounded_within
 
 # The χ² theory needs a smooth log-likelihood, which these two lack.
 _SMOOTH = [family for key, family in FAMILIES.items() if key not in ("uniform", "laplace")]
@@ -101,7 +101,7 @@ def _first_null(settings: NullSettings, fit: LikelihoodFit) -> float:
     low, high = fit.likelihood_interval(settings.index, 0.975)
     end = high if low == fit.mle[settings.index] else low
     step = min(abs(end - each) for each in (fit.mle[settings.index], *_null_scale(settings).bounds))
-    return round(end, 1 - math.floor(math.log10(step))) if step > 0 else end
+    return rounded_within(end, step, 2) if step > 0 else end
 
 
 def _simulate(settings: NullSettings, fit: LikelihoodFit, null: float) -> Floats:

@@ -11,7 +11,6 @@ from estimgui.model.settings import Changes
 from estimgui.panels.descent.common.compute import OptimizerRun
 from estimgui.panels.descent.common.settings.descent import ProblemSettings
 from estimgui.panels.descent.common.settings.problems import CUSTOM, VALLEY_TRUTH
-from estimgui.scene.common.cell_edits import rounded_within
 from estimgui.scene.marks import (
     Axis,
     Bundle,
@@ -30,6 +29,7 @@ from estimgui.stats.optimization.optimizers import RUNAWAY
 from estimgui.stats.optimization.problems import Problem
 from estimgui.stats.optimization.surfaces import Quadratic
 from estimgui.stats.optimization.typed_loss import TypedLoss
+from estimgui.text.precision import rounded_within
 
 _ANGLES = np.linspace(0, 2 * np.pi, 49)
 _RINGS = 2.2 * 0.62 ** np.arange(8)
