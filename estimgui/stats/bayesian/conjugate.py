@@ -21,7 +21,8 @@ from estimgui.stats.bayesian.distributions import (
 )
 from estimgui.stats.bayesian.predictive import Count, Forecast
 from estimgui.stats.families import FAMILIES, Family
-from estimgui.stats.inference.proportion_intervals import Bounds, wald_bounds, wilson_bounds, z_for
+from estimgui.stats.inference.critical_values import critical_z
+from estimgui.stats.inference.proportion_intervals import Bounds, wald_bounds, wilson_bounds
 from estimgui.text.messages import InputError
 from estimgui.text.numbers import show
 
@@ -184,7 +185,7 @@ class GammaPoisson(_Counting):
         return conflict.negative_binomial_conflict(n, round(total), float(prior.a), float(prior.b))
 
     def confidence(self, method: str, n: int, totals: Floats, level: float) -> Bounds:
-        z = z_for(level)
+        z = critical_z(level)
         if method == "wald":
             margin = z * np.sqrt(totals)
             return np.maximum(totals - margin, 0) / n, (totals + margin) / n
@@ -254,7 +255,7 @@ class NormalNormal(Conjugate):
         prior_size = self.prior_sample_size(prior)
         # The posterior mean's error and the interval's half-width, both times prior_size + n.
         error = NormalDistribution(prior_size * (prior.mean - theta), self.sigma * math.sqrt(n))
-        margin = z_for(level) * self.sigma * math.sqrt(prior_size + n)
+        margin = critical_z(level) * self.sigma * math.sqrt(prior_size + n)
         return error.chance(-margin, margin), level
 
 

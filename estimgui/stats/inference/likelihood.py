@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import chdtri, ndtri
+from scipy.special import chdtri
 
 from estimgui.stats.arrays import Bools, Floats, Span
 from estimgui.stats.families import Family
 from estimgui.stats.families.base import LogLikelihoodSurface
+from estimgui.stats.inference.critical_values import critical_z
 from estimgui.stats.optimization.roots import find_roots
 
 _DISTANCES = np.concatenate([[0.0, 1e-6], np.geomspace(0.5, 40, 16)])
@@ -96,7 +97,7 @@ class LikelihoodFit:
         error = self.standard_error(index)
         if error is None:
             return None
-        reach = error * float(ndtri((1 + level) / 2))
+        reach = error * critical_z(level)
         return self.mle[index] - reach, self.mle[index] + reach
 
     def cutoff(self, level: float, index: int = 0) -> float:

@@ -10,7 +10,7 @@ from scipy.special import chdtri
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import Family
 from estimgui.stats.inference.coverage import CoverageTally
-from estimgui.stats.inference.proportion_intervals import z_for
+from estimgui.stats.inference.critical_values import critical_z
 from estimgui.stats.optimization.roots import find_peaks
 from estimgui.stats.progress import batches
 from estimgui.stats.sampling.populations import FamilyPopulation, draw
@@ -33,7 +33,7 @@ def interval_coverages(
     """By "wald" and "likelihood", for samples of n at `theta`. What is unknown is left out."""
     if any(value in each.limits for value, each in zip(theta, family.parameters, strict=True)):
         return {}  # On the boundary every sample is the same.
-    z, cutoff = z_for(level), float(chdtri(family.drop_freedom(index), 1 - level)) / 2
+    z, cutoff = critical_z(level), float(chdtri(family.drop_freedom(index), 1 - level)) / 2
     if exact := family.exact_coverage(index, n, theta, z, cutoff):
         named = zip(("wald", "likelihood"), exact, strict=True)
         return {name: RealCoverage(share) for name, share in named if share is not None}

@@ -1,27 +1,24 @@
 """Confidence intervals for a proportion, and the exact coverage of any interval for one."""
 
 import numpy as np
-from scipy.special import betaincinv, ndtri
+from scipy.special import betaincinv
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.bayesian.predictive import binomial_cdf
+from estimgui.stats.inference.critical_values import critical_z
 
 Bounds = tuple[Floats, Floats]
-
-
-def z_for(level: float) -> float:
-    return float(ndtri((1 + level) / 2))
 
 
 def wald_bounds(successes: Floats, trials: float, level: float) -> Bounds:
     """The estimate ± z standard errors, cut off at 0 and 1."""
     share = successes / trials
-    margin = z_for(level) * np.sqrt(share * (1 - share) / trials)
+    margin = critical_z(level) * np.sqrt(share * (1 - share) / trials)
     return np.maximum(share - margin, 0), np.minimum(share + margin, 1)
 
 
 def wilson_bounds(successes: Floats, trials: int, level: float) -> Bounds:
-    z = z_for(level)
+    z = critical_z(level)
 
     def lower(k: Floats) -> Floats:
         # The usual form with its subtraction rationalised, so that no successes give exactly 0.
@@ -33,7 +30,7 @@ def wilson_bounds(successes: Floats, trials: int, level: float) -> Bounds:
 
 def agresti_coull_bounds(successes: Floats, trials: int, level: float) -> Bounds:
     """The Wald interval, after adding z²/2 successes and as many failures."""
-    added = z_for(level) ** 2
+    added = critical_z(level) ** 2
     return wald_bounds(successes + added / 2, trials + added, level)
 
 

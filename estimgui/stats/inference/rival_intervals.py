@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import stdtr
 
 from estimgui.stats.arrays import Floats
+from estimgui.stats.inference.critical_values import critical_t, critical_z
 from estimgui.stats.inference.proportion_intervals import (
     Bounds,
     agresti_coull_bounds,
@@ -16,9 +17,8 @@ from estimgui.stats.inference.proportion_intervals import (
     coverage_at,
     wald_bounds,
     wilson_bounds,
-    z_for,
 )
-from estimgui.stats.inference.textbook_intervals import around, chi2_bounds, t_for
+from estimgui.stats.inference.textbook_intervals import around, chi2_bounds
 from estimgui.stats.progress import batches
 from estimgui.stats.sampling.populations import Population, draw
 
@@ -75,7 +75,7 @@ def _for_proportion(label: str, bounds: Callable[[Floats, int, float], Bounds]) 
 def _kurtosis_bounds(moments: SampleMoments, level: float) -> Bounds:
     """A normal interval for log s², whose variance is estimated from the sample's kurtosis."""
     n = moments.n
-    reach = z_for(level) * np.sqrt(np.maximum(moments.kurtoses - (n - 3) / (n - 1), 0) / n)
+    reach = critical_z(level) * np.sqrt(np.maximum(moments.kurtoses - (n - 3) / (n - 1), 0) / n)
     return moments.variances * np.exp(-reach), moments.variances * np.exp(reach)
 
 
@@ -83,17 +83,19 @@ METHODS: dict[str, dict[str, RivalInterval]] = {
     "mean": {
         "z": RivalInterval(
             "z",
-            lambda m, level: around(m.means, z_for(level) * np.sqrt(m.variances / m.n)),
-            lambda n, level: float(2 * stdtr(n - 1, z_for(level)) - 1),
+            lambda m, level: around(m.means, critical_z(level) * np.sqrt(m.variances / m.n)),
+            lambda n, level: float(2 * stdtr(n - 1, critical_z(level)) - 1),
         ),
         "t": RivalInterval(
             "t",
-            lambda m, level: around(m.means, t_for(level, m.n - 1) * np.sqrt(m.variances / m.n)),
+            lambda m, level: around(
+                m.means, critical_t(level, m.n - 1) * np.sqrt(m.variances / m.n)
+            ),
             lambda n, level: level,
         ),
         "known_sd": RivalInterval(
             "known-σ",
-            lambda m, level: around(m.means, z_for(level) * m.true_sd / math.sqrt(m.n)),
+            lambda m, level: around(m.means, critical_z(level) * m.true_sd / math.sqrt(m.n)),
             lambda n, level: level,
         ),
     },

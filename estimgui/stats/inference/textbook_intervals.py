@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import chdtri, stdtrit
+from scipy.special import chdtri
 
 from estimgui.stats.arrays import Floats, Span
 from estimgui.stats.inference.proportion_intervals import Bounds, wilson_bounds
@@ -33,10 +33,6 @@ class Summary(NamedTuple):
     @property
     def successes(self) -> Floats:
         return np.asarray(self.mean * self.n)
-
-
-def t_for(level: float, freedom: float) -> float:
-    return float(stdtrit(freedom, (1 + level) / 2))
 
 
 def around(centre: ArrayLike, margin: ArrayLike) -> Bounds:

@@ -8,6 +8,7 @@ import numpy as np
 
 from estimgui.stats import special
 from estimgui.stats.arrays import Bools, Floats
+from estimgui.stats.inference.critical_values import critical_t
 from estimgui.stats.progress import batches
 from estimgui.stats.regression.design import Design, require_workable
 from estimgui.text.messages import InputError, Notice
@@ -132,7 +133,7 @@ class LinearFit:
         """How many standard errors a confidence interval reaches on each side."""
         if not self.degrees_of_freedom:
             return None
-        return float(special.stdtrit(self.degrees_of_freedom, (1 + level) / 2))
+        return critical_t(level, self.degrees_of_freedom)
 
     @cached_property
     def vif(self) -> Floats | None:

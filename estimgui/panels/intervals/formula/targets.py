@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from estimgui.stats.inference.critical_values import critical_t, critical_z
 from estimgui.stats.inference.proportion_intervals import (
     Bounds,
     agresti_coull_bounds,
     clopper_pearson_bounds,
     wald_bounds,
     wilson_bounds,
-    z_for,
 )
 from estimgui.stats.inference.textbook_intervals import (
     Summary,
@@ -20,7 +20,6 @@ from estimgui.stats.inference.textbook_intervals import (
     chi2_quantiles,
     difference_error,
     newcombe_bounds,
-    t_for,
     welch_freedom,
 )
 from estimgui.text.numbers import show
@@ -75,7 +74,7 @@ def _ends(centre: float, margin: float, formula: str, *numbers: float) -> list[W
 
 def _mean_steps(groups: Groups, level: float) -> list[WorkedStep]:
     n, mean, variance = groups[0]
-    error, t = math.sqrt(variance / n), t_for(level, n - 1)
+    error, t = math.sqrt(variance / n), critical_t(level, n - 1)
     return [
         WorkedStep("Sample mean", "x̄ = Σxᵢ / n = {} / {}", (mean * n, n), mean),
         WorkedStep("Standard error", "SE = s / √n = {} / √{}", (variance**0.5, n), error),
@@ -100,7 +99,7 @@ def _variance_steps(groups: Groups, level: float) -> list[WorkedStep]:
 
 
 def _proportion_steps(groups: Groups, level: float) -> list[WorkedStep]:
-    (n, share, _), z = groups[0], z_for(level)
+    (n, share, _), z = groups[0], critical_z(level)
     k = round(share * n)
     root, total = math.sqrt(k * (n - k) / n + z * z / 4), n + z * z
     centre = (k + z * z / 2) / total
@@ -127,7 +126,7 @@ def _difference(groups: Groups) -> float:
 
 def _welch_steps(groups: Groups, level: float) -> list[WorkedStep]:
     error, freedom = difference_error(*groups), welch_freedom(*groups)
-    t, (first, second) = t_for(level, freedom), groups
+    t, (first, second) = critical_t(level, freedom), groups
     parts = first.variance, first.n, second.variance, second.n
     return [
         WorkedStep(
@@ -171,21 +170,21 @@ def _newcombe_steps(groups: Groups, level: float) -> list[WorkedStep]:
 
 def _t_bounds(groups: Groups, level: float) -> Bounds:
     n, mean, variance = groups[0]
-    return around(mean, t_for(level, n - 1) * math.sqrt(variance / n))
+    return around(mean, critical_t(level, n - 1) * math.sqrt(variance / n))
 
 
 def _z_bounds(groups: Groups, level: float) -> Bounds:
-    return around(groups[0].mean, z_for(level) * math.sqrt(groups[0].variance_of_mean))
+    return around(groups[0].mean, critical_z(level) * math.sqrt(groups[0].variance_of_mean))
 
 
 def _welch_bounds(groups: Groups, level: float) -> Bounds:
-    margin = t_for(level, welch_freedom(*groups)) * difference_error(*groups)
+    margin = critical_t(level, welch_freedom(*groups)) * difference_error(*groups)
     return around(_difference(groups), margin)
 
 
 def _wald_difference_bounds(groups: Groups, level: float) -> Bounds:
     error = math.sqrt(sum(group.mean * (1 - group.mean) / group.n for group in groups))
-    low, high = around(_difference(groups), z_for(level) * error)
+    low, high = around(_difference(groups), critical_z(level) * error)
     return low.clip(-1, 1), high.clip(-1, 1)
 
 

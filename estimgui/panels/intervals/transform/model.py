@@ -17,9 +17,9 @@ from estimgui.model.view import Preset, Result, View
 from estimgui.panels.intervals.common.compute import fitted
 from estimgui.panels.intervals.common.settings import FittedSettings
 from estimgui.stats.arrays import Floats, Span
+from estimgui.stats.inference.critical_values import critical_z
 from estimgui.stats.inference.delta_method import delta_error, parametric_estimates, tangent
 from estimgui.stats.inference.likelihood import LikelihoodFit
-from estimgui.stats.inference.proportion_intervals import z_for
 from estimgui.stats.monte_carlo import quantile_error, sd_with_error, sorted_quantile
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import show
@@ -120,7 +120,7 @@ def compute(settings: TransformSettings, sample: Sample) -> TransformResult:
     delta = (
         None
         if error is None
-        else (estimate - z_for(level) * error, estimate + z_for(level) * error)
+        else (estimate - critical_z(level) * error, estimate + critical_z(level) * error)
     )
     estimates = _estimates(fit, settings.samples, settings.seed)
     values = value_at(function, list(estimates.T))
