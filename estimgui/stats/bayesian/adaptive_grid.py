@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.bayesian.grid_posterior import Tabulated
 from estimgui.stats.progress import report
+from estimgui.stats.transforms import Transform
 
 LogDensity = Callable[[Floats], Floats]
 _CELLS = 1500
@@ -19,21 +19,14 @@ _START = np.concatenate([-_OUTER[::-1], np.arange(-15, 15.01, 0.125), _OUTER])
 
 
 @dataclass(frozen=True)
-class OpenRange:
+class OpenRange(Transform):
     """A parameter's range, stretched over the whole line as a log or a logit does."""
 
-    low: float
-    high: float
-
     def theta(self, stretched: Floats) -> Floats:
-        if math.isfinite(self.high - self.low):
-            return np.asarray(self.low + (self.high - self.low) * expit(stretched))
-        if math.isfinite(self.low):
-            return self.low + np.exp(stretched)
-        return self.high - np.exp(-stretched) if math.isfinite(self.high) else np.sinh(stretched)
+        return np.sinh(stretched) if self.is_identity else self.constrained(stretched)
 
     def stretched(self, theta: Floats) -> Floats:
-        if math.isinf(self.low) and math.isinf(self.high):
+        if self.is_identity:
             return np.arcsinh(theta)
         above = np.log(theta - self.low) if math.isfinite(self.low) else 0 * theta
         return above - np.log(self.high - theta) if math.isfinite(self.high) else above

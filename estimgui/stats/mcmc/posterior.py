@@ -12,8 +12,8 @@ from estimgui.stats.arrays import Floats
 from estimgui.stats.families import Family
 from estimgui.stats.mcmc.likelihoods import Point, point_likelihood
 from estimgui.stats.mcmc.quadrature import exact_posterior
-from estimgui.stats.mcmc.transforms import Transform
 from estimgui.stats.progress import batches
+from estimgui.stats.transforms import Transform
 from estimgui.text.messages import InputError
 
 

@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from estimgui.stats.arrays import Bools, Floats, Span
-from estimgui.stats.mcmc.transforms import Transform
+from estimgui.stats.transforms import Transform
 from estimgui.text.messages import InputError
 
 LogDensity = Callable[[Sequence[Floats]], Floats]
