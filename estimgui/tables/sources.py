@@ -151,7 +151,7 @@ def _swallowed_rows(row: list[str], separator: str, width: int) -> bool:
 def _open_quote(row: int) -> InputError:
     return InputError(
         f'A quotation mark (") in or below row {row} is never closed, or a cell there is far too '
-        "long; mend it and try again."
+        "long; correct it and try again."
     )
 
 

@@ -147,8 +147,8 @@ def _write_lasso(script: Script, fit: ShrinkageFit) -> None:
             while True:
                 before = slopes.copy()
                 for j in range(p):
-                    pull = target[j] - G[j] @ slopes + G[j, j] * slopes[j]
-                    slopes[j] = np.sign(pull) * max(abs(pull) - penalty / 2, 0) / G[j, j]
+                    rho = target[j] - G[j] @ slopes + G[j, j] * slopes[j]
+                    slopes[j] = np.sign(rho) * max(abs(rho) - penalty / 2, 0) / G[j, j]
                 if np.diag(G) @ (slopes - before)**2 <= tolerance**2 * (centred @ centred):
                     return slopes
         """,
@@ -160,8 +160,8 @@ def _write_lasso(script: Script, fit: ShrinkageFit) -> None:
             repeat {
                 before <- slopes
                 for (j in 1:p) {
-                    pull <- target[j] - sum(G[j, -j] * slopes[-j])
-                    slopes[j] <- sign(pull) * max(abs(pull) - penalty / 2, 0) / G[j, j]
+                    rho <- target[j] - sum(G[j, -j] * slopes[-j])
+                    slopes[j] <- sign(rho) * max(abs(rho) - penalty / 2, 0) / G[j, j]
                 }
                 change <- sum(diag(G) * (slopes - before)^2)
                 if (change <= tolerance^2 * sum(centred^2)) return(slopes)
