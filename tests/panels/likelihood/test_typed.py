@@ -10,7 +10,7 @@ from estimgui.stats.families.typed.family import typed_family
 from estimgui.stats.families.typed.library import BUILT_IN, EXERCISES
 from estimgui.stats.inference.likelihood import fit_family
 from estimgui.stats.inference.score_function import ScoreFunction
-from tests.stats.typed_densities import DENSITIES
+from tests.stats.families.typed_densities import DENSITIES
 
 
 def run(written, x, **settings):

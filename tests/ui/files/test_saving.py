@@ -91,7 +91,7 @@ def test_a_full_disk_keeps_the_old_file(tmp_path, size):
 
 
 def test_two_killed_copies_each_get_their_work_back(new_user):
-    root, copies = Path(__file__).parents[2], []
+    root, copies = Path(__file__).parents[3], []
     try:
         for successes in (1, 2):
             copies.append(

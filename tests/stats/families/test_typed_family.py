@@ -9,7 +9,7 @@ from estimgui.stats.families.typed.family import typed_family
 from estimgui.stats.families.typed.library import BUILT_IN, EXERCISES
 from estimgui.stats.inference.likelihood import fit_family
 from estimgui.text.messages import InputError
-from tests.stats.typed_densities import DENSITIES, shortfall_from_scipy
+from tests.stats.families.typed_densities import DENSITIES, shortfall_from_scipy
 
 
 @pytest.mark.parametrize("key", BUILT_IN)
