@@ -2,8 +2,10 @@
 
 import os
 import tempfile
+from contextlib import contextmanager
 
-from PySide6.QtGui import QImage
+from PIL import Image, ImageQt
+from PySide6.QtTest import QTest
 
 from estimgui import app
 from estimgui.bundled import bundled
@@ -11,21 +13,37 @@ from estimgui.panels import TITLES
 from tests.driver import Driver, wait_until
 
 
+@contextmanager
+def first_time_user():
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["ESTIMGUI_HOME"] = os.environ["ESTIMGUI_SITE"] = home
+        app.application()
+        user = Driver(app.build_window(None))
+        user.window.show()
+        user.window.resize(1280, 720)
+        yield user
+        user.window.close_guards.clear()
+        user.window.close()
+
+
+def photograph(user):
+    return ImageQt.fromqpixmap(user.window.grab()).convert("RGB")
+
+
+def save(user, name):
+    picture = photograph(user).quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    picture.save(bundled("docs/images") / f"{name}.png", optimize=True)
+
+
 def main():
-    app.application()
-    user = Driver(app.build_window())
-    user.store.show(details=True)
-    user.window.show()
-    (folder := bundled("docs/images")).mkdir(exist_ok=True)
-    for panel in TITLES:
-        user.open(panel)
-        wait_until(lambda: user.window.page.guide.is_complete)
-        picture = user.settle().window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
-        picture.save(str(folder / f"{panel}.png"), "PNG", 0)
-    user.window.close()
+    with first_time_user() as user:
+        QTest.qWait(8000)  # Home fills in its pictures one at a time.
+        save(user.finish_work(), "home")
+        for panel in TITLES:
+            user.open(panel)
+            wait_until(lambda: user.window.page.guide.is_complete)
+            save(user.finish_work(), panel)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["ESTIMGUI_HOME"] = home
-        main()
+    main()
