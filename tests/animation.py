@@ -35,6 +35,7 @@ class Recording:
             self.hold(KEY_MS)
         QTest.keyClick(entry, Qt.Key.Key_Return)
         self.user.finish_work()
+        QTest.qWait(500)  # The box grows to fit the typeset formula.
         self.hold(READ_MS)
 
     def drag(self, name, shifts):
@@ -56,7 +57,7 @@ class Recording:
         sheet = Image.new("RGB", (SIZE[0], SIZE[1] * len(stills)))
         for row, still in enumerate(stills):
             sheet.paste(still, (0, SIZE[1] * row))
-        palette = sheet.quantize(128, Image.Quantize.MAXCOVERAGE)
+        palette = sheet.quantize(255, Image.Quantize.FASTOCTREE)
         first, *rest = (f.quantize(palette=palette, dither=Image.Dither.NONE) for f in self.frames)
         first.save(path, save_all=True, append_images=rest, duration=self.durations, loop=0)
 
@@ -66,8 +67,8 @@ def main():
         film = Recording(user)
         film.open("losses", "typed", "huber", formula="e^2")
         film.type_formula("abs(e)")
-        film.open("estimators", "sampling", "typed_estimator", formula="mean(x)")
-        film.type_formula("(min(x) + max(x)) / 2")
+        film.open("estimators", "sampling", "typed_estimator", target="parameter", formula="2 mean(x)")
+        film.type_formula("max(x)")
         film.open("bayes", "posterior")
         film.drag("Prior", range(-12, -157, -12))
         film.save(bundled("docs/images") / "animation.gif")

@@ -4,12 +4,12 @@ import os
 import tempfile
 from contextlib import contextmanager
 
-from PIL import Image, ImageQt
-from PySide6.QtTest import QTest
+from PIL import ImageQt
 
 from estimgui import app
 from estimgui.bundled import bundled
 from estimgui.panels import TITLES
+from estimgui.ui.home.view_map import ViewMap
 from tests.driver import Driver, wait_until
 
 
@@ -31,13 +31,20 @@ def photograph(user):
 
 
 def save(user, name):
-    picture = photograph(user).quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    picture = photograph(user).quantize(256)
     picture.save(bundled("docs/images") / f"{name}.png", optimize=True)
+
+
+def is_home_drawn(user):
+    (views,) = user.visible(ViewMap)
+    cards = [card for row in views.cards.values() for card in row]
+    in_sight = [card for card in cards if not card.visibleRegion().isEmpty()]
+    return len(views.cards) == len(TITLES) and all(card.chart for card in in_sight)
 
 
 def main():
     with first_time_user() as user:
-        QTest.qWait(8000)  # Home fills in its pictures one at a time.
+        wait_until(lambda: is_home_drawn(user))
         save(user.finish_work(), "home")
         for panel in TITLES:
             user.open(panel)

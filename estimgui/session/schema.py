@@ -1,4 +1,4 @@
-"""Version 2 of the `.estim` format, as typed records. docs/file-format.md describes it."""
+"""Version 2 of the `.estim` format, as typed records. See docs/file-format.md and lessons.md."""
 
 from collections.abc import Mapping
 from itertools import zip_longest
