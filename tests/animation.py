@@ -67,7 +67,8 @@ def main():
         film = Recording(user)
         film.open("losses", "typed", "huber", formula="e^2")
         film.type_formula("abs(e)")
-        film.open("estimators", "sampling", "typed_estimator", target="parameter", formula="2 mean(x)")
+        typed = {"target": "parameter", "estimator": "custom", "formula": "2 mean(x)"}
+        film.open("estimators", "sampling", "typed_estimator", **typed)
         film.type_formula("max(x)")
         film.open("bayes", "posterior")
         film.drag("Prior", range(-12, -157, -12))
