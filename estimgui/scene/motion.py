@@ -18,7 +18,7 @@ class Places:
 
 
 @dataclass(frozen=True, eq=False)
-class Journey:
+class SampleAnimation:
     """Values travel from `source` to `sample`, gather into a statistic, and fall to `landing`."""
 
     source: Places
@@ -43,5 +43,5 @@ class Motion:
     """Played when the whole-number setting `key` rises a little, and nothing else changes."""
 
     key: str
-    journey: Callable[[int], Journey]
+    animation: Callable[[int], SampleAnimation]
     """For the sample with this index, from 0. It is called only when that sample is played."""

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from estimgui.model.settings import Settings
 from estimgui.scene import marks as m
-from estimgui.scene.motion import Journey, Motion, Places
+from estimgui.scene.motion import Motion, Places, SampleAnimation
 from estimgui.stats.arrays import Floats
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.plot.canvas import Canvas
@@ -21,7 +21,7 @@ MOST_PLAYED = 10
 """More samples than this appear at once."""
 FIRST_MILLISECONDS, FURTHER_MILLISECONDS = 2200, 150
 TRAVEL, GATHER, FALL = (0.0, 0.42), (0.48, 0.68), (0.76, 0.98)
-"""Shares of one journey. The eye rests in the gaps between them."""
+"""Shares of one animation. The eye rests in the gaps between them."""
 _STAGGER = 0.4
 """The share of the travel over which the values set out, one after another."""
 
@@ -52,7 +52,7 @@ class MotionPlayer(QWidget):
         super().__init__(parent)
         self._theme = theme
         self._settings: Settings | None = None
-        self._journeys: list[Journey] = []
+        self._animations: list[SampleAnimation] = []
         self._charts: dict[str, tuple[Canvas, m.Chart]] = {}
         self._staged: tuple[int, bool] | None = None
         self.clock = QVariantAnimation(self)
@@ -77,18 +77,20 @@ class MotionPlayer(QWidget):
         first, last = before.values()[motion.key], settings.values()[motion.key]
         if not 0 < last - first <= MOST_PLAYED or before.changed({motion.key: last}) != settings:
             return
-        journeys = [motion.journey(index) for index in range(first, last)]
+        animations = [motion.animation(index) for index in range(first, last)]
         charts = {
             pane.chart_id: (pane, pane.chart)
             for pane in panes
             if isinstance(pane, Canvas) and pane.chart and pane.isVisible() and not pane.zoom
         }
         # A lesson may leave out or cover a chart, and then nothing may be seen to arrive there.
-        route = journeys[0]
+        route = animations[0]
         is_open = {id for id, (_, chart) in charts.items() if any(k.arrives for k in chart.marks)}
         if route.source.chart in charts and {route.sample.chart, route.landing.chart} <= is_open:
-            self._journeys, self._charts = journeys, charts
-            self.clock.setDuration(FIRST_MILLISECONDS + FURTHER_MILLISECONDS * (len(journeys) - 1))
+            self._animations, self._charts = animations, charts
+            self.clock.setDuration(
+                FIRST_MILLISECONDS + FURTHER_MILLISECONDS * (len(animations) - 1)
+            )
             self.setGeometry(panes[0].parentWidget().rect())  # type: ignore[union-attr]
             self.show()
             self.raise_()
@@ -97,8 +99,8 @@ class MotionPlayer(QWidget):
 
     def stop(self) -> None:
         """The charts go straight to the scene's own picture."""
-        if self._journeys:
-            charts, self._journeys, self._charts, self._staged = self._charts, [], {}, None
+        if self._animations:
+            charts, self._animations, self._charts, self._staged = self._charts, [], {}, None
             self.clock.stop()
             self.hide()
             for canvas, chart in charts.values():
@@ -108,25 +110,25 @@ class MotionPlayer(QWidget):
         self.stop()
 
     def _now(self) -> tuple[int, float]:
-        """Which journey is under way, and how much of it is done."""
-        done = self.clock.currentTime() / self.clock.duration() * len(self._journeys)
-        index = min(int(done), len(self._journeys) - 1)
+        """Which animation is under way, and how much of it is done."""
+        done = self.clock.currentTime() / self.clock.duration() * len(self._animations)
+        index = min(int(done), len(self._animations) - 1)
         return index, done - index
 
     def _advance(self) -> None:
-        if not self._journeys:
+        if not self._animations:
             return
         if not all(canvas.isVisible() for canvas, _ in self._charts.values()):
             self.stop()
             return
         index, share = self._now()
         if (staged := (index, share >= TRAVEL[1])) != self._staged:
-            self._staged, journey = staged, self._journeys[index]
+            self._staged, animation = staged, self._animations[index]
             for id, (canvas, chart) in self._charts.items():
-                marks = [*_without_arrivals(chart.marks), *journey.earlier.get(id, ())]
-                if id == journey.sample.chart:
-                    marks += [replace(mark, label="") for mark in journey.arrived if staged[1]]
-                    chart = replace(chart, title=journey.title)
+                marks = [*_without_arrivals(chart.marks), *animation.earlier.get(id, ())]
+                if id == animation.sample.chart:
+                    marks += [replace(mark, label="") for mark in animation.arrived if staged[1]]
+                    chart = replace(chart, title=animation.title)
                 canvas.stand_in(replace(chart, marks=marks))
         self.update()
 
@@ -136,36 +138,40 @@ class MotionPlayer(QWidget):
         x, y = canvas.frame.x.clamped(places.x), canvas.frame.y.clamped(places.y)
         return np.column_stack(np.broadcast_arrays(x + canvas.x(), y + canvas.y()))
 
-    def _meeting_point(self, journey: Journey) -> Floats:
-        canvas = self._charts[journey.sample.chart][0]
+    def _meeting_point(self, animation: SampleAnimation) -> Floats:
+        canvas = self._charts[animation.sample.chart][0]
         centre = frame_rect(canvas.frame).center()
-        x = centre.x() if journey.statistic is None else canvas.frame.x.clamped(journey.statistic)
+        x = (
+            centre.x()
+            if animation.statistic is None
+            else canvas.frame.x.clamped(animation.statistic)
+        )
         return np.array([[x + canvas.x(), centre.y() + canvas.y()]])
 
     def dots(self) -> tuple[Floats, float]:
         """Where the moving dots are, and how far they have gathered into one, from 0 to 1."""
         index, share = self._now()
-        journey = self._journeys[index]
-        source, sample = self._pixels(journey.source), self._pixels(journey.sample)
+        animation = self._animations[index]
+        source, sample = self._pixels(animation.source), self._pixels(animation.sample)
         if share < TRAVEL[1]:
             starts = np.linspace(0, _STAGGER, len(sample))[:, None]
             way = (_progress(share, TRAVEL) - starts) / (1 - _STAGGER)
             return (source + (sample - source) * _eased(way))[way[:, 0] >= 0], 0
-        meeting, gathered = self._meeting_point(journey), float(_eased(_progress(share, GATHER)))
+        meeting, gathered = self._meeting_point(animation), float(_eased(_progress(share, GATHER)))
         if gathered < 1:
             return (sample + (meeting - sample) * gathered)[
                 : len(sample) * bool(gathered)
             ], gathered
         fallen = _progress(share, FALL)
         way = np.array([_eased(fallen), fallen**2])  # It speeds up downwards, as things fall.
-        return meeting + (self._pixels(journey.landing) - meeting) * way, 1
+        return meeting + (self._pixels(animation.landing) - meeting) * way, 1
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._journeys:
+        if not self._animations:
             return
         theme, (dots, gathered) = self._theme, self.dots()
         radius = (4.5 + 2.5 * gathered) * theme.line_scale**0.5
-        own = self._journeys[self._now()[0]].roles if gathered < 1 else ()
+        own = self._animations[self._now()[0]].roles if gathered < 1 else ()
         usual: m.Role = "guess" if gathered else "data"
         shown = np.flatnonzero(np.isfinite(dots).all(axis=1)).tolist()
         dots = dots[shown]
@@ -175,11 +181,11 @@ class MotionPlayer(QWidget):
             for index, (x, y) in zip(shown, dots.tolist(), strict=True):
                 painter.setBrush(theme.colour(own[index] if own else usual))
                 painter.drawEllipse(QPointF(x, y), radius, radius)
-            if gathered == 1 and len(self._journeys) == 1 and len(dots):
+            if gathered == 1 and len(self._animations) == 1 and len(dots):
                 self._name(painter, QPointF(dots[0, 0], dots[0, 1] - radius))
 
     def _name(self, painter: QPainter, above: QPointF) -> None:
-        name = self._journeys[0].name
+        name = self._animations[0].name
         painter.setFont(self._theme.font(13, bold=True))
         box = QRectF(painter.fontMetrics().boundingRect(name)).adjusted(-4, 0, 4, 0)
         box.moveCenter(above - QPointF(0, box.height() / 2 + 2))

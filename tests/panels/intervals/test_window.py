@@ -24,11 +24,11 @@ def test_shuffles_are_added_to_the_earlier_ones(new_user):
 
 def test_a_shuffle_moves_points_between_groups_and_lands_on_its_difference(new_user):
     user = new_user("intervals").open("intervals", "shuffle")
-    journey = user.scene.motion.journey(user.settings.shuffles - 1)
-    values, in_first = journey.sample.x, journey.sample.y > 0.5
-    assert in_first.sum() == (journey.source.y > 0.5).sum()
-    assert journey.landing.x == approx(values[in_first].mean() - values[~in_first].mean())
-    assert [role == "rival1" for role in journey.roles] == list(journey.source.y > 0.5)
+    animation = user.scene.motion.animation(user.settings.shuffles - 1)
+    values, in_first = animation.sample.x, animation.sample.y > 0.5
+    assert in_first.sum() == (animation.source.y > 0.5).sum()
+    assert animation.landing.x == approx(values[in_first].mean() - values[~in_first].mean())
+    assert [role == "rival1" for role in animation.roles] == list(animation.source.y > 0.5)
 
 
 def test_the_mle_follows_the_dragged_truth(new_user):

@@ -21,7 +21,7 @@ from estimgui.scene.common.distributions import (
     peak_height,
 )
 from estimgui.scene.marks import Axis, Bars, Chart, Curve, Mark, Points, Rule
-from estimgui.scene.motion import Journey, Motion, Places
+from estimgui.scene.motion import Motion, Places, SampleAnimation
 from estimgui.scene.scene import Action, Headline, Play, Scene, headline, stack
 from estimgui.stats.arrays import Floats, Span
 from estimgui.stats.sampling import populations
@@ -112,13 +112,13 @@ def _picked_dot(x: float, y: float) -> Points:
     return Points(x, y, role="guess", size=11, fit=False, readout="x", arrives=True)
 
 
-def _journey(
+def _animation(
     settings: SamplingSettings,
     result: SamplingResult,
     population: _PopulationMark,
     edges: Floats,
     index: int,
-) -> Journey:
+) -> SampleAnimation:
     one = range(index, index + 1)
     values = populations.draw(result.target.population, settings.seed, one, settings.n)[0]
     arrived, moving = _sample_marks(values, population.span), values[:MOST_DOTS]
@@ -129,7 +129,7 @@ def _journey(
         heights = shares * np.interp(moving, np.asarray(curve.x), np.asarray(curve.y))
     estimates = result.performance.estimates[: index + 1]
     x, y = _stacked(estimates, edges)
-    return Journey(
+    return SampleAnimation(
         Places("population", moving, np.clip(np.nan_to_num(heights), 0, population.tallest)),
         Places("sample", moving, arrived[0].y if isinstance(arrived[0], Points) else 0.05),
         float(estimates[-1]) if settings.target == "mean" else None,
@@ -257,7 +257,9 @@ def draw(settings: SamplingSettings, sample: Sample, result: SamplingResult) -> 
         _headlines(settings, result),
         findings_of(settings, result),
         actions=actions,
-        motion=Motion("samples", partial(_journey, settings, result, population, histogram.edges)),
+        motion=Motion(
+            "samples", partial(_animation, settings, result, population, histogram.edges)
+        ),
         explains=("one_sample", "infinite_variance", "no_bound"),
         main=["population", "sample", "distribution"],
     )

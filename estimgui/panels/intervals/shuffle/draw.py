@@ -8,7 +8,7 @@ from estimgui.panels.intervals.shuffle.model import MOST_SHUFFLES, ShuffleResult
 from estimgui.scene.common.cell_edits import dropped
 from estimgui.scene.common.distributions import headroom
 from estimgui.scene.marks import Axis, Bars, Chart, Curve, Mark, Points, Role, Rule, Segments
-from estimgui.scene.motion import Journey, Motion, Places
+from estimgui.scene.motion import Motion, Places, SampleAnimation
 from estimgui.scene.scene import Action, Play, Scene, headline, row, stack
 from estimgui.stats.arrays import Bools, Floats
 from estimgui.stats.resampling.permutation import CENTRES, PermutationTest
@@ -95,12 +95,12 @@ def _title(index: int) -> str:
     return f"After shuffle {index + 1:,}"
 
 
-def _journey(
+def _animation(
     settings: ShuffleSettings, result: ShuffleResult, edges: Floats, index: int
-) -> Journey:
+) -> SampleAnimation:
     test, in_first = result.test, _shuffled_labels(result.test, settings.seed, index)
     moving = slice(None, None, 1 + len(in_first) // MOST_MOVING)
-    return Journey(
+    return SampleAnimation(
         Places("observed", test.values[moving], _heights(_real_labels(test))[moving]),
         Places("shuffled", test.values[moving], _heights(in_first)[moving]),
         None,
@@ -153,5 +153,5 @@ def draw(settings: ShuffleSettings, sample: Sample, result: ShuffleResult) -> Sc
             _more("Shuffle 1,000 times", 1000),
             Action("Start again", lambda s: {"shuffles": 1}),
         ],
-        motion=Motion("shuffles", lambda index: _journey(settings, result, edges, index)),
+        motion=Motion("shuffles", lambda index: _animation(settings, result, edges, index)),
     )
