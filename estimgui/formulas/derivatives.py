@@ -43,7 +43,7 @@ def _f(operation: str, *arguments: Symbolic) -> Symbolic:
 
 def _power(base: Symbolic, power: Symbolic) -> Symbolic:
     is_small_whole = power.is_Integer and abs(power) <= _LARGEST_EXACT
-    return _tamed(base**power) if is_small_whole else _f("^", base, power)
+    return _without_huge_numbers(base**power) if is_small_whole else _f("^", base, power)
 
 
 _SLOPES: dict[str, Callable[..., tuple[Symbolic, ...]]] = {
@@ -122,7 +122,7 @@ def _too_complex() -> FormulaError:
     return FormulaError("The derivative of this formula is too long; use a simpler formula.")
 
 
-def _tamed(value: Symbolic) -> Symbolic:
+def _without_huge_numbers(value: Symbolic) -> Symbolic:
     """Large exact numbers become floats before a power can make them larger still."""
     if value.has(sympy.zoo, sympy.nan, sympy.oo, -sympy.oo):
         raise FormulaError("The formula divides by zero, so it has no derivative; correct it.")
@@ -159,9 +159,9 @@ def _symbolic(node: Node, vocabulary: Vocabulary) -> Symbolic:
         case "-", [a, b]:
             return a - b
         case "*", [a, b]:
-            return _tamed(a * b)
+            return _without_huge_numbers(a * b)
         case "/", [a, b]:
-            return _tamed(a / b)
+            return _without_huge_numbers(a / b)
         case "^", [a, b]:
             return _power(a, b)
         case "negative", [a]:
@@ -188,7 +188,7 @@ def _tree(value: Symbolic) -> Node:
             is_negative = term.as_coeff_Mul()[0] < 0
             total = call("-" if is_negative else "+", total, _tree(-term if is_negative else term))
         return total
-    factor, rest = _tamed(value).as_coeff_Mul()
+    factor, rest = _without_huge_numbers(value).as_coeff_Mul()
     over, under = (abs(factor.p), factor.q) if factor.is_Rational else (abs(factor), 1)
     top: list[Node] = [Number(float(over))] * (float(over) != 1)
     bottom: list[Node] = [Number(float(under))] * (under != 1)
@@ -200,7 +200,7 @@ def _tree(value: Symbolic) -> Node:
     return call("negative", whole) if factor < 0 else whole
 
 
-def _tidied(value: Symbolic) -> Symbolic:
+def _with_cancelled_factors(value: Symbolic) -> Symbolic:
     """In each term, whole numbers come out of brackets and cancel: (2x − 2μ)/2σ² as (x − μ)/σ²."""
     terms = []
     for term in sympy.Add.make_args(value):
@@ -233,7 +233,7 @@ def differentiate(tree: Node, name: str, vocabulary: Vocabulary) -> Node:
         raise _too_complex()
     try:
         slope = _symbolic(tree, vocabulary).diff(_symbol(name, vocabulary))
-        result = _tree(_tidied(_tamed(slope)))
+        result = _tree(_with_cancelled_factors(_without_huge_numbers(slope)))
     except RecursionError:
         raise _too_complex() from None
     if size(result, _MOST_NODES) > _MOST_NODES:

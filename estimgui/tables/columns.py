@@ -91,19 +91,19 @@ def convert(
 ) -> tuple[Column, list[ColumnNotice]]:
     """`kind` forces "number" or "text"; `lines` holds each cell's row in the file."""
     values = raw.numbers()
-    dressed = ""
+    formatted = ""
     if kind == "text":
         cells = raw.text.split("\0")
         for row in np.flatnonzero(np.isfinite(values)).tolist():
             cells[row] = tidy(float(values[row]))
         values[:] = np.nan
     else:
-        dressed = raw.text if _is_dressed(raw, mark) else ""
-        found = _dressed_numbers(dressed, mark) if dressed else _plain_numbers(raw, mark)
+        formatted = raw.text if _is_formatted(raw, mark) else ""
+        found = _formatted_numbers(formatted, mark) if formatted else _plain_numbers(raw, mark)
         values = np.where(np.isfinite(values), values, found)
         if np.isfinite(values).all():
             column = Column(name, values, {}, _percentages(raw, values))
-            return column, list(_undressed(name, dressed, mark))
+            return column, list(_format_notices(name, formatted, mark))
         cells = raw.text.split("\0")
 
     # Whatever is left is looked at once for each distinct cell.
@@ -114,17 +114,17 @@ def convert(
         return Column(name, values, _texts(odd, words, among_numbers=False)), []
     if kind == "number":
         words = [word.removeprefix("'") for word in words]
-    numbers = _dressed_numbers("\0".join(words), mark)
+    numbers = _formatted_numbers("\0".join(words), mark)
     values[rows] = numbers[odd.codes[rows]]
-    is_dressed = np.isfinite(numbers)
-    dressed = dressed or "\0".join(compress(words, is_dressed.tolist()))
-    words = np.where(is_dressed, "", np.array(words, dtype=object)).tolist()
+    is_formatted = np.isfinite(numbers)
+    formatted = formatted or "\0".join(compress(words, is_formatted.tolist()))
+    words = np.where(is_formatted, "", np.array(words, dtype=object)).tolist()
 
     if kind == "number" or np.isfinite(values).any():
         percentages = _percentages(raw, values)
         column = Column(name, values, _texts(odd, words, among_numbers=True), percentages)
         if column.is_numeric or kind == "number":
-            notices = [*_left_out(column, lines), *_undressed(name, dressed, mark)]
+            notices = [*_left_out(column, lines), *_format_notices(name, formatted, mark)]
             return (column if column.is_numeric else Column(name, values, {}, percentages)), notices
     column = Column(name, values, _texts(odd, words, among_numbers=False))
     return column, list(_about_words(column))
@@ -163,23 +163,23 @@ def _plain_numbers(raw: RawColumn, mark: str) -> Floats:
     return np.fromiter(values, float, raw.height)
 
 
-def _is_dressed(raw: RawColumn, mark: str) -> bool:
+def _is_formatted(raw: RawColumn, mark: str) -> bool:
     """Whether float() would refuse many of the column's numbers, judging by the first."""
     sample = raw.sample()
-    dressed = (cell for cell in sample if cell.strip(f"0123456789+-eE{mark}"))
-    return sum(to_number(cell, mark) is not None for cell in dressed) * 4 > len(sample)
+    formatted = (cell for cell in sample if cell.strip(f"0123456789+-eE{mark}"))
+    return sum(to_number(cell, mark) is not None for cell in formatted) * 4 > len(sample)
 
 
-def _dressed_numbers(joined: str, mark: str) -> Floats:
+def _formatted_numbers(joined: str, mark: str) -> Floats:
     """to_number() of each cell, or NaN. Cells that differ only in their digits are parsed once."""
-    dress = bytes(set(range(256)) - set(f"0123456789{mark}\0".encode()))
+    other_bytes = bytes(set(range(256)) - set(f"0123456789{mark}\0".encode()))
 
     def sign(shape: bytes) -> float:
         """NaN for no number, and 0 for one that is more than its digits and a sign."""
         number = to_number(tidy(shape.decode()), mark)
         if number is None:
             return math.nan
-        bare = to_number(shape.translate(_POINT, dress).decode(), ".")
+        bare = to_number(shape.translate(_POINT, other_bytes).decode(), ".")
         return math.copysign(1, number) if abs(number) == bare else 0
 
     data = joined.encode()  # Unlike text, bytes are translated quickly even if they hold a €.
@@ -187,7 +187,7 @@ def _dressed_numbers(joined: str, mark: str) -> Floats:
     signs = np.fromiter(map(cache(sign), shapes), float, len(shapes))
     numbers = signs.copy()
     is_simple = np.abs(signs) == 1
-    figures = compress(data.translate(_POINT, dress).split(b"\0"), is_simple.tolist())
+    figures = compress(data.translate(_POINT, other_bytes).split(b"\0"), is_simple.tolist())
     numbers[is_simple] *= np.fromiter(map(float, figures), float)
     if rows := np.flatnonzero(signs == 0).tolist():
         cells = joined.split("\0")
@@ -229,8 +229,8 @@ def _left_out(column: Column, lines: NDArray[np.int64]) -> Iterable[ColumnNotice
         )
 
 
-def _undressed(name: str, joined: str, mark: str) -> Iterable[ColumnNotice]:
-    """One example of each liberty taken with a number."""
+def _format_notices(name: str, joined: str, mark: str) -> Iterable[ColumnNotice]:
+    """One example of each format that was removed from a number."""
 
     def first_with(pattern: str) -> list[str]:
         ends = (match.end() for match in re.finditer(pattern, joined))

@@ -83,7 +83,7 @@ def _header(rows: RowsByIndex, first: int, shape: ColumnLayout) -> int | None:
     if not shape.numeric:
         return _header_of_words(rows, shape.used)
     above = [index for index in rows if index < first and any(map(is_word, rows[index]))]
-    best = max(above, key=lambda index: _merit(index, rows, first, shape), default=None)
+    best = max(above, key=lambda index: _header_score(index, rows, first, shape), default=None)
     row = [] if best is None else rows[best]
     is_broad = filled(row) > 1 or len(shape.used) == 1 or not is_word(row[0] if row else "")
     if shape.words(row) and is_broad and filled(row) * 2 >= len(shape.used):
@@ -98,7 +98,9 @@ def _header(rows: RowsByIndex, first: int, shape: ColumnLayout) -> int | None:
     return best if filled(row) > 1 and shape.words(row) else None
 
 
-def _merit(index: int, rows: RowsByIndex, first: int, shape: ColumnLayout) -> tuple[int, ...]:
+def _header_score(
+    index: int, rows: RowsByIndex, first: int, shape: ColumnLayout
+) -> tuple[int, ...]:
     """How much a row above the data looks like its names; earlier entries matter more."""
     row = rows[index]
     named = [c for c in shape.used if c < len(row) and tidy(row[c])]

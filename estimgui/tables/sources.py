@@ -134,7 +134,7 @@ def _blocks_of_rows(
         while block := list(islice(rows, 200)):
             if quoted and "\n" in "".join(map("".join, block)):
                 for number, row in enumerate(block, start=done + 1):
-                    if _swallowed_rows(row, separator, width):
+                    if _cell_holds_rows(row, separator, width):
                         raise _open_quote(number)
             done += len(block)
             yield block
@@ -142,7 +142,7 @@ def _blocks_of_rows(
         raise _open_quote(done + 1) from error
 
 
-def _swallowed_rows(row: list[str], separator: str, width: int) -> bool:
+def _cell_holds_rows(row: list[str], separator: str, width: int) -> bool:
     """Whether a cell of several lines is really rows of data behind a stray quotation mark."""
     inner = (line.split(separator or "\0") for cell in row for line in cell.split("\n")[1:])
     return any(len(cells) == width and any(map(is_number, cells)) for cells in inner)

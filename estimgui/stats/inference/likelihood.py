@@ -72,7 +72,7 @@ class LikelihoodFit:
 
     @cached_property
     def observed(self) -> Floats | None:
-        """Minus the Hessian at the peak; None at an edge, a cliff or a corner."""
+        """Minus the Hessian at the peak; None at an edge, a jump or a corner."""
         information = self.family.observed_information(self.x, self.mle)
         return None if information is None else self.copies * information
 
@@ -110,7 +110,7 @@ class LikelihoodFit:
             values, depths = self._profile_grid(index)
             outer = np.minimum((depths < wanted).sum(axis=1), values.shape[1] - 1)
             start, end = values[[0, 1], outer - 1], values[[0, 1], outer]
-            end = np.where(np.isinf(depths[:, 1]), start, end)  # a cliff at the peak itself
+            end = np.where(np.isinf(depths[:, 1]), start, end)  # a jump at the peak itself
             low, high = find_roots(lambda at: self._depth(index, at) - wanted, start, end, 1e-7)
             if self.family.is_typed:  # whose profile may never fall as far as the cut-off
                 limits = self.family.parameters[index].limits

@@ -94,7 +94,7 @@ def gibbs(posterior: Posterior, start: Point, tuning: Tuning, noise: Floats) -> 
     return Chain(points, draws, np.zeros(len(noise)), noise[:, 3])
 
 
-def _pushes(posterior: Posterior, tuning: Tuning, noise: Floats) -> list[Floats]:
+def _momenta_and_lengths(posterior: Posterior, tuning: Tuning, noise: Floats) -> list[Floats]:
     """Each step's two momenta and two leapfrog lengths. These vary, so no path repeats a cycle."""
     exact = posterior.exact
     triples = zip(posterior.transforms, exact.peak, exact.widths, strict=False)
@@ -136,7 +136,7 @@ def hamiltonian(posterior: Posterior, start: Point, tuning: Tuning, noise: Float
     here = _unconstrained(posterior, start)
     height, (first, second) = posterior.log_unconstrained(*here), posterior.transforms
     record: list[float] = []
-    for batch in _reported(*_pushes(posterior, tuning, noise), np.log(noise[:, 3])):
+    for batch in _reported(*_momenta_and_lengths(posterior, tuning, noise), np.log(noise[:, 3])):
         for p, q, du, dv, threshold in batch:
             path = [here]
             new_height, lost = _leapfrog(posterior, path, tuning.leapfrog_steps, p, q, du, dv)
@@ -150,8 +150,8 @@ def hamiltonian(posterior: Posterior, start: Point, tuning: Tuning, noise: Float
 @np.errstate(all="ignore")
 def _leapfrog_path(posterior: Posterior, ends: Floats, tuning: Tuning, noise: Floats) -> Floats:
     path = [_unconstrained(posterior, as_point(ends[0].tolist()))]
-    pushes = (each.item() for each in _pushes(posterior, tuning, noise[None]))
-    _leapfrog(posterior, path, tuning.leapfrog_steps, *pushes)
+    drawn = (each.item() for each in _momenta_and_lengths(posterior, tuning, noise[None]))
+    _leapfrog(posterior, path, tuning.leapfrog_steps, *drawn)
     columns = zip(posterior.transforms, np.transpose(path)[: posterior.size], strict=False)
     return np.column_stack([each.constrained(column) for each, column in columns])
 

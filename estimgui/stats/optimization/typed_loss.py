@@ -207,7 +207,7 @@ def typed_problem(expression: Expression) -> Problem:
 
 
 @np.errstate(all="ignore")
-def facing(problem: Problem, positions: Floats, losses: Floats) -> Problem:
+def with_minima_of_run(problem: Problem, positions: Floats, losses: Floats) -> Problem:
     """The problem as one run meets it: with any minimum that the run has found for itself, and
     with the nearest one first where several are equally low."""
     surface = problem.surface

@@ -219,8 +219,8 @@ def fit_least_squares(
         first[0] = len(y) ** -0.5
         root = np.hstack([first, np.vstack([-means @ root, root])])
 
-    tangled = (np.abs(right[~kept]) > 1e-6).any(axis=0).reshape(-1, degree).any(axis=1)
-    obstacle = None if kept.all() else _obstacle(design, predictors, tangled)
+    is_collinear = (np.abs(right[~kept]) > 1e-6).any(axis=0).reshape(-1, degree).any(axis=1)
+    obstacle = None if kept.all() else _obstacle(design, predictors, is_collinear)
     total = float(target @ target)
     return LinearFit(
         design, predictors, y - residuals, residuals, total, rank, obstacle, solution, root
@@ -254,14 +254,14 @@ def _is_rounding(residuals: Floats, target: Floats, y: Floats) -> bool:
     return bool(np.abs(residuals).max() <= min(noise, _REAL_DIFFERENCE * np.abs(target).max()))
 
 
-def _obstacle(design: Design, predictors: Floats, tangled: Bools) -> Notice:
+def _obstacle(design: Design, predictors: Floats, is_collinear: Bools) -> Notice:
     if len(predictors) < design.size:
         return Notice(
             "too_few_rows",
             f"{count(len(predictors), 'row')} cannot fix {design.size} coefficients; "
             "add rows or use fewer terms.",
         )
-    for index in np.flatnonzero(tangled):
+    for index in np.flatnonzero(is_collinear):
         name, distinct = design.names[index], np.unique(predictors[:, index])
         if len(distinct) == 1 and (design.intercept or distinct[0] == 0):
             return Notice(
@@ -276,7 +276,7 @@ def _obstacle(design: Design, predictors: Floats, tangled: Bools) -> Notice:
                 f"{name} has only {count(len(distinct), 'distinct value')}, too few for degree "
                 f"{design.degree}; lower the degree to {usable}.",
             )
-    *others, last = (name for name, used in zip(design.names, tangled, strict=True) if used)
+    *others, last = (name for name, used in zip(design.names, is_collinear, strict=True) if used)
     if not others:
         return Notice(
             "dependent_columns",

@@ -78,7 +78,7 @@ class Samples(Summaries):
         return self.scatter(self) / (self.size - 1)
 
 
-def _careful_scatter(x: Floats, y: Floats) -> Floats:
+def _centred_scatter(x: Floats, y: Floats) -> Floats:
     x, y = x - x[:, :1], y - y[:, :1]
     products: Floats = np.vecdot(x - x.mean(axis=1, keepdims=True), y)
     return products
@@ -168,7 +168,7 @@ class IndexedSamples(Samples):
     def _recomputed(self, scatter: Floats, other: "IndexedSamples", doubtful: Bools) -> Floats:
         if doubtful.any():
             x, y = (each.variable.shifted[each.picks[doubtful]] for each in (self, other))
-            scatter[doubtful] = _careful_scatter(x, y)
+            scatter[doubtful] = _centred_scatter(x, y)
         return scatter
 
     # The values are sorted, so ordering their positions orders them; numpy is fastest at 32 bits.
@@ -250,5 +250,5 @@ class JackknifeSamples(Samples):
         # Only the farthest value can hold nearly all the scatter, which the subtraction would lose.
         for far in {int(np.abs(dx).argmax()), int(np.abs(dy).argmax())}:
             kept = np.arange(self.size + 1) != far
-            scatter[far] = _careful_scatter(x[None, kept], y[None, kept])[0]
+            scatter[far] = _centred_scatter(x[None, kept], y[None, kept])[0]
         return scatter

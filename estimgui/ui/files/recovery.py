@@ -38,7 +38,7 @@ class _Run:
         self.folder, self.lock = folder, _lock_of(folder)
         self._writers: dict[str, CopyWriter] = {}
 
-    def beat(self) -> None:
+    def write_heartbeat(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (self.folder / "lock").exists():
             self.lock.unlock()
@@ -47,7 +47,7 @@ class _Run:
 
     def write(self, unsaved: Unsaved, has_changed: bool, taken: list[RecoveryCopy]) -> None:
         if unsaved:
-            self.beat()
+            self.write_heartbeat()
         for name in self._writers.keys() - unsaved.keys():
             self._writers.pop(name).remove()
         for name, (label, document) in unsaved.items():
@@ -57,7 +57,7 @@ class _Run:
         for copy in taken:
             copy.remove()
         with suppress(OSError):
-            self.beat()
+            self.write_heartbeat()
 
     def has_stopped(self, other: Path) -> bool:
         """A lock shows that at once, but only to the machine that made it."""
@@ -93,7 +93,7 @@ class Recovery(QObject):
     def start(self) -> None:
         self._heartbeat.start(HEARTBEAT_SECONDS * 1000)
         with suppress(OSError):
-            self._run.beat()
+            self._run.write_heartbeat()
             for run in self._other_runs():
                 # A folder with no heartbeat may be of a run that is only just starting.
                 is_spent = (run / "heartbeat").exists() and self._run.has_stopped(run)

@@ -45,7 +45,9 @@ class Card(QPushButton):
         metrics = QFontMetrics(self.theme.font(pixels, bold=bold))
         return metrics.boundingRect(QRect(0, 0, width, 0), _WRAPPED, text).height()
 
-    def paint_plate(self, painter: QPainter, fill: str | None, edge: str | None = None) -> None:
+    def paint_background(
+        self, painter: QPainter, fill: str | None, edge: str | None = None
+    ) -> None:
         colour = self.theme.colour
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setBrush(colour(fill) if fill else Qt.BrushStyle.NoBrush)
@@ -80,7 +82,7 @@ class NextCard(Card):
         px = self.theme.px
         with QPainter(self) as painter:
             painter.setOpacity(0.88 if self.underMouse() else 1)
-            self.paint_plate(painter, "accent")
+            self.paint_background(painter, "accent")
             inside = self.rect().adjusted(px(14), px(10), -px(14), -px(10))
             top = QRect(inside.topLeft(), QSize(inside.width(), px(20)))
             self.write(painter, top, self._verb, 15, "page", bold=True)
@@ -112,7 +114,7 @@ class RowCard(Card):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self.theme
         with QPainter(self) as painter:
-            self.paint_plate(painter, "tint" if self.underMouse() else None)
+            self.paint_background(painter, "tint" if self.underMouse() else None)
             self.write(painter, self.rect().adjusted(self._indent, 0, -4, 0), self._text, 13, "ink")
             if self._number is None:
                 return
@@ -176,7 +178,7 @@ class ViewCard(Card):
 
             self._picture = thumbnail(self.chart, picture.size(), self.devicePixelRatioF(), theme)
         with QPainter(self) as painter:
-            self.paint_plate(painter, "page", "accent" if self.underMouse() else "edge")
+            self.paint_background(painter, "page", "accent" if self.underMouse() else "edge")
             if self._picture:
                 painter.drawImage(picture.topLeft(), self._picture)
             self.write(painter, name, self.view.label, 12, "ink", bold=True)

@@ -42,7 +42,7 @@ class StudyCard(Card):
         boxes[-1].moveBottom(self.height() - theme.px(24))
         bar = QRectF(boxes[-1].left(), self.height() - theme.px(18), boxes[-1].width(), theme.px(7))
         with QPainter(self) as painter:
-            self.paint_plate(painter, "page", "accent" if self.underMouse() else "edge")
+            self.paint_background(painter, "page", "accent" if self.underMouse() else "edge")
             for place, line in zip(boxes, self._lines, strict=True):
                 self.write(painter, place, *line)
             painter.fillRect(bar, theme.colour("grid"))

@@ -11,7 +11,7 @@ from estimgui.stats.arrays import Floats
 from estimgui.stats.optimization.convergence import Behaviour, Convergence, arrival_step, judge
 from estimgui.stats.optimization.optimizers import Optimizer, OptimizerOptions, Trajectory, descend
 from estimgui.stats.optimization.problems import Problem
-from estimgui.stats.optimization.typed_loss import TypedLoss, facing
+from estimgui.stats.optimization.typed_loss import TypedLoss, with_minima_of_run
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count, show
 from estimgui.text.sentences import in_a_list
@@ -119,7 +119,7 @@ def run(
                 f"The loss or its gradient has no finite value at the start, {where}; "
                 "choose another start."
             )
-        met = facing(problem, path.positions, path.losses)
+        met = with_minima_of_run(problem, path.positions, path.losses)
         return met, path, judge(met.surface, optimizer, tuning, path)
 
     key = problem, optimizer, optimizer.reads(tuning), start, horizon

@@ -1,4 +1,4 @@
-"""The mixture, the climb of its log-likelihood, the lower bound, and BIC."""
+"""The mixture, its log-likelihood at each step, the lower bound, and BIC."""
 
 from functools import partial
 
@@ -33,7 +33,7 @@ def draw(settings: EmSettings, sample: Sample, result: EmResult) -> Scene:
         headlines.insert(2, headline(result, "best_components", "K with the lowest BIC"))
     can_step = not result.has_failed and settings.steps < MOST_STEPS
     return Scene(
-        row(left, stack(second, _climb(result)), weights=(3, 2)),
+        row(left, stack(second, _loglik_chart(result)), weights=(3, 2)),
         headlines,
         findings(result),
         main=["mixture", *[second.id] * (settings.chart != "none")],
@@ -64,7 +64,7 @@ def _components(result: EmResult) -> Grid:
     return Grid("components", "The components", header, rows, answers=(1, 2, 3))
 
 
-def _climb(result: EmResult) -> Chart:
+def _loglik_chart(result: EmResult) -> Chart:
     logliks, now = np.array(result.run.logliks), result.now
     steps = np.unique(np.linspace(0, result.run.length, 150).astype(np.intp))
     marks = [

@@ -84,7 +84,7 @@ def _curves(
     mles = np.vstack([family.mle(x[None]) for x in rows]) if family.is_typed else family.mle(rows)
     defined = np.isfinite(mles).all(axis=1)
     rows, mles = rows[defined], mles[defined]
-    # Steps crowd towards each peak, which is a grid point, so that a cliff is drawn upright.
+    # Steps crowd towards each peak, which is a grid point, so that a jump is drawn upright.
     steps = np.linspace(-1, 1, 33)
     steps = np.insert(steps * (0.3 + 0.7 * np.abs(steps)), 16, -1e-6)
     margin = 1e-6 * (span[1] - span[0])

@@ -61,7 +61,7 @@ def _scored(line: Line, sample: Sample) -> ScoredLine:
     return ScoredLine(line, score_errors(y, np.where(on_the_line, y, predicted)))
 
 
-def _tidied(line: Line, sample: Sample) -> Line:
+def _without_residues(line: Line, sample: Sample) -> Line:
     """An intercept or slope that is only rounding becomes 0."""
     rise = abs(line.slope) * np.ptp(sample["x"])
     reach = abs(line.slope) * np.abs(sample["x"]).max()
@@ -79,7 +79,9 @@ def _fit_references(sample: Sample) -> dict[str, ScoredLine]:
         "squared": fit_line(x, y),
         "absolute": fit_absolute_line(x, y),
     }
-    return {key: _scored(_tidied(line, sample), sample) for key, line in lines.items() if line}
+    return {
+        key: _scored(_without_residues(line, sample), sample) for key, line in lines.items() if line
+    }
 
 
 def compute(settings: LineScoreSettings, sample: Sample) -> LineScoreResult:

@@ -52,7 +52,7 @@ def bootstrap_needs(statistic: object) -> tuple[str, bool]:
     return layout, name.startswith("proportion")
 
 
-def _brought_along(place: str, start: Values, changes: Values) -> dict[str, Any]:
+def _implied_changes(place: str, start: Values, changes: Values) -> dict[str, Any]:
     """Two panels changed more than the settings that follow."""
     more: dict[str, Any] = {}
     if place.startswith("likelihood/") and "family" in changes and "typed" in declared(place):
@@ -72,7 +72,7 @@ def _brought_along(place: str, start: Values, changes: Values) -> dict[str, Any]
 
 def all_changes(place: str, start: Values, changes: Values) -> dict[str, Any]:
     """`changes`, and the value that 1.0 gave to every other setting that they reset."""
-    changes = {**_brought_along(place, start, changes), **changes}
+    changes = {**_implied_changes(place, start, changes), **changes}
     moved = {
         key
         for key, value in changes.items()

@@ -183,7 +183,7 @@ class Climb:
             rows = rows[~has_stopped]
 
     def simplex(self, rows: Ints, size: float = 0.3) -> None:
-        """Nelder and Mead's method, for corners and cliffs, where derivatives mislead."""
+        """Nelder and Mead's method, for corners and jumps, where derivatives mislead."""
         k, every = len(self.free), np.arange(len(rows))
         squares = slopes(self.density, self._data(rows), self.theta[rows])[2][:, self.free]
         spread = np.ptp(self._data(rows), axis=1)[:, None] / 4

@@ -320,10 +320,10 @@ class TypedFamily(Family):
         return information if (gradient**2 < 1e-4 * information.diagonal()).all() else None
 
     def drop_freedom(self, index: int) -> int:
-        return 2 if self.density.names[index] in self._cliffs else 1
+        return 2 if self.density.names[index] in self._jump_parameters else 1
 
     @cached_property
-    def _cliffs(self) -> set[str]:
+    def _jump_parameters(self) -> set[str]:
         """The parameters that move an end at which the density jumps, whatever the others are."""
         density = self.density
         if self.discrete or not density.moving:
