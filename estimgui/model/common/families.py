@@ -23,6 +23,7 @@ from estimgui.stats.families.suitability import family_suits
 from estimgui.stats.families.typed.family import typed_family
 from estimgui.stats.families.typed.library import BY_DENSITY, EXERCISES
 from estimgui.stats.sampling.populations import FamilyPopulation
+from estimgui.text.messages import Notice
 from estimgui.text.sentences import capitalized
 
 When = Callable[[Any], bool] | None
@@ -42,6 +43,11 @@ def family_of(settings: Any) -> Family:
     return FAMILIES[settings.family]
 
 
+NO_CRAMER_RAO_BOUND = Notice(
+    "no_bound",
+    "There is no Cramér–Rao bound: the possible values depend on the parameter, or the "
+    "density is not smooth.",
+)
 FAMILY_RULE = ModelRule(
     "family",
     column="x",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.model.common.families import true_member
+from estimgui.model.common.families import NO_CRAMER_RAO_BOUND, true_member
 from estimgui.model.common.simulation import (
     TOO_FEW_SAMPLES,
     table_population_notice,
@@ -166,11 +166,7 @@ def notices_of(
         detail = "A table has no Cramér–Rao bound."
         notices.append(table_population_notice(len(target.population.ordered), detail))
     elif target.unit_bound is None:
-        text = (
-            "There is no Cramér–Rao bound: the possible values depend on the parameter, or the "
-            "density is not smooth."
-        )
-        notices.append(Notice("no_bound", text))
+        notices.append(NO_CRAMER_RAO_BOUND)
     if infinite := [f"“{o.label}”" for o in found.values() if o.exact.variance == math.inf]:
         text = "The variance of {} is infinite, so its simulated values do not converge."
         notices.append(Notice("infinite_variance", " ".join(map(text.format, infinite))))

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from estimgui.model.common.families import (
+    NO_CRAMER_RAO_BOUND,
     family_choice,
     parameter_choice,
     parameter_index,
@@ -124,11 +125,7 @@ def compute(settings: SpreadSettings, sample: Sample) -> SpreadResult:
     )
     notices = []
     if bound is None:
-        text = (
-            "There is no Cramér–Rao bound: the possible values depend on the parameter, or the "
-            "density is not smooth."
-        )
-        notices.append(Notice("no_bound", text))
+        notices.append(NO_CRAMER_RAO_BOUND)
     if exact.sd == math.inf:
         text = (
             "The variance of the MLE is infinite at this n, so the simulated SD does not converge."
