@@ -34,8 +34,8 @@ from estimgui.formulas.latex import latex
 from estimgui.formulas.logarithm import safe_log, safe_ratios, written_log
 from estimgui.formulas.operations import Array
 from estimgui.formulas.parser import read_tree
-from estimgui.formulas.summaries import SUMMARIES
-from estimgui.formulas.tree import Name, Node, call, children, is_call, names_in, size
+from estimgui.formulas.summaries import first_unsummarised
+from estimgui.formulas.tree import Name, Node, call, names_in, size
 from estimgui.formulas.vocabulary import Vocabulary
 
 _MOST_NODES = 2000
@@ -78,7 +78,7 @@ class Expression:
 def parse(text: str, vocabulary: Vocabulary) -> Expression:
     """Cached, so it can be called on every frame."""
     tree = checked(_tree(text, vocabulary), text, vocabulary)
-    return Expression(tree, vocabulary, tree, _rows(tree, vocabulary))
+    return Expression(tree, vocabulary, tree, first_unsummarised(tree, vocabulary.columns))
 
 
 @lru_cache(maxsize=256)
@@ -94,13 +94,6 @@ def latex_of(text: str, vocabulary: Vocabulary) -> str:
 def together(first: Expression, *others: Expression) -> Evaluator:
     """A function from values to a list of results, for expressions with one vocabulary."""
     return Evaluator([each.computed for each in (first, *others)], first.vocabulary)
-
-
-def _rows(node: Node, vocabulary: Vocabulary) -> str | None:
-    if isinstance(node, Name) and node.name in vocabulary.columns:
-        return node.name
-    parts = () if is_call(node, *SUMMARIES) else children(node)
-    return next(filter(None, (_rows(each, vocabulary) for each in parts)), None)
 
 
 def _tree(text: str, vocabulary: Vocabulary | None) -> Node:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Literal
 
 from estimgui.formulas.operations import COMPARISONS
-from estimgui.formulas.summaries import SUMMARIES
+from estimgui.formulas.summaries import SUMMARIES, first_unsummarised
 from estimgui.formulas.tree import Call, Name, Node, Number, Text, call, children, is_call, walk
 from estimgui.formulas.vocabulary import spelled
 from estimgui.text.messages import InputError
@@ -199,10 +199,8 @@ class _Translator:
         return template.format(*parts, all=", ".join(parts))
 
     def _vector_in(self, node: Node) -> str | None:
-        if isinstance(node, Name) and node.name in self._vectors:
-            return self._variables[node.name]
-        parts = () if is_call(node, *SUMMARIES) else children(node)
-        return next(filter(None, map(self._vector_in, parts)), None)
+        name = first_unsummarised(node, self._vectors)
+        return name and self._variables[name]
 
     def _sized(self, code: str, test: Node, *branches: Node) -> str:
         """R's `ifelse` gives only as many values as its test has."""

@@ -1,11 +1,12 @@
 """Summaries of a sample. Each works along the last axis and keeps it, with length 1."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import reduce
 
 import numpy as np
 
 from estimgui.formulas.operations import Array, Operation, is_gap
+from estimgui.formulas.tree import Name, Node, children, is_call
 
 
 def _centred(x: Array) -> Array:
@@ -78,3 +79,11 @@ def summarise(name: str, arguments: Sequence[Array], columns: Sequence[Array]) -
     for row in map(tuple, np.argwhere(gaps.any(axis=-1))):
         result[row] = plain(*(sample[row][~gaps[row]] for sample in samples))
     return result
+
+
+def first_unsummarised(node: Node, names: Collection[str]) -> str | None:
+    """The first of `names` that stands outside every summary, and so has a value for each row."""
+    if isinstance(node, Name) and node.name in names:
+        return node.name
+    parts = () if is_call(node, *SUMMARIES) else children(node)
+    return next(filter(None, (first_unsummarised(part, names) for part in parts)), None)
