@@ -91,8 +91,11 @@ def main(clock: Clock = time.perf_counter) -> bool:
         mine, reference = np.array(calls[0]()), np.array(calls[-1]())
         if np.abs(mine - reference).max() > 0.15 * np.ptp(reference):
             raise AssertionError(f"The {name} intervals differ at n = {n}: {mine}, {reference}.")
-        own, *rivals = best_times(calls, repeats=max(2, min(20, 1500 // n)), clock=clock)
-        rival, batch = min(zip(rivals, batches, strict=True))
+        repeats = max(1, min(10, 800 // n))
+        trials = [min(timeit.repeat(c, timer=clock, number=1, repeat=repeats)) for c in calls[1:]]
+        trial, batch = min(zip(trials, batches, strict=True))
+        own, rival = best_times([calls[0], partial(theirs, name, data, batch)], repeats, clock)
+        rival = min(rival, trial)
         ratios.append(rival / own)
         print(f"{name:<24}{n:>6}{1e3 * own:>13.1f}{1e3 * rival:>10.1f}{batch:>7}{ratios[-1]:>7.1f}")
     mean, least = stats.gmean(ratios), min(ratios)

@@ -57,7 +57,7 @@ class Timing:
     blocked: float
     """The longest that the UI thread went without taking input."""
     baseline: float
-    """matplotlib's frame, timed before and after its view, since a shared machine's speed drifts."""
+    """matplotlib's frame, timed before and after its view, since a machine's speed drifts."""
 
 
 @cache
