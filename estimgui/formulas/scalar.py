@@ -51,4 +51,12 @@ def _compiled(node: Node, names: Sequence[str]) -> AtPoint:
     apply, first, last = _PLAIN[node.operation], parts[0], parts[-1]
     if len(parts) == 1:
         return lambda point: apply(first(point))
+    # A fixed number needs no call of its own.
+    left, right = node.arguments
+    if not isinstance(left, Name | Call):
+        fixed = first(())
+        return lambda point: apply(fixed, last(point))
+    if not isinstance(right, Name | Call):
+        fixed = last(())
+        return lambda point: apply(first(point), fixed)
     return lambda point: apply(first(point), last(point))

@@ -1,5 +1,6 @@
 """The registry. A panel is a folder here and a line below; each loads on first use."""
 
+from functools import cache
 from importlib import import_module
 from typing import cast
 
@@ -21,4 +22,6 @@ TITLES = {
     "biasvariance": "Bias and variance",
 }
 
-REGISTRY = Registry(TITLES, lambda panel: cast(Panel, import_module(f"{__name__}.{panel}").PANEL))
+REGISTRY = Registry(
+    TITLES, cache(lambda panel: cast(Panel, import_module(f"{__name__}.{panel}").PANEL))
+)

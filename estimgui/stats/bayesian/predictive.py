@@ -9,6 +9,7 @@ from scipy import special
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.bayesian.distributions import Interval, ParameterDistribution, Reals
+from estimgui.stats.progress import batches
 
 
 @dataclass(frozen=True)
@@ -65,10 +66,18 @@ def poisson(mean: float) -> Count:
 
 
 def beta_binomial_probabilities(trials: int, a: float, b: float) -> Floats:
-    k = np.arange(trials)
-    # Each probability over the one before: this keeps its digits however large a and b are.
-    steps = np.log((trials - k) * (a + k) / ((k + 1) * (b + (trials - k - 1))))
-    return np.asarray(special.softmax(np.concatenate([[0.0], np.cumsum(steps)])))
+    logs = np.zeros(trials + 1)
+    # In batches and in place, since fresh arrays of a million numbers cost more than the sums.
+    for batch in batches(trials, 1, 16_384):
+        k = np.arange(batch.start, batch.stop, dtype=float)
+        # Each probability over the one before: this keeps its digits however large a and b are.
+        steps = np.log((trials - k) * (a + k) / ((k + 1) * (b + (trials - 1 - k))))
+        steps[0] += logs[batch.start]
+        steps.cumsum(out=logs[batch.start + 1 : batch.stop + 1])
+    logs -= logs.max()
+    chances = np.exp(logs, out=logs)
+    chances /= chances.sum()
+    return chances
 
 
 def beta_binomial(trials: int, a: float, b: float) -> Count:

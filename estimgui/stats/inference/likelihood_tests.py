@@ -13,6 +13,8 @@ from estimgui.stats.progress import report
 from estimgui.stats.sampling.populations import FamilyPopulation, draw
 
 TESTS = {"wald": "Wald", "score": "score", "likelihood_ratio": "likelihood ratio"}
+_SCAN = np.r_[1e-3, 0.4, 0.8:2:0.2, np.geomspace(2, 200, 9)]
+"""Where to look for an end of the score interval, in distances to the likelihood interval's."""
 
 
 class NullTests(NamedTuple):
@@ -38,7 +40,8 @@ def null_tests(fit: LikelihoodFit, index: int, nulls: Floats) -> NullTests:
         found = [fit.family.information(theta) for theta in thetas.tolist()]
         unknown = np.full((len(fit.mle),) * 2, np.nan)
         matrices = np.array([unknown if each is None else each for each in found])
-        others = np.delete(np.delete(matrices, index, 1), index, 2)
+        rest = [each for each in range(len(fit.mle)) if each != index]
+        others = matrices[:, rest][:, :, rest]
         variances = np.linalg.det(others) / np.linalg.det(matrices) / fit.n
         variances[~((variances > 0) & (variances < math.inf))] = np.nan
         # At the others' best values, the profile's slope is the partial derivative.
@@ -57,22 +60,25 @@ def null_tests(fit: LikelihoodFit, index: int, nulls: Floats) -> NullTests:
 def score_interval(fit: LikelihoodFit, index: int, level: float) -> Span:
     """The values around the MLE that the score test does not reject. It may reach a limit."""
     peak, cutoff = fit.mle[index], 2 * fit.cutoff(level)
-    limits, ends = fit.family.parameters[index].limits, []
+    limits = fit.family.parameters[index].limits
 
     def excess(nulls: Floats) -> Floats:
         return np.asarray(np.sqrt(null_tests(fit, index, nulls).statistics[1]) - math.sqrt(cutoff))
 
+    scans = []
     for limit, end in zip(limits, fit.likelihood_interval(index, level), strict=True):
-        offsets = (end - peak) * np.r_[1e-3, 0.4, 0.8:2:0.2, np.geomspace(2, 200, 9)]
+        offsets = (end - peak) * _SCAN
         if math.isfinite(room := limit - peak) and room:
             offsets = -room * np.expm1(-offsets / room) * (1 - 1e-9)
-        nulls = peak + offsets
-        beyond = np.flatnonzero((excess(nulls) > 0) & (nulls != peak))
-        if len(beyond):
-            inner, outer = nulls[[max(beyond[0] - 1, 0)]], nulls[[beyond[0]]]
-            limit = float(find_roots(excess, inner, outer, 1e-7)[0])
-        ends.append(limit)
-    return ends[0], ends[1]
+        scans.append(peak + offsets)
+    # Both sides go together, since a call costs the same for one value as for a few.
+    nulls, ends = np.array(scans), np.array(limits, dtype=float)
+    is_beyond = (excess(nulls.ravel()).reshape(nulls.shape) > 0) & (nulls != peak)
+    if len(sides := np.flatnonzero(is_beyond.any(axis=1))):
+        first = is_beyond[sides].argmax(axis=1)
+        inner, outer = nulls[sides, np.maximum(first - 1, 0)], nulls[sides, first]
+        ends[sides] = find_roots(excess, inner, outer, 1e-7)
+    return ends.item(0), ends.item(1)
 
 
 @lru_cache(maxsize=64)

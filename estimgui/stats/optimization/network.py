@@ -68,7 +68,7 @@ class Network:
     def gradient(self, weights: Floats, inputs: Floats, y: Floats) -> Floats:
         units, output = self.forward(weights, inputs)
         error = self.output_error(output, y) / len(y)
-        last = [error.sum(keepdims=True), units.dot(error)]
+        last = [np.add.reduce(error, keepdims=True), units.dot(error)]
         if not self.hidden:
             return np.concatenate(last)
         first = self.activation.slope(units).dot((inputs * error).T) * weights[-self.hidden :, None]

@@ -96,7 +96,7 @@ def _spectra(roots: Floats, targets: Floats) -> list[Spectrum]:
     # Longest column first: the SVD then keeps its accuracy across very different units.
     order = np.argsort(-lengths)
     left, singular, right = np.linalg.svd(np.take_along_axis(roots, order, -1))
-    directions = np.take_along_axis(right, np.argsort(order), -1) * roots.any(axis=1)[:, None]
+    directions = np.take_along_axis(right, np.argsort(order), -1) * roots.any(1, keepdims=True)
     rotated = (targets[:, None] @ left)[:, 0]
     return [
         (singular[i, :rank], rotated[i, :rank], directions[i, :rank])
