@@ -140,7 +140,7 @@ def source_choice(
 ) -> Choice:
     """The `source` setting. `simulated` words that option, or None leaves it out."""
     options = {"simulated": simulated} if simulated else {}
-    options |= {"typed": "TypedTableSetting", "example": "Example", "table": "My data"}
+    options |= {"typed": "Typed", "example": "Example", "table": "My data"}
     return Choice(
         default, label, "Where the numbers come from.", options, when=lambda s: s.uses_data()
     )
