@@ -140,6 +140,7 @@ class Theme:
             palette.setColor(each, self.colour("ink"))
         for each in (role.WindowText, role.Text, role.ButtonText):
             palette.setColor(QPalette.ColorGroup.Disabled, each, self.colour("muted"))
+        palette.setColor(QPalette.ColorGroup.Disabled, role.Button, self.colour("page"))
         return palette
 
     def table_palette(self) -> QPalette:

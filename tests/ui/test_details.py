@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox
 
@@ -74,7 +74,7 @@ def test_ten_views_with_long_names_become_a_list(user):
     first = user.store.session.view
     views = [replace(first, id=f"v{n}", label=f"Sampling distribution {n}") for n in range(10)]
     heading = Heading(views, user.store, user.window)
-    heading.arrange(1280, has_chooser=True)
+    heading.arrange(QSize(1280, 670), has_chooser=True)
     heading.resize(1280, 40)
     heading.show()
     (chooser,) = user.visible(QComboBox, within=heading)

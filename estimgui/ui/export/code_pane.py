@@ -64,7 +64,7 @@ class CodePane(QDockWidget):
         self._store.display_changed.connect(self._follow)
         self.visibilityChanged.connect(self._follow)
         window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self)
-        window.resizeDocks([self], [round(window.width() * 0.36)], Qt.Orientation.Horizontal)
+        window.resizeDocks([self], [round(window.width() * 0.32)], Qt.Orientation.Horizontal)
 
     def _state(self) -> tuple[View[Settings], Settings, Sample, Result]:
         if self._store.display.hide_answer:

@@ -63,6 +63,8 @@ class ActionBar(QWidget):
             if each.accessibleName() != (text := "Pause" if each.isChecked() else action.label):
                 each.setText(text.replace("&", "&&"))
                 each.setAccessibleName(text)
+                # In a narrow bar the short labels give up their room, and none is cut.
+                each.setMinimumWidth(each.fontMetrics().horizontalAdvance(text) + 10)
 
     def _press(self, index: int) -> None:
         action, store = self._actions[index], self._store

@@ -103,8 +103,9 @@ class EquationsView(QWidget):
         painter.setOpacity(1 if self._rows == self.grid.rows else _OUTDATED_OPACITY)
         painter.setFont(theme.font(12))
         painter.setPen(theme.colour("quiet"))
-        # In a wide pane the labels stand beside their formulas, and otherwise above them.
-        is_wide, least = box.width() > 1.6 * box.height(), theme.px(17)
+        # In a wide or crowded pane the labels stand beside their formulas, and otherwise above.
+        least = theme.px(17)
+        is_wide = box.width() > 1.6 * box.height() or box.height() < 3.5 * least * len(self._rows)
         widest = max(painter.fontMetrics().horizontalAdvance(row[0]) for row in self._rows)
         indent, above = (widest + theme.px(16), 0) if is_wide else (theme.px(8), least)
         sizes = [each.size() for each in self.formulas]

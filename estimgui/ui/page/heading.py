@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QComboBox, QLayout, QSizePolicy, QWidget
 
 from estimgui.model.view import View
@@ -13,6 +13,7 @@ from estimgui.ui.widgets import Chooser, Pill, box, plain_label
 
 _GAP = 2
 _MARGINS = 30
+_SHORT_PAGE = 500
 
 
 class Heading(QWidget):
@@ -57,15 +58,17 @@ class Heading(QWidget):
         for view_id, pill in self._pills.items():
             pill.setChecked(view_id == view.id)
 
-    def arrange(self, width: int, *, has_chooser: bool) -> None:
+    def arrange(self, room: QSize, *, has_chooser: bool) -> None:
         """In one way for all of a tab's views, so that no button moves from under the mouse."""
         has_chooser &= len(self._views) > 1
         measure = self.question.fontMetrics().horizontalAdvance
         question = max(measure(view.question) for view in self._views)
-        spare = width - _MARGINS - sum(p.sizeHint().width() + _GAP for p in self._pills.values())
+        buttons = sum(pill.sizeHint().width() + _GAP for pill in self._pills.values())
+        spare = room.width() - _MARGINS - buttons
         is_beside = spare >= question
-        # A projector has no height to spare for a row of its own.
-        is_above = not is_beside and spare >= 0 and not self._store.display.theme.projector
+        # A projector or a small screen has no height to spare for a row of its own.
+        is_short = self._store.display.theme.projector or room.height() < _SHORT_PAGE
+        is_above = not is_beside and spare >= 0 and not is_short
         self._buttons.setVisible(has_chooser and (is_beside or is_above))
         self._list.setVisible(has_chooser and not (is_beside or is_above))
         direction = self._row.Direction

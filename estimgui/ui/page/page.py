@@ -31,6 +31,7 @@ WAIT_SECONDS = 0.014
 INLINE_ROWS = 5_000
 """With more, a step that misses a cache would hold up the window for too long."""
 NARROWEST_STAGE = 600
+GUIDE_WIDTHS = (276, 400)
 
 
 @overrides_qt
@@ -68,7 +69,6 @@ class Page(QWidget):
         self.motion = MotionPlayer(theme, self.stage)
         self._guide_frame = QWidget(self)
         tint(self._guide_frame, theme, "side")
-        self._guide_frame.setFixedWidth(theme.px(276))
         self.guide = Prose(theme, self._guide_frame)
         self.guide.setAccessibleName("Guide")
         self.guide.followed.connect(self._follow)
@@ -269,10 +269,12 @@ class Page(QWidget):
         display = self._store.display
         in_lesson = display.only is not None
         has_controls = display.controls and not in_lesson
+        narrowest, widest = map(display.theme.px, GUIDE_WIDTHS)
+        self._guide_frame.setFixedWidth(max(narrowest, min(self.width() // 5, widest)))
         room = self.width() - has_controls * self._side.width() - self._guide_frame.width()
         has_room = room >= NARROWEST_STAGE
         has_guide = not in_lesson and (has_room if display.guide is None else display.guide)
         self._side.setVisible(has_controls and (has_room or not has_guide))
         self._guide_frame.setVisible(has_guide)
         self.folded.emit(not self._side.isHidden(), has_guide)
-        self.heading.arrange(self.width(), has_chooser=not in_lesson)
+        self.heading.arrange(self.size(), has_chooser=not in_lesson)

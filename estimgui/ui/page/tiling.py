@@ -13,7 +13,9 @@ _SHORT_TABLE = 6
 
 
 def _least_height(item: PaneLayout, theme: Theme) -> int:
-    """A short table should be seen whole."""
+    """A short table should be seen whole, and the named rows of a chart must not overlap."""
+    if isinstance(item, m.Chart) and item.y.categories is not None:
+        return theme.px(14) * len(item.y.categories) + theme.px(72)
     if not isinstance(item, Grid) or len(item.rows) + bool(item.footer) > _SHORT_TABLE:
         return 0
     return theme.px(16) * (len(item.rows) + bool(item.footer)) + theme.px(44)

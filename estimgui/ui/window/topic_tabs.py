@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.theme import Theme
 
-LARGEST_TEXT, SMALLEST_TEXT = 16, 11
-WIDEST_PADDING, CLEAR_PADDING, NARROWEST_PADDING = 9, 7, 4
+LARGEST_TEXT, SMALL_TEXT, SMALLEST_TEXT = 16, 11, 10
+WIDEST_PADDING, CLEAR_PADDING, NARROWEST_PADDING = 9, 7, 3
 
 
 @overrides_qt
@@ -37,12 +37,13 @@ class TopicTabs(QTabWidget):
     def _fit(self) -> None:
         corner, font = self.cornerWidget(), QFont(self._theme.font())
         room = self.width() - (corner.sizeHint().width() if corner and not corner.isHidden() else 0)
-        for size in range(max(SMALLEST_TEXT, min(self._theme.px(13), LARGEST_TEXT)), 0, -1):
+        largest = max(SMALL_TEXT, min(self._theme.px(13), LARGEST_TEXT))
+        for size in range(largest, SMALLEST_TEXT - 1, -1):
             font.setPixelSize(size)
             measure = QFontMetrics(font).horizontalAdvance
             words = sum(measure(self.tabText(index)) + 1 for index in range(self.count()))
             padding = (room - words) // (2 * max(1, self.count()))
-            if padding >= CLEAR_PADDING or size == SMALLEST_TEXT:
+            if padding >= (CLEAR_PADDING if size > SMALL_TEXT else NARROWEST_PADDING):
                 break
         style = _style(self._theme, size, max(NARROWEST_PADDING, min(padding, WIDEST_PADDING)))
         if style != self.tabBar().styleSheet():
