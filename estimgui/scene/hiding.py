@@ -47,12 +47,24 @@ def _is_line_across(mark: Mark) -> bool:
     return isinstance(mark, Rule | Handle) and None in (mark.x, mark.y)
 
 
+def _with_marks(chart: Chart, kept: Sequence[Mark]) -> Chart:
+    """An axis that only the removed marks gave a range keeps that range."""
+
+    def axis(side: int) -> Axis:
+        is_fitted = any(mark.fit and len(coordinates(mark)[side]) for mark in kept)
+        return (chart.x, chart.y)[side] if is_fitted else _blank_axis(chart, side)[0]
+
+    return (
+        chart if len(kept) == len(chart.marks) else replace(chart, x=axis(0), y=axis(1), marks=kept)
+    )
+
+
 def without_answer(scene: Scene, *, by_user: bool = False) -> Scene:
     def hide(pane: Chart | Grid) -> Chart | Grid:
         if isinstance(pane, Chart):
             kept = [mark for mark in pane.marks if not is_answer(mark)]
             is_bare = len(kept) < len(pane.marks) and all(map(_is_line_across, kept))
-            return blanked(pane, kept) if is_bare else replace(pane, marks=kept)
+            return blanked(pane, kept) if is_bare else _with_marks(pane, kept)
         is_typeset = isinstance(pane, Equations)  # where a line may have no answer
         rows = [
             [

@@ -33,6 +33,8 @@ class Grid:
     edit: Callable[[int, int, str], Changes] | None = None
     """From row, column and typed text to the changes; it may raise InputError."""
     remove: Callable[[int], Changes] | None = None
+    hint: str = ""
+    """What to type here. It shows only while the table can be edited."""
     answers: Sequence[int] = ()
     """Columns that "Hide the answer" blanks."""
     observations: Ints | None = None

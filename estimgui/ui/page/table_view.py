@@ -49,6 +49,10 @@ class TableView(QWidget):
         self._lengths: list[int] = []
         self._title = plain_label("", self)
         self._title.setFont(theme.font(bold=True))
+        self._hint = plain_label("", self)
+        self._hint.setFont(theme.font(12))
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._hint.setStyleSheet(f"color: {theme.text_colour('guess').name()}")
         self.table = table = QTableWidget(self)
         table.setTabKeyNavigation(False)
         table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
@@ -139,6 +143,7 @@ class TableView(QWidget):
         self.grid, table = grid, self.table
         texts = [list(row) for row in (*grid.rows, *([grid.footer] if grid.footer else []))]
         self._title.setText(grid.title)
+        self._show_hint()
         table.setAccessibleName(grid.title or "Table")
         table.blockSignals(True)
         shape = list(grid.header), bool(grid.footer), grid.edit and list(grid.editable)
@@ -230,9 +235,18 @@ class TableView(QWidget):
         self._foot.setGeometry(room.left(), room.bottom() + 1 - height, room.width(), height)
         self._foot.scrollToBottom()
 
+    def _show_hint(self) -> None:
+        hint = self.grid.hint if self.grid and self.grid.edit and self._store else ""
+        if hint:
+            room = self._title.width() - self._title.sizeHint().width() - self._theme.px(12)
+            hint *= self._hint.fontMetrics().horizontalAdvance(hint) <= room
+        self._hint.setText(hint)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         top = self._theme.px(21)
         self._title.setGeometry(6, 0, self.width() - 12, top)
+        self._hint.setGeometry(self._title.geometry())
+        self._show_hint()
         self.table.setGeometry(6, top, self.width() - 12, self.height() - top - 4)
         self._fit_columns()
         self._follow_highlight()

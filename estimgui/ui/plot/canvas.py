@@ -205,8 +205,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             paint_legend = partial(heading.paint_legend, exact=self.exact)
             self._legend.place(room, (heading.entries, heading.hint), paint_legend)
             self.viewport().update(room.toAlignedRect())
-        # A large chart keeps a line for its legend, which may appear or move below the title.
-        reserved = 2 * theme.px(17) + 3 if height >= theme.px(300) else 0
+        # A large chart keeps a line for its legend, which may appear or move below the title,
+        # and another for a hint that follows the legend.
+        lines = 3 if heading.hint[1].top() > heading.title[1].top() else 2
+        reserved = lines * theme.px(17) + 3 if height >= theme.px(300) else 0
         top = max(max(heading.height, reserved) + 9, self.frame.y.end if keep_top else 0)
         if not self.labels_x:
             chart = replace(chart, x=replace(chart.x, label=""))

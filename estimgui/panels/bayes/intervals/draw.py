@@ -70,7 +70,7 @@ def draw(
         headline(
             result,
             "credible_interval",
-            "Central",
+            "Central interval",
             write=digits.span,
             note=f"{level} credible",
             role="estimate",

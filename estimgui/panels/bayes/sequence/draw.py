@@ -43,6 +43,7 @@ def draw(settings: SequenceSettings, sample: Sample, result: SequenceResult) -> 
         theta_axis.axis(),
         theta_axis.density_axis(prior, posterior, *result.earlier),
         marks,
+        hint="Drag the prior's dot" * update.has_proper_prior,
     )
     digits = ParameterFormat.of(update)
     credible = f"{level_name(settings.level)} credible"

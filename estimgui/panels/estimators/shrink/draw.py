@@ -56,6 +56,7 @@ def draw(settings: ShrinkSettings, sample: Sample, result: ShrinkResult) -> Scen
         settings.samples,
         [anchor],
     )
+    estimates = replace(estimates, hint="Drag the fixed value")
     variance = "shrunk.variance" if shrunk.exact.mse is None else "shrunk.exact_variance"
     headlines = [
         mse_headline(result, "plain", plain, "MSE, original", "data"),

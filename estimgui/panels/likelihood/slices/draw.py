@@ -52,6 +52,7 @@ def draw(settings: SliceSettings, sample: Sample, result: SliceResult) -> Scene:
             Bars(heads - 0.4, heads + 0.4, result.distribution, role="rival2"),
             Points(k, probability, role="guess", size=11),
         ],
+        hint="Click a bar to choose k",
         click=_heads,
         slide=True,
     )
@@ -65,6 +66,7 @@ def draw(settings: SliceSettings, sample: Sample, result: SliceResult) -> Scene:
             Curve(PROBABILITIES, result.surface[k], role="data"),
             Points(p, probability, role="guess", size=11),
         ],
+        hint="Click to choose p",
         click=_probability,
         slide=True,
     )

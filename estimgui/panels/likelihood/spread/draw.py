@@ -39,7 +39,7 @@ def draw(settings: SpreadSettings, sample: Sample, result: SpreadResult) -> Scen
         label = "Normal with the bound's SD"
         at = result.truth + result.bound_sd * z
         marks.append(Curve(at, bell, role="theory", label=label, answer=True))
-    marks.append(Rule(x=result.truth, role="truth"))
+    marks.append(Rule(x=result.truth, role="truth", label="Truth"))
     beyond = len(result.peaks) - int(counts.sum())
     histogram = Chart(
         "distribution",

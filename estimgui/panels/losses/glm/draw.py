@@ -19,6 +19,7 @@ from estimgui.scene.scene import Grid, Headline, Scene, headline, row, stack
 from estimgui.stats import special
 from estimgui.stats.arrays import Floats
 from estimgui.text.numbers import count, show
+from estimgui.text.precision import without_residue
 
 
 def draw(settings: GlmSettings, sample: Sample, result: GlmResult) -> Scene:
@@ -107,7 +108,8 @@ def _table(settings: GlmSettings, result: GlmResult) -> Grid:
     if result.fit:
         inference = result.fit.inference
         ratios, ends = (np.asarray(result.quantities[key]) for key in ("ratios", "ratio_intervals"))
-        for at, value in enumerate(inference.coefficients):
+        for at, estimate in enumerate(inference.coefficients):
+            value = without_residue(estimate, inference.standard_errors[at])
             # The exponential of the intercept is an odds or a rate, and not a ratio.
             ratio = [show(ratios[at], ratio_digits(value)), interval_text(ends[at])]
             rows[at][1:] = [

@@ -140,20 +140,16 @@ def _table(sample: Sample, result: ForecastResult, editable: bool) -> Grid:
         key = keys[column - 1]
         return sample.moved(index, **{key: _cell(key, text.strip())})
 
-    title = (
-        "Type your own events and forecasts; 1 means it happened"
-        if editable
-        else "The loss in each row"
-    )
     return Grid(
         "table",
-        listing_title(sample, title),
+        listing_title(sample, "The loss in each row (outcome 1: it happened)"),
         ["Row", *["Event"] * named, "Outcome", "Forecast", "|Error|", "Error²", "Log loss"],
         rows,
         footer=["Mean", *[""] * len(keys), *(show(result.scores[key], 4) for key in SCORING_RULES)],
         answers=range(len(keys) + 1, len(keys) + 4),
         editable=range(1, len(keys) + 1) if editable else (),
         edit=edit if editable else None,
+        hint="Type over a value to change it",
         remove=sample.removed if editable and len(sample) > 1 else None,
         observations=sample.rows,
     )

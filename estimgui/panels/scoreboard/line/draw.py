@@ -1,5 +1,7 @@
 """Draws the student's line with its errors, and a table that compares lines."""
 
+from dataclasses import replace
+
 from estimgui.model.sample import Sample
 from estimgui.panels.scoreboard.line.findings import choose_findings
 from estimgui.panels.scoreboard.line.model import LineScoreResult, LineScoreSettings, ScoredLine
@@ -25,11 +27,9 @@ def draw(settings: LineScoreSettings, sample: Sample, result: LineScoreResult) -
     for key, reference in shown.items():
         label, role = _REFERENCES[key]
         marks.append(hand.across(reference.line, role, label, answer=key != "mean"))
-    title = (
-        "Click to add a point; right-click to remove one"
-        if sample.is_editable
-        else "The data and your line"
-    )
+    chart = hand.chart("The data and your line", marks)
+    if chart.click:
+        chart = replace(chart, hint="Drag a handle; click to add a point; right-click to remove it")
 
     def lowest(key: str, score: str) -> str:
         return f"the lowest is {show(getattr(shown[key].scores, score))}" if key in shown else ""
@@ -53,7 +53,7 @@ def draw(settings: LineScoreSettings, sample: Sample, result: LineScoreResult) -
         Action("Reset to the mean", lambda _: line_changes(result.references["mean"].line)),
     ]
     return Scene(
-        stack(hand.chart(title, marks), _table(result, shown), weights=(11, 4)),
+        stack(chart, _table(result, shown), weights=(11, 4)),
         headlines,
         choose_findings(sample, result, shown),
         actions=actions,

@@ -147,9 +147,7 @@ def _table(sample: Sample, result: NumbersResult, editable: bool) -> Grid:
     rounding = 1e-15 * (float(np.abs(sample["actual"]).mean()) + scores.mae)
     return Grid(
         "table",
-        listing_title(
-            sample, "Type over a value to change it" if editable else "The error in each row"
-        ),
+        listing_title(sample, "The values and their errors"),
         ["Row", "Actual", "Predicted", "Error", "|Error|", "Error²"],
         rows,
         footer=[
@@ -161,6 +159,7 @@ def _table(sample: Sample, result: NumbersResult, editable: bool) -> Grid:
         answers=(3, 4, 5),
         editable=(1, 2) if editable else (),
         edit=edit if editable else None,
+        hint="Type over a value to change it",
         remove=sample.removed if editable and len(sample) > 1 else None,
         observations=sample.rows,
     )

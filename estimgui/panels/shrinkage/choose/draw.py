@@ -18,7 +18,7 @@ def draw(settings: ChoosePenaltySettings, sample: Sample, result: ChoosePenaltyR
     across, up = Axis("Penalty λ", log=True, include=span), Axis("Mean squared error", include=[0])
     best = float(penalties[found.best])
     marks: list[Mark] = [
-        Curve(penalties, result.training_errors, role="data", label="Training", fit=False),
+        Curve(penalties, result.training_errors, role="data", label="Training"),
         Curve(penalties, found.errors, label="Cross-validation", answer=True),
         Points(
             best,

@@ -9,7 +9,19 @@ from estimgui.panels.shrinkage.common.compute import ShrinkageFit
 from estimgui.panels.shrinkage.contours.findings import choose_findings
 from estimgui.panels.shrinkage.contours.model import TwoSlopeResult, TwoSlopeSettings
 from estimgui.scene.common.answers import as_answer
-from estimgui.scene.marks import Area, Axis, Chart, Curve, Handle, Mark, Points, Role, Rule, Weight
+from estimgui.scene.marks import (
+    Area,
+    Axis,
+    Chart,
+    Curve,
+    Handle,
+    Mark,
+    Points,
+    Role,
+    Rule,
+    Text,
+    Weight,
+)
 from estimgui.scene.ranges import round_step
 from estimgui.scene.scene import Action, Scene, headline, row
 from estimgui.stats.arrays import Floats
@@ -94,7 +106,8 @@ def _plane(settings: TwoSlopeSettings, result: TwoSlopeResult) -> Chart:
             return {"truth": (np.array([x, y]) / fit.problem.units).tolist()}
 
         across, up = fit.truth.tolist()
-        marks.append(Handle("Truth", across, up, move_truth, role="truth", label="Truth"))
+        marks.append(Text(across, up, "Truth", role="truth"))
+        marks.append(Handle("Truth", across, up, move_truth, role="truth"))
     if settings.slope_prior.selects and not settings.touching and result.posterior_mean is not None:
         marks.append(
             Points(
@@ -108,6 +121,7 @@ def _plane(settings: TwoSlopeSettings, result: TwoSlopeResult) -> Chart:
         )
     if fit.slopes is not None and settings.slope_prior.shrinks:
         across, up = fit.slopes.tolist()
+        marks.append(Text(across, up, "MAP", "below", role="estimate", answer=True))
         marks.append(
             Handle(
                 "MAP",
@@ -115,7 +129,6 @@ def _plane(settings: TwoSlopeSettings, result: TwoSlopeResult) -> Chart:
                 up,
                 lambda x, y: _nearest(fit, x, y),
                 role="estimate",
-                label="MAP",
                 answer=True,
             )
         )
