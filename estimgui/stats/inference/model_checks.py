@@ -1,6 +1,7 @@
 """How well a fitted family describes a sample, and what its MLE does when the family is wrong."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -78,12 +79,20 @@ def sandwich_errors(fit: LikelihoodFit) -> Floats | None:
     return errors if np.isfinite(errors).all() else None
 
 
+@lru_cache(maxsize=8)
+def _kept_uniforms(seed: int, samples: range, n: int, stream: str) -> Floats:
+    """They stay the same while the truth or a value is dragged."""
+    values = uniform_samples(seed, samples, n, stream)
+    values.flags.writeable = False
+    return values
+
+
 def repeated_fits(
     family: Family, population: FamilyPopulation | FinitePopulation, n: int, samples: int, seed: int
 ) -> Floats:
     """The MLEs of new samples from the population, without the samples that have none."""
     stream = "refits" if isinstance(population, FamilyPopulation) else "resampled refits"
-    draws = (population.sample(uniform_samples(seed, b, n, stream)) for b in batches(samples, n))
+    draws = (population.sample(_kept_uniforms(seed, b, n, stream)) for b in batches(samples, n))
     fits = np.vstack([family.mle(rows[family.allows(rows).all(axis=1)]) for rows in draws])
     return np.asarray(fits[np.isfinite(fits).all(axis=1)])
 
