@@ -38,11 +38,11 @@ class Size:
 
 
 SIZES = {
-    "default": Size(12, 80),
-    "presets": Size(4, 130),
+    "default": Size(12, 75),
+    "presets": Size(6, 165),
     "lecture": Size(8, 15, ("bootstrap", "biasvariance")),
-    "largest": Size(3, 40),
-    "table": Size(3, 35),
+    "largest": Size(3, 35),
+    "table": Size(3, 30),
 }
 LARGE = ("largest", "table")
 LONGEST_DRAG_SECONDS = 0.4
