@@ -91,6 +91,8 @@ class ColumnChoice(Named):
     """For labels that change no number: a row without one stays in the sample."""
     last: bool = False
     """Choose from the right, as for a response."""
+    classes: bool = False
+    """With `last`: a final column of two words is the response, if only one column has numbers."""
     probabilities: bool = False
     """Read `70%` as 0.7."""
     prefer: Callable[[Any, Floats], bool] | None = None

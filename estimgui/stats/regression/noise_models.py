@@ -14,6 +14,7 @@ from estimgui.stats.regression.absolute_loss import fit_absolute_line
 from estimgui.stats.regression.glm import IDENTITY, LOG, LOGIT, fit_glm
 from estimgui.stats.regression.least_squares import Line, fit_line
 from estimgui.text.messages import InputError, Notice
+from estimgui.text.precision import without_residue
 
 _ROUNDING = 1e-14
 _LARGEST_LOG = 300.0
@@ -70,6 +71,7 @@ class NoiseModel:
             return NoiseFit(line, 0.0, notices=(*notices, PERFECT_FIT))
         loss = float(self.loss(y, eta).mean())
         if self.spread is None:
+            loss = without_residue(loss, float(y.mean()), 1e-24)
             # From the loss, which keeps its digits where a fitted chance rounds to 0 or 1.
             saturated = float(self.family.log_density(y, [y]).sum())
             return NoiseFit(line, loss, None, saturated - len(y) * loss / self.loss_factor, notices)

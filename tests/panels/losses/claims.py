@@ -342,3 +342,8 @@ example("losses", "typed", typed.NoBestLine, formula="max(e, 0)")
 for dipping in "e^2 * (1 + sin(e))", "e^2 * sin(e)^2", "abs(e) * (1 + cos(e))":
     example("losses", "typed", never=typed.LossImpliesNoise, formula=dipping)
 example("losses", "typed", typed.LossImpliesNoise, formula="e^2 * (2 + sin(e))")
+_RESULTS = {
+    "hours": [6.5, 5, 4, 3, 2, 1.5],
+    "result": ["fail", "fail", "pass", "fail", "pass", "pass"],
+}
+example("losses", "boundary", boundary.PassPredictedBelow, data=_RESULTS)

@@ -78,3 +78,16 @@ def test_a_flat_chance_has_no_boundary():
     report = estimgui.run("losses", view="boundary", data={"x": [1, 2, 3, 4], "y": [1, 0, 0, 1]})
     assert report.quantities["boundary"] is None
     assert report.notices[0].id == "no_boundary"
+
+
+def test_counts_on_the_fitted_curve_have_no_loss():
+    data = {"x": [1, 2, 3, 4], "y": [1, 2, 4, 8]}
+    found = estimgui.run("losses", view="noise", noise="poisson", data=data, x="x", y="y")
+    assert found.quantities["mean_loss"] == 0
+
+
+def test_a_last_column_of_pass_and_fail_is_the_class_to_predict():
+    hours, passed = [1.5, 2, 3, 4, 5, 6.5], [0, 0, 1, 0, 1, 1]
+    data = {"hours": hours, "result": [("fail", "pass")[each] for each in passed]}
+    found = estimgui.run("losses", view="boundary", data=data).quantities["log_odds"]
+    assert found == pytest.approx(sm.Logit(passed, sm.add_constant(hours)).fit(disp=0).params)

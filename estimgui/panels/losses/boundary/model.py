@@ -6,7 +6,7 @@ import numpy as np
 
 from estimgui.model.fields import AutoNumber, Scale
 from estimgui.model.sample import Sample
-from estimgui.model.sources import ORIGIN
+from estimgui.model.sources import ORIGIN, ColumnChoice
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.losses.common.compute import coefficients, fitted, require_usable_rows
 from estimgui.panels.losses.common.settings import LossesSettings
@@ -17,6 +17,7 @@ from estimgui.text.messages import Notice
 
 
 class BoundarySettings(LossesSettings):
+    y = ColumnChoice("", "Outcome", "The column to predict.", last=True, classes=True)
     pass_mark = AutoNumber(
         None,
         "Pass mark",
