@@ -95,6 +95,7 @@ _TWO_CLUSTERS = [-5.5, -5.3, -5.1, -5.0, -4.9, -4.7, -4.5, 4.5, 4.7, 4.9, 5.0, 5
 _ONE_SIDE = ((3.5, 0.3), (6.0, 0.9), (4.0, 1.0), (6.2, 0.3))
 PRESETS = [
     Preset("healthy", "Chains that agree"),
+    Preset("longer", "Enough draws for final results", {"draws": 2000}),
     Preset("small_steps", "Steps that are too small", {"step_size": 0.08}),
     Preset("large_steps", "Steps that are too large", {"step_size": 20}),
     Preset("ridge", "A narrow ridge", {"example": "penguins", "family": "gamma"}),
