@@ -80,6 +80,12 @@ def _moments(values: Floats, weights: Floats) -> tuple[float, float, float]:
     return mean, sd, skewness if abs(skewness) > 1e-7 else 0.0
 
 
+def _is_within_grid(values: Floats, order: int) -> bool:
+    """False if a moment goes on past the ends of `_SCORES`, as in a wide lognormal."""
+    parts = _WEIGHTS * np.abs(values - _WEIGHTS @ values) ** order
+    return bool(parts[np.abs(_SCORES) > 7].sum() <= 0.01 * parts.sum())
+
+
 @dataclass(frozen=True, eq=False)
 class LimitTheory:
     """Without a variance, the median and the quartiles take the place of the mean and the SD."""
@@ -106,7 +112,10 @@ class LimitTheory:
         # Tails that leave the fourth moment infinite are too heavy for this grid to give the third.
         if self.population.kurtosis in (None, math.inf):
             return None
-        return _moments(*(self.atoms or (self.population.sample(ndtr(_SCORES)), _WEIGHTS)))[2]
+        if self.atoms:
+            return _moments(*self.atoms)[2]
+        values = self.population.sample(ndtr(_SCORES))
+        return _moments(values, _WEIGHTS)[2] if _is_within_grid(values, 3) else None
 
     @cached_property
     def _lattice(self) -> Floats | None:
@@ -161,6 +170,8 @@ class LimitTheory:
             spread, third = (high - low) / _NORMAL_IQR, None
         else:
             centre, spread, skewness = _moments(values, _WEIGHTS)
+            if not _is_within_grid(values, 2):
+                return Standardised(centre, spread, None, None)
             third = None if self.skewness is None else skewness
         distance = float(np.abs(shares - ndtr((values - centre) / spread)).max()) if spread else 0
         return Standardised(centre, spread, third, distance if distance > 1e-9 else 0.0)

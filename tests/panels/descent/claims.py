@@ -62,8 +62,14 @@ def amplification(run):
     return np.abs(np.roots([1, pull - 1 - beta, beta])).max()
 
 
-@claim(common.ZeroGradientAtStart)
+@claim(common.ZeroGradientAtStart, common.ComputedGradientIsZero)
 def _(finding, shown):
+    start = runs_of(shown)[0].path.positions[0]
+    moves = 1e-7 * np.vstack([np.eye(len(start)), -np.eye(len(start))])
+    surface = runs_of(shown)[0].problem.surface
+    is_level = np.allclose(surface.loss(start + moves), surface.loss(start[None]), 1e-9, 1e-9)
+    if isinstance(finding, common.ZeroGradientAtStart) and not is_level:
+        return False  # A corner has no gradient.
     return all(
         np.allclose(run.path.positions, run.path.positions[0])
         and np.allclose(run.problem.surface.gradient(run.path.positions[0]), 0)
@@ -279,6 +285,7 @@ _steps(steps.RunReachesUndefinedLoss, problem="custom", formula="x - log(x)", ra
 _steps(never=steps.ConvergesIn, problem="custom", formula="abs(x)", rate=0.1)
 _steps(steps.NoNewtonStep, problem="custom", formula="(a + b)^2", optimizer="newton")
 _steps(common.StartsAtMinimum, problem="custom", formula="abs(x - 1)", start=[1])
+_steps(common.ComputedGradientIsZero, problem="custom", formula="-abs(a) + a^2", start=[0])
 _steps(steps.RateAtLimit, rate=1)
 _steps(steps.RunDiverges, rate=1.00000001)
 _steps(steps.RateAboveLimit, problem="line", rate=0.308)

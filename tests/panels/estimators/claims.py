@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from estimgui.panels.estimators.common.findings import InfinityIsNumerical
 from estimgui.panels.estimators.compare import findings as compare
 from estimgui.panels.estimators.growth import findings as growth
 from estimgui.panels.estimators.sampling import findings as sampling
@@ -67,7 +68,11 @@ def is_infinite(shown, key, times=1):
 
 claim(sampling.NoEstimates)(lambda f, s: np.isnan(s.result.performance.estimates[0]))
 claim(sampling.OneEstimate)(lambda f, s: s.settings.samples == 1)
-claim(sampling.InfiniteVariance)(lambda f, s: is_infinite(s, s.settings.estimator))
+claim(sampling.InfiniteVariance)(
+    lambda f, s: s.settings.family != "custom" and is_infinite(s, s.settings.estimator)
+)
+claim(sampling.NoFiniteVarianceFound)(lambda f, s: is_infinite(s, s.settings.estimator))
+claim(InfinityIsNumerical)(lambda f, s: s.settings.family == "custom")
 claim(sampling.BiasedUpward)(lambda f, s: has_mean(errors(s), f.size))
 claim(sampling.BiasedDownward)(lambda f, s: has_mean(errors(s), -f.size))
 claim(sampling.Unbiased, sampling.BiasNegligible)(lambda f, s: has_mean(errors(s), 0))
@@ -82,8 +87,11 @@ def _(finding, shown):
     return shown.settings.family == ("gamma" if is_upward else "laplace")
 
 
-@claim(sampling.BiasUnclear)
+@claim(sampling.BiasUnclear, sampling.TypedBiasUnclear)
 def _(finding, shown):
+    is_custom = shown.settings.source == "simulated" and is_typed(shown)
+    if isinstance(finding, sampling.BiasUnclear) and is_custom:
+        return False  # More samples may never help.
     found = shown.result.performance.estimates[: shown.settings.samples] - shown.result.target.truth
     return len(found) < 100 or abs(np.nanmean(found)) < 5 * np.nanstd(found) / len(found) ** 0.5
 
@@ -227,6 +235,7 @@ TYPED_CAUCHY = {
     "parameters": "mu, s > 0",
     "support": "",
 }
+PARETO = {"family": "custom", "density": "a / x^(a + 1)", "parameters": "a > 0", "support": "x > 1"}
 GAMMA = {"family": "gamma", "target": "parameter"}
 LAPLACE_SCALE = {"family": "laplace", "target": "parameter", "parameter": "scale"}
 for view, kind, settings in [
@@ -246,7 +255,15 @@ for view, kind, settings in [
     ("compare", compare.EqualMse, {"family": "laplace", "target": "mean", "n": 2}),
     ("sampling", sampling.AllBelow, {**RARE, "estimator": "custom", "formula": "mean(x)"}),
     ("sampling", sampling.AllAbove, {"estimator": "custom", "formula": "mean(x) + 100"}),
-    ("sampling", sampling.InfiniteVariance, {**TYPED_CAUCHY, "truth": [0, 1]}),
+    ("sampling", sampling.NoFiniteVarianceFound, {**TYPED_CAUCHY, "truth": [0, 1]}),
+    ("sampling", sampling.InfiniteVariance, {"family": "cauchy"}),
+    ("sampling", sampling.Unbiased, {**PARETO, "truth": [2.01]}),
+    ("growth", InfinityIsNumerical, {**TYPED_CAUCHY, "target": "mean", "truth": [0, 1]}),
+    (
+        "sampling",
+        sampling.TypedBiasUnclear,
+        {"family": "cauchy", "estimator": "custom", "formula": "mean(x)"},
+    ),
     (
         "compare",
         compare.SmallerOnSameSamples,

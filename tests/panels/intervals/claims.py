@@ -47,9 +47,11 @@ def distance_is_kolmogorovs(finding, shown):
     return finding.distance == approx(simulated_distance(shown))
 
 
-@claim(clt.TendsToNormal, clt.NeedsVariance)
+@claim(clt.TendsToNormal, clt.NeedsVariance, clt.NoVarianceFound)
 def the_theorem_needs_a_variance(finding, shown):
     applies = isinstance(finding, clt.TendsToNormal)
+    if isinstance(finding, clt.NeedsVariance) and shown.settings.family != "cauchy":
+        return False
     return shown.settings.statistic == "mean" and has_variance(shown.settings) == applies
 
 
@@ -303,3 +305,14 @@ def ends_are_that_far_apart(finding, shown):
     if isinstance(finding, transform.IntervalsAgree):
         return gap <= 0.1001 * np.ptp(delta)
     return finding.gap == approx(gap) and gap > 0.0999 * np.ptp(delta)
+
+
+_PARETO = {
+    "family": "custom",
+    "density": "a / x^(a + 1)",
+    "parameters": "a > 0",
+    "support": "x > 1",
+}
+example("intervals", "clt", clt.NoVarianceFound, truth=[2], **_PARETO)
+example("intervals", "clt", never=clt.NoVarianceFound, truth=[2.01], **_PARETO)
+example("intervals", "clt", clt.SimulatedDistance, truth=[2.1], statistic="maximum", **_PARETO)

@@ -140,3 +140,17 @@ def test_a_population_without_a_third_moment_shows_no_skewness():
     pareto = {"density": "a / x^(a+1)", "parameters": "a > 0", "support": "x >= 1"}
     found = estimgui.run("intervals", view="clt", family="custom", truth=[2.5], **pareto)
     assert found.quantities.get("exact_skewness") is None
+
+
+def test_the_exact_skewness_of_a_typed_lognormal_is_right_or_left_out():
+    typed = {
+        "density": "exp(-log(x)^2 / (2 s^2)) / (x s)",
+        "parameters": "s > 0",
+        "support": "x > 0",
+    }
+    narrow, wide = (
+        estimgui.run("intervals", view="clt", family="custom", n=1, truth=[s], **typed).quantities
+        for s in (1, 3)
+    )
+    assert narrow["exact_skewness"] == approx(stats.lognorm(1).stats("s"), rel=1e-3)
+    assert wide.get("exact_skewness") is None

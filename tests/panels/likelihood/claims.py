@@ -152,7 +152,10 @@ def _(finding, shown):
     return min(products) < 1e-300 and (error > 0.4) == isinstance(finding, logs.ProductIsWrong)
 
 
-claim(logs.ProductIsZero)(lambda f, s: multiplied(s)[1] == -math.inf)
+claim(logs.ProductIsZero)(
+    lambda f, s: s.settings.family != "custom" and multiplied(s)[1] == -math.inf
+)
+claim(logs.ComputedLogIsInfinite)(lambda f, s: s.result.logs.min() == -math.inf)
 
 
 @claim(AreaIsNotOne)
@@ -338,3 +341,13 @@ for rough in "exp(-sqrt(abs(x - mu)))", "if(x < mu, 1, 2) * exp(-abs(x - mu))":
     example("likelihood", "spread", spread.NotSmooth, **LOCATION, density=rough, samples=50)
 GUMBEL = {**LOCATION, "density": "exp(mu - x - exp(mu - x))", "guess": 800}
 example("likelihood", "curve", never=curve.ImpossibleGuess, data={"x": [1, 2, 4]}, **GUMBEL)
+_GUMBEL = {"density": "exp(-(x-m) - exp(-(x-m)))", "parameters": "m", "support": ""}
+example(
+    "likelihood",
+    "logs",
+    logs.ComputedLogIsInfinite,
+    source="simulated",
+    family="custom",
+    guess=800,
+    **_GUMBEL,
+)

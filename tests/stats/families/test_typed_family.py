@@ -87,3 +87,14 @@ def test_a_profile_that_levels_off_has_an_unbounded_interval():
     fit = fit_family(typed_family(*DENSITIES["t"][:3]), x)
     assert fit.top - stats.norm.logpdf(x, x.mean(), x.std()).sum() < fit.cutoff(0.9999)
     assert fit.likelihood_interval(0, 0.9999)[1] == np.inf
+
+
+def test_a_moment_that_only_just_exists_is_found():
+    pareto = typed_family("a / x^(a + 1)", "a > 0", "x > 1")
+    assert pareto.mean((1.01,)) == approx(stats.pareto(1.01).mean(), rel=1e-5)
+    assert pareto.variance((2.01,)) == approx(stats.pareto(2.01).var(), rel=1e-5)
+    student = typed_family(
+        "gamma((v+1)/2) / gamma(v/2) / sqrt(v) * (1 + x^2/v)^(-(v+1)/2)", "v > 0", ""
+    )
+    assert student.variance((2.01,)) == approx(stats.t(2.01).var(), rel=1e-5)
+    assert (student.mean((1.0,)), student.mean((1.01,))) == (None, 0)

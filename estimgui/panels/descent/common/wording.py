@@ -13,7 +13,7 @@ _VERDICTS: dict[str, str] = {
     Behaviour.CYCLES: "Oscillates",
     Behaviour.DIVERGES: "Diverges",
     Behaviour.LOCAL_MINIMUM: "Local minimum",
-    Behaviour.STUCK: "Zero gradient",
+    Behaviour.STUCK: "Stops moving",
     Behaviour.DESCENDING: "Not settled",
     Behaviour.UNSETTLED: "Not settled",
     Behaviour.NO_MINIMUM: "No minimum",

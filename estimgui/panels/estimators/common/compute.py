@@ -18,7 +18,7 @@ from estimgui.panels.estimators.common.settings import PopulationSettings
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import ExactMoments
 from estimgui.stats.sampling.estimators import TYPED_KEY, Target, target_of, with_typed_estimator
-from estimgui.stats.sampling.populations import FinitePopulation
+from estimgui.stats.sampling.populations import FamilyPopulation, FinitePopulation
 from estimgui.stats.sampling.repeated_sampling import (
     Score,
     SimulatedScore,
@@ -84,6 +84,11 @@ def estimation_target(settings: PopulationSettings, sample: Sample) -> Target:
     if isinstance(formula, Formula) and settings.values()["formula"]:
         return with_typed_estimator(target, formula.read(settings))
     return target
+
+
+def has_typed_density(target: Target) -> bool:
+    """Its moments are numerical integrals, which may take a very heavy tail for an infinite one."""
+    return isinstance(target.population, FamilyPopulation) and target.population.family.is_typed
 
 
 def _built_in_target(settings: PopulationSettings, sample: Sample) -> Target:
@@ -169,6 +174,8 @@ def notices_of(
         notices.append(NO_CRAMER_RAO_BOUND)
     if infinite := [f"“{o.label}”" for o in found.values() if o.exact.variance == math.inf]:
         text = "The variance of {} is infinite, so its simulated values do not converge."
+        if has_typed_density(target):
+            text = "A numerical calculation found no finite variance for {}."
         notices.append(Notice("infinite_variance", " ".join(map(text.format, infinite))))
     typed = target.estimators.get(TYPED_KEY)
     left_out = {each.label: samples - each.simulated.count for each in found.values()}

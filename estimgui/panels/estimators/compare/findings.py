@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from estimgui.panels.estimators.common.findings import infinity_caveat
 from estimgui.panels.estimators.compare.model import CompareResult
 from estimgui.scene.finding import Finding
 from estimgui.stats.sampling.estimators import TYPED_KEY
@@ -93,14 +94,15 @@ def findings_of(result: CompareResult) -> list[Finding]:
         return [OnlyOneEstimator()]
     best, second = sorted(performances, key=lambda performance: performance.mse)[:2]
     if not math.isfinite(best.mse):
-        return [AllMseInfinite()]
+        return [AllMseInfinite(), *infinity_caveat(result.target)]
     typed = result.performances.get(TYPED_KEY)
     if typed is best and (undefined := int(np.isnan(best.estimates).sum())) > min(
         np.isnan(each.estimates).sum() for each in performances
     ):
         return [TypedSometimesUndefined(undefined)]
     if math.isinf(second.mse):
-        return [BuiltInMseInfinite() if typed is best else OnlyFiniteMse(best.label)]
+        found = BuiltInMseInfinite() if typed is best else OnlyFiniteMse(best.label)
+        return [found, *infinity_caveat(result.target)]
     # A typed estimator may be a built-in one, whose exact MSE differs from the simulated one.
     is_same = np.allclose(
         best.estimates - truth,

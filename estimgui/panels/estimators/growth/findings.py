@@ -3,6 +3,7 @@
 import math
 
 from estimgui.panels.estimators.common.compute import EstimatorPerformance
+from estimgui.panels.estimators.common.findings import infinity_caveat
 from estimgui.panels.estimators.growth.model import GrowthResult
 from estimgui.scene.finding import Finding
 
@@ -63,4 +64,7 @@ def _finding(before: EstimatorPerformance, after: EstimatorPerformance) -> Findi
 def findings_of(result: GrowthResult) -> list[Finding]:
     """For two estimators at most; the headlines have them all."""
     findings = [_finding(result.at_n[key], result.at_4n[key]) for key in result.at_n]
-    return [finding for finding in findings if finding][:2]
+    said = [finding for finding in findings if finding][:2]
+    if any(isinstance(each, RmseStaysInfinite | RmseBecomesFinite) for each in said):
+        return [*said, *infinity_caveat(result.target)]
+    return said

@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 
+from estimgui.panels.estimators.common.compute import has_typed_density
 from estimgui.panels.estimators.sampling.model import SamplingResult, SamplingSettings
 from estimgui.scene.finding import Finding
+from estimgui.stats.sampling.estimators import TYPED_KEY
 
 FEWEST_SAMPLES_FOR_BIAS = 100
 """With fewer, the mean of skewed estimates is too often far out on the wrong side."""
@@ -23,6 +25,13 @@ class InfiniteVariance(Finding):
     text = (
         "Some samples give extremely large errors. The variance of this estimator is infinite, "
         "so the simulated standard error does not converge."
+    )
+
+
+class NoFiniteVarianceFound(Finding):
+    text = (
+        "Some samples give extremely large errors. A numerical calculation found no finite "
+        "variance for this estimator, so do not trust the simulated standard error."
     )
 
 
@@ -66,6 +75,15 @@ class BiasUnclear(Finding):
     )
 
 
+class TypedBiasUnclear(Finding):
+    """More samples may never help: the estimator may be unbiased, or have no mean."""
+
+    text = (
+        "These samples do not show whether this estimator is biased. A simulation can reveal a "
+        "bias, but it cannot prove that there is none."
+    )
+
+
 class BiasNegligible(Finding):
     text = (
         "The estimates vary from sample to sample. Any bias is less than 1% of the standard error."
@@ -86,11 +104,12 @@ class Efficient(Finding):
     )
 
 
-def _without_verdict(result: SamplingResult, samples: int) -> Finding:
-    errors = result.performance.estimates[:samples] - result.target.truth
+def _without_verdict(settings: SamplingSettings, result: SamplingResult) -> Finding:
+    errors = result.performance.estimates[: settings.samples] - result.target.truth
     errors = errors[np.isfinite(errors)]
     if len(errors) < 10 or errors.min() <= 0 <= errors.max():
-        return BiasUnclear()
+        is_typed = settings.estimator == TYPED_KEY or has_typed_density(result.target)
+        return TypedBiasUnclear() if is_typed else BiasUnclear()
     return AllAbove() if errors[0] > 0 else AllBelow()
 
 
@@ -101,13 +120,13 @@ def findings_of(settings: SamplingSettings, result: SamplingResult) -> list[Find
     if settings.samples == 1:
         return [OneEstimate()]
     if exact.variance == math.inf:
-        return [InfiniteVariance()]
+        return [NoFiniteVarianceFound() if has_typed_density(result.target) else InfiniteVariance()]
     if exact.bias is None:
         bias = simulated.score.bias or 0.0
         # Equal estimates have no Monte Carlo error, although a rare sample may give another.
         can_judge = simulated.count >= FEWEST_SAMPLES_FOR_BIAS and simulated.score.variance
         if not (can_judge and abs(bias) > 4 * simulated.mean_error):
-            return [_without_verdict(result, settings.samples)]
+            return [_without_verdict(settings, result)]
         return [(SimulatedUpward if bias > 0 else SimulatedDownward)(abs(bias))]
     if exact.bias:
         # A median's exact mean is integrated numerically, so a tiny bias may be rounding error.

@@ -1,5 +1,6 @@
 from estimgui.panels.intervals.clt.model import LimitResult, LimitSettings
 from estimgui.scene.finding import Finding
+from estimgui.stats.sampling.populations import FamilyPopulation
 
 CLOSE = 0.02
 
@@ -40,6 +41,10 @@ class NeedsVariance(Finding):
     text = "The central limit theorem does not apply: this population has no finite variance."
 
 
+class NoVarianceFound(Finding):
+    text = "The central limit theorem needs a finite variance. A numerical calculation found none."
+
+
 class OnlyForMeans(Finding):
     text = "The central limit theorem is about the mean, and does not apply to the maximum."
 
@@ -54,6 +59,7 @@ def findings(settings: LimitSettings, result: LimitResult) -> list[Finding]:
         found = [(CloseToNormal if exact <= CLOSE else NotCloseToNormal)(n, statistic, exact)]
     if statistic != "mean":
         return [*found, OnlyForMeans()]
-    if result.theory.population.variance is None:
-        return [*found, NeedsVariance()]
+    if (population := result.theory.population).variance is None:
+        is_typed = isinstance(population, FamilyPopulation) and population.family.is_typed
+        return [*found, NoVarianceFound() if is_typed else NeedsVariance()]
     return found if exact is None else [*found, TendsToNormal()]

@@ -28,8 +28,8 @@ SIZES = (1, 2, 3, 5, 8, 13, 20, 35, 60, 100, 200, 500)
 MOST_KEPT_VALUES = 2**20
 NO_VARIANCE = Notice(
     "no_variance",
-    "This population has no finite variance, so the median and the quartiles take the place of "
-    "the mean and the standard deviation.",
+    "No finite variance was found for this population, so the median and the quartiles take the "
+    "place of the mean and the standard deviation.",
 )
 _TWO_PEAKS = (30, 75, 95, 70, 35, 12, 4, 2, 1, 1, 1, 1, 2, 3, 6, 14, 30, 48, 40, 20, 6)
 _SOURCES = {

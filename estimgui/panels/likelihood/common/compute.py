@@ -23,6 +23,16 @@ from estimgui.text.precision import digits_for
 IMPOSSIBLE = Notice(
     "impossible_guess", "At this guess the data are impossible: the log-likelihood is −∞."
 )
+IMPOSSIBLE_OR_TINY = Notice(
+    "impossible_guess",
+    "The computed log-likelihood is −∞: at this guess the data are impossible, or too unlikely for "
+    "the computer.",
+)
+
+
+def impossible_notice(fit: LikelihoodFit) -> Notice:
+    """Far from the data a typed formula overflows, although the likelihood is not quite 0."""
+    return IMPOSSIBLE_OR_TINY if fit.family.is_typed else IMPOSSIBLE
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from estimgui.model.fields import Toggle
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.likelihood.common.compute import (
-    IMPOSSIBLE,
     coverage_quantities,
     coverages_of,
     first_guess,
@@ -17,6 +16,7 @@ from estimgui.panels.likelihood.common.compute import (
     fit_quantities,
     fitted,
     guessed,
+    impossible_notice,
     profile_across,
     steady_range,
     unfitted,
@@ -68,7 +68,7 @@ def compute(settings: LikelihoodCurveSettings, sample: Sample) -> Result:
         loglik,
         coverages.get("likelihood"),
         quantities=fit_quantities(fit) | quantities | coverage_quantities(coverages),
-        notices=fit_notices(fit) + [IMPOSSIBLE] * (loglik == -float("inf")),
+        notices=fit_notices(fit) + [impossible_notice(fit)] * (loglik == -float("inf")),
     )
 
 

@@ -41,6 +41,13 @@ class ProductIsZero(Finding):
     text = "At least one observation is impossible at this guess, so the product really is 0."
 
 
+class ComputedLogIsInfinite(Finding):
+    text = (
+        "The computed sum of logs is −∞. At this guess, an observation is impossible, or too "
+        "unlikely for the computer."
+    )
+
+
 class ProductIsCorrect(Finding):
     text = (
         "Each observation multiplies the product by one factor and adds one log to the sum. "
@@ -51,7 +58,7 @@ class ProductIsCorrect(Finding):
 def findings_of(result: LogResult) -> list[Finding]:
     product, loglik = result.products[-1], result.sums[-1]
     if math.isinf(loglik):
-        return [ProductIsZero()]
+        return [ComputedLogIsInfinite() if result.fit.family.is_typed else ProductIsZero()]
     if result.lost_at:
         return [(ProductOverflows if product else ProductUnderflows)(result.lost_at)]
     # A factor above ½ rounds the smallest float back to itself, so the product never reaches 0.

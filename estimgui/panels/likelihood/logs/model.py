@@ -8,7 +8,7 @@ import numpy as np
 from estimgui.model.sample import Sample
 from estimgui.model.sources import source_choice
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.likelihood.common.compute import IMPOSSIBLE, fitted, guessed, unfitted
+from estimgui.panels.likelihood.common.compute import fitted, guessed, impossible_notice, unfitted
 from estimgui.panels.likelihood.common.settings import GuessSettings, copies_integer
 from estimgui.stats.arrays import Floats
 from estimgui.stats.inference.likelihood import LikelihoodFit
@@ -52,7 +52,7 @@ def compute(settings: LogSettings, sample: Sample) -> Result:
     lost = np.flatnonzero((products == 0) | ~np.isfinite(products))
     lost_at, notices = None, []
     if math.isinf(sums[-1]):
-        notices.append(IMPOSSIBLE)
+        notices.append(impossible_notice(fit))
     if len(lost) and math.isfinite(sums[lost[0]]):
         lost_at = int(lost[0]) + 1
         if products[lost[0]]:

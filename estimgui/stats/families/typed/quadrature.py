@@ -21,6 +21,21 @@ _MOST_PANELS = 3000
 
 
 @dataclass(frozen=True)
+class PowerTail:
+    """Beyond the table's `end`, the density is proportional to 1 / |x|^(index + 1)."""
+
+    end: float
+    log_probability: float
+    index: float
+
+    def moment(self, order: int) -> float:
+        if self.index < order + 1e-6:
+            return math.inf
+        size = np.exp(self.log_probability + order * math.log(abs(self.end)))
+        return float(size * np.sign(self.end) ** order * self.index / (self.index - order))
+
+
+@dataclass(frozen=True)
 class QuadratureTable:
     """`log_weights` are the logs of probabilities at `x`, which is sorted."""
 
@@ -31,6 +46,7 @@ class QuadratureTable:
     is_whole: bool
     """False if much of the integral lies beyond the table, as when it diverges."""
     quantile: Function
+    tails: tuple[PowerTail, ...] = ()
 
     def moment(self, order: int, centre: float = 0) -> float | None:
         """None if the tails are too heavy for it to exist."""
@@ -38,10 +54,12 @@ class QuadratureTable:
         with np.errstate(all="ignore"):
             terms = np.exp(self.log_weights + order * np.log(np.abs(gaps)))
             total, far = terms.sum(), np.abs(gaps) > min(1e100, np.abs(gaps).max() / 10)
+            far &= ~np.isin(np.sign(gaps), [np.sign(tail.end) for tail in self.tails])
             is_cut = np.abs(gaps).max() > 1e14 and terms[far].sum() > 1e-4 * total
-        if is_cut or not math.isfinite(total):
+            beyond = sum(tail.moment(order) for tail in self.tails)
+        if is_cut or not math.isfinite(total + beyond):
             return None
-        value = float(terms @ np.sign(gaps) ** order)
+        value = float(terms @ np.sign(gaps) ** order) + beyond
         return value if abs(value) > 1e-10 * total else 0.0
 
 
@@ -128,7 +146,20 @@ def continuous(
         log_total,
         bool(np.exp(log_weights[is_cut]).sum() < 1e-5),
         lambda u: np.where(u <= 0, low, np.where(u >= 1, high, to_x(inverse(u)))),
+        _power_tails(height, to_x, log_total),
     )
+
+
+def _power_tails(height: Function, to_x: Function, log_total: float) -> tuple[PowerTail, ...]:
+    """A moment that only just exists has much of its integral beyond any table."""
+    tails = []
+    for side in (-1, 1):
+        t = side * (_FARTHEST - np.array([200.0, 100, 0]))
+        logs, end = height(t), float(to_x(t)[-1])
+        inner, index = (-np.diff(logs) / 100).tolist()
+        if abs(end) > 1e100 and index > 0 and abs(index - inner) < 1e-9:
+            tails.append(PowerTail(end, float(logs[-1]) - log_total - math.log(index), index))
+    return tuple(tails)
 
 
 def _inverse_distribution(edges: Floats, masses: Floats, densities: Floats) -> Function:
