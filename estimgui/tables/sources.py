@@ -166,6 +166,8 @@ def _open_workbook(data: bytes, name: str | None) -> RawRows:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         tabs = [tab for tab in book.sheets_metadata if tab.typ == calamine.SheetTypeEnum.WorkSheet]
         names = tuple(tab.name for tab in tabs)
+        if not names:
+            raise InputError("The workbook has no sheet with cells; save the table as CSV.")
         if name is not None and name not in names:
             raise InputError(f"There is no sheet {name!r}; choose from {', '.join(names)}.")
         visible = [tab.name for tab in tabs if tab.visible == calamine.SheetVisibleEnum.Visible]

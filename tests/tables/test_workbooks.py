@@ -196,3 +196,12 @@ def test_a_password_is_named(tmp_path):
     path.write_bytes(b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"))
     with pytest.raises(InputError, match="password"):
         read_file(path)
+
+
+def test_a_workbook_without_a_sheet_of_cells_is_refused(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "chart.xlsx") as book:
+        chart = book.add_chart({"type": "line"})
+        chart.add_series({"values": "=Chart1!$A$1:$A$2"})
+        book.add_chartsheet().set_chart(chart)
+    with pytest.raises(InputError, match="no sheet with cells"):
+        read_file(path)

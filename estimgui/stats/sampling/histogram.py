@@ -9,6 +9,8 @@ from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.monte_carlo import sorted_quantile
 
 _MOST_BARS = 1000
+_SMALLEST_SCALE = 1e-290
+"""Below this, one over the width of a bin can overflow."""
 
 
 def bulk(ordered: Floats, reach: float = 5) -> tuple[float, float]:
@@ -18,8 +20,10 @@ def bulk(ordered: Floats, reach: float = 5) -> tuple[float, float]:
     if first < third:
         fence = reach * (third - first)
         low, high = max(low, first - fence), min(high, third + fence)
+    if max(abs(low), abs(high)) < _SMALLEST_SCALE:
+        return -1.0, 1.0
     if high - low <= 1e-13 * abs(high):
-        margin = abs(low) / 2 or 1.0
+        margin = abs(low) / 2
         return low - margin, high + margin
     return low, high
 
