@@ -24,6 +24,8 @@ _NOT_A_TABLE = re.compile(
     r'(?i)\s*(<(!doctype|html|\?xml|table|meta)\b|%PDF|\{\\rtf|[\[\s]*\{\s*")'
 )
 
+_DAMAGE = (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError)
+
 
 @dataclass(frozen=True)
 class RawRows:
@@ -106,7 +108,7 @@ def _open_text(data: bytes, encoding: str, separator: str | None) -> RawRows:
 
 def _sample(head: list[str]) -> list[str]:
     """Enough lines to judge by: fewer of them, and only their starts, if they are very long."""
-    longest = max(map(len, head), default=1)
+    longest = max([1, *map(len, head)])
     return [line[:50_000] for line in head[: max(10, min(150, 10_000 // longest))]]
 
 
@@ -188,7 +190,9 @@ def _open_workbook(data: bytes, name: str | None) -> RawRows:
             merged = book.get_sheet_by_name(sheet.name, load_merged_cells=True).merged_cell_ranges
     except calamine.PasswordError as error:
         raise InputError("The workbook has a password; save a copy without one.") from error
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+    except InputError:
+        raise
+    except (calamine.CalamineError, *_DAMAGE) as error:
         raise _not_a_table() from error
     rows: Iterator[Row] = (
         [cell if type(cell) is float else raw_cell(cell) for cell in row]

@@ -337,3 +337,9 @@ def test_limits(read, tmp_path):
         read_file(tmp_path / "big.csv")
     with pytest.raises(InputError, match="Cannot open"):
         read_file(tmp_path / "absent.csv")
+
+
+def test_a_file_with_only_a_byte_order_mark_is_refused(tmp_path):
+    (path := tmp_path / "empty.csv").write_bytes("\ufeff".encode())
+    with pytest.raises(InputError):
+        read_file(path)

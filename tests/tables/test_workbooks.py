@@ -205,3 +205,10 @@ def test_a_workbook_without_a_sheet_of_cells_is_refused(tmp_path):
         book.add_chartsheet().set_chart(chart)
     with pytest.raises(InputError, match="no sheet with cells"):
         read_file(path)
+
+
+def test_a_row_number_of_5000_digits_is_refused(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "a.xlsx", "w") as archive:
+        archive.writestr("xl/worksheets/1.xml", f'<row r="{"9" * 5000}"><c><v>1</v></c></row>')
+    with pytest.raises(InputError, match="not a table"):
+        read_file(path)

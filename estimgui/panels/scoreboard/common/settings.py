@@ -1,5 +1,7 @@
 """The choice to score a fitted model where a table holds no predictions."""
 
+from typing import ClassVar
+
 from estimgui.model.fields import Toggle
 from estimgui.model.sources import ORIGIN, DataSettings
 
@@ -7,9 +9,11 @@ from estimgui.model.sources import ORIGIN, DataSettings
 class FittedPredictionSettings(DataSettings):
     """Settings that declare `fitted` with `fit_first`."""
 
+    fitted: ClassVar[Toggle]
+
     @property
     def is_fitted(self) -> bool:
-        return bool(self.values()["fitted"]) and self.declared["fitted"].applies(self)
+        return self.fitted and self.declared["fitted"].applies(self)
 
 
 def fit_first(label: str, help: str) -> Toggle:
