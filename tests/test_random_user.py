@@ -1,11 +1,11 @@
 import pytest
 
-from tests.random_user import RandomUser
+from tests.random_user.user import RandomUser
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_a_random_user_breaks_nothing(user, seed):
-    monkey = RandomUser(user, seed)
+def test_a_random_user_breaks_nothing(user, seed, tmp_path):
+    monkey = RandomUser(user, seed, tmp_path)
     monkey.run(500)
     assert monkey.compared
 

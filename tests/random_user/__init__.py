@@ -1,0 +1,1 @@
+"""A seeded random user of the real window."""
