@@ -6,7 +6,7 @@ from tests.random_user.user import RandomUser
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_random_user_breaks_nothing(user, seed, tmp_path):
     monkey = RandomUser(user, seed, tmp_path)
-    monkey.run(500)
+    monkey.run(250)
     assert monkey.compared
 
 

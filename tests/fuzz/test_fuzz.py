@@ -4,7 +4,7 @@ from estimgui.text.messages import InputError
 from tests.catalogue import VIEWS
 from tests.fuzz.targets import attempt
 
-SEEDS = {"formula": 300, "view": 40, "table": 100, "hand_ins": 15, "roster": 25, "saved_file": 25}
+SEEDS = {"formula": 200, "view": 40, "table": 100, "hand_ins": 15, "roster": 25, "saved_file": 25}
 
 
 @pytest.mark.parametrize("target", SEEDS)

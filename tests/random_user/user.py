@@ -3,6 +3,7 @@
 import re
 import time
 from collections import deque
+from pathlib import Path
 
 from PySide6.QtCore import QEvent
 from PySide6.QtTest import QTest
@@ -129,7 +130,9 @@ class RandomUser(Gestures):
         else:
             path = self.rng.choice(sorted(self.folder.glob("*.*")))
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-        QDialog.accept(dialog)  # The file dialog's own `accept` may wait for a message box.
+        # The file dialog's own `accept` may wait for a message box.
+        is_taken = Path(dialog.selectedFiles()[0]).is_relative_to(self.folder)
+        (QDialog.accept if is_taken else QDialog.reject)(dialog)
 
     def _answer_windows(self):
         """A dialog stays open for a few actions."""
