@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from math import ceil
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPalette
@@ -50,6 +51,13 @@ LINES: dict[Role, LineStyle] = {
 }
 BASE_PIXELS = 13
 PROJECTOR_SCALE = 1.4
+SHORTEST_SCREEN = 512
+"""The height, at the usual text size, below which stacked plots cannot be read."""
+
+
+def projector_scale_for(screen_height: int) -> float:
+    """A screen that the system already enlarges has less room to enlarge again."""
+    return min(PROJECTOR_SCALE, max(1.0, round(screen_height / SHORTEST_SCREEN, 1)))
 
 
 @lru_cache(maxsize=512)
@@ -78,14 +86,19 @@ class Theme:
     dark: bool = False
     text_scale: float = 1.0
     projector: bool = False
+    projector_scale: float = PROJECTOR_SCALE
+
+    @property
+    def _enlargement(self) -> float:
+        return self.projector_scale if self.projector else 1.0
 
     @property
     def scale(self) -> float:
-        return self.text_scale * (PROJECTOR_SCALE if self.projector else 1)
+        return self.text_scale * self._enlargement
 
     @property
     def line_scale(self) -> float:
-        return 1.7 if self.projector else 1.0
+        return round(1 + 1.75 * (self._enlargement - 1), 2)
 
     def px(self, pixels: float) -> int:
         return round(pixels * self.scale)
@@ -115,7 +128,7 @@ class Theme:
         self, text: str, width: float, pixels: int, *, bold: bool = False
     ) -> tuple[QFont, str]:
         """A font of up to `pixels` in which the text fits; cutting it is the last resort."""
-        smallest = 7 if self.projector else 9  # The projector enlarges every size.
+        smallest = ceil(9 / self._enlargement)  # The projector enlarges every size.
         for size in range(pixels, smallest - 1, -1):
             font = self.font(size, bold=bold)
             if QFontMetricsF(font).horizontalAdvance(text) <= width:

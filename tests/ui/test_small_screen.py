@@ -3,6 +3,8 @@
 import pytest
 from PySide6.QtWidgets import QComboBox, QPushButton, QToolButton
 
+from estimgui.ui.theme import Theme, projector_scale_for
+
 
 @pytest.fixture
 def small(new_user):
@@ -36,3 +38,10 @@ def test_every_tab_is_in_sight_beside_the_code(user):
     user.menu("Code in Python or R").finish_work()
     assert user.window.tabs.width() < 1000
     assert not user.visible(QToolButton, within=user.window.tabs.tabBar())
+
+
+@pytest.mark.parametrize(
+    ("height", "pixels"), [(480, 10), (512, 10), (614, 12), (720, 14), (1080, 14)]
+)
+def test_the_projector_enlarges_only_as_far_as_the_screen_has_room(height, pixels):
+    assert Theme(projector=True, projector_scale=projector_scale_for(height)).px(10) == pixels

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QWidget
 
-from estimgui.ui.theme import Theme
+from estimgui.ui.theme import Theme, projector_scale_for
 from estimgui.ui.widgets import Pill, box
 from estimgui.ui.window.main_window import MainWindow
 from estimgui.ui.window.preferences import TEXT_SCALES, Preferences
@@ -79,8 +79,9 @@ class Presenter(QObject):
         window, theme = self._window, self._store.display.theme
         if is_on == theme.projector:
             return
+        scale = projector_scale_for(window.screen().size().height())
         self._store.show(
-            theme=replace(theme, projector=is_on),
+            theme=replace(theme, projector=is_on, projector_scale=scale),
             controls=not is_on,
             guide=False if is_on else None,
         )

@@ -106,7 +106,7 @@ def _plane(settings: TwoSlopeSettings, result: TwoSlopeResult) -> Chart:
             return {"truth": (np.array([x, y]) / fit.problem.units).tolist()}
 
         across, up = fit.truth.tolist()
-        marks.append(Text(across, up, "Truth", role="truth"))
+        marks.append(Text(across, up, "Truth", "right", role="truth"))
         marks.append(Handle("Truth", across, up, move_truth, role="truth"))
     if settings.slope_prior.selects and not settings.touching and result.posterior_mean is not None:
         marks.append(
@@ -121,7 +121,7 @@ def _plane(settings: TwoSlopeSettings, result: TwoSlopeResult) -> Chart:
         )
     if fit.slopes is not None and settings.slope_prior.shrinks:
         across, up = fit.slopes.tolist()
-        marks.append(Text(across, up, "MAP", "below", role="estimate", answer=True))
+        marks.append(Text(across, up, "MAP", "left", role="estimate", answer=True))
         marks.append(
             Handle(
                 "MAP",
