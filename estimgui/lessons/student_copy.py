@@ -66,10 +66,37 @@ def _shows_a_reveal(step: s.Step, lesson: s.Lesson) -> bool:
     )
 
 
+def _opens_near(step: s.Step, other: s.Step) -> bool:
+    """Whether the step's controls are enough to reach the other's scene."""
+    own, theirs = step.scene, other.scene
+    fixed = (own.settings.keys() | theirs.settings.keys()) - set(step.controls)
+    return (own.panel, own.view, own.table) == (theirs.panel, theirs.view, theirs.table) and all(
+        own.settings.get(key) == theirs.settings.get(key) for key in fixed
+    )
+
+
+def _safe_controls(step: s.Step, lesson: s.Lesson) -> tuple[str, ...]:
+    """Without those that would turn the scene into the one that answers a prediction."""
+    if isinstance(step.question, s.Challenge):
+        return step.controls
+    telling = {
+        key
+        for other in lesson.steps
+        if other.question and not isinstance(other.question, s.Challenge)
+        if _opens_near(step, other)
+        for key in other.reveal
+    }
+    return tuple(key for key in step.controls if key not in telling)
+
+
 def for_students(lesson: s.Lesson) -> s.Lesson:
     """Each student gets the same numbers from it as from the teacher's copy."""
     steps = (
-        replace(step, hide_answer=True) if _shows_a_reveal(step, lesson) else step
+        replace(
+            step,
+            hide_answer=step.hide_answer or _shows_a_reveal(step, lesson),
+            controls=_safe_controls(step, lesson),
+        )
         for step in lesson.steps
     )
     return replace(lesson, steps=tuple(map(_student_step, steps)), for_students=True)

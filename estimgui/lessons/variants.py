@@ -18,6 +18,7 @@ from estimgui.lessons.scope import (
     without_index,
 )
 from estimgui.lessons.slots import filled_settings
+from estimgui.model.evaluate import prepare
 from estimgui.model.sources import DataSettings
 from estimgui.session import scenes
 from estimgui.session import schema as s
@@ -125,9 +126,12 @@ def subsampled(session: Session, size: int, stream: str) -> Session:
     table = settings.table(session.table) if isinstance(settings, DataSettings) else None
     if not (is_table and table):
         raise InputError("A subsample needs a scene that uses a table; remove it, or load one.")
-    if size > table.rows:
-        raise InputError(f"The subsample must have at most the table's {table.rows} rows.")
-    rows = np.sort(_places(stream, table.rows, size, True))
+    usable = prepare(settings, session.table)[1].rows
+    if size > len(usable):
+        raise InputError(f"The subsample must have at most the {len(usable)} rows that are in use.")
+    # Rows with a gap are passed over, so that every student has as many values.
+    drawn = np.array(_places(stream, table.rows, size + table.rows - len(usable), True))
+    rows = np.sort(drawn[np.isin(drawn, usable)][:size])
     part = Table(tuple(column.take(rows) for column in table.columns), table.name)
     named = scenes.filled_in(settings, session.table).values()
     return replace(session, table=part).with_settings(type(settings)({**named, "source": "table"}))

@@ -34,6 +34,10 @@ class Decisions(msgspec.Struct, forbid_unknown_fields=True):
     """For a file that the teacher gave to a student of the roster, that student's key."""
     marks: dict[str, dict[str, dict[str, Decision]]] = {}
     """By author, step and fingerprint of the answer: a new answer does not inherit a mark."""
+    roster: str = ""
+    """The path of the roster that was last added in the window."""
+    assignment: str = ""
+    """The title of its column that takes the marks."""
 
 
 def fingerprint(value: object) -> str:

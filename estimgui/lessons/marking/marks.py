@@ -54,6 +54,21 @@ class Marks:
         self.roster = roster
         self.students, self.notices = gather(self.files, roster, self._decisions)
 
+    def remember_roster(self, path: Path) -> None:
+        """With the column of the roster in use."""
+        roster = self.roster
+        title = roster.columns[roster.column] if roster and roster.column is not None else ""
+
+        def edit(decisions: Decisions) -> None:
+            decisions.roster, decisions.assignment = str(path.absolute()), title
+
+        self._change(edit)
+
+    def remembered_roster(self) -> tuple[Path, str] | None:
+        """Its path, and the title of the column that takes the marks."""
+        decisions = self._decisions
+        return (Path(decisions.roster), decisions.assignment) if decisions.roster else None
+
     def _history(self, student: Student, step: str) -> tuple[dict[str, Decision], str]:
         """What was decided about each answer of this student to a step, and the present answer."""
         if not (file := student.counted):

@@ -69,7 +69,9 @@ def by_question(marks: Marks) -> MarkSheet:
             for student, said in given
             if not (question.is_free_text or marks.is_right(student, question))
         )
-        commonest = wrong.most_common(1)[0] if wrong else (None, None)
+        # Where students have different numbers, equal answers are a coincidence.
+        keys = {each.files[0].answers[question.step.id].expected for each in marked}
+        commonest = wrong.most_common(1)[0] if wrong and len(keys) == 1 else (None, None)
         mistakes = "; ".join(f"{name} ({n})" for name, n in marks.mistakes(question).most_common())
         right_cell = right if _has_mark(question) else None
         table.append([question.name, len(marked), len(given), right_cell, *commonest, mistakes])

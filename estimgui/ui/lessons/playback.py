@@ -98,6 +98,7 @@ class Playback(QObject):
         card.answered.connect(self.progressed)
         card.revealed.connect(self._reveal)
         card.guessed.connect(self._restage)
+        card.sample_requested.connect(self._window.sample_requested)
         return card
 
     def restore_scene(self) -> None:
@@ -128,7 +129,8 @@ class Playback(QObject):
         is_open = step.question is not None and step.id not in self.attempt.revealed
         if is_open and not (step.hide_answer or isinstance(step.question, s.Challenge)):
             scene = replace(scene, findings=[AnswerComesFirst()])
-        if is_open and self._holds_settings() and not isinstance(step.question, s.TextQuestion):
+        is_held = is_open and not isinstance(step.question, s.TextQuestion)
+        if self._store.gate or (is_held and self._holds_settings()):
             settings = self._store.session.settings
             scene = staging.confined(scene, settings, free_settings(step, settings))
             if isinstance(step.question, s.Challenge):  # "Go to the best" would solve it.

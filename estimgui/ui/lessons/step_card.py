@@ -10,6 +10,7 @@ from estimgui.lessons.attempt import Attempt
 from estimgui.lessons.judgement import Judgement
 from estimgui.lessons.number_answers import margin_of, read_answer
 from estimgui.lessons.rules import LessonRules
+from estimgui.model.sources import DataSettings
 from estimgui.session import schema as s
 from estimgui.session.state import Session
 from estimgui.text.messages import InputError
@@ -61,6 +62,17 @@ def solution_of(filled: s.Step) -> str:
     return filled.solution
 
 
+def _needs_sample(step: s.Step, start: Session) -> bool:
+    """A number cannot be worked out from dots. Random values are written in the step's text."""
+    settings = start.settings
+    return (
+        isinstance(step.question, s.NumberQuestion)
+        and not step.feeds
+        and isinstance(settings, DataSettings)
+        and (settings.source == "simulated" or settings.table(start.table) is not None)
+    )
+
+
 def _lines_verdict(verdict: Judgement) -> str:
     for number, line in enumerate(verdict.lines, 1):
         if line.is_right is False:
@@ -75,6 +87,7 @@ class StepCard(QWidget):
     judged = Signal(object)
     """The verdict on a new answer."""
     revealed = Signal()
+    sample_requested = Signal()
     told = Signal(object)
     """The widget that has something new to read."""
 
@@ -123,6 +136,8 @@ class StepCard(QWidget):
         answers.guessed.connect(self.guessed)
         prompt = paragraph("Question", question.prompt, self.theme, card)
         inside = box(card, prompt, answers, margin=8)
+        if attempt.is_homework and _needs_sample(self.step, attempt.opening_scene()):
+            inside.addWidget(button("Show the data", card, self.sample_requested.emit))
         has_one_try = isinstance(question, s.Measured | s.ChoiceQuestion | s.Derivation)
         if attempt.is_homework and has_one_try and self._gives_feedback:
             inside.addWidget(plain_label("Only your first answer is marked.", card, wrap=True))

@@ -40,6 +40,7 @@ class MainWindow(QMainWindow):
     dropped = Signal(object)
     closed = Signal()
     home_changed = Signal()
+    sample_requested = Signal()
 
     def __init__(self, store: Store, is_home: bool) -> None:
         super().__init__()

@@ -41,6 +41,7 @@ class Shell(QObject):
         )
         self.presenter = Presenter(window, preferences)
         self.data = DataActions(window, self.documents)
+        window.sample_requested.connect(self.data.show_sample)
         self.documents.lesson_read.connect(lambda read, path: self.lessons.open(read, path))
         self.home = HomeTab(window, preferences, self.documents, lambda: self.lessons, self.search)
         self.explainer = Explainer(window)

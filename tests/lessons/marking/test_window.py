@@ -80,7 +80,6 @@ def test_from_moodles_zip_to_its_filled_worksheet(user, tmp_path):
     user.press("Close", within=page)
 
     page = open_marks(user, source)
-    user.press("Add roster…", within=page).pick_file(roster)
     user.press("Save marks…", within=page).pick_file(tmp_path / "week")
     rows = read_csv(tmp_path / "week-upload.csv")[1:]
     assert [row[5] for row in rows] == ["8.75", "6.25", "2.50", "3.75", "", "7.50"]

@@ -11,9 +11,12 @@ from PySide6.QtWidgets import QListWidget, QSplitter, QWidget
 
 from estimgui.lessons.practice.kinds import Kind
 from estimgui.lessons.rules import LessonRules
+from estimgui.lessons.staging import part_ids
+from estimgui.model.fields import Choice
 from estimgui.model.settings import resolve
 from estimgui.model.sources import DataSettings, Named
 from estimgui.scene.output import Request, ViewOutput, compute_output
+from estimgui.scene.scene import without_details
 from estimgui.session import scenes
 from estimgui.session.draft_history import DraftHistory
 from estimgui.session.saved_tables import table_key
@@ -67,6 +70,7 @@ class LessonEditor(Form):
         self._start: Session | None = None
         self._title = self.line("Lesson title", draft.lesson.title)
         self._title.setFont(self.theme.font(bold=True))
+        self._goal = self.prose("Lesson goal", draft.lesson.goal, 1, "The goal of the lesson")
         self._personal = self.tick("Give each student their own sample", draft.lesson.personal)
         self._waits = self.tick("Give no feedback until marking", draft.lesson.feedback_waits)
         ticks = self.group(self._personal, self._waits, across=True)
@@ -74,7 +78,7 @@ class LessonEditor(Form):
         body = box(None, steps, writing, across=True, spacing=8)
         body.setStretch(1, 1)
         closing = box(None, *(button(k, self, act) for k, act in actions.items()), across=True)
-        box(self, self._title, ticks, body, closing, margin=8).setStretch(2, 1)
+        box(self, self._title, self._goal, ticks, body, closing, margin=8).setStretch(3, 1)
         self._list.currentRowChanged.connect(self._go_to)
         self.edited.connect(self._keep)
         self.refused.connect(self._store.refused)
@@ -161,6 +165,7 @@ class LessonEditor(Form):
         lesson = replace(
             self._draft.lesson,
             title=self._title.text(),
+            goal=self._goal.text(),
             personal=self._personal.isChecked(),
             feedback_waits=self._waits.isChecked(),
             steps=tuple(steps),
@@ -191,6 +196,8 @@ class LessonEditor(Form):
         lesson = self._draft.lesson
         with QSignalBlocker(self), QSignalBlocker(self._list):
             self._title.setText(lesson.title)
+            if self._goal.text() != lesson.goal:
+                self._goal.setPlainText(lesson.goal)
             self._personal.setChecked(lesson.personal)
             self._waits.setChecked(lesson.feedback_waits)
             self._list.clear()
@@ -284,14 +291,23 @@ class LessonEditor(Form):
     def add_step(self) -> None:
         session = self._store.session
         settings, (scene, tables) = session.settings, scenes.scene_in_sight(session)
-        # Students keep to the step's data unless its writer says otherwise.
+        # Students keep to the step's data and method unless its writer says otherwise.
         controls = tuple(
             key
             for key, each in settings.declared.items()
             if each.is_shown(settings) and not resolve(each.more, settings)
-            if not (isinstance(each, Named) or key in DataSettings.declared)
+            if not (isinstance(each, Named | Choice) or key in DataSettings.declared)
         )
-        self.add_steps([Step("", session.view.question, scene, controls=controls)], tables)
+        step = Step("", session.view.question, scene, controls=controls, shown=self._in_sight())
+        self.add_steps([step], tables)
+
+    def _in_sight(self) -> tuple[str, ...]:
+        """Students see the Details only if the writer did, since they may hold an answer."""
+        page = self._window.page
+        scene = page.output.scene if page.output and page.is_settled() else None
+        if not scene or self._store.display.details:
+            return ()
+        return tuple(part_ids(without_details(scene)))
 
     def add_steps(
         self, added: Sequence[Step], tables: Mapping[str, SavedTable], row: int | None = None
@@ -351,7 +367,7 @@ class LessonEditor(Form):
             question = replace(question, chart="")
         if isinstance(question, Challenge):
             question = replace(question, solved_by={})
-        return replace(step, covered=(), shown=(), feeds={}, question=question)
+        return replace(step, covered=(), shown=self._in_sight(), feeds={}, question=question)
 
     def _set_solution(self) -> None:
         step, now = self._steps[self._draft.chosen], self._store.session.settings.plain()

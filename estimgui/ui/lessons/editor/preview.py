@@ -95,3 +95,6 @@ class Preview(QWidget):
         tint(self.findings, self._theme, colour)
         self.findings.setText("\n".join(findings[:_MOST_FINDINGS]))
         self.findings.setVisible(bool(findings))
+        # A splitter does not make room for wrapped text.
+        needed = self.findings.heightForWidth(self.prose.width()) if findings else 0
+        self.setMinimumHeight(min(needed + self._theme.px(120), self._window.height() // 3))

@@ -59,10 +59,12 @@ class MarksPage(QWidget):
         for fields in self._fields:
             fields.saved.connect(self._tally)
             fields.failed.connect(self._warn)
+        self._roster_path = Path()
+        self._roster_button = button("Add roster…", self, self._add_roster)
         row = box(
             None,
             button("Open this hand-in", self, self._open),
-            button("Add roster…", self, self._add_roster),
+            self._roster_button,
             self._column,
             None,
             plain_label("Your marks and comments are saved as you enter them.", self),
@@ -72,6 +74,8 @@ class MarksPage(QWidget):
         )
         box(self, self.status, self.tabs, self.problem, row).setStretch(1, 1)
         self._tally()
+        if remembered := marks.remembered_roster():
+            self._read_roster(*remembered)
 
     def _tally(self) -> None:
         self.status.setText(self.marks.tally())
@@ -118,14 +122,21 @@ class MarksPage(QWidget):
             self._warn(str(error))
 
     def _add_roster(self) -> None:
-        def read(path: Path) -> None:
-            try:
-                self._use_roster(read_roster(path, self.marks.lesson.title))
-            except InputError as error:
-                self._warn(str(error))
-
         title = "Moodle's grading worksheet or Canvas's gradebook"
-        dialogs.choose_file(self, title, "Rosters (*.csv)", read)
+        dialogs.choose_file(self, title, "Rosters (*.csv)", self._read_roster)
+
+    def _read_roster(self, path: Path, assignment: str = "") -> None:
+        try:
+            roster = read_roster(path, self.marks.lesson.title)
+        except InputError as error:
+            self._warn(str(error))
+            return
+        self._roster_path = path
+        self._roster_button.setText("Change roster…")
+        self._roster_button.setAccessibleName(self._roster_button.text())
+        self._roster_button.setToolTip("It is read again from its file each time that you mark.")
+        is_open = assignment and len(roster.columns) > 1
+        self._use_roster(roster.with_column(assignment) if is_open else roster)
 
     def _choose_column(self) -> None:
         if self.marks.roster:
@@ -138,6 +149,10 @@ class MarksPage(QWidget):
         self._column.setVisible(roster.system == "Canvas")
         self._refresh()
         self._tally()
+        try:
+            self.marks.remember_roster(self._roster_path)
+        except InputError as error:
+            self._warn(str(error))
 
     def _save(self) -> None:
         roster = self.marks.roster
