@@ -349,7 +349,10 @@ class LessonRules:
                 if has_keys and not any(option.right for option in options):
                     yield "No answer is ticked as right."
             case s.NumberQuestion() | s.GuessQuestion() as question if has_keys:
-                self.right_number(step, question, "")
+                if question.quantity or question.key:
+                    self.right_number(step, question, "")
+                else:
+                    yield "The question has no right answer; choose a number or write a formula."
             case s.Derivation() as question:
                 if not question.lines:
                     yield "A derivation needs at least one line."

@@ -153,7 +153,9 @@ def with_answers(
         return (value, None) if question.axis == "x" else (None, value)
 
     rules = [
-        m.Rule(*at(value), role="theory", line="solid", weight="thick", label="" if index else label)
+        m.Rule(
+            *at(value), role="theory", line="solid", weight="thick", label="" if index else label
+        )
         for index, value in enumerate(given)
     ]
     if right is not None:

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QMenu, QTreeWidget
+from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QMenu, QPushButton, QTreeWidget
 
 from estimgui.lessons.lint.seen import output_of
 from estimgui.lessons.practice.kinds import listed_kinds
@@ -89,6 +89,17 @@ def test_a_derivation_and_a_checklist_are_written(user):
     assert question.lines == (s.Line("Differentiate", "1/p"),)
     fill(user.choose("Kind of question", "text").press("Checklist"), "Checklist item 1", "Units")
     assert steps(user)[0].question == s.TextQuestion(question.prompt, checklist=("Units",))
+
+
+def test_the_buttons_under_a_plot_are_whole_beside_the_editor(new_user):
+    (user := new_user("likelihood", details=False)).window.resize(1280, 720)
+    add_step(user, "Peak", "number")
+    assert "no right answer" in preview(user)[1]
+    buttons = user.visible(QPushButton, within=(bar := user.window.page.stage.bar))
+    assert len(buttons) > 3
+    for each in buttons:
+        assert each.width() > each.fontMetrics().horizontalAdvance(each.text())
+        assert bar.rect().contains(each.geometry())
 
 
 def test_a_key_is_picked_on_screen(new_user):

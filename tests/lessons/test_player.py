@@ -183,7 +183,7 @@ def test_while_feedback_waits_nothing_is_told_and_the_last_answer_counts(user, t
         told.append(card(user.finish_work()).feedback.toPlainText())
     assert told[0] == told[1] and told[0].startswith("Your answer is recorded.")
     user.press("Show a hint").press("Show another hint")
-    assert offered(user) == ["Record my answer"] and user.store.display.hide_answer
+    assert offered(user) == ["Record my answer", "Show the data"] and user.store.display.hide_answer
     assert trail(user)[0] == "answered"
     QTest.keyClicks(user.control(QLineEdit, "answer"), ".5")
     student.give_id(user.keys("Ctrl+S"), "Ada").pick_file(path := tmp_path / "ada.estim")

@@ -3,22 +3,25 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QPushButton, QWidget
 
 from estimgui.scene.scene import Action, Play
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.page.animator import FRAMES_PER_SECOND, Animator
 from estimgui.ui.store import Store
-from estimgui.ui.widgets import box, button
+from estimgui.ui.widgets import button
+
+_GAP = 6
 
 
+@overrides_qt
 class ActionBar(QWidget):
     def __init__(self, store: Store, animator: Animator, parent: QWidget) -> None:
         super().__init__(parent)
         self._store, self._animator = store, animator
         self._actions: Sequence[Action | Play] = ()
         self._buttons: list[QPushButton] = []
-        self._row = box(self, None, None, across=True)
         self._keys: dict[str, QShortcut] = {}
         if isinstance(running := QApplication.instance(), QApplication):
             running.focusChanged.connect(self._offer_keys)
@@ -29,7 +32,6 @@ class ActionBar(QWidget):
         for index in range(len(self._buttons), len(actions)):
             self._buttons.append(made := button("", self, partial(self._press, index)))
             made.toggled.connect(self._label)
-            self._row.insertWidget(index + 1, made)
         self._label()
         self._offer_keys()
         if self.isHidden() == bool(actions):
@@ -63,8 +65,34 @@ class ActionBar(QWidget):
             if each.accessibleName() != (text := "Pause" if each.isChecked() else action.label):
                 each.setText(text.replace("&", "&&"))
                 each.setAccessibleName(text)
-                # In a narrow bar the short labels give up their room, and none is cut.
-                each.setMinimumWidth(each.fontMetrics().horizontalAdvance(text) + 10)
+        self._place()
+
+    def _rows(self, width: int) -> list[list[tuple[QPushButton, int]]]:
+        """Each button with its width. Short labels give up their room before a row is added."""
+        shown = self._buttons[: len(self._actions)]
+        widths = [each.sizeHint().width() for each in shown]
+        if sum(widths) + _GAP * (len(shown) - 1) > width:
+            widths = [each.fontMetrics().horizontalAdvance(each.text()) + 14 for each in shown]
+        rows: list[list[tuple[QPushButton, int]]] = []
+        for each, needed in zip(shown, widths, strict=True):
+            if not rows or sum(taken + _GAP for _, taken in rows[-1]) + needed > width:
+                rows.append([])
+            rows[-1].append((each, needed))
+        return rows
+
+    def heightForWidth(self, width: int) -> int:
+        return max(0, sum(row[0][0].sizeHint().height() + _GAP for row in self._rows(width)) - _GAP)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place()
+
+    def _place(self) -> None:
+        for number, row in enumerate(self._rows(self.width())):
+            left = (self.width() + _GAP - sum(width + _GAP for _, width in row)) // 2
+            for each, width in row:
+                height = each.sizeHint().height()
+                each.setGeometry(left, number * (height + _GAP), width, height)
+                left += width + _GAP
 
     def _press(self, index: int) -> None:
         action, store = self._actions[index], self._store

@@ -164,7 +164,7 @@ class Stage(QWidget):
         # Notices go above the buttons, which must stay under a mouse that clicks on.
         bottom = self.height() - 3
         if self.bar and not self.bar.isHidden():
-            bar = self.bar.sizeHint().height()
+            bar = self.bar.heightForWidth(beside)
             self.bar.setGeometry(_MARGIN, bottom - bar, beside, bar)
             bottom -= bar + 3
         self.notices.setGeometry(_MARGIN, bottom - notices, beside, notices)

@@ -361,7 +361,10 @@ class LessonEditor(Form):
     def _on_its_view(self, step: Step, session: Session) -> Step:
         """The ids of one view's charts mean nothing in another."""
         if self._start and self._start.place == session.place:
-            return step
+            output = self._window.page.output
+            parts = part_ids(output.scene) if output and output.scene else step.shown
+            is_whole = set(step.shown) <= set(parts)
+            return step if is_whole else replace(step, shown=self._in_sight())
         question = step.question
         if isinstance(question, GuessQuestion):
             question = replace(question, chart="")
