@@ -63,3 +63,9 @@ def test_raising_the_pass_mark_moves_the_boundary_and_not_the_line(user):
     after = user.drag_handle(0, "Pass mark", y=66).quantities
     assert after["boundary"] > before["boundary"]
     assert after["line"] == before["line"]
+
+
+def test_an_intercept_of_zero_is_written_without_its_rounding_error(user):
+    typed = {"hours": [-0.7, -0.3, -0.1, 0.1, 0.3, 0.7], "passed": [0, 1, 0, 1, 0, 1]}
+    user.open("losses", "glm", source="typed", typed=typed)
+    assert user.pane(2).grid.rows[0][:2] == ["intercept", "0"]
