@@ -52,7 +52,7 @@ def _peak_chart(settings: CurvatureSettings, result: CurvatureResult) -> Chart:
 
     drops = np.maximum(result.heights - fit.top, BELOW_CHART)
     marks: list[Mark] = [Curve(result.grid, drops, role="data", label="Log-likelihood")]
-    marks += interval(result.interval, -0.85 * depth, "estimate", "Likelihood")
+    marks += interval(result.interval, -0.8 * depth, "estimate", "Likelihood")
     if result.wald and (bend := parabola(fit, index, depth)):
         marks.append(Curve(*bend, role="theory", label="Parabola"))
         marks += interval(result.wald, -0.95 * depth, "theory", "Wald")
