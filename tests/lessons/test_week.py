@@ -1,6 +1,7 @@
 """A lecturer's week in the window, from a workbook to Moodle's filled worksheet."""
 
 import re
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -175,3 +176,7 @@ def test_the_week(new_user, tmp_path):
     assert [row[5] for row in classes.read_csv(tmp_path / "marks.csv")[1:]] == grades
     used_z = sum(number % 3 == 1 for number in points)
     assert classes.read_csv(tmp_path / "marks-summary.csv")[2][4:] == ["", "", f"Used z ({used_z})"]
+    with zipfile.ZipFile(tmp_path / "marks-feedback.zip") as archive:
+        feedback = archive.read(archive.namelist()[LATE]).decode()
+    assert "Feedback: Used z" in feedback and "Actual values: " in feedback
+    assert "<<" not in feedback

@@ -6,6 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from estimgui.lessons.marking.marks import Marks, Question, points_text
 from estimgui.lessons.marking.students import Student
+from estimgui.session import schema as s
 
 
 def feedback_zip(marks: Marks) -> bytes:
@@ -45,15 +46,20 @@ def _mark_line(points: float | None, out_of: float) -> str:
 def _about_question(marks: Marks, student: Student, question: Question) -> list[str]:
     answer = student.files[0].answers[question.step.id]
     decision = marks.decision(student, question)
-    lines = [question.name, question.prompt]
+    step, judgement = answer.step, answer.judgement
+    assert step.question
+    lines = [*filter(None, [f"{question.number}. {step.title}", step.text, step.question.prompt])]
     lines.append("You gave no answer." if answer.given is None else f"Your answer: {answer.given}")
     if question.points:
         lines.append(_mark_line(marks.points(student, question), question.points))
+    mistakes = step.question.mistakes if isinstance(step.question, s.Measured) else ()
+    named = next((each.name for each in mistakes if each.name == judgement.mistake), "")
+    told = judgement.feedback or named
     labelled = {
         "Expected answer": answer.expected,
         # The lesson's feedback would contradict a mark that the teacher changed.
-        "Feedback": answer.judgement.feedback if decision.points is None else "",
+        "Feedback": told if decision.points is None else "",
         "Your teacher's comment": decision.comment,
-        "Solution": question.step.solution,
+        "Solution": step.solution,
     }
     return lines + [f"{label}: {text}" for label, text in labelled.items() if text]

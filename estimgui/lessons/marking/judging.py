@@ -26,6 +26,8 @@ class JudgedAnswer:
     given: str | None
     expected: str
     judgement: Judgement
+    step: s.Step
+    """With this student's numbers in its texts."""
 
 
 @dataclass(frozen=True)
@@ -108,8 +110,10 @@ def _judge_file(rules: LessonRules, listed: Listed) -> JudgedFile:
 
 def _judge_answer(rules: LessonRules, step: s.Step, hand_in: s.HandIn) -> JudgedAnswer:
     answer, expected = hand_in.counted_answers().get(step.id), ""
+    filled = step
     try:
-        expected = _expected(rules, step, hand_in.student)
+        filled = rules.filled(step, hand_in.student)
+        expected = _expected(rules, step, filled, hand_in.student)
         judgement = rules.judge(step, hand_in.student, answer) if answer else Judgement(False)
     except (InputError, RecursionError) as error:
         judgement = Judgement(False, note=str(error))
@@ -117,11 +121,11 @@ def _judge_answer(rules: LessonRules, step: s.Step, hand_in: s.HandIn) -> Judged
     if answer and isinstance(step.question, s.Challenge):
         tried = answer.settings or {}
         given = ", ".join(f"{key}={tried.get(key)}" for key in step.controls)[:200]
-    return JudgedAnswer(given, expected, judgement)
+    return JudgedAnswer(given, expected, judgement, filled)
 
 
-def _expected(rules: LessonRules, step: s.Step, student: str) -> str:
-    match rules.filled(step, student).question:
+def _expected(rules: LessonRules, step: s.Step, filled: s.Step, student: str) -> str:
+    match filled.question:
         case s.Derivation(lines=lines):
             return "; ".join(line.key for line in lines)
         case s.ChoiceQuestion(options=options):

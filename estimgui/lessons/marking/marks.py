@@ -20,7 +20,6 @@ from estimgui.text.numbers import count
 class Question:
     number: int
     step: s.Step
-    prompt: str
     points: float
 
     @property
@@ -43,7 +42,7 @@ class Marks:
         self.lesson, self.source, self.files = lesson, source, files
         self.decisions_path, self._decisions = decisions_path, saved.load(decisions_path)
         self.questions = [
-            Question(number, step, step.question.prompt, step.question.points)
+            Question(number, step, step.question.points)
             for number, step in enumerate(lesson.steps, 1)
             if step.question
         ]

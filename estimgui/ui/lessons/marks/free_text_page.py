@@ -9,11 +9,19 @@ from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
 from estimgui.lessons.marking.decisions import Decision
 from estimgui.lessons.marking.marks import Marks, Question, points_text
 from estimgui.lessons.marking.students import Student
+from estimgui.session.schema import Step, TextQuestion
 from estimgui.ui.lessons.marks.fields import MarkFields
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import Chooser, box, button, plain_label
 
 _KEYS = 9
+
+
+def _marking_guide(step: Step) -> str:
+    assert isinstance(step.question, TextQuestion)
+    solution = f"Solution: {step.solution}" if step.solution else ""
+    checklist = "\n".join(f"• {each}" for each in step.question.checklist)
+    return "\n\n".join(filter(None, [step.question.prompt, solution, checklist]))
 
 
 class FreeTextPage(QWidget):
@@ -84,14 +92,14 @@ class FreeTextPage(QWidget):
             each.points is None and bool(question.points or not each.comment) for each in decided
         )
         self._place = next((place for place, waits in enumerate(waiting) if waits), 0)
-        solution = f"\n\nSolution: {question.step.solution}" if question.step.solution else ""
-        self._prompt.setPlainText(question.prompt + solution)
         self._out_of.setText(f"out of {points_text(question.points)}")
         self._show()
 
     def _show(self) -> None:
         question, student, fields = self.question, self.student, self.fields
         fields.comment.setEnabled(bool(student))
+        step = student.files[0].answers[question.step.id].step if student else question.step
+        self._prompt.setPlainText(_marking_guide(step))
         if not student:
             fields.mark.setEnabled(False)
             self.heading.setText("Nobody answered this question.")
