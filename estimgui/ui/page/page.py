@@ -216,7 +216,7 @@ class Page(QWidget):
         """Show the latest output as the display settings now ask."""
         store, output = self._store, self.output
         display = store.display
-        if store.session.panel != self._panel or self._asked is None:
+        if self._asked is None or self._asked.view is not store.session.view:
             return
         scene = output.scene if output else None
         self._details.setChecked(display.details)

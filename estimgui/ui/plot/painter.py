@@ -106,7 +106,7 @@ class MarkPainter:
         ink = np.abs(lines[:, 2:] - lines[:, :2]).max(axis=1, initial=0).sum()
         is_smear = ink > MOST_THICK_INK
         if is_smear and len(lines) > 1000:
-            keys = np.rint(lines).astype(np.int16).view(np.int64)
+            keys = np.rint(lines).astype(np.int16, order="C").view(np.int64)
             lines, joined = lines[np.unique(keys, return_index=True)[1]], False
         pen = self._pen(mark, 1.0 if is_smear else None)
         is_plain = pen.style() == Qt.PenStyle.SolidLine and pen.color().alpha() == 255

@@ -142,3 +142,10 @@ def test_a_lost_point_is_painted_and_described_until_it_returns(canvas, exact):
     assert "Off the top of the chart: Log loss (1)." in canvas.accessibleDescription()
     show_in_unit_square(canvas, m.Points(0.5, 0.5, label="Log loss"))
     assert not is_inked(canvas, 0.5, 0.97) and "Off" not in canvas.accessibleDescription()
+
+
+def test_a_long_tangled_curve_is_painted(canvas):
+    x, y = np.random.default_rng(1).uniform(0, 1, (2, 3000))
+    chart = m.Chart("chart", "", m.Axis("x"), m.Axis("y"), [m.Curve(x, y)])
+    canvas.show_chart(chart, "fit")
+    assert is_inked(canvas, x[0], y[0])
