@@ -3,8 +3,10 @@
 import re
 import time
 from collections import deque
+from itertools import chain
 from pathlib import Path
 
+import msgspec
 from PySide6.QtCore import QEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -171,9 +173,10 @@ class RandomUser(Gestures):
             self.user.store.reset()
             return
         output = page.output
-        typed = " ".join(
-            each for each in session.settings.values().values() if isinstance(each, str)
-        )
+        # A scene may quote what was typed, in a setting or in a step that prepares the table.
+        steps = map(msgspec.structs.astuple, session.table.steps if session.table else ())
+        given = chain(session.settings.values().values(), *steps)
+        typed = " ".join(each for each in given if isinstance(each, str))
         assert (output.request.view, output.request.settings) == (session.view, session.settings)
         if (scene := page.stage.scene) and not NOT_A_NUMBER.search(typed):
             texts = [*scene_texts(scene), page.stage.notices.text()]
