@@ -13,6 +13,11 @@ from estimgui.session.state import Session
 from estimgui.text.messages import InputError
 
 
+def is_prediction(step: s.Step) -> bool:
+    """It is asked before the idea is taught, so a wrong answer is no failure."""
+    return isinstance(step.question, s.ChoiceQuestion) and step.question.points == 0
+
+
 class Attempt:
     def __init__(
         self, rules: LessonRules, student: str = "", earlier: s.HandIn | None = None
@@ -62,6 +67,8 @@ class Attempt:
 
     def outcome(self, step: s.Step) -> s.Outcome | None:
         """None for a step that has not been judged. Progress from 1.0 is judged now."""
+        if is_prediction(step):
+            return None
         answer = self.answers.get(step.id)
         if step.id not in self.outcomes and answer and self.rules.gives_feedback:
             with suppress(InputError):
@@ -86,7 +93,7 @@ class Attempt:
         """
         if not self.rules.gives_feedback:
             is_right = None
-        elif is_right is not None:
+        elif is_right is not None and not is_prediction(step):
             self._record_outcome(step, is_right)
         if self.rules.gives_feedback and answer.lines and step.id in self.answers:
             pairs = zip_longest(self.answers.pop(step.id).lines, answer.lines, fillvalue="")

@@ -41,6 +41,8 @@ def part_ids(scene: Scene) -> list[str]:
 
 def only_shown(scene: Scene, step: Step) -> Scene:
     """The chart of a guess always stays. If none of the named panes is there, all stay."""
+    if step.hide_sentence:
+        scene = replace(scene, findings=())
     if not step.shown:
         return scene
     guessed = [step.question.chart] if isinstance(step.question, GuessQuestion) else []
@@ -122,6 +124,16 @@ def confined(scene: Scene, settings: Settings, free: Collection[str]) -> Scene:
 
     layout = map_panes(scene.layout, lambda pane: _restricted(pane, allows))
     return replace(scene, layout=layout, actions=list(filter(offers, scene.actions)))
+
+
+def only_playing(scene: Scene, settings: Settings) -> Scene:
+    """Play stays, with the buttons that move its setting. "Go to the best" solves a challenge."""
+    played = {action.key for action in scene.actions if isinstance(action, Play)}
+
+    def stays(action: Action | Play) -> bool:
+        return isinstance(action, Play) or set(action.apply(settings)) <= played
+
+    return replace(scene, actions=list(filter(stays, scene.actions)) if played else ())
 
 
 def without_shortcuts(scene: Scene) -> Scene:

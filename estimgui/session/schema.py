@@ -185,6 +185,7 @@ class Step(Record, frozen=True):
     `reveal_columns` is to the scene after that change what `columns` is to a saved scene.
     `covered` names the charts and tables that stay blank while the answer is hidden.
     `shown` names the charts, tables and headline numbers to show; empty, it means all.
+    `hide_sentence` leaves out the view's own sentence, which may use terms not yet taught.
     `unreadable` holds, by the editor's field, what was typed where a number is due.
     `values` are drawn for each student until they meet what the step `requires`.
     `feeds` holds the settings that are filled from them.
@@ -202,6 +203,7 @@ class Step(Record, frozen=True):
     solution: LongText = ""
     covered: tuple[ShortText, ...] = ()
     shown: tuple[ShortText, ...] = ()
+    hide_sentence: bool = False
     reveal_columns: dict[str, Any] = {}
     unreadable: dict[ShortText, ShortText] = {}
     values: Annotated[tuple[RandomValue, ...], Meta(max_length=60)] = ()

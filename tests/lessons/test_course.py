@@ -6,12 +6,13 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QMenu
+from PySide6.QtWidgets import QAbstractButton, QMenu, QTextEdit
 
 from estimgui.lessons.listing import listed_lessons, version1_lessons
 from estimgui.lessons.rules import LessonRules
 from estimgui.panels import REGISTRY
 from estimgui.scene.output import Request, compute_output
+from estimgui.scene.scene import Play
 from estimgui.session import files
 from estimgui.session import schema as s
 from estimgui.session.scenes import seed_gives_another_sample
@@ -213,3 +214,22 @@ def test_an_essay_is_kept_as_it_is_typed_and_a_clicker_still_turns_the_page(user
     QTest.keyClick(student.essay(user), Qt.Key.Key_PageDown)
     assert room(user).attempt.step.id == "honest"
     assert student.essay(user.keys("PgUp")).toPlainText() == "Luck"
+
+
+def test_a_lesson_opens_with_its_goal_and_a_wrong_prediction_is_no_failure(user):
+    lesson, card = COURSE["first_ideas"], room(take(user, 0)).playback.card
+    assert any(lesson.goal in each.toPlainText() for each in card.findChildren(QTextEdit))
+    assert not user.scene.sentence
+    assert student.choose(user.keys("PgDown"), 0).startswith("Not quite.")
+    assert student.choose(user.keys("PgDown").keys("PgDown"), 0).startswith("Not quite.")
+    assert room(user).attempt.outcomes == {"parameter": "wrong"}
+    assert "vary" in room(user).attempt.answers and not user.scene.sentence
+
+
+def test_a_challenge_about_the_steps_keeps_step_and_play(user):
+    take(user, list(COURSE).index("neural_network"))
+    for _ in range(3):
+        user.keys("PgDown").finish_work()
+    before = user.settings.steps
+    assert user.press("Step").finish_work().settings.steps == before + 1
+    assert any(isinstance(action, Play) for action in user.scene.actions)

@@ -42,6 +42,6 @@ def seen_by(rules: LessonRules, step: s.Step, student: str) -> Seen | None:
     if not isinstance(step.question, s.TextQuestion | None):
         scene = staging.confined(scene, start.settings, free_settings(step, start.settings))
     if isinstance(step.question, s.Challenge):
-        scene = replace(scene, actions=())
+        scene = staging.only_playing(scene, start.settings)
     wording = f"{filled.text}\n{filled.question.prompt if filled.question else ''}"
     return Seen(rules, step, student, start, output, whole, scene, wording)

@@ -133,8 +133,8 @@ class Playback(QObject):
         if self._store.gate or (is_held and self._holds_settings()):
             settings = self._store.session.settings
             scene = staging.confined(scene, settings, free_settings(step, settings))
-            if isinstance(step.question, s.Challenge):  # "Go to the best" would solve it.
-                scene = replace(scene, actions=())
+            if isinstance(step.question, s.Challenge):
+                scene = staging.only_playing(scene, settings)
         return self._with_answers(scene, self.attempt, is_open)
 
     def _with_answers(self, scene: Scene, attempt: Attempt, is_open: bool) -> Scene:

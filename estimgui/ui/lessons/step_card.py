@@ -108,6 +108,8 @@ class StepCard(QWidget):
         self.heading = f"Step {attempt.index + 1} of {len(attempt.steps)}: {step.title}"
         self.text = paragraph(self.heading, step.text, theme, self)
         column = box(self, title, self.text, margin=10, spacing=8)
+        if attempt.index == 0 and (goal := attempt.rules.lesson.goal):
+            column.insertWidget(0, paragraph("Goal", f"**Goal.** {goal}", theme, self))
         self.answer_box: AnswerBox | None = None
         if question := step.question:
             column.addWidget(self._question_card(question))

@@ -63,6 +63,7 @@ class StepForm(Form):
         tint(self._problem, theme, "alarm")
         self._solution = self.prose("Worked solution", step.solution, 3)
         self._hide = self.tick("Hide the answer at first", step.hide_answer)
+        self._hide_sentence = self.tick("Hide the sentence above the plot", step.hide_sentence)
         self._hints = text_rows(self, "Hint", step.hints, 6, "A hint, shown when asked for", 2)
         self._notes = self.prose("Speaker notes", step.notes, 4, "Only you see these")
         before = settings.plain()
@@ -120,6 +121,7 @@ class StepForm(Form):
         self._hide.toggled.connect(covers.setVisible)
         return [
             self.group(self._heading("Students see"), *self._shown.values()),
+            self._hide_sentence,
             covers,
             self.group(self._heading("Students may change"), *self._controls.values()),
         ]
@@ -171,6 +173,7 @@ class StepForm(Form):
             text=self._text.text(),
             controls=_ticked(self._controls, step.controls),
             hide_answer=self._hide.isChecked(),
+            hide_sentence=self._hide_sentence.isChecked(),
             covered=_ticked(self._covers, step.covered),
             shown=() if shown != step.shown and len(shown) == len(self._shown) else shown,
             question=self.asked.question(),
