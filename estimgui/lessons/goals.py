@@ -50,7 +50,8 @@ def _is_met(test: str, found: float | str | None, wanted: float | str) -> bool:
 
 def _label_on_screen(quantity: str, session: Session) -> str:
     scene = compute_output(Request(session.view, session.settings, session.table)).scene
-    return next((h.label for h in scene.headlines if h.id == quantity), "") if scene else ""
+    headlines = scene.headlines if scene else ()
+    return next((each.label for each in headlines if quantity == (each.formula or each.id)), "")
 
 
 def target(condition: s.Condition, start: Scope) -> float | str:

@@ -28,6 +28,7 @@ class LabelledQuantity(NamedTuple):
 
 def _in_words(name: str) -> str:
     words = _ACRONYM.sub(lambda word: word[0].upper(), name.replace("_", " "))
+    words = words.replace("loglik", "log-likelihood")
     return words[:1].upper() + words[1:]
 
 
@@ -43,7 +44,8 @@ def _item_label(label: str, base: str, index: int, found: Quantities) -> str:
 def labelled_quantities(output: ViewOutput) -> list[LabelledQuantity]:
     """The headline numbers come first."""
     found = {} if output.problem else output.report().quantities
-    on_screen = {each.id: each.label for each in output.scene.headlines} if output.scene else {}
+    headlines = output.scene.headlines if output.scene else ()
+    on_screen = {each.id: each.label for each in headlines if not each.formula}
     ranked = []
     for name in quantity_names(found):
         base, _, index = name.rstrip("]").partition("[")

@@ -75,8 +75,15 @@ def _opens_near(step: s.Step, other: s.Step) -> bool:
     )
 
 
+def _asked_for(question: s.Question | None) -> set[str]:
+    """A setting that is left automatic shows its quantity, such as the best penalty."""
+    if not isinstance(question, s.Measured):
+        return set()
+    return set() if question.key else {without_index(question.quantity)}
+
+
 def _safe_controls(step: s.Step, lesson: s.Lesson) -> tuple[str, ...]:
-    """Without those that would turn the scene into the one that answers a prediction."""
+    """Without those that show an answer, or turn the scene into one that answers a prediction."""
     if isinstance(step.question, s.Challenge):
         return step.controls
     telling = {
@@ -84,7 +91,7 @@ def _safe_controls(step: s.Step, lesson: s.Lesson) -> tuple[str, ...]:
         for other in lesson.steps
         if other.question and not isinstance(other.question, s.Challenge)
         if _opens_near(step, other)
-        for key in other.reveal
+        for key in (*other.reveal, *_asked_for(other.question))
     }
     return tuple(key for key in step.controls if key not in telling)
 

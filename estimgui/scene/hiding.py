@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from estimgui.scene.equations import Equations
 from estimgui.scene.finding import Finding
 from estimgui.scene.marks import Axis, Chart, Handle, Mark, Rule, Text
@@ -87,13 +89,19 @@ def without_answer(scene: Scene, *, by_user: bool = False) -> Scene:
     )
 
 
+def _is_data(mark: Mark) -> bool:
+    """One place in the data's colour, such as the MLE, is a summary of them."""
+    xs, ys = coordinates(mark)
+    return mark.role == "data" and any(map(np.ndim, (*xs, *ys)))
+
+
 def without_readings(scene: Scene) -> Scene:
     """Pointing at a mark, or listening to it, gives no number unless the mark is the data."""
 
     def mute(pane: Chart | Grid) -> Chart | Grid:
         if not isinstance(pane, Chart):
             return pane
-        marks = [mark if mark.role == "data" else replace(mark, readout="") for mark in pane.marks]
+        marks = [mark if _is_data(mark) else replace(mark, readout="") for mark in pane.marks]
         return replace(pane, marks=marks, zooms=False)
 
     return replace(scene, layout=map_panes(scene.layout, mute))

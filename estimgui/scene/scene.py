@@ -80,6 +80,8 @@ class Headline:
     _: KW_ONLY
     id: str
     """The name of the quantity that it shows."""
+    formula: str = ""
+    """What it shows, where that is a function of the quantity, such as `exp(loglik)`."""
 
 
 def headline(
@@ -90,13 +92,14 @@ def headline(
     write: Callable[[Any], str] = show,
     note: str = "",
     role: Role | None = None,
+    formula: str = "",
 ) -> Headline:
     """The value is looked up by name, such as `mle` or `mle[0]`, so it is what `run` prints.
 
     `write` only formats it: as a percentage, as an interval, or with more digits.
     """
     value = write(quantity_named(result.quantities, quantity))
-    return Headline(label, value, note, role, id=quantity)
+    return Headline(label, value, note, role, id=quantity, formula=formula)
 
 
 @dataclass(frozen=True)

@@ -116,6 +116,15 @@ def test_a_key_is_picked_on_screen(new_user):
     assert steps(user)[0].question.quantity == "percentile_interval[1]"
 
 
+def test_a_picked_likelihood_is_not_its_logarithm(new_user):
+    add_step(user := new_user("likelihood"), "Tosses", "number")
+    card = next(each for each in user.visible(HeadlineCard) if each.headline.id == "loglik")
+    user.press("Pick on screen")
+    QTest.mouseClick(card, LEFT)
+    (step,), rules = steps(user), LessonRules(REGISTRY, room(user).draft.lesson)
+    assert rules.right_number(step, step.question, "") == pytest.approx(0.5**10)
+
+
 def test_duplicating_a_challenge_and_leaving_its_scene(new_user):
     def is_told():
         return any("not this step's scene" in label.text() for label in user.visible(QLabel))

@@ -186,3 +186,23 @@ def test_a_later_step_does_not_show_the_scene_that_answers_a_prediction(user, ho
     ):
         QTest.mouseClick(button, LEFT)
     assert_hidden(user.finish_work(), "the later step")
+
+
+@pytest.mark.parametrize(
+    ("panel", "view", "quantity", "controls", "written"),
+    [
+        ("intervals", "shuffle", "difference", (), "30.6"),
+        ("intervals", "tests", "mle", (), "3.95"),
+        ("shrinkage", "contours", "ols_slopes[1]", (), "0.708"),
+        ("shrinkage", "paths", "penalty", ("penalty",), "8.16"),
+    ],
+)
+def test_no_spoken_summary_or_automatic_setting_is_the_answer(
+    user, homework, panel, view, quantity, controls, written
+):
+    assert any(written in each.value for each in user.open(panel, view).scene.headlines)
+    scene, question = s.SavedScene(panel, view, {}), s.NumberQuestion("It is?", quantity)
+    step = s.Step("a", "A", scene, controls=controls, hide_answer=True, question=question)
+    homework.write_bytes(files.encode(for_students(replace(LESSON, steps=(step,)))))
+    at_step(user, homework, 0)
+    assert not [text for text in everything_said() if written in text]

@@ -92,8 +92,11 @@ def draw(settings: LikelihoodCurveSettings, sample: Sample, result: CurveResult)
     role: Role | None = "rival2" if fit.moments and not fit.family.moments_are_mle else None
     maximum, level = f"maximum {write_log(fit.top)}", level_name(settings.level)
     is_exact = result.coverage and math.isclose(result.coverage.probability, settings.level)
+    formula = "" if settings.log else "exp(loglik)"
     headlines = [
-        headline(result, "loglik", name, write=write_log, note=maximum, role="guess"),
+        headline(
+            result, "loglik", name, write=write_log, note=maximum, role="guess", formula=formula
+        ),
         headline(
             result, f"mle[{index}]", "MLE", write=write, note=f"from n = {fit.n:,}", role="estimate"
         ),

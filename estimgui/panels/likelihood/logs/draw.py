@@ -74,7 +74,14 @@ def draw(settings: LogSettings, sample: Sample, result: LogResult) -> Scene:
             role="error",
         ),
         headline(result, "loglik", "Sum of logs", write=loglik_of, role="estimate"),
-        headline(result, "loglik", "True product", write=from_log, note="from the sum of logs"),
+        headline(
+            result,
+            "loglik",
+            "True product",
+            write=from_log,
+            note="from the sum of logs",
+            formula="exp(loglik)",
+        ),
     ]
     index = settings.index
     span = steady_range(fit, index, result.theta[index])

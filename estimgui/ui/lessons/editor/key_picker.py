@@ -40,7 +40,9 @@ class KeyPicker(QObject):
             for each in self._form.quantities
             if each.is_number and watched.headline.id in (each.name, each.name.partition("[")[0])
         ]
-        if not found:
+        if found and watched.headline.formula:
+            self._form.asked.take_formula(watched.headline.formula)
+        elif not found:
             self._window.banner.warn("That is not a number of this step's scene; choose another.")
         elif len(found) == 1:
             self._form.asked.take_key(found[0].name)

@@ -142,6 +142,12 @@ class QuestionFields:
         else:
             self._quantity.setCurrentIndex(self._quantity.findData(name))
 
+    def take_formula(self, formula: str) -> None:
+        if self._quantity.currentData() != _FORMULA:
+            self._key.clear()
+            self._quantity.setCurrentIndex(self._quantity.findData(_FORMULA))
+        self.take_key(formula)
+
     def _option_row(self, number: int, option: s.Option) -> tuple[QWidget, Reader[s.Option]]:
         form = self._form
         right = form.tick(f"Answer {number} is right", option.right, "right")
