@@ -399,7 +399,7 @@ def _complete_rows(
                     f"Row {row + 1} of {name!r} holds {numbers[row]:g}; "
                     f"rescale the column so that no value is beyond {LARGEST_VALUE:g}."
                 )
-            if not column.is_numeric and key not in factor_keys:
+            if not column.is_numeric and column.levels and key not in factor_keys:
                 no, yes = column.levels
                 notices.append(Notice("coded", f"In {name}, “{yes}” counts as 1 and “{no}” as 0."))
     if len(dropped := np.flatnonzero(wanted & ~complete) + 1):
