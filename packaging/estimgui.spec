@@ -23,6 +23,8 @@ analysis = Analysis(
         for entry in collect_data_files(package)
     ],
     excludes=["estimgui", *unused_modules(IMPORTED)],
+    # Windows has two programs. They share loose modules, where each would hold its own archive.
+    noarchive=sys.platform == "win32",
 )
 modules = PYZ(analysis.pure)
 
