@@ -27,3 +27,10 @@ def test_two_windows_add_to_one_record(tmp_path):
     one.record("b", "wrong")
     (topic,) = mastery(KINDS, PracticeLog(tmp_path).tries())
     assert (topic.kinds, topic.tried, topic.mastered, topic.share) == (8, 2, 1, 1 / 8)
+
+
+def test_a_student_who_is_always_wrong_still_meets_every_kind():
+    tries = []
+    for turn in range(24):
+        tries.append(Try(next_kind(KINDS, tries, turn, turn).id, "wrong", turn))
+    assert {each.kind for each in tries} == set("abcdefgh")

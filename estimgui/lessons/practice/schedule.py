@@ -63,13 +63,18 @@ def levels(tries: Iterable[Try]) -> dict[str, int]:
 
 
 def next_kind(kinds: Sequence[Kind], tries: Sequence[Try], now: float, seed: int) -> Kind:
-    """One that went wrong and has waited its turn; else a new one; else the most overdue."""
+    """One that went wrong and has waited its turn; else a new one; else the most overdue.
+
+    Two repeats in a row are followed by a new kind, so that wrong answers do not block the rest.
+    """
+    earlier = {each.kind for each in tries[:-2]}
+    has_repeated = len(tries) > 2 and all(each.kind in earlier for each in tries[-2:])
     last = {each.kind: (place, each) for place, each in enumerate(tries)}
     level = levels(tries)
 
     def urgency(kind: Kind) -> tuple[int, float]:
         if kind.id not in last:
-            return 2, 0
+            return (4 if has_repeated else 2), 0
         place, latest = last[kind.id]
         others = len(tries) - 1 - place
         if wait := _RETURNS_AFTER.get(latest.outcome):
