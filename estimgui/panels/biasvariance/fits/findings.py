@@ -49,7 +49,7 @@ class PowersTrailPolynomial(Finding):
 class IrreducibleError(Finding):
     text = (
         "On new data, the noise adds σ² = {noise_variance} to the error of every model. Here "
-        "that is {share:%} of the error. More data cannot remove it."
+        "that is {share:%} of the error apart from the noise. More data cannot remove it."
     )
     noise_variance: float
     share: float
@@ -106,7 +106,7 @@ class HigherError(Finding):
 
 
 class ErrorShares(Finding):
-    text = "Bias² is {bias:%} of the error, and variance is {variance:%}."
+    text = "Apart from the noise, bias² is {bias:%} of the error, and variance is {variance:%}."
     bias: float
     variance: float
 

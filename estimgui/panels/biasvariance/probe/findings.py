@@ -17,8 +17,8 @@ class AtTheJump(Finding):
 
 class MostlyVariance(Finding):
     text = (
-        "At x = {x:{digits}}, almost all of the error is variance. The predictions have an SD "
-        "of {sd:2}."
+        "Apart from the noise, almost all of the error at x = {x:{digits}} is variance. "
+        "The predictions have an SD of {sd:2}."
     )
     x: float
     digits: int
@@ -28,7 +28,7 @@ class MostlyVariance(Finding):
 class PredictsTooHigh(Finding):
     text = (
         "At x = {x:{digits}}, the predictions are {bias:2} too high on average, and have an SD "
-        "of {sd:2}. Bias² is {share:%} of the error there."
+        "of {sd:2}. Apart from the noise, bias² is {share:%} of the error there."
     )
     x: float
     digits: int
@@ -40,7 +40,7 @@ class PredictsTooHigh(Finding):
 class PredictsTooLow(Finding):
     text = (
         "At x = {x:{digits}}, the predictions are {bias:2} too low on average, and have an SD "
-        "of {sd:2}. Bias² is {share:%} of the error there."
+        "of {sd:2}. Apart from the noise, bias² is {share:%} of the error there."
     )
     x: float
     digits: int

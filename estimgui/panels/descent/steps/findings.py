@@ -49,7 +49,7 @@ class RunDiverges(Finding):
 
 
 class LossAfterRun(Finding):
-    text = "The loss starts at {first:{digits}}. After {steps:step}, it is {last:{digits}}."
+    text = "A run of {steps:step} takes the loss from {first:{digits}} to {last:{digits}}."
     steps: int
     first: float
     last: float
@@ -115,7 +115,7 @@ class SlowInValley(Finding):
 
 
 class DistanceRemains(Finding):
-    text = "After {steps:step}, {share:%1} of the distance to the minimum remains."
+    text = "A run of {steps:step} leaves {share:%1} of the distance to the minimum."
     steps: int
     share: float
 
