@@ -4,18 +4,19 @@ import pytest
 
 from estimgui.api import configure
 from estimgui.scene.hiding import without_answer
+from estimgui.scene.marks import Text
 from estimgui.scene.output import Request, compute_output
 from estimgui.scene.scene import Grid, panes
 
 
 def in_sight(scene):
-    """Legend entries and table cells."""
+    """Legend entries, words on a chart and table cells."""
     found = set()
     for pane in panes(scene.layout):
         if isinstance(pane, Grid):
             found.update(*pane.rows, pane.footer or ())
         else:
-            found.update(mark.label for mark in pane.marks)
+            found.update(mark.text if isinstance(mark, Text) else mark.label for mark in pane.marks)
     return found
 
 

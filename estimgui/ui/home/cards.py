@@ -123,8 +123,9 @@ class RowCard(Card):
             painter.setPen(QPen(theme.colour("edge"), 1.2))
             painter.setBrush(theme.colour("page"))
             painter.drawEllipse(ring)
+            solid = Qt.PenStyle.SolidLine
             for share, colour in self._item.results:
-                painter.setPen(QPen(theme.colour(colour), 3, c=Qt.PenCapStyle.FlatCap))
+                painter.setPen(QPen(theme.colour(colour), 3, solid, Qt.PenCapStyle.FlatCap))
                 painter.drawArc(ring, start, span := -round(360 * 16 * share))
                 start += span
             painter.setFont(theme.font(10, bold=True))
