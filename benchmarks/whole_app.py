@@ -3,6 +3,7 @@
 python -m benchmarks.whole_app
 """
 
+import compileall
 import csv
 import os
 import statistics
@@ -98,6 +99,8 @@ def launch(script, *words):
 
 
 def start_and_memory():
+    # An installed copy has its bytecode, but a clone may be set never to write any.
+    compileall.compile_dir(Path(estimgui.__file__).parent, quiet=1)
     bare, ours = np.median([(launch(_BARE)[0], launch(_OURS)[0]) for _ in range(11)], axis=0)
     print(f"start to first frame: {ours / bare:.2f}x a bare window ({ours:.2f} s, {bare:.2f} s)")
     bare, ours = (launch(script, "use")[1] for script in (_BARE, _OURS))
