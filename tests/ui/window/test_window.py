@@ -186,3 +186,11 @@ def test_help_opens_offline(user):
     for item in ("Keyboard shortcuts", "About and licences"):
         user.dialog(QDialog).close()
         assert user.menu(item).dialog(QDialog).windowTitle()[:5] == item[:5]
+
+
+def test_a_lesson_is_never_given_the_scene_of_a_view_that_was_left(user):
+    left, seen = user.open("scoreboard", "honesty").scene.sentence, []
+    user.open("ols")
+    user.store.show(overlay=lambda scene: seen.append(scene.sentence) or scene)
+    user.open("scoreboard", "forecasts")
+    assert user.scene.sentence in seen and left not in seen
