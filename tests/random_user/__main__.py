@@ -4,13 +4,16 @@ import faulthandler
 import gc
 import logging
 import os
+import signal
 import sys
 import tempfile
+import time
 import traceback
 import warnings
+from collections import Counter
 from pathlib import Path
 
-from PySide6.QtCore import qInstallMessageHandler
+from PySide6.QtCore import QObject, qInstallMessageHandler
 from PySide6.QtWidgets import (
     QApplication,
 )
@@ -19,18 +22,41 @@ from estimgui.app import build_window
 from tests.driver import Driver
 from tests.random_user.user import CHECK_EVERY, RandomUser
 
-REPORT_EVERY = 500
-STUCK_SECONDS = 90
+REPORT_EVERY = 1000
+SLOW_CPU_SECONDS = 3
+STUCK_SECONDS = 300
 
 
 def resident_megabytes():
     return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
 
 
+def census(window):
+    gc.collect()
+    qt = {*window.findChildren(QObject), *QApplication.allWidgets()}
+    return len(qt), Counter(type(each).__name__ for each in gc.get_objects())
+
+
+def act_watched(monkey):
+    """A slow action prints the stack of the busy thread every few seconds, even from inside Qt."""
+    if monkey.done % CHECK_EVERY == 0:
+        faulthandler.dump_traceback_later(STUCK_SECONDS, exit=True)
+    signal.setitimer(signal.ITIMER_PROF, SLOW_CPU_SECONDS, SLOW_CPU_SECONDS)
+    started = time.process_time()
+    try:
+        monkey.run(1)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+    if (taken := time.process_time() - started) > SLOW_CPU_SECONDS:
+        place = monkey.user.store.session.place
+        print(f"SLOW, {taken:.0f} s in {place} after {list(monkey.recent)[-4:]}", flush=True)
+
+
 def main(folder, actions, seed=1):
     """Reports each different fault once and goes on."""
     application, faults = QApplication([]), set()
     faulthandler.enable()
+    faulthandler.register(signal.SIGPROF, all_threads=False)
     warnings.simplefilter("error")
     warnings.filterwarnings("ignore", ".* is deprecated. Use files")
     user = Driver(build_window())
@@ -56,18 +82,21 @@ def main(folder, actions, seed=1):
     sys.excepthook = lambda _kind, error, _trace: raised(error)
     qInstallMessageHandler(lambda _kind, _where, text: "This plugin" in text or fault(text))
     user.window.show()
-    for done in range(CHECK_EVERY, actions + 1, CHECK_EVERY):
-        faulthandler.dump_traceback_later(STUCK_SECONDS, exit=True)
+    before = Counter()
+    for done in range(1, actions + 1):
         try:
-            monkey.run(CHECK_EVERY)
+            act_watched(monkey)
         except Exception as error:
             raised(error)
         if done % REPORT_EVERY == 0:
-            gc.collect()
+            qt, now = census(user.window)
             print(
-                f"{done} actions, {monkey.compared} compared, {resident_megabytes():.0f} MB",
+                f"{done} actions, {done / time.process_time():.0f} a CPU second, "
+                f"{monkey.compared} compared, {resident_megabytes():.0f} MB, {qt} QObjects, "
+                f"{now.total()} Python objects; most new: {dict((now - before).most_common(4))}",
                 flush=True,
             )
+            before = now
     user.window.close_guards.clear()
     user.window.close()
     application.quit()

@@ -2,14 +2,17 @@
 
 import random
 
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeySequence, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
+    QAbstractScrollArea,
     QApplication,
     QComboBox,
+    QDialog,
+    QDockWidget,
     QLineEdit,
     QPlainTextEdit,
     QSlider,
@@ -64,13 +67,26 @@ CHART_KEYS += ["Shift+Right", "Ctrl+Left", "Ctrl+Up", "Home", "End"]
 LIST_KEYS = ["Down", "Up", "Space", "Return", "F2", "Delete", "Shift+Down", "Ctrl+C", "Ctrl+Del"]
 
 
+def in_sight(within, kind):
+    """Far cheaper than findChildren, since most widgets lie in hidden tabs."""
+    shown = [within]
+    for widget in shown:
+        shown += [w for w in widget.children() if isinstance(w, QWidget) and w.isVisible()]
+    return [each for each in shown[1:] if isinstance(each, kind)]
+
+
 class Gestures:
     def __init__(self, user, seed):
         self.user, self.window, self.rng = user, user.window, random.Random(seed)
 
     def any(self, kind):
-        within = QApplication.activeModalWidget() or self.window
-        found = [each for each in self.user.visible(kind, within=within) if each.isEnabled()]
+        """Half of its attention goes to an open pane or dialog, such as a lesson."""
+        window = QApplication.activeModalWidget() or self.window
+        found = [each for each in in_sight(window, kind) if each.isEnabled()]
+        panes = [each for each in window.children() if isinstance(each, QDialog | QDockWidget)]
+        if self.rng.random() < 0.5:
+            inside = [each for each in found if any(p.isAncestorOf(each) for p in panes)]
+            found = inside or found
         return self.rng.choice(found) if found else None
 
     def trace(self, widget, pixels):
@@ -99,16 +115,35 @@ class Gestures:
             self.trace(chart.viewport(), [self.on_something(chart), *path])
 
     def right_click(self):
-        if chart := self.any(ChartView):
-            at = QPoint(*map(round, self.on_something(chart)))
+        if view := self.any(QAbstractScrollArea):
+            is_chart = isinstance(view, ChartView)
+            at = QPoint(*map(round, self.on_something(view))) if is_chart else self.inside(view)
             event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, at)
-            QApplication.sendEvent(chart.viewport(), event)
+            QApplication.sendEvent(view.viewport(), event)
 
     def hover(self):
         if chart := self.any(ChartView):
             self._point(chart.viewport(), *self.on_something(chart))
         elif widget := self.any(QWidget):
             self._point(widget, *self.anywhere(widget))
+
+    def inside(self, widget):
+        return QPoint(*(self.rng.randrange(max(1, side)) for side in widget.size().toTuple()))
+
+    def ask_for_tooltip(self):
+        if widget := self.any(QWidget):
+            at = self.inside(widget)
+            QApplication.sendEvent(
+                widget, QHelpEvent(QEvent.Type.ToolTip, at, widget.mapToGlobal(at))
+            )
+
+    def click(self):
+        if widget := self.any(QWidget):
+            at = self.inside(widget)
+            QTest.mouseClick(widget, LEFT, PLAIN, at)
+            if self.rng.random() < 0.5:
+                QTest.mouseDClick(widget, LEFT, PLAIN, at)
+                QTest.mouseRelease(widget, LEFT, PLAIN, at)
 
     def _point(self, widget, x, y):
         at = QPointF(x, y)
@@ -165,6 +200,8 @@ class Gestures:
             at = QPoint(self.rng.randrange(200), self.rng.randrange(150))
             QTest.mouseClick(view.viewport(), LEFT, PLAIN, at)
             self.key(view, LIST_KEYS)
+            for editor in in_sight(view, QLineEdit):
+                self.enter(editor)
 
     def follow_link(self):
         if text := self.any(QTextBrowser):
@@ -186,7 +223,7 @@ class Gestures:
         if (table := self.any(QTableWidget)) and table.rowCount():
             table.setCurrentCell(*map(self.rng.randrange, (table.rowCount(), table.columnCount())))
             QTest.keyClick(table, Qt.Key.Key_F2)
-            for editor in self.user.visible(QLineEdit, within=table):
+            for editor in in_sight(table, QLineEdit):
                 self.enter(editor)
 
     def choose(self):

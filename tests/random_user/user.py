@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 import msgspec
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QApplication,
@@ -15,14 +15,13 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLineEdit,
     QMenu,
+    QMessageBox,
 )
 
 import estimgui
-from estimgui.lessons.listing import listed_lessons
-from estimgui.tables.writer import csv_bytes
 from tests.catalogue import NOT_A_NUMBER, scene_texts
-from tests.lessons.marking import classes
-from tests.random_user.gestures import Gestures
+from tests.random_user.errands import Errands
+from tests.random_user.gestures import in_sight
 
 SHORTCUTS = ["Ctrl+Z"] * 6 + [
     "Ctrl+Y",
@@ -41,41 +40,53 @@ CHECK_EVERY = 25
 PATIENCE_SECONDS = 0.4
 
 
-class RandomUser(Gestures):
-    """Between checks it never waits, so tabs and data change in the middle of computations.
-
-    It opens and saves files only in `folder`.
-    """
+class RandomUser(Errands):
+    """Between checks it seldom waits, so tabs and data change in the middle of computations."""
 
     def __init__(self, user, seed, folder):
-        super().__init__(user, seed)
-        self.folder = folder
+        super().__init__(user, seed, folder)
         self.recent = deque(maxlen=CHECK_EVERY)
-        self.compared = 0
+        self.done = self.compared = 0
         self.actions = {
             self.slide: 5,
             self.drag: 5,
-            self.hover: 5,
+            self.hover: 4,
+            self.ask_for_tooltip: 1,
+            self.click: 2,
             self.zoom: 2,
             self.pan: 2,
             self.type: 5,
             self.write: 5,
             self.choose: 5,
-            self.press: 10,
-            self.pick_row: 2,
+            self.press: 12,
+            self.pick_row: 3,
             self.follow_link: 1,
             self.shortcut: 4,
-            self.chart_key: 5,
+            self.chart_key: 4,
             self.edit_cell: 1,
             self.right_click: 1,
-            self.use_menu: 2,
             self.change_tab: 1,
             self.change_display: 0.1,
-            self.bring_table: 0.2,
-            self.take_lesson: 0.15,
+            self.watch: 0.5,
         }
-        classes.moodle_class(folder, 5)
-        classes.lesson_file(folder)
+        self.errands = {
+            self.use_menu: 2,
+            self.visit_preset: 1,
+            self.go_home: 0.15,
+            self.search: 0.1,
+            self.animate: 0.2,
+            self.export_lesson: 0.05,
+            self.show_script: 0.1,
+            self.bring_table: 0.15,
+            self.prepare_table: 0.15,
+            self.take_lesson: 0.1,
+            self.edit_lesson: 0.1,
+            self.practise: 0.1,
+            self.lecture: 0.1,
+            self.do_homework: 0.05,
+            self.mark: 0.05,
+            self.recover: 0.1,
+        }
 
     def shortcut(self, choices=SHORTCUTS):
         front = QApplication.activeModalWidget() or self.window
@@ -86,8 +97,7 @@ class RandomUser(Gestures):
         self.shortcut(DISPLAY)
 
     def use_menu(self):
-        if not QApplication.activeModalWidget():
-            self._trigger([a for a in self.window.actions() if a.text() != "&Quit"])
+        self._trigger([a for a in self.window.actions() if a.text() != "&Quit"])
 
     def _trigger(self, actions):
         if actions:
@@ -95,38 +105,18 @@ class RandomUser(Gestures):
             self.recent.append(action.text())
             action.trigger()
 
-    def take_lesson(self):
-        if not QApplication.activeModalWidget():
-            listed = listed_lessons(self.rng.choice(["lessons", "lessons", "practice"]))
-            self.window.shell.lessons.take(self.rng.choice(listed))
-
-    def bring_table(self):
-        if QApplication.activeModalWidget():
-            return
-        rng = self.rng
-        makers = [
-            lambda: rng.gauss(0, 1),
-            lambda: rng.random(),
-            lambda: rng.expovariate(1e-4),
-            lambda: rng.randrange(2),
-            lambda: rng.randrange(6),
-            lambda: rng.choice(["yes", "No"]),
-            lambda: rng.choice(["a", "b", "c"]),
-            lambda: rng.choice([None, "n/a", 1.5, 2.5, 4.0, 1e9]),
-            lambda: 7,
-            lambda: rng.choice(["1,200", "3,400", "5%", "<3", "2 kg", -999]),
-        ]
-        rows = rng.choice([1, 2, 3, 8, 40, 700])
-        names = rng.sample(["x", "y", "<b>x</b>", "=1+1", "a & b", "long " * 20], rng.randint(1, 5))
-        columns = {n: [make() for _ in range(rows)] for n in names for make in [rng.choice(makers)]}
-        path = self.folder / "table.csv"
-        path.write_bytes(csv_bytes(columns, zip(*columns.values(), strict=True)))
-        self.window.shell.documents.open(path)
+    def watch(self):
+        """Animations, previews and the autosave need some time to pass."""
+        for _ in range(20):
+            time.sleep(0.005)
+            QApplication.processEvents()
 
     def _answer_file_dialog(self, dialog):
         if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
             suffix = self.rng.choice(re.findall(r"\*(\.\w+)", " ".join(dialog.nameFilters())))
             path = self.folder / f"saved{self.rng.randrange(10**9)}{suffix}"
+        elif self.file_choices:
+            path = self.file_choices.pop(0)
         elif dialog.fileMode() == QFileDialog.FileMode.Directory:
             path = self.folder
         else:
@@ -136,22 +126,33 @@ class RandomUser(Gestures):
         is_taken = Path(dialog.selectedFiles()[0]).is_relative_to(self.folder)
         (QDialog.accept if is_taken else QDialog.reject)(dialog)
 
-    def _answer_windows(self):
-        """A dialog stays open for a few actions."""
+    def right_click(self):
+        QTimer.singleShot(0, self._answer_menu)  # A menu that Qt makes waits in a loop of its own.
+        super().right_click()
+
+    def _answer_menu(self):
         if isinstance(popup := QApplication.activePopupWidget(), QMenu):
             popup.hide()
             self._trigger(popup.actions())
+
+    def _answer_windows(self):
+        """A dialog stays open for a few actions."""
+        self._answer_menu()
         while popup := QApplication.activePopupWidget():
             popup.close()
         while isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
             self._answer_file_dialog(dialog)
-        if self.rng.random() < 0.08 and (dialogs := self.user.visible(QDialog)):
+        self.file_choices.clear()
+        if self.rng.random() < 0.03 and (dialogs := in_sight(self.window, QDialog)):
             (dialog or dialogs[-1]).close()
 
     def act(self):
-        (action,) = self.rng.choices(list(self.actions), list(self.actions.values()))
-        self.recent.append(action.__name__)
         self._answer_windows()
+        weights = self.actions | ({} if QApplication.activeModalWidget() else self.errands)
+        (action,) = self.rng.choices(list(weights), list(weights.values()))
+        if isinstance(QApplication.activeModalWidget(), QMessageBox):
+            action = self.press
+        self.recent.append(action.__name__)
         action()
         self._answer_windows()
         QApplication.processEvents()
@@ -192,7 +193,8 @@ class RandomUser(Gestures):
             self.compared += 1
 
     def run(self, actions):
-        for count in range(1, actions + 1):
+        for _ in range(actions):
+            self.done += 1
             self.act()
-            if count % CHECK_EVERY == 0:
+            if self.done % CHECK_EVERY == 0:
                 self.check()
