@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
+from estimgui.lessons.listing import CourseLesson
 from estimgui.ui.files.documents import Documents
 from estimgui.ui.home.home import Home
 from estimgui.ui.home.sections import Contents, Item, Section
 from estimgui.ui.home.view_map import Charts
+from estimgui.ui.lessons.course import Tally
+from estimgui.ui.prose.markdown import spoken_paragraphs
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import discard
 from estimgui.ui.window.main_window import MainWindow
@@ -37,11 +40,13 @@ class HomeTab(QObject):
         preferences: Preferences,
         documents: Documents,
         lessons: Callable[[], "LessonActions"],
+        course_progress: Callable[[], list[tuple[CourseLesson, Tally]]],
         search: Callable[[], None],
     ) -> None:
         super().__init__(window)
         self._window, self._store, self._preferences = window, window.store, preferences
         self._documents, self._lessons, self._search = documents, lessons, search
+        self._course_progress = course_progress
         self._charts: Charts = {}
         self._theme: Theme | None = None
         self.page: Home | None = None
@@ -68,10 +73,7 @@ class HomeTab(QObject):
         return Contents(self._next_step(course), sections, course, self._practice)
 
     def _course(self) -> Section:
-        from estimgui.ui.prose.markdown import spoken_paragraphs  # Not needed for the first frame.
-
-        lessons = self._lessons()
-        progress, items = lessons.course_progress(), []
+        progress, items = self._course_progress(), []
         names = {
             each.lesson.id: f"{n}. {each.lesson.title}" for n, (each, _) in enumerate(progress, 1)
         }
@@ -83,11 +85,14 @@ class HomeTab(QObject):
             judged = tally.right, tally.right_after_hint, tally.wrong
             counts = zip((*judged, tally.answered - sum(judged)), RESULT_COLOURS, strict=True)
             results = [(count / asked, colour) for count, colour in counts]
-            take, done = partial(lessons.take, listed), tally.answered / asked
+            take, done = partial(self._take, listed), tally.answered / asked
             items.append(
                 Item(lesson.title, take, tally.sentences(), done, results, about, lesson.optional)
             )
         return Section("The course", items, COURSE_NOTE, is_numbered=True)
+
+    def _take(self, listed: CourseLesson) -> None:
+        self._lessons().take(listed)
 
     def _practice(self) -> Section:
         lessons = self._lessons()

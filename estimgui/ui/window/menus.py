@@ -10,9 +10,11 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from estimgui.lessons.listing import CourseLesson, listed_lessons
 from estimgui.session import commands
 from estimgui.ui.data.actions import DataActions
 from estimgui.ui.files.documents import Documents
+from estimgui.ui.lessons.course import Progress, Tally
 from estimgui.ui.window import help as manual
 from estimgui.ui.window.explainer import Explainer
 from estimgui.ui.window.home_tab import HomeTab
@@ -43,7 +45,14 @@ class Shell(QObject):
         self.data = DataActions(window, self.documents)
         window.sample_requested.connect(self.data.show_sample)
         self.documents.lesson_read.connect(lambda read, path: self.lessons.open(read, path))
-        self.home = HomeTab(window, preferences, self.documents, lambda: self.lessons, self.search)
+        self.home = HomeTab(
+            window,
+            preferences,
+            self.documents,
+            lambda: self.lessons,
+            self._course_progress,
+            self.search,
+        )
         self.explainer = Explainer(window)
         for title, fill in (
             ("&File", self._file),
@@ -89,6 +98,12 @@ class Shell(QObject):
 
         return MarkingActions(self._window, self.documents, self.lessons)
 
+    def _course_progress(self) -> list[tuple[CourseLesson, Tally]]:
+        """Until a lesson is opened, all progress is on disk, so Home need not load the player."""
+        if "lessons" in vars(self):
+            return self.lessons.course_progress()
+        return [(each, Progress().tally(each.lesson)) for each in listed_lessons()]
+
     def search(self, offered: Sequence["Destination"] = ()) -> None:
         from estimgui.ui.window.search_dialog import SearchDialog
 
@@ -101,8 +116,6 @@ class Shell(QObject):
         self.search([replace(term_destination(each.term), title=each.title) for each in found])
 
     def _go_to(self, found: "Destination") -> None:
-        from estimgui.lessons.listing import listed_lessons
-
         store = self._window.store
         if found.kind != "lesson":
             there = store.session.at(found.panel, found.view)
@@ -289,8 +302,6 @@ class Shell(QObject):
             )
 
     def _list_lectures(self, menu: QMenu) -> None:
-        from estimgui.lessons.listing import listed_lessons
-
         menu.clear()
         menu.addAction("From a &file…", self.lessons.choose_and_present)
         menu.addSeparator()
