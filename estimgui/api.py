@@ -107,7 +107,9 @@ def configure(
 ) -> tuple[View[Any], Settings]:
     """The view that a request means, and its settings."""
     view = requested_view(panel, preset, has_data := bool(table), asked)
-    found = REGISTRY.panel(panel).preset(preset)[1] if preset else view.presets[0]
+    # Not `preset_settings`, which builds every preset and so may load the formula parser.
+    model = REGISTRY.panel(panel)
+    start = view.settings(model.preset(preset)[1].changes) if preset else view.defaults
     changes = {key: value for key, value in asked.items() if key != "view"}
     if has_data:
         if not view.takes_data:
@@ -116,8 +118,8 @@ def configure(
     elif "source" not in changes and view.takes_data:
         for source in sorted({"example", "typed"} & changes.keys()):
             changes["source"] = source
-    changes = dict(with_suitable_model(view.preset_settings[found.id], changes, table))
-    chosen = view.settings(found.changes).changed(changes) if preset else view.settings(changes)
+    changes = dict(with_suitable_model(start, changes, table))
+    chosen = start.changed(changes) if preset else view.settings(changes)
     if has_data and not (chosen.uses_data() and chosen.source == "table"):
         raise InputError(f"With these settings {panel} reads no data; leave the data out.")
     return view, chosen

@@ -1,6 +1,8 @@
 """Reading the command line, and handing it to the command that it names."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -64,6 +66,8 @@ def main(argv: Sequence[str] | None = None) -> int:
                 raise InputError(f"There is no file {words[0]!r}; the commands are {known}.")
             return open_window(Path(words[0]))
         arguments = _parser(words[0]).parse_args(words)
+        # Python's last search for garbage would take a tenth of a short command's time.
+        atexit.register(gc.freeze)
         status = int(arguments.execute(arguments) or 0)
         print(end="", flush=True)
         return status
