@@ -4,9 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
 from estimgui.model.sources import Named, TypedTable
+from estimgui.tables.options import ChoiceError
 from estimgui.tables.reader import parse_list, read_text
+from estimgui.tables.table import Table
 from estimgui.tables.writer import table_text
 from estimgui.text.messages import InputError
+from estimgui.ui.data.importer import Importer
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.store import Store
 from estimgui.ui.widgets import box, plain_label
@@ -38,6 +41,8 @@ class TypedDialog(QDialog):
         self.text.setTabChangesFocus(self._is_list)
         self.problem = plain_label("", self, wrap=True)
         self.problem.setPalette(store.display.theme.palette(text="error"))
+        self.importer = Importer(store, self, self._use)
+        self.importer.failed.connect(self.problem.setText)
         standard = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel, self)
         self.buttons.accepted.connect(self.accept)
@@ -53,18 +58,29 @@ class TypedDialog(QDialog):
         self.resize(store.display.theme.px(480), 400)
 
     def accept(self) -> None:
-        text, settings = self.text.toPlainText(), self._store.session.settings
+        text = self.text.toPlainText()
         try:
-            columns = (
-                {self._names[0]: list(parse_list(text))}
-                if self._is_list
-                else read_text(text).table.to_columns()
-            )
-            typed = settings.declared["typed"].check(columns, settings, False)
+            if self._is_list:
+                self._use(Table.from_columns({self._names[0]: parse_list(text)}))
+                return
+            table = read_text(text).table
+        except ChoiceError:
+            self.importer.paste(text)
+        except InputError as error:
+            self.problem.setText(str(error))
+        else:
+            # The preview asks the reader's questions, and says which lines it has left out.
+            is_whole = table.rows + 1 >= sum(bool(line.strip()) for line in text.splitlines())
+            self._use(table) if is_whole and not table.questions else self.importer.paste(text)
+
+    def _use(self, table: Table) -> None:
+        settings = self._store.session.settings
+        try:
+            typed = settings.declared["typed"].check(table.to_columns(), settings, False)
         except InputError as error:
             self.problem.setText(str(error))
             return
-        is_renamed = tuple(columns) != self._names
+        is_renamed = table.names != self._names
         named = [key for key, each in settings.declared.items() if isinstance(each, Named)]
         self._store.change(typed=typed, **dict.fromkeys(named if is_renamed else [], ""))
         super().accept()

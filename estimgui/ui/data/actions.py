@@ -31,7 +31,7 @@ class DataActions(QObject):
     def importer(self) -> "Importer":
         from estimgui.ui.data.importer import Importer
 
-        importer = Importer(self._window.store, self._window)
+        importer = Importer(self._window.store, self._window, self._window.store.use_table)
         importer.failed.connect(self._window.banner.warn)
         return importer
 

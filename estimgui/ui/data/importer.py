@@ -1,5 +1,6 @@
 """Reads a file or pasted text off the UI thread. Nothing changes until the preview is accepted."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from estimgui.tables.preparation import prepared
 from estimgui.tables.reader import Reading, read_file, read_text
 from estimgui.tables.sources import first_lines
 from estimgui.tables.steps import Steps
+from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
 from estimgui.ui.data.preview import ImportPreview
 from estimgui.ui.data.typing_in import NumbersDialog
@@ -27,9 +29,9 @@ _SHOWN_BYTES = 8192
 class Importer(QObject):
     failed = Signal(str)
 
-    def __init__(self, store: Store, window: QWidget) -> None:
+    def __init__(self, store: Store, window: QWidget, use: Callable[[Table], object]) -> None:
         super().__init__(window)
-        self._store, self._window = store, window
+        self._store, self._window, self._use = store, window, use
         self._runner = Runner(self)
         self.preview: ImportPreview | None = None
 
@@ -44,7 +46,7 @@ class Importer(QObject):
 
     def type_numbers(self) -> None:
         dialog = NumbersDialog(self._store.display.theme, self._window)
-        dialog.accepted.connect(lambda: self._store.use_table(dialog.table()))
+        dialog.accepted.connect(lambda: self._use(dialog.table()))
         dialog.open()
 
     def _start(self, source: FileOrText) -> None:
@@ -81,7 +83,7 @@ class Importer(QObject):
         preview, self.preview = self.preview, None
         self._runner.cancel()
         if accepted and preview and preview.reading and not preview.reading.table.questions:
-            self._store.use_table(preview.reading.table)
+            self._use(preview.reading.table)
 
 
 def _prepared(source: FileOrText, options: ReadOptions, steps: Steps) -> Reading:

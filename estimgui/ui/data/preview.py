@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -67,7 +67,8 @@ class ImportPreview(QDialog):
         self.reading: Reading | None = None
         self.setWindowTitle(f"Check the table: {name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(min(theme.px(900), parent.width()), min(theme.px(590), parent.height()))
+        room = (parent.parentWidget() or parent).size()
+        self.resize(QSize(theme.px(900), theme.px(590)).boundedTo(room))
 
         self.status = plain_label("", self, wrap=True)
         self.status.setFont(theme.font(15, bold=True))
