@@ -1,9 +1,10 @@
 """Small tables whose variables are not columns: a list, a block, rows, or one cell to a line."""
 
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from statistics import median
 
 from estimgui.tables.cells import Row, is_number, is_word, tidy, to_number
+from estimgui.tables.layout import SPOILT_NUMBER
 from estimgui.tables.questions import ReadingAnswer, ReadingQuestion
 from estimgui.text.messages import InputError
 
@@ -86,8 +87,10 @@ def _names_in_line(rows: list[Row]) -> int:
     """How many names start a single column whose numbers and words then repeat with that period."""
     if any(len(row) > 1 for row in rows):
         return 0
-    kinds = [is_number(cell) for cell in _cells(rows)]
-    for width in range(2, _MOST_NAMES + 1):
+    cells = _cells(rows)
+    kinds = list(map(is_number, cells))
+    names = takewhile(lambda c: is_word(c) and not SPOILT_NUMBER.search(tidy(c)), cells)
+    for width in range(2, min(len(list(names)), _MOST_NAMES) + 1):
         first, (lines, rest) = kinds[width : 2 * width], divmod(len(kinds), width)
         if lines > 2 and not rest and any(first) and kinds == [False] * width + first * (lines - 1):
             return width

@@ -144,6 +144,12 @@ class Body:
             self._given.insert(0, "")
             text = "The header is one name short, so the first column was taken as row names."
             self._notices.append(Notice("row_names", text))
+        elif split_numbers:
+            raise ChoiceError(
+                f"The header has {count(names, 'name')} but the rows have {width} cells, so "
+                "decimal commas may have split the numbers",
+                "use decimal points, put semicolons between the cells, or name every column",
+            )
         elif self._separator != "\t" and any(map(is_number, full[0][names - 1 :])):
             raise ChoiceError(
                 f"The header has {count(names, 'name')} but the rows have {width} cells",

@@ -17,7 +17,7 @@ _TELLING = (
     r"|(?<=\d{4}.)|(?<=[ '’\xa0\u202f]\d{3}.))"
 )
 _DOUBTFUL = r"\d{3}(?!\d)"
-_HUNDREDS = re.compile(r"\0[^\d\0.,]*\d{3}[^\d\0.,]*\0")
+_WHOLE = r"\0[^\d\0.,]*\d{%s}[^\d\0.,]*\0"
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class _Evidence:
 
     proofs: dict[str, list[str]]
     doubtful: list[str]
-    has_hundreds: bool = False
-    """A cell such as 776, beside which 1.250 looks like thousands."""
+    suggests_thousands: bool = False
+    """1.125 beside a cell such as 776, or 1.400 beside any whole number."""
 
     @property
     def proven(self) -> str | None:
@@ -75,7 +75,8 @@ def _gather(column: RawColumn) -> _Evidence:
                     return _Evidence(proofs, [])
     found = (cell for mark in present for cell in _cells_with(mark, _DOUBTFUL, text))
     doubtful = [cell for cell in found if _is_doubtful(cell)]
-    return _Evidence(proofs, doubtful, bool(doubtful and _HUNDREDS.search(f"\0{text}\0")))
+    whole = _WHOLE % ("1,3" if any(cell.endswith("0") for cell in doubtful) else "3")
+    return _Evidence(proofs, doubtful, bool(doubtful and re.search(whole, f"\0{text}\0")))
 
 
 def _has_many_numbers(column: RawColumn, marks: list[str]) -> bool:
@@ -105,7 +106,7 @@ def _choose(name: str, own: _Evidence, in_file: set[str], separator: str | None)
     if separator == "," and not commas and "," not in in_file:
         return "."
     usual = "," if separator == ";" else "."
-    is_opposed = in_file or points or commas or own.has_hundreds
+    is_opposed = in_file or points or commas or own.suggests_thousands
     if not is_opposed and all(usual in cell for cell in own.doubtful):
         return usual
     cell = next((c for c in own.doubtful if ("." if commas else ",") in c), own.doubtful[0])

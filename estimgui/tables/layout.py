@@ -10,7 +10,7 @@ from estimgui.tables.rows import ColumnLayout, filled, first_text, is_prose, sta
 
 RowsByIndex = dict[int, Row]
 """The rows that are not blank, by their index in the file."""
-_SPOILT_NUMBER = re.compile(r"(?i)\d[.,]\d|^[<>~≈-]?\s*\d|^[-+]?inf(inity)?$")
+SPOILT_NUMBER = re.compile(r"(?i)\d[.,]\d|^[<>~≈-]?\s*\d|^[-+]?inf(inity)?$")
 
 
 def find_layout(head: list[Row], header_row: int | None) -> ColumnLayout:
@@ -116,7 +116,7 @@ def _header_score(
         not is_prose(row),
         not any(map(is_number, row)),
         len(named),
-        not _SPOILT_NUMBER.search(first_text(row)) and not first_text(row).startswith(("(", "[")),
+        not SPOILT_NUMBER.search(first_text(row)) and not first_text(row).startswith(("(", "[")),
         not is_lone,
         index if is_lone else -index,
     )
@@ -144,7 +144,7 @@ def _is_numeric_header(row: Row, below: list[Row], shape: ColumnLayout) -> bool:
         for c in range(len(row))
     ]
     if 0 in shape.numeric and is_word(row[0]) and not any(map(is_word, columns[0])):
-        return not _SPOILT_NUMBER.search(tidy(row[0]))
+        return not SPOILT_NUMBER.search(tidy(row[0]))
     places = [c for c in shape.numeric if c < len(row) and is_number(row[c])]
     names = [tidy(row[c]) for c in places]
     if not names or len(set(names)) < len(names) or not all(map(str.isdecimal, names)):

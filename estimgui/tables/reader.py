@@ -16,6 +16,7 @@ from estimgui.tables.draft import Draft
 from estimgui.tables.layout import find_layout
 from estimgui.tables.options import DETECT, AmbiguousError, ChoiceError, ReadOptions
 from estimgui.tables.pasted import LIST
+from estimgui.tables.sheet_markup import Markup
 from estimgui.tables.sources import MAX_BYTES, RawRows, open_source
 from estimgui.tables.statistical_files import EXPORT_ADVICE, Variables, read_variables
 from estimgui.tables.table import Table, check_size
@@ -113,7 +114,7 @@ def _read(source: RawRows, options: ReadOptions, name: str, checkpoint: Checkpoi
     if arranged not in (None, "columns"):
         filled += (row for row in source.rows if not is_blank(row))
         head = arrangement.rearranged(filled, options.answers["layout"])
-        source = replace(source, hidden=(), separator=source.separator and "\t")
+        source = replace(source, markup=Markup(), separator=source.separator and "\t")
     elif options.header_row is None and (cells := arrangement.as_list(filled, source.separator)):
         head = [[cell] for cell in cells]
         notices.append(LIST)
@@ -131,7 +132,7 @@ def _read(source: RawRows, options: ReadOptions, name: str, checkpoint: Checkpoi
     body = Body(head, layout, source.separator)
     body.read(chain(head[layout.start :], source.rows), checkpoint)
     raw, lines = body.named_columns(), body.lines
-    if not len(lines) and source.uncomputed:
+    if not len(lines) and source.markup.uncomputed:
         raise InputError(f"{_UNCOMPUTED}; open it in a spreadsheet program and save it again.")
     if not len(lines):
         raise ChoiceError(
@@ -149,11 +150,11 @@ def _read(source: RawRows, options: ReadOptions, name: str, checkpoint: Checkpoi
     draft = Draft(raw, lines, options, source.separator, checkpoint, notices, questions)
     draft.ask(
         "formulas",
-        sorted(set(source.uncomputed)),
+        sorted({row + 1 for row, _ in source.markup.uncomputed}),
         _UNCOMPUTED + ", in {rows}, until a spreadsheet program saves it again",
     )
     draft.ask("uneven_rows", body.lost, "The cells of {rows} do not line up with the columns")
-    hidden = lines[np.isin(lines, list(source.hidden))].tolist()
+    hidden = lines[np.isin(lines - 1, list(source.markup.hidden))].tolist()
     if draft.ask("hidden_rows", hidden, "The sheet has hidden data in {rows}") == "drop":
         draft.drop(hidden, Notice("hidden_rows", f"Left out {count(len(hidden), 'hidden row')}."))
     draft.convert()

@@ -28,6 +28,19 @@ def usual_width(lines: list[str], separator: str) -> int:
     return _Trial.of(lines, separator).width
 
 
+def with_header_alike(lines: list[str], separator: str, width: int) -> list[str]:
+    """The first two lines. `x,y` above `1,5;2,5` becomes `x;y`."""
+    if (
+        len(lines) == 2
+        and separator != ","
+        and any(map(is_number, next(split(lines[1:], separator))))
+    ):
+        names = [name.strip() for name in lines[0].split(",")]
+        if len(names) == width > 1 and all(is_word(n) and separator not in n for n in names):
+            return [separator.join(names) + "\n", lines[1]]
+    return lines
+
+
 def detect(lines: list[str]) -> str:
     """The separator that leaves the most digits inside numbers, then the most even rows."""
     lines = [line for line in lines if line.strip()]
@@ -158,14 +171,14 @@ def _comma_or_decimals(commas: _Trial, soft: _Trial) -> str:
     if soft.separator == " " and (soft.digits, soft.even) >= (commas.digits, commas.even):
         return " "
     body, header = commas.body, commas.header
-    even = all(len(row) == commas.width for row in body)
     padded = any(row[0] == "-0" or re.match(r"0\d", row[-1]) for row in body)
     if header is not None and len(header) == commas.width:
         worded = soft.header is not None and ", " in " ".join(soft.header)
         worded |= [bool(_UNIT_NAME.fullmatch(name.strip())) for name in header] == [False, True]
-        if even and not worded and not padded:
+        # A longer line, such as 1,5,3, is not one number either, and is asked about later.
+        if all(len(row) >= commas.width for row in body) and not worded and not padded:
             return ","
-    elif header is not None or padded or not even:
+    elif header is not None or padded or any(len(row) != commas.width for row in body):
         return soft.separator
     raise AmbiguousError(
         f"The line {inside[0][0]} could be one number or {commas.width} columns",

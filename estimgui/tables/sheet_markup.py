@@ -16,13 +16,10 @@ _NO_VALUE = rb"(?:<v ?/>|<v></v>)?</c>"
 class Markup:
     hidden: set[int] = field(default_factory=set)
     uncomputed: list[Place] = field(default_factory=list)
-    merged: list[tuple[Place, Place]] | None = None
-    """None if calamine must be asked, which reads the sheet a second time."""
+    merged: list[tuple[Place, Place]] = field(default_factory=list)
 
 
 def markup_of(data: bytes, sheet: str) -> Markup:
-    if not zipfile.is_zipfile(io.BytesIO(data)) or not data.startswith(b"PK"):
-        return Markup()
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = set(archive.namelist())
         if "content.xml" in parts:

@@ -9,6 +9,7 @@ import pytest
 import estimgui
 from estimgui.cli.main import main
 from estimgui.tables.examples import examples, load_example
+from estimgui.tables.options import AmbiguousError
 from estimgui.tables.reader import read_text
 
 FOUR = "plot,x,y\nA,12.5,3\nB,20.1,7\nC,31.4,2\nD,18,9\n"
@@ -72,6 +73,7 @@ ASKED = [
     (FOUR + "Max,31.4,9\n", [X, [*X, 31.4]]),
     (FOUR + "Total,90,30\n", [X, [*X, 90]]),
     ("x,y\n1,2\n1,234,5\n3,4\n5,6.5\n", [[1, 3, 5]]),
+    ("x,y\n1,2\n1,5,3\n4,5\n6,7\n", [[1, 4, 6]]),
     ("x\n61 64 70\n66 59 72\n", [[61, 64, 70, 66, 59, 72], [61, 66]]),
     ("x,170,165,180,175\ny,60,55,80,71\n", [[170, 165, 180, 175], [170, 60]]),
     ("g\nx\nAl\n5\nBo\n6\n", [[5, 6], None]),
@@ -127,3 +129,13 @@ def test_random_data_never_lose_a_row():
             f"{w},{x},{y}\n" for w, (x, y) in zip(labels, values, strict=True)
         )
         assert read_text(text).table.rows == rows, text
+
+
+@pytest.mark.parametrize("first", ["NaN", "n/a", "#DIV/0!", "inf"])
+def test_a_gap_under_a_lone_name_is_not_a_second_name(first):
+    assert not read_text(f"score\n{first}\n14\n9.25\n17\n11\n").table.questions
+
+
+def test_a_padded_decimal_among_whole_numbers_may_be_thousands():
+    with pytest.raises(AmbiguousError, match=r"1\.400 could mean 1\.4 or 1400"):
+        read_text("dose\tn\n1\t10\n2\t12\n4\t1.400\n")

@@ -52,6 +52,10 @@ def test_other_programs_are_named(tmp_path, name, advice):
         ("cp932", "都市,気温"),
         ("cp949", "도시,인구수"),
         ("cp1252", "site,temp °C"),
+        ("cp1252", "dose µg,y"),
+        ("cp1252", "año,ventas"),
+        ("cp1252", "cost £,n"),
+        ("cp1252", "élève,âge"),
     ],
 )
 def test_code_pages(tmp_path, encoding, names):

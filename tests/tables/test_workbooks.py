@@ -1,4 +1,5 @@
 import datetime
+import tracemalloc
 import zipfile
 
 import openpyxl
@@ -48,6 +49,7 @@ def write_xls(path, sheets):
             for c, cell in enumerate(row):
                 sheet.write(r, c, cell)
     book.save(path)
+    return book
 
 
 def ods_cell(value):
@@ -171,7 +173,10 @@ def test_hidden_rows_are_asked_about(tmp_path):
     book = opendocument.load(ods)
     book.getElementsByType(table.TableRow)[2].setAttribute("visibility", "filter")
     book.save(str(ods))
-    for path in xlsx, ods:
+    book = write_xls(xls := tmp_path / "a.xls", {"Other": [], "R&D": rows})
+    book.get_sheet(1).row(2).hidden = True
+    book.save(xls)
+    for path in xlsx, ods, xls:
         assert "hidden data in row 3" in read_file(path).table.questions[0].cause
         for answer, cells in ("drop", [4, 6]), ("keep", [4, 600, 6]):
             read = read_file(path, ReadOptions(answers={"hidden_rows": answer})).table
@@ -212,3 +217,19 @@ def test_a_row_number_of_5000_digits_is_refused(tmp_path):
         archive.writestr("xl/worksheets/1.xml", f'<row r="{"9" * 5000}"><c><v>1</v></c></row>')
     with pytest.raises(InputError, match="not a table"):
         read_file(path)
+
+
+def test_an_xls_file_with_dates_merged_cells_and_a_stray_far_cell(tmp_path):
+    book = write_xls(path := tmp_path / "a.xls", {"S": [["y", "dose", "day"], [4], [6]]})
+    sheet = book.get_sheet(0)
+    sheet.write_merge(1, 2, 1, 1, 5)
+    for row, moment in (1, datetime.date(2020, 1, 2)), (2, datetime.time(9, 30)):
+        sheet.write(row, 2, moment, xlwt.easyxf(num_format_str="yyyy-mm-dd hh:mm"))
+    sheet.write(65_535, 255, "stray")
+    book.save(path)
+    tracemalloc.start()
+    columns = read_file(path).table.to_columns()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert columns == {"y": [4, 6], "dose": [5, 5], "day": ["2020-01-02", "09:30:00"]}
+    assert peak < 200e6
