@@ -38,18 +38,22 @@ class PenalisedQuadratic:
         f is the highest of four quadratics, one a quadrant, so a ray ends at its nearest root.
         """
         # Rays are spread evenly after whitening, so that a long thin contour is traced too.
-        corner = self.l1_penalty**2 / float(rises.max()) * (self.minimum == 0)
-        shape = self.curvature + np.diag(corner)
-        lengths = np.sqrt(np.where(np.diag(shape) > 0, np.diag(shape), np.trace(shape) or 1.0))
-        stiffness, axes = np.linalg.eigh(shape / lengths / lengths[:, None])
-        rays = _CIRCLE @ (axes / np.sqrt(np.maximum(stiffness, 1e-12))) @ axes.T / lengths
+        shape = self.curvature
+        if self.l1_penalty:
+            shape = shape + np.diag(self.l1_penalty**2 / float(rises.max()) * (self.minimum == 0))
+        first, second = shape.diagonal().tolist()
+        across, up = (
+            math.sqrt(each if each > 0 else first + second or 1) for each in (first, second)
+        )
+        stiffness, axes = np.linalg.eigh(shape / [[across**2, across * up], [across * up, up**2]])
+        rays = _CIRCLE @ (axes / np.sqrt(np.maximum(stiffness, 1e-12)) @ axes.T / (across, up))
         # The floor closes a valley that has no end, very far away.
-        bend = np.maximum(np.sum(rays @ self.curvature * rays, axis=1), 1e-12)[:, None]
-        climb = rays @ (self._gradient + self.l1_penalty / 2 * _QUADRANTS).T
+        bend = np.maximum(np.vecdot(rays @ self.curvature, rays), 1e-12)
+        climb = (self._gradient + self.l1_penalty / 2 * _QUADRANTS) @ rays.T
         slack = self.l1_penalty * (np.abs(self.minimum).sum() - _QUADRANTS @ self.minimum)
-        room = rises[:, None, None] + slack
+        room = (rises[:, None] + slack)[..., None]
         root = np.sqrt(climb**2 + bend * room) + np.abs(climb)
-        reach = np.where(climb > 0, room / root, root / bend).min(axis=2)
+        reach = np.where(climb > 0, room / root, root / bend).min(axis=1)
         return np.asarray(self.minimum + reach[..., None] * rays)
 
     def mean(self, variance: float) -> Floats:
@@ -154,7 +158,7 @@ class LaplacePrior(SlopePrior):
         return problem.lasso(penalties)
 
     def penalty_span(self, problem: PenalisedProblem) -> tuple[float, float]:
-        knots = problem.lasso_knots[0]
+        knots = problem.lasso_knots
         if len(knots) == 1:
             return 0.01, 100.0
         return min(knots[1] / 3, knots[-1] / 300), knots[-1] * 1.5

@@ -13,12 +13,13 @@ def regression(seed, rows=40, predictors=5):
     return x, 2 + x @ rng.normal(size=predictors) + rng.normal(size=rows)
 
 
-def assert_lasso_is_optimal(x, y):
+def assert_lasso_is_optimal(x, y, smallest=0, tolerance=1e-8):
     """The Karush-Kuhn-Tucker conditions, which are sufficient for a convex problem."""
     problem = penalised_problem(x, y)
-    penalties = problem.lasso_knots[0][-1] * np.array([2, 1, 0.9, 0.5, 0.21, 0.1, 0.01, 1e-4, 0])
+    shares = np.array([2, 1, 0.9, 0.5, 0.21, 0.1, 0.01, 1e-4, 0])
+    penalties = problem.lasso_knots[-1] * shares[shares >= smallest]
     centred = x - x.mean(axis=0)
-    slack = 1e-8 * np.linalg.norm(centred, axis=0) * np.linalg.norm(y) + 1e-12
+    slack = tolerance * np.linalg.norm(centred, axis=0) * np.linalg.norm(y) + 1e-12
     for penalty, fit in zip(penalties, problem.coefficients(problem.lasso(penalties)), strict=True):
         pull = 2 * centred.T @ (y - fit[0] - x @ fit[1:])
         assert np.all(np.abs(pull) <= penalty + slack)
@@ -75,6 +76,28 @@ def test_lasso_is_optimal_with_ties_copies_and_constants():
         rows, predictors = rng.integers(2, 9, size=2)
         x, y = rng.integers(0, 2, (rows, predictors)), rng.integers(0, 3, rows)
         assert_lasso_is_optimal(x.astype(float), y.astype(float))
+
+
+@pytest.mark.parametrize("gap", [1e-3, 1e-5, 1e-7, 1e-9, 0])
+def test_lasso_is_optimal_after_a_near_copy_has_left(gap):
+    for seed in range(12):
+        x, y = regression(seed, 12, 6)
+        x[:, 3:] = x[:, :3] + gap * x[:, 3:]
+        assert_lasso_is_optimal(x, y, smallest=1e-2, tolerance=1e-5)
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_a_stack_matches_its_problems_alone(standardize):
+    x, y = regression(6, 14, 6)
+    x[1:, 2] = 0.1  # Constant, unless the first row is used.
+    used = np.random.default_rng(1).random((9, 14)) < np.linspace(0.3, 0.9, 9)[:, None]
+    stack, penalties = penalised_problem(x, y, standardize, used), np.geomspace(1e-3, 500, 9)
+    for rows, ridge, lasso in zip(
+        used, stack.ridge(penalties), stack.lasso(penalties), strict=True
+    ):
+        alone = penalised_problem(x[rows], y[rows], standardize)
+        assert ridge == pytest.approx(alone.ridge(penalties))
+        assert lasso == pytest.approx(alone.lasso(penalties))
 
 
 def test_standardising_makes_the_fit_independent_of_units():

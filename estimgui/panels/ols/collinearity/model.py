@@ -67,7 +67,7 @@ def compute(settings: TwoPredictorSettings, sample: Sample) -> CollinearityResul
         draws = settings.noise_draws()
         slopes = sampling.estimates(0, draws[:, :2])
         estimates = None if fit.obstacle else slopes
-        rows = fit.predictors[:SHOWN_ROWS] - model.problem.x_means
+        rows = fit.predictors[:SHOWN_ROWS] - model.problem.means[:-1]
         level = sampling.noise_sd * draws[:SHOWN_SAMPLES, 2:] / np.sqrt(len(sample))
         errors = level + (slopes[:SHOWN_SAMPLES] - sampling.truth) @ rows.T
         root_of_slopes = None if fit.covariance_root is None else fit.covariance_root[1:]

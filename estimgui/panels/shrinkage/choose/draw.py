@@ -41,7 +41,7 @@ def draw(settings: ChoosePenaltySettings, sample: Sample, result: ChoosePenaltyR
         Bundle(penalties, each, label="Test fold", opacity=0.6, answer=True),
         Points(*own, role="error", label="Its own best λ", answer=True),
     ]
-    title = "Each test fold" if len(each) == len(found.folds) else f"The first {len(each)} folds"
+    title = "Each test fold" if len(each) == found.split.folds else f"The first {len(each)} folds"
     true = result.quantities.get("true_error")
     note = f"new data: {show(true)}" if isinstance(true, float) else "at this λ"
     return Scene(

@@ -19,13 +19,7 @@ from estimgui.panels.shrinkage.common.settings import (
 )
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.coefficient_priors import SLOPE_PRIORS
-from estimgui.stats.regression.cross_validation import (
-    Fold,
-    best_place,
-    fold_errors,
-    make_folds,
-    nested_choices,
-)
+from estimgui.stats.regression.cross_validation import CrossValidation, best_place
 from estimgui.stats.regression.design import require_workable
 from estimgui.stats.regression.penalised import PenalisedProblem, penalised_problem
 from estimgui.stats.sampling.draws import uniforms
@@ -69,7 +63,7 @@ class Validation:
     """Errors are mean squared errors, with a column for each of `penalties`."""
 
     problem: PenalisedProblem
-    folds: list[Fold]
+    split: CrossValidation
     penalties: Floats
     by_fold: Floats
     errors: Floats
@@ -92,23 +86,24 @@ _validations: Memo[Validation] = Memo()
 
 def _validate(settings: ChoosePenaltySettings, sample: Sample) -> Validation:
     x, y, n, prior = sample.matrix("x"), sample["y"], len(sample), settings.slope_prior
-    for name, column in zip((*sample.names("x"), sample.name("y")), (*x.T, y), strict=True):
-        require_workable(name, float(np.abs(column).max()), degree=1)
+    table = np.column_stack([x, y])
+    sizes = np.abs(table).max(axis=0).tolist()
+    for name, size in zip((*sample.names("x"), sample.name("y")), sizes, strict=True):
+        require_workable(name, size, degree=1)
     problem = penalised_problem(x, y, settings.standardize)
     low, high = 2 * np.log10(prior.penalty_span(problem))
     penalties = np.logspace(math.floor(low) / 2, math.ceil(high) / 2, _CANDIDATES)
     order = np.argsort(uniforms(settings.seed, n, "folds"))
-    folds = make_folds(x, y, order, settings.folds, settings.standardize)
-    sums = fold_errors(folds, prior, penalties)
-    chosen = nested_choices(x, y, order, len(folds), settings.standardize, prior, penalties)
+    split = CrossValidation(table[order], settings.folds, settings.standardize, prior, penalties)
+    sums = split.sums
     return Validation(
         problem,
-        folds,
+        split,
         penalties,
-        sums / np.array([[len(fold.test_rows)] for fold in folds]),
+        sums / split.sizes[:, None],
         sums.sum(axis=0) / n,
-        best_place(sums.sum(axis=0)),
-        float(sums[np.arange(len(folds)), chosen].sum() / n),
+        int(best_place(sums.sum(axis=0))),
+        float(sums[np.arange(split.folds), split.nested_choices].sum() / n),
         float(sums.min(axis=1).sum() / n),
     )
 
@@ -131,7 +126,7 @@ def compute(settings: ChoosePenaltySettings, sample: Sample) -> ChoosePenaltyRes
     found = _validations.get(key, lambda: _validate(settings, sample))
     best = float(found.penalties[found.best])
     penalty = best if settings.penalty is None else settings.penalty
-    error = float(fold_errors(found.folds, prior, np.array([penalty])).sum() / n)
+    error = float(found.errors[found.best]) if penalty == best else found.split.error(penalty)
     slopes = prior.solve(found.problem, np.append(found.penalties, penalty))
     coefficients, training = found.problem.coefficients(slopes), found.problem.rss(slopes) / n
     quantities = {
@@ -143,7 +138,7 @@ def compute(settings: ChoosePenaltySettings, sample: Sample) -> ChoosePenaltyRes
         "best_cv_error": found.errors[found.best],
         "nested_cv_error": found.nested_error,
         "test_chosen_error": found.test_chosen_error,
-        "folds": len(found.folds),
+        "folds": found.split.folds,
     }
     true = None
     if is_simulated(settings):

@@ -129,7 +129,7 @@ def fit_with_prior(settings: ShrinkageSettings, sample: Sample, *keys: str) -> S
     low, high = 2 * np.log10(prior.penalty_span(problem))
     penalties = np.logspace(np.floor(low) / 2, np.ceil(high) / 2, _PATH_POINTS)
     if prior.selects:
-        penalties = np.union1d(penalties, problem.lasso_knots[0][1:])
+        penalties = np.union1d(penalties, problem.lasso_knots[1:])
     if prior.shrinks:
         penalties = np.union1d(penalties, penalty)
     path = prior.solve(problem, penalties)

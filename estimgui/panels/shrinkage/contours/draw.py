@@ -1,5 +1,7 @@
 """The plane of the two slopes, beside their paths."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from estimgui.model.sample import Sample
@@ -57,20 +59,22 @@ def _pair(slopes: Floats | None) -> str:
     return show(None) if slopes is None else " and ".join(map(show, slopes))
 
 
-def _contour_curves(
-    quadratic: PenalisedQuadratic, rises: Floats, role: Role, label: str
-) -> list[Mark]:
+@lru_cache(maxsize=4)
+def _outlines(quadratic: PenalisedQuadratic, sigma: float) -> Floats:
+    return quadratic.contours(_DROPS * sigma**2)
+
+
+def _contour_curves(outlines: Floats, role: Role, label: str) -> list[Mark]:
     """The outer of two is thin."""
     weights: tuple[Weight, ...] = ("normal", "thin")
     return [
         Curve(*outline.T, role=role, label=label, weight=weight, line="solid", fit=False)
-        for outline, weight in zip(quadratic.contours(rises), weights, strict=False)
+        for outline, weight in zip(outlines, weights, strict=False)
     ]
 
 
 def _contours(settings: TwoSlopeSettings, result: TwoSlopeResult) -> list[Mark]:
     fit, marks = result.fit, []
-    rises = _DROPS * fit.sigma**2
     quadratics: list[tuple[PenalisedQuadratic | None, Role, str]] = [
         (result.prior, "prior", "Prior"),
         (result.likelihood, "data", "Likelihood"),
@@ -78,11 +82,11 @@ def _contours(settings: TwoSlopeSettings, result: TwoSlopeResult) -> list[Mark]:
     is_touching = settings.touching and settings.slope_prior.shrinks
     for quadratic, role, label in quadratics:
         if quadratic and not is_touching:
-            marks += _contour_curves(quadratic, rises, role, label)
+            marks += _contour_curves(_outlines(quadratic, fit.sigma), role, label)
         elif quadratic and fit.slopes is not None and (rise := quadratic.rise_to(fit.slopes)):
-            marks += as_answer(_contour_curves(quadratic, np.array([rise]), role, label))
+            marks += as_answer(_contour_curves(quadratic.contours(np.array([rise])), role, label))
     if result.posterior and not is_touching:
-        outlines = result.posterior.contours(rises)
+        outlines = _outlines(result.posterior, fit.sigma)
         marks += [
             Area(*outline.T, label="Posterior", fit=False, answer=True) for outline in outlines
         ]
@@ -153,7 +157,7 @@ def _plot_limits(result: TwoSlopeResult) -> Floats:
     points = np.vstack([np.zeros(2), result.likelihood.minimum, fit.path])
     size = float(np.abs(points).max()) or 1.0
     if fit.ols is not None:
-        points = np.vstack([points, result.likelihood.contours(_DROPS[-1:] * fit.sigma**2)[0]])
+        points = np.vstack([points, _outlines(result.likelihood, fit.sigma)[-1]])
     low = np.minimum(points.min(axis=0) - 0.05 * size, -0.4 * size)
     high = np.maximum(points.max(axis=0) + 0.05 * size, 0.4 * size)
     step = round_step((high - low).max() / 10)

@@ -136,7 +136,7 @@ def _write_lasso(script: Script, fit: ShrinkageFit) -> None:
         )
     if fit.slopes is not None and fit.kept:
         require_well_conditioned(fit.problem.root[:, fit.slopes != 0], 300)
-    if fit.ols is None and fit.penalty < 1e-4 * fit.problem.lasso_knots[0][-1]:
+    if fit.ols is None and fit.penalty < 1e-4 * fit.problem.lasso_knots[-1]:
         raise InputError("A script would take too long with so small a penalty; increase it.")
     script.step(
         "The lasso minimises RSS + penalty * sum(abs(slopes)). Coordinate descent moves one slope "
