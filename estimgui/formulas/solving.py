@@ -5,6 +5,7 @@ holds, such as `ln x`, is one symbol to it.
 """
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -64,6 +65,7 @@ def _power(node: Node, power: int) -> Node:
     return node if power == 1 else call("^", node, Number(float(power)))
 
 
+@lru_cache(maxsize=16)
 def solve_score(score: Expression, name: str) -> Solution | None:
     """For a score in `x` whose equation comes down to a·θ = b or a·θ² = b."""
     atoms: dict[Node, Symbolic] = {Name(name): (unknown := sympy.Symbol("unknown"))}

@@ -163,6 +163,15 @@ class Family(ABC):
         information = self.information(mle)
         return None if information is None else len(x) * information
 
+    def observed_informations(self, samples: Floats, mles: Floats) -> Floats | None:
+        """A matrix for each row."""
+        each = list(map(self.observed_information, samples, mles))
+        return None if any(matrix is None for matrix in each) else np.array(each)
+
+    def best_other(self, samples: Floats, index: int, value: float) -> Floats | None:
+        """With two parameters: each row's MLE of the other, where parameter `index` is `value`."""
+        return None
+
     def estimator_moments(
         self, method: FitMethod, index: int, n: int, theta: Theta
     ) -> ExactMoments:

@@ -32,12 +32,24 @@ def _to_disc(z: Floats | Complexes) -> Complexes:
     return np.asarray((z - 1j) / (z + 1j))
 
 
+def _disc_means(z: Floats) -> tuple[Complexes, Complexes]:
+    """Each row's means of e and e², in real arithmetic, which is several times quicker."""
+    w = z * z
+    w += 1
+    np.reciprocal(w, out=w)
+    v, ones = z * w, np.ones(z.shape[-1])
+    once = (w @ ones + 1j * (v @ ones)) / len(ones)
+    twice = (np.einsum("...i,...i", w, w) + 1j * np.einsum("...i,...i", w, v)) / len(ones)
+    return 1 - 2 * once, 1 + 8 * (twice - once.real) - 4j * once.imag
+
+
 def _maximise(samples: Floats, location: Floats, scale: Floats) -> None:
     """Damped Newton steps on the disc, in place, each row until it has settled."""
-    moving, n = np.arange(len(samples)), samples.shape[1]
+    moving = np.arange(len(samples))
     for _ in range(500):
-        e = _to_disc((samples[moving] - location[moving, None]) / scale[moving, None])
-        first, second = e.sum(axis=1) / n, (e * e).sum(axis=1) / n
+        first, second = _disc_means(
+            (samples[moving] - location[moving, None]) / scale[moving, None]
+        )
         damping = 1 + 1.5 * np.abs(first) + 1e-14
         step = (damping * first + second * first.conj()) / (damping**2 - np.abs(second) ** 2)
         moved = 1j * (1 + step) / (1 - step)
@@ -103,6 +115,8 @@ class Cauchy(LocationScale):
             return heights
 
         def conditional_mle(index: int, values: Floats) -> Floats:
+            if index == 0 and not radius:
+                return self.best_other(x - values[:, None], 0, 0.0)
             held, steps = values[:, None], np.linspace(-1, 1, 13)
             if index == 0:
                 reach = np.minimum(0.01 + 6 * np.abs(held - centre) / spread, 12)
@@ -117,10 +131,31 @@ class Cauchy(LocationScale):
 
         return LogLikelihoodSurface(height, conditional_mle)
 
+    def best_other(self, samples: Floats, index: int, value: float) -> Floats:
+        if index:
+            # At a small scale the likelihood has several peaks.
+            grid = np.quantile(samples, np.linspace(0, 1, 13), axis=1).T
+            return find_peaks(
+                lambda at: self.log_density(samples[:, None], (at[..., None], value)).sum(axis=2),
+                grid,
+            )
+        centred = samples - value
+        scale = row_medians(np.abs(centred))
+        for _ in range(50):
+            first, second = _disc_means(centred / scale[:, None])
+            step = (2 * first.real / (1 - second.real)).clip(-1, 1)
+            scale *= np.exp(step)
+            if not np.abs(step).max(initial=0) > 1e-4:
+                break
+        return scale
+
     def observed_information(self, x: Floats, mle: Theta) -> Floats:
-        second = (_to_disc((x - mle[0]) / mle[1]) ** 2).mean()
-        tilt = np.array([[second.real, second.imag], [second.imag, -second.real]])
-        return np.asarray(len(x) * (np.eye(2) + tilt) / (2 * mle[1] ** 2))
+        return np.asarray(self.observed_informations(x[None], np.array([mle]))[0])
+
+    def observed_informations(self, samples: Floats, mles: Floats) -> Floats:
+        second = _disc_means((samples - mles[:, :1]) / mles[:, 1:])[1]
+        unit = np.array([[1 + second.real, second.imag], [second.imag, 1 - second.real]])
+        return np.asarray(samples.shape[1] * unit / (2 * mles[:, 1] ** 2)).T
 
     def estimator_moments(
         self, method: FitMethod, index: int, n: int, theta: Theta

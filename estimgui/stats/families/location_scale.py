@@ -191,6 +191,9 @@ class Laplace(LocationScale):
             conditional_mle,
         )
 
+    def best_other(self, samples: Floats, index: int, value: float) -> Floats:
+        return row_medians(samples) if index else np.abs(samples - value).mean(axis=1)
+
     def observed_information(self, x: Floats, mle: Theta) -> None:
         return None
 

@@ -172,6 +172,14 @@ def _stirling_gap(shape: Floats) -> Floats:
     return np.where(shape > 1e3, series, xlogy(shape, shape) - shape - gammaln(shape))
 
 
+def _inverse_digamma(wanted: Floats) -> Floats:
+    steep = -1 / (np.minimum(wanted, -2.22) + np.euler_gamma)
+    shape = np.where(wanted >= -2.22, np.exp(wanted) + 0.5, steep)
+    for _ in range(5):
+        shape = shape - (digamma(shape) - wanted) / zeta(2, shape)
+    return shape
+
+
 class Gamma(Family):
     key = "gamma"
     label = "gamma"
@@ -241,14 +249,14 @@ class Gamma(Family):
         def conditional_mle(index: int, values: Floats) -> Floats:
             if index == 0:
                 return values / mean
-            wanted = np.log(np.maximum(values, _TINY)) + mean_log
-            steep = -1 / (np.minimum(wanted, -2.22) + np.euler_gamma)
-            shape = np.where(wanted >= -2.22, np.exp(wanted) + 0.5, steep)
-            for _ in range(5):
-                shape = shape - (digamma(shape) - wanted) / zeta(2, shape)
-            return shape
+            return _inverse_digamma(np.log(np.maximum(values, _TINY)) + mean_log)
 
         return LogLikelihoodSurface(height, conditional_mle)
+
+    def best_other(self, samples: Floats, index: int, value: float) -> Floats:
+        if index:
+            return _inverse_digamma(np.log(value * samples).mean(axis=1))
+        return np.asarray(value / samples.mean(axis=1))
 
     def similar_member(self, theta: Theta) -> tuple[float, ...]:
         # Coverage does not depend on the rate, and changes very slowly with the shape.

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import chdtri
 
 from estimgui.stats.arrays import Bools, Floats, Span
-from estimgui.stats.families import Family
+from estimgui.stats.families import Family, Theta
 from estimgui.stats.families.base import LogLikelihoodSurface
 from estimgui.stats.inference.critical_values import critical_z
 from estimgui.stats.optimization.roots import find_roots
@@ -44,16 +44,27 @@ class LikelihoodFit:
     """
 
     def __init__(
-        self, family: Family, x: Floats, mle: Floats, copies: int = 1, offset: float = 0
+        self,
+        family: Family,
+        x: Floats,
+        mle: Theta,
+        copies: int = 1,
+        offset: float = 0,
+        original: "LikelihoodFit | None" = None,
     ) -> None:
         self.family, self.x, self.copies, self.offset = family, x, copies, offset
-        self.n = len(x) * copies
-        self.mle: tuple[float, ...] = tuple(mle.tolist())
-        self.surface = family.surface(x)
+        self.n, self.mle = len(x) * copies, tuple(mle)
+        self.surface: LogLikelihoodSurface = original.surface if original else family.surface(x)
         self.top = float(self.height(*self.mle))
-        self._profile_grids: dict[int, tuple[Floats, Floats]] = {}
+        # A grid that is placed by the surface's own widths serves any number of copies.
+        self._profile_grids: dict[int, tuple[Floats, Floats]] = (
+            original._profile_grids if original and self.surface.widths else {}
+        )
         self._reaches: dict[tuple[int, float], Span] = {}
         self._intervals: dict[tuple[int, float], Span] = {}
+
+    def repeated(self, copies: int) -> "LikelihoodFit":
+        return LikelihoodFit(self.family, self.x, self.mle, copies, self.offset, self)
 
     def height(self, *theta: float | Floats) -> Floats:
         return self.copies * (self.surface.height(theta) + self.offset)
@@ -107,11 +118,14 @@ class LikelihoodFit:
     def likelihood_interval(self, index: int, level: float) -> Span:
         if (index, level) not in self._intervals:
             wanted = math.sqrt(self.cutoff(level, index))
-            values, depths = self._profile_grid(index)
+            values, depths = self._profile_grid(index, wanted)
             outer = np.minimum((depths < wanted).sum(axis=1), values.shape[1] - 1)
-            start, end = values[[0, 1], outer - 1], values[[0, 1], outer]
-            end = np.where(np.isinf(depths[:, 1]), start, end)  # a jump at the peak itself
-            low, high = find_roots(lambda at: self._depth(index, at) - wanted, start, end, 1e-7)
+            # The profile may jump at the peak itself.
+            bracket = [0, 1], np.array([outer - 1, outer - np.isinf(depths[:, 1])])
+            (start, end), (before, after) = values[bracket], depths[bracket] - wanted
+            low, high = find_roots(
+                lambda at: self._depth(index, at) - wanted, start, end, 1e-7, (before, after)
+            )
             if self.family.is_typed:  # whose profile may never fall as far as the cut-off
                 limits = self.family.parameters[index].limits
                 is_open = (depths[:, -1] < wanted) | self._is_lost(index, (low, high), wanted)
@@ -131,7 +145,7 @@ class LikelihoodFit:
         """Roughly where the profile has fallen by `drop` on each side, for placing grids."""
         if (index, drop) not in self._reaches:
             ends = []
-            for values, depths in zip(*self._profile_grid(index), strict=True):
+            for values, depths in zip(*self._profile_grid(index, math.sqrt(drop)), strict=True):
                 finite = int(depths.searchsorted(math.inf))
                 beyond = values[min(finite, len(values) - 1)]
                 end = np.interp(math.sqrt(drop), depths[:finite], values[:finite], right=beyond)
@@ -146,30 +160,38 @@ class LikelihoodFit:
         """The root of the drop from the peak, which is nearly a straight line on each side."""
         return np.sqrt(np.maximum(self.top - self.profile(index, values), 0))
 
-    def _profile_grid(self, index: int) -> tuple[Floats, Floats]:
-        """Values stepping out from the peak, a row for each side, and their depths."""
-        if index not in self._profile_grids:
-            peak, parameter = self.mle[index], self.family.parameters[index]
-            if self.surface.widths:
-                step = self.surface.widths[index]
-            elif self.expected is None:
-                step = (peak or 1) / self.n
-            else:
-                step = math.sqrt(inverse(self.expected)[index, index])
-            # Only a small or irregular sample can have tails that reach far.
-            distances = (
-                _FAR_DISTANCES if len(self.x) < 1000 or self.expected is None else _DISTANCES
-            )
-            offsets = np.outer([-step, step], distances)
-            if parameter.is_scale and peak > 0:
-                # Further out, the terms of a typed formula may cancel to rounding error.
-                most = 14 if self.family.is_typed else 40
-                values = peak * np.exp(np.clip(offsets / peak, -most, most))
-            else:
-                values = np.clip(peak + offsets, *parameter.limits)
-            depths = self._depth(index, values.ravel()).reshape(values.shape)
-            self._profile_grids[index] = values, np.maximum.accumulate(depths, axis=1)
-        return self._profile_grids[index]
+    def _profile_grid(self, index: int, depth: float) -> tuple[Floats, Floats]:
+        """Values stepping out from the peak, a row for each side, and their depths.
+
+        A numerical maximum is slow to find far out, so that grid grows only as far as `depth`.
+        """
+        values, depths = self._profile_grids.get(index) or (self._steps(index), np.zeros((2, 0)))
+        factor = math.sqrt(self.copies)
+        for stop in (11, 14, values.shape[1]) if self.surface.maximise else (values.shape[1],):
+            if (done := depths.shape[1]) and factor * depths[:, -1].min() > depth:
+                break
+            if done < stop:
+                more = self._depth(index, values[:, done:stop].ravel()).reshape(2, -1) / factor
+                depths = np.maximum.accumulate(np.hstack([depths, more]), axis=1)
+                self._profile_grids[index] = values, depths
+        return values[:, : depths.shape[1]], factor * depths
+
+    def _steps(self, index: int) -> Floats:
+        peak, parameter = self.mle[index], self.family.parameters[index]
+        if self.surface.widths:
+            step = self.surface.widths[index]
+        elif self.expected is None:
+            step = (peak or 1) / self.n
+        else:
+            step = math.sqrt(inverse(self.expected)[index, index])
+        # Only a small or irregular sample can have tails that reach far.
+        distances = _FAR_DISTANCES if len(self.x) < 1000 or self.expected is None else _DISTANCES
+        offsets = np.outer([-step, step], distances)
+        if parameter.is_scale and peak > 0:
+            # Further out, the terms of a typed formula may cancel to rounding error.
+            most = 14 if self.family.is_typed else 40
+            return np.asarray(peak * np.exp((offsets / peak).clip(-most, most)))
+        return np.asarray((peak + offsets).clip(*parameter.limits))
 
 
 def fit_family(
@@ -179,4 +201,6 @@ def fit_family(
     if not len(x):
         return None
     mle = family.mle(x[None])[0]
-    return LikelihoodFit(family, x, mle, copies, offset) if np.isfinite(mle).all() else None
+    return (
+        LikelihoodFit(family, x, mle.tolist(), copies, offset) if np.isfinite(mle).all() else None
+    )

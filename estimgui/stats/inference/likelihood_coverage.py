@@ -11,7 +11,6 @@ from estimgui.stats.arrays import Floats
 from estimgui.stats.families import Family
 from estimgui.stats.inference.coverage import CoverageTally
 from estimgui.stats.inference.critical_values import critical_z
-from estimgui.stats.optimization.roots import find_peaks
 from estimgui.stats.progress import batches
 from estimgui.stats.sampling.populations import FamilyPopulation, draw
 
@@ -55,34 +54,20 @@ def _simulated_statistics(
 ) -> tuple[Floats, Floats]:
     """Each sample's Wald z and log-likelihood drop at the truth. They serve every level."""
     scores, drops = np.full((2, SIMULATED_SAMPLES), math.nan)
-    for batch in batches(SIMULATED_SAMPLES, 8 * n):
+    for batch in batches(SIMULATED_SAMPLES, 2 * n):
         rows = draw(FamilyPopulation(family, theta), 0, batch, n)
         mles = family.mle(rows)
         defined = np.isfinite(mles).all(axis=1)
         rows, mles, places = rows[defined], mles[defined], np.array(batch)[defined]
-        maxima = family.log_density(rows, list(mles.T[..., None])).sum(axis=1)
-        drops[places] = maxima - _profile_at_truth(family, theta, index, rows)
-        informations = list(map(family.observed_information, rows, mles))
-        if all(each is not None for each in informations):
-            variances = np.linalg.pinv(np.array(informations), hermitian=True)[:, index, index]
-            scores[places] = (mles[:, index] - theta[index]) / np.sqrt(np.abs(variances))
+        at_truth: list[float | Floats] = [theta[index]]
+        if (other := family.best_other(rows, index, theta[index])) is not None:
+            at_truth.insert(1 - index, other[:, None])
+        if len(at_truth) == len(theta):
+            maxima = family.log_density(rows, list(mles.T[..., None]))
+            drops[places] = (maxima - family.log_density(rows, at_truth)).sum(axis=1)
+        if len(rows) and (informations := family.observed_informations(rows, mles)) is not None:
+            # One entry of the inverse, by Cramer's rule.
+            minors = informations[:, 1 - index, 1 - index] if len(theta) == 2 else 1
+            precisions = np.abs(np.linalg.det(informations) / minors)
+            scores[places] = (mles[:, index] - theta[index]) * np.sqrt(precisions)
     return scores, drops
-
-
-def _profile_at_truth(family: Family, theta: tuple[float, ...], index: int, rows: Floats) -> Floats:
-    """Every row's log-likelihood, maximized over the other parameter if there is one."""
-    if len(theta) == 1:
-        return np.asarray(family.log_density(rows, theta).sum(axis=1))
-    is_scale = family.parameters[1 - index].is_scale
-
-    def loglik(steps: Floats) -> Floats:
-        other = (theta[1 - index] * np.exp(steps) if is_scale else steps)[..., None]
-        point = (other, theta[1]) if index else (theta[0], other)
-        return np.asarray(family.log_density(rows[:, None], point).sum(axis=-1))
-
-    if is_scale:
-        reach = 12 / math.sqrt(rows.shape[1])
-        grid = np.tile(np.linspace(-reach, reach, 13), (len(rows), 1))
-    else:
-        grid = np.quantile(rows, np.linspace(0, 1, 13), axis=1).T
-    return loglik(find_peaks(loglik, grid)[:, None])[:, 0]

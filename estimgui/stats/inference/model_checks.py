@@ -8,22 +8,13 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from estimgui.stats.arrays import Floats, Ints
-from estimgui.stats.families import Family, Theta
+from estimgui.stats.families import FAMILIES, Family, Theta
 from estimgui.stats.inference.likelihood import LikelihoodFit
 from estimgui.stats.progress import batches
 from estimgui.stats.sampling.draws import uniform_samples
 from estimgui.stats.sampling.populations import FamilyPopulation, FinitePopulation
 
 _BAND_RANKS = 120
-
-
-def distribution_function(family: Family, theta: Theta, x: Floats) -> Floats:
-    """P(X ≤ x), by bisection on the quantile function, which is all that every family has."""
-    below = np.zeros(len(x))
-    for halving in range(1, 27):
-        step = 0.5**halving
-        below += step * (family.sample(below + step, theta) <= x)
-    return below
 
 
 class Gap(NamedTuple):
@@ -35,7 +26,7 @@ class Gap(NamedTuple):
 
     @property
     def size(self) -> float:
-        """A fit that is exact, as a Bernoulli fit always is, leaves only the bisection's error."""
+        """A fit that is exact, as a Bernoulli fit always is, leaves only the search's error."""
         gap = abs(self.empirical - self.fitted)
         return gap if gap > 1e-7 else 0.0
 
@@ -43,17 +34,41 @@ class Gap(NamedTuple):
 def largest_gap(family: Family, theta: Theta, x: Floats) -> Gap:
     """The Kolmogorov–Smirnov distance, which lies at a value or just before one."""
     values, counts = np.unique(x, return_counts=True)
-    fitted = before = distribution_function(family, theta, values)
-    if family.discrete:
-        before = distribution_function(family, theta, values - 0.5)
     totals = counts.cumsum()
-    empirical, fitted = np.r_[totals, totals - counts] / len(x), np.r_[fitted, before]
+    empirical = np.concatenate([totals, totals - counts]) / len(x)
+    values, at = np.tile(values, 2), np.concatenate([values, values - 0.5 * family.discrete])
+    # A family has only a quantile function, so the fitted shares are narrowed down from that.
+    width = 1 / 256
+    fitted = width * family.sample(width * np.arange(1, 256), theta).searchsorted(at, "right")
+    while width > 1e-8:
+        gaps = np.abs(empirical - fitted)
+        kept = gaps >= gaps.max() - 2 * width
+        values, at, empirical, fitted = values[kept], at[kept], empirical[kept], fitted[kept]
+        parts = 128 if len(at) < 32 else 4
+        width /= parts
+        tried = family.sample(fitted[:, None] + width * np.arange(1, parts), theta)
+        fitted += width * (tried <= at[:, None]).sum(axis=1)
     place = int(np.abs(empirical - fitted).argmax())
-    return Gap(values.item(place % len(values)), empirical.item(place), fitted.item(place))
+    return Gap(values.item(place), empirical.item(place), fitted.item(place))
 
 
-def aic(fit: LikelihoodFit) -> float:
-    return 2 * len(fit.mle) - 2 * fit.top
+class Rival(NamedTuple):
+    family: Family
+    aic: float
+
+    @classmethod
+    def of(cls, family: Family, loglik: float) -> "Rival":
+        return cls(family, 2 * len(family.parameters) - 2 * loglik)
+
+
+def other_families(family: Family, x: Floats) -> list[Rival]:
+    """A density and a probability have different units, so their AICs cannot be compared."""
+    return [
+        Rival.of(each, float(each.log_density(x, mle).sum()))
+        for each in FAMILIES.values()
+        if each is not family and each.discrete == family.discrete and each.allows(x).all()
+        if all(map(math.isfinite, mle := each.mle(x[None])[0].tolist()))
+    ]
 
 
 def uniform_band(n: int, samples: int, seed: int) -> tuple[Ints, Floats]:
@@ -63,7 +78,11 @@ def uniform_band(n: int, samples: int, seed: int) -> tuple[Ints, Floats]:
         reach = ndtri(0.5 / n)
         ranks = np.unique((n * ndtr(np.linspace(reach, -reach, _BAND_RANKS))).astype(np.intp))
     rows = [np.sort(uniform_samples(seed, b, n, "band"))[:, ranks] for b in batches(samples, n)]
-    return ranks, np.quantile(np.vstack(rows), [0.025, 0.975], axis=0, method="weibull")
+    # Weibull's quantiles, which `np.quantile` gives at several times the cost.
+    places = (np.array([0.025, 0.975]) * (samples + 1) - 1).clip(0, samples - 1)
+    ordered = np.sort(np.vstack(rows), axis=0)
+    below, above = ordered[places.astype(int)], ordered[np.ceil(places).astype(int)]
+    return ranks, below + (above - below) * (places % 1)[:, None]
 
 
 @np.errstate(all="ignore")

@@ -11,14 +11,21 @@ Function = Callable[[Floats], Floats]
 _ZOOM = np.linspace(0, 1, 9)
 
 
-def find_roots(f: Function, start: ArrayLike, end: ArrayLike, tolerance: float = 1e-12) -> Floats:
+def find_roots(
+    f: Function,
+    start: ArrayLike,
+    end: ArrayLike,
+    tolerance: float = 1e-12,
+    known: tuple[Floats, Floats] | None = None,
+) -> Floats:
     """Where `f` crosses 0 between `start` and `end`, elementwise, by Chandrupatla's method.
 
     `f` maps an array to one of the same shape, and may be infinite. `tolerance` is a share of the
     bracket's width. Where `f` has one sign at both ends, the end with the smaller |f| is returned.
+    `known` has `f` at both ends, if the caller has already worked that out.
     """
     a, b = np.broadcast_arrays(np.asarray(start, float), np.asarray(end, float))
-    fa, fb = f(a), f(b)
+    fa, fb = known or (f(a), f(b))
     a, b = np.broadcast_to(a, fa.shape), np.broadcast_to(b, fa.shape)
     close = tolerance * np.abs(b - a) + np.spacing(np.maximum(np.abs(a), np.abs(b)))
     done = np.sign(fa) * np.sign(fb) >= 0

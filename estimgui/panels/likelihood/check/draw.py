@@ -14,12 +14,13 @@ from estimgui.scene.marks import Axis, Band, Bars, Chart, Curve, Mark, Points, R
 from estimgui.scene.scene import Grid, Headline, Scene, headline, row, stack
 from estimgui.stats.arrays import Floats, Span
 from estimgui.stats.families import Family, Theta
-from estimgui.stats.inference.model_checks import aic
 from estimgui.text.numbers import show
 from estimgui.text.precision import digits_for, plus_minus
 from estimgui.text.sentences import capitalized
 
-_SHARES = np.concatenate([[1e-6, 1e-4, 1e-3], np.linspace(0.004, 0.996, 90), [0.999, 1 - 1e-6]])
+_SHARES = np.concatenate(
+    [[0, 1e-6, 1e-4, 1e-3], np.linspace(0.004, 0.996, 90), [0.999, 1 - 1e-6, 1]]
+)
 _MOST_STEPS = 200
 _METHODS: dict[str, tuple[str, Role]] = {
     "model": ("Model", "estimate"),
@@ -29,9 +30,12 @@ _METHODS: dict[str, tuple[str, Role]] = {
 }
 
 
+def _padded(values: Floats, span: Span) -> Floats:
+    return np.concatenate([[min(span[0], values[0])], values, [max(span[1], values[-1])]])
+
+
 def _steps(values: Floats, heights: Floats, span: Span) -> tuple[Floats, Floats]:
-    x = np.r_[min(span[0], values[0]), values.repeat(2), max(span[1], values[-1])]
-    return x, np.r_[0, heights].repeat(2)
+    return _padded(values.repeat(2), span), np.append(0, heights).repeat(2)
 
 
 def _cdf_curve(family: Family, theta: Theta, span: Span, role: Role, label: str) -> Curve:
@@ -40,17 +44,17 @@ def _cdf_curve(family: Family, theta: Theta, span: Span, role: Role, label: str)
             family.sample((np.arange(2000) + 0.5) / 2000, theta), return_counts=True
         )
         return Curve(*_steps(x, totals.cumsum() / 2000, span), role=role, label=label, fit=False)
-    x = family.sample(_SHARES, theta)
-    x = np.r_[min(span[0], x[0]), x, max(span[1], x[-1])]
-    return Curve(x, np.r_[0, _SHARES, 1], role=role, label=label, fit=False)
+    x = _padded(family.sample(_SHARES[1:-1], theta), span)
+    return Curve(x, _SHARES, role=role, label=label, fit=False)
 
 
 def _distribution_chart(settings: CheckSettings, sample: Sample, result: CheckResult) -> Chart:
     fit, gap = result.fit, result.gap
     values, counts = np.unique(fit.x, return_counts=True)
     shares = counts.cumsum() / len(fit.x)
-    kept = np.unique(np.r_[0, shares.searchsorted(np.linspace(0, 1, _MOST_STEPS))])
-    kept = kept if len(values) > _MOST_STEPS else np.arange(len(values))
+    if len(values) > _MOST_STEPS:
+        kept = np.unique(shares.searchsorted(np.linspace(0, 1, _MOST_STEPS)))
+        values, shares = values[kept], shares[kept]
     span = values[0] - np.ptp(values), values[-1] + np.ptp(values)
 
     def move(index: int, x: float, y: float) -> Changes:
@@ -58,7 +62,7 @@ def _distribution_chart(settings: CheckSettings, sample: Sample, result: CheckRe
         return sample.moved(index, x=x) if fit.family.allows(np.array([x], float))[0] else {}
 
     marks: list[Mark] = [
-        Curve(*_steps(values[kept], shares[kept], span), role="data", label="Data", fit=False),
+        Curve(*_steps(values, shares, span), role="data", label="Data", fit=False),
         replace(_cdf_curve(fit.family, fit.mle, span, "estimate", "Fit"), answer=True),
         Segments(
             gap.at,
@@ -121,18 +125,18 @@ def _write_aic(value: float) -> str:
 
 
 def _rivals_table(result: CheckResult) -> Grid:
-    lowest = aic(result.rivals[0])
+    lowest = result.rivals[0].aic
     rows = [
         [
             capitalized(each.family.label),
-            str(len(each.mle)),
-            _write_aic(aic(each)),
-            show(aic(each) - lowest),
+            str(len(each.family.parameters)),
+            _write_aic(each.aic),
+            show(each.aic - lowest),
         ]
         for each in result.rivals
     ]
     header = ["Family", "k", "AIC", "Difference"]
-    highlight = result.rivals.index(result.fit)
+    highlight = result.rivals.index(result.own)
     return Grid("rivals", "Families by AIC", header, rows, highlight=highlight, answers=[2, 3])
 
 

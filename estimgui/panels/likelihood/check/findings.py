@@ -3,7 +3,6 @@
 from estimgui.panels.likelihood.check.model import CheckResult
 from estimgui.panels.likelihood.check.settings import CheckSettings
 from estimgui.scene.finding import Finding
-from estimgui.stats.inference.model_checks import aic
 
 
 class LargestGap(Finding):
@@ -64,9 +63,9 @@ class StandardErrors(Finding):
 
 def _by_aic(result: CheckResult) -> list[Finding]:
     best = result.rivals[0]
-    if best is result.fit:
+    if best is result.own:
         return [LowestAic(best.family.label, len(result.rivals))] if result.rivals[1:] else []
-    difference, rival = aic(result.fit) - aic(best), best.family.label
+    difference, rival = result.own.aic - best.aic, best.family.label
     return [CloseRival(rival) if difference < 2 else BetterRival(rival, difference)]
 
 

@@ -10,10 +10,10 @@ from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.likelihood.check.settings import CheckSettings
 from estimgui.stats.arrays import Floats, Ints
-from estimgui.stats.families import FAMILIES, Family
+from estimgui.stats.families import Family
 from estimgui.stats.inference import model_checks
 from estimgui.stats.inference.likelihood import LikelihoodFit, fit_family
-from estimgui.stats.inference.model_checks import Gap, aic, largest_gap, sandwich_errors
+from estimgui.stats.inference.model_checks import Gap, Rival, largest_gap, sandwich_errors
 from estimgui.stats.monte_carlo import sd_with_error
 from estimgui.stats.sampling.populations import FamilyPopulation, FinitePopulation
 from estimgui.text.messages import InputError, Notice
@@ -31,8 +31,9 @@ NO_LIMIT = Notice("no_limit", "With this truth, the MLE does not settle as n gro
 class CheckResult(Result):
     fit: LikelihoodFit
     gap: Gap
-    rivals: list[LikelihoodFit]
-    """With the fit itself, from the lowest AIC."""
+    own: Rival
+    rivals: list[Rival]
+    """With `own`, from the lowest AIC."""
     band: tuple[Ints, Floats]
     errors: dict[str, Floats | None]
     """The standard errors, by method."""
@@ -44,25 +45,17 @@ class CheckResult(Result):
 _bands = lru_cache(2)(model_checks.uniform_band)
 _limits = lru_cache(2)(model_checks.limit_of_mle)
 _refits: Memo[Floats] = Memo(4)
-_fits: Memo[tuple[LikelihoodFit, Gap, list[LikelihoodFit]]] = Memo(2)
+_fits: Memo[tuple[LikelihoodFit, Gap, list[Rival]]] = Memo(2)
 
 
-def _fit_with_rivals(
-    family: Family, sample: Sample
-) -> tuple[LikelihoodFit, Gap, list[LikelihoodFit]]:
+def _fit_with_rivals(family: Family, sample: Sample) -> tuple[LikelihoodFit, Gap, list[Rival]]:
     x = sample["x"]
     family.check(x, sample.rows)
     if len(x) < 2 or x.min() == x.max():
         raise InputError("A fit cannot be checked without two different values; add a value.")
     if (fit := fit_family(family, x)) is None:
         raise InputError(f"This sample has no {family.label} MLE; choose another family.")
-    # A density and a probability have different units, so their AICs cannot be compared.
-    others = [
-        fit_family(each, x)
-        for each in FAMILIES.values()
-        if each is not family and each.discrete == family.discrete and each.allows(x).all()
-    ]
-    return fit, largest_gap(family, fit.mle, x), sorted([fit, *filter(None, others)], key=aic)
+    return fit, largest_gap(family, fit.mle, x), model_checks.other_families(family, x)
 
 
 def _check_truth(family: Family, truth: FamilyPopulation) -> None:
@@ -85,7 +78,9 @@ def compute(settings: CheckSettings, sample: Sample) -> CheckResult:
     family, truth, n = settings.model, settings.population, len(sample)
     if truth:
         _check_truth(family, truth)
-    fit, gap, rivals = _fits.get((family, sample), lambda: _fit_with_rivals(family, sample))
+    fit, gap, others = _fits.get((family, sample), lambda: _fit_with_rivals(family, sample))
+    own = Rival.of(family, fit.top)
+    rivals = sorted([own, *others], key=lambda each: each.aic)
     sizes = n, settings.samples, settings.seed
 
     def refitted(source: Sample | FamilyPopulation) -> Floats:
@@ -102,8 +97,8 @@ def compute(settings: CheckSettings, sample: Sample) -> CheckResult:
         "n": n,
         "mle": fit.mle,
         "max_loglik": fit.top,
-        "aic": aic(fit),
-        "aic_difference": aic(fit) - aic(rivals[0]),
+        "aic": own.aic,
+        "aic_difference": own.aic - rivals[0].aic,
         "best_family": rivals[0].family.key,
         "ks_distance": gap.size,
     }
@@ -121,6 +116,7 @@ def compute(settings: CheckSettings, sample: Sample) -> CheckResult:
     return CheckResult(
         fit,
         gap,
+        own,
         rivals,
         _bands(*sizes),
         errors,

@@ -41,6 +41,7 @@ class Unfitted(Result):
 
 
 _fits: Memo[LikelihoodFit | None] = Memo(2)
+_repeated: Memo[LikelihoodFit] = Memo(2)
 
 
 def fitted(settings: FitSettings, sample: Sample) -> LikelihoodFit | None:
@@ -58,12 +59,15 @@ def fitted(settings: FitSettings, sample: Sample) -> LikelihoodFit | None:
         x = sample["x"]
         settings.model.check(x, sample.rows)
         require_usable_spread(x)
-        fit = fit_family(settings.model, x, settings.repeats)
+        fit = fit_family(settings.model, x)
         if fit and isinstance(fit.family, TypedFamily):
             fit.family.check_fit(fit.mle)
         return fit
 
-    return _fits.get((settings.model, settings.repeats, sample), make)
+    fit, copies = _fits.get((settings.model, sample), make), settings.repeats
+    if fit is None or copies == 1:
+        return fit
+    return _repeated.get((fit, copies), lambda: fit.repeated(copies))
 
 
 def unfitted(settings: FitSettings, sample: Sample, quantities: Iterable[str] = ()) -> Unfitted:

@@ -85,6 +85,32 @@ def plain_newton(density: Density, x: Floats, start: Floats) -> Floats | None:
     return None
 
 
+def newton_along(density: Density, x: Floats, starts: Floats, j: int) -> tuple[Floats, Bools]:
+    """As `plain_newton`, in parameter `j` alone and for many rows; and which reached a top."""
+    theta, (low, high) = starts.copy(), density.limits[j].tolist()
+    if density.moving or density.has_corners or high < math.inf or len(theta) * len(x) > 65_536:
+        return theta, np.zeros(len(theta), bool)
+    is_log, values = low > -math.inf, density.values(x, list(theta.T[..., None]))
+    at, (highest, step) = theta[:, j], np.full((2, len(theta)), -np.inf)
+    for _ in range(12):
+        height, slope, bend = np.array(density.along[j](values)).sum(axis=2)
+        if is_log:
+            slope = slope * (at - low)
+            bend = bend * (at - low) ** 2 + slope
+        rose = height >= highest - 1e-9
+        highest = np.where(rose, height, highest)
+        ahead = np.where(bend < 0, -slope / bend, np.nan)
+        is_top = rose & (ahead * slope < 1e-8)
+        # After a step too far, half of it is taken back. A row with no curvature ends as NaN.
+        step = np.where(rose, ahead / np.maximum(is_log * np.abs(ahead), 1), step / 2)
+        move = np.where(rose, step, -step)
+        at[:] = low + (at - low) * np.exp(move) if is_log else at + move
+        if (is_top | ~np.isfinite(at)).all():
+            break
+    is_sound = (is_log * np.abs(step) < 0.02) & (np.abs(at) <= density.largest[j])
+    return theta, is_top & is_sound & (np.abs(highest) < 1e100) & (highest < 200 * len(x))
+
+
 class Climb:
     """Works on a log or logit scale, on which a parameter cannot leave its range.
 

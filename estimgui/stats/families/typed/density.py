@@ -113,6 +113,13 @@ class Density:
             seconds = [self.scores[i].derivative(self.names[j]) for i, j in self.pairs]
         return together(*self.scores, *seconds)
 
+    @cached_property
+    def along(self) -> list[Evaluator]:
+        """For each parameter: the log density, and its first two derivatives in that alone."""
+        pairs = zip(self.scores, self.names, strict=True)
+        with _naming("Density (density)"):
+            return [together(self.log, score, score.derivative(name)) for score, name in pairs]
+
     def derivatives(self, x: Floats, theta: Thetas) -> Floats:
         """Of the log density, along the first axis: the scores, then one for each of `pairs`."""
         return np.array(self._derivatives(self.values(x, theta)))

@@ -6,7 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from estimgui.stats.arrays import Bools, Floats, Ints
-from estimgui.stats.families.typed.climbing import Climb, data_limits, logliks, plain_newton
+from estimgui.stats.families.typed.climbing import (
+    Climb,
+    data_limits,
+    logliks,
+    newton_along,
+    plain_newton,
+)
 from estimgui.stats.families.typed.density import Density
 
 _SCREENED = 32
@@ -161,6 +167,32 @@ def fit_rows(density: Density, samples: Floats) -> Floats:
     return estimates
 
 
+def _following(
+    density: Density,
+    x: Floats,
+    mle: Floats,
+    covariance: Floats | None,
+    starts: Floats,
+    fixed: list[int],
+) -> Floats:
+    """Guesses of the other parameters, where the `fixed` ones have moved away from the MLE."""
+    free = [j for j in range(len(mle)) if j not in fixed]
+    if covariance is None:
+        return _best_nearby(density, x[None], starts, free)
+    # The quadratic approximation says how the others follow, until it leaves their range.
+    slope = np.linalg.solve(covariance[np.ix_(fixed, fixed)], covariance[fixed])
+    shifts = (starts - mle)[:, fixed] @ slope
+    tried = mle + shifts[:, None] * np.array([0, 0.3, 1])[:, None]
+    tried[..., fixed] = starts[:, None, fixed]
+    low, high = data_limits(density, x[None])
+    is_inside = ((tried > low) & (tried < high))[..., free].all(axis=2)
+    heights = np.where(is_inside, logliks(density, x[None], tried), -np.inf)
+    starts = tried[np.arange(len(starts)), heights.argmax(axis=1)]
+    if (is_far := np.abs(shifts / np.sqrt(covariance.diagonal())).max(axis=1) > 5).any():
+        starts[is_far] = _best_nearby(density, x[None], starts[is_far], free)
+    return starts
+
+
 @np.errstate(all="ignore")
 def best_given(
     density: Density, x: Floats, mle: Floats, covariance: Floats | None, held: Mapping[int, Floats]
@@ -169,24 +201,15 @@ def best_given(
     fixed, values = list(held), np.broadcast_arrays(*held.values())
     starts = np.tile(mle, (values[0].size, 1))
     starts[:, fixed] = np.column_stack([each.ravel() for each in values])
-    if free := [j for j in range(len(mle)) if j not in held]:
-        if covariance is None:
-            starts = _best_nearby(density, x[None], starts, free)
-        else:
-            # The quadratic approximation says how the others follow, until it leaves their range.
-            slope = np.linalg.solve(covariance[np.ix_(fixed, fixed)], covariance[fixed])
-            shifts = (starts - mle)[:, fixed] @ slope
-            tried = mle + shifts[:, None] * np.array([0, 0.3, 1])[:, None]
-            tried[..., fixed] = starts[:, None, fixed]
-            low, high = data_limits(density, x[None])
-            is_inside = ((tried > low) & (tried < high))[..., free].all(axis=2)
-            heights = np.where(is_inside, logliks(density, x[None], tried), -np.inf)
-            starts = tried[np.arange(len(starts)), heights.argmax(axis=1)]
-            if (is_far := np.abs(shifts / np.sqrt(covariance.diagonal())).max(axis=1) > 5).any():
-                starts[is_far] = _best_nearby(density, x[None], starts[is_far], free)
-        climb = Climb(density, x[None], starts, fixed)
+    free, is_left = [j for j in range(len(mle)) if j not in held], np.ones(len(starts), bool)
+    if len(free) == 1 and covariance is not None:
+        found, is_top = newton_along(density, x, starts, free[0])
+        starts[is_top], is_left = found[is_top], ~is_top
+    if free and is_left.any():
+        better = _following(density, x, mle, covariance, starts[is_left], fixed)
+        climb = Climb(density, x[None], better, fixed)
         climb.run(25 if len(free) == 1 else 80)  # Several parameters may follow a long ridge.
-        starts = climb.theta
+        starts[is_left] = climb.theta
     return tuple(column.reshape(values[0].shape) for column in starts.T)
 
 
