@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +24,7 @@ from estimgui.ui.window.presenting import Presenter
 
 if TYPE_CHECKING:
     from estimgui.search.catalogue import Destination
+    from estimgui.search.index import Index
     from estimgui.ui.export.actions import Exporter
     from estimgui.ui.export.code_pane import CodePane
     from estimgui.ui.lessons.actions import LessonActions
@@ -104,10 +105,19 @@ class Shell(QObject):
             return self.lessons.course_progress()
         return [(each, Progress().tally(each.lesson)) for each in listed_lessons()]
 
+    @cached_property
+    def _search_index(self) -> Callable[[], "Index"]:
+        """It is built once, on the worker of the first search."""
+        from estimgui.search.catalogue import catalogue
+        from estimgui.search.index import Index
+
+        registry = self._window.store.session.registry
+        return cache(lambda: Index(catalogue(registry)))
+
     def search(self, offered: Sequence["Destination"] = ()) -> None:
         from estimgui.ui.window.search_dialog import SearchDialog
 
-        SearchDialog(self._window, self._go_to, offered).open()
+        SearchDialog(self._window, self._search_index, self._go_to, offered).open()
 
     def _list_terms(self) -> None:
         from estimgui.search.catalogue import term_destination

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from estimgui.search.catalogue import Destination, catalogue
+from estimgui.search.catalogue import Destination
 from estimgui.search.index import Index
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.runner import Runner
@@ -63,7 +63,11 @@ class _TwoLines(QStyledItemDelegate):
 @overrides_qt
 class SearchDialog(QDialog):
     def __init__(
-        self, window: MainWindow, go: Callable[[Destination], None], offered: Sequence[Destination]
+        self,
+        window: MainWindow,
+        index: Callable[[], Index],
+        go: Callable[[Destination], None],
+        offered: Sequence[Destination],
     ) -> None:
         """`offered` is listed while nothing is typed."""
         super().__init__(window)
@@ -71,7 +75,7 @@ class SearchDialog(QDialog):
         self._index: Index | None = None
         self._is_enter_waiting = False
         self.found: Sequence[Destination] = ()
-        theme, registry = window.store.display.theme, window.store.session.registry
+        theme = window.store.display.theme
         self.setWindowTitle("Search")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(QSize(theme.px(620), theme.px(460)).boundedTo(window.size() * 0.9))
@@ -93,7 +97,7 @@ class SearchDialog(QDialog):
         self.status = plain_label("", self, wrap=True)
         box(self, self.query, self.results, self.status, margin=12, spacing=8)
         self._runner = Runner(self)
-        self._runner.submit(lambda: Index(catalogue(registry)), self._use)
+        self._runner.submit(index, self._use)
         self._list()
 
     def _use(self, index: Index) -> None:
