@@ -9,9 +9,11 @@ from contextlib import contextmanager
 from benchmarks import (
     biasvariance,
     bootstrap,
+    features,
     frames,
     glm,
     mcmc,
+    preparation,
     scikit_learn,
     typed_family,
     whole_app,
@@ -41,6 +43,9 @@ with tempfile.TemporaryDirectory() as home:
             frames.summary(frames.measure(size.panels, name, budget=size.seconds), name)
     with part(whole_app.__name__):
         whole_app.main(frames.matplotlib_frame())
+    for module in (features, preparation):
+        with part(module.__name__):
+            module.main()
 for module in (bootstrap, typed_family, biasvariance, glm, scikit_learn, mcmc):
     with part(module.__name__):
         module.main()

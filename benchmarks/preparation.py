@@ -31,11 +31,11 @@ STEPS = (
 )
 
 
-def trial():
+def trial(rows):
     rng = np.random.default_rng(1)
-    age = np.where(rng.random(ROWS) < 0.01, -99, rng.integers(18, 90, ROWS))
-    arm = rng.choice(["placebo", "low", "high"], ROWS).tolist()
-    columns = {"age": age, "mass": rng.normal(70, 9, ROWS), "crp": rng.lognormal(size=ROWS)}
+    age = np.where(rng.random(rows) < 0.01, -99, rng.integers(18, 90, rows))
+    arm = rng.choice(["placebo", "low", "high"], rows).tolist()
+    columns = {"age": age, "mass": rng.normal(70, 9, rows), "crp": rng.lognormal(size=rows)}
     return Table.from_columns({**columns, "arm": arm}, "Trial")
 
 
@@ -58,10 +58,9 @@ def longest_wait(window, act):
 
 
 def main():
-    application()
     window = build_window("ols")
     window.show()
-    user, table = Driver(window), trial()
+    user, table = Driver(window), trial(ROWS)
     user.store.use_table(table)
     user.open("ols", "columns", source="table").keys("Ctrl+D").finish_work()
     preparer = window.findChild(Preparer)
@@ -78,7 +77,10 @@ def main():
         "Choose the outcome": partial(user.store.change, y="mass"),
     }.items():
         print(f"{name:60}{longest_wait(window, act):16.2f}")
+    window.close_guards.clear()
+    window.close()
 
 
 if __name__ == "__main__":
+    application()
     main()

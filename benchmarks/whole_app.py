@@ -1,4 +1,4 @@
-"""Start-up, memory, idling, tab switches, files, the command line, marking and scaling.
+"""Start-up, memory, idling, tab switches, files, the command line and scaling.
 
 python -m benchmarks.whole_app
 """
@@ -19,16 +19,10 @@ from PySide6.QtCore import QEventLoop, QTimer
 import estimgui
 from benchmarks.frames import large_table, matplotlib_frame
 from estimgui.app import application, build_window
-from estimgui.lessons.attempt import Attempt
-from estimgui.lessons.marking.marks import mark_hand_ins
-from estimgui.lessons.rules import LessonRules
 from estimgui.panels import REGISTRY
-from estimgui.session import files
-from estimgui.session.schema import Answer
 from estimgui.tables.reader import read_file
 from estimgui.ui.files.open_document import Origin
 from tests.driver import Driver, wait_until
-from tests.lessons.test_homework import LESSON
 
 # Each prints the time of its first painted frame, then its memory once it has been used.
 _WATCH = """
@@ -155,15 +149,6 @@ def command_line():
     )
 
 
-def marking(folder):
-    rules = LessonRules(REGISTRY, LESSON)
-    for number in range(200):
-        attempt = Attempt(rules, f"s{number}")
-        attempt.answers = {"mean": Answer("1"), "hunt": Answer(settings={"rate": number / 200})}
-        (folder / f"{number}.estim").write_bytes(files.encode(attempt.snapshot()()))
-    print(f"marking 200 personal hand-ins: {seconds(lambda: mark_hand_ins(rules, folder)):.1f} s")
-
-
 def reading(folder):
     path = folder / "table.csv"
 
@@ -209,12 +194,10 @@ def scaling():
 def main(frame):
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["ESTIMGUI_HOME"] = str(Path(scratch, "home"))
-        (hand_ins := Path(scratch, "in")).mkdir()
         if sys.platform == "linux":
             start_and_memory()
         in_the_window(Path(scratch), frame)
         command_line()
-        marking(hand_ins)
         reading(Path(scratch))
         scaling()
 
