@@ -65,7 +65,7 @@ def _points(question: s.Derivation, scope: Scope, size: int, redrawn: str = "") 
     return points
 
 
-def _profile(text: str, question: s.Derivation, line: s.Line, scope: Scope) -> Floats:
+def _profile(text: str, question: s.Derivation, line: s.DerivationLine, scope: Scope) -> Floats:
     """The formula's values, or where constants do not count, its changes with that symbol."""
     formula, parts = read_line(text, vocabulary_of(question, scope)), []
     for size in _SAMPLE_SIZES:
@@ -77,7 +77,9 @@ def _profile(text: str, question: s.Derivation, line: s.Line, scope: Scope) -> F
     return np.concatenate(parts)
 
 
-def is_equivalent(text: str, key: str, question: s.Derivation, line: s.Line, scope: Scope) -> bool:
+def is_equivalent(
+    text: str, key: str, question: s.Derivation, line: s.DerivationLine, scope: Scope
+) -> bool:
     """Wherever the key is defined."""
     if line.up_to_constant_in and not any(
         spelled(each.name) == spelled(line.up_to_constant_in) and not each.formula
@@ -92,7 +94,9 @@ def is_equivalent(text: str, key: str, question: s.Derivation, line: s.Line, sco
     return bool(np.allclose(given, right, rtol=1e-7, atol=rounding))
 
 
-def _judge_line(text: str, question: s.Derivation, line: s.Line, scope: Scope) -> Judgement:
+def _judge_line(
+    text: str, question: s.Derivation, line: s.DerivationLine, scope: Scope
+) -> Judgement:
     if is_equivalent(text, line.key, question, line, scope):
         return Judgement(True)
     for mistake in line.mistakes:

@@ -19,7 +19,7 @@ def _unanswered(question: s.Question | None) -> s.Question | None:
             goals = tuple(replace(each, feedback="") for each in conditions)
             return replace(question, conditions=goals, solved_by={})
         case s.Derivation(lines=lines):
-            return replace(question, lines=tuple(s.Line(each.prompt) for each in lines))
+            return replace(question, lines=tuple(s.DerivationLine(each.prompt) for each in lines))
         case s.TextQuestion():
             return replace(question, checklist=())
     return None

@@ -157,7 +157,7 @@ class Symbol(Record, frozen=True):
     formula: Formula = ""
 
 
-class Line(Record, frozen=True):
+class DerivationLine(Record, frozen=True):
     """With `up_to_constant_in`, terms without that symbol may be left out."""
 
     prompt: LongText
@@ -168,7 +168,7 @@ class Line(Record, frozen=True):
 
 class Derivation(Asked, frozen=True, tag="derivation"):
     symbols: Annotated[tuple[Symbol, ...], Meta(max_length=12)] = ()
-    lines: Annotated[tuple[Line, ...], Meta(max_length=8)] = ()
+    lines: Annotated[tuple[DerivationLine, ...], Meta(max_length=8)] = ()
 
 
 class TextQuestion(Asked, frozen=True, tag="text", kw_only=True):

@@ -86,7 +86,7 @@ def test_a_derivation_and_a_checklist_are_written(user):
     fill(user, "Symbol 1 to", "0.9")
     question = steps(user)[0].question
     assert question.symbols == (s.Symbol("p", high=0.9),)
-    assert question.lines == (s.Line("Differentiate", "1/p"),)
+    assert question.lines == (s.DerivationLine("Differentiate", "1/p"),)
     fill(user.choose("Kind of question", "text").press("Checklist"), "Checklist item 1", "Units")
     assert steps(user)[0].question == s.TextQuestion(question.prompt, checklist=("Units",))
 

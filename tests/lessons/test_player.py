@@ -37,13 +37,13 @@ DERIVE = s.Step(
         "Find the estimate for $k$ heads in $n$ tosses.",
         symbols=(s.Symbol("p", 0.1, 0.9), s.Symbol("k", 1, 4), s.Symbol("n", 5, 9)),
         lines=(
-            s.Line("The log-likelihood $\\ell(p)$", "k*log(p) + (n-k)*log(1-p)", "p"),
-            s.Line(
+            s.DerivationLine("The log-likelihood $\\ell(p)$", "k*log(p) + (n-k)*log(1-p)", "p"),
+            s.DerivationLine(
                 "The score",
                 "k/p - (n-k)/(1-p)",
                 mistakes=(s.Mistake("Sign", "k/p + (n-k)/(1-p)", "Use the chain rule."),),
             ),
-            s.Line("The estimate", "k/n"),
+            s.DerivationLine("The estimate", "k/n"),
         ),
     ),
 )

@@ -1,7 +1,7 @@
 import pytest
 
 from estimgui.panels import REGISTRY
-from estimgui.scene.equations import Line, equations
+from estimgui.scene.equations import Equation, equations
 from estimgui.scene.hiding import without_answer
 from estimgui.scene.scene import Scene
 from estimgui.session.state import Session
@@ -12,7 +12,7 @@ from estimgui.ui.prose.live_formulas import JoinedFormula, pieces_of, typeset_pi
 from estimgui.ui.store import Display, Store
 from estimgui.ui.theme import Theme
 
-LINES = [Line("Loss", "J = x^2"), Line("Slope", "g =", "2x")]
+LINES = [Equation("Loss", "J = x^2"), Equation("Slope", "g =", "2x")]
 SCENE = Scene(equations("steps", "The gradient", LINES), (), ())
 
 
@@ -59,7 +59,7 @@ def test_lines_stay_in_a_drag_unless_an_answer_is_hidden(qtbot):
     stage.show_scene(SCENE)
     qtbot.waitUntil(lambda: len(stage.panes[0].formulas) == 2)
     store.begin_gesture()
-    slow = [Line("Loss", r"\frac{\frac{\frac{a}{7}}{b}}{c}"), Line("Slope", "g =", "7x")]
+    slow = [Equation("Loss", r"\frac{\frac{\frac{a}{7}}{b}}{c}"), Equation("Slope", "g =", "7x")]
     stage.show_scene(scene := Scene(equations("steps", "The gradient", slow), (), ()))
     shown = stage.panes[0].formulas
     assert len(shown) == 2

@@ -15,7 +15,7 @@ from estimgui.panels.descent.common.findings import NoLowestPointFound
 from estimgui.panels.descent.steps.charts import FIT_CHARTS, curve_chart, loss_chart
 from estimgui.panels.descent.steps.findings import findings
 from estimgui.panels.descent.steps.model import DescentResult, DescentSettings
-from estimgui.scene.equations import Equations, Line, equations
+from estimgui.scene.equations import Equation, Equations, equations
 from estimgui.scene.marks import Curve, Mark, Points, Segments
 from estimgui.scene.scene import Grid, Headline, PaneLayout, Scene, headline, row, stack
 from estimgui.stats.arrays import Floats
@@ -53,7 +53,7 @@ def draw(settings: DescentSettings, sample: Sample, result: DescentResult) -> Sc
 def _gradient(loss: Expression) -> Equations:
     sign = "d" if len(loss.names) == 1 else r"\partial "
     lines = [
-        Line(
+        Equation(
             f"Slope along {GREEK.get(name, name)}",
             rf"{sign}J / {sign}{latex(Name(name))} =",
             loss.derivative(name).latex(),

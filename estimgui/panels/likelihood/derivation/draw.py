@@ -18,7 +18,7 @@ from estimgui.panels.likelihood.derivation.model import (
     DerivationResult,
     DerivationSettings,
 )
-from estimgui.scene.equations import Line, equations
+from estimgui.scene.equations import Equation, equations
 from estimgui.scene.marks import Axis, Chart, Curve, Handle, Mark, Points, Rule, Segments
 from estimgui.scene.scene import Play, Scene, SliderHint, headline, row
 from estimgui.stats.families.typed.density import Density
@@ -27,28 +27,28 @@ from estimgui.text.precision import without_residue
 
 
 @lru_cache(maxsize=8)
-def _lines(density: Density, index: int, solution: str | None) -> list[Line]:
+def _lines(density: Density, index: int, solution: str | None) -> list[Equation]:
     name, score = density.names[index], density.scores[index]
     symbol, support = latex(Name(name)), density.support
     where = support.latex(density.formula.vocabulary) if support.low or support.high else ""
     slope = rf"\frac{{\partial \ell}}{{\partial {symbol}}}"
     bend = rf"-\frac{{\partial^2 \ell}}{{\partial {symbol}^2}}"
     lines = [
-        Line(
+        Equation(
             "Probability" if support.is_whole else "Density",
             f"f(x) = {density.formula.latex()}" + (where and rf",\quad {where}"),
         ),
-        Line("Log-likelihood", r"\ell =", summed_latex(density.log.tree)),
-        Line("Score", f"U = {slope} =", summed_latex(score.tree)),
-        Line(
+        Equation("Log-likelihood", r"\ell =", summed_latex(density.log.tree)),
+        Equation("Score", f"U = {slope} =", summed_latex(score.tree)),
+        Equation(
             "Observed information",
             f"I = {bend} =",
             summed_latex(score.derivative(name).tree, negated=True),
         ),
     ]
     if solution:
-        return [*lines, Line("Solution", rf"\hat{{{symbol}}} =", solution)]
-    return [*lines, Line("Newton's step", rf"{symbol} \leftarrow {symbol} + U / I")]
+        return [*lines, Equation("Solution", rf"\hat{{{symbol}}} =", solution)]
+    return [*lines, Equation("Newton's step", rf"{symbol} \leftarrow {symbol} + U / I")]
 
 
 def _score_chart(result: DerivationResult, hint: SliderHint) -> Chart:

@@ -8,7 +8,7 @@ from estimgui.formulas.vocabulary import spelled
 from estimgui.panels.mcmc.common.charts import digits_of
 from estimgui.panels.mcmc.common.compute import is_possible
 from estimgui.panels.mcmc.walk.model import WalkResult, WalkSettings
-from estimgui.scene.equations import Equations, Line, equations
+from estimgui.scene.equations import Equation, Equations, equations
 from estimgui.stats.arrays import Floats
 from estimgui.text.precision import digits_apart
 
@@ -34,39 +34,39 @@ def _point(result: WalkResult, theta: Floats) -> str:
     return f"({inside})" if len(theta) > 1 else inside
 
 
-def _conditional_lines(result: WalkResult) -> list[Line]:
+def _conditional_lines(result: WalkResult) -> list[Equation]:
     names = [latex(Name(spelled(each.symbol))) for each in result.posterior.family.parameters]
     old, new = (_values(result, each) for each in result.chain.points[-2:])
     held = [f", {names[1]} = {old[1]}", f", {names[0]} = {new[0]}"] if len(names) > 1 else [""]
     return [
-        Line(label, rf"p({name} \mid x{given})", rf"\to {name} = {value}")
+        Equation(label, rf"p({name} \mid x{given})", rf"\to {name} = {value}")
         for label, name, given, value in zip(("Draw", "Then draw"), names, held, new, strict=False)
     ]
 
 
-def _ratio_line(settings: WalkSettings, result: WalkResult, ratio: str) -> Line:
+def _ratio_line(settings: WalkSettings, result: WalkResult, ratio: str) -> Equation:
     posterior, log_ratio = result.posterior, result.log_ratio
     current, proposal = result.chain.points[-2].tolist(), result.chain.proposals[-1].tolist()
     if settings.method.uses_gradient:
         worked = rf"= e^{{{_number(log_ratio)}}}" if math.isfinite(log_ratio) else ""
-        return Line("Ratio", rf"r = e^{{H - H^*}} {worked}", f"= {ratio}")
+        return Equation("Ratio", rf"r = e^{{H - H^*}} {worked}", f"= {ratio}")
     worked = ""
     if is_possible(posterior, proposal):
         prior = posterior.log_prior(proposal) - posterior.log_prior(current)
         worked = rf"= {_exponential(log_ratio - prior)} \times {_exponential(prior)}"
     formula = r"r = \frac{L(\theta^*)}{L(\theta)} \times \frac{p(\theta^*)}{p(\theta)}"
-    return Line("Ratio", f"{formula} {worked}", f"= {ratio}")
+    return Equation("Ratio", f"{formula} {worked}", f"= {ratio}")
 
 
-def _proposal_lines(settings: WalkSettings, result: WalkResult) -> list[Line]:
+def _proposal_lines(settings: WalkSettings, result: WalkResult) -> list[Equation]:
     chain, uniform = result.chain, result.chain.uniforms.item(-1)
     digits = digits_apart(chain.acceptance_probability(-1), uniform, 1)
     current, proposal = _point(result, chain.points[-2]), _point(result, chain.proposals[-1])
     verdict = r"< r \quad \text{Accept}" if result.is_accepted else r"> r \quad \text{Reject}"
     return [
-        Line("Proposal", rf"\theta = {current} \quad \to \quad \theta^* = {proposal}"),
+        Equation("Proposal", rf"\theta = {current} \quad \to \quad \theta^* = {proposal}"),
         _ratio_line(settings, result, _exponential(result.log_ratio, digits)),
-        Line("Random number", f"u = {_number(uniform, digits)}", verdict),
+        Equation("Random number", f"u = {_number(uniform, digits)}", verdict),
     ]
 
 

@@ -60,8 +60,8 @@ def symbol_rows(form: Form, symbols: Sequence[s.Symbol]) -> Rows[s.Symbol]:
     return Rows(form, symbols, usual, make, 12)
 
 
-def line_rows(form: Form, lines: Sequence[s.Line]) -> Rows[s.Line]:
-    def make(number: int, line: s.Line) -> tuple[QWidget, Reader[s.Line]]:
+def line_rows(form: Form, lines: Sequence[s.DerivationLine]) -> Rows[s.DerivationLine]:
+    def make(number: int, line: s.DerivationLine) -> tuple[QWidget, Reader[s.DerivationLine]]:
         label = f"Line {number}"
         prompt = form.prose(label, line.prompt, 2, f"What line {number} asks for")
         key = form.line(f"{label} formula", line.key, "The right formula")
@@ -69,11 +69,11 @@ def line_rows(form: Form, lines: Sequence[s.Line]) -> Rows[s.Line]:
         mistakes = mistake_rows(form, f"{label} mistake", line.mistakes)
         leeway = form.group("Up to a constant in", constant, across=True)
         row = form.group(prompt, key, form.fold(f"More for line {number}", leeway, mistakes))
-        return row, lambda _: s.Line(
+        return row, lambda _: s.DerivationLine(
             prompt.text(), key.text(), constant.text().strip(), mistakes.records()
         )
 
-    return Rows(form, lines, s.Line(""), make, 8)
+    return Rows(form, lines, s.DerivationLine(""), make, 8)
 
 
 def _number_or_text(text: str) -> float | str:
