@@ -9,6 +9,7 @@ import numpy as np
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.bayesian.grid_posterior import Tabulated
+from estimgui.stats.optimization.roots import highest_point
 from estimgui.stats.progress import report
 from estimgui.stats.transforms import Transform
 
@@ -94,16 +95,16 @@ class GridDensity:
         inner, outer = -np.diff(self.log_density(near.ravel()).reshape(2, 3).mean(axis=0))
         return at if inner > 0.99 * math.log(4) and abs(outer / inner - 1) < 0.01 else None
 
-    @property
+    @cached_property
     def is_proper(self) -> bool:
         return self._fades(self._tails[1]) and self.pole is None
 
-    @property
+    @cached_property
     def is_resolved(self) -> bool:
         """Whether the mass beyond the ends of the grid is too small to matter."""
         return self.is_proper and self._tails[1][:, 1].max() < self.log_area - 8
 
-    @property
+    @cached_property
     def mean(self) -> float | None:
         theta, logs = self._tails
         has_mean = self.is_resolved and self._fades(logs + np.log1p(np.abs(theta)))
@@ -120,12 +121,7 @@ class GridDensity:
         for end, limit in ((0, self.limits.low), (-1, self.limits.high)):
             if self.logs[end] > -1e-9:
                 return limit
-        around = self.theta[[best - 1, best + 1]]
-        for _ in range(3):
-            points = np.linspace(around[0], around[1], 21)
-            best = int(np.clip(self.log_density(points).argmax(), 1, 19))
-            around = points[[best - 1, best + 1]]
-        return float(points[best])
+        return highest_point(self.log_density, self.theta[best - 1 : best + 2], 2)
 
 
 @np.errstate(all="ignore")

@@ -50,6 +50,21 @@ def find_roots(
     return np.where(np.abs(fa) <= np.abs(fb), a, b)
 
 
+def highest_point(f: Function, grid: Floats, zooms: int, flat: float = 0) -> float:
+    """Narrows a sorted grid around its best point, or until `f` varies only by `flat` there.
+
+    Unlike `find_peaks`, it needs no smooth top, so it also finds one at a jump.
+    """
+    for zoom in range(zooms + 1):
+        heights = f(grid)
+        best = int(heights.argmax())
+        near = slice(max(best - 1, 0), best + 2)
+        if zoom == zooms or not heights[best] - heights[near].min() > flat:
+            break
+        grid = np.unique(np.append(np.linspace(grid[near][0], grid[near][-1], 64), grid[best]))
+    return float(grid[best])
+
+
 def find_peaks(f: Function, grid: Floats, zooms: int = 4) -> Floats:
     """Where `f` is highest along each sorted row of `grid`, refined between the grid's points."""
     rows = np.arange(len(grid))

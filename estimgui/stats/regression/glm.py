@@ -10,6 +10,7 @@ from estimgui.stats import special
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.optimization.surfaces import LossSurface
 from estimgui.stats.progress import batches, report
+from estimgui.stats.regression.least_squares import qr_triangle
 
 _MOST_ITERATIONS = 200
 
@@ -73,7 +74,7 @@ def fit_glm(link: Link, predictors: Floats, y: Floats) -> Floats | None:
     """
     centre = np.median(predictors, axis=0)
     scale = np.abs(predictors - centre).mean(axis=0)
-    design = np.column_stack([np.ones(len(y)), (predictors - centre) / scale])
+    design = np.vstack([np.ones(len(y)), ((predictors - centre) / scale).T]).T
     escape = link.escape(y)
     weights = np.zeros(design.shape[1])
     weights[0] = link.first_guess(y)
@@ -81,7 +82,7 @@ def fit_glm(link: Link, predictors: Floats, y: Floats) -> Floats | None:
     loss = link.loss(y, eta).mean()
     for iteration in range(_MOST_ITERATIONS):
         report(iteration / (iteration + 4))
-        root = np.asarray(np.linalg.qr(design * np.sqrt(link.curvature(eta))[:, None], mode="r"))
+        root = qr_triangle(design * np.sqrt(link.curvature(eta))[:, None])
         if not root.diagonal().all():
             return None
         step = -np.linalg.solve(root, np.linalg.solve(root.T, link.slope(y, eta) @ design))

@@ -197,7 +197,7 @@ def fit_least_squares(
     columns /= lengths
     target = deviations(y) if intercept else y
 
-    triangle = _triangle(columns, target)
+    triangle = qr_triangle(columns, target[:, None])
     left, singular, right = np.linalg.svd(triangle[:-1, :-1])
     # A direction is empty when it is no larger than the rounding in the columns that make it.
     offsets = np.abs(design.centres) / design.scales * len(y) ** 0.5 * intercept
@@ -235,14 +235,13 @@ def _lengths(columns: Floats) -> Floats:
     return np.asarray(np.sqrt(np.einsum("ij,ij->j", columns, columns)))
 
 
-def _triangle(columns: Floats, target: Floats) -> Floats:
-    """R of the QR of [columns, target], a block of rows at a time so that it can be cancelled."""
-    width = columns.shape[1] + 1
+def qr_triangle(*parts: Floats) -> Floats:
+    """R of the QR of `parts` side by side. Blocks of rows are quick, and can be cancelled."""
+    width = sum(part.shape[1] for part in parts)
     triangle = np.zeros((width, width))
-    for rows in batches(len(target), width, cells=max(65_536, 8 * width**2)):
+    for rows in batches(len(parts[0]), width, cells=max(16_384, 8 * width**2)):
         block = np.empty((len(rows) + width, width), order="F")
-        block[: len(rows), :-1] = columns[rows.start : rows.stop]
-        block[: len(rows), -1] = target[rows.start : rows.stop]
+        np.concatenate([part[rows.start : rows.stop] for part in parts], 1, block[: len(rows)])
         block[len(rows) :] = triangle
         triangle = np.asarray(np.linalg.qr(block, mode="r"))
     return triangle

@@ -1,16 +1,17 @@
 """The line that minimises a typed loss of the residual e, and the noise that the loss implies."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
 
+from estimgui.formulas.evaluation import Evaluator
 from estimgui.formulas.expression import Expression, together
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.optimization.simplex import simplex_minimum
-from estimgui.stats.progress import batches, report
+from estimgui.stats.progress import batches
 from estimgui.stats.regression.absolute_loss import fit_absolute_line
 from estimgui.stats.regression.least_squares import Line, fit_line
 from estimgui.text.messages import InputError, Notice
@@ -19,8 +20,15 @@ _PAIRS = np.array(list(combinations(range(40), 2))).T
 _STRIDES = 2.0 ** np.arange(1, -11, -1)[:, None]
 _ANGLES = np.arange(8) * np.pi / 8
 _MOST_PIVOTS = 40
+_SIZES = np.concatenate([-np.geomspace(1, 1e-4, 100), [0], np.geomspace(1e-4, 1, 100)])
 _LOG_STEP = 0.04
 _DISTANCES = np.exp(np.arange(-24, 48, _LOG_STEP))
+
+
+@lru_cache(maxsize=4)
+def _derivatives(expression: Expression) -> Evaluator:
+    slope = expression.derivative("e")
+    return together(slope, slope.derivative("e"))
 
 
 @dataclass(frozen=True)
@@ -33,17 +41,14 @@ class ResidualLoss:
     def __call__(self, residuals: Floats) -> Floats:
         return np.asarray(self.expression({"e": residuals, "k": self.k}))
 
-    def derivatives(self) -> Callable[[Floats], list[Floats]]:
-        slope = self.expression.derivative("e")
-        both = together(slope, slope.derivative("e"))
-        return lambda residuals: both({"e": residuals, "k": self.k})
+    def derivatives(self, residuals: Floats) -> list[Floats]:
+        return _derivatives(self.expression)({"e": residuals, "k": self.k})
 
     def is_convex(self, reach: float) -> bool:
         """For residuals up to `reach`, as far as a grid can tell."""
-        sizes = reach * np.geomspace(1e-4, 1, 100)
-        at = np.concatenate([-sizes[::-1], [0], sizes])
+        losses = self(at := reach * _SIZES)
+        left, middle, right = losses[:-2], losses[1:-1], losses[2:]
         with np.errstate(all="ignore"):
-            left, middle, right = np.lib.stride_tricks.sliding_window_view(self(at), 3).T
             chords = left + (right - left) * (at[1:-1] - at[:-2]) / (at[2:] - at[:-2])
             return not (middle - chords > 1e-10 * (np.abs(left) + np.abs(right))).any()
 
@@ -67,13 +72,11 @@ class _LineSearch:
 
     def heights(self, points: Floats) -> Floats:
         parts = (points[b.start : b.stop] for b in batches(len(points), len(self.e)))
-        found = np.concatenate([self.loss(self.residuals(part)).mean(axis=1) for part in parts])
-        return np.where(np.isnan(found), np.inf, found)
+        sums = np.concatenate([self.loss(self.residuals(part)).sum(axis=1) for part in parts])
+        return np.fmin(sums / len(self.e), np.inf)  # What is undefined counts as infinite.
 
     def height(self, point: Floats) -> float:
-        report(0)
-        found = float(self.loss(self.residuals(point)).mean())
-        return math.inf if math.isnan(found) else found
+        return float(self.heights(point[None])[0])
 
     def through_pairs(self, rows: Ints) -> Floats:
         """A loss with a corner at 0 often has its best line through two points."""
@@ -83,17 +86,13 @@ class _LineSearch:
         return np.asarray(lines[np.isfinite(rises)])
 
     def newton(self, point: Floats) -> Floats:
-        derivatives, design = (
-            self.loss.derivatives(),
-            np.column_stack([np.ones(len(self.z)), self.z]),
-        )
-        level = self.height(point)
+        powers, level = self.z ** np.arange(3)[:, None], self.height(point)
         for _ in range(20):
-            slopes, bends = derivatives(self.residuals(point))
-            hessian = (design.T * bends) @ design
-            if not (hessian[0, 0] > 0 and np.linalg.det(hessian) > 1e-12 * hessian[0, 0] ** 2):
+            slopes, bends = self.loss.derivatives(self.residuals(point))
+            a, b, c = (powers @ bends).tolist()
+            if not (a > 0 and a * c - b * b > 1e-12 * a * a):
                 break
-            step = np.linalg.solve(hessian, slopes @ design)
+            step = np.array([[c, -b], [-b, a]]) @ (powers[:2] @ slopes) / (a * c - b * b)
             if np.abs(step).max() < 1e-6 * self.scale:
                 is_sound = self.height(point + step) <= level + 1e-13 * abs(level)
                 return np.asarray(point + step) if is_sound else point
@@ -108,15 +107,16 @@ class _LineSearch:
         pivots = self.z[np.argsort(np.abs(self.residuals(point)))[:_MOST_PIVOTS]]
         angles = np.concatenate([_ANGLES, np.arctan2(1, -pivots)])
         steps = share * self.scale * np.column_stack([np.cos(angles), np.sin(angles)])
-        level = self.height(point)
-        return float(self.heights(point + np.vstack([steps, -steps])).min() - level) / (
-            abs(level) or 1
-        )
+        heights = self.heights(point + np.vstack([[0, 0], steps, -steps]))
+        return float((heights[1:].min() - heights[0]) / (abs(heights[0]) or 1))
+
+    def is_bottom(self, point: Floats) -> bool:
+        return self.rise_around(point, 1e-7) >= -1e-14
 
     def bottom(self, start: Floats) -> Floats:
         point = self.newton(start)
         for _ in range(12):
-            if self.rise_around(point, 1e-7) >= -1e-14:
+            if self.is_bottom(point):
                 return point
             nearest = np.argsort(np.abs(self.residuals(point)))[:16]
             lines = np.vstack([point, self.through_pairs(nearest)])
@@ -124,6 +124,23 @@ class _LineSearch:
                 break
             point = lines[best]
         return self.newton(simplex_minimum(self.height, point, 0.1 * self.scale))
+
+    def lowest(self, starts: Floats, is_convex: bool) -> Floats:
+        # Any bottom of a convex loss is the lowest, so the first that is found will do.
+        if is_convex:
+            point = self.newton(starts[self.heights(starts).argmin()])
+            if self.is_bottom(point):
+                return point
+        n = len(self.e)
+        rows = np.unique(np.linspace(0, n - 1, 40 if n <= 40 else 16).astype(int))
+        heights = self.heights(starts := np.vstack([starts, self.through_pairs(rows)]))
+        if not np.isfinite(heights.min()):
+            raise InputError(
+                "The loss is undefined or infinite at some of these residuals; use one that has a "
+                "value at every residual e."
+            )
+        order = np.argsort(heights)[: 1 if is_convex else 4]
+        return min((self.bottom(starts[index]) for index in order), key=self.height)
 
 
 NO_BEST_LINE = Notice(
@@ -140,26 +157,16 @@ def fit_typed_loss(loss: ResidualLoss, x: Floats, y: Floats) -> tuple[Line | Non
     assert median and mean
     search = _LineSearch(loss, x, y, median)
     tilt = (mean.slope - median.slope) * search.spread
-    rows = np.unique(np.linspace(0, len(x) - 1, 40 if len(x) <= 40 else 16).astype(int))
-    starts = np.vstack([[0, 0], [search.e.mean(), tilt], search.through_pairs(rows)])
-    heights = search.heights(starts)
-    if not np.isfinite(heights.min()):
-        raise InputError(
-            "The loss is undefined or infinite at some of these residuals; use one that has a "
-            "value at every residual e."
-        )
     is_convex = loss.is_convex(3 * float(np.abs(search.e).max()) or 1.0)
-    order = np.argsort(heights)[: 1 if is_convex else 4]
-    best = min((search.bottom(starts[index]) for index in order), key=search.height)
-    level, beside = search.heights(best + np.array([[0, 0], [1e-7 * search.scale, 0]]))
+    best = search.lowest(np.array([[0, 0], [search.e.mean(), tilt]]), is_convex)
+    far = 1e6 * max(search.scale, 1)
+    shifts = np.outer([0, 1e-7 * search.scale, far, -far], [1, 0])
+    level, beside, *far_off = search.heights(best + shifts)
     if level < -1 and not abs(beside / level - 1) < 0.01:
         raise InputError(
             "The loss falls without limit near one value of e; use one that has a lowest value."
         )
-    far = 1e6 * max(search.scale, 1) * np.array([[1.0, 0], [-1, 0]])
-    if not search.heights(best + far).min() > level or (
-        np.abs(best).max() > 1e9 * max(search.scale, 1)
-    ):
+    if not min(far_off) > level or np.abs(best).max() > 1000 * far:
         return None, [NO_BEST_LINE]
     notices = []
     if abs(search.rise_around(best, 1e-3)) < 1e-14:
@@ -232,8 +239,8 @@ def implied_noise(loss: ResidualLoss, residuals: Floats) -> ImpliedNoise | Notic
     excess = np.minimum((losses - lowest) / wanted, 1e100)
     log_rate, low, high = 0.0, -30.0, 30.0
     for _ in range(60):
-        masses = widths * np.exp(-np.minimum(math.exp(log_rate) * excess, 700))
-        masses[math.exp(log_rate) * excess >= 700] = 0
+        exponents = math.exp(log_rate) * excess
+        masses = widths * np.exp(-exponents, out=np.zeros(len(at)), where=exponents < 700)
         shares = masses / masses.sum()
         expected = shares @ excess
         if abs(gap := np.log(expected)) < 1e-10:

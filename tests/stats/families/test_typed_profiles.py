@@ -1,4 +1,4 @@
-"""Profile intervals of typed densities whose likelihood has a long ridge."""
+"""Peaks and profile intervals of typed densities whose likelihood is hard to search."""
 
 import numpy as np
 import pytest
@@ -38,3 +38,22 @@ def test_every_finite_end_with_four_parameters_is_where_a_simplex_finds_the_cuto
         start = np.delete(np.log(fit.mle), j)
         lowest = optimize.minimize(drop, start, (j, end), method="Nelder-Mead").fun
         assert lowest == pytest.approx(CUTOFF, abs=0.01)
+
+
+def test_the_highest_of_several_peaks_in_one_parameter_is_found():
+    family = typed_family("exp(-(x - t)^2 / 2) + exp(-(x - 2 t)^2 / 2)", "t", "")
+    rng, grid = np.random.default_rng(0), np.linspace(-5, 15, 2001)[:, None]
+    for _ in range(60):
+        x = rng.normal(rng.choice([1, 4, 9]), 2, rng.choice([3, 15, 60]))
+        heights = np.logaddexp(-((x - grid) ** 2) / 2, -((x - 2 * grid) ** 2) / 2).sum(axis=1)
+        assert family.mle(x[None])[0] == pytest.approx(grid[heights.argmax()], abs=0.01)
+
+
+@pytest.mark.parametrize("index", [0, 1])
+def test_copies_give_the_interval_of_the_repeated_data(index):
+    family = typed_family("k/s * (x/s)^(k-1) * exp(-(x/s)^k)", "k > 0, s > 0", "x > 0")
+    x = np.random.default_rng(1).weibull(1.5, 6)
+    fit = fit_family(family, x)
+    for copies in (30, 1, 4):  # They share one grid, which grows as it is needed.
+        wanted = fit_family(family, np.tile(x, copies)).likelihood_interval(index, 0.9999)
+        assert fit.repeated(copies).likelihood_interval(index, 0.9999) == pytest.approx(wanted)

@@ -23,3 +23,18 @@ def test_coverage_matches_a_plain_loop_over_scipys_samples(key, index):
     for name, coverage in coverages.items():
         error = np.hypot(np.std(hits[name]) / len(hits[name]) ** 0.5, coverage.mc_error or 0)
         assert coverage.probability == pytest.approx(np.mean(hits[name]), abs=3.5 * error)
+
+
+@pytest.mark.parametrize("key", ["gamma", "laplace", "cauchy"])
+@pytest.mark.parametrize("index", [0, 1])
+def test_the_other_parameter_is_as_good_as_any_on_a_fine_grid(key, index):
+    family = FAMILIES[key]
+    rows, value = np.array(random_samples(key, family.defaults, 20, 15)), family.defaults[index]
+
+    def loglik(other):
+        theta = (other, value) if index else (value, other)
+        return family.log_density(rows[:, None], theta).sum(axis=2)
+
+    grid = np.linspace(0.01 if family.parameters[1 - index].is_scale else -5, 8, 2000)[:, None]
+    found = loglik(family.best_other(rows, index, value)[:, None, None])
+    assert (found >= loglik(grid) - 1e-6).all()

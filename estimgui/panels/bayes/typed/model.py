@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -32,13 +33,19 @@ class TypedPriorResult(Result):
     mle: float | None
 
 
+_log_of = lru_cache(2)(Expression.log)
 _priors: Memo[tuple[GridDensity, Floats]] = Memo(1)
 _likelihoods: Memo[tuple[LogDensity, float | None]] = Memo(1)
+_posteriors: Memo[GridDensity | None] = Memo(1)
 
 
 def _prior(settings: TypedPriorSettings, formula: Expression) -> tuple[GridDensity, Floats]:
     """The prior, and the numbers in its formula, near which it may have a narrow peak."""
-    log, names, parameter = formula.log(), parameter_names(settings), settings.model.parameters[0]
+    log, names, parameter = (
+        _log_of(formula),
+        parameter_names(settings),
+        settings.model.parameters[0],
+    )
     constants = {"a": settings.a, "b": settings.b}
 
     def log_density(theta: Floats) -> Floats:
@@ -80,12 +87,10 @@ def _likelihood(family: Family, sample: Sample) -> tuple[LogDensity, float | Non
     return log_likelihood, mle if math.isfinite(mle) else None
 
 
-def compute(settings: TypedPriorSettings, sample: Sample) -> TypedPriorResult:
-    family, formula = settings.model, TypedPriorSettings.prior.read(settings)
-    prior, landmarks = _priors.get(
-        (family, formula, settings.a, settings.b), lambda: _prior(settings, formula)
-    )
-    log_likelihood, mle = _likelihoods.get((family, sample), lambda: _likelihood(family, sample))
+def _posterior(
+    prior: GridDensity, landmarks: Floats, log_likelihood: LogDensity, mle: float | None
+) -> GridDensity | None:
+    """None where it is improper."""
     posterior = on_grid(
         lambda theta: prior.log_density(theta) + log_likelihood(theta),
         prior.limits,
@@ -98,13 +103,25 @@ def compute(settings: TypedPriorSettings, sample: Sample) -> TypedPriorResult:
         )
     # However small the likelihood is at a pole of the prior, the area there stays infinite.
     keeps_pole = prior.pole is not None and log_likelihood(np.array([prior.pole]))[0] > -np.inf
-    is_proper = posterior.is_proper and not keeps_pole
-    if is_proper and not posterior.is_resolved:
+    if keeps_pole or not posterior.is_proper:
+        return None
+    if not posterior.is_resolved:
         raise InputError(
             "Too much of the posterior lies at the very end of the parameter's range to compute "
             "it; use a prior that is lower there, or more data."
         )
-    found = posterior if is_proper else None
+    return posterior
+
+
+def compute(settings: TypedPriorSettings, sample: Sample) -> TypedPriorResult:
+    family, formula = settings.model, TypedPriorSettings.prior.read(settings)
+    prior, landmarks = _priors.get(
+        (family, formula, settings.a, settings.b), lambda: _prior(settings, formula)
+    )
+    log_likelihood, mle = _likelihoods.get((family, sample), lambda: _likelihood(family, sample))
+    found = _posteriors.get(
+        (prior, log_likelihood), lambda: _posterior(prior, landmarks, log_likelihood, mle)
+    )
     quantities = {
         "prior_mean": prior.mean,
         "posterior_mean": found and found.mean,

@@ -1,15 +1,14 @@
 """One member of a typed family, tabulated for integrals and quantiles at any scale and offset."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit, log_expit, ndtri
 
 from estimgui.stats.arrays import Floats
+from estimgui.stats.optimization.roots import Function, highest_point
 
-Function = Callable[[Floats], Floats]
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(5)
 _NODES, _WEIGHTS = np.concatenate([[0], (_NODES + 1) / 2, [1]]), np.pad(_WEIGHTS / 2, 1)
 _SIMPSON = np.array([1, 0, 0, 4, 0, 0, 1]) / 6
@@ -63,19 +62,8 @@ class QuadratureTable:
         return value if abs(value) > 1e-10 * total else 0.0
 
 
-def _highest(f: Function, grid: Floats) -> float:
-    """Narrows the grid until it resolves the peak of the log density `f`."""
-    grid = np.unique(grid)
-    for _ in range(14):
-        heights = f(grid)
-        best = int(heights.argmax())
-        near = slice(max(best - 1, 0), best + 2)
-        if not heights[best] - heights[near].min() > 1e-3:
-            break
-        grid = np.unique(np.append(np.linspace(grid[near][0], grid[near][-1], 64), grid[best]))
-    else:
-        best = int(f(grid).argmax())
-    return float(grid[best])
+def _highest(log_density: Function, grid: Floats) -> float:
+    return highest_point(log_density, np.unique(grid), 14, 1e-3)
 
 
 def _coordinates(

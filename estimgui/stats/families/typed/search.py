@@ -75,9 +75,14 @@ def _candidates(density: Density, ordered: Floats, is_wide: bool) -> list[Floats
 def _starts(density: Density, ordered: Floats, is_wide: bool) -> Floats:
     """The peaks of a lattice of candidates, and in a wide search its best other points too."""
     axes = [np.unique(each) for each in _candidates(density, ordered, is_wide)]
+    # Along one smooth parameter a fine lattice shows each peak, so no other starts are needed.
+    is_fine = len(axes) == 1 and not (density.has_corners or density.moving)
+    if is_fine:
+        axes = [np.interp(np.arange(4 * len(axes[0]) - 3) / 4, np.arange(len(axes[0])), axes[0])]
     lattice = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1)
     points: Floats = lattice.reshape(-1, len(axes))
-    heights = logliks(density, _spaced(ordered, _SCREENED), points[:, None])[:, 0]
+    screened = _spaced(ordered, (8 if is_fine else 1) * _SCREENED)
+    heights = logliks(density, screened, points[:, None])[:, 0]
     nearby = heights.reshape(lattice.shape[:-1]).copy()
     for axis in range(len(axes)):
         lined = nearby.swapaxes(0, axis)
@@ -85,6 +90,8 @@ def _starts(density: Density, ordered: Floats, is_wide: bool) -> Floats:
         lined[:-1] = np.maximum(lined[:-1], lined[1:])
     order = np.argsort(-heights)[: np.isfinite(heights).sum()]
     peaks: Ints = order[heights[order] >= nearby.ravel()[order]]
+    if is_fine:
+        return np.asarray(points[peaks[:16]])
     if not is_wide:
         # A start that is far below the best takes long to climb, and seldom ends higher.
         return np.asarray(points[peaks[heights[peaks] > heights.max() - _SCREENED][:4]])
@@ -119,6 +126,10 @@ def find_maxima(density: Density, x: Floats) -> Maxima:
                 before, after = logliks(density, ordered, np.array([[starts[0], peak]]))[0]
                 if -np.inf < before <= after:
                     return Maxima(peak[None], np.array([after]), peak, False)
+            if k == 1 and (along := newton_along(density, x, starts, 0))[1].all():
+                theta, is_settled = along
+                heights = logliks(density, ordered, theta[:, None])[:, 0]
+                break
             if len(x) > 2000:  # Most of the climbing is done on a part of the data.
                 rough = Climb(density, _spaced(ordered, 500), starts)
                 rough.newton(15)
