@@ -2,19 +2,36 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from estimgui.formulas.expression import Expression
 from estimgui.formulas.scalar import at_point
+from estimgui.formulas.tree import Call, Name, Node, Number
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import Family
-from estimgui.stats.mcmc.likelihoods import Point, point_likelihood
+from estimgui.stats.mcmc.likelihoods import WRITTEN_OUT, Point, PointDensity, as_point
 from estimgui.stats.mcmc.quadrature import exact_posterior
 from estimgui.stats.progress import batches
 from estimgui.stats.transforms import Transform
 from estimgui.text.messages import InputError
+
+
+def _powers(node: Node, names: Sequence[str]) -> Floats | None:
+    """The power of each of `names`, if the formula is a constant times a product of such powers."""
+    match node:
+        case Number():
+            return np.zeros(len(names))
+        case Name(name) if name in names:
+            return np.eye(len(names))[names.index(name)]
+        case Call("^", (base, Number(power))) if (inner := _powers(base, names)) is not None:
+            return power * inner
+        case Call("*" | "/", (left, right)):
+            first, second = _powers(left, names), _powers(right, names)
+            if first is not None and second is not None:
+                return first + second if node.operation == "*" else first - second
+    return None
 
 
 class Posterior:
@@ -41,7 +58,13 @@ class Posterior:
         widths = [(spread if each.is_identity else 1) / len(x) ** 0.5 for each in transforms]
         with np.errstate(all="ignore"):
             self.exact = exact_posterior(self.log_densities, transforms, mle.tolist(), widths)
-        self._likelihood = point_likelihood(family, x, self.exact.widths)
+        positive = [each.key if each.limits[0] == 0 else "" for each in family.parameters]
+        powers = _powers(prior.tree, positive)
+        written = WRITTEN_OUT.get(family.key, lambda *_: None)
+        whole = None if powers is None else written(x, *as_point(powers.tolist()))
+        self._density = whole or self._with_prior(written(x, 0, 0) or self._from_surface())
+        self.gradient = self._density.gradient
+        """Of `log_unconstrained`. Where floats run out, it raises as `math` does."""
 
     @np.errstate(all="ignore")
     def log_densities(self, theta: Sequence[Floats]) -> Floats:
@@ -60,13 +83,13 @@ class Posterior:
     @cached_property
     def log_density(self) -> Callable[[float, float], float]:
         """At one point, up to a constant; −∞ outside the parameters' ranges."""
-        likelihood, prior = self._likelihood.log, at_point(self._log_prior, self._keys)
+        log = self._density.log
         (left, right), (bottom, top) = ((each.low, each.high) for each in self.transforms)
         infinity = math.inf
 
         def log_density(a: float, b: float) -> float:
             if left < a < right and bottom < b < top:
-                height = likelihood(a, b) + prior((a, b))
+                height = log(a, b)
                 if height < infinity:
                     return height
             return -infinity
@@ -76,35 +99,41 @@ class Posterior:
     def log_prior(self, theta: Sequence[float]) -> float:
         return float(self._log_prior(dict(zip(self._names, theta, strict=True))))
 
-    @property
-    def _keys(self) -> list[str]:
-        return [*self._names, ""][:2]
-
     def log_unconstrained(self, u: float, v: float) -> float:
         """The density of the transformed parameters, which has the Jacobian as a factor."""
         (a, across, _), (b, up, _) = self.transforms[0].at(u), self.transforms[1].at(v)
         return self.log_density(a, b) + math.log(across) + math.log(up)
 
-    @cached_property
-    def gradient(self) -> Callable[[float, float], Point]:
-        """Of `log_unconstrained`. Where floats run out, it raises as `math` does."""
+    def _from_surface(self) -> PointDensity:
+        """The score is a central difference. A sampler stays exact with an approximate one."""
+        height, size, nudges = self._height, self.size, 1e-4 * self.exact.widths
+        moves = np.hstack([np.diag(nudges), -np.diag(nudges)])
         first, second = (each.at for each in self.transforms)
-        score = self._likelihood.score
-        prior_a, prior_b = (
-            at_point(self._log_prior.derivative(key), self._keys)
-            if key in self._prior.names
-            else None
-            for key in self._keys
-        )
 
         def gradient(u: float, v: float) -> Point:
-            a, across, tilt_a = first(u)
-            b, up, tilt_b = second(v)
-            slope_a, slope_b = score(a, b)
-            if prior_a:
-                slope_a += prior_a((a, b))
-            if prior_b:
-                slope_b += prior_b((a, b))
+            (a, across, tilt_a), (b, up, tilt_b) = first(u), second(v)
+            heights = height(list(np.array((a, b)[:size])[:, None] + moves))
+            slopes = (heights[:size] - heights[size:]) / (2 * nudges)
+            slope_a, slope_b = as_point(np.where(np.isfinite(slopes), slopes, 0).tolist())
             return slope_a * across + tilt_a, slope_b * up + tilt_b
 
-        return gradient
+        return PointDensity(lambda *point: float(height(point[:size])), gradient)
+
+    def _with_prior(self, likelihood: PointDensity) -> PointDensity:
+        keys, (log, score) = [*self._names, ""][:2], likelihood
+        first, second = (each.at for each in self.transforms)
+        prior = at_point(self._log_prior, keys)
+        # Only a Hamiltonian chain needs these, and a prior may have none.
+        derivative = cache(lambda key: at_point(self._log_prior.derivative(key), keys))
+        has_a, has_b = (key in self._prior.names for key in keys)
+
+        def gradient(u: float, v: float) -> Point:
+            (a, across, _), (b, up, _) = first(u), second(v)
+            slope_u, slope_v = score(u, v)
+            if has_a:
+                slope_u += derivative(keys[0])((a, b)) * across
+            if has_b:
+                slope_v += derivative(keys[1])((a, b)) * up
+            return slope_u, slope_v
+
+        return PointDensity(lambda a, b: log(a, b) + prior((a, b)), gradient)

@@ -1,9 +1,11 @@
-"""Metropolis, Gibbs and Hamiltonian chains. A longer chain begins with the shorter one."""
+"""Metropolis, Gibbs and Hamiltonian chains. A chain made in parts is the same as one made whole."""
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from math import isfinite
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,8 +32,26 @@ class Chain:
     log_ratios: Floats
     uniforms: Floats
     """A proposal is accepted if its uniform number is below its ratio."""
+    unconstrained: Point | None = None
+    """A Hamiltonian chain's last point, with the digits that it needs to go on."""
+
+    @classmethod
+    def at(cls, start: Sequence[float]) -> "Chain":
+        points = np.array([start], float)
+        return cls(points, points[:0], np.empty(0), np.empty(0))
 
     @property
+    def end(self) -> Point:
+        return as_point(self.points[-1].tolist())
+
+    def extended(
+        self, points: Floats, proposals: Floats, log_ratios: Floats, noise: Floats
+    ) -> "Chain":
+        old = self.points, self.proposals, self.log_ratios, self.uniforms
+        new = points, proposals, log_ratios, noise[:, 3]
+        return Chain(*(np.concatenate(pair) for pair in zip(old, new, strict=True)))
+
+    @cached_property
     def accepted(self) -> Bools:
         return np.asarray(np.log(self.uniforms) < self.log_ratios)
 
@@ -39,6 +59,7 @@ class Chain:
         return math.exp(min(self.log_ratios[index], 0))
 
 
+@lru_cache(maxsize=8)
 def chain_noise(seed: int, chain: int, steps: int) -> Floats:
     """Four uniform numbers for each step; the last one decides on the proposal."""
     return uniform_samples(seed, range(chain, chain + 1), 4 * steps, "chain").reshape(steps, 4)
@@ -49,37 +70,29 @@ def _reported(*columns: Floats) -> Iterator[Iterator[Any]]:
         yield zip(*(each[rows.start : rows.stop].tolist() for each in columns), strict=True)
 
 
-def _chain(start: Point, size: int, record: list[float], noise: Floats) -> Chain:
-    """`record` has each step's proposal and log ratio."""
-    table = np.array(record).reshape(-1, 3)
-    moves = np.flatnonzero(np.log(noise[:, 3]) < table[:, 2]) + 1
-    latest = np.zeros(len(table) + 1, np.intp)
-    latest[moves] = moves
-    points = np.vstack([start, table[:, :2]])[np.maximum.accumulate(latest)]
-    return Chain(points[:, :size], table[:, :size], table[:, 2], noise[:, 3])
-
-
 @np.errstate(all="ignore")
-def metropolis(posterior: Posterior, start: Point, tuning: Tuning, noise: Floats) -> Chain:
+def metropolis(posterior: Posterior, chain: Chain, tuning: Tuning, noise: Floats) -> Chain:
     """A normal random walk on the parameters as named, so the ratio is the textbook's."""
     jumps = ndtri(noise[:, :2]) * as_point((tuning.step_size * posterior.exact.widths).tolist())
-    log_density, (a, b) = posterior.log_density, start
-    height = log_density(a, b)
-    record: list[float] = []
-    for batch in _reported(*jumps.T, np.log(noise[:, 3])):
+    log_density, (a, b), thresholds = posterior.log_density, chain.end, np.log(noise[:, 3])
+    height, record = log_density(a, b), []
+    for batch in _reported(*jumps.T, thresholds):
         for across, up, threshold in batch:
-            new_a, new_b = a + across, b + up
-            new_height = log_density(new_a, new_b)
-            record += (new_a, new_b, new_height - height)
-            if threshold < new_height - height:
-                a, b, height = new_a, new_b, new_height
-    return _chain(start, posterior.size, record, noise)
+            new_height = log_density(a + across, b + up)
+            record.append(log_ratio := new_height - height)
+            if threshold < log_ratio:
+                a, b, height = a + across, b + up, new_height
+    # The same additions in the same order give the same points.
+    log_ratios, size = np.fromiter(record, float), posterior.size
+    moves = np.where((thresholds < log_ratios)[:, None], jumps[:, :size], 0)
+    points = np.concatenate([chain.points[-1:], moves]).cumsum(axis=0)
+    return chain.extended(points[1:], points[:-1] + jumps[:, :size], log_ratios, noise)
 
 
-def gibbs(posterior: Posterior, start: Point, tuning: Tuning, noise: Floats) -> Chain:
+def gibbs(posterior: Posterior, chain: Chain, tuning: Tuning, noise: Floats) -> Chain:
     """Each parameter in turn, from its conditional distribution on the exact posterior's grid."""
     axes, (firsts, seconds) = posterior.exact.axes, posterior.exact.conditionals
-    column = int(axes[1].ends[1:-1].searchsorted(start[1])) if posterior.size == 2 else 0
+    column = int(axes[1].ends[1:-1].searchsorted(chain.end[1])) if posterior.size == 2 else 0
     cells: list[int] = []
     for batch in _reported(noise[:, 0], noise[:, 1]):
         for one, other in batch:
@@ -90,8 +103,7 @@ def gibbs(posterior: Posterior, start: Point, tuning: Tuning, noise: Floats) -> 
     for index, axis in enumerate(axes):
         places = np.array(cells[index::2]) + noise[:, 2 + index]
         draws[:, index] = axis.theta(np.interp(places, np.arange(len(axis.edges)), axis.edges))
-    points = np.vstack([start[: posterior.size], draws])
-    return Chain(points, draws, np.zeros(len(noise)), noise[:, 3])
+    return chain.extended(draws, draws, np.zeros(len(noise)), noise)
 
 
 def _momenta_and_lengths(posterior: Posterior, tuning: Tuning, noise: Floats) -> list[Floats]:
@@ -110,19 +122,26 @@ def _leapfrog(
     gradient, (u, v), before = posterior.gradient, path[0], p * p + q * q
     try:
         slope_u, slope_v = gradient(u, v)
-        p, q = p - du * slope_u / 2, q - dv * slope_v / 2
+        p, q = p - du * slope_u * 0.5, q - dv * slope_v * 0.5
         for _ in range(steps):
-            p, q = p + du * slope_u, q + dv * slope_v
-            u, v = u + du * p, v + dv * q
-            if not math.isfinite(u + v):
+            p += du * slope_u
+            q += dv * slope_v
+            u += du * p
+            v += dv * q
+            if not isfinite(u + v):
                 return -math.inf, 0
             slope_u, slope_v = gradient(u, v)
             path.append((u, v))
-        p, q = p + du * slope_u / 2, q + dv * slope_v / 2
-        lost = (before - p * p - q * q) / 2
-        return (posterior.log_unconstrained(u, v), lost) if math.isfinite(lost) else (-math.inf, 0)
+        p, q = p + du * slope_u * 0.5, q + dv * slope_v * 0.5
+        lost = (before - p * p - q * q) * 0.5
+        return (posterior.log_unconstrained(u, v), lost) if isfinite(lost) else (-math.inf, 0)
     except (ArithmeticError, ValueError):
         return -math.inf, 0
+
+
+def _constrained(posterior: Posterior, rows: Floats) -> Floats:
+    columns = zip(posterior.transforms, rows.T[: posterior.size], strict=False)
+    return np.column_stack([each.constrained(column) for each, column in columns])
 
 
 def _unconstrained(posterior: Posterior, point: Point) -> Point:
@@ -131,20 +150,24 @@ def _unconstrained(posterior: Posterior, point: Point) -> Point:
 
 
 @np.errstate(all="ignore")
-def hamiltonian(posterior: Posterior, start: Point, tuning: Tuning, noise: Floats) -> Chain:
+def hamiltonian(posterior: Posterior, chain: Chain, tuning: Tuning, noise: Floats) -> Chain:
     """On the unconstrained scale, where no path meets a limit (Neal, 2011)."""
-    here = _unconstrained(posterior, start)
-    height, (first, second) = posterior.log_unconstrained(*here), posterior.transforms
+    here = chain.unconstrained or _unconstrained(posterior, chain.end)
+    height, thresholds = posterior.log_unconstrained(*here), np.log(noise[:, 3])
     record: list[float] = []
-    for batch in _reported(*_momenta_and_lengths(posterior, tuning, noise), np.log(noise[:, 3])):
+    for batch in _reported(*_momenta_and_lengths(posterior, tuning, noise), thresholds):
         for p, q, du, dv, threshold in batch:
             path = [here]
             new_height, lost = _leapfrog(posterior, path, tuning.leapfrog_steps, p, q, du, dv)
-            log_ratio = new_height - height + lost
-            record += (first.at(path[-1][0])[0], second.at(path[-1][1])[0], log_ratio)
+            record += path[-1]
+            record.append(log_ratio := new_height - height + lost)
             if threshold < log_ratio:
                 here, height = path[-1], new_height
-    return _chain(start, posterior.size, record, noise)
+    table = np.fromiter(record, float).reshape(-1, 3)
+    proposals, log_ratios = _constrained(posterior, table), table[:, 2]
+    latest = np.maximum.accumulate(np.arange(1, len(noise) + 1) * (thresholds < log_ratios))
+    points = np.concatenate([chain.points[-1:], proposals])[latest]
+    return replace(chain.extended(points, proposals, log_ratios, noise), unconstrained=here)
 
 
 @np.errstate(all="ignore")
@@ -152,8 +175,7 @@ def _leapfrog_path(posterior: Posterior, ends: Floats, tuning: Tuning, noise: Fl
     path = [_unconstrained(posterior, as_point(ends[0].tolist()))]
     drawn = (each.item() for each in _momenta_and_lengths(posterior, tuning, noise[None]))
     _leapfrog(posterior, path, tuning.leapfrog_steps, *drawn)
-    columns = zip(posterior.transforms, np.transpose(path)[: posterior.size], strict=False)
-    return np.column_stack([each.constrained(column) for each, column in columns])
+    return _constrained(posterior, np.array(path))
 
 
 def _corner_path(posterior: Posterior, ends: Floats, tuning: Tuning, noise: Floats) -> Floats:
@@ -163,7 +185,8 @@ def _corner_path(posterior: Posterior, ends: Floats, tuning: Tuning, noise: Floa
 @dataclass(frozen=True)
 class Sampler:
     label: str
-    run: Callable[[Posterior, Point, Tuning, Floats], Chain]
+    extend: Callable[[Posterior, Chain, Tuning, Floats], Chain]
+    """By a step for each row of noise."""
     path: Callable[[Posterior, Floats, Tuning, Floats], Floats]
     """From a step's start and proposal, and its noise, to the way between them."""
     step_size: float | None = None

@@ -12,7 +12,7 @@ from estimgui.stats.families.typed.family import typed_family
 from estimgui.stats.mcmc.diagnostics import diagnose
 from estimgui.stats.mcmc.likelihoods import as_point
 from estimgui.stats.mcmc.posterior import Posterior
-from estimgui.stats.mcmc.samplers import SAMPLERS, Tuning, chain_noise
+from estimgui.stats.mcmc.samplers import SAMPLERS, Chain, Tuning, chain_noise
 from estimgui.stats.sampling.draws import uniforms
 from estimgui.text.messages import InputError
 
@@ -67,13 +67,19 @@ def test_what_is_no_posterior_is_refused(family, x, prior, words):
 
 
 @pytest.mark.parametrize("family", [*FAMILIES.values(), TYPED], ids=lambda each: each.key)
-def test_density_and_gradient_agree_with_the_family_and_finite_differences(family):
+@pytest.mark.parametrize("is_power", [False, True])
+def test_density_and_gradient_agree_with_the_family_and_finite_differences(family, is_power):
     x = family.sample(uniforms(1, 15), (1.0, -1.0) if family is TYPED else family.defaults)
     prior = " * ".join(f"exp(-{each.key}^2 / 9)" for each in family.parameters)
+    powers = np.array([1.5 * (each.limits[0] == 0) for each in family.parameters])
+    if is_power:
+        positive = [each.key for each in family.parameters if each.limits[0] == 0]
+        prior = " * ".join(["2", *(f"{key}^2.5 / {key}" for key in positive)])
     posterior, gaps = posterior_of(family, x, prior), []
     for share in (0.1, 0.45, 0.8):
         theta = [each.quantile(share) for each in posterior.exact.marginals]
-        expected = family.log_density(x, theta).sum() - np.square(theta).sum() / 9
+        log_prior = powers @ np.log(np.abs(theta)) if is_power else -np.square(theta).sum() / 9
+        expected = family.log_density(x, theta).sum() + log_prior
         gaps.append(posterior.log_density(*as_point(theta)) - expected)
         pairs = zip(posterior.transforms, as_point(theta), strict=True)
         u, height = np.array([t.unconstrained(v) for t, v in pairs]), posterior.log_unconstrained
@@ -102,7 +108,7 @@ def test_simulation_based_calibration(model, runs=150):
         for key, sampler in SAMPLERS.items():
             tuning, thin = Tuning(sampler.step_size, 5), 20 if key == "metropolis" else 4
             noise = chain_noise(run, 0, 12 * thin)
-            points = sampler.run(posterior, as_point(posterior.exact.peak), tuning, noise).points
+            points = sampler.extend(posterior, Chain.at(posterior.exact.peak), tuning, noise).points
             rows = np.vstack([truth, points[4 * thin :: thin]])
             rows = np.column_stack([rows, [posterior.log_density(*as_point(r)) for r in rows]])
             ranks[key].append((rows[1:] < rows[0]).sum(axis=0))
@@ -114,11 +120,12 @@ def test_simulation_based_calibration(model, runs=150):
 @pytest.mark.parametrize("key", SAMPLERS)
 def test_a_long_chain_has_the_exact_moments_and_extends_a_short_one(key):
     posterior, sampler = posterior_of("normal", X, "1 / sigma"), SAMPLERS[key]
-    short, long = (
-        sampler.run(posterior, (18.0, 4.0), Tuning(sampler.step_size, 5), chain_noise(1, 0, steps))
-        for steps in (50, 20_000)
-    )
-    assert (short.points == long.points[:51]).all()
+    start, tuning = Chain.at((18.0, 4.0)), Tuning(sampler.step_size, 5)
+    noise = chain_noise(1, 0, 20_000)
+    short, long = (sampler.extend(posterior, start, tuning, each) for each in (noise[:50], noise))
+    extended = sampler.extend(posterior, short, tuning, noise[50:200])
+    assert (extended.points == long.points[:201]).all()
+    assert (extended.log_ratios == long.log_ratios[:200]).all()
     sigma = X.std(ddof=1) * math.sqrt(3.5) * math.gamma(3) / math.gamma(3.5)
     assert long.points.mean(axis=0) == pytest.approx([X.mean(), sigma], abs=0.15)
 

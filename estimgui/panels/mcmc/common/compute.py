@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
@@ -15,7 +16,8 @@ _START_SHARES = ((0.003, 0.997), (0.997, 0.003), (0.01, 0.01), (0.99, 0.99))
 _SINGLE_START_SHARES = (0.003, 0.997, 0.1, 0.9)
 
 _posteriors: Memo[Posterior] = Memo(2)
-_chains: Memo[Chain] = Memo(12)
+_chains: Memo[list[Chain]] = Memo(12)
+"""Each list holds the longest such chain so far."""
 
 
 def posterior_of(settings: ChainSettings, sample: Sample) -> Posterior:
@@ -34,6 +36,7 @@ def is_possible(posterior: Posterior, theta: Sequence[float]) -> bool:
     return math.isfinite(posterior.log_density(*as_point(theta)))
 
 
+@lru_cache(maxsize=4)
 def _start(posterior: Posterior, number: int) -> tuple[float, ...]:
     """Far out in the tails, and on a different side for each chain."""
     shares = _START_SHARES[number] if posterior.size == 2 else [_SINGLE_START_SHARES[number]]
@@ -51,15 +54,16 @@ def chain_of(
 ) -> Chain:
     """At least `steps` long."""
 
-    def make() -> Chain:
+    def begin() -> list[Chain]:
         theta = start if start and is_possible(posterior, start) else _start(posterior, number)
-        noise = chain_noise(settings.seed, number, length)
-        return settings.method.run(posterior, as_point(theta), settings.tuning, noise)
+        return [Chain.at(theta)]
 
-    block = 16 if steps < 128 else 128
-    length = math.ceil((steps + 1) / block) * block
-    key = posterior, settings.sampler, settings.tuning, settings.seed, number, start, length
-    return _chains.get(key, make)
+    key = posterior, settings.sampler, settings.tuning, settings.seed, number, start
+    longest = _chains.get(key, begin)
+    if (done := len((chain := longest[0]).uniforms)) < steps:
+        noise = chain_noise(settings.seed, number, steps)[done:]
+        longest[0] = chain = settings.method.extend(posterior, chain, settings.tuning, noise)
+    return chain
 
 
 def start_notices(posterior: Posterior, *starts: tuple[float, ...] | None) -> list[Notice]:

@@ -16,7 +16,7 @@ from estimgui.panels.mcmc.diagnose.model import STARTS, DiagnoseResult, Diagnose
 from estimgui.scene.marks import SERIES, Axis, Band, Chart, Curve, Mark, Rule
 from estimgui.scene.scene import Action, Scene, headline, row, stack
 from estimgui.stats.arrays import Ints
-from estimgui.stats.mcmc.diagnostics import autocovariances
+from estimgui.stats.mcmc.diagnostics import lagged_products
 from estimgui.text.numbers import count, show
 
 _MOST_POINTS = 300
@@ -59,10 +59,11 @@ def _trace_chart(settings: DiagnoseSettings, result: DiagnoseResult) -> Chart:
 
 def _autocorrelation_chart(settings: DiagnoseSettings, result: DiagnoseResult) -> Chart:
     marks: list[Mark] = [Rule(y=0, role="muted", weight="thin")]
-    for draws, role in zip(result.draws[settings.index], SERIES, strict=False):
-        if draws.min() < draws.max():
-            found = autocovariances(draws[None])[: _LAGS + 1]
-            lags = np.arange(len(found))
+    draws = result.draws[settings.index]
+    lags = np.arange(min(_LAGS + 1, settings.draws))
+    products = lagged_products(draws - draws.mean(axis=1, keepdims=True), len(lags))
+    for moves, found, role in zip(np.ptp(draws, axis=1), products, SERIES, strict=False):
+        if moves:
             marks.append(Curve(lags, found / found[0], role=role, line="solid", weight="thin"))
     symbol = settings.model.parameters[settings.index].symbol
     axes = Axis("Lag, in steps", (0, _LAGS), whole=True), Axis("Correlation", include=(-0.3, 1))

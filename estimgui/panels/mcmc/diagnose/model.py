@@ -65,9 +65,12 @@ def compute(settings: DiagnoseSettings, sample: Sample) -> DiagnoseResult:
         chain_of(settings, posterior, number, settings.values()[key], steps)
         for number, key in enumerate(STARTS)
     ]
-    points = np.stack([each.points[: steps + 1].T for each in chains], axis=1)
+    points = np.empty((posterior.size, len(chains), steps + 1))
+    for number, chain in enumerate(chains):
+        points[:, number] = chain.points[: steps + 1].T
     draws = np.ascontiguousarray(points[..., -settings.draws :])
-    rate = float(np.mean([each.accepted[settings.warmup : steps] for each in chains]))
+    accepted = sum(int(np.count_nonzero(each.accepted[settings.warmup : steps])) for each in chains)
+    rate = accepted / draws[0].size
     found = [each for each in map(diagnose, draws) if each]
     found = found if len(found) == posterior.size else []
     r_hats, sizes, errors = map(list, zip(*found, strict=True)) if found else (None, None, None)

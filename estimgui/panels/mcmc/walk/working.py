@@ -19,10 +19,15 @@ def _number(value: float, digits: int = 3) -> str:
     return "-" * (value < 0) + latex(Number(float(f"{abs(value):.{digits}g}")))
 
 
+def _exp_of(log: float) -> str:
+    """A number in an exponent would be typeset again on every frame."""
+    return rf"\exp({_number(log)})"
+
+
 def _exponential(log: float, digits: int = 3) -> str:
     if log == -math.inf:
         return "0"
-    return _number(math.exp(log), digits) if abs(log) < _LARGEST_LOG else f"e^{{{_number(log)}}}"
+    return _number(math.exp(log), digits) if abs(log) < _LARGEST_LOG else _exp_of(log)
 
 
 def _values(result: WalkResult, theta: Floats) -> list[str]:
@@ -48,8 +53,8 @@ def _ratio_line(settings: WalkSettings, result: WalkResult, ratio: str) -> Equat
     posterior, log_ratio = result.posterior, result.log_ratio
     current, proposal = result.chain.points[-2].tolist(), result.chain.proposals[-1].tolist()
     if settings.method.uses_gradient:
-        worked = rf"= e^{{{_number(log_ratio)}}}" if math.isfinite(log_ratio) else ""
-        return Equation("Ratio", rf"r = e^{{H - H^*}} {worked}", f"= {ratio}")
+        worked = f"= {_exp_of(log_ratio)}" if math.isfinite(log_ratio) else ""
+        return Equation("Ratio", rf"r = \exp(H - H^*) {worked}", f"= {ratio}")
     worked = ""
     if is_possible(posterior, proposal):
         prior = posterior.log_prior(proposal) - posterior.log_prior(current)
