@@ -29,12 +29,22 @@ def is_gap(values: Array) -> Array:
     return values == "" if is_text(values) else np.isnan(values)
 
 
+def _unless_gaps(holds: Array, a: Array, b: Array) -> Array:
+    """`np.where` is the slowest step of a condition, so it is left out where it changes nothing."""
+    if np.any(is_gap(a)) or np.any(is_gap(b)):
+        return np.where(is_gap(a) | is_gap(b), np.nan, holds)
+    return np.asarray(holds, float)
+
+
 def _comparison(compare: Callable[[Array, Array], Array]) -> Operation:
-    return Operation(lambda a, b: np.where(is_gap(a) | is_gap(b), np.nan, compare(a, b)))
+    return Operation(lambda a, b: _unless_gaps(compare(a, b), a, b))
 
 
 def _and(a: Array, b: Array) -> Array:
-    return np.where((a == 0) | (b == 0), 0.0, np.abs(np.sign(a) * np.sign(b)))
+    holds = np.not_equal(a, 0) & np.not_equal(b, 0)
+    if np.isnan(a).any() or np.isnan(b).any():
+        return np.where(holds, np.abs(np.sign(a) * np.sign(b)), 0.0)
+    return np.asarray(holds, float)
 
 
 def _not(a: Array) -> Array:
@@ -43,7 +53,17 @@ def _not(a: Array) -> Array:
 
 def _if(condition: Array, yes: Array, no: Array) -> Array:
     gap: Array = "" if is_text(yes) else np.nan
-    return np.where(np.isnan(condition), gap, np.where(condition != 0, yes, no))
+    chosen, is_unknown = np.where(condition != 0, yes, no), np.isnan(condition)
+    return np.where(is_unknown, gap, chosen) if is_unknown.any() else chosen
+
+
+def _power(base: Array, exponent: Array) -> Array:
+    """`np.power` takes fifty times as long over a negative base's third or fourth power."""
+    if np.ndim(exponent) or exponent not in (3, 4):
+        return np.power(base, exponent)
+    power = np.square(base)
+    power *= base if exponent == 3 else power
+    return power
 
 
 def _round(x: Array) -> Array:
@@ -146,7 +166,7 @@ OPERATIONS: dict[str, Operation] = {
     "-": Operation(np.subtract),
     "*": Operation(np.multiply),
     "/": Operation(np.divide),
-    "^": Operation(np.power),
+    "^": Operation(_power),
     "negative": Operation(np.negative),
     "and": Operation(_and),
     "or": Operation(lambda a, b: _not(_and(_not(a), _not(b)))),

@@ -9,6 +9,12 @@ from estimgui.formulas.operations import Array, Operation, is_gap
 from estimgui.formulas.tree import Name, Node, children, is_call
 
 
+def _mean(x: Array) -> Array:
+    """Equal values have exactly that mean, so that none of them lies above or below it."""
+    mean, first = x.mean(axis=-1, keepdims=True), x[..., :1]
+    return np.where(np.abs(mean - first) < 4e-15 * np.abs(first), first, mean)
+
+
 def _centred(x: Array) -> Array:
     # Measured from the first value, a constant sample has a spread of exactly 0.
     shifted = x - x[..., :1]
@@ -31,7 +37,8 @@ def _correlation(x: Array, y: Array) -> Array:
 
 
 def _quantile(x: Array, share: float) -> Array:
-    ordered = np.sort(x, axis=-1)
+    ordered = np.array(x, order="C")
+    ordered.sort()
     below, part = divmod(share * (x.shape[-1] - 1), 1)
     value = ordered[..., int(below), None]
     if part:
@@ -44,7 +51,7 @@ def _count(x: Array) -> Array:
 
 
 SUMMARIES = {
-    "mean": Operation(lambda x: x.mean(axis=-1, keepdims=True), "mean(x)"),
+    "mean": Operation(_mean, "mean(x)"),
     "median": Operation(lambda x: _quantile(x, 0.5), "median(x)"),
     "sd": Operation(lambda x: np.sqrt(_variance(x)), "sd(x)"),
     "var": Operation(_variance, "var(x)"),

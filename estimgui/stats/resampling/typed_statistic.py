@@ -21,7 +21,7 @@ from estimgui.text.messages import InputError
 LABEL = "typed statistic"
 MOST_ROWS_IN_FULL = 20_000
 """Written out in full, the jackknife has n² values."""
-_CACHED_CELLS = 30_000
+_TILE_CELLS = 500_000
 _LARGEST = 1e150
 _LEVELS = {"min": 0.0, "median": 0.5, "max": 1.0}
 _BUILT_IN = {"mean": "mean", "median": "median", "sd": "sd", "max": "maximum", "cor": "correlation"}
@@ -35,7 +35,7 @@ _FROM_SUMS: dict[str, Callable[[Sequence[Samples]], Floats]] = {
 
 
 class _Summary:
-    """One outermost summary in a formula, such as `mean(log(x))`."""
+    """A summary that has no other inside it, such as `mean(log(x))`."""
 
     def __init__(self, node: Call, names: tuple[str, ...]) -> None:
         self._operation, self._names = node.operation, names
@@ -43,25 +43,23 @@ class _Summary:
         self._level = last.value if isinstance(last, Number) else _LEVELS.get(node.operation)
         arguments = [each for each in node.arguments if not isinstance(each, Number)]
         self._used = [names.index(name) for name in names_in(node)]
-        self._is_nested = any(is_call(part, *SUMMARIES) for a in arguments for part in walk(a))
         is_plain = all(isinstance(each, Name) for each in arguments)
         # The bootstrap sorts a single column, and no others.
         self._is_direct = is_plain and (self._level is None or len(names) == 1)
         self.by_rank = self._is_direct and (self._level is not None or node.operation == "n")
-        vocabulary = Vocabulary(samples=names)
-        self.arguments = Evaluator(arguments, vocabulary)
-        self._whole = Evaluator([node], vocabulary)
+        self.arguments = Evaluator(arguments, Vocabulary(samples=names))
+        self._in_full = _InFull([node], names)
 
     def __call__(self, columns: Sequence[Any]) -> Floats:
         used = [columns[index] for index in self._used]
         if self._is_direct:
             return self._of(used * 2 if self._operation == "cor" and len(used) == 1 else used)
         first, is_jackknife = used[0], isinstance(used[0], JackknifeSamples)
-        if self._is_nested or not (is_jackknife or all(map(first.has_picks_of, used))):
-            return self._in_full(used)
+        if not (is_jackknife or all(map(first.has_picks_of, used))):
+            return self._in_full(columns).ravel()
         named = tuple((self._names[i], columns[i].variable) for i in self._used)
         if (found := _transformed(self, named, self._level is not None)) is None:
-            return self._in_full(used)
+            return self._in_full(columns).ravel()
         variables, ranks = found
         if is_jackknife:
             values = self._of([JackknifeSamples(each) for each in variables])
@@ -77,33 +75,68 @@ class _Summary:
             return _FROM_SUMS[self._operation](columns)
         return columns[0].quantile(self._level)
 
-    def _in_full(self, used: Sequence[IndexedSamples | JackknifeSamples]) -> Floats:
-        size, count, found = used[0].size, used[0].count, []
+
+def _is_nested(node: Call) -> bool:
+    return any(is_call(part, *SUMMARIES) for each in node.arguments for part in walk(each))
+
+
+def _replaced(node: Node, is_wanted: Callable[[Call], bool], slots: dict[Call, str]) -> Node:
+    """With a name for each outermost summary that is wanted. `slots` collects them."""
+    if not isinstance(node, Call):
+        return node
+    if node.operation in SUMMARIES and is_wanted(node):
+        return Name(slots.setdefault(node, f"`{len(slots)}"))  # no column can have this name
+    return replace(node, arguments=tuple(_replaced(a, is_wanted, slots) for a in node.arguments))
+
+
+class _InFull:
+    """Summaries of samples that are written out, in one evaluation so that they share steps."""
+
+    def __init__(self, nodes: Sequence[Call], names: tuple[str, ...]) -> None:
+        def is_by_rank(inner: Call) -> bool:
+            return inner not in nodes and not _is_nested(inner) and _Summary(inner, names).by_rank
+
+        slots: dict[Call, str] = {}
+        self._operations = [node.operation for node in nodes]
+        wanted = [node.arguments[0] if is_call(node, "mean", "sum") else node for node in nodes]
+        trees = [_replaced(tree, is_by_rank, slots) for tree in wanted]
+        self._evaluate = Evaluator(trees, Vocabulary(samples=names))
+        self._inner = {slot: _Summary(node, names) for node, slot in slots.items()}
+        self._used = {name: names.index(name) for node in nodes for name in names_in(node)}
+
+    def __call__(self, columns: Sequence[Any]) -> Floats:
+        """A row for each summary."""
+        size, count = columns[0].size, columns[0].count
         if size > MOST_ROWS_IN_FULL:
             raise InputError(
                 f"A summary inside another summary, or of infinite values, is limited to "
                 f"{MOST_ROWS_IN_FULL:,} rows; use fewer rows or a simpler formula."
             )
-        names, step = [self._names[index] for index in self._used], max(1, _CACHED_CELLS // size)
+        inner = {slot: np.broadcast_to(each(columns), count) for slot, each in self._inner.items()}
+        found, step = np.empty((len(self._operations), count)), _TILE_CELLS // size
         for start in range(0, count, step):
-            if isinstance(used[0], JackknifeSamples):
+            if isinstance(columns[0], JackknifeSamples):
                 report(start / count)
-            rows = [each.values(range(start, min(count, start + step))) for each in used]
-            found.append(self._of_rows(dict(zip(names, rows, strict=True))))
-        return np.concatenate(found)
+            tile, part = range(start, min(count, start + step)), slice(start, start + step)
+            rows = {name: columns[index].values(tile) for name, index in self._used.items()}
+            values = self._evaluate(rows | {slot: each[part] for slot, each in inner.items()})
+            for row, operation, each in zip(found, self._operations, values, strict=True):
+                if operation in ("mean", "sum"):
+                    each = _total(each, next(iter(rows.values())))
+                row[part] = each / size if operation == "mean" else each
+        return found
 
-    def _of_rows(self, rows: dict[str, Floats]) -> Floats:
-        if self._operation not in ("mean", "sum"):
-            return np.asarray(self._whole(rows)[0])
-        (terms,) = self.arguments(rows)
-        means, sizes = terms.mean(axis=-1), np.abs(terms).mean(axis=-1)
-        # Deviations from a mean cancel, and those of equal values are rounding error themselves.
-        is_zero = np.abs(means) < 1e-10 * sizes
-        if len(at := np.flatnonzero(terms[:, 0] == terms[:, -1])):
-            x = next(iter(rows.values()))[at]
-            is_zero[at] |= (np.ptp(x, axis=-1) == 0) & (sizes[at] < 1e-15 * np.abs(x[:, 0]))
-        means[is_zero] = 0
-        return np.asarray(means * (terms.shape[-1] if self._operation == "sum" else 1))
+
+def _total(terms: Floats, x: Floats) -> Floats:
+    """Deviations from a mean cancel, and those of equal values `x` are only rounding error."""
+    totals: Floats = np.einsum("ij->i", terms)
+    noise = 1e-14 * terms.shape[1] * np.abs(x[:, 0])
+    bound = noise + 1e-9 * terms.shape[1] * np.abs(terms.min())
+    if len(at := np.flatnonzero(~(np.abs(totals) >= bound))):
+        sizes = np.abs(terms[at]).sum(axis=1)
+        is_noise = (np.ptp(x[at], axis=1) == 0) & (sizes < noise[at])
+        totals[at[is_noise | (np.abs(totals[at]) < 1e-10 * sizes)]] = 0
+    return totals
 
 
 @lru_cache(maxsize=8)
@@ -128,24 +161,21 @@ def typed_statistic(expression: Expression, names: tuple[str, ...]) -> Statistic
         if expression.tree == call(operation, *map(Name, names)):
             return STATISTICS[key]
     slots: dict[Call, str] = {}
-
-    def outer(node: Node) -> Node:
-        if not isinstance(node, Call):
-            return node
-        if node.operation in SUMMARIES:
-            return Name(slots.setdefault(node, str(len(slots))))
-        return replace(node, arguments=tuple(map(outer, node.arguments)))
-
-    tree = outer(expression.tree)
+    tree = _replaced(expression.tree, lambda _: True, slots)
     minuend = tree.arguments[:1] if isinstance(tree, Call) and tree.operation == "-" else ()
     combine = Evaluator([tree, *minuend], Vocabulary())
     # The pass that gives a spread gives the mean too, so means come last.
     nodes = sorted(slots, key=lambda node: node.operation in ("mean", "sum"))
-    summaries = {slots[node]: _Summary(node, names) for node in nodes}
+    summaries = {slots[node]: _Summary(node, names) for node in nodes if not _is_nested(node)}
+    nested = {slots[node]: node for node in nodes if _is_nested(node)}
+    in_full = _InFull(list(nested.values()), names)
 
     def value(columns: Sequence[Any], _: StatisticOptions) -> Floats:
         with np.errstate(all="ignore"):
-            found, *first = combine({slot: summary(columns) for slot, summary in summaries.items()})
+            values = {slot: summary(columns) for slot, summary in summaries.items()}
+            if nested:
+                values.update(zip(nested, in_full(columns), strict=True))
+            found, *first = combine(values)
         if first:  # a difference, which may cancel
             found = np.where(np.abs(found) < 1e-15 * np.abs(first[0]), 0, found)
         found = np.broadcast_to(found, columns[0].count)
@@ -156,5 +186,7 @@ def typed_statistic(expression: Expression, names: tuple[str, ...]) -> Statistic
         value,
         "one" if len(names) == 1 else "pairs",
         undefined_when="the formula has no finite value",
-        by_rank=len(names) == 1 and all(summary.by_rank for summary in summaries.values()),
+        by_rank=len(names) == 1
+        and not nested
+        and all(summary.by_rank for summary in summaries.values()),
     )

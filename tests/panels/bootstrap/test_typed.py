@@ -48,6 +48,12 @@ def test_a_typed_statistic_gives_the_built_in_numbers(built_in, formula, n):
     ("formula", "oracle"),
     [
         ("exp(mean(log(x)))", stats.gmean),
+        ("mean((x - mean(x))^3) / sd(x)^3", lambda x: stats.moment(x, 3) / x.std(ddof=1) ** 3),
+        ("mean((x - mean(x))^4) + mean(x - mean(x))", lambda x: stats.moment(x, 4)),
+        (
+            "sum(if(x > min(x) and x < quantile(x, 0.9), x, 0)) / n + sd(x - max(x))",
+            lambda x: x[(x > x.min()) & (x < np.quantile(x, 0.9))].sum() / len(x) + x.std(ddof=1),
+        ),
         ("median(-x) + min(x)", lambda x: x.min() - np.median(x)),
         ("median(abs(x - median(x)))", stats.median_abs_deviation),
         ("median(y - x) / max(y)", lambda x, y: np.median(y - x) / y.max()),
@@ -64,6 +70,13 @@ def test_replicates_and_jackknife_match_a_plain_loop(formula, oracle, n, separat
         assert value == approx(oracle(*map(np.take, columns, bootstrap.resample(index))))
     left_out = [oracle(*(np.delete(each, i) for each in columns)) for i in range(n)]
     assert np.sort(bootstrap.jackknife()[0]) == approx(np.sort(left_out))
+
+
+@pytest.mark.parametrize("n", [3, 8, 63, 70])
+@pytest.mark.parametrize("value", [0.1, 0.7, -1e6 / 3])
+def test_no_value_of_a_constant_sample_differs_from_its_mean(n, value):
+    found = run({"x": [value] * n}, statistic="custom", formula="mean(x != mean(x))").quantities
+    assert (found["estimate"], found["bias"], found["standard_error"]) == (0, 0, 0)
 
 
 def test_columns_are_found_by_name_and_rows_with_a_gap_are_left_out():
