@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from estimgui.model.evaluate import Report, evaluate, prepare
+from estimgui.model.evaluate import Report, prepare, report_of
 from estimgui.model.model_choice import with_suitable_model
 from estimgui.model.panel import Panel
 from estimgui.model.settings import Changes, Settings
@@ -85,8 +85,9 @@ def _naming_keywords() -> Iterator[None]:
 
 
 def run_view(view: View[Any], chosen: Settings, table: Table | None, asked: Changes) -> Report:
-    report = evaluate(view, chosen, table)
-    extra = table.notices_about(chain(*prepare(chosen, table)[1].chosen.values())) if table else []
+    filled, sample = prepare(chosen, table)
+    report = report_of(view, filled, sample, view.compute(filled, sample))
+    extra = table.notices_about(chain(*sample.chosen.values())) if table else []
     if idle := [key for key in asked if key not in report.settings]:
         extra.append(Notice("no_effect", f"With these settings, no effect: {', '.join(idle)}."))
     return replace(report, notices=tuple(dict.fromkeys((*report.notices, *extra))))

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.resampling.indices import Picks, Stream, block_rows
 from estimgui.stats.resampling.order_statistics import OrderDraws
+from estimgui.stats.resampling.parallel import parallel_map
 from estimgui.stats.resampling.statistics import Statistic, StatisticOptions, plug_in_error
 from estimgui.stats.sampling.samples import (
     IndexedSamples,
@@ -19,6 +21,17 @@ from estimgui.stats.sampling.samples import (
 
 INNER_RESAMPLES = 50
 _SMALL = 64
+_ALL = slice(None)
+_ROW_STEP = 1000  # blocks are cut only here, since BLAS may round an array's last rows differently
+_PARALLEL_CELLS = 550_000  # on fewer picks, a second thread gains nothing
+_RANK_CELLS = 20  # a resample that is drawn by rank costs as much as so many picks
+
+
+class _Block(NamedTuple):
+    name: str
+    size: int
+    rows: slice
+    """Those that are wanted."""
 
 
 class Bootstrap:
@@ -50,18 +63,20 @@ class Bootstrap:
         self._first_rows, self._later_rows = min(block, most), most
         self.estimate = float(statistic.value(self._whole, options)[0])
 
-    def _blocks(self, wanted: range) -> Iterator[tuple[Stream, str, int, slice]]:
-        """Each block that holds resamples `wanted`: its name, its size, and which rows they are."""
-        stream, start = Stream(self._seed), wanted.start
+    def _blocks(self, wanted: range) -> list[_Block]:
+        """The blocks that hold the resamples `wanted`."""
+        blocks, start = [], wanted.start
         while start < wanted.stop:
             first, size = 0, self._first_rows
             if start >= size:
                 first, size = start - (start - size) % self._later_rows, self._later_rows
             rows = slice(start - first, min(size, wanted.stop - first))
-            yield stream, f"{self._stream}/{first}", size, rows
+            blocks.append(_Block(f"{self._stream}/{first}", size, rows))
             start = first + size
+        return blocks
 
-    def _draw(self, stream: Stream, name: str, rows: int) -> list[IndexedSamples]:
+    def _draw(self, name: str, rows: int, kept: slice = _ALL) -> list[IndexedSamples]:
+        stream = Stream(self._seed)
         stream.start(name)
         # Only sums gain from having the picks in twos.
         in_twos = max(self._sizes) < _SMALL and not self.statistic.by_rank
@@ -70,11 +85,13 @@ class Bootstrap:
             stream.picks(n * n, (n + 1) // 2, rows).T if in_twos else stream.picks(n, rows, n)
             for n in self._sizes
         ]
+        draws = [each[kept] for each in draws]
         draws *= len(self._variables) if self._together else 1
         pairs = zip(self._variables, draws, strict=True)
         return [(PairIndexedSamples if in_twos else IndexedSamples)(*pair) for pair in pairs]
 
-    def _draw_ranks(self, stream: Stream, name: str, rows: int) -> list[OrderDraws]:
+    def _draw_ranks(self, name: str, rows: int) -> list[OrderDraws]:
+        stream = Stream(self._seed)
         return [OrderDraws(v, stream, f"{name}/{i}", rows) for i, v in enumerate(self._variables)]
 
     def _samples(self, picks: Sequence[Picks]) -> list[IndexedSamples]:
@@ -82,24 +99,35 @@ class Bootstrap:
 
     def replicates(self, wanted: range) -> Iterator[Floats]:
         """The statistic of each resample, a block at a time; NaN where it is undefined."""
-        for stream, name, size, rows in self._blocks(wanted):
-            samples: Sequence[Samples] = (
-                self._draw_ranks(stream, name, size)
-                if self._by_rank
-                else self._draw(stream, name, size)
-            )
-            yield self.statistic.value(samples, self.options)[rows]
+        blocks = self._blocks(wanted)
+        cells = len(wanted) * (_RANK_CELLS if self._by_rank else max(self._sizes))
+        if len(blocks) < 2 or cells < _PARALLEL_CELLS:
+            return map(self._replicates_in, blocks)
+        if len(blocks) in (5, 7) and (rows := blocks[-1].rows).stop >= 2 * _ROW_STEP:
+            # Two cores share the odd block, though each must draw all of it.
+            cut = rows.stop // (2 * _ROW_STEP) * _ROW_STEP
+            halves = slice(0, cut), slice(cut, rows.stop)
+            blocks[-1:] = [blocks[-1]._replace(rows=half) for half in halves]
+        return parallel_map(self._replicates_in, blocks)
+
+    def _replicates_in(self, block: _Block) -> Floats:
+        name, size, rows = block
+        if self._by_rank:
+            return self.statistic.value(self._draw_ranks(name, size), self.options)[rows]
+        kept = slice(rows.start - rows.start % _ROW_STEP, rows.stop + -rows.stop % _ROW_STEP)
+        values = self.statistic.value(self._draw(name, size, kept), self.options)
+        return values[rows.start - kept.start : rows.stop - kept.start]
 
     def _picks(self, wanted: range, most: int) -> Iterator[list[Picks]]:
         """The resamples behind those replicates, at `most` so many at a time."""
-        for stream, name, size, rows in self._blocks(wanted):
+        for name, size, rows in self._blocks(wanted):
             parts = [range(r, min(r + most, rows.stop)) for r in range(rows.start, rows.stop, most)]
             if self._by_rank:
-                draws = self._draw_ranks(stream, name, size)
+                draws = self._draw_ranks(name, size)
                 self.statistic.value(draws, self.options)  # draws the ranks that it reads
                 yield from ([one.fill(self._seed, part) for one in draws] for part in parts)
             else:
-                picks = [samples.picks for samples in self._draw(stream, name, size)]
+                picks = [samples.picks for samples in self._draw(name, size)]
                 yield from ([one[part.start : part.stop] for one in picks] for part in parts)
 
     def resample(self, index: int) -> list[Ints]:
@@ -139,9 +167,9 @@ class Bootstrap:
 
     @cached_property
     def _inner_picks(self) -> list[list[Picks]]:
-        stream, step = Stream(self._seed), block_rows(max(self._sizes))
+        step = block_rows(max(self._sizes))
         blocks = [
-            self._draw(stream, f"{self._stream}/in/{done}", min(step, INNER_RESAMPLES - done))
+            self._draw(f"{self._stream}/in/{done}", min(step, INNER_RESAMPLES - done))
             for done in range(0, INNER_RESAMPLES, step)
         ]
         return [[samples.picks for samples in block] for block in blocks]

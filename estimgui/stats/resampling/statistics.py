@@ -56,8 +56,8 @@ class Statistic:
 
 
 def _ratio(top: Floats, bottom: Floats) -> Floats:
-    with np.errstate(over="ignore"):
-        ratio = top / np.where(bottom == 0, np.nan, bottom)
+    with np.errstate(all="ignore"):
+        ratio = top / bottom
     return np.where(np.abs(ratio) < 1e150, ratio, np.nan)
 
 

@@ -6,9 +6,8 @@ A statistic is written once, in terms of `Summaries`. `IndexedSamples` serves re
 
 import math
 from abc import ABC, abstractmethod
-from functools import cached_property
-from itertools import product
-from typing import Self
+from functools import cached_property, lru_cache
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +15,8 @@ from numpy.typing import NDArray
 from estimgui.stats.arrays import Bools, Floats
 from estimgui.stats.resampling.indices import Picks
 
-_CACHED_CELLS = 40_000  # so many picks and their values stay in the processor's cache
-_CACHED_WIDTH = 10_000  # longer samples are summed in parts, which BLAS keeps on one thread
+# numpy lets other threads run only during more than 500 dot products, so long rows are cut up.
+_PART_WIDTH = 500
 
 
 class Variable:
@@ -28,6 +27,13 @@ class Variable:
         # Sums are taken from here, so data far from zero keep their digits.
         self.origin = min(max(0.0, float(values.min())), float(values.max()))
         self.shifted = values - self.origin
+
+
+@lru_cache(maxsize=2)
+def _as_complex(x: Variable, y: Variable) -> tuple[NDArray[np.complex128], float, float]:
+    """x + iy, so that one look-up gets both, and the units that make their sizes alike."""
+    x_unit, y_unit = (2.0 ** (math.frexp(np.square(each.shifted).sum())[1] // 2) for each in (x, y))
+    return x.shifted / x_unit + 1j * (y.shifted / y_unit), x_unit, y_unit
 
 
 class Summaries(ABC):
@@ -78,6 +84,12 @@ class Samples(Summaries):
         return self.scatter(self) / (self.size - 1)
 
 
+def _aligned(shape: tuple[int, ...], kind: np.dtype[Any]) -> NDArray[Any]:
+    """An empty array that starts where a cache line does, which BLAS reads a fifth faster."""
+    room = np.empty(math.prod(shape) * kind.itemsize + 64, np.uint8)
+    return np.ndarray(shape, kind, room, -room.__array_interface__["data"][0] % 64)
+
+
 def _centred_scatter(x: Floats, y: Floats) -> Floats:
     x, y = x - x[:, :1], y - y[:, :1]
     products: Floats = np.vecdot(x - x.mean(axis=1, keepdims=True), y)
@@ -108,7 +120,9 @@ class IndexedSamples(Samples):
 
     def values(self, samples: range) -> Floats:
         """A row for each of these samples."""
-        return self.variable.values.take(self.picks[samples.start : samples.stop])
+        picks, take = self.picks[samples.start : samples.stop], self.variable.values.take
+        # Short samples run down the columns in memory, where numpy works on them fastest.
+        return take(picks) if picks.flags.c_contiguous else take(picks.T).T
 
     def has_picks_of(self, other: "IndexedSamples") -> bool:
         return other._draws is self._draws
@@ -117,56 +131,52 @@ class IndexedSamples(Samples):
         """The same positions in another variable."""
         return type(self)(variable, self._draws)
 
-    def _sums(self, other: "IndexedSamples", count: int) -> list[Floats]:
-        """The first `count` of Σx, Σx², Σy, Σy² and Σxy, of the shifted values."""
-        picks, partners = self.picks, other.picks
-        width = min(self.size, _CACHED_WIDTH)
-        step = min(len(picks), _CACHED_CELLS // width)
-        ones, sums = np.ones(width), np.zeros((count, len(picks)))
-        buffers = np.empty((step, width), np.intp), *np.empty((2, step, width))
-        (positions, x, y), unit = buffers, ones
-        for start, left in product(range(0, len(picks), step), range(0, self.size, width)):
-            rows, columns = slice(start, start + step), slice(left, left + width)
-            tile = picks[rows, columns]
-            if tile.shape != x.shape:
-                positions, x, y = (each[: len(tile), : tile.shape[1]] for each in buffers)
-                unit = ones[: tile.shape[1]]
-            positions[:] = tile
-            self.variable.shifted.take(positions, out=x, mode="wrap")  # no bounds check
-            sums[0, rows] += x @ unit
-            if count > 1:
-                sums[1, rows] += np.vecdot(x, x)
-            if count > 2:
-                if partners is not picks:
-                    positions[:] = partners[rows, columns]
-                other.variable.shifted.take(positions, out=y, mode="wrap")
-                sums[2:, rows] += y @ unit, np.vecdot(y, y), np.vecdot(x, y)
-        return list(sums)
+    def _sums(self, z: NDArray[Any], count: int) -> list[NDArray[Any]]:
+        """The first `count` of Σz, Σ|z|² and Σz², where `z` has a value for each position."""
+        picks, parts = self.picks, -(-self.size // _PART_WIDTH)
+        width = -(-self.size // parts)
+        if spare := parts * width - self.size:
+            picks = np.hstack([picks, picks[:, :spare]])
+        values = z.take(picks, out=_aligned(picks.shape, z.dtype), mode="wrap")  # no bounds check
+        if spare:
+            values[:, -spare:] = 0
+        values = values.reshape(self.count, parts, width)
+        sums = np.empty((count, self.count, parts), z.dtype)
+        np.vecdot(np.ones(width, z.dtype), values, out=sums[0])
+        if count > 1:
+            np.vecdot(values, values, out=sums[1])
+        if count > 2:
+            np.matmul(values[..., None, :], values[..., None], out=sums[2, ..., None, None])
+        return list(sums[..., 0] if parts == 1 else np.einsum("ijk->ij", sums))
 
     def mean(self) -> Floats:
         if self._totals is None:
-            self._totals = self._sums(self, 1)[0]
+            self._totals = self._sums(self.variable.shifted, 1)[0]
         return self.variable.origin + self._totals / self.size
 
     def scatter(self, other: "IndexedSamples") -> Floats:
+        """From one pass, and again from centred values where that cancels too many digits."""
         if other is self:
-            known = self._own_scatter
-            return self._keep_scatter(*self._sums(self, 2))[0] if known is None else known
-        # Each one's own scatter is wanted next, and costs little while the values are at hand.
-        sum_x, xx, sum_y, yy, xy = self._sums(other, 5)
-        doubtful = self._keep_scatter(sum_x, xx)[1] | other._keep_scatter(sum_y, yy)[1]
-        return self._recomputed(xy - sum_x * sum_y / self.size, other, doubtful)
-
-    def _keep_scatter(self, totals: Floats, squares: Floats) -> tuple[Floats, Bools]:
-        """The scatter from one pass, and the samples for which that cancels too many digits."""
-        self._totals = totals
-        scatter = squares - totals * totals / self.size
-        doubtful = scatter < 1e-4 * squares
-        self._own_scatter = self._recomputed(scatter, self, doubtful)
-        return self._own_scatter, doubtful
+            if self._own_scatter is None:
+                self._totals, squares = self._sums(self.variable.shifted, 2)
+                scatter = squares - self._totals**2 / self.size
+                self._own_scatter = self._recomputed(scatter, self, scatter < 1e-4 * squares)
+            return self._own_scatter
+        if not self.has_picks_of(other):
+            return _centred_scatter(self.values(range(self.count)), other.values(range(self.count)))
+        z, x_unit, y_unit = _as_complex(self.variable, other.variable)
+        totals, lengths, squares = self._sums(z, 3)
+        means = totals / self.size
+        both, squares = (lengths - totals.conj() * means).real, squares - totals * means
+        xx, yy = both + squares.real, both - squares.real
+        doubtful = np.minimum(xx, yy) < 2e-4 * lengths.real
+        # Each one's own scatter is wanted next.
+        self._own_scatter = self._recomputed(xx * (x_unit**2 / 2), self, doubtful)
+        other._own_scatter = other._recomputed(yy * (y_unit**2 / 2), other, doubtful)
+        return self._recomputed(squares.imag * (x_unit * y_unit / 2), other, doubtful)
 
     def _recomputed(self, scatter: Floats, other: "IndexedSamples", doubtful: Bools) -> Floats:
-        if doubtful.any():
+        if np.count_nonzero(doubtful):
             x, y = (each.variable.shifted[each.picks[doubtful]] for each in (self, other))
             scatter[doubtful] = _centred_scatter(x, y)
         return scatter
@@ -177,6 +187,12 @@ class IndexedSamples(Samples):
         picks = self.picks.astype(np.int32, order="C")
         picks.sort()
         return picks
+
+    def quantile(self, level: float) -> Floats:
+        if level in (0, 1):
+            ends: Picks = self.picks.max(axis=1) if level else self.picks.min(axis=1)
+            return self.variable.values.take(ends)
+        return super().quantile(level)
 
     def middle_mean(self, cut: int) -> Floats:
         return IndexedSamples(self.variable, self._sorted[:, cut : self.size - cut]).mean()
@@ -201,17 +217,15 @@ class PairIndexedSamples(IndexedSamples):
         firsts = self._draws // self.size
         return np.hstack([firsts, self._draws - firsts * self.size])[:, : self.size]
 
-    def _sums(self, other: IndexedSamples, count: int) -> list[Floats]:
-        if not self.has_picks_of(other):
-            return super()._sums(other, count)
-        x, y = self.variable.shifted, other.variable.shifted
+    def _sums(self, z: NDArray[Any], count: int) -> list[NDArray[Any]]:
         codes, ones = self._draws.T.astype(np.intp), np.ones(self._draws.shape[1])
         if self.size % 2:
             codes[-1] = self.size**2 + self._draws[:, -1] // self.size
-        return [
-            ones @ np.concatenate([np.add.outer(term, term).ravel(), term]).take(codes, mode="wrap")
-            for term in (x, x * x, y, y * y, x * y)[:count]
-        ]
+        sums = []
+        for term in (z, (z * z.conj()).real, z * z)[:count]:
+            table = np.concatenate([np.add.outer(term, term).ravel(), term])
+            sums.append((ones @ table.take(codes, mode="wrap").view(float)).view(term.dtype))
+        return sums
 
 
 class JackknifeSamples(Samples):
@@ -222,9 +236,11 @@ class JackknifeSamples(Samples):
         self.count = len(variable.values)
 
     def values(self, samples: range) -> Floats:
-        """A row for each of these samples."""
-        is_before = np.arange(self.size) < np.array(samples)[:, None]
-        return np.where(is_before, self.variable.values[:-1], self.variable.values[1:])
+        """A row for each of these samples, with the last value in place of the one left out."""
+        values = self.variable.values
+        rows = np.tile(values, (len(samples), 1))
+        rows[:, samples.start : samples.stop][np.diag_indices(len(samples))] = values[-1]
+        return rows[:, :-1]
 
     def mean(self) -> Floats:
         return self.middle_mean(0)
