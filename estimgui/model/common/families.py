@@ -18,9 +18,10 @@ from estimgui.model.fields import Choice, Scale, Vector
 from estimgui.model.formula import Formula
 from estimgui.model.settings import Changes
 from estimgui.model.sources import ModelRule
+from estimgui.stats.arrays import Floats
 from estimgui.stats.families import FAMILIES, Family, Parameter, Theta
 from estimgui.stats.families.suitability import family_suits
-from estimgui.stats.families.typed.family import typed_family
+from estimgui.stats.families.typed.family import TypedFamily, typed_family
 from estimgui.stats.families.typed.library import BY_DENSITY, EXERCISES
 from estimgui.stats.sampling.populations import FamilyPopulation
 from estimgui.text.messages import Notice
@@ -177,3 +178,23 @@ def true_member(settings: Any) -> FamilyPopulation:
 
 def parameter_index(settings: Any) -> int:
     return [p.key for p in family_of(settings).parameters].index(settings.parameter)
+
+
+def peak_notices(family: Family, x: Floats) -> list[Notice]:
+    """For every view that reports the MLE of a family that may be typed."""
+    if not isinstance(family, TypedFamily):
+        return []
+    notices, found = [], family.maxima(x)
+    if len(found.peaks) > 1:
+        text = (
+            f"The likelihood has at least {len(found.peaks)} local maxima. The MLE is the highest "
+            "that was found; the standard errors and intervals describe only that peak."
+        )
+        notices.append(Notice("several_maxima", text))
+    if found.rises_elsewhere:
+        text = (
+            "The estimate shown is only a local maximum: the likelihood is higher towards an end "
+            "of the parameters' ranges, where it has no maximum."
+        )
+        notices.append(Notice("local_maximum", text))
+    return notices

@@ -12,6 +12,7 @@ from estimgui.stats.bayesian.grid_posterior import Tabulated
 from estimgui.stats.optimization.roots import highest_point
 from estimgui.stats.progress import report
 from estimgui.stats.transforms import Transform
+from estimgui.text.precision import without_residue
 
 LogDensity = Callable[[Floats], Floats]
 _CELLS = 1500
@@ -121,7 +122,15 @@ class GridDensity:
         for end, limit in ((0, self.limits.low), (-1, self.limits.high)):
             if self.logs[end] > -1e-9:
                 return limit
-        return highest_point(self.log_density, self.theta[best - 1 : best + 2], 2)
+        humps = np.cumsum(self.logs < -0.02)
+        others = np.where(humps == humps[best], -np.inf, self.logs)
+        peaks = [best, int(others.argmax())] if others.max() > -0.01 else [best]
+        around = self.theta.take(np.add.outer(peaks, [-1, 0, 1]), mode="clip")
+        tops = np.array([highest_point(self.log_density, each, 2) for each in around])
+        heights = self.log_density(tops) if len(tops) > 1 else np.zeros(1)
+        if (heights > heights.max() - 1e-5).sum() > 1:
+            return None
+        return without_residue(float(tops[heights.argmax()]), high - low, 1e-9)
 
 
 @np.errstate(all="ignore")

@@ -171,7 +171,10 @@ class LikelihoodFit:
             if (done := depths.shape[1]) and factor * depths[:, -1].min() > depth:
                 break
             if done < stop:
-                more = self._depth(index, values[:, done:stop].ravel()).reshape(2, -1) / factor
+                drops = self.top - self.profile(index, values[:, done:stop].ravel()).reshape(2, -1)
+                more = np.sqrt(np.maximum(drops, 0)) / factor
+                if self.family.is_typed:  # A profile that has passed a local peak has no top.
+                    more[np.maximum.accumulate(drops < -0.01, axis=1)] = 0
                 depths = np.maximum.accumulate(np.hstack([depths, more]), axis=1)
                 self._profile_grids[index] = values, depths
         return values[:, : depths.shape[1]], factor * depths

@@ -53,7 +53,7 @@ def null_tests(fit: LikelihoodFit, index: int, nulls: Floats) -> NullTests:
         slopes = (after - before) / (moved[index][2] - moved[index][0])
         wald = ((fit.mle[index] - nulls) / (fit.standard_error(index) or math.nan)) ** 2
         statistics = np.array([wald, slopes**2 * variances, np.maximum(2 * (fit.top - heights), 0)])
-    statistics[1:, nulls == fit.mle[index]] *= 0
+        statistics[1:, nulls == fit.mle[index]] *= 0
     return NullTests(statistics, slopes, variances)
 
 

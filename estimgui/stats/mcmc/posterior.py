@@ -47,7 +47,8 @@ class Posterior:
         mle = family.mle(x[None])[0]
         if not np.isfinite(mle).all():
             raise InputError(
-                f"The {family.label} likelihood of these data has no peak; add different values."
+                "The likelihood of these data has no peak; change the data or the family. "
+                f"{family.why_no_maximum(x)}"
             )
         self._names = [each.key for each in family.parameters]
         self._prior, self._log_prior = prior, prior.log()

@@ -65,6 +65,12 @@ class GridAxis:
     def is_far(self) -> Bools:
         return np.abs(self.middles) > _FAR * self.edges.item(-1)
 
+    @cached_property
+    def is_far_tail(self) -> Bools:
+        """Far out towards an infinite end."""
+        limits = np.where(self.middles < 0, self.transform.low, self.transform.high)
+        return self.is_far & np.isinf(limits)
+
     def refined(self, masses: Floats, cells: int) -> "GridAxis":
         sizes = np.diff(self.edges)
         wanted = (masses / sizes) ** 0.3
@@ -81,6 +87,8 @@ class GridAxis:
 class Marginal:
     axis: GridAxis
     masses: Floats
+    far_masses: Floats
+    """Their parts in a far tail of either parameter, since either axis may cut a tail short."""
 
     @cached_property
     def _below(self) -> Floats:
@@ -93,9 +101,7 @@ class Marginal:
         return float(np.interp(share, self._below, self.axis.ends))
 
     def _average(self, values: Floats) -> float | None:
-        parts = np.abs(values) * self.masses
-        limits = np.where(self.axis.middles < 0, self.axis.transform.low, self.axis.transform.high)
-        is_finite = parts[self.axis.is_far & np.isinf(limits)].sum() <= 1e-4 * parts.sum()
+        is_finite = np.abs(values) @ self.far_masses <= 1e-4 * np.abs(values) @ self.masses
         return float(values @ self.masses) if is_finite else None
 
     @cached_property
@@ -144,7 +150,13 @@ class ExactPosterior:
     @cached_property
     def marginals(self) -> list[Marginal]:
         table = self.masses.reshape(len(self.masses), -1)
-        return [Marginal(axis, table.sum(axis=1 - i)) for i, axis in enumerate(self.axes)]
+        tails = [*(axis.is_far_tail for axis in self.axes), np.array([False])]
+        found = []
+        for i, axis in enumerate(self.axes):
+            rows = table.T if i else table
+            masses = rows.sum(axis=1)
+            found.append(Marginal(axis, masses, np.where(tails[i], masses, rows @ tails[1 - i])))
+        return found
 
     @cached_property
     def _peak(self) -> tuple[int, ...]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.progress import report
-from estimgui.stats.regression.least_squares import Line
+from estimgui.stats.regression.least_squares import Line, intercept_through
 
 _USUAL_STEPS = 30  # only paces the progress bar
 _NUDGE = 1e-9
@@ -38,7 +38,8 @@ def fit_absolute_line(x: Floats, y: Floats) -> AbsoluteLine | None:
     nudge = _NUDGE * (abs(slope) + (typical_rise or 1.0) / float(np.abs(across).mean()))
     level = any(_is_level(_halves(residuals + side * across), across) for side in (-nudge, nudge))
     unique = not level and above - below <= _NUDGE * typical_rise
-    return AbsoluteLine(y_centre + float(below + above) / 2 - slope * x_centre, slope, bool(unique))
+    intercept = intercept_through(x_centre, y_centre + float(below + above) / 2, slope)
+    return AbsoluteLine(intercept, slope, bool(unique))
 
 
 def _halves(residuals: Floats) -> Floats:

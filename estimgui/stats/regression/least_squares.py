@@ -31,6 +31,11 @@ class Line:
         return self.intercept + self.slope * x
 
 
+def intercept_through(x: float, y: float, slope: float) -> float:
+    """Of the line through (x, y); exactly 0 where only rounding is left."""
+    return without_residue(float(y - slope * x), abs(y), 2e-15)
+
+
 def deviations(values: Floats) -> Floats:
     """Distances from the mean; exactly zero for a constant."""
     if values.max() == values.min():
@@ -47,7 +52,7 @@ def fit_line(x: Floats, y: Floats) -> Line | None:
     unit = across / np.abs(across).max()
     up = deviations(y)
     slope = without_residue(float(unit @ up), float(np.abs(up).max()), 1e-14) / float(unit @ across)
-    return Line(float(y.mean() - slope * x.mean()), slope)
+    return Line(intercept_through(x.mean(), y.mean(), slope), slope)
 
 
 @dataclass(frozen=True, eq=False)

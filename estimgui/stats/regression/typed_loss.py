@@ -14,6 +14,7 @@ from estimgui.stats.optimization.simplex import simplex_minimum
 from estimgui.stats.progress import batches
 from estimgui.stats.regression.absolute_loss import fit_absolute_line
 from estimgui.stats.regression.least_squares import Line, fit_line
+from estimgui.stats.regression.noise_models import is_perfect
 from estimgui.text.messages import InputError, Notice
 
 _PAIRS = np.array(list(combinations(range(40), 2))).T
@@ -60,6 +61,8 @@ class _LineSearch:
         self.loss, self.base, self.centre, self.spread = loss, base, x.mean(), x.std()
         self.z, self.e = (x - self.centre) / self.spread, y - base.at(x)
         self.scale = max(float(np.abs(self.e).mean()), 1e-9 * float(np.abs(y).max())) or 1.0
+        if is_perfect(base, x, y):
+            self.e, self.scale = 0 * y, float(np.ptp(y)) or 1.0
 
     def line(self, point: Floats) -> Line:
         slope = float(point[1] / self.spread)
@@ -108,7 +111,7 @@ class _LineSearch:
         angles = np.concatenate([_ANGLES, np.arctan2(1, -pivots)])
         steps = share * self.scale * np.column_stack([np.cos(angles), np.sin(angles)])
         heights = self.heights(point + np.vstack([[0, 0], steps, -steps]))
-        return float((heights[1:].min() - heights[0]) / (abs(heights[0]) or 1))
+        return float((heights[1:].min() - heights[0]) / (abs(heights[0]) or 1e-100))
 
     def is_bottom(self, point: Floats) -> bool:
         return self.rise_around(point, 1e-7) >= -1e-14

@@ -95,3 +95,14 @@ def test_a_mean_of_zero_is_not_shown_as_rounding_error(view):
         Request(*api.configure("bayes", None, table, {"view": view, **given}), table)
     ).scene
     assert "×10⁻" not in f"{scene.sentence} {scene.headlines}"
+
+
+@pytest.mark.parametrize("prior", ["theta = 0.5", "1 + 100 (theta = 0.5)"])
+def test_probability_on_a_single_value_is_refused(prior):
+    with pytest.raises(InputError, match="single value"):
+        typed([0, 1, 1], prior=prior)
+
+
+@pytest.mark.parametrize(("edge", "mode"), [(0.8, None), (0.79, approx(0.79))])
+def test_two_equally_high_peaks_give_no_mode(edge, mode):
+    assert typed([0, 1] * 5, prior=f"(theta < 0.2) + (theta > {edge})")["posterior_mode"] == mode

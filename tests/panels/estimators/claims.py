@@ -96,6 +96,15 @@ def _(finding, shown):
     return len(found) < 100 or abs(np.nanmean(found)) < 5 * np.nanstd(found) / len(found) ** 0.5
 
 
+@claim(sampling.OneEstimateDominates)
+def _(finding, shown):
+    found = shown.result.performance.estimates[: shown.settings.samples]
+    squares = (found - np.nanmean(found)) ** 2
+    return finding.share > 0.25 and math.isclose(
+        finding.share * np.nansum(squares), np.nanmax(squares)
+    )
+
+
 @claim(sampling.AllAbove, sampling.AllBelow)
 def _(finding, shown):
     found = shown.result.performance.estimates[: shown.settings.samples] - shown.result.target.truth
@@ -294,3 +303,14 @@ for view, kind, settings in [
     ("growth", growth.RmseBecomesFinite, {**GAMMA, "n": 3}),
 ]:
     example("estimators", view, kind, **settings)
+
+CAUCHY_MEAN = {"family": "cauchy", "target": "mean", "formula": "mean(x)"}
+example(
+    "estimators",
+    "sampling",
+    sampling.OneEstimateDominates,
+    estimator="custom",
+    samples=400,
+    **CAUCHY_MEAN,
+)
+example("estimators", "compare", compare.SmallestMse, never=compare.MseTooClose, **CAUCHY_MEAN)

@@ -73,7 +73,7 @@ def _(finding, shown):
     return is_corner or has_cliff or np.ptp(shown.result.fit.x) == 0
 
 
-claim(curvature.CornersInLocation)(
+claim(curvature.OtherPeakNotSmooth)(
     lambda f, s: (s.settings.family, s.settings.parameter) == ("laplace", "scale")
 )
 
@@ -301,7 +301,7 @@ for view, kind, settings in [
     ("curve", curve.NearMaximum, {"guess": 0.71}),
     ("curve", curve.MaximumIsRight, {"guess": 0.99999, "typed": ONES}),
     ("curve", curve.MaximumIsLeft, {"guess": 0.7004}),
-    ("curvature", curvature.CornersInLocation, {"family": "laplace", "parameter": "scale"}),
+    ("curvature", curvature.OtherPeakNotSmooth, {"family": "laplace", "parameter": "scale"}),
     ("curvature", curvature.ExactLevel, {"family": "uniform"}),
     ("curvature", curvature.IntervalsAgree, {"copies": 50}),
     ("spread", spread.InfiniteMleVariance, {"family": "gamma", "n": 4}),

@@ -4,12 +4,16 @@ from pytest import approx
 from scipy import optimize, stats
 
 import estimgui
+from estimgui import api
+from estimgui.panels.likelihood.common.wording import interval_of
 from estimgui.panels.likelihood.curve.model import VIEW
+from estimgui.scene.output import Request, compute_output
 from estimgui.stats.families import FAMILIES
 from estimgui.stats.families.typed.family import typed_family
 from estimgui.stats.families.typed.library import BUILT_IN, EXERCISES
 from estimgui.stats.inference.likelihood import fit_family
 from estimgui.stats.inference.score_function import ScoreFunction
+from estimgui.tables.table import Table
 from tests.stats.families.typed_densities import DENSITIES
 
 
@@ -85,3 +89,85 @@ def test_a_typed_estimator_of_a_typed_family_has_its_exact_variance():
     assert found["cramer_rao"] == approx(2**2 / (4 * 10))
     variance = (4 / np.pi - 1) * 2**2 / 10
     assert found["custom.variance"] == approx(variance, abs=4 * found["custom.variance_error"])
+
+
+SKEWED = [1.2, 1.9, 2.4, 3.1, 4.7, 7.5, 1.4, 2.2]
+
+
+@pytest.mark.parametrize(
+    ("panel", "view"), [("likelihood", "curve"), ("likelihood", "check"), ("intervals", "tests")]
+)
+def test_a_mixture_with_a_free_scale_has_only_a_local_maximum(panel, view):
+    mixture = {"density": "exp(-x^2/2) + exp(-(x-m)^2/(2s^2))/s", "parameters": "m, s > 0"}
+    data = {"x": [0.5, -1.1, 3.6, -0.2, 2.9, 2.2]}
+    found = estimgui.run(panel, view=view, data=data, family="custom", support="", **mixture)
+    assert "local_maximum" in [each.id for each in found.notices]
+
+
+def test_a_cauchy_density_is_no_mixture():
+    found = run(("1 / (s (1 + ((x - m)/s)^2))", "m, s > 0", ""), SKEWED, view="curve")
+    assert "local_maximum" not in [each.id for each in found.notices]
+
+
+def test_a_profile_that_rises_above_a_local_peak_gives_an_open_interval():
+    family = typed_family("exp(-(ln(x-c)-m)^2/(2s^2))/((x-c) s)", "m, s > 0, c", "x > c")
+    fit = fit_family(family, np.array(SKEWED))
+    assert fit.likelihood_interval(0, 0.95) == (-np.inf, np.inf)
+    assert interval_of(fit, 0, (-np.inf, np.inf)) == "−∞ to ∞"
+
+
+def test_expected_information_that_diverges_on_the_boundary_is_undefined():
+    # At a = 1 it is the integral of x² / (2 (1 + x)) from −1 to 1.
+    found = run(("(1 + a x) / 2", "-1 < a < 1", "-1 < x < 1"), [0.5, 0.7, -0.1], view="curvature")
+    assert (found.quantities["mle"], found.quantities["expected_information"]) == ([1], None)
+
+
+@pytest.mark.parametrize(("parameter", "is_smooth"), [("a", True), ("m", False)])
+def test_a_smooth_profile_is_not_said_to_lack_a_parabola(parameter, is_smooth):
+    pareto = {"density": "a m^a / x^(a+1)", "parameters": "a > 0, m > 0", "support": "x >= m"}
+    asked = {"view": "curvature", "family": "custom", "parameter": parameter, **pareto}
+    table = Table.from_columns({"x": SKEWED})
+    output = compute_output(Request(*api.configure("likelihood", None, table, asked), table))
+    assert ("another parameter" in output.scene.sentence) == is_smooth
+
+
+@pytest.mark.parametrize(
+    ("density", "support", "x", "mle"),
+    [("1 / (2t)", "-t < x < t", [-3.3, 1, 2], 3.3), ("1 / t", "t < x < 2t", [3, 4, 5], 2.5)],
+)
+def test_one_parameter_may_move_both_ends(density, support, x, mle):
+    assert run((density, "t > 0", support), x, view="curve").quantities["mle"] == approx([mle])
+
+
+@pytest.mark.parametrize(
+    ("written", "truth", "exact"),
+    [
+        (("1 / t", "t > 0", "t < x < 2t"), [2], lambda x: [x.max() / 2]),
+        (("1", "t", "t - 1 < x < t + 1"), [9], lambda x: [(x.min() + x.max()) / 2]),
+        (
+            ("1 / (2h)", "m, h > 0", "m - h < x < m + h"),
+            [5, 2],
+            lambda x: [(x.min() + x.max()) / 2, np.ptp(x) / 2],
+        ),
+    ],
+)
+def test_ends_that_are_formulas_reach_the_extreme_values(written, truth, exact):
+    family = typed_family(*written)
+    samples = family.sample(np.random.default_rng(1).random((20, 60)), truth)
+    expected = np.array([exact(x) for x in samples])
+    assert family.mle(samples) == approx(expected)
+    assert family.mle(samples[:1]) == approx(expected[:1])
+
+
+def test_the_profile_of_a_centre_lets_the_width_grow():
+    # The likelihood is (2h)⁻ⁿ, and h is the half range plus the distance from the midrange.
+    written = "1 / (2h)", "m, h > 0", "m - h < x < m + h"
+    found = run(written, SKEWED, view="curvature").quantities["likelihood_interval"]
+    reach = 3.15 * (20 ** (1 / 8) - 1)
+    assert found == approx([4.35 - reach, 4.35 + reach], rel=1e-5)
+
+
+@pytest.mark.parametrize("density", ["(0 < x < t) / t", "if(x > t, 0, 1 / t)"])
+def test_an_end_that_moves_must_be_typed_as_the_support(density):
+    with pytest.raises(estimgui.InputError, match="type it as the support"):
+        run((density, "t > 0", "x > 0"), SKEWED)

@@ -80,3 +80,17 @@ def test_only_a_loss_that_is_not_convex_is_called_so():
 def test_a_loss_with_a_pole_is_refused(formula):
     with pytest.raises(InputError, match="without limit"):
         typed(rows(30), formula)
+
+
+ON_A_LINE = {"x": [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7], "y": [0.3, 0.6, 0.9, 1.2, 1.5, 1.8, 2.1]}
+
+
+@pytest.mark.parametrize("formula", ["e^2", "e^4", "ln(1 + e^2)", "max(0, abs(e) - 1)"])
+def test_points_on_a_line_tie_only_under_a_loss_with_a_flat_bottom(formula):
+    found = typed(ON_A_LINE, formula)
+    assert found.quantities["coefficients"] == [0, approx(3)]
+    assert ("tied_lines" in [each.id for each in found.notices]) == formula.startswith("max")
+
+
+def test_equal_residuals_have_no_noise_scale():
+    assert typed(ON_A_LINE, "(e - 3)^2").quantities["max_loglik"] is None

@@ -61,6 +61,13 @@ def _prior(settings: TypedPriorSettings, formula: Expression) -> tuple[GridDensi
             f"The prior is negative or undefined at {parameter.symbol} = "
             f"{show(faulty[len(faulty) // 2])}; make it 0 there, as in max(0, 1 − theta)."
         )
+    marks = landmarks[(limits.low < landmarks) & (landmarks < limits.high)]
+    below, at, above = (log_density(np.nextafter(marks, marks + side)) for side in (-1, 0, 1))
+    if len(spikes := marks[np.isfinite(at) & (at > np.maximum(below, above) + 0.01)]):
+        raise InputError(
+            f"A density gives no probability to the single value {show(spikes[0])}; use a narrow "
+            "range, such as abs(theta − 0.5) < 0.01."
+        )
     if (prior := on_grid(log_density, limits, landmarks)) is None:
         raise InputError(
             f"The prior is 0 at every possible value of {parameter.symbol}; make it positive on "

@@ -7,6 +7,7 @@ import numpy as np
 from estimgui.panels.estimators.common.findings import infinity_caveat
 from estimgui.panels.estimators.compare.model import CompareResult
 from estimgui.scene.finding import Finding
+from estimgui.stats.arrays import Floats
 from estimgui.stats.sampling.estimators import TYPED_KEY
 from estimgui.text.precision import digits_for
 
@@ -88,6 +89,12 @@ class BiasedButBetter(Finding):
     text = "It is biased, but its smaller variance outweighs its squared bias."
 
 
+def _is_clearly_positive(gaps: Floats) -> bool:
+    """A few huge gaps inflate the Monte Carlo error, although they can only raise the mean."""
+    capped = np.minimum(gaps, np.nanquantile(gaps, 0.95))
+    return any(np.nanmean(g) > 3 * np.nanstd(g) / math.sqrt(len(g)) for g in (gaps, capped))
+
+
 def findings_of(result: CompareResult) -> list[Finding]:
     performances, truth = list(result.performances.values()), result.target.truth
     if len(performances) == 1:
@@ -117,11 +124,10 @@ def findings_of(result: CompareResult) -> list[Finding]:
         return [EqualMse(best.label, second.label)]
     if best.exact.mse is None or second.exact.mse is None:
         gaps = (second.estimates - truth) ** 2 - (best.estimates - truth) ** 2
-        margin = 3 * np.nanstd(gaps) / math.sqrt(len(gaps))
         # Chance can put a simulated MSE on the wrong side of an exact one; paired errors show it.
-        if TYPED_KEY in result.performances and np.nanmean(gaps) < -margin:
+        if TYPED_KEY in result.performances and _is_clearly_positive(-gaps):
             return [SmallerOnSameSamples(second.label, best.label)]
-        if np.nanmean(gaps) < margin:
+        if not _is_clearly_positive(gaps):
             return [MseTooClose(best.label, second.label)]
     digits = digits_for(best.mse, 10 * (second.mse - best.mse))
     smallest = SmallestMse(best.label, second.label, best.mse, second.mse, digits)

@@ -35,6 +35,11 @@ class NoFiniteVarianceFound(Finding):
     )
 
 
+class OneEstimateDominates(Finding):
+    share: float
+    text = "One estimate causes {share:%} of the variance, so the standard error is unreliable."
+
+
 class BiasedUpward(Finding):
     size: float
     text = "This estimator is biased: in the long run, its mean is {size} above the true value."
@@ -113,6 +118,17 @@ def _without_verdict(settings: SamplingSettings, result: SamplingResult) -> Find
     return AllAbove() if errors[0] > 0 else AllBelow()
 
 
+def _dominance(settings: SamplingSettings, result: SamplingResult) -> list[Finding]:
+    """Without an exact variance, only this can show that the true one may be infinite."""
+    estimates = result.performance.estimates[: settings.samples]
+    estimates = estimates[np.isfinite(estimates)]
+    if result.performance.exact.variance is not None or len(estimates) < FEWEST_SAMPLES_FOR_BIAS:
+        return []
+    squares = (estimates - estimates.mean()) ** 2
+    is_dominated = squares.max() > 0.3 * squares.sum()
+    return [OneEstimateDominates(squares.max() / squares.sum())] if is_dominated else []
+
+
 def findings_of(settings: SamplingSettings, result: SamplingResult) -> list[Finding]:
     simulated, exact = result.performance.simulated, result.performance.exact
     if not simulated.count:
@@ -126,8 +142,9 @@ def findings_of(settings: SamplingSettings, result: SamplingResult) -> list[Find
         # Equal estimates have no Monte Carlo error, although a rare sample may give another.
         can_judge = simulated.count >= FEWEST_SAMPLES_FOR_BIAS and simulated.score.variance
         if not (can_judge and abs(bias) > 4 * simulated.mean_error):
-            return [_without_verdict(settings, result)]
-        return [(SimulatedUpward if bias > 0 else SimulatedDownward)(abs(bias))]
+            return [_without_verdict(settings, result), *_dominance(settings, result)]
+        biased = (SimulatedUpward if bias > 0 else SimulatedDownward)(abs(bias))
+        return [biased, *_dominance(settings, result)]
     if exact.bias:
         # A median's exact mean is integrated numerically, so a tiny bias may be rounding error.
         if abs(exact.bias) < 1e-3 * (exact.sd or 0):

@@ -4,7 +4,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import chdtrc
 
-from estimgui.model.common.families import family_choice, family_of, truth_vector
+from estimgui.model.common.families import family_choice, family_of, peak_notices, truth_vector
 from estimgui.model.common.simulation import level_setting, samples_setting
 from estimgui.model.fields import AutoNumber, Choice, Scale
 from estimgui.model.sample import Sample
@@ -118,7 +118,8 @@ def _simulate(settings: NullSettings, fit: LikelihoodFit, null: float) -> Floats
 
 def compute(settings: NullSettings, sample: Sample) -> NullResult:
     fit, index, level = fitted(settings, sample), settings.index, settings.level
-    if fit.family.information(fit.mle) is None and not fit.family.discrete:
+    is_on_limit = any(at in p.limits for at, p in zip(fit.mle, fit.family.parameters, strict=True))
+    if fit.expected is None and not (fit.family.discrete or is_on_limit):
         raise InputError("These tests need a smooth log-likelihood; choose another family.")
     null = _first_null(settings, fit) if settings.null is None else settings.null
     at_null, cutoff = null_tests(fit, index, np.array([null])), 2 * fit.cutoff(level)
@@ -143,6 +144,7 @@ def compute(settings: NullSettings, sample: Sample) -> NullResult:
     if intervals["wald"] is None:
         notices = [Notice("no_curvature", f"There is no Wald test. {fit.family.no_curvature}")]
     notices += [] if np.isfinite(score).all() else [UNBOUNDED]
+    notices += peak_notices(fit.family, fit.x)
     simulated = _simulate(settings, fit, null) if settings.picture == "null" else None
     rates, errors = {}, {}
     for key, values in zip(TESTS, () if simulated is None else simulated, strict=False):

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from estimgui.model.common.families import peak_notices
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
@@ -54,7 +55,7 @@ def _fit_with_rivals(family: Family, sample: Sample) -> tuple[LikelihoodFit, Gap
     if len(x) < 2 or x.min() == x.max():
         raise InputError("A fit cannot be checked without two different values; add a value.")
     if (fit := fit_family(family, x)) is None:
-        raise InputError(f"This sample has no {family.label} MLE; choose another family.")
+        raise InputError(f"This sample has no {family.label} MLE. {family.why_no_maximum(x)}")
     return fit, largest_gap(family, fit.mle, x), model_checks.other_families(family, x)
 
 
@@ -93,6 +94,7 @@ def compute(settings: CheckSettings, sample: Sample) -> CheckResult:
         "sandwich": sandwich_errors(fit),
     }
     notices = [NO_CURVATURE] if errors["sandwich"] is None else []
+    notices += peak_notices(family, fit.x)
     quantities: dict[str, object] = {
         "n": n,
         "mle": fit.mle,

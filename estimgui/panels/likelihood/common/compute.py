@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from estimgui.model.common.families import peak_notices
 from estimgui.model.common.rows import require_usable_spread
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
@@ -112,19 +113,7 @@ def beyond_other_maxima(fit: LikelihoodFit, index: int) -> list[float]:
 
 
 def _typed_notices(fit: LikelihoodFit, family: TypedFamily) -> list[Notice]:
-    notices, found = [], family.maxima(fit.x)
-    if len(found.peaks) > 1:
-        text = (
-            f"The likelihood has at least {len(found.peaks)} local maxima. The MLE is the highest "
-            "that was found; the standard errors and intervals describe only that peak."
-        )
-        notices.append(Notice("several_maxima", text))
-    if found.rises_elsewhere:
-        text = (
-            "The estimate shown is only a local maximum: the likelihood is higher towards an end "
-            "of the parameters' ranges, where it has no maximum."
-        )
-        notices.append(Notice("local_maximum", text))
+    notices = peak_notices(family, fit.x)
     ends = np.array(data_limits(family.density, fit.x[None]))[:, 0]
     for parameter, value, limits in zip(family.parameters, fit.mle, ends.T, strict=True):
         if value in limits:

@@ -4,14 +4,15 @@ import math
 
 from estimgui.panels.likelihood.curvature.model import CurvatureResult
 from estimgui.scene.finding import Finding
+from estimgui.stats.inference.score_function import ScoreFunction
 
 
 class NoWaldInterval(Finding):
     text = "No parabola approximates this maximum, so there is no Wald interval."
 
 
-class CornersInLocation(Finding):
-    text = "The log-likelihood has corners in the other parameter, so no Wald interval is given."
+class OtherPeakNotSmooth(Finding):
+    text = "The maximum is not a smooth peak in another parameter, so no Wald interval is given."
 
 
 class WaldIncludesImpossible(Finding):
@@ -51,10 +52,17 @@ class CoverageAtN(Finding):
     )
 
 
+def _is_due_to_another(result: CurvatureResult) -> bool:
+    fit = result.fit
+    if not fit.family.is_typed:
+        return bool(result.index)
+    is_smooth = [ScoreFunction(fit, j).information is not None for j in range(len(fit.mle))]
+    return is_smooth[result.index] and not all(is_smooth)
+
+
 def _comparison(result: CurvatureResult) -> Finding:
     if result.wald is None:
-        is_corner = result.index and not result.fit.family.is_typed
-        return CornersInLocation() if is_corner else NoWaldInterval()
+        return OtherPeakNotSmooth() if _is_due_to_another(result) else NoWaldInterval()
     if result.wald_is_impossible:
         return WaldIncludesImpossible()
     if result.observed and result.expected and abs(result.observed / result.expected - 1) > 0.2:

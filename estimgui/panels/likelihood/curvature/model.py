@@ -20,6 +20,7 @@ from estimgui.panels.likelihood.common.compute import (
 )
 from estimgui.panels.likelihood.common.settings import FitSettings
 from estimgui.stats.arrays import Floats, Span
+from estimgui.stats.families.typed.family import TypedFamily
 from estimgui.stats.inference.likelihood import LikelihoodFit, inverse
 from estimgui.stats.inference.likelihood_coverage import RealCoverage
 from estimgui.text.messages import Notice
@@ -75,10 +76,11 @@ def compute(settings: CurvatureSettings, sample: Sample) -> Result:
                 f"This family is not regular: its interval uses the larger cut-off {show(cutoff)}."
             )
         notices.append(Notice("irregular_cutoff", text))
-    if fit.family.is_typed and expected is None:
-        notices.append(
-            Notice("not_regular", "A family that is not regular has no expected information.")
-        )
+    if isinstance(fit.family, TypedFamily) and expected is None:
+        text = "The expected information at this MLE is infinite, or cannot be computed."
+        if fit.family.density.moving:
+            text = "A family that is not regular has no expected information."
+        notices.append(Notice("not_regular", text))
     # The frame ignores copies up to a point, so that the peak is seen to tighten inside it.
     # Nor does it follow the level, so that the ends of the intervals are what move.
     widest = 0.99 if settings.level <= 0.99 else 0.9999

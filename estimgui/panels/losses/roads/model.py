@@ -17,6 +17,7 @@ from estimgui.stats.optimization.optimizers import OPTIMIZERS, OptimizerOptions,
 from estimgui.stats.optimization.problems import Problem, line_problem
 from estimgui.stats.regression.glm import IDENTITY, fit_glm
 from estimgui.stats.regression.least_squares import Line, deviations
+from estimgui.text.precision import without_residue
 
 LAST_STEP = 60
 
@@ -69,7 +70,9 @@ def _most_likely(x: Floats, y: Floats) -> Line:
     unit = float(deviations(y).std()) or 1.0
     found = fit_glm(IDENTITY, x[:, None], deviations(y) / unit)
     assert found is not None, "squared error has a minimum whenever x varies"
-    return Line(float(y.mean() + unit * found[0]), float(unit * found[1]))
+    return Line(
+        without_residue(float(y.mean() + unit * found[0]), unit, 1e-14), float(unit * found[1])
+    )
 
 
 def _direct_fits(sample: Sample) -> DirectFits:

@@ -22,6 +22,7 @@ from estimgui.panels.losses.common.settings import (
 from estimgui.stats.regression.least_squares import Line
 from estimgui.stats.regression.noise_models import PERFECT_FIT, is_perfect, no_slope
 from estimgui.stats.regression.typed_loss import (
+    NO_SCALE,
     ImpliedNoise,
     ResidualLoss,
     fit_typed_loss,
@@ -118,6 +119,8 @@ def compute(settings: TypedLossSettings, sample: Sample) -> TypedLossResult:
     residuals = 0 * y if is_exact else y - line.at(x)
     quantities["mean_loss"] = float(loss(residuals).mean())
     noise = PERFECT_FIT if is_exact else implied_noise(loss, residuals)
+    if not is_exact and least_squares and is_perfect(least_squares, x, y):
+        noise = NO_SCALE  # Equal residuals differ only by rounding.
     if isinstance(noise, Notice):
         notices.insert(0, noise)
     else:

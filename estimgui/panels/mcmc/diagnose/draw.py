@@ -18,6 +18,7 @@ from estimgui.scene.scene import Action, Scene, headline, row, stack
 from estimgui.stats.arrays import Ints
 from estimgui.stats.mcmc.diagnostics import lagged_products
 from estimgui.text.numbers import count, show
+from estimgui.text.precision import digits_apart
 
 _MOST_POINTS = 300
 _LAGS = 50
@@ -70,6 +71,10 @@ def _autocorrelation_chart(settings: DiagnoseSettings, result: DiagnoseResult) -
     return Chart("autocorrelation", f"Autocorrelation of {symbol}", *axes, marks)
 
 
+def _r_hat(value: float | None) -> str:
+    return show(value, max(4, digits_apart(value or 1, 1.05)))
+
+
 def draw(settings: DiagnoseSettings, sample: Sample, result: DiagnoseResult) -> Scene:
     posterior, index = result.posterior, settings.index
     handles = _handles(result) if posterior.size == 1 else []
@@ -78,7 +83,7 @@ def draw(settings: DiagnoseSettings, sample: Sample, result: DiagnoseResult) -> 
     right = stack(_trace_chart(settings, result), _autocorrelation_chart(settings, result))
     error = result.diagnostics[index].mean_error if result.diagnostics else 0
     headlines = [
-        headline(result, "largest_r_hat", "Largest R-hat", write=lambda value: show(value, 4)),
+        headline(result, "largest_r_hat", "Largest R-hat", write=_r_hat),
         headline(
             result,
             "smallest_effective_sample_size",

@@ -55,6 +55,32 @@ def slopes(density: Density, x: Floats, theta: Floats) -> tuple[Floats, Floats, 
     return sums[:k].T, information, squares.T
 
 
+def touching(density: Density, x: Floats, theta: Floats, free: list[int]) -> Floats:
+    """For each row, three points: the support ends at the smallest value, the largest, or both.
+
+    Maxima often lie there, in a window that is too narrow for a search. NaN where there is none.
+    """
+    extremes = np.column_stack([x.min(axis=1), x.max(axis=1)])[:, None]
+    targets = extremes + 1e-13 * np.abs(extremes).max(axis=2, keepdims=True) * [-1, 1]
+    is_wanted = np.array([[1, 0], [0, 1], [1, 1]], bool) & [bool(e) for e in density.end_names]
+
+    def gaps(at: Floats) -> Floats:
+        ends = np.broadcast_arrays(*density.ends(list(np.moveaxis(at, -1, 0))))
+        return np.where(is_wanted, targets - np.stack(ends, axis=-1), 0)
+
+    points, moves = np.repeat(theta[:, None], 3, axis=1), np.eye(theta.shape[1])[free]
+    for _ in range(8):  # Newton's method, with slopes from differences
+        left, nudge = gaps(points), 1e-6 * np.abs(points).max(axis=2, keepdims=True) + 1e-30
+        jacobian = np.stack([(left - gaps(points + nudge * m)) / nudge for m in moves], axis=-1)
+        jacobian[~np.isfinite(jacobian)] = 0
+        step = (np.linalg.pinv(jacobian) @ left[..., None])[..., 0]
+        points[..., free] += step
+        if not (np.abs(step) > 1e-8 * nudge).any():
+            break
+    low, high = density.limits.T
+    return np.where(((low <= points) & (points <= high)).all(axis=2, keepdims=True), points, np.nan)
+
+
 def plain_newton(density: Density, x: Floats, start: Floats) -> Floats | None:
     """The usual case of two parameters near a smooth peak, without the cost of `Climb`'s arrays.
 
@@ -279,8 +305,14 @@ class Climb:
         """Afterwards the rows that have reached a maximum are `is_settled`."""
         density = self.density
         self.newton(8 if density.has_corners else most)
-        is_end = {density.names[j] for j in density.end_parameters if j is not None}
-        if density.has_corners or density.moving - is_end:
+        if density.has_formula_end:
+            rows, points = (
+                np.arange(len(self.theta)),
+                touching(density, self.x, self.theta, self.free),
+            )
+            self._try(rows, points[:, :2])
+            self._try(rows, points[:, 2:], 1e-9)  # the middle of a flat top, whatever the start
+        if density.has_corners or density.has_formula_end:
             rows = np.flatnonzero(~self.is_settled & np.isfinite(self.heights))
             for size in (0.3, 0.02)[: len(self.free)] if len(rows) else ():
                 self.simplex(rows, size)

@@ -12,7 +12,7 @@ from estimgui.formulas.errors import FormulaError
 from estimgui.formulas.evaluation import Evaluator
 from estimgui.formulas.expression import Expression, parse, together
 from estimgui.formulas.ranges import MOST_PARAMETERS, Range
-from estimgui.formulas.tree import Name, children, is_call, names_in, walk
+from estimgui.formulas.tree import Call, Name, Node, Number, children, is_call, names_in, walk
 from estimgui.formulas.vocabulary import Vocabulary
 from estimgui.stats.arrays import Bools, Floats
 from estimgui.stats.families.base import Thetas
@@ -30,11 +30,29 @@ def _naming(setting: str) -> Iterator[None]:
         raise FormulaError(f"{setting}: {error}") from None
 
 
+def _moves_support(node: Node) -> bool:
+    """Whether a factor is a condition such as x < θ, which the fit must know as an end."""
+    match node:
+        case Call("*" | "and", parts):
+            return any(map(_moves_support, parts))
+        case Call("/", (numerator, _)):
+            return _moves_support(numerator)
+        case Call("if", (condition, Number(0), _) | (condition, _, Number(0))):
+            return _moves_support(condition)
+    return is_call(node, *_JUMPS) and {"x"} < set(names_in(node))
+
+
 def _read_density(text: str, names: tuple[str, ...]) -> Expression:
     used = parse(text, Vocabulary(("x", *names), free=MOST_PARAMETERS)).names
     if unlisted := [name for name in used if name not in ("x", *names)]:
         raise FormulaError(f"“{unlisted[0]}” is not in the list of parameters; add it there.")
-    return parse(text, Vocabulary(("x", *names)))
+    density = parse(text, Vocabulary(("x", *names)))
+    if _moves_support(density.tree):
+        raise FormulaError(
+            "a condition on x and a parameter makes it 0; take the condition out, and type it as "
+            "the support, such as 0 < x < theta."
+        )
+    return density
 
 
 class Density:
@@ -57,11 +75,16 @@ class Density:
             for end in self._ends
         ]
         """The parameter that is the lower end itself, and the one that is the upper end."""
+        self.has_formula_end = any(
+            end and end.names and not isinstance(end.tree, Name) for end in self._ends
+        )
+        """Such as 2θ or m + h, which gives no plain limit for one parameter."""
         self.has_corners = any(
             is_call(node, *_CORNERS, *_JUMPS) and set(names_in(part)) - {"x"}
             for node in walk(self.formula.tree)
             for part in children(node)
         )
+        self.may_be_mixture = any(is_call(node, "+") for node in walk(self.formula.tree))
         gammas = (node for node in walk(self.formula.tree) if is_call(node, *_GAMMAS))
         shapes = {name for node in gammas for name in names_in(node)}
         self.largest = np.array([1e8 if name in shapes else math.inf for name in self.names])

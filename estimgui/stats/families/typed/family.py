@@ -8,6 +8,7 @@ A view gets its family from `model.common.families.family_of`.
 """
 
 import math
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
@@ -30,6 +31,7 @@ from estimgui.stats.families.typed.search import (
     best_given,
     find_maxima,
     fit_rows,
+    has_spike,
     is_best_given,
 )
 from estimgui.stats.progress import report
@@ -77,7 +79,7 @@ class TypedFamily(Family):
         self.discrete = self._support.is_whole
         self.support = f"in the support {support}"
         self._table = lru_cache(16)(self._tabulate)
-        self._maxima = lru_cache(4)(lambda data: find_maxima(self.density, np.frombuffer(data)))
+        self._maxima = lru_cache(4)(lambda data: self._search(np.frombuffer(data)))
 
     @cached_property
     def density(self) -> Density:
@@ -225,6 +227,13 @@ class TypedFamily(Family):
             return ExactMoments()
         return super().median_moments(n, theta)
 
+    def _search(self, x: Floats) -> Maxima:
+        found = find_maxima(self.density, x)
+        may_spike = self.density.may_be_mixture and len(found.peaks)
+        if may_spike and has_spike(self.density, x, found.peaks[0]):
+            return replace(found, rises_elsewhere=True)
+        return found
+
     def maxima(self, x: Floats) -> Maxima:
         _ = self.log_integral
         return self._maxima(np.ascontiguousarray(x, float).tobytes())
@@ -286,6 +295,8 @@ class TypedFamily(Family):
             moves = np.multiply.outer(np.outer([-1, 1], steps), np.eye(len(mle)))
             drops = height(mle.tolist()) - height(list(np.moveaxis(mle + moves, -1, 0)))
             widths = steps[(drops.min(axis=0) > 0.5).argmax(axis=0)]
+            if density.has_formula_end:  # Both ends may hold a parameter until another moves too.
+                widths = np.where(widths < 1e-11 * np.abs(x).max(), np.ptp(x) / len(x), widths)
         maximise = partial(best_given, density, x, mle, covariance)
         is_smooth = len(mle) > 2 and not (density.has_corners or density.moving)
         is_best = partial(is_best_given, density, x) if is_smooth else None
@@ -297,7 +308,8 @@ class TypedFamily(Family):
         means, products = self._score_moments(theta, table)
         # In a regular family the score has mean 0.
         is_regular = _is_definite(products, 1e-12) and (means**2 < 1e-5 * products.diagonal()).all()
-        is_cusp = is_regular and self.density.has_corners and self._has_cusp(theta, table)
+        may_diverge = self.density.has_corners or (theta == self.density.limits.T).any()
+        is_cusp = is_regular and may_diverge and self._has_cusp(theta, table)
         return products if is_regular and not is_cusp else None
 
     def _has_cusp(self, theta: Theta, table: QuadratureTable) -> bool:

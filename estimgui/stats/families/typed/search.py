@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from estimgui.stats.families.typed.climbing import (
     logliks,
     newton_along,
     plain_newton,
+    touching,
 )
 from estimgui.stats.families.typed.density import Density
 
@@ -83,6 +85,9 @@ def _starts(density: Density, ordered: Floats, is_wide: bool) -> Floats:
     points: Floats = lattice.reshape(-1, len(axes))
     screened = _spaced(ordered, (8 if is_fine else 1) * _SCREENED)
     heights = logliks(density, screened, points[:, None])[:, 0]
+    if density.has_formula_end and not np.isfinite(heights).any():
+        tried = touching(density, ordered, points[:: len(points) // 8 + 1], [*range(len(axes))])
+        return np.asarray(tried[np.isfinite(logliks(density, ordered, tried))])
     nearby = heights.reshape(lattice.shape[:-1]).copy()
     for axis in range(len(axes)):
         lined = nearby.swapaxes(0, axis)
@@ -145,6 +150,22 @@ def find_maxima(density: Density, x: Floats) -> Maxima:
     kept = _distinct(density, ordered, peaks, tops)
     rises = bool(heights.max() > tops.max(initial=-np.inf) + 1e-4)
     return Maxima(peaks[kept], tops[kept], theta[heights.argmax()], rises)
+
+
+def has_spike(density: Density, x: Floats, peak: Floats) -> bool:
+    """Whether the likelihood grows without limit as one part of a mixture shrinks onto a value."""
+    pairs = list(permutations(range(len(peak)), 2))
+    ordered, (low, high) = _spaced(np.sort(x)[None], 501), density.limits.T
+    theta = np.tile(peak, (len(pairs), 2, 3, 1))
+    for tried, (location, scale) in zip(theta, pairs, strict=True):
+        tried[..., location] = ordered[0, ordered.shape[1] // 2]
+        tried[..., scale] = 10.0 ** np.outer([-1, 1], [20, 30, 40])
+    theta = theta[((low < theta) & (theta < high) | (theta == peak)).all(axis=(2, 3))]
+    if not len(theta):
+        return False
+    with np.errstate(invalid="ignore"):
+        first, second = np.diff(logliks(density, ordered, theta)).T
+        return bool(((first > 1) & (np.abs(second - first) < 0.01 * first)).any())
 
 
 def _best_nearby(density: Density, x: Floats, starts: Floats, free: list[int]) -> Floats:
