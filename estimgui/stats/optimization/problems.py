@@ -13,7 +13,7 @@ from estimgui.stats.regression.least_squares import deviations, fit_least_square
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import show
 
-LARGEST_VALUE = 1e30
+_LARGEST_COLUMN_SIZE = 1e30
 _SKETCH_BINS = 24
 
 
@@ -109,10 +109,10 @@ def _design(
     """A column of ones and the predictors, and the matrix that undoes any standardising."""
     for name, column in zip(names, [*predictors.T, y], strict=True):
         size = float(np.abs(column).max())
-        if size and not 1 / LARGEST_VALUE <= size <= LARGEST_VALUE:
+        if size and not 1 / _LARGEST_COLUMN_SIZE <= size <= _LARGEST_COLUMN_SIZE:
             raise InputError(
                 f"{name} reaches {show(size)}; change its units so that its largest value lies "
-                f"between {show(1 / LARGEST_VALUE)} and {show(LARGEST_VALUE)}."
+                f"between {show(1 / _LARGEST_COLUMN_SIZE)} and {show(_LARGEST_COLUMN_SIZE)}."
             )
     design = np.asfortranarray(np.column_stack([np.ones(len(y)), predictors]))
     to_units = np.eye(design.shape[1])

@@ -123,5 +123,5 @@ def draw(settings: LikelihoodCurveSettings, sample: Sample, result: CurveResult)
         sliders={"guess": [slider_hint(fit, index, result.span, guess)]},
         explains=("impossible_guess", "no_moments"),
         main=["data", "curve"],
-        main_numbers=["loglik", f"mle[{index}]", "likelihood_interval"],
+        main_numbers=["loglik", f"mle[{index}]"],
     )

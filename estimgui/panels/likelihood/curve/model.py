@@ -21,18 +21,20 @@ from estimgui.panels.likelihood.common.compute import (
     steady_range,
     unfitted,
 )
-from estimgui.panels.likelihood.common.settings import GuessSettings
+from estimgui.panels.likelihood.common.settings import GuessSettings, copies_integer
 from estimgui.stats.arrays import Floats, Span
 from estimgui.stats.inference.likelihood import LikelihoodFit
 from estimgui.stats.inference.likelihood_coverage import RealCoverage
 
 
 class LikelihoodCurveSettings(GuessSettings):
+    copies = copies_integer(1, more=True)
     log = Toggle(False, "Log-likelihood", "Show the logarithm. Its maximum is in the same place.")
     parabola = Toggle(
         False,
         "Quadratic approximation",
         "The parabola with the same curvature as the log-likelihood at its maximum.",
+        more=lambda s: not s.log,
     )
     level = level_setting(more=True)
 

@@ -63,6 +63,7 @@ def with_tosses(draw: Draw) -> Draw:
         if p is None or settings.repeats > 1 or len(sample) > MOST_FACTORS:
             return replace(scene, actions=actions)
         layout = stack(scene.layout, _product_chart(sample["x"], p), weights=(3.1, 1))
-        return replace(scene, actions=actions, layout=layout, main=[*scene.main, "product"])
+        # The coins already show the data, so their bars wait for Details.
+        return replace(scene, actions=actions, layout=layout, main=["curve", "product"])
 
     return drawn
