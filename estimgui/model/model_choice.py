@@ -1,6 +1,7 @@
 """With other data, a view keeps its model if that suits them, and else takes one that does."""
 
 from contextlib import suppress
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
@@ -24,8 +25,7 @@ def with_suitable_model(settings: S, changes: Changes, own: Table | None) -> Cha
     """
     if not isinstance(settings, DataSettings) or (rule := settings.model_rule) is None:
         return changes
-    data_keys = [*ORIGIN, "typed"]
-    data_keys += [key for key, each in settings.declared.items() if isinstance(each, Named)]
+    data_keys = _data_keys(type(settings))  # type: ignore[arg-type]
     choice = {key: changes[key] for key in data_keys if key in changes}
     if rule.key in changes or not choice:
         return changes
@@ -43,6 +43,12 @@ def with_suitable_model(settings: S, changes: Changes, own: Table | None) -> Cha
     # A new model would otherwise bring its own example, typed numbers and columns.
     kept = {key: turned.values()[key] for key in data_keys if key in turned.applying}
     return {**kept, **changes, rule.key: model}
+
+
+@cache
+def _data_keys(kind: type[Settings]) -> tuple[str, ...]:
+    named = [key for key, each in kind.declared.items() if isinstance(each, Named)]
+    return *ORIGIN, "typed", *named
 
 
 def suits(settings: Settings, table: Table) -> bool:

@@ -69,6 +69,8 @@ class Named(Setting[Any]):
         return super().is_shown(settings) and settings.values()["source"] != "simulated"
 
     def check(self, value: object, settings: Settings, fit: bool) -> Any:
+        if type(value) is str:
+            return value
         if isinstance(value, list | tuple) and len(value) == 1:
             value = value[0]
         if isinstance(value, bool) or not isinstance(value, str | int | float):

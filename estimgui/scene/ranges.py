@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from estimgui.scene.marks import Axis
+from estimgui.stats.arrays import Floats
 from estimgui.text.numbers import show, superscript
 
 Range = tuple[float, float]
@@ -26,14 +27,19 @@ def round_step(least: float) -> float:
     return next(power * f for f in (1, 2, 5, 10) if power * f >= least * (1 - 1e-9))
 
 
+def _ends(values: Floats) -> Range:
+    low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    return float(low), float(high)
+
+
 def _extent(arrays: Iterable[ArrayLike], log: bool) -> Range | None:
-    listed = [np.asarray(array, dtype=float).ravel() for array in arrays]
-    values = np.concatenate(listed) if listed else np.empty(0)
-    usable = (np.abs(values) < LARGEST) & (values > 0) if log else np.abs(values) < LARGEST
-    values = values if usable.all() else values[usable]
-    if not values.size:
+    values = np.concatenate(list(arrays), axis=None, dtype=float, casting="unsafe")
+    least = 0 if log else -LARGEST
+    low, high = _ends(values)
+    if not least < low <= high < LARGEST:
+        low, high = _ends(values[(least < values) & (values < LARGEST)])
+    if low > high:
         return None
-    low, high = float(values.min()), float(values.max())
     return (math.log10(low), math.log10(high)) if log else (low, high)
 
 

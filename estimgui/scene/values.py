@@ -1,6 +1,7 @@
 """The numbers and words behind a chart's marks. No Qt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,7 @@ from estimgui.stats.arrays import Floats
 from estimgui.text.numbers import show
 
 VALUE_HEADER = ("Series", "x", "y", "x end", "y end", "Value")
+Coordinates = tuple[tuple[ArrayLike, ...], tuple[ArrayLike, ...]]
 
 
 def flat(*arrays: ArrayLike) -> list[Floats]:
@@ -21,40 +23,43 @@ def flat(*arrays: ArrayLike) -> list[Floats]:
     return [array.ravel() for array in floats]
 
 
-def coordinates(mark: m.Mark) -> tuple[tuple[ArrayLike, ...], tuple[ArrayLike, ...]]:
+_COORDINATES: dict[type[m.Mark], Callable[[Any], Coordinates]] = {
+    m.Segments: lambda mark: ((mark.x0, mark.x1), (mark.y0, mark.y1)),
+    m.Bars: lambda mark: ((mark.left, mark.right), (mark.bottom, mark.top)),
+    m.Band: lambda mark: ((mark.x,), (mark.low, mark.high)),
+    m.Squares: lambda mark: ((mark.x,), (mark.y0, mark.y1)),
+}
+
+
+def coordinates(mark: Any) -> Coordinates:
     """Everything that a mark places along x, and along y."""
-    match mark:
-        case m.Curve() | m.Bundle() | m.Points() | m.Area() | m.Text() | m.HeatMap() | m.Contours():
-            return (mark.x,), (mark.y,)
-        case m.Segments():
-            return (mark.x0, mark.x1), (mark.y0, mark.y1)
-        case m.Bars():
-            return (mark.left, mark.right), (mark.bottom, mark.top)
-        case m.Band():
-            return (mark.x,), (mark.low, mark.high)
-        case m.Squares():
-            return (mark.x,), (mark.y0, mark.y1)
-        case m.Rule() | m.Handle():
-            return () if mark.x is None else (mark.x,), () if mark.y is None else (mark.y,)
-    raise TypeError(mark)
+    if find := _COORDINATES.get(type(mark)):
+        return find(mark)
+    return () if mark.x is None else (mark.x,), () if mark.y is None else (mark.y,)
+
+
+def to_fit(chart: m.Chart, index: int) -> Iterator[ArrayLike]:
+    """What an automatic x axis (0) or y axis (1) makes room for."""
+    return (values for mark in chart.marks if mark.fit for values in coordinates(mark)[index])
 
 
 def _alike(one: object, other: object) -> bool:
-    if one is other:
-        return True
+    if isinstance(one, (str, float, int)) or one is None:
+        return type(one) is type(other) and one == other
     if callable(one) or callable(other):
         return callable(one) and callable(other)
-    if isinstance(one, str | float | int | None):
-        return type(one) is type(other) and one == other
-    return np.array_equal(np.asarray(one), np.asarray(other))
+    one, other = np.asarray(one), np.asarray(other)
+    return one.shape == other.shape and one.tobytes() == other.tobytes()
 
 
 def count_alike(these: Sequence[m.Mark], those: Sequence[m.Mark]) -> int:
     """How many leading marks give the same picture."""
     for index, (one, other) in enumerate(zip(these, those, strict=False)):
-        fields = vars(one).values(), vars(other).values()
-        if one is not other and not (type(one) is type(other) and all(map(_alike, *fields))):
+        if type(one) is not type(other):
             return index
+        for mine, theirs in zip(vars(one).values(), vars(other).values(), strict=True):
+            if mine is not theirs and not _alike(mine, theirs):
+                return index
     return min(len(these), len(those))
 
 

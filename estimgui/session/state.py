@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from estimgui.model.model_choice import suits, with_suitable_model
@@ -29,16 +30,16 @@ class Session:
     changed: Mapping[Place, Settings] = field(default_factory=dict)
     table: Table | None = None
 
-    @property
+    @cached_property
     def view(self) -> View[Any]:
         model = self.registry.panel(self.panel)
         return model.view(self.views[self.panel]) if self.panel in self.views else model.views[0]
 
-    @property
+    @cached_property
     def place(self) -> Place:
         return self.panel, self.view.id
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
         return self.changed.get(self.place) or self.view.defaults
 

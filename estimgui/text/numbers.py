@@ -2,6 +2,7 @@
 
 import math
 from contextvars import ContextVar
+from functools import lru_cache
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 IN_FULL = ContextVar("in_full", default=False)
@@ -16,11 +17,15 @@ def show(value: float | None, digits: int = 3) -> str:
     """A number for people to read, to `digits` significant digits; whole digits are all kept."""
     if value is None or math.isnan(value):
         return "undefined"
-    value = float(value)  # numpy's floats round and format several times slower.
+    return _shown(float(value), digits, IN_FULL.get())
+
+
+@lru_cache(maxsize=1024)  # Most of a frame's numbers were in the frame before.
+def _shown(value: float, digits: int, in_full: bool) -> str:
     if math.isinf(value):
         text = "∞" if value > 0 else "-∞"
-    elif IN_FULL.get():
-        text = repr(value)
+    elif in_full:
+        text = repr(value + 0.0)
     elif value == 0:
         text = "0"
     else:

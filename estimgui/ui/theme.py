@@ -1,7 +1,7 @@
 """One palette with fixed meanings, in light and dark, and the sizes that follow the text."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from math import ceil
 
 from PySide6.QtCore import Qt
@@ -81,6 +81,16 @@ def _font(pixels: int, bold: bool) -> QFont:
     return font
 
 
+@cache
+def _metrics(pixels: int, bold: bool) -> QFontMetricsF:
+    return QFontMetricsF(_font(pixels, bold))
+
+
+@lru_cache(maxsize=1024)
+def _width(text: str, pixels: int, bold: bool) -> float:
+    return _metrics(pixels, bold).horizontalAdvance(text)
+
+
 @dataclass(frozen=True)
 class Theme:
     dark: bool = False
@@ -92,11 +102,11 @@ class Theme:
     def _enlargement(self) -> float:
         return self.projector_scale if self.projector else 1.0
 
-    @property
+    @cached_property
     def scale(self) -> float:
         return self.text_scale * self._enlargement
 
-    @property
+    @cached_property
     def line_scale(self) -> float:
         return round(1 + 1.75 * (self._enlargement - 1), 2)
 
@@ -107,7 +117,7 @@ class Theme:
         return COLOURS[name][self.dark]
 
     def colour(self, name: str, opacity: float = 1.0) -> QColor:
-        return _colour(self.hex(name), opacity)
+        return _colour(COLOURS[name][self.dark], opacity)
 
     def band_colour(self, depth: float) -> QColor:
         """From the page at 0 to the bottom of a loss surface at 1. Opaque, which paints fastest."""
@@ -124,16 +134,19 @@ class Theme:
     def font(self, pixels: float = BASE_PIXELS, *, bold: bool = False) -> QFont:
         return _font(self.px(pixels), bold)
 
+    def width(self, text: str, pixels: float, *, bold: bool = False) -> float:
+        return _width(text, self.px(pixels), bold)
+
     def fitted(
         self, text: str, width: float, pixels: int, *, bold: bool = False
     ) -> tuple[QFont, str]:
         """A font of up to `pixels` in which the text fits; cutting it is the last resort."""
         smallest = ceil(9 / self._enlargement)  # The projector enlarges every size.
         for size in range(pixels, smallest - 1, -1):
-            font = self.font(size, bold=bold)
-            if QFontMetricsF(font).horizontalAdvance(text) <= width:
-                return font, text
-        return font, QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, width)
+            if self.width(text, size, bold=bold) <= width:
+                return self.font(size, bold=bold), text
+        cut = _metrics(self.px(size), bold).elidedText(text, Qt.TextElideMode.ElideRight, width)
+        return self.font(size, bold=bold), cut
 
     def palette(self, background: str = "side", text: str = "ink") -> QPalette:
         role = QPalette.ColorRole

@@ -1,9 +1,19 @@
 """Small widgets in the app's style."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QFocusEvent, QPainter, QPaintEvent, QPalette, QPen, QShowEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QPen,
+    QShowEvent,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -121,6 +131,12 @@ class Chooser(QComboBox):
         event.ignore()
 
 
+@lru_cache(maxsize=256)
+def _padded_size(text: str, font: QFont, padding: int) -> QSize:
+    metrics = QFontMetrics(font)
+    return QSize(metrics.horizontalAdvance(text) + 2 * padding, metrics.height() + padding)
+
+
 @overrides_qt
 class Pill(QPushButton):
     """A flat button that is filled while it is checked."""
@@ -135,9 +151,7 @@ class Pill(QPushButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def sizeHint(self) -> QSize:
-        metrics = self.fontMetrics()
-        width = metrics.horizontalAdvance(self.text()) + 2 * self._padding
-        return QSize(width, metrics.height() + self._padding)
+        return _padded_size(self.text(), self.font(), self._padding)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

@@ -24,6 +24,7 @@ class ControlColumn(QWidget):
         self.view, self._store, self._animator = view, store, animator
         self._controls: dict[str, Control[Any]] = {}
         self._arrangement: tuple[list[str], list[str]] = ([], [])
+        self._state: object = None
         self._presets = PresetChooser(self)
         self._presets.offer([(preset.id, preset.label) for preset in view.presets], None)
         self._presets.currentIndexChanged.connect(self._choose_preset)
@@ -49,6 +50,7 @@ class ControlColumn(QWidget):
         )
 
     def _choose_preset(self) -> None:
+        self._state = None
         self._store.go(self._store.session.with_preset(self._presets.currentData()))
 
     def refresh(
@@ -61,12 +63,13 @@ class ControlColumn(QWidget):
         """`filled` has the columns that were chosen automatically, and `table` is their table."""
         only = self._store.display.only
         arrangement: tuple[list[str], list[str]] = ([], [])
-        for key, setting in settings.declared.items():
+        for key, setting in settings.applying.items():
             if setting.is_shown(settings) and (only is None or key in only):
                 arrangement[only is None and resolve(setting.more, settings)].append(key)
         if arrangement != self._arrangement:
             self._arrange(arrangement, settings)
-        for key in (*arrangement[0], *arrangement[1]):
+        is_folded = self._store.in_gesture and self._folded.isHidden()
+        for key in arrangement[0] if is_folded else (*arrangement[0], *arrangement[1]):
             setting, value = settings.declared[key], settings.values()[key]
             if isinstance(setting, Named):
                 value = value or filled.values()[key]
@@ -74,19 +77,22 @@ class ControlColumn(QWidget):
             self._controls[key].refresh(
                 ControlState(settings, value, label, table, hints.get(key, ()), filled)
             )
-        presets = list(self.view.preset_settings.values())
-        self._presets.blockSignals(True)
-        self._presets.setCurrentIndex(presets.index(settings) if settings in presets else -1)
-        self._presets.blockSignals(False)
+        presets = [each.values() for each in self.view.preset_settings.values()]
+        preset = presets.index(settings.values()) if settings.values() in presets else -1
         reseed = settings.reseed_label() if only is None or "seed" in only else None
+        if (state := (preset, reseed, bool(arrangement[1]), only is None)) != self._state:
+            self._state = state
+            self._show_buttons(*state)
+
+    def _show_buttons(self, preset: int, reseed: str | None, has_more: bool, is_free: bool) -> None:
+        self._presets.blockSignals(True)
+        self._presets.setCurrentIndex(preset)
+        self._presets.blockSignals(False)
         self._reseed.setText(reseed or "New sample")
-        for widget, is_shown in (
-            (self._reseed, reseed is not None),
-            (self._more, bool(arrangement[1])),
-            *((each, only is None) for each in (self._heading, self._presets, self._reset)),
-        ):
-            if widget.isHidden() == is_shown:
-                widget.setVisible(is_shown)
+        self._reseed.setVisible(reseed is not None)
+        self._more.setVisible(has_more)
+        for widget in self._heading, self._presets, self._reset:
+            widget.setVisible(is_free)
 
     def _arrange(self, arrangement: tuple[list[str], list[str]], settings: Settings) -> None:
         self._arrangement = arrangement

@@ -1,8 +1,7 @@
 """What every control of a setting has."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtWidgets import QWidget
 
@@ -14,8 +13,7 @@ from estimgui.ui.store import Store
 from estimgui.ui.widgets import box
 
 
-@dataclass(frozen=True)
-class ControlState:
+class ControlState(NamedTuple):
     """What a control needs to show itself."""
 
     settings: Settings

@@ -24,6 +24,8 @@ from estimgui.ui.controls.predictors import (
 from estimgui.ui.controls.slider import EntryBox, SliderRow
 from estimgui.ui.widgets import Chooser, box, button, discard, plain_label
 
+_NO_HINT = SliderHint()
+
 
 class SlidingControl(Control[Sliding[Any]]):
     def build(self) -> None:
@@ -46,7 +48,7 @@ class SlidingControl(Control[Sliding[Any]]):
                 row.setHidden(index >= len(scales))
             if index < len(scales):
                 scale, value = scales[index], values[index] if values else None
-                hint = shown.hints[index] if index < len(shown.hints) else SliderHint()
+                hint = shown.hints[index] if index < len(shown.hints) else _NO_HINT
                 row.show_value(scale.label or shown.label, value, scale, self.setting.whole, hint)
 
     def _with(self, index: int, value: object) -> object:

@@ -11,7 +11,6 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPen,
 )
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSlider, QWidget
 
@@ -20,6 +19,7 @@ from estimgui.scene.scene import SliderHint
 from estimgui.scene.slider_stops import nearest_stop, slider_stops
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.page.animator import FRAMES_PER_SECOND, Animator
+from estimgui.ui.plot import strokes
 from estimgui.ui.screen_reader import say_again, speak_as
 from estimgui.ui.store import Store
 from estimgui.ui.theme import Theme
@@ -97,6 +97,7 @@ class Slider(QSlider):
         theme, radius = self._theme, self._radius
         y, x = radius + 2, self.pixel_of(self.value())
         start, end = self.pixel_of(0), self.pixel_of(max(1, self.maximum()))
+        ring = "ink" if self.hasFocus() else "page"
         with QPainter(self) as painter:
             painter.fillRect(QRectF(start, y - 2, end - start, 4), theme.colour("edge"))
             painter.fillRect(QRectF(start, y - 2, x - start, 4), theme.colour("accent"))
@@ -108,10 +109,9 @@ class Slider(QSlider):
                 width = painter.fontMetrics().horizontalAdvance(text)
                 left = max(0, min(at - width / 2, self.width() - width))
                 painter.drawText(QPointF(left, self.height() - theme.px(3)), text)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(theme.colour("ink" if self.hasFocus() else "page"), 2))
-            painter.setBrush(theme.colour("accent"))
-            painter.drawEllipse(QPointF(x, y), radius, radius)
+            fill, edge = (theme.colour(name).rgba() for name in ("accent", ring))
+            knob: strokes.Symbol = "circle", radius, fill, edge, 2
+            strokes.draw_symbols(painter, knob, ([x], [y]), self.devicePixelRatioF())
 
 
 @overrides_qt

@@ -15,6 +15,14 @@ from estimgui.ui.widgets import button
 _GAP = 6
 
 
+def _look(action: Action | Play) -> tuple[object, ...]:
+    return (
+        (action.label, action.enabled, action.key)
+        if isinstance(action, Action)
+        else (action.label,)
+    )
+
+
 @overrides_qt
 class ActionBar(QWidget):
     def __init__(self, store: Store, animator: Animator, parent: QWidget) -> None:
@@ -23,12 +31,15 @@ class ActionBar(QWidget):
         self._actions: Sequence[Action | Play] = ()
         self._buttons: list[QPushButton] = []
         self._keys: dict[str, QShortcut] = {}
+        self._heights: dict[int, int] = {}
         if isinstance(running := QApplication.instance(), QApplication):
             running.focusChanged.connect(self._offer_keys)
         self.hide()
 
     def show_actions(self, actions: Sequence[Action | Play]) -> None:
-        self._actions = actions
+        before, self._actions = self._actions, actions
+        if list(map(_look, before)) == list(map(_look, actions)):
+            return
         for index in range(len(self._buttons), len(actions)):
             self._buttons.append(made := button("", self, partial(self._press, index)))
             made.toggled.connect(self._label)
@@ -65,6 +76,7 @@ class ActionBar(QWidget):
             if each.accessibleName() != (text := "Pause" if each.isChecked() else action.label):
                 each.setText(text.replace("&", "&&"))
                 each.setAccessibleName(text)
+        self._heights = {}
         self._place()
 
     def _rows(self, width: int) -> list[list[tuple[QPushButton, int]]]:
@@ -81,7 +93,10 @@ class ActionBar(QWidget):
         return rows
 
     def heightForWidth(self, width: int) -> int:
-        return max(0, sum(row[0][0].sizeHint().height() + _GAP for row in self._rows(width)) - _GAP)
+        if width not in self._heights:
+            rows = (row[0][0].sizeHint().height() + _GAP for row in self._rows(width))
+            self._heights = {width: max(0, sum(rows) - _GAP)}
+        return self._heights[width]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place()

@@ -113,7 +113,8 @@ class Page(QWidget):
     def refresh(self) -> None:
         session = self._store.session
         request = Request(session.view, session.settings, session.table)
-        self.heading.show_view(request.view)
+        if not (self._store.in_gesture and self._asked and self._asked.view is request.view):
+            self.heading.show_view(request.view)
         if request.is_same(self._asked):
             return
         if self._asked is None or self._asked.view is not request.view:

@@ -43,13 +43,15 @@ class Stage(QWidget):
         self._charts: list[Canvas] = []
         self._grids: list[TableView | EquationsView] = []
         self._enlarged: Canvas | None = None
-        self._pane_ids: list[str] = []
+        self._pane_ids: list[tuple[str, type]] = []
         self._above: list[m.Chart] = []
         self.bar: QWidget | None = None
         self.toggle: QWidget | None = None
         """The Details button, which stands beside the notices."""
         self._heights = [0, 0, 0]
         self._cells: list[QRect] = []
+        self._room = QRect()
+        self._placed_for: object = None
         tint(self, theme, "page")
         self.headlines = HeadlineRow(theme, self)
         self.sentence = Caption(theme, "page", (16, 15, 14, 13), self)
@@ -90,9 +92,10 @@ class Stage(QWidget):
 
     def _choose_panes(self, found: Sequence[m.Chart | Grid]) -> None:
         chosen: list[PaneWidget] = []
+        if (ids := [(pane.id, type(pane)) for pane in found]) == self._pane_ids:
+            return
         # A chart keeps its widget, and so its locked axes, when Details brings or takes others.
-        ids = [pane.id for pane in found]
-        kept = {each.chart.id: each for each in self._charts if each.chart and each.chart.id in ids}
+        kept = {each.chart_id: each for each in self._charts if (each.chart_id, m.Chart) in ids}
         for pane in found:
             if isinstance(pane, m.Chart) and pane.id in kept:
                 chosen.append(kept[pane.id])
@@ -104,9 +107,8 @@ class Stage(QWidget):
                 pool = [each for each in self._grids if isinstance(each, kind)]
             spare = next((widget for widget in pool if widget not in taken), None)
             chosen.append(spare or self._new_pane(pane))
-        if (chosen, ids) != (self.panes, self._pane_ids):
-            self.panes, self._pane_ids, self._enlarged = chosen, ids, None
-            self._show_panes()
+        self.panes, self._pane_ids, self._enlarged = chosen, ids, None
+        self._show_panes()
 
     def _show_panes(self) -> None:
         self._cells = []
@@ -156,6 +158,20 @@ class Stage(QWidget):
             self.notices.fit(beside, _USUAL_NOTICE) if has_footer else 0,
         ]
         self._heights = list(map(max, wanted, self._heights)) if in_drag else wanted
+        bar = self.bar.heightForWidth(beside) if self.bar and not self.bar.isHidden() else 0
+        if (state := (self._heights, self.size(), toggle, bar)) != self._placed_for:
+            self._placed_for, self._room = state, self._place_text(width, beside, toggle, bar)
+        cells = list(tiles(self.scene.layout, self._room, self._theme)) if self.scene else []
+        if cells != self._cells:
+            self._cells = cells
+            for pane, cell in zip(self.panes, cells, strict=True):
+                pane.setGeometry(self._room if pane is self._enlarged else cell)
+        for label in (self._empty, self.notices):
+            if label.isHidden() == bool(label.text()):
+                label.setVisible(bool(label.text()))
+
+    def _place_text(self, width: int, beside: int, toggle: QSize, bar: int) -> QRect:
+        """Returns the room that is left for the panes."""
         sentence, headlines, notices = self._heights
         self.sentence.setGeometry(_MARGIN, 2, width, sentence)
         top = sentence + 6 if sentence else 2
@@ -163,8 +179,7 @@ class Stage(QWidget):
         top += headlines + 4 if headlines else 0
         # Notices go above the buttons, which must stay under a mouse that clicks on.
         bottom = self.height() - 3
-        if self.bar and not self.bar.isHidden():
-            bar = self.bar.heightForWidth(beside)
+        if self.bar and bar:
             self.bar.setGeometry(_MARGIN, bottom - bar, beside, bar)
             bottom -= bar + 3
         self.notices.setGeometry(_MARGIN, bottom - notices, beside, notices)
@@ -173,12 +188,5 @@ class Stage(QWidget):
             self.toggle.setGeometry(QRect(corner, toggle))
         bottom -= notices + 2
         room = QRect(2, top, self.width() - 4, max(60, bottom - top))
-        cells = list(tiles(self.scene.layout, room, self._theme)) if self.scene else []
-        if cells != self._cells:
-            self._cells = cells
-            for pane, cell in zip(self.panes, cells, strict=True):
-                pane.setGeometry(room if pane is self._enlarged else cell)
         self._empty.setGeometry(room)
-        for label in (self._empty, self.notices):
-            if label.isHidden() == bool(label.text()):
-                label.setVisible(bool(label.text()))
+        return room

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from estimgui.scene import marks as m
 
 
 class Backdrop:
-    def __init__(self) -> None:
+    def __init__(self, page: QColor) -> None:
+        self._page = page
         self._pixels: QPixmap | None = None
         self._count = 0
         self._steady: int | None = None
@@ -34,7 +35,7 @@ class Backdrop:
         if self._pixels is None or self._pixels.devicePixelRatio() != ratio:
             self._pixels, self._count = QPixmap(size * ratio), self._steady
             self._pixels.setDevicePixelRatio(ratio)
-            self._pixels.fill(Qt.GlobalColor.transparent)
+            self._pixels.fill(self._page)  # Opaque pixels are copied, and not blended.
             with QPainter(self._pixels) as keeping:
                 draw(keeping, self._count)
         painter.drawPixmap(0, 0, self._pixels)

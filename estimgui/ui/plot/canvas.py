@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QWidget
 
 from estimgui.scene import marks as m
 from estimgui.scene import ranges
-from estimgui.scene.values import coordinates, count_alike, describe, has_same_axes
+from estimgui.scene.values import count_alike, describe, has_same_axes, to_fit
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.plot import header, strokes
 from estimgui.ui.plot.backdrop import Backdrop
@@ -23,6 +23,7 @@ from estimgui.ui.plot.frame import Frame, Ruler
 from estimgui.ui.plot.off_chart import OffChart, describe_off_chart, off_chart, without_repeats
 from estimgui.ui.plot.painter import OVERHANG, MarkPainter, frame_rect
 from estimgui.ui.plot.placement import TICK_TEXT, Placement, ShownRanges, place
+from estimgui.ui.screen_reader import is_listening
 from estimgui.ui.theme import Theme
 
 Hold = Literal["fit", "drag", "lock"]
@@ -100,10 +101,14 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._title, self._legend = _Painted(), _Painted()
         self._grid = np.empty((0, 4))
         self._room = QRect()
+        self._is_on_pixels = False
         self._labels = _Painted(), _Painted()
-        self._backdrop = Backdrop()
-        self._off_chart: list[list[OffChart]] = []
+        self._backdrop = Backdrop(theme.colour("page"))
+        self._off_marks: list[list[OffChart]] = []
         """For each mark, its parts beyond the frame."""
+        self.off_chart: list[OffChart] = []
+        self._is_described = False
+        self._headed_for: object = None
         for axis in self._axes:
             axis.enableAutoSIPrefix(False)
             axis.setPen(strokes.pen(theme.colour("muted"), 1))
@@ -122,10 +127,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         if not (is_same and before and before.id == chart.id):
             self.zoom = None
         if not (is_same and hold == "lock"):
-            placed = [coordinates(mark) for mark in chart.marks if mark.fit]
             shown = []
             for index, axis in enumerate((chart.x, chart.y)):
-                need = ranges.needed(axis, (array for each in placed for array in each[index]))
+                need = ranges.needed(axis, to_fit(chart, index))
                 if is_same and hold == "drag":
                     shown.append(ranges.held(axis, need, self._unzoomed[index]))
                 else:
@@ -161,21 +165,25 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         steady = 0 if has_moved else count_alike(old, chart.marks)
         self._backdrop.notice(None if has_moved else chart.marks[:steady])
         if has_moved or not steady == len(old) == len(chart.marks):
-            self.setAccessibleName(chart.title or f"{chart.y.label} against {chart.x.label}")
             self._survey(chart, steady)
             self.refresh()
-
-    @property
-    def off_chart(self) -> list[OffChart]:
-        return without_repeats([each for of_mark in self._off_chart for each in of_mark])
+        self._describe(chart)
 
     def _survey(self, chart: m.Chart, steady: int) -> None:
-        """Find what is off the chart, and describe it all. `steady` marks have not changed."""
-        self._off_chart[steady:] = [off_chart(mark, self.frame) for mark in chart.marks[steady:]]
-        shown = describe(chart, self.frame.x.span, self.frame.y.span)
-        beyond = describe_off_chart(self.off_chart, chart.marks)
-        self.setAccessibleDescription(" ".join([shown, *beyond]))
+        """Find what is off the chart. `steady` marks have not changed."""
+        self._off_marks[steady:] = [off_chart(mark, self.frame) for mark in chart.marks[steady:]]
+        self.off_chart = without_repeats([each for found in self._off_marks for each in found])
+        self._is_described = False
         self.picture_changed()
+
+    def _describe(self, chart: m.Chart) -> None:
+        """The words wait for the end of a drag, unless a screen reader is listening."""
+        if not self._is_described and (is_listening() or not self.is_in_drag()):
+            self._is_described = True
+            shown = describe(chart, self.frame.x.span, self.frame.y.span)
+            beyond = describe_off_chart(self.off_chart, chart.marks)
+            self.setAccessibleName(chart.title or f"{chart.y.label} against {chart.x.label}")
+            self.setAccessibleDescription(" ".join([shown, *beyond]))
 
     @property
     def legend(self) -> list[tuple[str, QRectF]]:
@@ -190,32 +198,32 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         if self._arrange(keep_top=False) and self.chart:
             self._backdrop.notice(None)
             self._survey(self.chart, 0)
+            self._describe(self.chart)
 
     def _arrange(self, keep_top: bool) -> bool:
         """Says whether anything but the marks changed."""
         if (chart := self.chart) is None:
             return False
         theme, width, height = self.theme, self.width(), self.height()
-        hint = "" if self.exact else chart.hint
-        heading = header.lay_out(chart.title, hint, header.legend(chart.marks), width, theme)
-        has_moved = heading is not self._header
-        if has_moved:
+        heading = self._header
+        words = chart.title, "" if self.exact else chart.hint, header.legend(chart.marks), width
+        has_moved = words != self._headed_for
+        if has_moved or heading is None:
+            self._headed_for, heading = words, header.lay_out(*words, theme)
             self._header, room = heading, QRectF(0, 0, width, heading.height + 1)
             self._title.place(heading.title[1], heading.title[0], heading.paint_title)
             paint_legend = partial(heading.paint_legend, exact=self.exact)
             self._legend.place(room, (heading.entries, heading.hint), paint_legend)
             self.viewport().update(room.toAlignedRect())
-        # A large chart keeps a line for its legend, which may appear or move below the title,
-        # and another for a hint that follows the legend.
-        lines = 3 if heading.hint[1].top() > heading.title[1].top() else 2
-        reserved = lines * theme.px(17) + 3 if height >= theme.px(300) else 0
+        reserved = heading.reserved if height >= theme.px(300) else 0
         top = max(max(heading.height, reserved) + 9, self.frame.y.end if keep_top else 0)
-        if not self.labels_x:
-            chart = replace(chart, x=replace(chart.x, label=""))
         styles = [(a.label, a.log, a.whole, a.categories) for a in (chart.x, chart.y)]
-        if (wanted := (styles, self._shown, top, width, height, chart.equal)) == self._placed_for:
+        wanted = styles, self.labels_x, self._shown, top, width, height, chart.equal
+        if wanted == self._placed_for:
             return has_moved
         self._placed_for = wanted
+        if not self.labels_x:
+            chart = replace(chart, x=replace(chart.x, label=""))
         self._apply(chart, place(chart, self._shown, top, width, height, theme))
         return True
 
@@ -247,14 +255,16 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         # Text is the slow part of a frame and seldom changes, so it is kept as pixels. At a scale
         # such as 150% Qt would put those between the screen's pixels, which slants them.
         ratio, modes = self.devicePixelRatioF(), QGraphicsItem.CacheMode
-        mode = (
-            modes.DeviceCoordinateCache if ratio.is_integer() and not self.exact else modes.NoCache
-        )
-        for item in self._texts if mode != self._title.cacheMode() else ():
-            item.setCacheMode(mode)
+        if (is_whole := ratio.is_integer() and not self.exact) != self._is_on_pixels:
+            self._is_on_pixels = is_whole
+            self.viewport().setAutoFillBackground(not is_whole)
+            self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, is_whole)
+            for item in self._texts:
+                item.setCacheMode(modes.DeviceCoordinateCache if is_whole else modes.NoCache)
         with QPainter(self.viewport()) as painter:
-            corner = painter.deviceTransform().map(QPointF())
-            painter.translate((QPointF(corner.toPoint()) - corner) / ratio)
+            if not is_whole:
+                corner = painter.deviceTransform().map(QPointF())
+                painter.translate((QPointF(corner.toPoint()) - corner) / ratio)
             self.paint_chart(painter)
             painter.setClipRect(self._room)
             self.paint_overlay(painter)
@@ -284,6 +294,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             limits.paint_note(painter, self.theme)
         if found := self.off_chart:
             paint_edge_arrows(painter, found, frame_rect(self.frame), self.theme)
+
+    def is_in_drag(self) -> bool:
+        return False
 
     def picture_changed(self) -> None:
         """For a subclass that keeps something worked out from the marks or the frame."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QPainter
 
 from estimgui.scene import marks as m
 from estimgui.stats.arrays import Floats
@@ -28,7 +28,7 @@ def paint_edge_arrows(
     for each in found:
         # The number of bars would be mistaken for the number of values in them.
         text = f"{each.count:,}" if each.count > 1 and not isinstance(each.mark, m.Bars) else ""
-        label = QRectF(0, 0, QFontMetricsF(font).horizontalAdvance(text) + 2, theme.px(13))
+        label = QRectF(0, 0, theme.width(text, 11) + 2, theme.px(13))
         outwards = np.array(_OUTWARDS[each.side], dtype=float)
         aside = np.abs(outwards[::-1])
         tip = np.array([each.x, each.y]) - outwards * (_KNOB * isinstance(each.mark, m.Handle))

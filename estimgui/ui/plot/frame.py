@@ -2,16 +2,28 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from estimgui.scene.marks import Mark
 from estimgui.scene.ranges import Range
+from estimgui.scene.values import coordinates
 from estimgui.stats.arrays import Floats
 from estimgui.text.precision import rounded_within
 
 _MARGIN = 30
 _FAR = 1e15
+_LEAST = 5e-324
+"""Stands for zero on a log axis, so that a curve is seen to dive out of the frame."""
+
+
+def _log(values: Floats) -> Floats:
+    return np.log10(np.where(values == 0, _LEAST, values))
 
 
 @dataclass(frozen=True)
@@ -38,21 +50,17 @@ class Ruler:
 
     def pixel(self, value: float) -> float:
         """For one value, without numpy's overhead."""
-        return float(self.pixels(value)) if self.log else self.at(float(value))
+        if not self.log:
+            return self.at(float(value))
+        return self.at(math.log10(value or _LEAST)) if value >= 0 else math.nan
 
     def pixels(self, values: ArrayLike) -> Floats:
         low, high = self.shown
         numbers = np.asarray(values, dtype=float)
         with np.errstate(all="ignore"):
-            if self.log:
-                # Zero lies far below the frame, so that a curve is seen to dive out of it.
-                numbers = np.log10(np.where(numbers == 0, 5e-324, numbers))
+            numbers = _log(numbers) if self.log else numbers
             pixels: Floats = (numbers - low) * ((self.end - self.start) / (high - low)) + self.start
         return pixels
-
-    def covers(self, pixels: Floats) -> bool:
-        least, most = self.bounds
-        return bool(least - _MARGIN <= pixels.min() and pixels.max() <= most + _MARGIN)
 
     def clamped(self, values: ArrayLike) -> Floats:
         least, most = self.bounds
@@ -69,10 +77,66 @@ class Ruler:
         return rounded_within(value, resolution, 1) + 0.0
 
 
+class Placed(NamedTuple):
+    pixels: Floats
+    """Rows of x and y, then of a second x and y if the mark has two ends, sides or edges."""
+    is_inside: bool
+    """Whether all are finite and in the frame, so that nothing has to be cut."""
+
+
 @dataclass(frozen=True)
 class Frame:
     x: Ruler
     y: Ruler
+
+    @cached_property
+    def _placed(self) -> WeakKeyDictionary[Mark, Placed]:
+        return WeakKeyDictionary()
+
+    @cached_property
+    def _steps(self) -> dict[int, list[Floats]]:
+        """By number of rows: from values to -1..1 across the frame, and from there to pixels."""
+        steps = []
+        for ruler in self.x, self.y, self.x, self.y:
+            (low, high), length = ruler.shown, ruler.end - ruler.start
+            reach, centre = abs(length) / 2 + 1, ruler.start + length / 2
+            middle = (low + high) / 2
+            # The middle is rounded, which matters when zoomed far in.
+            centre += ((middle - low) / (high - low) - 0.5) * length
+            steps.append((middle, length / (high - low) / reach, reach, centre))
+        columns = np.transpose(steps)[:, :, None].copy()
+        return {rows: list(columns[:, :rows]) for rows in (2, 4)}
+
+    def place(self, mark: Mark) -> Placed:
+        """For a mark whose coordinates broadcast. Each numpy call counts here, on every frame."""
+        if placed := self._placed.get(mark):
+            return placed
+        xs, ys = coordinates(mark)
+        given = (xs[0], ys[0]) if len(ys) == 1 else (xs[0], ys[0], xs[-1], ys[1])
+        whole = np.broadcast(*given)
+        pixels = np.empty((len(given), *whole.shape))
+        for row, values in enumerate(given):
+            pixels[row] = values
+        pixels = pixels.reshape(len(given), whole.size)
+        middle, scale, reach, centre = self._steps[len(given)]
+        with np.errstate(all="ignore"):
+            for row, ruler in enumerate((self.x, self.y)):
+                if ruler.log:
+                    pixels[row::2] = _log(pixels[row::2])
+            pixels -= middle
+            pixels *= scale
+            is_inside = bool(np.maximum.reduce(np.abs(pixels), axis=None, initial=0) <= 1)
+            pixels *= reach
+            pixels += centre
+        placed = self._placed[mark] = Placed(pixels, is_inside)
+        return placed
+
+    def clamped(self, mark: Mark) -> Floats:
+        """The mark's pixels, with those far outside the frame brought near to it."""
+        pixels, is_inside = self.place(mark)
+        _, _, reach, centre = self._steps[len(pixels)]
+        far = reach + _MARGIN
+        return pixels if is_inside else np.minimum(np.maximum(pixels, centre - far), centre + far)
 
     def holds_one(self, x: float, y: float, margin: float = 1) -> bool:
         x_axis, y_axis = self.x, self.y
@@ -87,39 +151,57 @@ class Frame:
 
     def clip(self, lines: Floats) -> Floats:
         """Rows of (x0, y0, x1, y1) in pixels, cut to the frame; those outside it are dropped."""
-        if not len(lines) or (self.x.covers(lines[:, ::2]) and self.y.covers(lines[:, 1::2])):
+        ends, (_, _, reach, centre) = lines.T, self._steps[4]
+        if (np.abs(ends - centre) <= reach + _MARGIN).all():
             return lines
-        lines = np.clip(lines[np.isfinite(lines).all(axis=1)], -_FAR, _FAR)
-        start, step = lines[:, :2], lines[:, 2:] - lines[:, :2]
-        least, most = np.transpose([self.x.bounds, self.y.bounds])
+        ends = np.where(np.isfinite(ends), np.minimum(np.maximum(ends, -_FAR), _FAR), np.nan)
+        start, step = ends[:2], ends[2:] - ends[:2]
         with np.errstate(all="ignore"):
-            near, far = (least - _MARGIN - start) / step, (most + _MARGIN - start) / step
-        enter = np.fmax(np.fmin(near, far).max(axis=1), 0)[:, None]
-        leave = np.fmin(np.fmax(near, far).min(axis=1), 1)[:, None]
-        kept = (enter <= leave)[:, 0]
-        start, step = start[kept], step[kept]
-        return np.hstack([start + enter[kept] * step, start + leave[kept] * step])
-
-    def path(self, x: Floats, y: Floats) -> Floats:
-        """The visible segments of the line through these pixels."""
-        if len(x) > 1500:
-            x, y = _thinned(x, y)
-        return self.clip(np.array((x[:-1], y[:-1], x[1:], y[1:])).T)
+            middle, half = (centre[:2] - start) / step, (reach[:2] + _MARGIN) / np.abs(step)
+            # A line that is level or upright is inside all along, or nowhere.
+            is_flat_inside = (step == 0) & (np.abs(centre[:2] - start) <= reach[:2] + _MARGIN)
+            near = np.where(is_flat_inside, 0, middle - half)
+            far = np.where(is_flat_inside, 1, middle + half)
+            enter = np.maximum(np.maximum(near[0], near[1]), 0)
+            leave = np.minimum(np.minimum(far[0], far[1]), 1)
+            cut = np.concatenate([start + enter * step, start + leave * step])
+        return np.asarray(cut.T[enter <= leave])
 
 
-def _thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+def joining(points: Floats) -> Floats:
+    """From rows of x and of y, the segments of the line through them."""
+    return np.concatenate([points[:, :-1], points[:, 1:]]).T
+
+
+def thinned(points: Floats) -> Floats:
     """Each run of points within one pixel column, cut to its ends and extremes."""
+    if points.shape[1] <= 1500:
+        return points
+    x, y = points
     column = np.where(np.isfinite(y), np.floor(x), np.inf)
     firsts = np.flatnonzero(np.r_[True, column[1:] != column[:-1]])
     if len(firsts) * 4 > len(x):
-        return x, y
+        return points
     lasts = np.r_[firsts[1:], len(x)] - 1
     heights = [y[firsts], np.minimum.reduceat(y, firsts), np.maximum.reduceat(y, firsts), y[lasts]]
-    return np.repeat(x[firsts], 4), np.column_stack(heights).ravel()
+    return np.array([np.repeat(x[firsts], 4), np.column_stack(heights).ravel()])
 
 
 def runs(lines: Floats) -> list[Floats]:
     """Segments joined into unbroken polylines, so that dashes run on through the joins."""
-    breaks = np.flatnonzero(np.abs(lines[1:, :2] - lines[:-1, 2:]).max(axis=1) > 1e-3) + 1
+    gaps = np.abs(lines.T[:2, 1:] - lines.T[2:, :-1])
+    breaks = (gaps[0] + gaps[1] > 1e-3).nonzero()[0] + 1
     parts = np.split(lines, breaks) if len(breaks) else [lines]
     return [np.concatenate([part[:1, :2], part[:, 2:]]) for part in parts if len(part)]
+
+
+def dashed(lines: Floats, pattern: list[float]) -> Floats:
+    """Straight dashes along a smooth line. `pattern` has the lengths of dashes and gaps in turn."""
+    found, marks = [], np.array([0, *accumulate(pattern)])
+    for points in runs(lines):
+        x, y = points.T
+        along = np.zeros(len(x))
+        np.add.accumulate(np.hypot(x[1:] - x[:-1], y[1:] - y[:-1]), out=along[1:])
+        ends = (np.arange(0, along[-1], marks[-1])[:, None] + marks[:-1]).ravel()
+        found.append(np.array([np.interp(ends, along, x), np.interp(ends, along, y)]).T)
+    return np.concatenate(found).reshape(-1, 4)

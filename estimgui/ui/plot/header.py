@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
@@ -15,8 +16,7 @@ from estimgui.ui.theme import Theme
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
-@dataclass(frozen=True)
-class LegendEntry:
+class LegendEntry(NamedTuple):
     label: str
     kind: str
     role: m.Role
@@ -64,6 +64,12 @@ class Header:
     hint: tuple[str, QRectF]
     entries: Sequence[tuple[LegendEntry, QRectF]]
     height: float
+
+    @cached_property
+    def reserved(self) -> int:
+        """In a large chart, a line for a legend that may appear, and one for a hint after it."""
+        lines = 3 if self.hint[1].top() > self.title[1].top() else 2
+        return lines * self.theme.px(17) + 3
 
     def paint_title(self, painter: QPainter) -> None:
         painter.setPen(self.theme.colour("ink"))
@@ -121,7 +127,7 @@ def lay_out(
     placed = []
     for entry in entries:
         label, box = place(entry.label, theme.px(24))
-        placed.append((replace(entry, label=label), box))
+        placed.append((entry._replace(label=label), box))
     if not hint or (title_lines == 1 and left + title_width + 16 + hint_width <= right):
         hint_place = hint, QRectF(right - hint_width, 2, hint_width, line)
     else:

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from estimgui.scene import marks as m
-from estimgui.scene.values import flat, name_of
+from estimgui.scene.values import name_of
 from estimgui.stats.arrays import Floats
 from estimgui.ui.plot.frame import Frame
 
@@ -72,49 +72,45 @@ def describe_off_chart(found: Sequence[OffChart], marks: Sequence[m.Mark]) -> li
 
 def _places_outside(mark: m.Mark, frame: Frame) -> Places | None:
     """One pixel beyond the frame for each part of the mark that is lost."""
+    x: float | Floats
+    y: float | Floats
     match mark:
-        case m.Rule() | m.Handle():
+        case m.Rule() | m.Handle() | m.Points(x=float(), y=float()):
             x = frame.x.end - 14 if mark.x is None else frame.x.pixel(mark.x)
             y = frame.y.end + 14 if mark.y is None else frame.y.pixel(mark.y)
             return None if frame.holds_one(x, y) else (np.array([x]), np.array([y]))
-        case m.Curve() if _is_middle_seen(mark, frame):
+        case m.Text() | m.Contours() | m.HeatMap() | m.Area() | m.Squares():
             return None
-        case m.Points():
-            across, down = frame.x.pixels(mark.x), frame.y.pixels(mark.y)
-            if (inside := frame.holds(across, down)).all():
-                return None
-            across, down = flat(across, down)
-            return across[~inside.ravel()], down[~inside.ravel()]
-        case m.Bars():
-            return _cut_bars(mark, frame)
         case m.Bundle() | m.Band() if not mark.label:
             return None  # Level lines and shading fill whatever frame there is.
         case m.Curve() | m.Segments() if mark.role == "muted" and not mark.label:
             return None
+    pixels, is_inside = frame.place(mark)
+    if is_inside:
+        return None
+    match mark:
+        case m.Points():
+            x, y = pixels[:, ~frame.holds(pixels[0], pixels[1])]
+            return x, y
+        case m.Bars():
+            return _cut_bars(mark, pixels, frame)
         case m.Band():
-            return _cut_band(mark, frame)
-        case m.Curve() | m.Bundle():
-            return _lost_lines(frame.x.pixels(mark.x), frame.y.pixels(mark.y), frame)
+            return _cut_band(pixels[2], pixels[3], frame)
+        case m.Bundle():
+            x, y = pixels.reshape(2, -1, np.broadcast(mark.x, mark.y).shape[-1])
+            return _lost_lines(x, y, frame)
         case m.Segments():
-            x0, y0, x1, y1 = flat(mark.x0, mark.y0, mark.x1, mark.y1)
-            return _lost_lines(frame.x.pixels([x0, x1]).T, frame.y.pixels([y0, y1]).T, frame)
-    return None
-
-
-def _is_middle_seen(curve: m.Curve, frame: Frame) -> bool:
-    """One point settles most curves, at a tenth of the cost of mapping them all."""
-    x, y = np.asarray(curve.x, dtype=float), np.asarray(curve.y, dtype=float)
-    if x.ndim != 1 or x.shape != y.shape or not x.size:
-        return False
-    return frame.holds_one(frame.x.pixel(x[x.size // 2]), frame.y.pixel(y[x.size // 2]))
+            return _lost_lines(pixels[::2].T, pixels[1::2].T, frame)
+    # One point settles most curves.
+    is_seen = frame.holds_one(*pixels[:, pixels.shape[1] // 2].tolist())
+    return None if is_seen else _lost_lines(pixels[:1], pixels[1:], frame)
 
 
 def _lost_lines(x: Floats, y: Floats, frame: Frame) -> Places | None:
     """For each row of pixels whose line never enters the frame, a place near its middle."""
-    if not x.size or not y.size or (is_seen := frame.holds(x, y).any(axis=-1)).all():
+    if (is_seen := frame.holds(x, y).any(axis=-1)).all():
         return None
-    x, y = (np.atleast_2d(a)[~np.atleast_1d(is_seen)] for a in np.broadcast_arrays(x, y))
-    x, y = x.clip(-_FAR, _FAR), y.clip(-_FAR, _FAR)
+    x, y = x[~is_seen].clip(-_FAR, _FAR), y[~is_seen].clip(-_FAR, _FAR)
     (left, right), (top, bottom) = frame.x.bounds, frame.y.bounds
     # A line may cross the frame between two of its points.
     enter, leave = np.zeros_like(x[:, 1:]), np.ones_like(x[:, 1:])
@@ -139,12 +135,10 @@ def _lost_lines(x: Floats, y: Floats, frame: Frame) -> Places | None:
     return np.where(passes, x[nearest], middles[0]), np.where(passes, y[nearest], middles[1])
 
 
-def _cut_band(band: m.Band, frame: Frame) -> Places | None:
+def _cut_band(x: Floats, y: Floats, frame: Frame) -> Places | None:
     """The frame gives a filled area a flat top, which would be read as its height."""
-    y = frame.y.pixels(band.high)
     if not (y < frame.y.end - 1).any():
         return None
-    x, y = flat(frame.x.pixels(band.x), y)
     is_across = (frame.x.start <= x) & (x <= frame.x.end)
     cut = np.flatnonzero(is_across & np.isfinite(y) & (y < frame.y.end - 1))
     if not len(cut) or np.ptp(x[cut]) < WIDE_CUT * (frame.x.end - frame.x.start):
@@ -153,13 +147,11 @@ def _cut_band(band: m.Band, frame: Frame) -> Places | None:
     return x[middle], y[middle]
 
 
-def _cut_bars(bars: m.Bars, frame: Frame) -> Places | None:
+def _cut_bars(bars: m.Bars, corners: Floats, frame: Frame) -> Places | None:
     """A bar grows towards `top`, or towards `right` if it lies down."""
-    right, top = frame.x.pixels(bars.right), frame.y.pixels(bars.top)
-    if frame.holds(right, top).all():
+    if frame.holds(corners[2], corners[3]).all():
         return None
-    x0, x1, y0, y1 = flat(frame.x.pixels(bars.left), right, frame.y.pixels(bars.bottom), top)
-    x0, x1, y0, y1 = np.clip([x0, x1, y0, y1], -_FAR, _FAR)
+    x0, y0, x1, y1 = corners.clip(-_FAR, _FAR)
     lies_down = np.ndim(bars.left) == 0 and np.ndim(bars.bottom) > 0
     (least, most), low, high = frame.x.bounds, np.minimum(x0, x1), np.maximum(x0, x1)
     if lies_down:

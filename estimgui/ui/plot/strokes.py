@@ -1,6 +1,8 @@
 """Arrays of pixels become lines, rectangles, symbols and images, each in one call to Qt."""
 
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -11,9 +13,9 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPixmap,
 from estimgui.scene.marks import Along, LineStyle, Shape
 from estimgui.stats.arrays import Floats
 
-Places = Floats | list[float]
-_FEW = 6
-"""Below this many symbols, building an array costs more than it saves."""
+Places = Floats | tuple[list[float], list[float]]
+"""Rows of x and of y. For one symbol, building an array would cost more than it saves."""
+_BATCH = 2048
 _DASHES = {"dash": [3.5, 2.0], "dot": [1.2, 1.6], "dashdot": [4.5, 1.6, 1.2, 1.6]}
 _CORNERS = {
     "square": (4, np.pi / 4, 1.25, 1.25),
@@ -23,42 +25,63 @@ _CORNERS = {
 }
 
 
-def pen(colour: QColor, width: float, line: LineStyle = "solid") -> QPen:
-    return QPen(_pen(colour.rgba(), width, line))
+def pen(colour: QColor, width: float, line: LineStyle = "solid", *, square: bool = False) -> QPen:
+    """Pens are shared, so must not be changed. A `square` end overlaps the next segment."""
+    return _pen(colour.rgba(), width, line, square)
 
 
 @lru_cache(maxsize=256)
-def _pen(colour: int, width: float, line: LineStyle) -> QPen:
-    made = QPen(QColor.fromRgba(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
+def _pen(colour: int, width: float, line: LineStyle, square: bool) -> QPen:
+    cap = Qt.PenCapStyle.SquareCap if square else Qt.PenCapStyle.FlatCap
+    made = QPen(QColor.fromRgba(colour), width, Qt.PenStyle.SolidLine, cap)
     if line != "solid":
-        made.setDashPattern([length * max(1, 2 / width) for length in _DASHES[line]])
+        made.setDashPattern([length / width for length in dashes(line, width)])
     return made
+
+
+def dashes(line: LineStyle, width: float) -> list[float]:
+    """The lengths of a dash, a gap and so on, in pixels."""
+    return [length * max(2, width) for length in _DASHES[line]]
+
+
+@lru_cache(maxsize=64)
+def _polygon(corners: int) -> tuple[QPolygonF, Floats]:
+    made: QPolygonF = pg.functions.create_qpolygonf(corners)
+    return made, pg.functions.ndarray_from_qpolygonf(made)
 
 
 def polygon(points: Floats) -> QPolygonF:
-    made: QPolygonF = pg.functions.create_qpolygonf(len(points))
-    pg.functions.ndarray_from_qpolygonf(made)[:] = points
+    """Use it at once: the next polygon with as many corners takes its memory."""
+    made, memory = _polygon(len(points))
+    memory[:] = points
     return made
 
 
-def _filled(kind: type, rows: Floats) -> PrimitiveArray:
-    array = PrimitiveArray(kind, rows.shape[1])
-    array.resize(len(rows))
-    array.ndarray()[:] = rows
-    return array
+@cache
+def _batch(kind: type, fields: int) -> tuple[Floats, Any]:
+    """Memory that numpy and Qt share. Making it costs more than most drawing does."""
+    array = PrimitiveArray(kind, fields)
+    array.resize(_BATCH)
+    return array.ndarray(), array.drawargs()[0]
+
+
+def _draw_all(draw: Callable[..., None], kind: type, rows: Floats, *more: QPixmap) -> None:
+    memory, first = _batch(kind, rows.shape[1])
+    for start in range(0, len(rows), _BATCH):
+        some = rows[start : start + _BATCH]
+        memory[: len(some)] = some
+        draw(first, len(some), *more)
 
 
 def draw_lines(painter: QPainter, lines: Floats) -> None:
-    if len(lines):
-        array = _filled(QLineF, lines)
-        painter.drawLines(*array.drawargs())
+    _draw_all(painter.drawLines, QLineF, lines)
 
 
-def draw_boxes(painter: QPainter, x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> None:
-    boxes = np.column_stack([np.minimum(x0, x1), np.minimum(y0, y1), abs(x1 - x0), abs(y1 - y0)])
-    if len(boxes := boxes[boxes[:, 2:].min(axis=1) > 0]):
-        array = _filled(QRectF, boxes)
-        painter.drawRects(*array.drawargs())
+def draw_boxes(painter: QPainter, corners: Floats) -> None:
+    """`corners` has rows of x and y, and of the opposite x and y."""
+    one, other = corners[:2], corners[2:]
+    boxes = np.concatenate([np.minimum(one, other), np.abs(other - one)])
+    _draw_all(painter.drawRects, QRectF, boxes.T[np.minimum(boxes[2], boxes[3]) > 0])
 
 
 def draw_tint(painter: QPainter, target: QRectF, depth: Floats, colour: QColor) -> None:
@@ -98,7 +121,7 @@ Symbol = tuple[Shape | Along, float, int, int, float]
 """Shape, or the axes of a handle's arrowheads; radius; fill and edge as ARGB; the edge's width."""
 
 
-def _draw_each(painter: QPainter, symbol: Symbol, x: Places, y: Places) -> None:
+def _draw_each(painter: QPainter, symbol: Symbol, x: Iterable[float], y: Iterable[float]) -> None:
     shape, radius, fill, edge, width = symbol
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setBrush(QColor.fromRgba(fill))
@@ -108,7 +131,7 @@ def _draw_each(painter: QPainter, symbol: Symbol, x: Places, y: Places) -> None:
 
 
 @lru_cache(maxsize=128)
-def _sprite(symbol: Symbol, ratio: float) -> QPixmap:
+def _sprite(symbol: Symbol, ratio: float) -> tuple[QPixmap, int]:
     side = 2 * int(np.ceil((symbol[1] * 1.6 + symbol[4]) * ratio))
     sprite = QPixmap(side, side)
     sprite.fill(Qt.GlobalColor.transparent)
@@ -116,25 +139,20 @@ def _sprite(symbol: Symbol, ratio: float) -> QPixmap:
         painter.scale(ratio, ratio)
         _draw_each(painter, symbol, [side / 2 / ratio], [side / 2 / ratio])
     sprite.setDevicePixelRatio(ratio)
-    return sprite
+    return sprite, side
 
 
-def draw_symbols(painter: QPainter, symbol: Symbol, x: Places, y: Places, exact: bool) -> None:
-    """On screen one sprite is stamped many times; `exact` draws each as a vector."""
-    if exact:
-        _draw_each(painter, symbol, x, y)
+def draw_symbols(painter: QPainter, symbol: Symbol, points: Places, ratio: float | None) -> None:
+    """On a screen with this pixel `ratio`, one sprite is stamped. With None, each is a vector."""
+    if ratio is None:
+        _draw_each(painter, symbol, *points)
         return
-    ratio = painter.device().devicePixelRatioF()
-    sprite = _sprite(symbol, ratio)
-    if len(x) < _FEW:
-        half = sprite.width() / 2
-        for across, down in zip(x, y, strict=True):
-            left, top = round(across * ratio) - half, round(down * ratio) - half
-            painter.drawPixmap(QPointF(left / ratio, top / ratio), sprite)
+    sprite, side = _sprite(symbol, ratio)
+    if isinstance(points, tuple):
+        left, top = (round(along[0] * ratio) - side / 2 for along in points)
+        painter.drawPixmap(QPointF(left / ratio, top / ratio), sprite)
     else:
-        stamps = np.empty((len(x), 10))
-        stamps[:, 0], stamps[:, 1] = x, y
-        stamps[:, :2] = np.rint(stamps[:, :2] * ratio) / ratio
-        stamps[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
-        array = _filled(QPainter.PixmapFragment, stamps)
-        painter.drawPixmapFragments(*array.drawargs(), sprite)  # type: ignore[call-arg]
+        stamps = np.empty((points.shape[1], 10))
+        stamps[:] = 0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1
+        stamps.T[:2] = np.rint(points * ratio) / ratio
+        _draw_all(painter.drawPixmapFragments, QPainter.PixmapFragment, stamps, sprite)

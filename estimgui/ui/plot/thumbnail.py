@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from estimgui.scene import marks as m
 from estimgui.scene import ranges
-from estimgui.scene.values import coordinates
+from estimgui.scene.values import to_fit
 from estimgui.ui.plot.frame import Frame, Ruler
 from estimgui.ui.plot.painter import OVERHANG, MarkPainter
 from estimgui.ui.theme import Theme
@@ -20,9 +20,8 @@ def thumbnail(chart: m.Chart, size: QSize, ratio: float, theme: Theme) -> QImage
     image = QImage(size * ratio, QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)
     image.fill(theme.colour("page"))
-    placed = [coordinates(mark) for mark in chart.marks if mark.fit]
     x, y = (
-        ranges.fitted(axis, ranges.needed(axis, (part for each in placed for part in each[index])))
+        ranges.fitted(axis, ranges.needed(axis, to_fit(chart, index)))
         for index, axis in enumerate((chart.x, chart.y))
     )
     scale = _REDUCTION * theme.scale

@@ -25,6 +25,7 @@ STEP = 1.25
 """The zoom of one key press, or one notch of the wheel."""
 CLICK_SLACK = 5
 """Pixels that the mouse may slip in a click."""
+_PINCH = Qt.NativeGestureType.ZoomNativeGesture
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 1 / STEP, Qt.Key.Key_Equal: 1 / STEP, Qt.Key.Key_Minus: STEP}
 
 
@@ -51,13 +52,17 @@ class ZoomableCanvas(Canvas):
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if self.chart:
+            self._buttons_placed_for = None
             self._place_buttons()
 
+    def is_in_drag(self) -> bool:
+        return self._store.in_gesture
+
     def _place_buttons(self) -> None:
-        state = frame_rect(self.frame), bool(self.zoom), self._store.display.lock_axes
-        if (state, self.height()) != self._buttons_placed_for:
-            self._buttons_placed_for = state, self.height()
-            self.buttons.place(*state)
+        state = bool(self.zoom), self._store.display.lock_axes
+        if (self.frame, state) != self._buttons_placed_for:
+            self._buttons_placed_for = self.frame, state
+            self.buttons.place(frame_rect(self.frame), *state)
             self.refresh()
 
     def reset_zoom(self) -> None:
@@ -125,8 +130,7 @@ class ZoomableCanvas(Canvas):
         self._zoom_about(event.position(), STEP ** (-event.angleDelta().y() / 120))
 
     def viewportEvent(self, event: QEvent) -> bool:
-        pinch = Qt.NativeGestureType.ZoomNativeGesture
-        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == _PINCH:
             self._zoom_about(event.position(), 1 / max(0.1, 1 + event.value()))
             return True
         return bool(super().viewportEvent(event))

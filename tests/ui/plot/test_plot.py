@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from estimgui.scene import marks as m
 from estimgui.scene import ranges
 from estimgui.ui.plot.canvas import Canvas
-from estimgui.ui.plot.frame import Frame, Ruler
+from estimgui.ui.plot.frame import Frame, Ruler, dashed, joining, thinned
 from estimgui.ui.theme import Theme
 
 FRAME = Frame(Ruler((0, 1), False, 0, 100), Ruler((0, 1), False, 100, 0))
@@ -47,15 +47,40 @@ def test_an_axis_holds_its_data_and_its_ticks_say_where_they_are(one, other, log
 
 
 def test_a_line_to_a_far_point_keeps_its_slope():
-    ((x0, y0, x1, y1),) = FRAME.path(np.array([10.0, 1e12]), np.array([10.0, 2e12]))
-    assert (x0, y0, y1) == (10, 10, pytest.approx(130))
+    ((x0, y0, x1, y1),) = FRAME.clip(np.array([[10, 10, 1e12, 2e12]]))
+    assert (x0, y0, y1) == (10, 10, pytest.approx(131))
     assert (y1 - y0) / (x1 - x0) == pytest.approx(2)
+
+
+def test_level_and_upright_lines_are_cut_or_dropped():
+    lines = [[-900, 50, 900, 50], [-900, 500, 900, 500], [20, 900, 20, 40], [1, 1, np.inf, 1]]
+    assert FRAME.clip(np.array(lines)) == pytest.approx(
+        np.array([[-31, 50, 131, 50], [20, 131, 20, 40]])
+    )
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.floats(-1e12, 1e12), st.floats(0.1, 1e6), st.floats(-0.5, 1.5), st.floats(-9, 9))
+def test_a_mark_is_placed_where_the_rulers_put_it(low, width, share, power):
+    frame = Frame(Ruler((low, low + width), False, 60, 700), Ruler((-3, 3), True, 400, 40))
+    x, y = low + share * width, 10**power
+    pixels, is_inside = frame.place(m.Segments([x], y, low, 1))
+    across, down = frame.x.pixel(x), 220 - 60 * power
+    assert pixels.ravel() == pytest.approx([across, down, 60, 220], abs=1e-6)
+    assert is_inside == (59 <= across <= 701 and 39 <= down <= 401)
+
+
+def test_dashes_run_on_through_the_joins_and_stop_at_a_gap():
+    x = np.r_[np.linspace(0, 25, 40), np.nan, np.linspace(50, 56, 9)]
+    dashes = dashed(FRAME.clip(joining(np.array([x, x * 0 + 7]))), [7, 3])
+    assert dashes[:, ::2] == pytest.approx(np.array([[0, 7], [10, 17], [20, 25], [50, 56]]))
+    assert (dashes[:, 1::2] == 7).all()
 
 
 def test_thinning_a_long_curve_keeps_its_spike():
     y = np.full(100_000, 50.0)
     y[31_415] = 5
-    lines = FRAME.path(np.linspace(0, 100, len(y)), y)
+    lines = joining(thinned(np.array([np.linspace(0, 100, len(y)), y])))
     assert len(lines) < 500 and lines[:, 1].min() == 5
 
 
