@@ -192,6 +192,10 @@ class Family(ABC):
         """Of the Wald interval (± z SE) and the likelihood interval; None without a formula."""
         return None
 
+    def unit_member(self, theta: Theta) -> tuple[tuple[float, ...], float, float]:
+        """A shared member, and the shift and factor that take its draws to those of `theta`."""
+        return tuple(theta), 0.0, 1.0
+
     def similar_member(self, theta: Theta) -> tuple[float, ...]:
         """A member whose intervals have nearly the same coverage, and that nearby ones share."""
         return tuple(float(f"{value:.2g}") for value in theta)

@@ -6,7 +6,7 @@ from abc import abstractmethod
 import numpy as np
 from scipy.special import gammaln, ndtri, pdtr, xlog1py, xlogy
 
-from estimgui.stats.arrays import Bools, Floats
+from estimgui.stats.arrays import Bools, Floats, Ints
 from estimgui.stats.families.base import (
     ExactMoments,
     Family,
@@ -20,11 +20,23 @@ from estimgui.stats.families.base import (
 )
 
 LARGEST_SUMMED_SD = 2000
+_CELLS = 2048
 
 
 def binomial_log_probability(k: Floats, n: int, p: float | Floats) -> Floats:
     ways = gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
     return np.asarray(ways + xlogy(k, p) + xlog1py(n - k, -p))
+
+
+def _places(cumulative: Floats, u: Floats) -> Ints:
+    """`searchsorted`. For many values, a table of equal cells settles nearly all of them."""
+    if np.size(u) < _CELLS:
+        return cumulative.searchsorted(u)
+    edges = cumulative.searchsorted(np.arange(_CELLS + 2) / _CELLS)
+    places = np.where(edges[:-1] == edges[1:], edges[:-1], -1).take((u * _CELLS).astype(np.intp))
+    is_open = places < 0
+    places[is_open] = cumulative.searchsorted(u[is_open])
+    return places
 
 
 class Counts(Family):
@@ -130,7 +142,7 @@ class Poisson(Counts):
             return np.asarray(np.round(rate + z * math.sqrt(rate) + (z * z - 1) / 6))
         reach = 9 * math.sqrt(rate) + 25
         counts = np.arange(max(0, math.floor(rate - reach)), rate + reach, dtype=float)
-        return np.asarray(counts[0] + np.searchsorted(pdtr(counts, rate), u))
+        return np.asarray(counts[0] + _places(pdtr(counts, rate), u))
 
     def variances(self, means: Floats) -> Floats:
         return means

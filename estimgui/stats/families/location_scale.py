@@ -73,6 +73,9 @@ class LocationScale(Family):
     def information(self, theta: Theta) -> Floats:
         return np.diag(self.unit_information) / theta[1] ** 2
 
+    def unit_member(self, theta: Theta) -> tuple[tuple[float, ...], float, float]:
+        return (0.0, 1.0), theta[0], theta[1]
+
     def similar_member(self, theta: Theta) -> tuple[float, ...]:
         return self.defaults
 

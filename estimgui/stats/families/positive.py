@@ -58,6 +58,9 @@ class Exponential(NonNegative):
     def quantile(self, u: Floats, theta: Theta) -> Floats:
         return np.log1p(-u) / -theta[0]
 
+    def unit_member(self, theta: Theta) -> tuple[tuple[float, ...], float, float]:
+        return (1.0,), 0.0, 1 / theta[0]
+
     def mean(self, theta: Theta) -> float:
         return 1 / theta[0]
 
@@ -109,6 +112,9 @@ class Uniform(NonNegative):
 
     def quantile(self, u: Floats, theta: Theta) -> Floats:
         return u * theta[0]
+
+    def unit_member(self, theta: Theta) -> tuple[tuple[float, ...], float, float]:
+        return (1.0,), 0.0, theta[0]
 
     def mean(self, theta: Theta) -> float:
         return theta[0] / 2
@@ -257,6 +263,9 @@ class Gamma(Family):
         if index:
             return _inverse_digamma(np.log(value * samples).mean(axis=1))
         return np.asarray(value / samples.mean(axis=1))
+
+    def unit_member(self, theta: Theta) -> tuple[tuple[float, ...], float, float]:
+        return (theta[0], 1.0), 0.0, 1 / theta[1]
 
     def similar_member(self, theta: Theta) -> tuple[float, ...]:
         # Coverage does not depend on the rate, and changes very slowly with the shape.

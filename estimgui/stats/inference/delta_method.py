@@ -7,8 +7,8 @@ import numpy as np
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.inference.likelihood import LikelihoodFit
-from estimgui.stats.progress import batches
-from estimgui.stats.sampling.draws import uniform_samples
+from estimgui.stats.sampling.kept_samples import kept_samples, unit_population
+from estimgui.stats.sampling.populations import FamilyPopulation
 
 _NUDGES = np.array([-1e-3, 1e-3, -1e-5, 1e-5])
 """In standard errors: a wider pair and a narrower pair."""
@@ -44,9 +44,7 @@ def delta_error(gradient: Floats, covariance: Floats | None) -> float | None:
 
 def parametric_estimates(fit: LikelihoodFit, samples: int, seed: int) -> Floats:
     """The MLE of each sample from the fitted distribution: a row each, NaN where there is none."""
-    found = []
-    for batch in batches(samples, fit.n * (100 if fit.family.is_typed else 1)):
-        rows = fit.family.sample(uniform_samples(seed, batch, fit.n, "parametric"), fit.mle)
-        with np.errstate(all="ignore"):
-            found.append(fit.family.mle(rows))
-    return np.concatenate(found)
+    unit, shift, factor = unit_population(FamilyPopulation(fit.family, fit.mle))
+    blocks = kept_samples(unit, seed, range(samples), fit.n, "parametric")
+    with np.errstate(all="ignore"):
+        return np.concatenate([fit.family.mle(shift + factor * rows) for rows in blocks])

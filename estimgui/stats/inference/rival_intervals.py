@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +20,8 @@ from estimgui.stats.inference.proportion_intervals import (
     wilson_bounds,
 )
 from estimgui.stats.inference.textbook_intervals import around, chi2_bounds
-from estimgui.stats.progress import batches
-from estimgui.stats.sampling.populations import Population, draw
+from estimgui.stats.sampling.kept_samples import kept_samples, unit_population
+from estimgui.stats.sampling.populations import Population
 
 
 class SampleMoments(NamedTuple):
@@ -33,17 +34,27 @@ class SampleMoments(NamedTuple):
     true_sd: float
 
 
+@lru_cache(maxsize=2)
+def _unit_moments(population: Population, seed: int, samples: int, n: int) -> Floats:
+    found, ones = [], np.ones(n)
+    for rows in kept_samples(population, seed, range(samples), n):
+        means = rows @ ones / n
+        squares = rows - means[:, None]
+        squares *= squares
+        second = squares @ ones / n
+        # Rounding in the mean would give equal values a tiny variance.
+        doubtful = np.flatnonzero(second < 1e-20 * means**2)
+        second[doubtful] *= np.ptp(rows[doubtful], axis=1) > 0
+        squares *= 1 / np.where(second > 0, second, 1)[:, None]
+        found.append((means, second * n / (n - 1), np.vecdot(squares, squares) / n))
+    return np.concatenate(found, axis=1)
+
+
 def sample_moments(population: Population, seed: int, samples: int, n: int) -> SampleMoments:
-    moments, sd = np.empty((3, samples)), math.sqrt(population.variance or math.nan)
-    for batch in batches(samples, n):
-        rows = draw(population, seed, batch, n)
-        means = rows.mean(axis=1)
-        squares = (rows - means[:, None]) ** 2
-        second = np.where(np.ptp(rows, axis=1) > 0, squares.mean(axis=1), 0)
-        squares /= np.where(second > 0, second, 1)[:, None]
-        kurtoses = np.einsum("ij,ij->i", squares, squares) / n
-        moments[:, batch.start : batch.stop] = means, second * n / (n - 1), kurtoses
-    return SampleMoments(moments[0], moments[1], moments[2], n, sd)
+    unit, shift, factor = unit_population(population)
+    means, variances, kurtoses = _unit_moments(unit, seed, samples, n)
+    sd = math.sqrt(population.variance or math.nan)
+    return SampleMoments(shift + factor * means, factor**2 * variances, kurtoses, n, sd)
 
 
 @dataclass(frozen=True)

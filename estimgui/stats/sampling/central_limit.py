@@ -11,8 +11,8 @@ from scipy.special import gammainc, ndtr, ndtri
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import Theta
-from estimgui.stats.progress import batches
-from estimgui.stats.sampling.populations import FamilyPopulation, Population, draw
+from estimgui.stats.sampling.kept_samples import kept_samples
+from estimgui.stats.sampling.populations import FamilyPopulation, Population
 
 MOST_LATTICE_POINTS = 2**19
 _Z = np.linspace(-5, 5, 501)
@@ -181,14 +181,11 @@ def running_statistics(
     population: Population, statistic: str, seed: int, samples: int, sizes: Sequence[int]
 ) -> Floats:
     """The mean or maximum of each sample's first n values: a row for each n in `sizes`."""
-    found, counts = np.empty((len(sizes), samples)), np.array(sizes)
-    for batch in batches(samples, max(sizes)):
-        rows = draw(population, seed, batch, max(sizes))
+    found, counts = [], np.array(sizes)
+    for rows in kept_samples(population, seed, range(samples), max(sizes)):
         if statistic == "mean":
-            running = (
-                population.median + (rows - population.median).cumsum(1)[:, counts - 1] / counts
-            )
+            centre = population.median
+            found.append(centre + (rows - centre).cumsum(1)[:, counts - 1] / counts)
         else:
-            running = np.maximum.accumulate(rows, axis=1)[:, counts - 1]
-        found[:, batch.start : batch.stop] = running.T
-    return found
+            found.append(np.maximum.accumulate(rows, axis=1)[:, counts - 1])
+    return np.concatenate(found).T

@@ -19,6 +19,7 @@ from estimgui.stats.sampling.central_limit import (
     running_statistics,
     sample_distance,
 )
+from estimgui.stats.sampling.kept_samples import unit_population
 from estimgui.stats.sampling.populations import Population
 from estimgui.text.messages import InputError, Notice
 
@@ -121,8 +122,11 @@ def compute(settings: LimitSettings, sample: Sample) -> LimitResult:
     # Nearby sizes are simulated together, so that dragging n is quick.
     top = 1 << n.bit_length()
     sizes = range(top // 2, top) if top * samples <= MOST_KEPT_VALUES else range(n, n + 1)
-    values = _statistics(population, statistic, settings.seed, samples, sizes)[sizes.index(n)]
-    ordered = np.sort((values - exact.centre) / exact.spread)
+    # Standardising undoes any shift and scale.
+    unit = unit_population(population)[0]
+    values = _statistics(unit, statistic, settings.seed, samples, sizes)[sizes.index(n)]
+    centre, spread, *_ = _exact(unit, statistic, n)
+    ordered = np.sort((values - centre) / spread)
     # The SD of an empirical distribution function is at most this, at any one point.
     distance, error = sample_distance(ordered), 0.5 / math.sqrt(samples)
     beyond = float(np.mean(np.abs(ordered) > 1.959963984540054))
@@ -138,7 +142,7 @@ def compute(settings: LimitSettings, sample: Sample) -> LimitResult:
         quantities["exact_skewness"] = exact.skewness
     if population.variance is None:
         notices.append(NO_VARIANCE)
-    curve = _distances(population, statistic, settings.seed, samples)
+    curve = _distances(unit, statistic, settings.seed, samples)
     parts = _theory(population), exact, ordered, distance, error, *curve
     return LimitResult(*parts, quantities=quantities, notices=notices)
 

@@ -1,5 +1,4 @@
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -79,9 +78,6 @@ class CoverageResult(Result):
     rivals: dict[str, Rival]
 
 
-_moments = lru_cache(maxsize=2)(sample_moments)
-
-
 def compute(settings: CoverageSettings, sample: Sample) -> CoverageResult:
     population, notices = population_of(settings, sample)
     n, level, target = settings.n, settings.level, settings.target
@@ -93,7 +89,7 @@ def compute(settings: CoverageSettings, sample: Sample) -> CoverageResult:
             "choose another family."
         )
     truth = population.variance if target == "variance" else population.mean
-    moments = _moments(population, settings.seed, settings.samples, n)
+    moments = sample_moments(population, settings.seed, settings.samples, n)
     is_normal = is_simulated(settings) and family_of(settings) is FAMILIES["normal"]
     rivals: dict[str, Rival] = {}
     quantities: dict[str, object] = {"true_value": truth, "level": level}

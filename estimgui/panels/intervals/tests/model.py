@@ -18,11 +18,11 @@ from estimgui.stats.inference.likelihood import LikelihoodFit
 from estimgui.stats.inference.likelihood_tests import (
     TESTS,
     NullTests,
-    null_statistics,
     null_tests,
     restricted_mle,
     score_interval,
 )
+from estimgui.stats.inference.null_distribution import null_statistics
 from estimgui.stats.monte_carlo import share_error
 from estimgui.stats.sampling.populations import FamilyPopulation
 from estimgui.text.messages import InputError, Notice
@@ -91,7 +91,6 @@ class NullResult(Result):
 
 
 _score_interval = lru_cache(maxsize=2)(score_interval)
-_null_statistics = lru_cache(maxsize=2)(null_statistics)
 
 
 def _first_null(settings: NullSettings, fit: LikelihoodFit) -> float:
@@ -113,7 +112,7 @@ def _simulate(settings: NullSettings, fit: LikelihoodFit, null: float) -> Floats
                 "choose another null value or rescale the data."
             )
     population = FamilyPopulation(fit.family, theta)
-    return _null_statistics(population, settings.index, fit.n, settings.samples, settings.seed)
+    return null_statistics(population, settings.index, fit.n, settings.samples, settings.seed)
 
 
 def compute(settings: NullSettings, sample: Sample) -> NullResult:
