@@ -142,7 +142,7 @@ class Poisson(Counts):
             return np.asarray(np.round(rate + z * math.sqrt(rate) + (z * z - 1) / 6))
         reach = 9 * math.sqrt(rate) + 25
         counts = np.arange(max(0, math.floor(rate - reach)), rate + reach, dtype=float)
-        return np.asarray(counts[0] + _places(pdtr(counts, rate), u))
+        return np.asarray(counts[0] + _places(np.asarray(pdtr(counts, rate)), u))
 
     def variances(self, means: Floats) -> Floats:
         return means

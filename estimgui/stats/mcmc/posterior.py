@@ -24,7 +24,7 @@ def _powers(node: Node, names: Sequence[str]) -> Floats | None:
         case Number():
             return np.zeros(len(names))
         case Name(name) if name in names:
-            return np.eye(len(names))[names.index(name)]
+            return np.array([float(each == name) for each in names])
         case Call("^", (base, Number(power))) if (inner := _powers(base, names)) is not None:
             return power * inner
         case Call("*" | "/", (left, right)):

@@ -47,9 +47,12 @@ class Chain:
     def extended(
         self, points: Floats, proposals: Floats, log_ratios: Floats, noise: Floats
     ) -> "Chain":
-        old = self.points, self.proposals, self.log_ratios, self.uniforms
-        new = points, proposals, log_ratios, noise[:, 3]
-        return Chain(*(np.concatenate(pair) for pair in zip(old, new, strict=True)))
+        return Chain(
+            np.concatenate([self.points, points]),
+            np.concatenate([self.proposals, proposals]),
+            np.concatenate([self.log_ratios, log_ratios]),
+            np.concatenate([self.uniforms, noise[:, 3]]),
+        )
 
     @cached_property
     def accepted(self) -> Bools:

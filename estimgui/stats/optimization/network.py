@@ -2,26 +2,32 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 import numpy as np
+from scipy.special import expit
 
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.optimization.surfaces import Objective
 from estimgui.stats.progress import batches
 from estimgui.stats.sampling.draws import normal_samples
 
+# numpy takes these faster than Python's own numbers.
+_ZERO, _ONE = np.array(0.0), np.array(1.0)
+
 
 @dataclass(frozen=True)
 class Activation:
     label: str
-    value: Callable[[Floats], Floats]
+    value: Callable[[Floats, Floats], Floats]
+    """It writes into its second argument."""
     slope: Callable[[Floats], Floats]
     """From the value, not from the input."""
 
 
 ACTIVATIONS = {
-    "tanh": Activation("tanh", np.tanh, lambda h: 1 - h * h),
-    "relu": Activation("ReLU", lambda z: np.maximum(z, 0), np.sign),
+    "tanh": Activation("tanh", np.tanh, lambda h: _ONE - h * h),
+    "relu": Activation("ReLU", lambda z, out: np.maximum(z, _ZERO, out=out), np.sign),
 }
 
 
@@ -55,24 +61,41 @@ class Network:
     def forward(self, weights: Floats, inputs: Floats) -> tuple[Floats, Floats]:
         """What the output receives, units by rows, and its weighted sum."""
         first, last = self.layers(weights)
-        units = self.activation.value(first @ inputs) if self.hidden else inputs[1:]
+        sums = first @ inputs
+        units = self.activation.value(sums, sums) if self.hidden else inputs[1:]
         return units, (last[..., None, 1:] @ units)[..., 0, :] + last[..., :1]
 
     def prediction(self, output: Floats) -> Floats:
-        return 0.5 + 0.5 * np.tanh(0.5 * output) if self.classifies else output
+        return expit(output) if self.classifies else output
 
     def output_error(self, output: Floats, y: Floats) -> Floats:
         """The derivative of each row's loss by the output."""
         return self.prediction(output) - y if self.classifies else 2 * (output - y)
 
-    def gradient(self, weights: Floats, inputs: Floats, y: Floats) -> Floats:
-        units, output = self.forward(weights, inputs)
-        error = self.output_error(output, y) / len(y)
-        last = [np.add.reduce(error, keepdims=True), units.dot(error)]
-        if not self.hidden:
-            return np.concatenate(last)
-        first = self.activation.slope(units).dot((inputs * error).T) * weights[-self.hidden :, None]
-        return np.concatenate([first.ravel(), *last])
+    def backpropagation(self, rows: int) -> Callable[[Floats, Floats, Floats], Floats]:
+        """From the weights, and the inputs and y of so many rows, to the gradient of the mean loss.
+
+        A step's time goes into calling numpy, so this makes few calls, on arrays that it keeps.
+        """
+        size = self.hidden * (1 + self.predictors) + 1 + (self.hidden or self.predictors)
+        weights, total = np.empty(size), np.empty(size)
+        (first, last), (by_first, by_last) = self.layers(weights), self.layers(total)
+        received, outgoing = np.ones((len(last), rows)), last[1:, None]
+        units = received[1:]
+        share: Floats = np.array((1 if self.classifies else 2) / rows)
+        value, slope, prediction = self.activation.value, self.activation.slope, self.prediction
+
+        def gradient(point: Floats, inputs: Floats, y: Floats) -> Floats:
+            if not self.hidden:
+                return np.asarray(inputs.dot(prediction(point.dot(inputs)) - y) * share)
+            weights[:] = point
+            value(first.dot(inputs), units)
+            error = prediction(last.dot(received)) - y
+            received.dot(error, by_last)
+            np.multiply(slope(units).dot((inputs * error).T), outgoing, by_first)
+            return total * share
+
+        return gradient
 
     def mean_loss(self, output: Floats, y: Floats) -> Floats:
         """The cross-entropy for classes, and else the squared error."""
@@ -104,8 +127,12 @@ class NetworkLoss(Objective):
             losses[batch.start : batch.stop] = self.network.mean_loss(output, self.y)
         return losses
 
+    @cached_property
+    def _backpropagation(self) -> Callable[[int], Callable[[Floats, Floats, Floats], Floats]]:
+        return cache(self.network.backpropagation)
+
     def gradient(self, point: Floats) -> Floats:
-        return self.network.gradient(point, self.inputs, self.y)
+        return self._backpropagation(len(self.y))(point, self.inputs, self.y)
 
     def batch_gradient(self, point: Floats, rows: Ints) -> Floats:
-        return self.network.gradient(point, self.inputs[:, rows], self.y[rows])
+        return self._backpropagation(len(rows))(point, self.inputs.take(rows, 1), self.y[rows])

@@ -1,9 +1,9 @@
 """Update rules, and the one loop that runs them all."""
 
-import math
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from math import sqrt
+from typing import Any, cast
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from estimgui.stats.sampling.draws import uniform_samples
 RUNAWAY = 1e100
 ADAM_DECAYS = (0.9, 0.999)
 ADAM_EPSILON = 1e-8
+# With fewer coordinates than this, plain floats are faster.
+_FEWEST_FOR_ARRAYS = 12
 
 
 @dataclass(frozen=True)
@@ -31,36 +33,49 @@ UpdateRule = Callable[[Floats, Floats], Floats]
 
 
 def _plain(surface: Objective, tuning: OptimizerOptions) -> UpdateRule:
-    return lambda position, gradient: -tuning.rate * gradient
+    factor: Floats = np.array(-tuning.rate)  # numpy takes this faster than a Python number.
+    return lambda position, gradient: factor * gradient
 
 
 def _momentum(surface: Objective, tuning: OptimizerOptions) -> UpdateRule:
-    step = np.zeros(1)
+    step, momentum, rate = np.zeros(1), np.array(tuning.momentum), np.array(tuning.rate)
 
     def rule(position: Floats, gradient: Floats) -> Floats:
         nonlocal step
-        step = tuning.momentum * step - tuning.rate * gradient
+        step = momentum * step - rate * gradient
         return step
 
     return rule
 
 
 def _adam(surface: Objective, tuning: OptimizerOptions) -> UpdateRule:
-    """In plain floats, which for so few coordinates are faster than arrays."""
-    keep_mean, keep_square = ADAM_DECAYS
-    new_mean, new_square = 1 - keep_mean, 1 - keep_square
-    means, squares = defaultdict[int, float](float), defaultdict[int, float](float)
-    taken = 0
+    """It keeps decaying sums. Dividing them by the sums of their weights gives the two means."""
+    keep_sum, keep_square = ADAM_DECAYS
+    keep_sums, keep_squares = np.array(keep_sum), np.array(keep_square)
+    sums: Any = None
+    squares: Any = None
+    weight = square_weight = 0.0
 
     def rule(position: Floats, gradient: Floats) -> Floats:
-        nonlocal taken
-        taken += 1
-        rate, filled = -tuning.rate / (1 - keep_mean**taken), 1 - keep_square**taken
-        step = []
-        for axis, slope in enumerate(gradient.tolist()):
-            means[axis] = mean = keep_mean * means[axis] + new_mean * slope
-            squares[axis] = square = keep_square * squares[axis] + new_square * slope * slope
-            step.append(rate * mean / (math.sqrt(square / filled) + ADAM_EPSILON))
+        nonlocal sums, squares, weight, square_weight
+        is_short = len(gradient) < _FEWEST_FOR_ARRAYS
+        if sums is None:
+            zeros = np.zeros((2, len(gradient)))
+            sums, squares = zeros.tolist() if is_short else zeros
+        weight, square_weight = keep_sum * weight + 1.0, keep_square * square_weight + 1.0
+        root = sqrt(square_weight)
+        rate, epsilon = -tuning.rate * root / weight, ADAM_EPSILON * root
+        if not is_short:
+            sums, squares = (
+                keep_sums * sums + gradient,
+                keep_squares * squares + gradient * gradient,
+            )
+            return cast(Floats, rate * sums / (np.sqrt(squares) + epsilon))
+        step = gradient.tolist()
+        for axis, slope in enumerate(step):
+            sums[axis] = total = keep_sum * sums[axis] + slope
+            squares[axis] = square = keep_square * squares[axis] + slope * slope
+            step[axis] = rate * total / (sqrt(square) + epsilon)
         return np.array(step)
 
     return rule

@@ -5,6 +5,7 @@ import pytest
 
 from estimgui.stats.optimization.optimizers import OPTIMIZERS, OptimizerOptions, descend
 from estimgui.stats.optimization.problems import PARABOLA, line_problem
+from estimgui.stats.optimization.surfaces import Quadratic
 from estimgui.stats.progress import listening
 
 HOURS, SCORES = np.arange(1.0, 6), np.array([52.0, 56, 65, 68, 75])
@@ -40,6 +41,12 @@ def test_adam_matches_weighted_means_of_past_gradients():
         mean, square = np.average(past, weights=0.9**ages), np.average(past**2, weights=0.999**ages)
         moved = path.positions[row + 1, 0] - path.positions[row, 0]
         assert moved == pytest.approx(-0.3 * mean / (square**0.5 + 1e-8))
+
+
+def test_adam_moves_each_of_many_coordinates_as_it_moves_one():
+    many = run(Quadratic(np.eye(20), np.full(20, 3.0), 0.0, 20), "adam", [0] * 20, 30, rate=0.3)
+    one = run(PARABOLA.surface, "adam", [0], 30, rate=0.3)
+    assert many.positions == pytest.approx(one.positions.repeat(20, axis=1))
 
 
 def test_newton_solves_a_quadratic_in_one_step():
