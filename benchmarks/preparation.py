@@ -11,7 +11,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 
 from estimgui.app import application, build_window
 from estimgui.tables import steps as s
-from estimgui.tables.preparation import prepared
+from estimgui.tables.preparation import prepared, with_steps
 from estimgui.tables.table import Table
 from estimgui.ui.data.preparer import Preparer
 from estimgui.ui.runner import Runner
@@ -72,7 +72,9 @@ def main():
         wait = longest_wait(window, partial(preparer.add, step))
         print(f"{step.describe():52}{seconds:8.2f}{wait:16.2f}")
     for name, act in {
-        "Remove the last three steps": partial(preparer.set_steps, STEPS[:-3]),
+        "Remove the last three steps": partial(
+            preparer.change, partial(with_steps, steps=STEPS[:-3])
+        ),
         "Summary": partial(user.press, "Summary"),
         "Choose the outcome": partial(user.store.change, y="mass"),
     }.items():

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from estimgui.session.schema import HandIn, Lesson, SavedTable
 from estimgui.tables.preparation import prepared
 from estimgui.tables.table import Cell, Column, Table
+from estimgui.text.messages import InputError
 
 ReadTable = Callable[[SavedTable], Table]
 _digests: WeakKeyDictionary[Column, str] = WeakKeyDictionary()
@@ -56,6 +57,8 @@ def table_from(saved: SavedTable) -> Table:
 
 
 def as_saved(original: Table, saved: SavedTable) -> Table:
+    if not original.columns:
+        raise InputError("It is damaged: its table has no columns.")
     return prepared(original, saved.steps, checked=saved.steps)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from estimgui.tables.cells import UNIT, Row, is_blank, is_number, is_word, tidy, to_number
 from estimgui.tables.rows import ColumnLayout, filled, first_text, is_prose, starts_note
@@ -15,7 +15,8 @@ SPOILT_NUMBER = re.compile(r"(?i)\d[.,]\d|^[<>~≈-]?\s*\d|^[-+]?inf(inity)?$")
 
 def find_layout(head: list[Row], header_row: int | None) -> ColumnLayout:
     """`head` is the first rows of the file, and `header_row` the user's choice."""
-    rows = {i: row for i, row in enumerate(head) if i >= (header_row or 0) and not is_blank(row)}
+    below = islice(enumerate(head), header_row, None)
+    rows = dict(islice(((index, row) for index, row in below if not is_blank(row)), 400))
     shape = _shape(list(rows.values()))
     if header_row:
         return replace(shape, header=header_row - 1, start=header_row)

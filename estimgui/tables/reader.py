@@ -14,22 +14,16 @@ from estimgui.tables.cells import Row, is_blank, is_number
 from estimgui.tables.columns import RawColumn
 from estimgui.tables.draft import Draft
 from estimgui.tables.layout import find_layout
-from estimgui.tables.options import DETECT, AmbiguousError, ChoiceError, ReadOptions
+from estimgui.tables.options import DETECT, ChoiceError, ReadOptions
 from estimgui.tables.pasted import LIST
 from estimgui.tables.sheet_markup import Markup
 from estimgui.tables.sources import MAX_BYTES, RawRows, open_source
 from estimgui.tables.statistical_files import EXPORT_ADVICE, Variables, read_variables
 from estimgui.tables.table import Table, check_size
-from estimgui.tables.typed import parse_list
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
 
-__all__ = [
-    "AmbiguousError", "ReadOptions", "Reading", "parse_list", "read_file", "read_text",
-]  # fmt: skip
-
 _FEWEST_ROWS = 40
-_UNCOMPUTED = "The workbook has formulas that were never computed"
 Checkpoint = Callable[[], object]
 """Called often during a long read, which it cancels by raising."""
 
@@ -128,12 +122,15 @@ def _read(source: RawRows, options: ReadOptions, name: str, checkpoint: Checkpoi
             f"give --header-row 1 to {len(head)}, or 0 for no header",
         )
 
-    layout = find_layout(head[: (options.header_row or 0) + 400], options.header_row)
+    layout = find_layout(head, options.header_row)
     body = Body(head, layout, source.separator)
     body.read(chain(head[layout.start :], source.rows), checkpoint)
     raw, lines = body.named_columns(), body.lines
     if not len(lines) and source.markup.uncomputed:
-        raise InputError(f"{_UNCOMPUTED}; open it in a spreadsheet program and save it again.")
+        raise InputError(
+            "The workbook has formulas that were never computed; open it in a spreadsheet "
+            "program and save it again."
+        )
     if not len(lines):
         raise ChoiceError(
             "There are no rows of data under the header",
@@ -151,7 +148,8 @@ def _read(source: RawRows, options: ReadOptions, name: str, checkpoint: Checkpoi
     draft.ask(
         "formulas",
         sorted({row + 1 for row, _ in source.markup.uncomputed}),
-        _UNCOMPUTED + ", in {rows}, until a spreadsheet program saves it again",
+        "The formulas in {rows} were never computed, so open the workbook in a spreadsheet program "
+        "and save it again to get their values",
     )
     draft.ask("uneven_rows", body.lost, "The cells of {rows} do not line up with the columns")
     hidden = lines[np.isin(lines - 1, list(source.markup.hidden))].tolist()

@@ -15,6 +15,7 @@ from estimgui.text.messages import InputError
 _SPSS = (b"$FL2", b"$FL3")
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
 _ARFF = re.compile(rb"(?i)(?:\xef\xbb\xbf)?(?:\s|%[^\n]*\n)*+@relation\s")
+_DAMAGED = "This SPSS or Stata file is damaged; save it again, or as CSV."
 _FROM_R = 'This is an R data file; in R, save the table with write.csv(x, "data.csv").'
 EXPORT_ADVICE = {
     **dict.fromkeys((".rds", ".rda", ".rdata"), _FROM_R),
@@ -46,9 +47,11 @@ def _spss_or_stata(data: bytes, types: Mapping[str, str]) -> Variables:
         check_size(about.number_rows or 0, about.number_columns)
         columns, about = read(io.BytesIO(data), output_format="dict", row_limit=MAX_ROWS + 1)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
-        raise InputError("This SPSS or Stata file is damaged; save it again, or as CSV.") from error
+        raise InputError(_DAMAGED) from error
     cells, notices = {}, []
     for name, values in columns.items():
+        if not name:
+            raise InputError(_DAMAGED)
         cells[name] = codes = [raw_cell(value) for value in values]
         labels = {"": "", **about.variable_value_labels.get(name, {})}
         # A scale with labels only at its ends stays a column of numbers.

@@ -132,6 +132,12 @@ class Column:
         return int(np.isfinite(self.values).sum()) >= max(needed, len(self.texts))
 
     @property
+    def is_percentages(self) -> bool:
+        return self.percentages is not None and bool(
+            self.percentages[np.isfinite(self.values)].all()
+        )
+
+    @property
     def is_factor(self) -> bool:
         """Words are groups, and so are numbers that were given a reference level."""
         return self.reference is not None or (bool(self.texts) and not self.is_numeric)
@@ -183,8 +189,8 @@ class Column:
         """The levels, and each row's place among them (-1 where it is missing)."""
         codes, filled = self.coded.codes, np.isfinite(self.values)
         distinct, inverse = np.unique(self.values[filled] + 0.0, return_inverse=True)
-        is_percent = self.percentages is not None and self.percentages[filled].all()
-        figures = [f"{value:.15g}{'%' if is_percent else ''}" for value in distinct.tolist()]
+        sign = "%" * self.is_percentages
+        figures = [f"{value:.15g}{sign}" for value in distinct.tolist()]
         used = np.flatnonzero(np.bincount(codes[codes >= 0]))
         words = [self.coded.words[code] for code in used.tolist()]
         # Five yeses out of five are still answers to a question with two.

@@ -13,7 +13,15 @@ from PySide6.QtCore import (
     QStandardPaths,
     Qt,
 )
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QMessageBox,
+    QPushButton,
+    QTableView,
+    QWidget,
+)
 
 from estimgui.text.numbers import show
 from estimgui.ui.overrides import overrides_qt
@@ -30,6 +38,18 @@ def new_dialog(parent: QWidget, title: str, width: int, height: int) -> QDialog:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.resize(min(width, parent.width()), min(height, parent.height()))
     return dialog
+
+
+def accept_or_cancel(dialog: QDialog, verb: str) -> tuple[QDialogButtonBox, QPushButton]:
+    """The row of buttons, and the one that accepts."""
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, dialog)
+    accept = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+    accept.setDefault(True)
+    for each in buttons.buttons():
+        each.setAccessibleName(each.text())
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons, accept
 
 
 def _first_folder() -> Path:

@@ -2,7 +2,8 @@
 
 import pytest
 
-from estimgui.tables.reader import ReadOptions, read_text
+from estimgui.tables.options import ReadOptions
+from estimgui.tables.reader import read_text
 from estimgui.text.messages import InputError
 
 LISTS = [

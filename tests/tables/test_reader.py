@@ -2,7 +2,8 @@
 
 import pytest
 
-from estimgui.tables.reader import AmbiguousError, ReadOptions, read_file, read_text
+from estimgui.tables.options import AmbiguousError, ReadOptions
+from estimgui.tables.reader import read_file, read_text
 from estimgui.text.messages import InputError
 
 CLEAN = "name,mass,count\nAnaïs,1.5,1200\nBo,-0.435,7\nCé,12.25,30\n"
@@ -347,3 +348,7 @@ def test_a_file_with_only_a_byte_order_mark_is_refused(tmp_path):
     (path := tmp_path / "empty.csv").write_bytes("\ufeff".encode())
     with pytest.raises(InputError):
         read_file(path)
+
+
+def test_a_table_far_down_the_file_is_found():
+    assert read_text("\n" * 500 + "x\n1.5\n2\n").table.to_columns() == {"x": [1.5, 2]}

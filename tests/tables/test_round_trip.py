@@ -6,7 +6,8 @@ import io
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from estimgui.tables.reader import AmbiguousError, ReadOptions, read_file, read_text
+from estimgui.tables.options import AmbiguousError, ReadOptions
+from estimgui.tables.reader import read_file, read_text
 from estimgui.tables.table import Table
 from estimgui.tables.writer import csv_bytes, table_text
 

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from estimgui.tables import edits
-from estimgui.tables.reader import parse_list
 from estimgui.tables.table import Column, Table
+from estimgui.tables.typed import parse_list
 from estimgui.text.messages import InputError
 
 
@@ -127,6 +127,13 @@ def test_what_a_typed_cell_means():
 
 def test_a_word_that_was_edited_away_is_no_longer_a_level():
     table = Table.from_columns({"ok": ["yes", "no", "yse"]})
-    mended = edits.with_cells(table, slice(2, 3), [0], "Yes")
+    mended = edits.with_cells(table, [([2], table.names[:1])], "Yes")
     assert mended.column("ok").numbers.tolist() == [1, 0, 1]
     assert table.column("ok").numbers is None
+
+
+def test_a_bare_number_typed_among_percentages_is_a_percentage():
+    column = Column.from_cells("present", ["66%", None, "91%"])
+    assert edits.typed_cell("75", column) == "75%"
+    with pytest.raises(InputError, match=r"0\.5% or 50%"):
+        edits.typed_cell("0.5", column)

@@ -8,7 +8,8 @@ import xlsxwriter
 import xlwt
 from odf import opendocument, table, text
 
-from estimgui.tables.reader import ReadOptions, read_file
+from estimgui.tables.options import ReadOptions
+from estimgui.tables.reader import read_file
 from estimgui.text.messages import InputError
 
 ROWS = [

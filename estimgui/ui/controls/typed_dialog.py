@@ -1,15 +1,17 @@
 """Typing or pasting a view's own small table."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from estimgui.model.sources import Named, TypedTable
 from estimgui.tables.options import ChoiceError
-from estimgui.tables.reader import parse_list, read_text
+from estimgui.tables.reader import read_text
 from estimgui.tables.table import Table
+from estimgui.tables.typed import parse_list
 from estimgui.tables.writer import table_text
 from estimgui.text.messages import InputError
 from estimgui.ui.data.importer import Importer
+from estimgui.ui.dialogs import accept_or_cancel
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.store import Store
 from estimgui.ui.widgets import box, plain_label
@@ -26,16 +28,13 @@ class TypedDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.text = QPlainTextEdit(self)
         self.text.setAccessibleName("Numbers")
-        if len(self._names) == 1:
+        cells = typed.columns[0][1] if len(self._names) == 1 else None
+        self._is_list = cells is not None and not any(isinstance(cell, str) for cell in cells)
+        if cells is not None and self._is_list:
             how = "Type or paste numbers, with spaces or line breaks between them."
-            cells = typed.columns[0][1]
-            self._is_list = not any(isinstance(cell, str) for cell in cells)
-        else:
-            self._is_list = False
-        if self._is_list:
             self.text.setPlainText("  ".join(f"{c:.15g}" for c in cells if c is not None))
         else:
-            how = "One row a line, with a tab between the cells. You can paste from a spreadsheet."
+            how = "Type one row on each line, with tabs between the cells, or paste from a sheet."
             self.text.setPlainText(table_text(typed.table))
             self.text.setTabStopDistance(store.display.theme.px(130))
         self.text.setTabChangesFocus(self._is_list)
@@ -43,18 +42,8 @@ class TypedDialog(QDialog):
         self.problem.setPalette(store.display.theme.palette(text="error"))
         self.importer = Importer(store, self, self._use)
         self.importer.failed.connect(self.problem.setText)
-        standard = QDialogButtonBox.StandardButton
-        self.buttons = QDialogButtonBox(standard.Ok | standard.Cancel, self)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
-        box(
-            self,
-            plain_label(how, self, wrap=True),
-            self.text,
-            self.problem,
-            self.buttons,
-            margin=12,
-        )
+        buttons, _ = accept_or_cancel(self, "OK")
+        box(self, plain_label(how, self, wrap=True), self.text, self.problem, buttons, margin=12)
         self.resize(store.display.theme.px(480), 400)
 
     def accept(self) -> None:

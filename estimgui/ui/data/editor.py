@@ -9,8 +9,8 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QWidget
 
-from estimgui.tables import edits, prepared_edits
-from estimgui.tables.prepared_edits import original_rows
+from estimgui.tables import edits
+from estimgui.tables.edits import original_rows
 from estimgui.tables.steps import LeaveOutRows, Sort
 from estimgui.tables.table import Table
 from estimgui.tables.writer import table_text
@@ -60,11 +60,7 @@ class TableEditor(QWidget):
 
     @property
     def _name(self) -> str:
-        return self._table.names[self._place]
-
-    @property
-    def _place(self) -> int:
-        return max(0, self.sheet.currentIndex().column())
+        return self._table.names[max(0, self.sheet.currentIndex().column())]
 
     def _action(self, owner: QWidget, text: str, act: Callable[[], object], *keys: str) -> None:
         action = QAction(text, owner)
@@ -103,13 +99,15 @@ class TableEditor(QWidget):
             column = self._table.columns[place]
             block = original_rows(self._table, slice(row, row + 1)), [column.name]
             cell = edits.typed_cell(text, column)
-            self._preparer.change(partial(prepared_edits.with_cells, blocks=[block], cell=cell))
+            self._preparer.change(partial(edits.with_cells, blocks=[block], cell=cell))
 
         self._attempt(put)
 
     def _copy(self) -> None:
         if self.sheet.selectionModel().hasSelection():
-            QApplication.clipboard().setText(table_text(edits.only(self._table, *self._selected())))
+            rows, places = self._selected()
+            columns = tuple(self._table.columns[place].take(rows) for place in places)
+            QApplication.clipboard().setText(table_text(Table(columns)))
 
     def _clear(self) -> None:
         blocks = [
@@ -120,7 +118,7 @@ class TableEditor(QWidget):
             for block in self.sheet.selectionModel().selection().toList()
         ]
         if blocks:
-            self._preparer.change(partial(prepared_edits.with_cells, blocks=blocks, cell=None))
+            self._preparer.change(partial(edits.with_cells, blocks=blocks, cell=None))
 
     def _go_to(self, row: int, place: int) -> None:
         self.sheet.go_to(row, place)
@@ -135,11 +133,11 @@ class TableEditor(QWidget):
                 self.original_wanted.emit()
             self._go_to(at, self._table.names.index(name) if name in self._table.names else 0)
 
-        self._preparer.change(partial(prepared_edits.with_row, at=at), then=go_there)
+        self._preparer.change(partial(edits.with_row, at=at), then=go_there)
 
     def _remove_rows(self) -> None:
         rows = original_rows(self._table, self._selected()[0])
-        self._preparer.change(partial(prepared_edits.without_rows, rows=rows))
+        self._preparer.change(partial(edits.without_rows, rows=rows))
         self.sheet.setFocus()
 
     def _leave_out(self) -> None:
@@ -151,22 +149,22 @@ class TableEditor(QWidget):
         def go_there() -> None:
             self._go_to(0, self._table.names.index(self._table.as_read.names[-1]))
 
-        self._preparer.change(prepared_edits.with_new_column, then=go_there)
+        self._preparer.change(edits.with_new_column, then=go_there)
 
     def _remove_column(self) -> None:
-        self._preparer.change(partial(prepared_edits.without_column, name=self._name))
+        self._preparer.change(partial(edits.without_column, name=self._name))
 
     def _sort(self, descending: bool) -> None:
         self._preparer.add(Sort(self._name, descending))
 
     def _ask_name(self) -> None:
-        old, place = self._name, self._place
-        rename = partial(edits.renamed, self._table, place)
+        old = self._name
+        rename = partial(edits.new_name, self._preparer.table, old)
         dialog = RenameDialog(old, rename, self._store.display.theme, self.window())
 
         def accept() -> None:
-            if (new := rename(dialog.name.text()).names[place]) != old:
-                make = partial(prepared_edits.renamed, old=old, new=new)
+            if (new := rename(dialog.name.text())) != old:
+                make = partial(edits.renamed, old=old, new=new)
                 self._preparer.change(make, renamed={old: new})
 
         dialog.accepted.connect(accept)

@@ -90,7 +90,9 @@ class FirstLook(QWidget):
         chosen = self._chosen if self._chosen in table.names else next(reversed(names), None)
         self.columns.setCurrentRow(table.names.index(chosen) if chosen else 0)
         if group != "" and group not in groups:
-            group = next((name for name in groups if not table.column(name).is_numeric), "")
+            # Names and dates would give a group for each row.
+            few = [each.name for each in described if 0 < each.distinct <= table.rows / 2]
+            group = next((name for name in groups if name in few), "")
         self.group.offer([("", "(no groups)"), *((name, name) for name in groups)], group)
         self._table = table
         self._split()

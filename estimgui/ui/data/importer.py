@@ -15,6 +15,7 @@ from estimgui.tables.sources import first_lines
 from estimgui.tables.steps import Steps
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
+from estimgui.ui.data.preparer import ready_for_controls
 from estimgui.ui.data.preview import ImportPreview
 from estimgui.ui.data.typing_in import NumbersDialog
 from estimgui.ui.runner import Runner
@@ -92,11 +93,7 @@ def _prepared(source: FileOrText, options: ReadOptions, steps: Steps) -> Reading
         reading = read_file(source, options, checkpoint)
     else:
         reading = read_text(source, options, checkpoint=checkpoint)
-    reading = reading.showing(prepared(reading.table, steps))
-    # Columns remember whether they are two-valued, so the UI thread need not work it out.
-    for column in reading.table.columns:
-        _ = column.numbers, column.gaps
-    return reading
+    return reading.showing(ready_for_controls(prepared(reading.table, steps)))
 
 
 def _start_of(source: FileOrText) -> str:

@@ -9,7 +9,7 @@ from estimgui.stats.progress import report
 from estimgui.tables.first_look import MOST_LEVELS
 from estimgui.tables.identifiers import is_identifier
 from estimgui.tables.preparation import StepError, steps_with, with_steps
-from estimgui.tables.steps import Step, Steps
+from estimgui.tables.steps import Step
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
 from estimgui.ui.runner import Runner
@@ -36,19 +36,7 @@ class Preparer(QObject):
 
     def add(self, step: Step) -> None:
         if (steps := steps_with(self.table, step)) != self.table.steps:
-            self.set_steps(steps, step)
-
-    def set_steps(
-        self,
-        steps: Steps,
-        new: Step | None = None,
-        *,
-        renamed: Mapping[str, str] | None = None,
-        then: Callable[[], object] | None = None,
-        refuse: Callable[[str], object] | None = None,
-    ) -> None:
-        make = partial(with_steps, steps=steps)
-        self.change(make, new=new, renamed=renamed, then=then, refuse=refuse)
+            self.change(partial(with_steps, steps=steps), new=step)
 
     def change(
         self,
@@ -83,7 +71,9 @@ class Preparer(QObject):
         if self.is_busy:
             tell("The last change is still being made; try again in a moment.")
         elif max(t.rows * len(t.columns) for t in (before, before.as_read)) > _CELLS_AT_ONCE:
-            self._runner.submit(lambda: _ready(make(before)), done, failed, wait=_PATIENCE_SECONDS)
+            self._runner.submit(
+                lambda: ready_for_controls(make(before)), done, failed, wait=_PATIENCE_SECONDS
+            )
             self.busy_changed.emit()
         else:
             try:
@@ -94,11 +84,11 @@ class Preparer(QObject):
                 done(table)
 
 
-def _ready(table: Table) -> Table:
+def ready_for_controls(table: Table) -> Table:
     """Columns remember what the controls ask of them, so the UI thread need not work it out."""
     for place, column in enumerate(table.columns):
         report(place / len(table.columns))
-        _ = column.numbers, is_identifier(column)
+        _ = column.numbers, column.gaps, is_identifier(column)
         if not column.is_numeric and len(column.coded.words) <= MOST_LEVELS:
             _ = column.levels
     return table

@@ -23,10 +23,12 @@ from estimgui.tables.reader import Reading
 from estimgui.tables.steps import Steps
 from estimgui.text.sentences import capitalized
 from estimgui.ui.data.sheet import TableSheet, size_of
+from estimgui.ui.dialogs import accept_or_cancel
 from estimgui.ui.store import Store
 from estimgui.ui.widgets import Chooser, box, button, discard, plain_label, tint
 
 _AUTOMATIC = "\0"
+_ASKING = "Please answer this first"
 _LABELS = {
     "sheet": "Sheet",
     "header_row": "Column names",
@@ -106,7 +108,8 @@ class ImportPreview(QDialog):
         self.notes.setReadOnly(True)
         self.notes.setTabChangesFocus(True)
         self.notes.setAccessibleName("What was left out or assumed")
-        self.notes.setStyleSheet(f"background: {theme.hex('note')}; border: none")
+        colour = theme.hex("note")
+        self.notes.setStyleSheet(f"QPlainTextEdit {{ background: {colour}; border: none }}")
         self.notes.hide()
 
         self._column = self._chooser("column", "Column")
@@ -115,15 +118,9 @@ class ImportPreview(QDialog):
         self._type = self._chooser("type", "Type of the column")
         self._type.setMinimumContentsLength(8)
         self._type.activated.connect(self._choose_type)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
-        self.use = buttons.addButton("Use this table", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.use.setDefault(True)
-        self._again = buttons.addButton("Change my answers", QDialogButtonBox.ButtonRole.ActionRole)
-        self._again.clicked.connect(self._ask_again)
-        for each in buttons.buttons():
-            each.setAccessibleName(each.text())
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons, self.use = accept_or_cancel(self, "Use this table")
+        self._again = button("Change my answers", self, self._ask_again)
+        buttons.addButton(self._again, QDialogButtonBox.ButtonRole.ActionRole)
         words = [plain_label(text, self) for text in ("Read column", "as")]
         foot = box(None, words[0], self._column, words[1], self._type, None, buttons, across=True)
         choices = box(None, *self._fields.values(), across=True, spacing=10)
@@ -174,7 +171,7 @@ class ImportPreview(QDialog):
             answer.label: partial(self._answer, [q.answers[place] for q in (first, *alike)])
             for place, answer in enumerate(first.answers)
         }
-        self.status.setText("One question first")
+        self.status.setText(_ASKING)
         self.use.setEnabled(False)
         self._show_question(text, actions)
         if first.columns and self.reading:
@@ -212,7 +209,7 @@ class ImportPreview(QDialog):
 
     def show_problem(self, error: Exception, first_lines: str) -> None:
         is_question = isinstance(error, AmbiguousError)
-        self._show_state("One question first" if is_question else "This cannot be read yet", None)
+        self._show_state(_ASKING if is_question else "This cannot be read yet", None)
         text, actions = str(error), {}
         if isinstance(error, AmbiguousError):
             text = f"{error.cause}. Which is right?"

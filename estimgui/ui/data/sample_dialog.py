@@ -5,14 +5,12 @@ from pathlib import Path
 
 from estimgui.session.atomic import write_whole
 from estimgui.tables.table import Table
-from estimgui.tables.writer import csv_bytes, xlsx_bytes
+from estimgui.tables.writer import SPREADSHEET_KINDS, csv_bytes, xlsx_bytes
 from estimgui.ui import dialogs
 from estimgui.ui.data.sheet import TableSheet, size_of
 from estimgui.ui.runner import Runner
 from estimgui.ui.widgets import box, button, plain_label
 from estimgui.ui.window.main_window import MainWindow
-
-_KINDS = {"csv": "CSV", "xlsx": "Excel workbook"}
 
 
 def list_sample(window: MainWindow, runner: Runner, table: Table) -> None:
@@ -31,7 +29,7 @@ def list_sample(window: MainWindow, runner: Runner, table: Table) -> None:
 
     def save() -> None:
         dialog.close()
-        dialogs.choose_target(window, "Save the sample", "sample", _KINDS, write)
+        dialogs.choose_target(window, "Save the sample", "sample", SPREADSHEET_KINDS, write)
 
     def use() -> None:
         dialog.close()

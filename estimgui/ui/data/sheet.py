@@ -50,7 +50,8 @@ def cell_text(column: Column, row: int, *, in_full: bool = False) -> str:
     value = float(column.values[row])
     if math.isnan(value):
         return column.texts.get(row, "")
-    return number_text(value) if in_full or value.is_integer() else f"{value:.10g}"
+    sign = "%" if column.percentages is not None and column.percentages[row] else ""
+    return (number_text(value) if in_full or value.is_integer() else f"{value:.10g}") + sign
 
 
 @overrides_qt
@@ -159,8 +160,8 @@ class TableSheet(QTableView):
             cells.endResetModel()
             if table.names != before.names:
                 self._fit_columns()
+            self.updateGeometries()
             if table.name == before.name and row >= 0:
-                self.updateGeometries()
                 self.verticalScrollBar().setValue(top)
                 self.go_to(row, place)
         for widget in self, self.horizontalHeader(), self.verticalHeader():

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from estimgui.formulas.vocabulary import Vocabulary, typed
 from estimgui.model.sample import MOST_GROUPS
@@ -14,6 +14,8 @@ from estimgui.tables.steps import Step
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
 from estimgui.ui.controls.formula_box import FormulaBox
+from estimgui.ui.dialogs import accept_or_cancel
+from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import Chooser, box, plain_label
 
@@ -28,6 +30,10 @@ TITLES: dict[type[Step], str] = {
     kinds.Sort: "Sort the rows",
     kinds.LeaveOutRows: "Leave out rows",
 }
+_HOW_TO_QUOTE = (
+    'Put a word in quotation marks, as in sex = "F". '
+    "Put a column name that has spaces between two ` signs, as in `exam mark`."
+)
 _LEVEL_LABELS = {
     kinds.Reference: "Level that the others are compared with",
     kinds.CountsAsOne: "Word that counts as 1",
@@ -35,8 +41,9 @@ _LEVEL_LABELS = {
 }
 
 
+@overrides_qt
 class StepDialog(QDialog):
-    """`submit` takes the step, and later calls `accept` or `refuse`."""
+    """`submit` takes the step, and later calls `finish` or `refuse`."""
 
     def __init__(
         self,
@@ -55,21 +62,18 @@ class StepDialog(QDialog):
         self._read = self._fields(step)
         self.verdict = plain_label("", self, wrap=True)
         self.verdict.setPalette(theme.palette(text="error"))
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
-        buttons.addButton("Apply", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        for each in buttons.buttons():
-            each.setAccessibleName(each.text())
-        buttons.accepted.connect(self._apply)
-        buttons.rejected.connect(self.reject)
         self._form.addWidget(self.verdict)
         self._form.addStretch(1)
-        self._form.addWidget(buttons)
+        self._form.addWidget(accept_or_cancel(self, "Apply")[0])
         self.setMinimumWidth(theme.px(440))
 
     def refuse(self, text: str) -> None:
         self.verdict.setText(text)
 
-    def _apply(self) -> None:
+    def finish(self) -> None:
+        super().accept()
+
+    def accept(self) -> None:
         self.verdict.clear()
         if self.formula is None or self.formula.finish():
             try:
@@ -154,9 +158,12 @@ class StepDialog(QDialog):
         vocabulary = vocabulary_of(self._table, gives)
         formula.offer(label, vocabulary, _examples(vocabulary))
         formula.set_text(text)
-        formula.entry.entered.connect(self._apply)
+        formula.entry.entered.connect(self.accept)
         self._form.addWidget(formula)
-        self.setMinimumHeight(self._theme.px(250))
+        hint = plain_label(_HOW_TO_QUOTE, self, wrap=True)
+        hint.setPalette(self._theme.palette(text="quiet"))
+        self._form.addWidget(hint)
+        self.setMinimumHeight(self._theme.px(290))
         return formula
 
     def _rows(self, text: str) -> tuple[int, ...]:

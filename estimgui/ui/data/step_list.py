@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QMenu, QPushButton, QWidget
 from shiboken6 import isValid
 
 from estimgui.tables import steps as kinds
-from estimgui.tables.preparation import steps_with
+from estimgui.tables.preparation import steps_with, with_steps
 from estimgui.tables.steps import Step, Steps
 from estimgui.ui.data.preparer import Preparer
 from estimgui.ui.data.step_dialog import TITLES, StepDialog
@@ -81,10 +81,11 @@ class StepList(QWidget):
                 if isinstance(step, kinds.Compute) and isinstance(new, kinds.Compute):
                     renamed = {step.name: new.name}
             if steps == table.steps:
-                dialog.accept()
+                dialog.finish()
                 return
-            then, refuse = if_open(dialog.accept), if_open(dialog.refuse)
-            self._preparer.set_steps(steps, new, renamed=renamed, then=then, refuse=refuse)
+            then, refuse = if_open(dialog.finish), if_open(dialog.refuse)
+            make = partial(with_steps, steps=steps)
+            self._preparer.change(make, new=new, renamed=renamed, then=then, refuse=refuse)
 
         dialog = StepDialog(step, table, submit, self._store.display.theme, self.window())
         dialog.open()
@@ -95,4 +96,5 @@ class StepList(QWidget):
 
     def _remove(self) -> None:
         if (place := self.list.currentRow()) >= 0:
-            self._preparer.set_steps((*self._steps[:place], *self._steps[place + 1 :]))
+            others = *self._steps[:place], *self._steps[place + 1 :]
+            self._preparer.change(partial(with_steps, steps=others))

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QWidget
 
-from estimgui.tables.reader import parse_list
 from estimgui.tables.table import Table
+from estimgui.tables.typed import parse_list
 from estimgui.text.messages import InputError
 from estimgui.text.numbers import count, show
+from estimgui.ui.dialogs import accept_or_cancel
 from estimgui.ui.theme import Theme
 from estimgui.ui.widgets import box, plain_label
 
@@ -24,13 +25,7 @@ class _CheckedDialog(QDialog):
         self.name = QLineEdit(self)
         self.name.setAccessibleName("Column name")
         self.verdict = plain_label("", self, wrap=True)
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
-        self.use = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-        self.use.setDefault(True)
-        for each in self.buttons.buttons():
-            each.setAccessibleName(each.text())
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
+        self.buttons, self.use = accept_or_cancel(self, verb)
 
     def _judge(self, attempt: Callable[[], str]) -> None:
         try:

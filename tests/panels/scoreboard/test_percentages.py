@@ -37,10 +37,10 @@ def test_percentages_in_a_file_survive_saving_and_export(tmp_path, text):
 
 def test_a_percentage_typed_into_the_data_table():
     table = Table.from_columns({"y": [1, 0, 1], "p": [0.2, "1%", "9%"]})
-    for row, text in ((0, "70%"), (2, "0.5")):
+    for row, text in ((2, "0.5"), (0, "70%")):
         cell = edits.typed_cell(text, table.columns[1])
-        table = edits.with_cells(table, slice(row, row + 1), [1], cell)
-    table = edits.only(edits.with_row(table, 0), np.arange(4) > 0, [0, 1])
+        table = edits.with_cells(table, [([row], table.names[1:])], cell)
+    table = edits.without_rows(edits.with_row(table, 0), [0])
     assert scores(table)["brier"] == pytest.approx(BRIER)
 
 
