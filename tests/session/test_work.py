@@ -8,6 +8,7 @@ from estimgui.session import files
 from estimgui.session.state import Session
 from estimgui.session.work import opened_work, work_of
 from estimgui.tables.table import Table
+from estimgui.text.messages import InputError
 
 START = Session(REGISTRY, "bayes")
 CHANGED = START.with_settings(START.settings.changed({"successes": 3, "trials": 4}))
@@ -67,3 +68,10 @@ def test_saving_newer_work_asks_for_a_new_name(user, tmp_path):
 def test_a_byte_order_mark_is_not_damage():
     data = files.encode(work_of(CHANGED))
     assert files.decode(b"\xef\xbb\xbf" + data) == files.decode(data)
+
+
+def test_a_table_without_columns_is_damage():
+    plain = saved(START.with_table(Table.from_columns({"a": [1, 5, 3]})))
+    plain["table"]["columns"] = {}
+    with pytest.raises(InputError, match="no columns"):
+        opened(plain)
