@@ -11,6 +11,7 @@ from estimgui.formulas.scalar import at_point
 from estimgui.formulas.tree import Call, Name, Node, Number
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import Family
+from estimgui.stats.mcmc.landmarks import check_density_near, landmarks
 from estimgui.stats.mcmc.likelihoods import WRITTEN_OUT, Point, PointDensity, as_point
 from estimgui.stats.mcmc.quadrature import exact_posterior
 from estimgui.stats.progress import batches
@@ -58,7 +59,10 @@ class Posterior:
         spread = float(np.ptp(np.quantile(x, [0.25, 0.75])) or x.std() or 1)
         widths = [(spread if each.is_identity else 1) / len(x) ** 0.5 for each in transforms]
         with np.errstate(all="ignore"):
-            self.exact = exact_posterior(self.log_densities, transforms, mle.tolist(), widths)
+            marks = [self._landmarks(mle.tolist(), index) for index in range(self.size)]
+            self.exact = exact_posterior(
+                self.log_densities, transforms, mle.tolist(), widths, marks
+            )
         positive = [each.key if each.limits[0] == 0 else "" for each in family.parameters]
         powers = _powers(prior.tree, positive)
         written = WRITTEN_OUT.get(family.key, lambda *_: None)
@@ -66,6 +70,16 @@ class Posterior:
         self._density = whole or self._with_prior(written(x, 0, 0) or self._from_surface())
         self.gradient = self._density.gradient
         """Of `log_unconstrained`. Where floats run out, it raises as `math` does."""
+
+    def _landmarks(self, mle: list[float], index: int) -> list[float]:
+        name, limits = self._names[index], self.transforms[index]
+        held = dict(zip(self._names, mle, strict=True))
+        found = landmarks(self._prior.tree, name, limits)
+        for value in {0.0, *found} if name in self._prior.names else ():
+            theta = list((held | {name: value}).values())
+            if limits.low < value < limits.high and self._height(theta) > -math.inf:
+                check_density_near(lambda at: self._log_prior(held | {name: at}), value)
+        return found
 
     @np.errstate(all="ignore")
     def log_densities(self, theta: Sequence[Floats]) -> Floats:

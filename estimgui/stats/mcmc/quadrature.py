@@ -17,6 +17,7 @@ from estimgui.text.messages import InputError
 
 LogDensity = Callable[[Sequence[Floats]], Floats]
 _CELLS = {1: (400, 400, 400, 400, 4000), 2: (60, 60, 60, 90, 120, 300)}
+_CLOSING = np.geomspace(0.1, 1e-7, 40)
 _FAR = 0.85
 """The tails begin at this share of an axis's reach in t."""
 
@@ -70,6 +71,16 @@ class GridAxis:
         """Far out towards an infinite end."""
         limits = np.where(self.middles < 0, self.transform.low, self.transform.high)
         return self.is_far & np.isinf(limits)
+
+    def fine_around(self, landmarks: Sequence[float]) -> "GridAxis":
+        """With ever smaller cells towards each value of θ, so that no narrow peak there is lost."""
+        if not landmarks:
+            return self
+        places = (
+            np.array([*map(self.transform.unconstrained, landmarks)]) - self.centre
+        ) / self.width
+        added = np.add.outer(np.arcsinh(places), np.r_[-_CLOSING, 0, _CLOSING])
+        return replace(self, edges=np.union1d(self.edges, added[np.abs(added) < self.edges[-1]]))
 
     def refined(self, masses: Floats, cells: int) -> "GridAxis":
         sizes = np.diff(self.edges)
@@ -215,13 +226,18 @@ def exact_posterior(
     transforms: Sequence[Transform],
     centre: Sequence[float],
     widths: Sequence[float],
+    landmarks: Sequence[Sequence[float]],
 ) -> ExactPosterior:
     """`centre` and the unconstrained `widths` are first guesses, which may be far out."""
+
+    def summed(axes: Sequence[GridAxis]) -> ExactPosterior:
+        return _summed(log_density, [*map(GridAxis.fine_around, axes, landmarks)])
+
     first, *later = _CELLS[len(transforms)]
     guesses = zip(transforms, centre, widths, strict=True)
-    found = _summed(log_density, [GridAxis.around(*each, first) for each in guesses])
+    found = summed([GridAxis.around(*each, first) for each in guesses])
     for cells in later:
-        found = _summed(log_density, [m.axis.refined(m.masses, cells) for m in found.marginals])
+        found = summed([m.axis.refined(m.masses, cells) for m in found.marginals])
     if any(each.masses @ each.axis.is_far > 1e-3 for each in found.marginals):
         raise InputError(
             "The posterior has no finite integral that can be computed; add data, or use a prior "

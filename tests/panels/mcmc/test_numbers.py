@@ -1,3 +1,6 @@
+import numpy as np
+import pytest
+
 import estimgui
 
 
@@ -11,3 +14,26 @@ def test_a_tail_that_the_other_axis_cuts_short_still_has_no_mean():
     # With a flat prior and three values, the density of σ falls as 1 / σ².
     found = estimgui.run("mcmc", data={"x": [1, 2, 4]}, family="normal", prior="1")
     assert found.quantities["exact_mean"] == [None, None]
+
+
+def test_a_narrow_prior_peak_far_from_the_data_is_in_the_exact_posterior():
+    x, prior = np.array([1, 2, 4, 3, 2.5]), "exp(-50 (mu - 50)^2) + 1e-9 exp(-(mu - 2)^2 / 2)"
+    mu = np.linspace(-10, 60, 70_001)
+    # With a flat prior for σ, integrating it out leaves (Σ(x − μ)²)⁻².
+    heights = np.exp(-50 * (mu - 50) ** 2) + 1e-9 * np.exp(-((mu - 2) ** 2) / 2)
+    heights /= ((x[:, None] - mu) ** 2).sum(axis=0) ** 2
+    found = estimgui.run("mcmc", data={"x": x}, family="normal", prior=prior).quantities
+    assert found["exact_mean"][0] == pytest.approx(np.average(mu, weights=heights), rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("prior", "words"),
+    [
+        ("1 / abs(mu - 2)", "infinite area around 2"),
+        ("1 / mu^2 / sigma", "infinite area around 0"),
+        ("(1 + 100 (mu = 0)) / sigma", "single value 0"),
+    ],
+)
+def test_a_prior_that_no_grid_can_hold_is_refused(prior, words):
+    with pytest.raises(estimgui.InputError, match=words):
+        estimgui.run("mcmc", data={"x": [1, 2, 4, 3, 2.5]}, family="normal", prior=prior)

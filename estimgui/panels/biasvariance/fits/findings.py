@@ -48,8 +48,8 @@ class PowersTrailPolynomial(Finding):
 
 class IrreducibleError(Finding):
     text = (
-        "On new data, the noise adds σ² = {noise_variance} to the error of every model. Here "
-        "that is {share:%} of the error apart from the noise. More data cannot remove it."
+        "The noise adds σ² = {noise_variance} to the error of every model. Here "
+        "that is {share:%} of the error on new data. More data cannot remove it."
     )
     noise_variance: float
     share: float

@@ -77,8 +77,8 @@ def exact_quantities(posterior: Posterior) -> tuple[dict[str, object], list[Noti
     means = [each.mean for each in posterior.exact.marginals]
     sds = [each.sd for each in posterior.exact.marginals]
     text = (
-        "The posterior has very heavy tails, so an exact mean or SD is undefined. The mean and "
-        "SD of the draws may never settle."
+        "The posterior has very heavy tails, so an exact mean or SD is undefined or cannot be "
+        "computed. The mean and SD of the draws may never settle."
     )
     notices = [Notice("heavy_tails", text)] if None in sds else []
     return {"exact_mean": means, "exact_sd": sds}, notices
