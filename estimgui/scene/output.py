@@ -29,6 +29,16 @@ class Request:
             and other.settings == self.settings
         )
 
+    def is_near(self, other: "Request | None") -> bool:
+        """Whether only numbers differ, and by so little that the work is about the same."""
+        if other is None or other.view is not self.view or other.table is not self.table:
+            return False
+        pairs = zip(self.settings.values().values(), other.settings.values().values(), strict=True)
+        return all(
+            new == old or (type(new) is type(old) in (int, float) and abs(new - old) <= 1 + abs(old))
+            for new, old in pairs
+        )
+
 
 @dataclass(frozen=True)
 class ViewOutput:

@@ -119,6 +119,7 @@ class Page(QWidget):
             return
         if self._asked is None or self._asked.view is not request.view:
             self._enter_view(request)
+        is_step = self._store.in_gesture or request.is_near(self._asked)
         self._asked, self._is_final, self._stopped, self._fraction = request, False, None, None
         self.guide.show_markdown(guide_of(request.view, request.settings), keep_place=True)
         self.guide.give_way()
@@ -130,7 +131,7 @@ class Page(QWidget):
             progress=self._advance,
             preview=partial(preview, request),
             wait=WAIT_SECONDS,
-            like_last=self._store.in_gesture and rows <= INLINE_ROWS,
+            like_last=is_step and rows <= INLINE_ROWS,
         )
         if not self._is_final:
             self._show_controls()
