@@ -35,7 +35,8 @@ class Request:
             return False
         pairs = zip(self.settings.values().values(), other.settings.values().values(), strict=True)
         return all(
-            new == old or (type(new) is type(old) in (int, float) and abs(new - old) <= 1 + abs(old))
+            new == old
+            or (type(new) is type(old) in (int, float) and abs(new - old) <= 1 + abs(old))
             for new, old in pairs
         )
 

@@ -21,8 +21,10 @@ class Backdrop:
             self._pixels = self._steady = None
             return
         # Labels dodge one another, so they have to be painted together.
-        count = next((i for i, mark in enumerate(steady) if isinstance(mark, m.Text)), len(steady))
-        if count < self._count or (count and not self._count):
+        count = next((i for i, mark in enumerate(steady) if type(mark) is m.Text), len(steady))
+        # A mark that holds still only now and then is not worth keeping.
+        gains = count > self._count and (count == self._steady or not self._count)
+        if count < self._count or gains:
             self._pixels = None
         self._steady = count
 
