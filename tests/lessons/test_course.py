@@ -133,6 +133,28 @@ def test_a_lesson_has_a_goal_and_hints_and_builds_on_earlier_ones(name):
         assert not seed_gives_another_sample(REGISTRY, step.scene), step.id
 
 
+@pytest.mark.parametrize(
+    ("name", "step_id", "shown"),
+    [
+        ("gradient_descent", "momentum", "position[0]"),
+        ("gradient_descent", "newton", "position[0]"),
+        ("the_bootstrap", "basic", "basic_interval[1]"),
+    ],
+)
+def test_a_calculation_by_hand_agrees_with_the_plot(name, step_id, shown):
+    rules = LessonRules(REGISTRY, COURSE[name])
+    step = next(each for each in COURSE[name].steps if each.id == step_id)
+    found = rules.answered_scope(step, "").number(shown)
+    assert rules.judge(step, "", s.Answer(repr(found))).is_right
+
+
+def test_a_poll_that_is_too_small_is_not_right():
+    rules = LessonRules(REGISTRY, COURSE["confidence_intervals"])
+    step = next(each for each in rules.lesson.steps if each.id == "problem")
+    right = [n for n in range(590, 610) if rules.judge(step, "", s.Answer(str(n))).is_right]
+    assert right == [next(n for n in range(1, 999) if 1.96 * (0.25 / n) ** 0.5 <= 0.04)]
+
+
 def test_a_right_option_does_not_stand_out():
     questions = [step.question for lesson in COURSE.values() for step in lesson.steps]
     choices = [each.options for each in questions if isinstance(each, s.ChoiceQuestion)]
