@@ -39,6 +39,13 @@ def margin_of(question: s.Measured, right: float) -> float:
     return question.tolerance * (abs(right) if question.relative else 1)
 
 
+def key_text(question: s.Measured, right: float, fewest: int = 3) -> str:
+    """With enough digits to be accepted as an answer itself."""
+    margin = margin_of(question, right) / 2
+    enough = (n for n in range(fewest, 8) if abs(float(f"{right:.{n}g}") - right) <= margin)
+    return show(right, next(enough, 8))
+
+
 def _joined(text: str) -> str:
     """1.0 took "0, 5" for 0.5."""
     joined = _SPACE_IN_DECIMALS.sub("", text)

@@ -17,7 +17,8 @@ SLOT = re.compile(
     r"<<(?P<formula>[^\s<][^\n]{0,999}?)"
     r"(?::(?:(?P<digits>[1-9])|\.(?P<decimals>\d)(?P<unit>[f%]))?(?P<brackets>\(\))?)?(?<!\s)>>"
 )
-_MATH = re.compile(r"(?<!\\)\$\$.+?\$\$|(?<!\\)\$.+?(?<!\\)\$", re.DOTALL)
+MATH = re.compile(r"(?<!\\)\$\$[^$]+\$\$|(?<!\\)\$(?=\S)[^$\n]+?(?<![\s\\])\$(?!\d)")
+"""As in Pandoc, “$5 and $6” is no formula."""
 _DIGITS = 4
 _EXACT_DIGITS = 7
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
@@ -54,7 +55,7 @@ def fill(text: str, scope: Scope | Callable[[], Scope], problems: list[str] | No
     """A slot that cannot be filled stays as it is, and `problems` gets the reason."""
     if "<<" not in text:
         return text
-    formulas = [match.span() for match in _MATH.finditer(text)]
+    formulas = [match.span() for match in MATH.finditer(text)]
 
     def written(slot: re.Match[str]) -> str:
         try:

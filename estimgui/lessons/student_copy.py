@@ -4,6 +4,7 @@ import msgspec
 from msgspec.structs import replace
 
 from estimgui.formulas.vocabulary import spelled
+from estimgui.lessons.rules import LessonRules
 from estimgui.lessons.scope import names_used, without_index
 from estimgui.lessons.slots import SLOT
 from estimgui.session import schema as s
@@ -75,40 +76,46 @@ def _opens_near(step: s.Step, other: s.Step) -> bool:
     )
 
 
-def _asked_for(question: s.Question | None) -> set[str]:
+def asked_for(step: s.Step, rules: LessonRules) -> set[str]:
     """A setting that is left automatic shows its quantity, such as the best penalty."""
-    if not isinstance(question, s.Measured):
+    if not isinstance(question := step.question, s.Measured):
         return set()
-    return set() if question.key else {without_index(question.quantity)}
+    if not question.key:
+        return {without_index(question.quantity)}
+    # A setting that the teacher chose is a given of the calculation, and stays in sight.
+    used = {without_index(name).removeprefix("setting.") for name in names_used(question.key)}
+    settings = rules.start(step, "").settings.values()
+    return {key for key, value in settings.items() if value is None and key in used}
 
 
-def _safe_controls(step: s.Step, lesson: s.Lesson) -> tuple[str, ...]:
+def _safe_controls(step: s.Step, rules: LessonRules) -> tuple[str, ...]:
     """Without those that show an answer, or turn the scene into one that answers a prediction."""
     if isinstance(step.question, s.Challenge):
         return step.controls
     telling = {
         key
-        for other in lesson.steps
+        for other in rules.lesson.steps
         if other.question and not isinstance(other.question, s.Challenge)
         if _opens_near(step, other)
-        for key in (*other.reveal, *_asked_for(other.question))
+        for key in (*other.reveal, *asked_for(other, rules))
     }
     return tuple(key for key in step.controls if key not in telling)
 
 
-def for_students(lesson: s.Lesson) -> s.Lesson:
+def for_students(rules: LessonRules) -> s.Lesson:
     """Each student gets the same numbers from it as from the teacher's copy."""
+    lesson = rules.lesson
     steps = (
         replace(
             step,
             hide_answer=step.hide_answer or _shows_a_reveal(step, lesson),
-            controls=_safe_controls(step, lesson),
+            controls=_safe_controls(step, rules),
         )
         for step in lesson.steps
     )
     return replace(lesson, steps=tuple(map(_student_step, steps)), for_students=True)
 
 
-def is_copy_of(taken: s.Lesson, lesson: s.Lesson) -> bool:
-    """Whether a student who took `taken` saw this edition of `lesson`."""
-    return taken.is_same_edition(for_students(lesson) if taken.for_students else lesson)
+def is_copy_of(taken: s.Lesson, rules: LessonRules) -> bool:
+    """Whether a student who took `taken` saw this edition of the lesson."""
+    return taken.is_same_edition(for_students(rules) if taken.for_students else rules.lesson)

@@ -25,8 +25,9 @@ from estimgui.ui.theme import Theme
 from tests.driver import LEFT, PLAIN, wait_until
 from tests.lessons import student
 from tests.lessons.student import room
-from tests.lessons.test_gate import LESSON
+from tests.lessons.test_gate import DATA, LESSON
 from tests.lessons.test_homework import add_step, fill, hand_in
+from tests.lessons.written import written
 
 
 def steps(user):
@@ -166,15 +167,34 @@ def test_slides_ask_and_then_answer_with_vector_figures(user, tmp_path):
         files.encode(replace(LESSON, steps=LESSON.steps[1:2]))
     )
     user.open_file(path).menu("Export slides…").pick_file(tmp_path / "slides")
-    written = (tmp_path / "slides.pdf").read_bytes()
-    assert len(re.findall(rb"/MediaBox \[0 0 960\.0* 540\.0*\]", written)) == 3
-    assert b"/Subtype /Image" not in written
+    pdf = (tmp_path / "slides.pdf").read_bytes()
+    assert len(re.findall(rb"/MediaBox \[0 0 960\.0* 540\.0*\]", pdf)) == 3
+    assert b"/Subtype /Image" not in pdf
 
 
 def test_a_handout_prints_the_data_once():
     parts = handout.compose(LessonRules(REGISTRY, LESSON), "", with_answers=False).parts
     assert "2.1, 9.4, 4.4, 7.9, 3.3, 12.7, 5.2" in parts[1][0].replace("\\", "")
     assert "those of step 1" in parts[2][0]
+
+
+def test_a_slide_lists_the_values_of_a_subsample():
+    scene = {"panel": "bootstrap", "view": "resample", "settings": DATA}
+    question = {"kind": "number", "prompt": "The mean?", "quantity": "estimate"}
+    rules, step = written({"scene": scene, "subsample": 4, "question": question})
+    listed = re.findall(r"\d+\.\d", slides.compose(rules).slides[0].markdown.replace("\\", ""))
+    assert len(listed) == 4
+    assert sum(map(float, listed)) / 4 == pytest.approx(rules.right_number(step, step.question, ""))
+
+
+def test_paper_has_a_key_that_is_right_and_no_automatic_setting_that_gives_it_away():
+    scene = {"panel": "shrinkage", "view": "paths", "settings": {}}
+    question = {"kind": "number", "prompt": "?", "key": "1000 * penalty", "tolerance": 0.01}
+    rules, step = written({"scene": scene, "controls": ["penalty"], "question": question})
+    asked, told = (handout.compose(rules, "", each).parts[1][0] for each in (False, True))
+    assert "Penalty" not in asked
+    key = told.partition("**Answer:** ")[2].replace(",", "")
+    assert rules.judge(step, "", s.Answer(key)).is_right
 
 
 def test_a_counted_mistake_opens_as_a_step(user, tmp_path):

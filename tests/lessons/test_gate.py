@@ -21,13 +21,13 @@ from PySide6.QtWidgets import (
 )
 
 import estimgui
-from estimgui.lessons.student_copy import for_students
 from estimgui.scene.values import is_answer
 from estimgui.session import files
 from estimgui.session import schema as s
 from estimgui.ui.plot.chart_view import ChartView
 from tests.driver import LEFT
 from tests.lessons.student import room
+from tests.lessons.written import student_copy
 
 DATA = {"source": "typed", "typed": {"x": [2.1, 9.4, 4.4, 7.9, 3.3, 12.7, 5.2]}}
 MEAN = 45 / 7
@@ -115,7 +115,7 @@ def at_step(user, path, index):
 @pytest.fixture
 def homework(tmp_path):
     QApplication.instance() and QApplication.clipboard().clear()
-    (path := tmp_path / "homework.estim").write_bytes(files.encode(for_students(LESSON)))
+    (path := tmp_path / "homework.estim").write_bytes(files.encode(student_copy(LESSON)))
     return path
 
 
@@ -180,7 +180,7 @@ def test_a_later_step_does_not_show_the_scene_that_answers_a_prediction(user, ho
     before = replace(RESAMPLE, settings=RESAMPLE.settings | {"statistic": "median"})
     asked = replace(LESSON.steps[0], scene=before, hide_answer=False, reveal={"statistic": "mean"})
     lesson = replace(LESSON, steps=(asked, s.Step("later", "Later", RESAMPLE, hide_answer=False)))
-    homework.write_bytes(files.encode(for_students(lesson)))
+    homework.write_bytes(files.encode(student_copy(lesson)))
     for button in at_step(user, homework, 1).visible(
         QAbstractButton, within=room(user).playback.card
     ):
@@ -203,6 +203,15 @@ def test_no_spoken_summary_or_automatic_setting_is_the_answer(
     assert any(written in each.value for each in user.open(panel, view).scene.headlines)
     scene, question = s.SavedScene(panel, view, {}), s.NumberQuestion("It is?", quantity)
     step = s.Step("a", "A", scene, controls=controls, hide_answer=True, question=question)
-    homework.write_bytes(files.encode(for_students(replace(LESSON, steps=(step,)))))
+    homework.write_bytes(files.encode(student_copy(replace(LESSON, steps=(step,)))))
     at_step(user, homework, 0)
     assert not [text for text in everything_said() if written in text]
+
+
+@pytest.mark.parametrize("key", ["2 * penalty", "log(setting.penalty)"])
+@pytest.mark.parametrize(("penalty", "controls"), [(None, ()), (3.0, ("penalty",))])
+def test_a_control_that_the_key_uses_goes_only_if_it_is_automatic(key, penalty, controls):
+    scene = s.SavedScene("shrinkage", "paths", {"penalty": penalty})
+    question = s.NumberQuestion("It is?", key=key)
+    step = s.Step("a", "A", scene, controls=("penalty",), hide_answer=True, question=question)
+    assert student_copy(replace(LESSON, steps=(step,))).steps[0].controls == controls

@@ -1,19 +1,23 @@
 """Hints, named mistakes, derivations, checklists and waiting feedback, through the real widgets."""
 
+from functools import partial
+
 from msgspec.structs import replace
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QPushButton, QSlider
 
 from estimgui.lessons.listing import CourseLesson
-from estimgui.lessons.student_copy import for_students
 from estimgui.session import files
 from estimgui.session import schema as s
 from estimgui.ui.files.open_document import Origin
 from estimgui.ui.lessons.course import Progress
+from estimgui.ui.lessons.player import Player
 from estimgui.ui.lessons.trail import StepButton
 from tests.lessons import student
 from tests.lessons.student import room
 from tests.lessons.test_homework import BOWL, OPTIONS
+from tests.lessons.written import student_copy
 from tests.ui.files.copies import kill, let_minutes_pass, pause
 
 SQUARE = s.Step(
@@ -167,6 +171,38 @@ def test_lines_and_hints_come_back_after_a_crash(new_user):
     assert room(again).attempt.hints == {"square": 1}
 
 
+def test_tab_leads_from_a_line_to_the_next(user):
+    type_line(take(user).keys("PgDown"), 0, "k")
+    first, second, _ = user.visible(QPlainTextEdit, "answer")
+    first.setFocus()
+    QTest.keyClick(first, Qt.Key.Key_Tab)
+    assert user.window.focusWidget() is second
+
+
+def test_nobody_is_asked_to_try_again_once_the_solution_is_shown(user):
+    assert student.type_number(take(user), "6") == "Not quite. You doubled 3. Try again."
+    user.press("Show a hint").press("Show another hint").press("Show the solution")
+    assert card(user).feedback.toPlainText() == "Not quite. You doubled 3."
+    assert student.type_number(user, "7") == "Not quite."
+
+
+def test_a_message_covers_no_button_of_the_lesson(user):
+    banner = user.window.banner
+    for start in (partial(take, user), partial(room(user).practise, None)):
+        start()
+        banner.warn("Saved, with no answer for step 3.", is_lasting=True)
+        for each in user.finish_work().visible(QPushButton, within=user.visible(Player)[0]):
+            place = QRect(each.mapTo(user.window, QPoint()), each.size())
+            assert not banner.geometry().intersects(place), each.text()
+
+
+def test_leaving_a_lesson_leads_back_to_where_it_was_opened(new_user):
+    user = take(new_user(None)).press("Leave the lesson").finish_work()
+    assert user.window.is_home and not user.window.has_shown_view
+    take(user.open("bayes")).press("Leave the lesson").finish_work()
+    assert not user.window.is_home and user.store.session.panel == "bayes"
+
+
 def test_free_text_ends_with_a_checklist(user):
     student.write(take(user).press("Step 3"), "Because")
     assert not user.visible(QCheckBox, within=card(user))
@@ -175,7 +211,7 @@ def test_free_text_ends_with_a_checklist(user):
 
 
 def test_while_feedback_waits_nothing_is_told_and_the_last_answer_counts(user, tmp_path):
-    hand_out(user, for_students(replace(LESSON, feedback_waits=True)))
+    hand_out(user, student_copy(replace(LESSON, feedback_waits=True)))
     told = []
     for text in ("6", "9"):
         user.control(QLineEdit, "answer").selectAll()
@@ -186,5 +222,6 @@ def test_while_feedback_waits_nothing_is_told_and_the_last_answer_counts(user, t
     assert offered(user) == ["Record my answer", "Show the data"] and user.store.display.hide_answer
     assert trail(user)[0] == "answered"
     QTest.keyClicks(user.control(QLineEdit, "answer"), ".5")
+    assert trail(user)[0] == "answered"
     student.give_id(user.keys("Ctrl+S"), "Ada").pick_file(path := tmp_path / "ada.estim")
     assert files.read(path).counted_answers()["square"].text == "9.5"

@@ -156,7 +156,7 @@ def test_each_student_gets_their_own_rows_of_a_table():
 
 def test_the_copy_for_students_is_marked_with_the_teachers(tmp_path):
     teacher, original = written(VARIANCE)
-    data = files.encode(for_students(teacher.lesson))
+    data = files.encode(for_students(teacher))
     assert not any(word in data for word in (b"Secret", b"squares", b"By n", b'"key"'))
     attempt = Attempt(rules := sound_rules(REGISTRY, files.decode(data)), "ann")
     x = rules.values(attempt.step, "ann")["x"]

@@ -2,7 +2,8 @@
 
 import msgspec
 
-from estimgui.lessons.rules import sound_rules
+from estimgui.lessons.rules import LessonRules, sound_rules
+from estimgui.lessons.student_copy import for_students
 from estimgui.panels import REGISTRY
 from estimgui.session import schema as s
 
@@ -28,6 +29,10 @@ VARIANCE = {
         "mistakes": [{"name": "By n", "formula": "squares / n", "feedback": "Use <<n - 1>>."}],
     },
 }
+
+
+def student_copy(lesson):
+    return for_students(LessonRules(REGISTRY, lesson))
 
 
 def written(step, **lesson):

@@ -7,7 +7,6 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from estimgui.lessons.listing import listed_lessons
-from estimgui.lessons.student_copy import for_students
 from estimgui.session import files
 from estimgui.session.recovery_copies import copies_in
 from estimgui.session.work import OpenedWork, work_of
@@ -15,6 +14,7 @@ from estimgui.tables.writer import csv_bytes
 from estimgui.ui.files.disk import home_folder
 from tests.driver import LEFT, PLAIN
 from tests.lessons.marking import classes
+from tests.lessons.written import student_copy
 from tests.random_user.gestures import Gestures
 
 ANIMATED = [("estimators", "sampling"), ("bootstrap", "resample"), ("intervals", "shuffle")]
@@ -80,7 +80,7 @@ class Errands(Gestures):
 
     def do_homework(self):
         lesson = self.rng.choice([classes.LESSON, self.any_lesson().lesson])
-        (path := self.folder / "homework.estim").write_bytes(files.encode(for_students(lesson)))
+        (path := self.folder / "homework.estim").write_bytes(files.encode(student_copy(lesson)))
         self.shell.documents.open(path)
 
     def mark(self):

@@ -5,6 +5,7 @@ import re
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from estimgui.lessons.marking.marks import Marks, Question, points_text
+from estimgui.lessons.marking.plain_text import plain_text
 from estimgui.lessons.marking.students import Student
 from estimgui.session import schema as s
 
@@ -48,18 +49,19 @@ def _about_question(marks: Marks, student: Student, question: Question) -> list[
     decision = marks.decision(student, question)
     step, judgement = answer.step, answer.judgement
     assert step.question
-    lines = [*filter(None, [f"{question.number}. {step.title}", step.text, step.question.prompt])]
+    asked = map(plain_text, filter(None, [step.text, step.question.prompt]))
+    lines = [f"{question.number}. {step.title}", *asked]
     lines.append("You gave no answer." if answer.given is None else f"Your answer: {answer.given}")
     if question.points:
         lines.append(_mark_line(marks.points(student, question), question.points))
     mistakes = step.question.mistakes if isinstance(step.question, s.Measured) else ()
     named = next((each.name for each in mistakes if each.name == judgement.mistake), "")
-    told = judgement.feedback or named
+    told = plain_text(judgement.feedback) or named
     labelled = {
         "Expected answer": answer.expected,
         # The lesson's feedback would contradict a mark that the teacher changed.
         "Feedback": told if decision.points is None else "",
         "Your teacher's comment": decision.comment,
-        "Solution": step.solution,
+        "Solution": plain_text(step.solution),
     }
     return lines + [f"{label}: {text}" for label, text in labelled.items() if text]

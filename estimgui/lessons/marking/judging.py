@@ -4,10 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from estimgui.lessons.goals import target
 from estimgui.lessons.judgement import Judgement
 from estimgui.lessons.marking.hand_ins import Listed, listing
+from estimgui.lessons.marking.plain_text import plain_text, with_plain_formulas
 from estimgui.lessons.marking.senders import Sender, senders_of
 from estimgui.lessons.rules import LessonRules, sound_rules, student_key
+from estimgui.lessons.scope import Scope
+from estimgui.lessons.slots import fill
 from estimgui.lessons.student_copy import is_copy_of
 from estimgui.model.panel import Registry
 from estimgui.session import files
@@ -99,7 +103,7 @@ def _judge_file(rules: LessonRules, listed: Listed) -> JudgedFile:
             return replace(file, problem=f"{problem} It has no score.")
     except InputError as error:
         return replace(file, problem=f"Its sample cannot be checked, so it has no score. {error}")
-    is_same = is_copy_of(hand_in.lesson, lesson)
+    is_same = is_copy_of(hand_in.lesson, rules)
     notes, answers = [] if is_same else ["Made with another edition of the lesson."], {}
     for number, step in enumerate(lesson.steps, 1):
         if step.question:
@@ -121,6 +125,8 @@ def _judge_answer(rules: LessonRules, step: s.Step, hand_in: s.HandIn) -> Judged
     if answer and isinstance(step.question, s.Challenge):
         tried = answer.settings or {}
         given = ", ".join(f"{key}={tried.get(key)}" for key in step.controls)[:200]
+    elif given and isinstance(step.question, s.ChoiceQuestion):
+        given = with_plain_formulas(given)
     return JudgedAnswer(given, expected, judgement, filled)
 
 
@@ -129,15 +135,18 @@ def _expected(rules: LessonRules, step: s.Step, filled: s.Step, student: str) ->
         case s.Derivation(lines=lines):
             return "; ".join(line.key for line in lines)
         case s.ChoiceQuestion(options=options):
-            return " / ".join(option.text for option in options if option.right)
+            return " / ".join(with_plain_formulas(each.text) for each in options if each.right)
         case s.NumberQuestion() | s.GuessQuestion() as question:
             tolerance = question.tolerance
             margin = f"{100 * tolerance:g}%" if question.relative else f"{tolerance:g}"
             return f"{show(rules.right_number(step, question, student), 7)} ± {margin}"
         case s.Challenge(conditions=conditions):
-            return ", ".join(
-                f"{each.quantity} {_TESTS[each.test]} "
-                + (each.value if isinstance(each.value, str) else f"{each.value:g}")
-                for each in conditions
-            )
+            return ", ".join(_goal(each, rules.scope(step, student)) for each in conditions)
     return ""
+
+
+def _goal(condition: s.Condition, start: Scope) -> str:
+    wanted = target(condition, start)
+    value = wanted if isinstance(wanted, str) else f"{wanted:g}"
+    label = plain_text(fill(condition.label, start)) or condition.quantity
+    return f"{label} {_TESTS[condition.test]} {value}"

@@ -143,7 +143,7 @@ class Marks:
         lines = [self.decision(student, None).comment]
         for question in self.questions:
             if comment := self.decision(student, question).comment:
-                lines.append(f"{question.name}: {comment}")
+                lines.append(f"Step {question.number}: {comment}")
         return "\n".join(filter(None, lines))
 
     def used_comments(self, question: Question) -> list[Decision]:

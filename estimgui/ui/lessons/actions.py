@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QDockWidget, QMenu, QWidget
 
 from estimgui.lessons.attempt import Attempt
@@ -59,12 +59,17 @@ def _belongs_to(attempt: Attempt, label: Label) -> bool:
 class LessonActions(QObject):
     """With both a draft and an attempt, the writer is trying the draft as a student."""
 
+    opened = Signal(object)
+    """With the path of the lesson or hand-in, if it has one."""
+    closed = Signal()
+
     def __init__(self, window: MainWindow, documents: Documents, presenter: Presenter) -> None:
         super().__init__(window)
         self._window, self._store, self._documents = window, window.store, documents
         self.draft: DraftFile | None = None
         self._editor: LessonEditor | None = None
         self._source = Origin()
+        self._came_from_home = self._had_shown_view = False
         self._dock = Dock(window, self.leave)
         self.playback = self._taking = Playback(window, self._dock, self)
         """The one that is in use: a lesson that is being taken, a lecture, or practice."""
@@ -130,6 +135,7 @@ class LessonActions(QObject):
                 self._play(attempt, origin if hand_in else Origin(), keeps_itself, earlier)
             else:
                 self._write(lesson, origin)
+            self.opened.emit(origin.path)
             if origin.recovered:
                 self._documents.recovery.take(origin.recovered)
                 if not (attempt and attempt.sample_problem):
@@ -184,7 +190,7 @@ class LessonActions(QObject):
         lesson, listed = self.attempt.rules.lesson, listed_lessons()
         if all(each.lesson.id != lesson.id for each in listed):
             listed = version1_lessons()
-        self._close()
+        self._go_back()
         ids = [each.lesson.id for each in listed]
         later = listed[ids.index(lesson.id) + 1 :] if lesson.id in ids else []
         text = f"{self._progress.tally(lesson).sentences()} "
@@ -193,15 +199,26 @@ class LessonActions(QObject):
         self._window.banner.offer(text, choices)
 
     def leave(self) -> None:
-        self.edit() if self.draft and self.attempt else self._documents.settle(self._close)
+        self.edit() if self.draft and self.attempt else self._documents.settle(self._go_back)
+
+    def _go_back(self) -> None:
+        self._close()
+        if self._came_from_home:
+            self._window.has_shown_view = self._had_shown_view
+            self._window.go_home()
 
     def _close(self) -> None:
-        if self.is_open():
+        """Whatever opens a lesson calls this first."""
+        if not self.is_open():
+            self._came_from_home = self._window.is_home
+            self._had_shown_view = self._window.has_shown_view
+        else:
             self._keeper.keep_now()
             self._runner.cancel()
             self.draft = self._editor = self._documents.lesson = self._store.gate = None
             self._end_playback()
             self._store.switch_history(self._documents.work.history)
+            self.closed.emit()
 
     def _end_playback(self) -> None:
         self._dock.clear()

@@ -159,7 +159,8 @@ class AnswerBox(QWidget):
         else:
             label = "Check" if attempt.rules.gives_feedback else "Record my answer"
             check = button(label, self, self.submitted.emit)
-            column.addLayout(box(None, *filter(None, [self._entry]), check, across=True))
+            fits_beside = attempt.rules.gives_feedback
+            column.addLayout(box(None, *filter(None, [self._entry]), check, across=fits_beside))
 
     def focus_entry(self) -> None:
         if self._entry:

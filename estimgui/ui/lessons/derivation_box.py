@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import zip_longest
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from estimgui.formulas.vocabulary import Vocabulary
@@ -48,6 +48,7 @@ class DerivationBox(QWidget):
             formula.entry.textChanged.connect(self.edited)
             formula.entry.entered.connect(self.submitted)
             prompt = paragraph(f"Line {number}", f"**{number}.** {line.prompt}", theme, self)
+            prompt.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Tab leads to the next line's box.
             column.addSpacing(4)
             for widget in (prompt, formula, mark):
                 column.addWidget(widget)

@@ -18,15 +18,13 @@ from PySide6.QtGui import (
 from estimgui.lessons import staging
 from estimgui.lessons.lint.seen import output_of
 from estimgui.lessons.rules import LessonRules
-from estimgui.model.evaluate import sample_table
-from estimgui.model.settings import resolve
 from estimgui.scene.hiding import unknown, without_answer
-from estimgui.scene.output import ViewOutput
 from estimgui.scene.scene import Scene
 from estimgui.session import schema as s
 from estimgui.stats.progress import report
 from estimgui.text.messages import InputError
 from estimgui.ui.export.figure import Figure
+from estimgui.ui.lessons.givens import givens
 from estimgui.ui.lessons.step_text import question_markdown
 from estimgui.ui.prose.formulas import TypesetFormula, typeset
 from estimgui.ui.prose.markdown import (
@@ -45,9 +43,6 @@ _PAPER = Theme(text_scale=0.92)
 _FIGURE_SHARES = (0.86, 0.76, 0.66)
 """Of the page's width. A figure shrinks where that keeps its step on the page."""
 _FOOT = 22
-MOST_CELLS = 300
-_ACROSS = 8
-"""Rows of data that are printed side by side."""
 
 
 @dataclass(frozen=True)
@@ -58,47 +53,6 @@ class Handout:
     formulas: dict[FormulaSource, TypesetFormula]
     new_page_at: int | None = None
     """The place of a part that starts a page."""
-
-
-def _cell(value: object) -> str:
-    return literal(
-        f"{value:.6g}" if isinstance(value, float) else "–" if value is None else str(value)
-    )
-
-
-def _data(output: ViewOutput) -> str:
-    """A line for each column, or a table where there are several to be read across."""
-    try:
-        columns = sample_table(output.filled, output.sample, output.result).to_columns()
-    except InputError:  # The view has no single sample.
-        return ""
-    if (rows := len(next(iter(columns.values()), ()))) * len(columns) > MOST_CELLS:
-        return f"The data have {rows:,} rows, too many to print. Open the lesson to work with them."
-    if len(columns) == 1:
-        ((name, values),) = columns.items()
-        return f"**Data ({literal(name)}):** {', '.join(map(_cell, values))}"
-    blocks = []
-    for first in range(0, rows, _ACROSS):
-        numbers = range(first + 1, min(rows, first + _ACROSS) + 1)
-        lines = [["Row", *map(str, numbers)], ["---", *["--:"] * len(numbers)]]
-        lines += [list(map(_cell, [k, *v[first : first + _ACROSS]])) for k, v in columns.items()]
-        blocks.append("\n".join(f"| {' | '.join(line)} |" for line in lines))
-    return "\n\n".join(["**Data**", *blocks]) if blocks else ""
-
-
-def _givens(output: ViewOutput, step: s.Step, printed: dict[str, int], number: int) -> list[str]:
-    """What a calculation needs and a figure does not show. `printed` has each table's step."""
-    if not isinstance(step.question, s.NumberQuestion) or step.feeds:
-        return []
-    settings = output.filled
-    values = [
-        f"{literal(resolve(each.label, settings))}: {_cell(value)}"
-        for key, each in settings.applying.items()
-        if key in step.controls and type(value := settings.values()[key]) in (int, float)
-    ]
-    if (data := _data(output)) and (first := printed.setdefault(data, number)) != number:
-        data = f"The data are those of step {first}."
-    return [data, "; ".join(values)]
 
 
 def _unanswered(scene: Scene, step: s.Step, secrets: set[tuple[str, str, str]]) -> Scene:
@@ -133,7 +87,10 @@ def compose(rules: LessonRules, student: str, with_answers: bool) -> Handout:
             scene = scene if with_answers else _unanswered(scene, step, secrets)
             scene = staging.still(staging.only_shown(scene, step))
             lines.append(FIGURE)
-            lines += _givens(output, step, printed, number)
+            data, settings = givens(rules, step, output, most_cells=300, across=8)
+            if data and (first := printed.setdefault(data, number)) != number:
+                data = f"The data are those of step {first}."
+            lines += [data, settings]
         lines += question_markdown(rules, step, student, with_answers, RULED)
         parts.append(("\n\n".join(filter(None, lines)), scene))
     formulas = {each: typeset(*each) for markdown, _ in parts for each in formulas_in(markdown)}

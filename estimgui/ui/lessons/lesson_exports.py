@@ -73,7 +73,7 @@ class LessonExports(QObject):
                         f"{path.name} is a lesson with answers, which marking needs. "
                         "Export the copy for students under another name."
                     )
-                return files.encode(for_students(rules.lesson))
+                return files.encode(for_students(rules))
 
             advice = "Share that file, and mark the hand-ins with your own."
             name = f"{rules.lesson.title} for students"

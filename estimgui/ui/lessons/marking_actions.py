@@ -19,6 +19,11 @@ class MarkingActions(QObject):
         super().__init__(window)
         self._window, self._documents, self._room = window, documents, room
         self._copies: list[QTemporaryDir] = []
+        self._wanted: Path | None = None
+        """The copy that the window of marks has asked for."""
+        self._waiting: list[MarksDialog] = []
+        room.opened.connect(self._make_way)
+        room.closed.connect(self._come_back)
 
     def mark(self, *, is_zip: bool) -> None:
         def run(lesson: Path, source: Path) -> None:
@@ -41,4 +46,19 @@ class MarkingActions(QObject):
         self._copies.append(folder := QTemporaryDir())
         path = Path(folder.path(), f"{dialogs.safe_name(Path(name).stem)}.estim")
         write_whole(path, data)
+        self._wanted = path
         self._documents.open(path)
+
+    def _make_way(self, path: Path | None) -> None:
+        """The window of marks would cover the hand-in."""
+        if path and path == self._wanted:
+            self._waiting = [w for w in self._window.findChildren(MarksDialog) if w.isVisible()]
+            for each in self._waiting:
+                each.hide()
+            text, back = "This is a copy of the hand-in.", {"Back to the marks": self._room.leave}
+            self._window.banner.offer(text, back, is_lasting=True)
+
+    def _come_back(self) -> None:
+        while self._waiting:
+            self._window.banner.hide()
+            self._waiting.pop().show()

@@ -12,7 +12,7 @@ from PySide6.QtGui import QTextDocument
 
 from estimgui.lessons import staging
 from estimgui.lessons.lint.seen import output_of, seen_by
-from estimgui.lessons.number_answers import margin_of
+from estimgui.lessons.number_answers import key_text, margin_of
 from estimgui.lessons.practice.kinds import Exercise
 from estimgui.scene.scene import Scene, pruned
 from estimgui.text.numbers import show
@@ -40,7 +40,8 @@ def _answer_scene(exercise: Exercise) -> Scene | None:
 
 
 def _answer_text(exercise: Exercise) -> str:
-    answer = f"**Answer:** {show(exercise.answer, 5)} (± {show(exercise.tolerance, 2)})"
+    key = key_text(exercise.question, exercise.answer, fewest=5)
+    answer = f"**Answer:** {key} (± {show(exercise.tolerance, 2)})"
     wrong = [f"- {show(value, 4)}: {literal(each.name)}" for each, value in exercise.mistakes]
     mistakes = ["**Common mistakes**", "\n".join(wrong)] if wrong else []
     return "\n\n".join([answer, exercise.step.solution, *mistakes])

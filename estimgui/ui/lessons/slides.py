@@ -13,6 +13,7 @@ from estimgui.scene.scene import Scene
 from estimgui.session import schema as s
 from estimgui.stats.progress import report
 from estimgui.ui.export.figure import SLIDE, Figure, slide_writer
+from estimgui.ui.lessons.givens import givens
 from estimgui.ui.lessons.handout import paper_document
 from estimgui.ui.lessons.step_text import question_markdown
 from estimgui.ui.prose.formulas import TypesetFormula, typeset
@@ -41,7 +42,9 @@ class Deck:
 
 def _slides(rules: LessonRules, step: s.Step) -> list[Slide]:
     filled, seen = rules.filled(step, ""), seen_by(rules, step, "")
-    asked = "\n\n".join([filled.text, *question_markdown(rules, step, "", with_answers=False)])
+    given = givens(rules, step, seen.output, most_cells=60, across=4) if seen else ()
+    question = question_markdown(rules, step, "", with_answers=False)
+    asked = "\n\n".join(filter(None, [filled.text, *given, *question]))
     slides = [Slide(filled.title, asked, staging.still(seen.scene) if seen else None)]
     if step.question or step.hide_answer or step.reveal or step.solution:
         after = rules.revealed(step, "")

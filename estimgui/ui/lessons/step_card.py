@@ -8,13 +8,12 @@ from PySide6.QtWidgets import QWidget
 
 from estimgui.lessons.attempt import Attempt
 from estimgui.lessons.judgement import Judgement
-from estimgui.lessons.number_answers import margin_of, read_answer
+from estimgui.lessons.number_answers import key_text, read_answer
 from estimgui.lessons.rules import LessonRules
 from estimgui.model.sources import DataSettings
 from estimgui.session import schema as s
 from estimgui.session.state import Session
 from estimgui.text.messages import InputError
-from estimgui.text.numbers import show
 from estimgui.ui.lessons.answering import AnswerBox, Checklist
 from estimgui.ui.lessons.callout import Callout, paragraph
 from estimgui.ui.prose.markdown import spoken_paragraphs
@@ -49,10 +48,7 @@ def answer_sentence(rules: LessonRules, step: s.Step, student: str) -> str:
     if not isinstance(step.question, s.Measured):
         return ""
     right = rules.right_number(step, step.question, student)
-    # With enough digits to be accepted as an answer itself.
-    margin = margin_of(step.question, right) / 2
-    digits = next((n for n in range(3, 8) if abs(float(f"{right:.{n}g}") - right) <= margin), 8)
-    return f"The answer is {show(right, digits)}."
+    return f"The answer is {key_text(step.question, right)}."
 
 
 def solution_of(filled: s.Step) -> str:
@@ -98,6 +94,8 @@ class StepCard(QWidget):
         self._filled = step = attempt.rules.filled(attempt.step, attempt.student)
         self._gives_feedback = attempt.rules.gives_feedback
         self._is_solution_due = self._is_solved = False
+        self._without_retry = ""
+        """The feedback in sight, if it invites another try, without that invitation."""
         theme = store.display.theme
         if not theme.projector:  # This is the text that is read most, so it is a size up.
             theme = replace(theme, text_scale=theme.text_scale * 1.08)
@@ -197,6 +195,7 @@ class StepCard(QWidget):
         self.answered.emit()
 
     def _say(self, markdown: str, colour: str, unwritten: str = "") -> None:
+        self._without_retry = ""
         self._verdict.say(markdown, colour)
         self._store.announce(" ".join(spoken_paragraphs(f"{markdown} {unwritten}")))
         self.told.emit(self._verdict)
@@ -263,9 +262,6 @@ class StepCard(QWidget):
         words.append(_lines_verdict(verdict) if is_beside_line else verdict.feedback)
         if reveals:
             words.append(answer_sentence(attempt.rules, self.step, attempt.student))
-        elif isinstance(step.question, s.Measured):
-            help_ = "a hint" if self._hints_left else "the solution"
-            words.append(f"Try again, or look at {help_}.")
         if attempt.is_homework and not is_challenge and attempt.answers[step.id] != answer:
             words.append("Your first answer is the one that is marked.")
         if (verdict.is_right or isinstance(step.question, s.GuessQuestion)) and step.solution:
@@ -276,10 +272,15 @@ class StepCard(QWidget):
             bool(step.solution) if reveals else not (is_challenge and attempt.is_homework)
         )
         self._offer_help()
-        colour = "truth" if verdict.is_right else "guess"
-        self._say(" ".join(filter(None, words)), colour, verdict.feedback * is_beside_line)
+        colour, said = "truth" if verdict.is_right else "guess", " ".join(filter(None, words))
+        is_open = not reveals and step.id not in attempt.revealed
+        may_retry = is_open and isinstance(step.question, s.Measured)
+        self._say(said + " Try again." * may_retry, colour, verdict.feedback * is_beside_line)
+        self._without_retry = said * may_retry
 
     def show_solution(self) -> None:
+        if self._without_retry:
+            self._verdict.say(self._without_retry, "guess")
         right = answer_sentence(self._attempt.rules, self.step, self._attempt.student)
         self._solution.say(f"{right}\n\n{solution_of(self._filled)}".strip(), "accent")
         self._checklist.setVisible(bool(self._checklist.boxes))

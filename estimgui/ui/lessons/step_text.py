@@ -1,5 +1,6 @@
 """A step's words as Markdown, for handouts, slides and the editor's preview."""
 
+from estimgui.lessons.number_answers import key_text
 from estimgui.lessons.rules import LessonRules
 from estimgui.session import schema as s
 from estimgui.text.numbers import show
@@ -37,7 +38,8 @@ def question_markdown(
     elif isinstance(step.question, s.Measured):
         varies = rules.lesson.is_personal(step) or step.values
         lead = "Answer for these numbers:" if varies else "Answer:"
-        parts.append(_led(lead, show(rules.right_number(step, step.question, student), 4)))
+        right = rules.right_number(step, step.question, student)
+        parts.append(_led(lead, key_text(step.question, right, fewest=4)))
     if with_answers and filled.solution:
         parts.append(_led("Solution.", filled.solution))
     if with_answers and isinstance(question, s.TextQuestion):

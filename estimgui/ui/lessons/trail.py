@@ -54,7 +54,9 @@ class StepButton(QPushButton):
             painter.drawRoundedRect(plate, 5, 5)
             painter.setFont(Theme().font(12, bold=self._is_current))
             painter.setPen(theme.colour("ink"))
-            painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, sign or str(self._number))
+            text = f"{self._number}{sign}"
+            fits = painter.fontMetrics().horizontalAdvance(text) < plate.width()
+            painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text if fits else sign or text)
             if self._is_current:
                 painter.fillRect(2, self.height() - 3, self.width() - 4, 3, theme.colour("accent"))
 
@@ -82,5 +84,7 @@ class Trail(QWidget):
         attempt = self._attempt
         for index, each in self._buttons.items():
             step = attempt.steps[index]
-            plain = "answered" if step.id in attempt.answers else "open"
+            # While feedback waits, what is in the box counts as it stands.
+            is_typed = step.id in attempt.unchecked and not attempt.rules.gives_feedback
+            plain = "answered" if is_typed or step.id in attempt.answers else "open"
             each.show_state((attempt.outcome(step) or plain) if step.question else "read")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
@@ -14,9 +14,10 @@ from estimgui.ui.widgets import box, button, discard, plain_label, tint
 
 @overrides_qt
 class Banner(QFrame):
-    def __init__(self, store: Store, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._store = store
+    def __init__(self, store: Store, tabs: QWidget) -> None:
+        super().__init__(tabs.window())
+        self._store, self._tabs = store, tabs
+        tabs.installEventFilter(self)
         self._buttons: list[QPushButton] = []
         self._is_lasting = False
         self.setFrameShape(QFrame.Shape.StyledPanel)
@@ -87,12 +88,16 @@ class Banner(QFrame):
             self.window().setContentsMargins(0, 0, 0, 0)
 
     def place(self) -> None:
-        window = self.window()
-        width = (
-            window.width()
-            if self._buttons
-            else min(window.width(), self._store.display.theme.px(740))
-        )
+        """Over the tabs only, so that the buttons of a lesson beside them stay free."""
+        window, tabs = self.window(), self._tabs
+        takes_room = bool(self._buttons) or tabs.isHidden()
+        span = window.width() if takes_room else tabs.width()
+        width = span if takes_room else min(span, self._store.display.theme.px(740))
         height = min(self._row.heightForWidth(width), window.height() // 2) + 4
-        self.setGeometry((window.width() - width) // 2, window.height() - height, width, height)
-        window.setContentsMargins(0, 0, 0, height * (bool(self._buttons) and not self.isHidden()))
+        self.setGeometry((span - width) // 2, window.height() - height, width, height)
+        window.setContentsMargins(0, 0, 0, height * (takes_room and not self.isHidden()))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Hide) and self.isVisible():
+            self.place()
+        return False

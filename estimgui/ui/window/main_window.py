@@ -72,7 +72,7 @@ class MainWindow(QMainWindow):
             box(holder)
             self.tabs.addTab(holder, title)
         self.setCentralWidget(self.tabs)
-        self.banner = Banner(store, self)
+        self.banner = Banner(store, self.tabs)
         self.tabs.currentChanged.connect(self._choose_tab)
         store.changed.connect(self._sync)
         store.display_changed.connect(self._apply_display)

@@ -83,7 +83,7 @@ def test_from_moodles_zip_to_its_filled_worksheet(user, tmp_path):
     user.press("Save marks…", within=page).pick_file(tmp_path / "week")
     rows = read_csv(tmp_path / "week-upload.csv")[1:]
     assert [row[5] for row in rows] == ["8.75", "6.25", "2.50", "3.75", "", "7.50"]
-    assert rows[1][-1] == "3. Why: Say why."
+    assert rows[1][-1] == "Step 3: Say why."
     assert classes.run(source, "--roster", roster) == 0
     assert read_csv(tmp_path / "marks.csv")[1:] == rows
     with zipfile.ZipFile(tmp_path / "week-feedback.zip") as archive:
@@ -91,7 +91,8 @@ def test_from_moodles_zip_to_its_filled_worksheet(user, tmp_path):
     assert "Mark: 2.5 out of 4" in text and "comment: Say why." in text
 
     user.press("Open this hand-in", within=page).finish_work()
-    assert room(user).attempt.student == "007000"
+    assert room(user).attempt.student == "007000" and not page.isVisible()
+    assert not room(user.press("Back to the marks").finish_work()).is_open() and page.isVisible()
 
 
 def test_a_file_is_given_to_its_student_whose_feedback_the_sender_does_not_get(user, tmp_path):

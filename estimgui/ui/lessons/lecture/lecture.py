@@ -59,6 +59,7 @@ class Lecture(Playback):
         self.attempt = Attempt(rules)
         self.attempt.index = index
         self._enter_step(self.attempt)
+        self._window.setFocus()  # Or the sentence takes it, and is projected in a frame.
 
     def end(self) -> None:
         super().end()

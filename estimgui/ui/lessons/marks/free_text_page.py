@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
 
 from estimgui.lessons.marking.decisions import Decision
 from estimgui.lessons.marking.marks import Marks, Question, points_text
+from estimgui.lessons.marking.plain_text import plain_text
 from estimgui.lessons.marking.students import Student
 from estimgui.session.schema import Step, TextQuestion
 from estimgui.ui.lessons.marks.fields import MarkFields
@@ -21,7 +22,7 @@ def _marking_guide(step: Step) -> str:
     assert isinstance(step.question, TextQuestion)
     solution = f"Solution: {step.solution}" if step.solution else ""
     checklist = "\n".join(f"• {each}" for each in step.question.checklist)
-    return "\n\n".join(filter(None, [step.question.prompt, solution, checklist]))
+    return plain_text("\n\n".join(filter(None, [step.question.prompt, solution, checklist])))
 
 
 class FreeTextPage(QWidget):
