@@ -11,6 +11,7 @@ from estimgui.formulas.scalar import at_point
 from estimgui.formulas.tree import Call, Name, Node, Number
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import Family
+from estimgui.stats.families.typed.family import TypedFamily
 from estimgui.stats.mcmc.landmarks import check_density_near, landmarks
 from estimgui.stats.mcmc.likelihoods import WRITTEN_OUT, Point, PointDensity, as_point
 from estimgui.stats.mcmc.quadrature import exact_posterior
@@ -58,10 +59,15 @@ class Posterior:
         self.transforms = (*transforms, Transform())[:2]
         spread = float(np.ptp(np.quantile(x, [0.25, 0.75])) or x.std() or 1)
         widths = [(spread if each.is_identity else 1) / len(x) ** 0.5 for each in transforms]
+        largest = (
+            family.density.largest.tolist()
+            if isinstance(family, TypedFamily)
+            else [math.inf] * self.size
+        )
         with np.errstate(all="ignore"):
             marks = [self._landmarks(mle.tolist(), index) for index in range(self.size)]
             self.exact = exact_posterior(
-                self.log_densities, transforms, mle.tolist(), widths, marks
+                self.log_densities, transforms, mle.tolist(), widths, largest, marks
             )
         positive = [each.key if each.limits[0] == 0 else "" for each in family.parameters]
         powers = _powers(prior.tree, positive)

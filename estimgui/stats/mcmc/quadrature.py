@@ -28,15 +28,19 @@ class GridAxis:
     centre: float
     width: float
     edges: Floats
+    largest: float
+    """The size of θ beyond which the likelihood cannot be computed."""
 
     @classmethod
-    def around(cls, transform: Transform, value: float, width: float, cells: int) -> "GridAxis":
+    def around(
+        cls, transform: Transform, value: float, width: float, largest: float, cells: int
+    ) -> "GridAxis":
         centre = transform.unconstrained(value)
         centre = centre if math.isfinite(centre) else math.copysign(3, centre)
         # Beside a limit other than 0, floats run out much sooner.
         logs = 80 if {transform.low, transform.high} == {0, math.inf} else 30
         reach = 22.0 if transform.is_identity else math.asinh(logs / width)
-        return cls(transform, centre, width, np.linspace(-reach, reach, cells + 1))
+        return cls(transform, centre, width, np.linspace(-reach, reach, cells + 1), largest)
 
     def unconstrained(self, t: Floats) -> Floats:
         return self.centre + self.width * np.sinh(t)
@@ -64,7 +68,8 @@ class GridAxis:
 
     @cached_property
     def is_far(self) -> Bools:
-        return np.abs(self.middles) > _FAR * self.edges.item(-1)
+        is_near_largest = np.abs(self.values) > self.largest / 1000
+        return (np.abs(self.middles) > _FAR * self.edges.item(-1)) | is_near_largest
 
     @cached_property
     def is_far_tail(self) -> Bools:
@@ -226,6 +231,7 @@ def exact_posterior(
     transforms: Sequence[Transform],
     centre: Sequence[float],
     widths: Sequence[float],
+    largest: Sequence[float],
     landmarks: Sequence[Sequence[float]],
 ) -> ExactPosterior:
     """`centre` and the unconstrained `widths` are first guesses, which may be far out."""
@@ -234,7 +240,7 @@ def exact_posterior(
         return _summed(log_density, [*map(GridAxis.fine_around, axes, landmarks)])
 
     first, *later = _CELLS[len(transforms)]
-    guesses = zip(transforms, centre, widths, strict=True)
+    guesses = zip(transforms, centre, widths, largest, strict=True)
     found = summed([GridAxis.around(*each, first) for each in guesses])
     for cells in later:
         found = summed([m.axis.refined(m.masses, cells) for m in found.marginals])

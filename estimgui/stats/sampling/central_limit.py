@@ -115,7 +115,10 @@ class LimitTheory:
         if self.atoms:
             return _moments(*self.atoms)[2]
         values = self.population.sample(ndtr(_SCORES))
-        return _moments(values, _WEIGHTS)[2] if _is_within_grid(values, 3) else None
+        mean, sd, skewness = _moments(values, _WEIGHTS)
+        # The grid is too coarse at a gap between two humps, and then it misses the mean too.
+        has_gap = abs(mean - (self.population.mean or 0)) > 1e-4 * sd
+        return skewness if _is_within_grid(values, 3) and not has_gap else None
 
     @cached_property
     def _lattice(self) -> Floats | None:

@@ -3,6 +3,7 @@ import pytest
 import statsmodels.api as sm
 
 import estimgui
+from estimgui.panels.descent.common.wording import point
 from estimgui.text.messages import InputError
 
 HOURS = {"x": [1, 2, 3, 4, 5], "y": [52, 56, 65, 68, 75]}
@@ -99,3 +100,7 @@ def test_a_start_at_the_minimum_needs_no_steps_and_the_verdict_is_still_about_th
 def test_a_batch_with_no_gradient_does_not_make_a_convex_loss_stuck():
     found = quantities(problem="classes", optimizer="minibatch", rate=42, batch_size=1)
     assert found["verdict"] != "stuck"
+
+
+def test_a_position_is_written_without_what_rounding_leaves_of_0():
+    assert point(np.array([-8.88e-16, 3])) == "(0, 3)"

@@ -154,3 +154,9 @@ def test_the_exact_skewness_of_a_typed_lognormal_is_right_or_left_out():
     )
     assert narrow["exact_skewness"] == approx(stats.lognorm(1).stats("s"), rel=1e-3)
     assert wide.get("exact_skewness") is None
+
+
+def test_two_equal_humps_are_not_given_a_skewness():
+    humps = {"density": "exp(-(x-m)^2/2) + exp(-(x+m)^2/2)", "parameters": "m > 0", "support": ""}
+    found = estimgui.run("intervals", view="clt", family="custom", truth=[9], samples=100, **humps)
+    assert found.quantities.get("exact_skewness", 0) == 0

@@ -37,3 +37,14 @@ def test_a_narrow_prior_peak_far_from_the_data_is_in_the_exact_posterior():
 def test_a_prior_that_no_grid_can_hold_is_refused(prior, words):
     with pytest.raises(estimgui.InputError, match=words):
         estimgui.run("mcmc", data={"x": [1, 2, 4, 3, 2.5]}, family="normal", prior=prior)
+
+
+def test_a_likelihood_that_levels_off_needs_a_proper_prior():
+    # As v grows, the t density tends to the normal one, so the likelihood stays above 0.
+    density = "gamma((v+1)/2) / (gamma(v/2) sqrt(v pi)) * (1 + x^2/v)^(-(v+1)/2)"
+    model = {"family": "custom", "density": density, "parameters": "v > 0", "support": ""}
+    data = {"x": [0.1, -0.5, 2.9, -1.1]}
+    with pytest.raises(estimgui.InputError, match="no finite integral"):
+        estimgui.run("mcmc", data=data, prior="1 / v", **model)
+    found = estimgui.run("mcmc", data=data, prior="1 / v^2", **model)
+    assert found.quantities["exact_mean"] == [None]

@@ -6,6 +6,7 @@ from estimgui.panels.descent.common.compute import OptimizerRun
 from estimgui.stats.arrays import Floats
 from estimgui.stats.optimization.convergence import ARRIVED, Behaviour
 from estimgui.text.numbers import count, show
+from estimgui.text.precision import without_residue
 
 _VERDICTS: dict[str, str] = {
     Behaviour.CONVERGES: "Converges",
@@ -25,7 +26,8 @@ _VERDICTS: dict[str, str] = {
 def point(values: Floats | None, digits: int = 3) -> str:
     if values is None:
         return "undefined"
-    texts = [show(value, digits) for value in values.tolist()]
+    size = float(abs(values).max())
+    texts = [show(without_residue(value, size, 1e-14), digits) for value in values.tolist()]
     # Commas between the numbers would be lost among those that mark thousands.
     between = "; " if any("," in text for text in texts) else ", "
     return texts[0] if len(texts) == 1 else f"({between.join(texts)})"

@@ -308,7 +308,7 @@ class TypedFamily(Family):
         means, products = self._score_moments(theta, table)
         # In a regular family the score has mean 0.
         is_regular = _is_definite(products, 1e-12) and (means**2 < 1e-5 * products.diagonal()).all()
-        may_diverge = self.density.has_corners or (theta == self.density.limits.T).any()
+        may_diverge = self.density.has_corners or np.equal(theta, self.density.limits.T).any()
         is_cusp = is_regular and may_diverge and self._has_cusp(theta, table)
         return products if is_regular and not is_cusp else None
 
