@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit, log_expit, logit
 
 from estimgui.stats.arrays import Floats
 
@@ -48,3 +48,34 @@ class Transform:
             return float(logit((theta - self.low) / (self.high - self.low)))
         distance, side = min((theta - self.low, 1), (self.high - theta, -1))
         return side * (math.log(distance) if distance > 0 else -math.inf)
+
+
+@dataclass(frozen=True)
+class OpenRange(Transform):
+    """For integrals: in the stretched coordinate t, even a heavy tail falls quickly.
+
+    Without limits, the value is `centre` + `width` · sinh(t).
+    """
+
+    centre: float = 0
+    width: float = 1
+
+    def value(self, t: Floats) -> Floats:
+        if math.isfinite(length := self.high - self.low):
+            # Measured from the nearer limit, which keeps the digits there.
+            return np.where(t < 0, self.low + length * expit(t), self.high - length * expit(-t))
+        return self.centre + self.width * np.sinh(t) if self.is_identity else self.constrained(t)
+
+    def stretched(self, value: Floats) -> Floats:
+        if self.is_identity:
+            return np.arcsinh((value - self.centre) / self.width)
+        above = np.log(value - self.low) if math.isfinite(self.low) else 0 * value
+        return above - np.log(self.high - value) if math.isfinite(self.high) else above
+
+    def log_stretch(self, t: Floats) -> Floats:
+        """The log of d(value) / dt."""
+        if math.isfinite(length := self.high - self.low):
+            return np.asarray(math.log(length) + log_expit(t) + log_expit(-t))
+        if self.is_identity:
+            return np.asarray(np.log(self.width * np.cosh(t)))
+        return t if math.isfinite(self.low) else -t

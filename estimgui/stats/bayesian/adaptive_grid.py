@@ -11,7 +11,7 @@ from estimgui.stats.arrays import Floats
 from estimgui.stats.bayesian.grid_posterior import Tabulated
 from estimgui.stats.optimization.roots import highest_point
 from estimgui.stats.progress import report
-from estimgui.stats.transforms import Transform
+from estimgui.stats.transforms import OpenRange
 from estimgui.text.precision import without_residue
 
 LogDensity = Callable[[Floats], Floats]
@@ -20,32 +20,13 @@ _OUTER = np.arange(16.0, 232, 4)
 _START = np.concatenate([-_OUTER[::-1], np.arange(-15, 15.01, 0.125), _OUTER])
 
 
-@dataclass(frozen=True)
-class OpenRange(Transform):
-    """A parameter's range, stretched over the whole line as a log or a logit does."""
-
-    def theta(self, stretched: Floats) -> Floats:
-        return np.sinh(stretched) if self.is_identity else self.constrained(stretched)
-
-    def stretched(self, theta: Floats) -> Floats:
-        if self.is_identity:
-            return np.arcsinh(theta)
-        above = np.log(theta - self.low) if math.isfinite(self.low) else 0 * theta
-        return above - np.log(self.high - theta) if math.isfinite(self.high) else above
-
-    def log_stretch(self, theta: Floats) -> Floats:
-        """The log of dθ / d(stretched)."""
-        gaps = [np.abs(theta - end) for end in (self.low, self.high) if math.isfinite(end)]
-        width = self.high - self.low if len(gaps) == 2 else 1
-        return np.asarray(np.log(gaps or [np.hypot(1, theta)]).sum(axis=0) - math.log(width))
-
-    @np.errstate(all="ignore")
-    def first_grid(self, landmarks: Floats) -> Floats:
-        """`landmarks` are values near which a narrow peak or window may lie."""
-        marks = np.unique(np.concatenate([landmarks, -landmarks]))
-        marks = np.concatenate([marks, (marks[1:] + marks[:-1]) / 2])
-        theta = np.union1d(self.theta(_START), marks[np.abs(marks) < 1e99])
-        return theta[(self.low < theta) & (theta < self.high)]
+@np.errstate(all="ignore")
+def first_grid(limits: OpenRange, landmarks: Floats) -> Floats:
+    """`landmarks` are values near which a narrow peak or window may lie."""
+    marks = np.unique(np.concatenate([landmarks, -landmarks]))
+    marks = np.concatenate([marks, (marks[1:] + marks[:-1]) / 2])
+    theta = np.union1d(limits.value(_START), marks[np.abs(marks) < 1e99])
+    return theta[(limits.low < theta) & (theta < limits.high)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +54,7 @@ class GridDensity:
         stretched = self.limits.stretched(self.theta)
         first, last = stretched.searchsorted([stretched[0] + 8, stretched[-1] - 8])
         places = np.array([[first, 0], [last - 1, -1]])
-        theta = self.theta[places]
-        return theta, self.logs[places] + self.limits.log_stretch(theta)
+        return self.theta[places], self.logs[places] + self.limits.log_stretch(stretched[places])
 
     def _fades(self, logs: Floats) -> bool:
         # So far below the top, rounding hides whether the tail falls.
@@ -141,7 +121,7 @@ def on_grid(log_density: LogDensity, limits: OpenRange, landmarks: Floats) -> Gr
         logs = log_density(theta)
         return np.where(logs < np.inf, logs, -np.inf)
 
-    theta = limits.first_grid(landmarks)
+    theta = first_grid(limits, landmarks)
     logs = logs_at(theta)
     if logs.max() == -np.inf:
         return None
@@ -153,7 +133,7 @@ def on_grid(log_density: LogDensity, limits: OpenRange, landmarks: Floats) -> Gr
         stops = np.append(0, pieces.cumsum())
         is_new = np.ones(int(stops[-1]) + 1, bool)
         is_new[stops.astype(int)] = False
-        added = limits.theta(np.interp(np.flatnonzero(is_new), stops, limits.stretched(theta)))
+        added = limits.value(np.interp(np.flatnonzero(is_new), stops, limits.stretched(theta)))
         added = added.clip(theta[0], theta[-1])
         theta, kept = np.unique(np.concatenate([theta, added]), return_index=True)
         logs = np.concatenate([logs, logs_at(added)])[kept]

@@ -40,7 +40,7 @@ def _disc_means(z: Floats) -> tuple[Complexes, Complexes]:
     v, ones = z * w, np.ones(z.shape[-1])
     once = (w @ ones + 1j * (v @ ones)) / len(ones)
     twice = (np.einsum("...i,...i", w, w) + 1j * np.einsum("...i,...i", w, v)) / len(ones)
-    return 1 - 2 * once, 1 + 8 * (twice - once.real) - 4j * once.imag
+    return np.asarray(1 - 2 * once, complex), 1 + 8 * (twice - once.real) - 4j * once.imag
 
 
 def _maximise(samples: Floats, location: Floats, scale: Floats) -> None:

@@ -39,7 +39,7 @@ def largest_gap(family: Family, theta: Theta, x: Floats) -> Gap:
     values, at = np.tile(values, 2), np.concatenate([values, values - 0.5 * family.discrete])
     # A family has only a quantile function, so the fitted shares are narrowed down from that.
     width = 1 / 256
-    fitted = width * family.sample(width * np.arange(1, 256), theta).searchsorted(at, "right")
+    fitted = width * family.sample(np.linspace(0, 1, 257)[1:-1], theta).searchsorted(at, "right")
     while width > 1e-8:
         gaps = np.abs(empirical - fitted)
         kept = gaps >= gaps.max() - 2 * width

@@ -76,7 +76,7 @@ class _LineSearch:
     def heights(self, points: Floats) -> Floats:
         parts = (points[b.start : b.stop] for b in batches(len(points), len(self.e)))
         sums = np.concatenate([self.loss(self.residuals(part)).sum(axis=1) for part in parts])
-        return np.fmin(sums / len(self.e), np.inf)  # What is undefined counts as infinite.
+        return np.where(np.isnan(sums), np.inf, sums / len(self.e))
 
     def height(self, point: Floats) -> float:
         return float(self.heights(point[None])[0])

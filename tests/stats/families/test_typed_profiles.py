@@ -36,8 +36,9 @@ def test_every_finite_end_with_four_parameters_is_where_a_simplex_finds_the_cuto
     assert len(finite) == 3
     for j, end in finite:
         start = np.delete(np.log(fit.mle), j)
-        lowest = optimize.minimize(drop, start, (j, end), method="Nelder-Mead").fun
-        assert lowest == pytest.approx(CUTOFF, abs=0.01)
+        for _ in range(3):  # A simplex can stall on the ridge.
+            start = optimize.minimize(drop, start, (j, end), method="Nelder-Mead").x
+        assert drop(start, j, end) == pytest.approx(CUTOFF, abs=0.01)
 
 
 def test_the_highest_of_several_peaks_in_one_parameter_is_found():

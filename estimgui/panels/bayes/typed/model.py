@@ -14,9 +14,10 @@ from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.bayes.typed.settings import TypedPriorSettings, parameter_names
 from estimgui.stats.arrays import Floats
-from estimgui.stats.bayesian.adaptive_grid import GridDensity, LogDensity, OpenRange, on_grid
+from estimgui.stats.bayesian.adaptive_grid import GridDensity, LogDensity, first_grid, on_grid
 from estimgui.stats.families import Family
 from estimgui.stats.progress import batches
+from estimgui.stats.transforms import OpenRange
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import show
 
@@ -53,7 +54,7 @@ def _prior(settings: TypedPriorSettings, formula: Expression) -> tuple[GridDensi
 
     typed = [node.value for node in walk(formula.tree) if isinstance(node, Number)]
     landmarks, limits = np.array([*typed, *constants.values()]), OpenRange(*parameter.limits)
-    tried = limits.first_grid(landmarks)
+    tried = first_grid(limits, landmarks)
     tried = tried[(np.abs(tried) < _ORDINARY) & (np.abs(tried) > 1 / _ORDINARY)]
     is_faulty = np.isnan(log_density(tried))
     if len(faulty := tried[1:][is_faulty[1:] & is_faulty[:-1]]):

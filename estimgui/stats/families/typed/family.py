@@ -34,6 +34,7 @@ from estimgui.stats.families.typed.search import (
     has_spike,
     is_best_given,
 )
+from estimgui.stats.inference.likelihood import inverse
 from estimgui.stats.progress import report
 from estimgui.text.messages import InputError
 from estimgui.text.numbers import show
@@ -287,8 +288,7 @@ class TypedFamily(Family):
 
         covariance = None
         if (observed := self.observed_information(x, mle.tolist())) is not None:
-            units = np.sqrt(np.outer(observed.diagonal(), observed.diagonal()))
-            covariance = np.linalg.inv(observed / units) / units
+            covariance = inverse(observed)
             widths = np.sqrt(covariance.diagonal())
         else:
             steps = 10.0 ** np.arange(-30, 30, 0.25)

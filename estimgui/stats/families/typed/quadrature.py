@@ -4,10 +4,11 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, log_expit, ndtri
+from scipy.special import ndtri
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.optimization.roots import Function, highest_point
+from estimgui.stats.transforms import OpenRange
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(5)
 _NODES, _WEIGHTS = np.concatenate([[0], (_NODES + 1) / 2, [1]]), np.pad(_WEIGHTS / 2, 1)
@@ -66,24 +67,13 @@ def _highest(log_density: Function, grid: Floats) -> float:
     return highest_point(log_density, np.unique(grid), 14, 1e-3)
 
 
-def _coordinates(
-    log_density: Function, low: float, high: float, landmarks: Floats
-) -> tuple[Function, Function]:
-    """x, and log dx/dt, as functions of a t on the whole line in which the tails fall quickly."""
-    if math.isfinite(high - low):
-        width = high - low
-        return (
-            lambda t: np.where(t < 0, low + width * expit(t), high - width * expit(-t)),
-            lambda t: math.log(width) + log_expit(t) + log_expit(-t),
-        )
-    if math.isfinite(low):
-        return lambda t: low + np.exp(t), lambda t: t
-    if math.isfinite(high):
-        return lambda t: high - np.exp(-t), lambda t: -t
+def _coordinates(log_density: Function, low: float, high: float, landmarks: Floats) -> OpenRange:
+    if math.isfinite(low) or math.isfinite(high):
+        return OpenRange(low, high)
     centre = _highest(log_density, np.concatenate([-_DECADES, [0], _DECADES, landmarks]))
     heights = log_density(centre + np.outer([0, -1, 1], _DECADES))
     width = float(_DECADES[(heights[0] - heights.min(axis=0) > 1).argmax()])
-    return lambda t: centre + width * np.sinh(t), lambda t: np.log(width * np.cosh(t))
+    return OpenRange(low, high, centre, width)
 
 
 def _finite(logs: Floats) -> Floats:
@@ -95,7 +85,8 @@ def continuous(
     log_density: Function, low: float, high: float, landmarks: Floats
 ) -> QuadratureTable | None:
     """Adaptive Gauss–Legendre panels. `landmarks` are values near which a peak may hide."""
-    to_x, log_slope = _coordinates(lambda x: _finite(log_density(x)), low, high, landmarks)
+    support = _coordinates(lambda x: _finite(log_density(x)), low, high, landmarks)
+    to_x, log_slope = support.value, support.log_stretch
 
     def height(t: Floats) -> Floats:
         x = to_x(t)

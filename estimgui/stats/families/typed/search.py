@@ -222,7 +222,7 @@ def _following(
     starts = tried[np.arange(len(starts)), heights.argmax(axis=1)]
     if (is_far := np.abs(shifts / np.sqrt(covariance.diagonal())).max(axis=1) > 5).any():
         starts[is_far] = _best_nearby(density, x[None], starts[is_far], free)
-    return starts
+    return np.asarray(starts)
 
 
 @np.errstate(all="ignore")
