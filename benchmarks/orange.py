@@ -84,6 +84,4 @@ if __name__ == "__main__":
         peer = json.loads(ran.stdout)
         for view in "steps", "hunt", "race":
             for name, seconds in ours(view).items():
-                print(
-                    f"{view}, {name}: {peer[name] / seconds:.1f}x, against {peer[name] * 1e3:.1f} ms"
-                )
+                print(f"{view}, {name}: {peer[name] / seconds:.1f}x, {seconds * 1e3:.1f} ms")
