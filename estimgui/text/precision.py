@@ -7,7 +7,8 @@ from estimgui.text.numbers import IN_FULL, show
 
 def digits_for(value: float, spread: float, fewest: int = 3) -> int:
     """Enough significant digits to tell `value` from others that lie within `spread` of it."""
-    finer = math.log10(abs(value) / spread) if value and 0 < spread < math.inf else 0
+    is_usual = 0 < abs(value) < math.inf and 0 < spread < math.inf
+    finer = math.log10(min(max(abs(value) / spread, 1e-99), 1e99)) if is_usual else 0
     return min(max(fewest, math.ceil(finer) + 2), 15)
 
 

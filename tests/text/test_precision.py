@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from estimgui.text.precision import with_error
+from estimgui.text.precision import digits_for, with_error
 
 
 @pytest.mark.parametrize(
@@ -23,3 +23,11 @@ from estimgui.text.precision import with_error
 )
 def test_a_simulated_value_keeps_the_digits_that_its_error_leaves(value, error, text):
     assert with_error(value, error) == text
+
+
+@pytest.mark.parametrize(
+    ("value", "spread", "digits"),
+    [(1000, 1, 5), (math.inf, 1, 3), (math.nan, 1, 3), (1e300, 1e-300, 15), (1e-300, 1e300, 3)],
+)
+def test_any_value_gets_a_number_of_digits(value, spread, digits):
+    assert digits_for(value, spread) == digits

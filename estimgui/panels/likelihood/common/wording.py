@@ -32,7 +32,7 @@ def value_of(fit: LikelihoodFit, index: int, value: float | None) -> str:
 
 def digits_of(fit: LikelihoodFit, index: int, value: float) -> int:
     low, high = fit.reach(index, 2)
-    return digits_for(value if math.isfinite(value) else 0, high - low)
+    return digits_for(value, high - low)
 
 
 def coverage_note(coverage: RealCoverage | None) -> str:
