@@ -34,7 +34,7 @@ UpdateRule = Callable[[Floats, Floats], Floats]
 
 def _plain(surface: Objective, tuning: OptimizerOptions) -> UpdateRule:
     factor: Floats = np.array(-tuning.rate)  # numpy takes this faster than a Python number.
-    return lambda position, gradient: factor * gradient
+    return lambda position, gradient: np.multiply(factor, gradient)
 
 
 def _momentum(surface: Objective, tuning: OptimizerOptions) -> UpdateRule:

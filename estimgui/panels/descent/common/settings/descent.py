@@ -1,6 +1,7 @@
 """The settings that the descent views have in common."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -169,7 +170,7 @@ class ProblemSettings(DataSettings, ProblemFirst):
         follows=PROBLEM,
     )
 
-    @property
+    @cached_property
     def kind(self) -> ProblemDefinition:
         if self.problem == CUSTOM:
             return typed_definition(ProblemFirst.formula.read(self))
