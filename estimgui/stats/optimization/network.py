@@ -76,24 +76,24 @@ class Network:
         """From the weights, and the inputs and y of so many rows, to the gradient of the mean loss.
 
         A step's time goes into calling numpy, so this makes few calls, on arrays that it keeps.
+        A long run magnifies rounding, so another order of these sums would change its result.
         """
         size = self.hidden * (1 + self.predictors) + 1 + (self.hidden or self.predictors)
-        weights, total = np.empty(size), np.empty(size)
+        weights, total, kept = np.empty(size), np.empty(size), np.empty((self.hidden, rows))
         (first, last), (by_first, by_last) = self.layers(weights), self.layers(total)
-        received, outgoing = np.ones((len(last), rows)), last[1:, None]
-        units = received[1:]
-        share: Floats = np.array((1 if self.classifies else 2) / rows)
+        bias, outgoing, by_outgoing = last[0, ...], last[1:], by_last[1:]
+        column, divisor = outgoing[:, None], np.array(rows / (1 if self.classifies else 2))
         value, slope, prediction = self.activation.value, self.activation.slope, self.prediction
 
         def gradient(point: Floats, inputs: Floats, y: Floats) -> Floats:
-            if not self.hidden:
-                return np.asarray(inputs.dot(prediction(point.dot(inputs)) - y) * share)
             weights[:] = point
-            value(first.dot(inputs), units)
-            error = prediction(last.dot(received)) - y
-            received.dot(error, by_last)
-            np.multiply(slope(units).dot((inputs * error).T), outgoing, by_first)
-            return total * share
+            units = value(first.dot(inputs), kept) if self.hidden else inputs[1:]
+            error = (prediction(outgoing.dot(units) + bias) - y) / divisor
+            by_last[0] = np.add.reduce(error)
+            units.dot(error, by_outgoing)
+            if self.hidden:
+                np.multiply(slope(units).dot((inputs * error).T), column, by_first)
+            return total.copy()
 
         return gradient
 
@@ -135,4 +135,4 @@ class NetworkLoss(Objective):
         return self._backpropagation(len(self.y))(point, self.inputs, self.y)
 
     def batch_gradient(self, point: Floats, rows: Ints) -> Floats:
-        return self._backpropagation(len(rows))(point, self.inputs.take(rows, 1), self.y[rows])
+        return self._backpropagation(len(rows))(point, self.inputs[:, rows], self.y[rows])

@@ -17,7 +17,7 @@ RUNAWAY = 1e100
 ADAM_DECAYS = (0.9, 0.999)
 ADAM_EPSILON = 1e-8
 # With fewer coordinates than this, plain floats are faster.
-_FEWEST_FOR_ARRAYS = 12
+_FEWEST_FOR_ARRAYS = 16
 
 
 @dataclass(frozen=True)
@@ -33,49 +33,48 @@ UpdateRule = Callable[[Floats, Floats], Floats]
 
 
 def _plain(surface: Objective, tuning: OptimizerOptions) -> UpdateRule:
-    factor: Floats = np.array(-tuning.rate)  # numpy takes this faster than a Python number.
-    return lambda position, gradient: np.multiply(factor, gradient)
+    factor = np.array(-tuning.rate)  # numpy takes this faster than a Python number.
+    return lambda position, gradient: cast(Floats, factor * gradient)
 
 
 def _momentum(surface: Objective, tuning: OptimizerOptions) -> UpdateRule:
-    step, momentum, rate = np.zeros(1), np.array(tuning.momentum), np.array(tuning.rate)
+    step: Floats = np.zeros(1)
+    momentum, rate = np.array(tuning.momentum), np.array(tuning.rate)
 
     def rule(position: Floats, gradient: Floats) -> Floats:
         nonlocal step
         step = momentum * step - rate * gradient
-        return step
+        return cast(Floats, step)
 
     return rule
 
 
 def _adam(surface: Objective, tuning: OptimizerOptions) -> UpdateRule:
-    """It keeps decaying sums. Dividing them by the sums of their weights gives the two means."""
-    keep_sum, keep_square = ADAM_DECAYS
-    keep_sums, keep_squares = np.array(keep_sum), np.array(keep_square)
-    sums: Any = None
+    keep_mean, keep_square = ADAM_DECAYS
+    new_mean, new_square = 1 - keep_mean, 1 - keep_square
+    constants = [np.array(x) for x in (keep_mean, new_mean, keep_square, new_square, ADAM_EPSILON)]
+    means: Any = None
     squares: Any = None
-    weight = square_weight = 0.0
+    taken = 0
 
     def rule(position: Floats, gradient: Floats) -> Floats:
-        nonlocal sums, squares, weight, square_weight
+        nonlocal means, squares, taken
         is_short = len(gradient) < _FEWEST_FOR_ARRAYS
-        if sums is None:
+        if not taken:
             zeros = np.zeros((2, len(gradient)))
-            sums, squares = zeros.tolist() if is_short else zeros
-        weight, square_weight = keep_sum * weight + 1.0, keep_square * square_weight + 1.0
-        root = sqrt(square_weight)
-        rate, epsilon = -tuning.rate * root / weight, ADAM_EPSILON * root
+            means, squares = zeros.tolist() if is_short else zeros
+        taken += 1
+        rate, filled = -tuning.rate / (1 - keep_mean**taken), 1 - keep_square**taken
         if not is_short:
-            sums, squares = (
-                keep_sums * sums + gradient,
-                keep_squares * squares + gradient * gradient,
-            )
-            return cast(Floats, rate * sums / (np.sqrt(squares) + epsilon))
+            keep_means, new_means, keep_squares, new_squares, epsilon = constants
+            means = keep_means * means + new_means * gradient
+            squares = keep_squares * squares + new_squares * gradient * gradient
+            return cast(Floats, rate * means / (np.sqrt(squares / filled) + epsilon))
         step = gradient.tolist()
         for axis, slope in enumerate(step):
-            sums[axis] = total = keep_sum * sums[axis] + slope
-            squares[axis] = square = keep_square * squares[axis] + slope * slope
-            step[axis] = rate * total / (sqrt(square) + epsilon)
+            means[axis] = mean = keep_mean * means[axis] + new_mean * slope
+            squares[axis] = square = keep_square * squares[axis] + new_square * slope * slope
+            step[axis] = rate * mean / (sqrt(square / filled) + ADAM_EPSILON)
         return np.array(step)
 
     return rule
