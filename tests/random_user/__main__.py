@@ -13,7 +13,7 @@ import warnings
 from collections import Counter
 from pathlib import Path
 
-from PySide6.QtCore import QObject, qInstallMessageHandler
+from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtWidgets import (
     QApplication,
 )
@@ -33,7 +33,9 @@ def resident_megabytes():
 
 def census(window):
     gc.collect()
-    qt = {*window.findChildren(QObject), *QApplication.allWidgets()}
+    qt = [window]
+    for each in qt:  # The window would keep what findChildren returns, even once Qt deletes it.
+        qt += each.children()
     return len(qt), Counter(type(each).__name__ for each in gc.get_objects())
 
 

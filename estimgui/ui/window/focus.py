@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSpinBox, QComboBox, QTabWidget, QWidget
+
+
+def _passes_focus_on(child: QWidget, parent: QWidget) -> bool:
+    """Asking `focusProxy` would make PySide keep the proxy, such as a chart, for ever."""
+    if isinstance(parent, QAbstractScrollArea):
+        return child is parent.viewport()
+    return isinstance(child, QTabWidget) or isinstance(parent, QComboBox | QAbstractSpinBox)
 
 
 def _focusable(parent: QWidget) -> Iterator[QWidget]:
@@ -14,7 +21,7 @@ def _focusable(parent: QWidget) -> Iterator[QWidget]:
     for child in sorted(direct, key=lambda child: (child.y(), child.x())):
         if child.isVisible() and not child.isWindow():
             takes_tab = child.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
-            if takes_tab and child.isEnabled() and not child.focusProxy():
+            if takes_tab and child.isEnabled() and not _passes_focus_on(child, parent):
                 yield child
             yield from _focusable(child)
 

@@ -2,10 +2,11 @@ import gc
 import logging
 import threading
 import time
+import weakref
 from functools import partial
 
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QLineEdit, QSlider, QTextBrowser
@@ -194,3 +195,14 @@ def test_a_lesson_is_never_given_the_scene_of_a_view_that_was_left(user):
     user.store.show(overlay=lambda scene: seen.append(scene.sentence) or scene)
     user.open("scoreboard", "forecasts")
     assert user.scene.sentence in seen and left not in seen
+
+
+def test_a_discarded_chart_is_freed_after_the_tab_key_was_used(new_user):
+    user = new_user("ols")
+    chart = weakref.ref(user.pane())
+    user.keys("Tab")
+    for _ in range(2):
+        user.keys("Ctrl+Shift+D")
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    assert chart() is None
