@@ -1,7 +1,6 @@
 """A mixture of normal distributions, and the EM algorithm (Dempster, Laird and Rubin, 1977)."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,14 +8,12 @@ import numpy as np
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.progress import report
-from estimgui.stats.sampling.draws import uniform_samples
 
 _LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 SETTLED = 1e-5
 """EM has stopped once no weight, and no mean or SD in units of that SD, changes by this much."""
 FEWEST_VALUES = 3
 """A component with fewer describes single values, whose likelihood can be as high as one likes."""
-_SEARCH_STEPS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,17 +25,17 @@ class Mixture:
     def log_terms(self, x: Floats) -> Floats:
         """log(weight × density), components by values. Parameters may have leading axes."""
         z = (x - self.means[..., None]) / self.sds[..., None]
-        heights = np.log(self.weights) - np.log(self.sds) - _LOG_ROOT_TWO_PI
+        heights = np.log(self.weights / self.sds) - _LOG_ROOT_TWO_PI
         terms: Floats = heights[..., None] - 0.5 * z * z
         return terms
 
     def e_step(self, x: Floats) -> tuple[Floats, Floats]:
         """The responsibilities, components by values, and the log-likelihood."""
         terms = self.log_terms(x)
-        largest = terms.max(axis=-2, keepdims=True)
+        largest = np.maximum.reduce(terms, -2, keepdims=True)
         shares = np.exp(terms - largest)
-        totals = shares.sum(axis=-2, keepdims=True)
-        return shares / totals, (np.log(totals) + largest).sum(axis=(-2, -1))
+        totals = np.add.reduce(shares, -2, keepdims=True)
+        return shares / totals, np.add.reduce(np.log(totals) + largest, (-2, -1))
 
     def lower_bound(self, x: Floats, responsibilities: Floats) -> Floats:
         """Jensen's bound on the log-likelihood, which is exact at its own responsibilities."""
@@ -63,9 +60,9 @@ class Mixture:
 
 
 def m_step(x: Floats, responsibilities: Floats) -> Mixture:
-    counts = responsibilities.sum(axis=1)
+    counts = np.add.reduce(responsibilities, 1)
     means = responsibilities @ x / counts
-    squares = ((x - means[:, None]) ** 2 * responsibilities).sum(axis=1)
+    squares = np.vecdot(np.square(x - means[:, None]), responsibilities)
     return Mixture(counts / len(x), means, np.sqrt(squares / counts))
 
 
@@ -115,32 +112,16 @@ def run_em(x: Floats, start: Mixture, steps: int, tolerance: float = 1e-11) -> E
                 report(len(logliks) / steps)
 
 
-def _at(x: Floats, means: Floats) -> Mixture:
+def equal_components(x: Floats, means: Floats) -> Mixture:
     count = len(means)
     return Mixture(np.full(count, 1 / count), means, np.full(count, x.std() / count))
 
 
 def quantile_start(x: Floats, components: int) -> Mixture:
     """Equal components, with their means at evenly spaced quantiles of the distinct values."""
-    return _at(x, np.quantile(np.unique(x), (np.arange(components) + 0.5) / components))
-
-
-def _starts(x: Floats, components: int) -> Iterator[Mixture]:
-    yield quantile_start(x, components)
-    if components > 1:
-        values = np.unique(x)
-        yield _at(x, values[0] + np.ptp(values) * (np.arange(components) + 0.5) / components)
-        for shares in uniform_samples(0, range(3), components, "mixture starts"):
-            yield _at(x, np.quantile(values, shares))
-
-
-def best_loglik(x: Floats, components: int) -> float:
-    """The highest that five starts reach with every component in use, or NaN if none does."""
-    runs = (run_em(x, start, _SEARCH_STEPS, 100 * SETTLED) for start in _starts(x, components))
-    found = [
-        run.logliks[-1] for run in runs if not run.has_failed and is_proper(run.mixtures[-1], x)
-    ]
-    return max(found, default=math.nan)
+    return equal_components(
+        x, np.quantile(np.unique(x), (np.arange(components) + 0.5) / components)
+    )
 
 
 def is_proper(mixture: Mixture, x: Floats) -> bool:

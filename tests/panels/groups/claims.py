@@ -6,7 +6,7 @@ from scipy import special, stats
 
 from estimgui.panels.groups.em import findings as em
 from estimgui.panels.groups.pooling import findings as pooling
-from estimgui.stats.mixtures import normal
+from estimgui.stats.mixtures import normal, search
 from tests.panels.claims import claim, example
 
 
@@ -60,7 +60,7 @@ def another_step_changes_little(f, s):
 @claim(em.BetterStart)
 def some_start_ends_that_much_higher(f, s):
     x = s.sample["x"]
-    runs = [normal.run_em(x, start, 300) for start in normal._starts(x, s.settings.components)]
+    runs = [normal.run_em(x, start, 300) for start in search._starts(x, s.settings.components)]
     ends = [special.logsumexp(terms(x, run.mixtures[-1]), axis=1).sum() for run in runs]
     return f.gain > 0 and any(end - loglik(s) == approx(f.gain, abs=0.05) for end in ends)
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
+from estimgui.stats.mixtures import search
 from estimgui.stats.mixtures.normal import Mixture, quantile_start, run_em
 
 X = np.random.default_rng(1).normal([0, 4, 4], [1, 1.5, 1.5], (60, 3)).ravel()
@@ -31,3 +32,16 @@ def test_a_narrow_group_is_no_collapse_but_tied_values_are():
     start = Mixture(np.full(2, 0.5), np.array([2.0, 50]), np.full(2, 3.0))
     assert run_em(np.append(X, [50, 50 + 1e-8]), start, 50).end == "converged"
     assert run_em(np.append(X, [50, 50]), start, 50).collapsed_at == 50
+
+
+@pytest.mark.parametrize(
+    "x",
+    [X, X.round(), X[:12], 1e6 + X / 1000, np.append(X[:40], 1e7)],
+    ids=["usual", "ties", "few", "far from 0", "outlier"],
+)
+def test_the_search_finds_what_one_run_after_another_finds(x):
+    expected = [
+        np.fmax.reduce([search._alone(x, start, 300) for start in search._starts(x, components)])
+        for components in (1, 2, 4)
+    ]
+    assert search.best_logliks(x, (1, 2, 4)) == pytest.approx(expected, 1e-7, nan_ok=True)

@@ -92,11 +92,11 @@ def _bound(x: Floats, result: EmResult) -> Chart:
             bound = np.concatenate([line.lower_bound(x, shares) for line in lines])
         gain = loglik[_AFTER] - loglik[_BEFORE]
         high = min(np.nanmax(loglik), loglik[_AFTER] + 2 * gain)
-        up = Axis(up.label, (loglik[_BEFORE] - 0.6 * gain, high + 0.15 * gain))
+        up = Axis(up.label, include=(loglik[_BEFORE] - 0.6 * gain, high + 0.15 * gain))
         at = _AFTER if result.now > step else _BEFORE
         marks += [
-            Curve(_SHARES, loglik, role="data", label="Log-likelihood"),
-            Curve(_SHARES, bound, role="prior", label="Lower bound", answer=True),
+            Curve(_SHARES, loglik, role="data", label="Log-likelihood", fit=False),
+            Curve(_SHARES, bound, role="prior", label="Lower bound", answer=True, fit=False),
             Points(_SHARES[at], [bound[at], loglik[at]], role="estimate", size=10, readout="y"),
         ]
     else:

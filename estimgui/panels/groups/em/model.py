@@ -12,12 +12,13 @@ from estimgui.panels.groups.em.settings import HORIZON, MOST_COMPONENTS, START, 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.mixtures import normal
 from estimgui.stats.mixtures.normal import EmRun, Mixture
+from estimgui.stats.mixtures.search import best_logliks
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
 
 MOST_VISITS = 2 * 10**8
 _runs: Memo[EmRun] = Memo()
-_searches: Memo[float] = Memo(2 * MOST_COMPONENTS)
+_searches: Memo[list[float]] = Memo(2 * MOST_COMPONENTS)
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,12 @@ def _start(settings: EmSettings, x: Floats) -> Mixture:
     return Mixture(parts[0] / parts[0].sum(), parts[1], parts[2])
 
 
-def _best(sample: Sample, components: int) -> float:
-    return _searches.get((sample, components), lambda: normal.best_loglik(sample["x"], components))
+def _best_logliks(settings: EmSettings, sample: Sample) -> dict[int, float]:
+    """By number of components. One search for all of them costs little more than for one."""
+    every = tuple(range(1, MOST_COMPONENTS + 1))
+    counts = every if settings.chart == "bic" else (settings.components,)
+    found = _searches.get((sample, counts), lambda: best_logliks(sample["x"], counts))
+    return dict(zip(counts, found, strict=True))
 
 
 def _check(settings: EmSettings, x: Floats) -> None:
@@ -105,7 +110,7 @@ def compute(settings: EmSettings, sample: Sample) -> EmResult:
         notices.append(Notice(run.end, text))
     bics = None
     if settings.chart == "bic":
-        logliks = [_best(sample, each + 1) for each in range(MOST_COMPONENTS)]
+        logliks = list(_best_logliks(settings, sample).values())
         if is_settled and normal.is_proper(mixture, x):
             logliks[components - 1] = np.fmax(logliks[components - 1], loglik)
         bics = np.array([normal.bic(each, k + 1, len(x)) for k, each in enumerate(logliks)])
@@ -123,7 +128,7 @@ def compute(settings: EmSettings, sample: Sample) -> EmResult:
         has_failed,
         is_settled,
         now if is_fresh else now - 1 if now else None,
-        _best(sample, components) if is_settled else math.nan,
+        _best_logliks(settings, sample)[components] if is_settled else math.nan,
         bics,
         quantities={**quantities, "n": len(x)},
         notices=notices,

@@ -63,7 +63,15 @@ def _estimates(sample: Sample, result: PoolingResult) -> Chart:
     shown = np.linspace(0, len(x) - 1, min(len(x), MOST_DOTS)).astype(np.intp)
     ends = -0.5, len(places) - 0.5
     marks: list[Mark] = [
-        Band(ends, centre + tau, centre - tau, role="prior", label="Centre ± τ", opacity=0.1),
+        Band(
+            ends,
+            centre + tau,
+            centre - tau,
+            role="prior",
+            label="Centre ± τ",
+            opacity=0.1,
+            fit=False,
+        ),
         Rule(y=centre, role="prior", weight="thin"),
         Points(
             result.member[shown] - 0.25,
@@ -101,7 +109,7 @@ def _estimates(sample: Sample, result: PoolingResult) -> Chart:
         "groups",
         "Each group's estimate",
         across,
-        Axis(sample.name("x"), (low, high)),
+        Axis(sample.name("x"), include=(low, high)),
         marks,
         hint="Drag the edge of the band",
     )
