@@ -1,7 +1,7 @@
 """The bootstrap and the jackknife of one statistic on one sample."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from estimgui.stats.sampling.samples import (
 )
 
 INNER_RESAMPLES = 50
+_Value = Callable[[Sequence[Samples], StatisticOptions], Floats]
 _SMALL = 64
 _ALL = slice(None)
 _ROW_STEP = 1000  # blocks are cut only here, since BLAS may round an array's last rows differently
@@ -99,23 +100,27 @@ class Bootstrap:
 
     def replicates(self, wanted: range) -> Iterator[Floats]:
         """The statistic of each resample, a block at a time; NaN where it is undefined."""
+        return self._of_resamples(self.statistic.value, wanted)
+
+    def _of_resamples(self, value: _Value, wanted: range) -> Iterator[Floats]:
+        work = partial(self._of_block, value)
         blocks = self._blocks(wanted)
         cells = len(wanted) * (_RANK_CELLS if self._by_rank else max(self._sizes))
         if len(blocks) < 2 or cells < _PARALLEL_CELLS:
-            return map(self._replicates_in, blocks)
+            return map(work, blocks)
         if len(blocks) in (5, 7) and (rows := blocks[-1].rows).stop >= 2 * _ROW_STEP:
             # Two cores share the odd block, though each must draw all of it.
             cut = rows.stop // (2 * _ROW_STEP) * _ROW_STEP
             halves = slice(0, cut), slice(cut, rows.stop)
             blocks[-1:] = [blocks[-1]._replace(rows=half) for half in halves]
-        return parallel_map(self._replicates_in, blocks)
+        return parallel_map(work, blocks)
 
-    def _replicates_in(self, block: _Block) -> Floats:
+    def _of_block(self, value: _Value, block: _Block) -> Floats:
         name, size, rows = block
         if self._by_rank:
-            return self.statistic.value(self._draw_ranks(name, size), self.options)[rows]
+            return value(self._draw_ranks(name, size), self.options)[rows]
         kept = slice(rows.start - rows.start % _ROW_STEP, rows.stop + -rows.stop % _ROW_STEP)
-        values = self.statistic.value(self._draw(name, size, kept), self.options)
+        values = value(self._draw(name, size, kept), self.options)
         return values[rows.start - kept.start : rows.stop - kept.start]
 
     def _picks(self, wanted: range, most: int) -> Iterator[list[Picks]]:
@@ -159,11 +164,9 @@ class Bootstrap:
         """Each resample's own standard error: by formula for an average, else by its bootstrap."""
         formula = self.statistic.formula
         if formula and self.statistic.is_average:
-            for picks in self._picks(wanted, self._later_rows):
-                yield formula.value(self._samples(picks), self.options)
-        else:
-            most = block_rows(INNER_RESAMPLES * max(self._sizes))
-            yield from map(self._inner_errors, self._picks(wanted, most))
+            return self._of_resamples(formula.value, wanted)
+        most = block_rows(INNER_RESAMPLES * max(self._sizes))
+        return map(self._inner_errors, self._picks(wanted, most))
 
     @cached_property
     def _inner_picks(self) -> list[list[Picks]]:

@@ -99,6 +99,7 @@ class FiniteMarginal(Summaries):
 
 _STANDARD_NORMAL = FamilyMarginal(FamilyPopulation(FAMILIES["normal"], (0.0, 1.0)))
 _TABLE_SIZE = 65_536
+_kept_uniforms = lru_cache(maxsize=8)(uniform_samples)  # a drag of the population reuses them
 
 Marginal = FamilyMarginal | FiniteMarginal
 _Lookup = Callable[[Marginal, Floats], Floats]
@@ -137,12 +138,13 @@ class SamplingPlan(ABC):
         missed: float = 0,
         stream: str = "population",
         at: _Lookup = _exactly,
+        uniforms: Callable[[int, range, int, str], Floats] = uniform_samples,
     ) -> list[Floats]:
         """For each column, a row of `n` values a sample."""
-        first = uniform_samples(seed, samples, n, stream)
+        first = uniforms(seed, samples, n, stream)
         if missed:
             first = np.minimum(missed + (1 - missed) * first, 1 - 2.0**-53)
-        return self._columns(at, first, lambda: uniform_samples(seed, samples, n, f"{stream}/2"))
+        return self._columns(at, first, lambda: uniforms(seed, samples, n, f"{stream}/2"))
 
     def truth(self, statistic: Statistic, options: StatisticOptions) -> float:
         return float(statistic.value(self.parts, options)[0])
@@ -176,7 +178,7 @@ class SamplingPlan(ABC):
         """The statistic in fresh samples: its sampling distribution, the same for every seed."""
         found, at = [], _from_table if n <= _TABLE_SIZE // 256 else _exactly
         for batch in batches(samples, n):
-            columns = self.draw(0, batch, n, missed, "repeats", at)
+            columns = self.draw(0, batch, n, missed, "repeats", at, _kept_uniforms)
             if statistic.layout != "pairs" and not statistic.is_average:
                 columns = [np.sort(rows) for rows in columns]
             found.append(

@@ -1,7 +1,7 @@
 """Run estimators on many samples, and score them beside what theory says."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +11,18 @@ from estimgui.stats.families import ExactMoments
 from estimgui.stats.monte_carlo import mse_error, no_spread_error, variance_error
 from estimgui.stats.progress import batches
 from estimgui.stats.sampling.estimators import Target
-from estimgui.stats.sampling.populations import draw
+from estimgui.stats.sampling.kept_samples import kept_samples, unit_population
+from estimgui.stats.sampling.populations import FamilyPopulation, Population, draw
 from estimgui.text.precision import without_residue
+
+
+def _blocks(population: Population, seed: int, samples: int, n: int) -> Iterator[Floats]:
+    """Draws are kept where they serve other true values too."""
+    unit, shift, factor = unit_population(population)
+    family = population.family if isinstance(population, FamilyPopulation) else None
+    if family is None or family.is_typed or family.discrete:
+        return (draw(population, seed, batch, n) for batch in batches(samples, n))
+    return (shift + factor * rows for rows in kept_samples(unit, seed, range(samples), n))
 
 
 def simulate(
@@ -25,9 +35,10 @@ def simulate(
     """
     estimators = [target.estimators[key] for key in keys]
     estimates = np.empty((len(sizes), len(keys), samples))
-    for batch in batches(samples, max(sizes)):
-        rows = draw(target.population, seed, batch, max(sizes))
-        for n, found in zip(sizes, estimates[:, :, batch.start : batch.stop], strict=True):
+    stop = 0
+    for rows in _blocks(target.population, seed, samples, max(sizes)):
+        start, stop = stop, stop + len(rows)
+        for n, found in zip(sizes, estimates[:, :, start:stop], strict=True):
             part = rows[:, n : 2 * n] if 2 * n <= rows.shape[1] else rows[:, :n]
             values = {rule: rule(part) for rule in {e.statistic for e in estimators}}
             found[:] = [e.factor(n) * values[e.statistic] for e in estimators]

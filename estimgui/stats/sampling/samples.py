@@ -92,7 +92,8 @@ def _aligned(shape: tuple[int, ...], kind: np.dtype[Any]) -> NDArray[Any]:
 
 def _centred_scatter(x: Floats, y: Floats) -> Floats:
     x, y = x - x[:, :1], y - y[:, :1]
-    products: Floats = np.vecdot(x - x.mean(axis=1, keepdims=True), y)
+    x -= x.mean(axis=1, keepdims=True)
+    products: Floats = np.einsum("ij,ij->i", x, y)
     return products
 
 

@@ -60,8 +60,8 @@ def test_replicates_do_not_depend_on_the_cores_or_on_earlier_requests(name, n, m
 
 
 def test_a_cancelled_run_stops_every_thread_and_keeps_what_it_has(monkeypatch):
-    begun, work = [], Bootstrap._replicates_in
-    monkeypatch.setattr(Bootstrap, "_replicates_in", lambda *a: begun.append(a) or work(*a))
+    begun, work = [], Bootstrap._of_block
+    monkeypatch.setattr(Bootstrap, "_of_block", lambda *a: begun.append(a) or work(*a))
     run, was_collecting = IncrementalBootstrap(bootstrap("mean", 500)), gc.isenabled()
 
     def cancel(share, ready):

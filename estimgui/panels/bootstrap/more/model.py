@@ -113,10 +113,10 @@ def compute(settings: MoreSettings, sample: Sample) -> Result:
     def finish(found: BootstrapSummary) -> Result:
         counts = _checkpoints(len(found.values))
         steps = _prefixes.get(
-            (data, run_key(settings), counts[-1]),
-            lambda: [Replicates(found.values[:count], found.estimate) for count in counts],
+            (data, run_key(settings), len(counts)),
+            lambda: [Replicates(found.values[:count], found.estimate) for count in counts[:-1]],
         )
-        by_resamples = IntervalSeries.of(counts, steps, settings.level)
+        by_resamples = IntervalSeries.of(counts, [*steps, found.replicates], settings.level)
         by_size = IntervalSeries.of(sizes, [found.replicates, *grown], settings.level)
         quantities = found.quantities() | {
             "truth": truth,
