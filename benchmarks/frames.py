@@ -21,6 +21,7 @@ from estimgui.model.model_choice import with_suitable_model
 from estimgui.panels import REGISTRY
 from estimgui.scene.output import draw_of
 from estimgui.tables.table import Table
+from estimgui.ui.page.equations_view import EquationsView
 from estimgui.ui.plot.chart_view import ChartView
 from tests.driver import MOVE, PRESS, RELEASE, Driver, mouse, wait_until
 
@@ -179,6 +180,11 @@ def starting_points(session, size):
             yield view.id, place, start.with_settings(settings)
 
 
+def is_typeset(user):
+    equations = user.visible(EquationsView)
+    return user.window.page.guide.is_complete and all(each.formulas for each in equations)
+
+
 def time_start(user, place, start, size, clock, seen):
     """For each control not yet `seen`: its name, its kind, and what `time_drag` gives."""
     user.store.go(start)
@@ -192,7 +198,7 @@ def time_start(user, place, start, size, clock, seen):
         seen.add(name)
         user.store.go(start)
         user.settle()
-        wait_until(lambda: user.window.page.guide.is_complete)
+        wait_until(lambda: is_typeset(user))
         timing = time_drag(user, widget, path, clock, 0.05 if size in LARGE else 5)
         user.window.page.cancel()  # Work left running would slow what is timed next.
         if timing:

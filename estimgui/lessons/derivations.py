@@ -91,7 +91,8 @@ def is_equivalent(
         raise InputError(f"“{key}” is undefined for most values; change the symbols' ranges.")
     given, right = given[defined], right[defined]
     rounding = 1e-10 * float(np.median(np.abs(right))) or 1e-10
-    return bool(np.allclose(given, right, rtol=1e-7, atol=rounding))
+    with np.errstate(over="ignore"):
+        return bool(np.allclose(given, right, rtol=1e-7, atol=rounding))
 
 
 def _judge_line(

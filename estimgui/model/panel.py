@@ -57,6 +57,8 @@ class Registry:
 
     titles: Mapping[str, str]
     load: Callable[[str], Panel]
+    for_new_data: Sequence[str] = ()
+    """A table that is opened from Home is shown in the first of these panels that can use it."""
 
     def panel(self, panel: str) -> Panel:
         if panel not in self.titles:

@@ -196,10 +196,9 @@ def _pick(table: Table, setting: ColumnChoice, settings: Settings, taken: set[st
     if setting.last:
         free.reverse()
         free.sort(key=lambda name: not table.column(name).is_numeric)
-        final = table.columns[-1].name
         has_one_number = sum(table.column(name).is_numeric for name in free) == 1
-        if setting.classes and has_one_number and final in free:
-            return final
+        if setting.classes and has_one_number and table.names[-1] in free:
+            return table.names[-1]
     if not free:
         raise InputError(
             f"The table has no column left for “{resolve(setting.label, settings)}”; "

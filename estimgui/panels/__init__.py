@@ -23,5 +23,7 @@ TITLES = {
 }
 
 REGISTRY = Registry(
-    TITLES, cache(lambda panel: cast(Panel, import_module(f"{__name__}.{panel}").PANEL))
+    TITLES,
+    cache(lambda panel: cast(Panel, import_module(f"{__name__}.{panel}").PANEL)),
+    for_new_data=("ols", "intervals"),
 )

@@ -81,7 +81,7 @@ class Session:
                     return there.with_settings(turned)
         return there
 
-    def with_table(self, table: Table) -> "Session":
+    def with_table(self, table: Table, *, from_home: bool = False) -> "Session":
         """Bring a table: each panel turns to it, in the first of its views that it suits."""
         session = replace(self, table=table)
         for place, settings in self.changed.items():
@@ -102,7 +102,8 @@ class Session:
             if turned:
                 session = max(turned, key=lambda pair: pair[0])[1]
                 suited.append(panel)
-        return session.at(self.panel if self.panel in suited or not suited else suited[0])
+        wanted = [*(self.registry.for_new_data if from_home else ()), self.panel, *suited]
+        return session.at(next((panel for panel in wanted if panel in suited), self.panel))
 
 
 def _reads_data(settings: Settings) -> bool:

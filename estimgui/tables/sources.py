@@ -53,14 +53,15 @@ def _encoding_of(data: bytes) -> str:
     import chardet
 
     # Unicode, and the code pages that Excel writes: a table has too few letters to tell more apart.
-    # Windows-1250 is left out, since small Western files with ñ, è or £ would be taken for it.
     likely = (
         *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-        *("cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
+        *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
     )
-    found = chardet.detect(
+    guesses = chardet.detect_all(
         data.rstrip(b"\x1a"), max_bytes=MAX_BYTES, include_encodings=likely, compat_names=False
     )
+    # Western files are the most common, and ñ, ² or £ in a small one fits other pages as well.
+    found = max(guesses, key=lambda g: g["confidence"] * (1.6 if g["encoding"] == "cp1252" else 1))
     if found["encoding"] is None:
         raise InputError(NOT_A_TABLE)
     return "utf-8" if found["encoding"] == "utf-8-sig" else found["encoding"]

@@ -155,8 +155,8 @@ class Store(QObject):
         if self.session.settings.reseed_label():
             self.change(seed=(self.session.settings.seed + 1) % SEEDS)
 
-    def use_table(self, table: Table) -> None:
-        self.go(self.session.with_table(table))
+    def use_table(self, table: Table, *, from_home: bool = False) -> None:
+        self.go(self.session.with_table(table, from_home=from_home))
         if self.session.settings.values().get("source") != "table":
             self.refused.emit("No tab can use this table: it has no column of numbers or yes/no.")
 

@@ -56,6 +56,11 @@ def test_other_programs_are_named(tmp_path, name, advice):
         ("cp1252", "año,ventas"),
         ("cp1252", "cost £,n"),
         ("cp1252", "élève,âge"),
+        ("cp1252", "año,x"),
+        ("cp1252", "área m²,precio"),
+        ("cp1250", "płeć,wzrost"),
+        ("cp1250", "čas,hmotnost"),
+        ("cp1250", "név,idő"),
     ],
 )
 def test_code_pages(tmp_path, encoding, names):

@@ -31,7 +31,10 @@ class DataActions(QObject):
     def importer(self) -> "Importer":
         from estimgui.ui.data.importer import Importer
 
-        importer = Importer(self._window.store, self._window, self._window.store.use_table)
+        window, store = self._window, self._window.store
+        importer = Importer(
+            store, window, lambda got: store.use_table(got, from_home=window.is_home)
+        )
         importer.failed.connect(self._window.banner.warn)
         return importer
 

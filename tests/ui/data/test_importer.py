@@ -1,6 +1,7 @@
 import threading
 
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QPlainTextEdit, QTableView
@@ -123,3 +124,16 @@ def test_each_question_is_answered_before_the_table_is_used(user, paste, read):
     user.press("Use this table", read())
     expected = {"a": [19, None, 21, 20], "b": [None, 4, 5, 7], "c": [1.2, 0.5, None, 3]}
     assert columns(user) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("mass,length\n3,50\n4,52\n6,55\n5,51\n", ("ols", "columns")),
+        ("mass\n3\n4\n6\n5\n", ("intervals", "formula")),
+    ],
+)
+def test_a_table_from_home_opens_as_a_regression_or_an_interval(user, paste, text, place):
+    user.open("scoreboard").keys("Alt+Home")
+    user.press("Use this table", paste(text))
+    assert user.store.session.place == place and user.quantities["n"] == 4
