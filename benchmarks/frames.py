@@ -212,6 +212,7 @@ def time_views(user, panels, size, clock, budget):
         for view, place, start in starting_points(user.store.session.at(panel), size):
             views.setdefault((panel, view), []).append((f"{panel}/{place}", start))
     timings, left_out, end = [], 0, time.perf_counter() + budget
+    matplotlib_frame(clock, 5)  # Its first frames are slower.
     after = matplotlib_frame(clock, 2)
     for done, starts in enumerate(views.values()):
         now, seen, found = time.perf_counter(), set(), []

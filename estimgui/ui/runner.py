@@ -14,7 +14,7 @@ from estimgui.stats.progress import Partial, listening
 
 T = TypeVar("T")
 GRACE_SECONDS = 0.08
-"""Overtaken work may finish within this time, so that a drag still shows frames."""
+"""Overtaken work may finish within this time, or else shows its part, so a drag shows frames."""
 REPORT_SECONDS = 0.12
 CHEAP_SECONDS = 0.01
 
@@ -58,11 +58,16 @@ def _run(job: _Job, wake: Callable[[], None]) -> Any:
     def listen(fraction: float, partial: Partial | None) -> None:
         nonlocal due
         now = time.perf_counter()
-        if job.is_cancelled or (job.is_overtaken and now - started > job.grace):
+        if job.is_cancelled:
             raise _CancelledError
-        if now >= due:
+        if due == math.inf:
+            return
+        is_late = job.is_overtaken and now - started > job.grace
+        if is_late or now >= due:
             due = math.inf  # The preview may itself report.
             job.latest = fraction, job.preview(partial()) if partial and job.preview else None
+            if is_late:
+                raise _CancelledError
             wake()
             due = now + max(REPORT_SECONDS, 5 * (time.perf_counter() - now))
 
@@ -206,9 +211,12 @@ class Runner(QObject):
         self._worker.join()
         self._running, self._last_seconds = None, job.seconds
         self._start_next()
-        if job.is_cancelled or isinstance(job.error, _CancelledError):
+        if job.is_cancelled:
             return
-        if job.error is None:
+        if isinstance(job.error, _CancelledError):
+            if request.progress and job.latest and job.latest[1] is not None:
+                request.progress(*job.latest)
+        elif job.error is None:
             request.done(job.result)
         elif isinstance(job.error, Exception):
             request.failed(job.error)

@@ -69,3 +69,20 @@ def test_a_closed_runner_takes_more_work(qapp):
     runner.close()
     runner.submit(lambda: 2, results.append, wait=10)
     assert results == [2]
+
+
+def test_overtaken_work_shows_how_far_it_got(qtbot):
+    parent, shown = QObject(), []
+
+    def endless():
+        while True:
+            report(0.5, lambda: 21)
+            time.sleep(0.001)
+
+    runner = Runner(parent)
+    runner.submit(
+        endless, shown.append, progress=lambda _, part: shown.append(part), preview=lambda n: 2 * n
+    )
+    runner.submit(lambda: "latest", shown.append)
+    qtbot.waitUntil(lambda: "latest" in shown)
+    assert shown == [42, "latest"]
