@@ -23,7 +23,8 @@ class Attempt:
         self, rules: LessonRules, student: str = "", earlier: s.HandIn | None = None
     ) -> None:
         self.rules, self.student = rules, earlier.student if earlier else student
-        self.steps = rules.lesson.steps
+        if not rules.lesson.steps:
+            raise InputError("It is damaged: its lesson has no steps.")
         self.index = min(max(0, earlier.step), len(self.steps) - 1) if earlier else 0
         self.answers = dict(earlier.answers) if earlier else {}
         self.revealed = set(earlier.revealed if earlier else ())
@@ -45,6 +46,10 @@ class Attempt:
             }
 
     @property
+    def steps(self) -> tuple[s.Step, ...]:
+        return self.rules.lesson.steps
+
+    @property
     def step(self) -> s.Step:
         return self.steps[self.index]
 
@@ -57,13 +62,10 @@ class Attempt:
         is_told = self.step.id in self.revealed and not isinstance(self.step.question, s.Challenge)
         return (self.rules.revealed if is_told else self.rules.start)(self.step, self.student)
 
-    def take_hint(self, step: s.Step) -> tuple[str, ...]:
-        """One more hint, after those that have been shown."""
+    def take_hint(self, step: s.Step) -> int:
+        """The place of the next hint, which now counts as shown."""
         self.hints[step.id] = min(self.hints.get(step.id, 0) + 1, len(step.hints))
-        return self.shown_hints(step)
-
-    def shown_hints(self, step: s.Step) -> tuple[str, ...]:
-        return self.rules.filled(step, self.student).hints[: self.hints.get(step.id, 0)]
+        return self.hints[step.id] - 1
 
     def outcome(self, step: s.Step) -> s.Outcome | None:
         """None for a step that has not been judged. Progress from 1.0 is judged now."""

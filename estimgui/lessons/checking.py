@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from estimgui.lessons.attempt import Attempt
 from estimgui.lessons.lint.lesson import lesson_warnings
 from estimgui.lessons.rules import LessonRules
+from estimgui.lessons.seen import output_of
 from estimgui.lessons.staging import part_ids
 from estimgui.model.panel import Registry
 from estimgui.scene.marks import Chart
-from estimgui.scene.output import Request, compute_output
 from estimgui.scene.scene import panes
 from estimgui.session import schema as s
 from estimgui.session.work import OpenedWork, open_file
@@ -20,7 +18,7 @@ from estimgui.text.messages import InputError
 
 def _scene_faults(rules: LessonRules, step: s.Step) -> Iterator[str]:
     sessions = [rules.start(step, ""), *([rules.revealed(step, "")] if step.reveal else [])]
-    outputs = [compute_output(Request(each.view, each.settings, each.table)) for each in sessions]
+    outputs = list(map(output_of, sessions))
     # A view that is partly defined still draws, and a lesson may be about just that case.
     yield from (output.problem for output in outputs if not output.scene)
     if not (drawn := [output.scene for output in outputs if output.scene]):
@@ -44,9 +42,8 @@ def _scene_faults(rules: LessonRules, step: s.Step) -> Iterator[str]:
 
 def step_faults(registry: Registry, lesson: s.Lesson, step: s.Step) -> list[str]:
     """The step is loaded alone, so that one that cannot open hides no other's faults."""
-    tables = {key: table for key, table in lesson.tables.items() if key == step.scene.table}
     try:
-        rules = LessonRules(registry, replace(lesson, steps=(step,), tables=tables))
+        rules = LessonRules(registry, lesson.with_only(step))
     except InputError as error:
         return [str(error)]
     found = [*rules.step_faults(step), *_scene_faults(rules, step)]
@@ -68,13 +65,10 @@ def lesson_faults(registry: Registry, lesson: s.Lesson) -> list[str]:
 
 def _hand_in_faults(registry: Registry, hand_in: s.HandIn) -> list[str]:
     try:
-        rules = LessonRules(registry, hand_in.lesson)
-        Attempt(rules, earlier=hand_in)
+        problem = Attempt(LessonRules(registry, hand_in.lesson), earlier=hand_in).sample_problem
     except InputError as error:
-        return [str(error)]
-    if not hand_in.lesson.steps:
-        return ["It is damaged: its lesson has no steps."]
-    return [problem] if (problem := rules.sample_problem(hand_in)) else []
+        problem = str(error)
+    return [problem] if problem else []
 
 
 def check_file(registry: Registry, path: Path, students: int) -> tuple[str, list[str], list[str]]:

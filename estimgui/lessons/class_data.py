@@ -49,7 +49,7 @@ def with_class_data(rules: LessonRules, index: int, data: TypedTable) -> LessonR
             scene = scenes.saved_scene(start.with_settings(_with_data(start.settings, data)), None)
             changed = replace(step, scene=scene, subsample=None)
             if isinstance(question := step.question, s.Measured):
-                alone = LessonRules(rules.registry, replace(rules.lesson, steps=(changed,)))
+                alone = LessonRules(rules.registry, rules.lesson.with_only(changed))
                 alone.right_number(changed, question, "")
             steps[place] = changed
     return LessonRules(rules.registry, replace(rules.lesson, steps=tuple(steps)))

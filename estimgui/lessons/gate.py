@@ -9,7 +9,8 @@ import numpy as np
 
 from estimgui.lessons import staging
 from estimgui.lessons.attempt import Attempt
-from estimgui.lessons.rules import LessonRules, free_settings, look_up, quantity_names
+from estimgui.lessons.rules import LessonRules, free_settings
+from estimgui.lessons.scope import look_up, quantity_names
 from estimgui.model.settings import Changes
 from estimgui.scene import marks as m
 from estimgui.scene.hiding import unknown, without_answer, without_readings

@@ -4,7 +4,7 @@ import math
 import re
 from contextlib import suppress
 
-from estimgui.lessons.scope import Names, Scope
+from estimgui.lessons.scope import Names, Scope, look_up
 from estimgui.lessons.slots import fill, filled_value
 from estimgui.model.evaluate import quantity_named
 from estimgui.scene.output import Request, compute_output
@@ -24,20 +24,17 @@ _NOT_YET = "The goal is not reached yet. Read the question again, and keep tryin
 
 
 def _measured(condition: s.Condition, quantities: Names, now: Scope) -> float | str | None:
-    value: object = None
     with suppress(InputError):
-        value = quantity_named(quantities, condition.quantity)
-        return value if isinstance(value, float | int | str) else None
+        return look_up(quantities, condition.quantity)
     try:
         value = now.value(condition.quantity)
     except InputError:
         if _NAME.fullmatch(condition.quantity):
             quantity_named(quantities, condition.quantity)
         raise
-    is_number = isinstance(value, float) and math.isfinite(value)
-    return (
-        value if isinstance(value, float | str) and (is_number or isinstance(value, str)) else None
-    )
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    return value if isinstance(value, str) else None
 
 
 def _is_met(test: str, found: float | str | None, wanted: float | str) -> bool:

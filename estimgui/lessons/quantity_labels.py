@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from estimgui.lessons.rules import Quantities, look_up, quantity_names
+from estimgui.lessons.scope import Names, look_up, quantity_names
 from estimgui.scene.output import ViewOutput
 from estimgui.text.numbers import show
 
@@ -32,7 +32,7 @@ def _in_words(name: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def _item_label(label: str, base: str, index: int, found: Quantities) -> str:
+def _item_label(label: str, base: str, index: int, found: Names) -> str:
     size = len(found[base])
     if size == 2 and "interval" in base:
         return _ENDS[index].format(label=label)

@@ -1,10 +1,9 @@
 """A lesson's rules: each student's scenes, the right answers, and what a lesson may lack."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -13,10 +12,10 @@ from estimgui.lessons.derivations import judge_derivation
 from estimgui.lessons.goals import shortfall
 from estimgui.lessons.judgement import Judgement
 from estimgui.lessons.number_answers import judge_number, require_possible
-from estimgui.lessons.scope import Scope, Values, scene_names
+from estimgui.lessons.scope import Names, Scope, Values, look_up, scene_names
 from estimgui.lessons.slots import fill, filled_settings, filled_step
 from estimgui.lessons.variants import subsampled, variant
-from estimgui.model.evaluate import evaluate, quantity_named
+from estimgui.model.evaluate import evaluate
 from estimgui.model.panel import Registry
 from estimgui.model.settings import SEEDS, Settings, resolve
 from estimgui.model.sources import DataSettings, Named
@@ -30,25 +29,10 @@ from estimgui.stats.sampling.draws import stream_key
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
 
-Quantities = Mapping[str, Any]
-
 
 def student_key(student: str) -> str:
     """Letter case and spaces do not make another student."""
     return "".join(unicodedata.normalize("NFKC", student).casefold().split())
-
-
-def quantity_names(quantities: Quantities) -> Iterator[str]:
-    for name, value in quantities.items():
-        if isinstance(value, list):
-            yield from (f"{name}[{index}]" for index in range(min(len(value), 20)))
-        else:
-            yield name
-
-
-def look_up(quantities: Quantities, name: str) -> float | str | None:
-    value = quantity_named(quantities, name)
-    return value if isinstance(value, float | int | str) else None
 
 
 def free_settings(step: s.Step, settings: Settings) -> set[str]:
@@ -103,7 +87,7 @@ class LessonRules:
         self._starts = {
             step.id: scenes.session_at(registry, step.scene, self.tables) for step in lesson.steps
         }
-        self._known: dict[tuple[str, Settings, str], Quantities] = {}
+        self._known: dict[tuple[str, Settings, str], Names] = {}
         self._variants: dict[tuple[str, str], tuple[Values, Session]] = {}
         if len(self._starts) != len(lesson.steps):
             raise InputError("It is damaged: two steps have the same id.")
@@ -200,7 +184,7 @@ class LessonRules:
         changes = filled_settings(challenge.solved_by, self.scope(step, student))
         return session.with_settings(session.settings.changed(changes))
 
-    def quantities(self, step: s.Step, session: Session) -> Quantities:
+    def quantities(self, step: s.Step, session: Session) -> Names:
         settings = session.settings
         # Where the seed has no effect, a whole class shares one computation.
         plain = settings if settings.reseed_label() else settings.changed({"seed": 0})

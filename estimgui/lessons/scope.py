@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -14,7 +14,7 @@ from estimgui.formulas.expression import parse
 from estimgui.formulas.tree import CONSTANTS
 from estimgui.formulas.vocabulary import Vocabulary, spelled
 from estimgui.formulas.words import function_named
-from estimgui.model.evaluate import evaluate, prepare, sample_table
+from estimgui.model.evaluate import evaluate, prepare, quantity_named, sample_table
 from estimgui.session.state import Session
 from estimgui.text.messages import InputError
 
@@ -44,6 +44,19 @@ def _is_function(word: str) -> bool:
 
 def without_index(name: str) -> str:
     return item[1] if (item := _ITEM.fullmatch(name)) else name
+
+
+def quantity_names(quantities: Names) -> Iterator[str]:
+    for name, value in quantities.items():
+        if isinstance(value, list):
+            yield from (f"{name}[{index}]" for index in range(min(len(value), 20)))
+        else:
+            yield name
+
+
+def look_up(quantities: Names, name: str) -> float | str | None:
+    value = quantity_named(quantities, name)
+    return value if isinstance(value, float | int | str) else None
 
 
 def scene_names(session: Session, quantities: Callable[[], Names] | None) -> Names:

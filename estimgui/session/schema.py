@@ -259,6 +259,10 @@ class Lesson(File, frozen=True, tag="lesson"):
     def is_personal(self, step: Step) -> bool:
         return self.personal if step.personal is None else step.personal
 
+    def with_only(self, step: Step) -> "Lesson":
+        tables = {key: table for key, table in self.tables.items() if key == step.scene.table}
+        return replace(self, steps=(step,), tables=tables)
+
     def is_same_edition(self, other: "Lesson") -> bool:
         return replace(self, app_version=other.app_version) == other
 

@@ -9,9 +9,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QMenu, QPushButton, QTreeWidget
 
-from estimgui.lessons.lint.seen import output_of
 from estimgui.lessons.practice.kinds import listed_kinds
 from estimgui.lessons.rules import LessonRules
+from estimgui.lessons.seen import output_of
 from estimgui.panels import REGISTRY
 from estimgui.session import files
 from estimgui.session import schema as s
@@ -185,6 +185,12 @@ def test_a_slide_lists_the_values_of_a_subsample():
     listed = re.findall(r"\d+\.\d", slides.compose(rules).slides[0].markdown.replace("\\", ""))
     assert len(listed) == 4
     assert sum(map(float, listed)) / 4 == pytest.approx(rules.right_number(step, step.question, ""))
+
+
+def test_a_slide_lists_no_data_that_its_question_does_not_use():
+    scene = {"panel": "bootstrap", "view": "resample", "settings": DATA}
+    rules, _ = written({"scene": scene, "question": {"kind": "number", "prompt": "?", "key": "9"}})
+    assert "Data" not in slides.compose(rules).slides[0].markdown
 
 
 def test_paper_has_a_key_that_is_right_and_no_automatic_setting_that_gives_it_away():

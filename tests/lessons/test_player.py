@@ -190,7 +190,7 @@ def test_a_message_covers_no_button_of_the_lesson(user):
     banner = user.window.banner
     for start in (partial(take, user), partial(room(user).practise, None)):
         start()
-        banner.warn("Saved, with no answer for step 3.", is_lasting=True)
+        banner.warn("That is switched off in homework.", is_lasting=True)
         for each in user.finish_work().visible(QPushButton, within=user.visible(Player)[0]):
             place = QRect(each.mapTo(user.window, QPoint()), each.size())
             assert not banner.geometry().intersects(place), each.text()
@@ -225,3 +225,4 @@ def test_while_feedback_waits_nothing_is_told_and_the_last_answer_counts(user, t
     assert trail(user)[0] == "answered"
     student.give_id(user.keys("Ctrl+S"), "Ada").pick_file(path := tmp_path / "ada.estim")
     assert files.read(path).counted_answers()["square"].text == "9.5"
+    assert user.message == "Saved ada.estim. It has no answer for steps 2, 3, 4."

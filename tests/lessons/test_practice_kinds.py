@@ -11,8 +11,8 @@ from scipy import optimize, special, stats
 
 from estimgui.lessons import staging
 from estimgui.lessons.lint.giveaways import charts_of
-from estimgui.lessons.lint.seen import output_of
 from estimgui.lessons.practice.kinds import exercises, listed_kinds
+from estimgui.lessons.seen import output_of
 from estimgui.panels import REGISTRY
 
 

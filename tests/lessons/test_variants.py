@@ -186,7 +186,7 @@ def test_outcomes_are_kept(moves, outcome):
     untouched = attempt.snapshot()()
     for move in moves.split():
         if move == "hint":
-            assert "<<" not in attempt.take_hint(step)[0]
+            assert "<<" not in rules.filled(step, "").hints[attempt.take_hint(step)]
         elif move == "solution":
             attempt.revealed.add(step.id)
         else:

@@ -11,7 +11,8 @@ from estimgui.lessons.listing import version1_lessons
 from estimgui.lessons.marking.judging import open_lesson
 from estimgui.lessons.marking.marks import mark_hand_ins
 from estimgui.lessons.marking.sheets import by_student
-from estimgui.lessons.rules import LessonRules, look_up
+from estimgui.lessons.rules import LessonRules
+from estimgui.lessons.scope import look_up
 from estimgui.model import sample
 from estimgui.panels import REGISTRY
 from estimgui.session import files

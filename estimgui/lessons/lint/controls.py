@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from estimgui.lessons.lint.giveaways import charts_of
-from estimgui.lessons.lint.seen import Seen
 from estimgui.lessons.lint.warning import LintWarning
+from estimgui.lessons.seen import Seen
 from estimgui.model.evaluate import prepare, sample_table
 from estimgui.model.fields import Choice
 from estimgui.model.settings import Settings, resolve

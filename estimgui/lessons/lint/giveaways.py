@@ -7,9 +7,9 @@ from contextlib import suppress
 import numpy as np
 
 from estimgui.lessons.lint.answers import numbers_in
-from estimgui.lessons.lint.seen import Seen
 from estimgui.lessons.lint.warning import LintWarning
 from estimgui.lessons.number_answers import margin_of
+from estimgui.lessons.seen import Seen
 from estimgui.scene.marks import Chart, Curve, Text
 from estimgui.scene.ranges import fitted, needed
 from estimgui.scene.scene import Scene, panes

@@ -9,9 +9,9 @@ import numpy as np
 from estimgui.lessons.lint.answers import answer_warnings
 from estimgui.lessons.lint.controls import control_warnings
 from estimgui.lessons.lint.giveaways import giveaway_warnings
-from estimgui.lessons.lint.seen import Seen, seen_by
 from estimgui.lessons.lint.warning import LintWarning
 from estimgui.lessons.rules import LessonRules
+from estimgui.lessons.seen import Seen, seen_by
 from estimgui.lessons.slots import SLOT
 from estimgui.model.evaluate import prepare
 from estimgui.session import schema as s

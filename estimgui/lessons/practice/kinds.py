@@ -31,7 +31,7 @@ class Kind:
     @property
     def lesson(self) -> s.Lesson:
         """With just this step. Any text given as the student's id picks the numbers."""
-        return replace(self.topic, steps=(self.step,), personal=True)
+        return replace(self.topic.with_only(self.step), personal=True)
 
 
 @cache

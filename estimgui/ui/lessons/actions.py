@@ -16,7 +16,7 @@ from estimgui.model.panel import Registry
 from estimgui.session import files
 from estimgui.session.draft_history import DraftHistory
 from estimgui.session.recovery_copies import Label
-from estimgui.session.schema import VERSION, Challenge, HandIn, Lesson, Step
+from estimgui.session.schema import VERSION, HandIn, Lesson, Step
 from estimgui.text.messages import InputError
 from estimgui.ui import dialogs
 from estimgui.ui.files.documents import Documents
@@ -27,6 +27,7 @@ from estimgui.ui.lessons.documents import DraftFile, HandInFile, SceneFile, ask_
 from estimgui.ui.lessons.editor.editor import LessonEditor, without_variation
 from estimgui.ui.lessons.lecture.lecture import Lecture
 from estimgui.ui.lessons.playback import Playback
+from estimgui.ui.lessons.player import Command
 from estimgui.ui.lessons.practice import Practice
 from estimgui.ui.lessons.progress_keeper import ProgressKeeper
 from estimgui.ui.runner import Runner
@@ -45,8 +46,6 @@ def _load(registry: Registry, lesson: Lesson, earlier: HandIn | None) -> Attempt
         return None
     if earlier is None and rules.faults():
         return None
-    if not lesson.steps:
-        raise InputError("It is damaged: its lesson has no steps.")
     return Attempt(rules, earlier=earlier)
 
 
@@ -171,18 +170,11 @@ class LessonActions(QObject):
             self._store.gate = Gate(attempt)
             for pane in self._window.findChildren(QDockWidget):  # Such as the code pane.
                 pane.close()
-        hand_in = ("Save hand-in", partial(self._documents.save, then=self._mention_gaps))
-        self.playback.begin(attempt, ("Finish", self._finish) if keeps_itself else hand_in)
+        hand_in = Command("Save hand-in", self._documents.save)
+        self.playback.begin(attempt, Command("Finish", self._finish) if keeps_itself else hand_in)
         if attempt.sample_problem:
             advice = "Your answers cannot be marked. Tell your lecturer before you go on."
             self._window.banner.warn(f"{attempt.sample_problem} {advice}", is_lasting=True)
-
-    def _mention_gaps(self) -> None:
-        if (attempt := self.attempt) and (gaps := attempt.unanswered()):
-            steps = f"step{'s' * (len(gaps) > 1)} {', '.join(map(str, gaps))}"
-            is_challenge = (isinstance(attempt.steps[n - 1].question, Challenge) for n in gaps)
-            advice = " A challenge counts once you press Check." * any(is_challenge)
-            self._window.banner.warn(f"Saved, with no answer for {steps}.{advice}")
 
     def _finish(self) -> None:
         """Leave a lesson of the course, and offer the next."""
@@ -371,6 +363,6 @@ class LessonActions(QObject):
             attempt, self._editor = Attempt(rules), None
             attempt.index = index
             self._end_playback()
-            self.playback.begin(attempt, ("Back to writing", self.edit))
+            self.playback.begin(attempt, Command("Back to writing", self.edit))
 
         self.with_sound_rules(begin)

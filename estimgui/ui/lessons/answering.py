@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QCheckBox, QLabel, QR
 
 from estimgui.lessons.attempt import Attempt
 from estimgui.lessons.derivations import vocabulary_of
-from estimgui.lessons.number_answers import read_answer
+from estimgui.lessons.number_answers import margin_of, read_answer
 from estimgui.model.settings import Changes
 from estimgui.session import schema as s
 from estimgui.session.scenes import picked_columns
@@ -87,7 +87,7 @@ def number_in(text: str) -> float | None:
 def guess_text(question: s.Measured, x: float, y: float) -> str:
     """A click on the chart, with as many digits as the tolerance can tell apart."""
     guess = x if question.axis == "x" else y
-    margin = question.tolerance * (abs(guess) if question.relative else 1)
+    margin = margin_of(question, guess)
     places = 1 - math.floor(math.log10(margin)) if margin else 6
     return f"{round(guess, places) + 0:.12g}"
 

@@ -78,6 +78,15 @@ class HandInFile(OpenDocument):
     def snapshot(self) -> Callable[[], Document]:
         return self.attempt.snapshot()
 
+    def mark_saved(self, state: object, origin: Origin, written: Document) -> str:
+        super().mark_saved(state, origin, written)
+        if self.keeps_itself or not (gaps := self.attempt.unanswered()):
+            return ""
+        shape = "It has no answer for steps {}." if gaps[1:] else "It has no answer for step {}."
+        is_challenge = (isinstance(self.attempt.steps[n - 1].question, Challenge) for n in gaps)
+        advice = " A challenge counts once you press Check." * any(is_challenge)
+        return shape.format(", ".join(map(str, gaps))) + advice
+
     def prepare(self, then: Then) -> None:
         def named(student: str) -> None:
             self.attempt.student = student

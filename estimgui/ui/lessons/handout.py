@@ -1,6 +1,6 @@
 """A lesson as a PDF to print, with or without its answers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt
@@ -16,8 +16,8 @@ from PySide6.QtGui import (
 )
 
 from estimgui.lessons import staging
-from estimgui.lessons.lint.seen import output_of
 from estimgui.lessons.rules import LessonRules
+from estimgui.lessons.seen import output_of
 from estimgui.scene.hiding import unknown, without_answer
 from estimgui.scene.scene import Scene
 from estimgui.session import schema as s
@@ -53,6 +53,10 @@ class Handout:
     formulas: dict[FormulaSource, TypesetFormula]
     new_page_at: int | None = None
     """The place of a part that starts a page."""
+
+
+def typeset_all(texts: Iterable[str]) -> dict[FormulaSource, TypesetFormula]:
+    return {each: typeset(*each) for markdown in texts for each in formulas_in(markdown)}
 
 
 def _unanswered(scene: Scene, step: s.Step, secrets: set[tuple[str, str, str]]) -> Scene:
@@ -93,8 +97,7 @@ def compose(rules: LessonRules, student: str, with_answers: bool) -> Handout:
             lines += [data, settings]
         lines += question_markdown(rules, step, student, with_answers, RULED)
         parts.append(("\n\n".join(filter(None, lines)), scene))
-    formulas = {each: typeset(*each) for markdown, _ in parts for each in formulas_in(markdown)}
-    return Handout(lesson.title, parts, formulas)
+    return Handout(lesson.title, parts, typeset_all(markdown for markdown, _ in parts))
 
 
 def paper_document(

@@ -36,9 +36,9 @@ def _holds_keys(path: Path) -> bool:
 
 
 class LessonExports(QObject):
-    def __init__(self, window: MainWindow, documents: Documents, room: LessonActions) -> None:
+    def __init__(self, window: MainWindow, documents: Documents, lessons: LessonActions) -> None:
         super().__init__(window)
-        self._window, self._documents, self._room = window, documents, room
+        self._window, self._documents, self._lessons = window, documents, lessons
         self._runner = Runner(self)
 
     def _export(
@@ -80,12 +80,12 @@ class LessonExports(QObject):
             self._export(name, {"estim": "Lesson"}, compose, bytes, advice)
 
         # Saving gives a new lesson its id, which the copy has to share.
-        draft, go_on = self._room.draft, partial(self._room.with_sound_rules, choose)
+        draft, go_on = self._lessons.draft, partial(self._lessons.with_sound_rules, choose)
         is_unsaved = draft and (draft.is_dirty or not draft.origin.path)
         self._documents.save(then=go_on) if is_unsaved else go_on()
 
     def handout(self, with_answers: bool) -> None:
-        student = self._room.attempt.student if self._room.attempt else ""
+        student = self._lessons.attempt.student if self._lessons.attempt else ""
 
         def choose(rules: LessonRules) -> None:
             name = rules.lesson.title + " answers" * with_answers
@@ -93,14 +93,14 @@ class LessonExports(QObject):
                 name, _PDF, lambda _: handout.compose(rules, student, with_answers), handout.pdf
             )
 
-        self._room.with_sound_rules(choose)
+        self._lessons.with_sound_rules(choose)
 
     def slides(self) -> None:
         def choose(rules: LessonRules) -> None:
             name = f"{rules.lesson.title} slides"
             self._export(name, _PDF, lambda _: slides.compose(rules), slides.pdf)
 
-        self._room.with_sound_rules(choose)
+        self._lessons.with_sound_rules(choose)
 
     def practice(self, *, for_moodle: bool) -> None:
         registry = self._window.store.session.registry

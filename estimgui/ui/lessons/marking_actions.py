@@ -15,19 +15,21 @@ from estimgui.ui.window.main_window import MainWindow
 
 
 class MarkingActions(QObject):
-    def __init__(self, window: MainWindow, documents: Documents, room: LessonActions) -> None:
+    def __init__(self, window: MainWindow, documents: Documents, lessons: LessonActions) -> None:
         super().__init__(window)
-        self._window, self._documents, self._room = window, documents, room
+        self._window, self._documents, self._lessons = window, documents, lessons
         self._copies: list[QTemporaryDir] = []
         self._wanted: Path | None = None
         """The copy that the window of marks has asked for."""
         self._waiting: list[MarksDialog] = []
-        room.opened.connect(self._make_way)
-        room.closed.connect(self._come_back)
+        lessons.opened.connect(self._make_way)
+        lessons.closed.connect(self._come_back)
 
     def mark(self, *, is_zip: bool) -> None:
         def run(lesson: Path, source: Path) -> None:
-            MarksDialog(self._window, lesson, source, self._open_hand_in, self._room.review).show()
+            MarksDialog(
+                self._window, lesson, source, self._open_hand_in, self._lessons.review
+            ).show()
 
         def choose_source(lesson: Path) -> None:
             chosen = partial(run, lesson)
@@ -55,7 +57,10 @@ class MarkingActions(QObject):
             self._waiting = [w for w in self._window.findChildren(MarksDialog) if w.isVisible()]
             for each in self._waiting:
                 each.hide()
-            text, back = "This is a copy of the hand-in.", {"Back to the marks": self._room.leave}
+            text, back = (
+                "This is a copy of the hand-in.",
+                {"Back to the marks": self._lessons.leave},
+            )
             self._window.banner.offer(text, back, is_lasting=True)
 
     def _come_back(self) -> None:

@@ -1,6 +1,5 @@
 """Taking a lesson: keeps the window's scene and the lesson panel on the same step."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -22,9 +21,6 @@ from estimgui.ui.runner import Runner
 from estimgui.ui.screen_reader import is_listening
 from estimgui.ui.window.main_window import MainWindow
 
-Finish = tuple[str, Callable[[], object]]
-"""The last step's button."""
-
 
 class Playback(QObject):
     progressed = Signal()
@@ -35,11 +31,12 @@ class Playback(QObject):
         self._window, self._store, self._dock = window, window.store, dock
         self.attempt: Attempt | None = None
         self.card: StepCard | None = None
-        self._finish: Finish = ("", lambda: None)
+        self._finish = Command("", lambda: None)
+        """The last step's button."""
         self._runner = Runner(self)
         window.store.changed.connect(self._follow_scene)
 
-    def begin(self, attempt: Attempt, finish: Finish) -> None:
+    def begin(self, attempt: Attempt, finish: Command) -> None:
         self.attempt, self._finish = attempt, finish
         self._enter_step(attempt)
 
@@ -84,7 +81,7 @@ class Playback(QObject):
             commands = (
                 Command("Back", partial(self.turn, -1), "Page Up", attempt.index > 0),
                 Command("Restore scene", self.restore_scene, "F5"),
-                Command(*self._finish) if is_last else onward,
+                self._finish if is_last else onward,
             )
             return Player(self._window, trail, card, commands, parent)
 

@@ -11,15 +11,14 @@ from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QTextDocument
 
 from estimgui.lessons import staging
-from estimgui.lessons.lint.seen import output_of, seen_by
 from estimgui.lessons.number_answers import key_text, margin_of
 from estimgui.lessons.practice.kinds import Exercise
+from estimgui.lessons.seen import output_of, seen_by
 from estimgui.scene.scene import Scene, pruned
 from estimgui.text.numbers import show
 from estimgui.ui.export.figure import Figure
-from estimgui.ui.lessons.handout import FIGURE, RULED, Handout, pdf
-from estimgui.ui.prose.formulas import typeset
-from estimgui.ui.prose.markdown import formulas_in, literal, with_placeholders
+from estimgui.ui.lessons.handout import FIGURE, RULED, Handout, pdf, typeset_all
+from estimgui.ui.prose.markdown import literal, with_placeholders
 
 _FIGURE_WIDTH = 1280
 
@@ -57,7 +56,7 @@ def worksheet(exercises: Sequence[Exercise]) -> bytes:
         questions.append(("\n\n".join(lines), scene))
         key.append((f"{heading}\n\n{_answer_text(exercise)}", None))
     parts = questions + key
-    formulas = {each: typeset(*each) for markdown, _ in parts for each in formulas_in(markdown)}
+    formulas = typeset_all(markdown for markdown, _ in parts)
     return pdf(Handout("Practice", parts, formulas, new_page_at=len(questions)))
 
 

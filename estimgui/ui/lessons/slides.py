@@ -7,17 +7,18 @@ from PySide6.QtCore import QBuffer, QIODevice, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QTextDocument
 
 from estimgui.lessons import staging
-from estimgui.lessons.lint.seen import output_of, seen_by
 from estimgui.lessons.rules import LessonRules
+from estimgui.lessons.scope import names_used, without_index
+from estimgui.lessons.seen import output_of, seen_by
 from estimgui.scene.scene import Scene
 from estimgui.session import schema as s
 from estimgui.stats.progress import report
 from estimgui.ui.export.figure import SLIDE, Figure, slide_writer
 from estimgui.ui.lessons.givens import givens
-from estimgui.ui.lessons.handout import paper_document
+from estimgui.ui.lessons.handout import paper_document, typeset_all
 from estimgui.ui.lessons.step_text import question_markdown
-from estimgui.ui.prose.formulas import TypesetFormula, typeset
-from estimgui.ui.prose.markdown import FormulaSource, formulas_in
+from estimgui.ui.prose.formulas import TypesetFormula
+from estimgui.ui.prose.markdown import FormulaSource
 from estimgui.ui.theme import Theme
 
 _MARGIN, _TOP, _FOOT = 36, 92, 34
@@ -27,7 +28,7 @@ _THEME = Theme()
 
 
 @dataclass(frozen=True)
-class Slide:
+class DeckSlide:
     title: str
     markdown: str
     scene: Scene | None
@@ -36,16 +37,26 @@ class Slide:
 @dataclass(frozen=True)
 class Deck:
     title: str
-    slides: list[Slide]
+    slides: list[DeckSlide]
     formulas: dict[FormulaSource, TypesetFormula]
 
 
-def _slides(rules: LessonRules, step: s.Step) -> list[Slide]:
+def _is_about_the_scene(step: s.Step) -> bool:
+    """Otherwise the question gives its own numbers, and the data would only crowd the slide."""
+    if step.subsample or not (isinstance(step.question, s.Measured) and step.question.key):
+        return True
+    used = set(map(without_index, names_used(step.question.key)))
+    return not used <= {value.name for value in step.values}
+
+
+def _slides(rules: LessonRules, step: s.Step) -> list[DeckSlide]:
     filled, seen = rules.filled(step, ""), seen_by(rules, step, "")
-    given = givens(rules, step, seen.output, most_cells=60, across=4) if seen else ()
+    given: tuple[str, ...] = ()
+    if seen and _is_about_the_scene(step):
+        given = givens(rules, step, seen.output, most_cells=60, across=4)
     question = question_markdown(rules, step, "", with_answers=False)
     asked = "\n\n".join(filter(None, [filled.text, *given, *question]))
-    slides = [Slide(filled.title, asked, staging.still(seen.scene) if seen else None)]
+    slides = [DeckSlide(filled.title, asked, staging.still(seen.scene) if seen else None)]
     if step.question or step.hide_answer or step.reveal or step.solution:
         after = rules.revealed(step, "")
         if isinstance(step.question, s.Challenge):
@@ -54,7 +65,7 @@ def _slides(rules: LessonRules, step: s.Step) -> list[Slide]:
         told = question_markdown(rules, step, "", with_answers=True)
         words = "\n\n".join(told) or filled.text
         slides.append(
-            Slide(filled.title, words, scene and staging.still(staging.only_shown(scene, step)))
+            DeckSlide(filled.title, words, scene and staging.still(staging.only_shown(scene, step)))
         )
     return slides
 
@@ -65,8 +76,7 @@ def compose(rules: LessonRules) -> Deck:
     for number, step in enumerate(rules.lesson.steps):
         report(number / len(rules.lesson.steps))
         slides += _slides(rules, step)
-    formulas = {each: typeset(*each) for slide in slides for each in formulas_in(slide.markdown)}
-    return Deck(rules.lesson.title, slides, formulas)
+    return Deck(rules.lesson.title, slides, typeset_all(each.markdown for each in slides))
 
 
 def _fitted(

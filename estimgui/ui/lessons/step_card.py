@@ -185,7 +185,7 @@ class StepCard(QWidget):
         self._offer_help()
 
     def _take_hint(self) -> None:
-        hint = self._attempt.take_hint(self.step)[-1]
+        hint = self._filled.hints[self._attempt.take_hint(self.step)]
         if not self._hints_left:  # The button is about to go, and would lose the focus.
             self._hints.show()
             self.hints.setFocus()

@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QListWidget, QSplitter, QWidget
 
 from estimgui.lessons.practice.kinds import Kind
 from estimgui.lessons.rules import LessonRules
+from estimgui.lessons.seen import output_of
 from estimgui.lessons.staging import part_ids
 from estimgui.model.fields import Choice
 from estimgui.model.settings import resolve
 from estimgui.model.sources import DataSettings, Named
-from estimgui.scene.output import Request, ViewOutput, compute_output
+from estimgui.scene.output import ViewOutput
 from estimgui.scene.scene import without_details
 from estimgui.session import scenes
 from estimgui.session.draft_history import DraftHistory
@@ -248,7 +249,7 @@ class LessonEditor(Form):
                 elif isinstance(field, LineField):
                     field.end(False)
 
-        work = partial(compute_output, Request(told.view, told.settings, told.table))
+        work = partial(output_of, told)
         self._runner.submit(work, show_form, self._window.report_failure, wait=0.1)
 
     def _notice_scene(self) -> None:
@@ -264,16 +265,14 @@ class LessonEditor(Form):
         self._solves.setVisible(is_challenge and start.place == now.place)
 
     def _alone(self, row: int) -> Lesson:
-        lesson, step = self._draft.lesson, self._draft.lesson.steps[row]
-        tables = {key: table for key, table in lesson.tables.items() if key == step.scene.table}
-        return replace(lesson, steps=(step,), tables=tables)
+        return self._draft.lesson.with_only(self._steps[row])
 
     def _sessions(self, row: int) -> tuple[Session, Session]:
         """The step's scene, and that after its answer. Both keep the whole table."""
         registry, lesson = self._store.session.registry, self._alone(row)
         try:
             step = replace(lesson.steps[0], subsample=None)
-            rules = LessonRules(registry, replace(lesson, steps=(step,)))
+            rules = LessonRules(registry, lesson.with_only(step))
         except InputError:
             rules = LessonRules(registry, without_variation(lesson))
         (step,) = rules.lesson.steps

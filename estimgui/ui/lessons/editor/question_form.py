@@ -22,7 +22,7 @@ KINDS = {
     "derivation": "A derivation, line by line",
     "text": "Free text",
 }
-TESTS = {"<=": "is at most", ">=": "is at least", "=": "is"}
+_TESTS = {"<=": "is at most", ">=": "is at least", "=": "is"}
 _FORMULA = "="
 _ONE_PERCENT = s.NumberQuestion("", tolerance=0.01, relative=True)
 Margin = tuple[float, bool]
@@ -159,7 +159,7 @@ class QuestionFields:
     def _goal_row(self, number: int, goal: s.Condition) -> tuple[QWidget, Reader[s.Condition]]:
         form, named = self._form, [(each.name, each.caption) for each in self._quantities]
         name = form.chooser(f"Goal {number}", [("", "Choose a goal"), *named], goal.quantity)
-        test = form.chooser(f"Test {number}", list(TESTS.items()), goal.test)
+        test = form.chooser(f"Test {number}", list(_TESTS.items()), goal.test)
         numbers = {each.name for each in self._quantities if each.is_number}
 
         def parse(text: str) -> float | str:

@@ -136,7 +136,7 @@ class Lecture(Playback):
         for old, new in zip(attempt.steps, rules.lesson.steps, strict=True):
             if old != new and old is not attempt.step:
                 attempt.sessions.pop(old.id, None)
-        attempt.rules, attempt.steps = rules, rules.lesson.steps
+        attempt.rules = rules
 
     def _drop_class_data(self) -> None:
         if (attempt := self.attempt) and self._as_written:
