@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from estimgui.bundled import bundled, site_folder
-from estimgui.tables.options import SUFFIXES
+from estimgui.tables.options import SUFFIXES, ReadOptions
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
 
@@ -32,14 +32,16 @@ def is_shipped(id: str) -> bool:
 def load_example(id: str) -> Table:
     if id not in examples():
         raise InputError(f"There is no example {id!r}; choose from {', '.join(examples())}.")
-    return _load(examples()[id])
+    # Guessing the encoding takes longer than the rest of the reading.
+    return _load(examples()[id], "utf-8" if is_shipped(id) else None)
 
 
 @cache
-def _load(example: Example) -> Table:
+def _load(example: Example, encoding: str | None) -> Table:
     from estimgui.tables.reader import read_file
 
-    return replace(read_file(example.path).table, name=example.title)
+    read = read_file(example.path, ReadOptions(encoding=encoding))
+    return replace(read.table, name=example.title)
 
 
 @cache
