@@ -76,7 +76,6 @@ class Network:
         """From the weights, and the inputs and y of so many rows, to the gradient of the mean loss.
 
         A step's time goes into calling numpy, so this makes few calls, on arrays that it keeps.
-        A long run magnifies rounding, so another order of these sums would change its result.
         """
         size = self.hidden * (1 + self.predictors) + 1 + (self.hidden or self.predictors)
         weights, total, kept = np.empty(size), np.empty(size), np.empty((self.hidden, rows))

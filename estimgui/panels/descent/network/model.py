@@ -78,12 +78,13 @@ PRESETS = [
         "Overfitting",
         {
             "hidden": 16,
-            "n": 30,
+            "n": 24,
             "noise_sd": 0.4,
             "held_out": 0.5,
-            "steps": 3000,
-            "horizon": 3000,
+            "steps": 1000,
+            "horizon": 1000,
             "rate": 0.02,
+            "seed": 13,
         },
     ),
     Preset(
