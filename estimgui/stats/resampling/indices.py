@@ -10,7 +10,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from estimgui.stats.arrays import Floats
+from estimgui.stats.arrays import Bools, Floats, Ints
 from estimgui.stats.sampling.draws import stream_key
 
 Picks = NDArray[np.integer]
@@ -28,6 +28,14 @@ def block_rows(width: int) -> int:
     most = max(1, _BLOCK_CELLS // width)
     unit = 10 ** int(math.log10(most))
     return int(unit * max(factor for factor in (1, 2, 5) if factor * unit <= most))
+
+
+def _nonzero_by_eights(flags: Bools) -> Ints:
+    """Where a few flags in a hundred are set, this takes half the time of `np.flatnonzero`."""
+    eights = flags.view(np.uint64)
+    used = (eights != 0).nonzero()[0]
+    within = eights.take(used).view(bool).nonzero()[0]
+    return (used.take(within >> 3) << 3) + (within & 7)
 
 
 class Stream:
@@ -56,8 +64,9 @@ class Stream:
         picks: Picks = self._bits.random_raw(-(-count * size // 8)).view(f"u{size}")[:count]
         # Each position owns an equal share of the words; the few left over are drawn again.
         picks //= (256**size - 1) // n
-        if (spoilt := (picks >= n).nonzero()[0]).size:
-            picks[spoilt] = self._below(n, spoilt.size)
+        is_common = (256**size - 1) % n > 256**size / 70 and count % 8 == 0
+        if (spoilt := (_nonzero_by_eights if is_common else np.flatnonzero)(picks >= n)).size:
+            picks[spoilt] = self._below(n, spoilt.size).astype(picks.dtype)
         return picks
 
     def picks(self, n: int, rows: int, width: int) -> Picks:

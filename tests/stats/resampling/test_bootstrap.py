@@ -195,3 +195,14 @@ def test_a_slope_keeps_its_digits_when_the_columns_differ_in_size(n, outlier):
     bootstrap = boot("slope", *columns, block=20)
     expected = [stats.linregress(*resample(bootstrap, columns, i)).slope for i in range(20)]
     assert run(bootstrap, 20) == pytest.approx(expected, rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("rows", [199, 200])
+def test_a_word_that_is_left_over_is_drawn_again_in_its_place(rows):
+    n, stream = 2001, Stream(5)
+    stream.start("words")
+    words = stream._bits.random_raw(-(-rows * n // 4)).view("u2")[: rows * n] // (65535 // n)
+    again = stream._bits.random_raw(rows * n).view("u4") // ((2**32 - 1) // n)
+    words[words >= n] = again[: (words >= n).sum()]
+    stream.start("words")
+    assert np.array_equal(stream.picks(n, rows, n).ravel(), words)
