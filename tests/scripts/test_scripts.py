@@ -19,8 +19,6 @@ REFUSED = {
     "ols-cm-and-inches",
     "losses-separation",
     "groups-collapse",
-    "mcmc-gibbs",
-    "mcmc-hamiltonian",
 }
 NAMES = ['a") ; stop("$x_{', "lambda", "größe \\ 'kg' # \u202e", "if"]
 _RNG = np.random.default_rng(1)
@@ -44,6 +42,11 @@ FURTHER = [
     ("likelihood", None, {"view": "curve", "family": "poisson", "source": "totals"}),
     ("likelihood", _LARGE, {"view": "curve", "family": "gamma"}),
     ("bayes", None, {"view": "posterior", "interval": "hpd"}),
+    (
+        "mcmc",
+        AWKWARD,
+        {"view": "walk", "x": "yes", "family": "bernoulli", "sampler": "hamiltonian"},
+    ),
     ("descent", None, {"view": "steps", "problem": "custom", "optimizer": "newton", "steps": 3}),
     ("descent", None, {"view": "steps", "problem": "classes", "optimizer": "adam"}),
 ]

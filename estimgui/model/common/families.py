@@ -9,6 +9,7 @@ Override `changed` to pass its changes through `with_exercise`, so that choosing
 density brings its parameters and support.
 """
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -16,15 +17,18 @@ from estimgui.formulas import ranges
 from estimgui.formulas.vocabulary import Vocabulary
 from estimgui.model.fields import Choice, Scale, Vector
 from estimgui.model.formula import Formula
+from estimgui.model.sample import Sample
 from estimgui.model.settings import Changes
 from estimgui.model.sources import ModelRule
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import FAMILIES, Family, Parameter, Theta
+from estimgui.stats.families.counts import Poisson
 from estimgui.stats.families.suitability import family_suits
 from estimgui.stats.families.typed.family import TypedFamily, typed_family
 from estimgui.stats.families.typed.library import BY_DENSITY, EXERCISES
 from estimgui.stats.sampling.populations import FamilyPopulation
 from estimgui.text.messages import Notice
+from estimgui.text.numbers import show
 from estimgui.text.sentences import capitalized
 
 When = Callable[[Any], bool] | None
@@ -198,3 +202,17 @@ def peak_notices(family: Family, x: Floats) -> list[Notice]:
         )
         notices.append(Notice("local_maximum", text))
     return notices
+
+
+def overdispersion_notices(source: str, family: Family, sample: Sample) -> list[Notice]:
+    """For every view that gives a Poisson model's intervals for observed counts."""
+    if not isinstance(family, Poisson) or source == "simulated" or (n := len(sample)) < 2:
+        return []
+    mean, variance = sample["x"].mean(), sample["x"].var(ddof=1)
+    if variance <= mean * max(1.2, 1 + 3 * math.sqrt(2 / (n - 1))):
+        return []
+    text = (
+        f"This column has {show(variance / mean, 2)} times the variance that a Poisson model "
+        "expects, so the intervals may be too narrow."
+    )
+    return [Notice("overdispersed", text)]

@@ -250,12 +250,13 @@ class RegressionPicture:
         return Action("Make a prediction", lambda s: {"at": {first.name: start}})
 
 
-def interval_text(ends: Sequence[float] | Floats | None) -> str:
-    """With enough digits that the two ends differ."""
+def interval_text(ends: Sequence[float] | Floats | None, null: float = 0) -> str:
+    """With enough digits that the two ends differ, and that neither is rounded to `null`."""
     if ends is None:
         return show(None)
     low, high = ends
-    digits = next((d for d in range(3, 8) if show(low, d) != show(high, d)), 3)
+    values = {low, high, null}
+    digits = next((d for d in range(3, 8) if len({f"{v:.{d}g}" for v in values}) == len(values)), 3)
     return f"{show(low, digits)} to {show(high, digits)}"
 
 

@@ -109,11 +109,14 @@ def gibbs(posterior: Posterior, chain: Chain, tuning: Tuning, noise: Floats) -> 
     return chain.extended(draws, draws, np.zeros(len(noise)), noise)
 
 
+def unconstrained_widths(posterior: Posterior) -> list[float]:
+    triples = zip(posterior.transforms, posterior.exact.peak, posterior.exact.widths, strict=False)
+    return [width / each.at(each.unconstrained(at))[1] for each, at, width in triples]
+
+
 def _momenta_and_lengths(posterior: Posterior, tuning: Tuning, noise: Floats) -> list[Floats]:
     """Each step's two momenta and two leapfrog lengths. These vary, so no path repeats a cycle."""
-    exact = posterior.exact
-    triples = zip(posterior.transforms, exact.peak, exact.widths, strict=False)
-    widths = as_point([width / each.at(each.unconstrained(at))[1] for each, at, width in triples])
+    widths = as_point(unconstrained_widths(posterior))
     lengths = np.outer(widths, tuning.step_size * (0.7 + 0.6 * noise[:, 2]))
     return [*ndtri(noise[:, :2]).T, *lengths]
 

@@ -237,10 +237,14 @@ def _(f, s):
     return [hat.max(), hat[list(s.sample.rows).index(f.row - 1)]] == approx([f.leverage] * 2, 1e-3)
 
 
+claim(columns.EqualLeverage)(lambda f, s: np.sum(basis(s) ** 2, axis=1) == approx(f.leverage, 1e-3))
 claim(columns.Prediction)(
     lambda f, s: f.value == approx(oracle.predicted(s, oracle.fitted(s))[0], rel=1e-3)
 )
 TWO_GROUPS = {"x": [1, 2, 3, 4, 5, 6], "g": list("aaabbb"), "y": [0.1, 0.7, 0.1, 0.2, 0.9, 0.2]}
+example(
+    "ols", "columns", columns.EqualLeverage, data=TWO_GROUPS, x=["g"], y="y", diagnostic="leverage"
+)
 example(
     "ols",
     "columns",

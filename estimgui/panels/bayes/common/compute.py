@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from estimgui.model.common.families import overdispersion_notices
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.panels.bayes.common.settings import SourceSettings, TotalsSettings
@@ -136,7 +137,11 @@ def _read_table(settings: SourceSettings, sample: Sample) -> ConjugateData:
     sd = float(x.std(ddof=1)) if x.max() > x.min() else 0.0
     if not model.needs_sigma:
         unit = _one_digit(max(mean, 0.1) / settings.wording.truth)
-        return replace(observed, unit=unit, notices=_overdispersion(len(x), mean, sd))
+        return replace(
+            observed,
+            unit=unit,
+            notices=tuple(overdispersion_notices(settings.source, model.family, sample)),
+        )
     spread = max(sd, TINY) if sd else 1.0
     unit = _one_digit(max(spread, abs(mean) * 1e-12))
     return replace(
@@ -150,16 +155,6 @@ def _read_table(settings: SourceSettings, sample: Sample) -> ConjugateData:
 
 def _one_digit(value: float) -> float:
     return float(f"{value:.0e}")
-
-
-def _overdispersion(n: int, mean: float, sd: float) -> tuple[Notice, ...]:
-    if n < 2 or sd**2 <= mean * max(1.2, 1 + 3 * math.sqrt(2 / (n - 1))):
-        return ()
-    text = (
-        f"This column has {show(sd**2 / mean, 2)} times the variance that a Poisson model "
-        "expects, so the intervals may be too narrow."
-    )
-    return (Notice("overdispersed", text),)
 
 
 def _normal_notices(settings: SourceSettings, sample: Sample, sd: float) -> tuple[Notice, ...]:

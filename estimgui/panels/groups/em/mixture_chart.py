@@ -13,7 +13,7 @@ from estimgui.panels.groups.em.settings import START, EmSettings
 from estimgui.scene.marks import Axis, Bars, Chart, Curve, Handle, Mark, Points, Role
 from estimgui.stats.arrays import Floats
 from estimgui.stats.mixtures.normal import Mixture
-from estimgui.stats.sampling.histogram import places_in_line
+from estimgui.stats.sampling.histogram import bin_edges, places_in_line
 
 NAMES = "ABCDE"
 MOST_DOTS = 500
@@ -26,11 +26,12 @@ _ROOT_TWO_PI = math.sqrt(2 * math.pi)
 def mixture_chart(settings: EmSettings, sample: Sample, result: EmResult) -> Chart:
     x, mixture = sample["x"], result.mixture
     bins = int(np.clip(1.8 * math.sqrt(len(x)), 8, 40))
-    low, width = x.min(), np.ptp(x) / bins
-    cells = np.minimum((x - low) // width, bins - 1).astype(np.intp)
+    edges = bin_edges(np.sort(x), x.min(), x.max(), bins)
+    width, last = edges[1] - edges[0], len(edges) - 2
+    cells = np.minimum((x - edges[0]) // width, last).astype(np.intp)
     unit = 1 / (len(x) * width)
-    edges, heights = low + width * np.arange(bins + 1), np.bincount(cells) * unit
-    span = low - 0.12 * np.ptp(x), x.max() + 0.12 * np.ptp(x)
+    heights, margin = np.bincount(cells, minlength=last + 1) * unit, 0.12 * np.ptp(x)
+    span = min(x.min() - margin, edges[0]), max(x.max() + margin, edges[-1])
     top = 1.35 * heights.max()
     near = mixture.means[:, None] + mixture.sds[:, None] * np.linspace(-4, 4, 41)
     grid = np.sort(np.append(np.linspace(*span, 40), near.clip(*span)))

@@ -50,7 +50,7 @@ def _interval_chart(settings: FormulaSettings, sample: Sample, result: FormulaRe
         names.append("Data")
         across, hint = sample.name("x"), "Drag the points" if sample.is_editable else ""
     elif result.target.two_groups and result.rows:
-        across = f"{settings.first} minus {settings.second}"
+        across = f"Group “{settings.first}” minus group “{settings.second}”"
     places = Axis("", (-0.6, len(names) - 0.4), categories=names)
     title = f"The {level_name(settings.level)} interval"
     return Chart("intervals", title, Axis(across), places, marks, hint=hint)

@@ -84,7 +84,9 @@ def _null_chart(settings: ShuffleSettings, result: ShuffleResult, edges: Floats)
         expected = bin_counts(every, edges) * len(differences) / len(every)
         outline = edges.repeat(2), np.r_[0, expected.repeat(2), 0]
         marks.append(Curve(*outline, role="theory", weight="thin", label="All splits", fit=False))
-    across = f"Difference of the {settings.statistic}s: {settings.first} minus {settings.second}"
+    across = (
+        f"Difference of the {settings.statistic}s: “{settings.first}” minus “{settings.second}”"
+    )
     reach = 1.08 * max(-edges[0], edges[-1], abs(test.observed))
     tallest = max(8.0, bin_counts(np.sort(differences), edges).max())
     axes = Axis(across, (-reach, reach)), Axis("Shuffles", (0, headroom(tallest)), whole=True)

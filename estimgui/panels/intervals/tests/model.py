@@ -4,7 +4,13 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import chdtrc
 
-from estimgui.model.common.families import family_choice, family_of, peak_notices, truth_vector
+from estimgui.model.common.families import (
+    family_choice,
+    family_of,
+    overdispersion_notices,
+    peak_notices,
+    truth_vector,
+)
 from estimgui.model.common.simulation import level_setting, samples_setting
 from estimgui.model.fields import AutoNumber, Choice, Scale
 from estimgui.model.sample import Sample
@@ -144,6 +150,7 @@ def compute(settings: NullSettings, sample: Sample) -> NullResult:
         notices = [Notice("no_curvature", f"There is no Wald test. {fit.family.no_curvature}")]
     notices += [] if np.isfinite(score).all() else [UNBOUNDED]
     notices += peak_notices(fit.family, fit.x)
+    notices += overdispersion_notices(settings.source, fit.family, sample)
     simulated = _simulate(settings, fit, null) if settings.picture == "null" else None
     rates, errors = {}, {}
     for key, values in zip(TESTS, () if simulated is None else simulated, strict=False):

@@ -7,7 +7,13 @@ import numpy as np
 
 from estimgui.formulas.expression import Expression
 from estimgui.formulas.vocabulary import Vocabulary
-from estimgui.model.common.families import family_choice, family_of, peak_notices, truth_vector
+from estimgui.model.common.families import (
+    family_choice,
+    family_of,
+    overdispersion_notices,
+    peak_notices,
+    truth_vector,
+)
 from estimgui.model.common.simulation import level_setting, sample_size_setting, samples_setting
 from estimgui.model.fields import Scale
 from estimgui.model.formula import Formula
@@ -111,6 +117,7 @@ def compute(settings: TransformSettings, sample: Sample) -> TransformResult:
             cleaned, gradient[index] = tangent(along, fit.mle[index], se, height, gradient[index])
             estimate = cleaned and estimate
     error, notices = delta_error(gradient, fit.covariance), peak_notices(fit.family, fit.x)
+    notices += overdispersion_notices(settings.source, fit.family, sample)
     if error is None:
         no_error = Notice(
             "no_curvature",

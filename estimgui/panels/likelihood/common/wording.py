@@ -39,7 +39,7 @@ def coverage_note(coverage: RealCoverage | None) -> str:
     if coverage is None:
         return "coverage not computed"
     if coverage.mc_error is None:
-        return f"real coverage {percent(coverage.probability, 1)}"
+        return f"model coverage {percent(coverage.probability, 1)}"
     return f"coverage {percent(coverage.probability)} ± {percent(max(coverage.mc_error, 0.01))}"
 
 

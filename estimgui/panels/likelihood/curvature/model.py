@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.model.common.families import parameter_choice, parameter_index
+from estimgui.model.common.families import overdispersion_notices, parameter_choice, parameter_index
 from estimgui.model.common.simulation import level_setting
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
@@ -59,7 +59,7 @@ def compute(settings: CurvatureSettings, sample: Sample) -> Result:
     expected = None if fit.expected is None else 1 / float(inverse(fit.expected)[index, index])
     wald = fit.wald_interval(index, settings.level)
     interval = fit.likelihood_interval(index, settings.level)
-    notices = fit_notices(fit)
+    notices = fit_notices(fit) + overdispersion_notices(settings.source, fit.family, sample)
     limits = fit.family.parameters[index].limits
     impossible = [end for end in wald or () if end != np.clip(end, *limits)]
     if impossible:

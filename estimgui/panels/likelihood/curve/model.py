@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from estimgui.model.common.families import exercise_settings
+from estimgui.model.common.families import exercise_settings, overdispersion_notices
 from estimgui.model.common.simulation import level_setting
 from estimgui.model.fields import Toggle
 from estimgui.model.sample import Sample
@@ -62,6 +62,7 @@ def compute(settings: LikelihoodCurveSettings, sample: Sample) -> Result:
     loglik, interval = float(fit.height(*theta)), fit.likelihood_interval(index, settings.level)
     quantities = {"likelihood_interval": interval, "guess": theta, "loglik": loglik}
     coverages = coverages_of(settings, fit, index, settings.level)
+    notices = fit_notices(fit) + overdispersion_notices(settings.source, fit.family, sample)
     return CurveResult(
         fit,
         span,
@@ -70,7 +71,7 @@ def compute(settings: LikelihoodCurveSettings, sample: Sample) -> Result:
         loglik,
         coverages.get("likelihood"),
         quantities=fit_quantities(fit) | quantities | coverage_quantities(coverages),
-        notices=fit_notices(fit) + [impossible_notice(fit)] * (loglik == -float("inf")),
+        notices=notices + [impossible_notice(fit)] * (loglik == -float("inf")),
     )
 
 

@@ -111,7 +111,7 @@ def _table(settings: GlmSettings, result: GlmResult) -> Grid:
         for at, estimate in enumerate(inference.coefficients):
             value = without_residue(estimate, inference.standard_errors[at])
             # The exponential of the intercept is an odds or a rate, and not a ratio.
-            ratio = [show(ratios[at], ratio_digits(value)), interval_text(ends[at])]
+            ratio = [show(ratios[at], ratio_digits(value)), interval_text(ends[at], null=1)]
             rows[at][1:] = [
                 show(value, 4),
                 show(inference.standard_errors[at]),

@@ -130,6 +130,14 @@ class LargestLeverage(Finding):
     )
 
 
+class EqualLeverage(Finding):
+    leverage: float
+    text = (
+        "Every row has the same leverage, {leverage}. If the response in a row increases by 1, "
+        "its predicted value increases by {leverage}."
+    )
+
+
 def choose_findings(
     settings: RegressionSettings, sample: Sample, result: RegressionResult
 ) -> list[Finding]:
@@ -138,6 +146,8 @@ def choose_findings(
         return [CoefficientsUndefined()]
     if settings.diagnostic == "leverage":
         at = fit.row_leverage.argmax()
+        if np.allclose(fit.row_leverage, fit.row_leverage[at], rtol=1e-9, atol=0):
+            return [EqualLeverage(float(fit.row_leverage[at]))]
         return [LargestLeverage(int(sample.rows[at]) + 1, float(fit.row_leverage[at]))]
     if fit.r2 is None:
         return [ConstantResponse()]

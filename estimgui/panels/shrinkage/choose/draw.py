@@ -55,7 +55,11 @@ def draw(settings: ChoosePenaltySettings, sample: Sample, result: ChoosePenaltyR
             headline(result, "cv_error", "Cross-validation error", note=note, role="estimate"),
             headline(result, "training_error", "Training error", note="at this λ", role="data"),
             headline(
-                result, "test_chosen_error", "Test fold chooses λ", note="too low", role="error"
+                result,
+                "test_chosen_error",
+                "Optimistic error",
+                note="test fold chose λ",
+                role="error",
             ),
             headline(result, "nested_cv_error", "Nested error", note="test fold not used"),
         ],
