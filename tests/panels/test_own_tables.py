@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 
 import estimgui
 from estimgui import api
@@ -18,6 +19,9 @@ from estimgui.tables.table import Table
         ("likelihood", "curvature"),
         ("intervals", "tests"),
         ("intervals", "transform"),
+        ("bayes", "typed"),
+        ("mcmc", "walk"),
+        ("mcmc", "diagnose"),
     ],
 )
 def test_poisson_intervals_of_overdispersed_counts_carry_a_notice(panel, view):
@@ -42,3 +46,13 @@ def test_an_interval_for_a_ratio_shows_whether_it_contains_1():
     assert interval_text([1.0015, 1.0736], null=1) == "1.002 to 1.074"
     assert interval_text([0.8712, 1.0038], null=1) == "0.8712 to 1.004"
     assert interval_text([0.736, 0.9001], null=1) == "0.736 to 0.900"
+
+
+def test_a_prediction_interval_is_wider_than_the_robust_interval_for_the_mean():
+    x, y = np.array([1.0, 2, 3, 4, 5, 6, 20]), np.array([1.0, 2, 3, 4, 5, 6, 5])
+    asked = {"view": "columns", "x": ["x"], "y": "y", "errors": "robust", "at": {"x": 20}}
+    found = estimgui.run("ols", data={"x": x, "y": y}, **asked).quantities
+    fit = sm.OLS(y, sm.add_constant(x)).fit(cov_type="HC3", use_t=True)
+    wanted = fit.get_prediction([1, 20]).conf_int(obs=True)[0]
+    assert found["prediction_interval"] == pytest.approx(wanted)
+    assert np.ptp(found["prediction_interval"]) > np.ptp(found["mean_interval"])

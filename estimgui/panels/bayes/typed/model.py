@@ -8,7 +8,7 @@ import numpy as np
 
 from estimgui.formulas.expression import Expression
 from estimgui.formulas.tree import Number, walk
-from estimgui.model.common.families import exercise_settings
+from estimgui.model.common.families import exercise_settings, overdispersion_notices
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
@@ -159,6 +159,7 @@ def compute(settings: TypedPriorSettings, sample: Sample) -> TypedPriorResult:
         (mle is None, "no_mle", "The likelihood of these data has no maximum."),
     )
     notices = [Notice(name, text) for applies, name, text in reasons if applies]
+    notices += overdispersion_notices(settings.source, settings.model, sample)
     return TypedPriorResult(
         prior, log_likelihood, found, mle, quantities=quantities, notices=notices
     )

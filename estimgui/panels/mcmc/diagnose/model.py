@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from estimgui.model.common.families import overdispersion_notices
 from estimgui.model.fields import Integer, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
@@ -75,6 +76,7 @@ def compute(settings: DiagnoseSettings, sample: Sample) -> DiagnoseResult:
     found = found if len(found) == posterior.size else []
     r_hats, sizes, errors = map(list, zip(*found, strict=True)) if found else (None, None, None)
     exact, notices = exact_quantities(posterior)
+    notices += overdispersion_notices(settings.source, settings.model, sample)
     quantities = {
         "n": len(sample),
         "posterior_mean": draws.mean(axis=(1, 2)),

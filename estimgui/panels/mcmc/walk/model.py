@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from estimgui.model.common.families import overdispersion_notices
 from estimgui.model.fields import Integer, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
@@ -54,6 +55,7 @@ def compute(settings: WalkSettings, sample: Sample) -> WalkResult:
     noise = chain_noise(settings.seed, 0, step)[-1]
     path = settings.method.path(posterior, ends, settings.tuning, noise)
     accepted, (exact, notices) = chain.accepted, exact_quantities(posterior)
+    notices += overdispersion_notices(settings.source, settings.model, sample)
     quantities = {
         "n": len(sample),
         "position": chain.points[-1],

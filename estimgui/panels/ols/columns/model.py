@@ -123,12 +123,12 @@ class Regression:
         return mean, mean + np.outer([-1, 1], self.inference.reach(columns, level))
 
     def prediction_interval(self, point: Floats, level: float) -> Floats | None:
-        """For one new y. It needs a constant noise SD, so robust errors do not change it."""
-        margin, fit = self.fit.margin(level), self.fit
-        if margin is None or fit.residual_sd is None or fit.obstacle:
+        """For one new y: the error of the estimated mean, and noise with the residual SD."""
+        inference, fit = self.inference, self.fit
+        if inference is None or fit.residual_sd is None:
             return None
         columns = self.design.terms.matrix(point[None])
-        reach = margin * fit.residual_sd * np.sqrt(1 + fit.leverage(columns))
+        reach = np.hypot(inference.reach(columns, level), inference.margin(level) * fit.residual_sd)
         return np.concatenate([fit.predict(columns) - reach, fit.predict(columns) + reach])
 
 

@@ -89,15 +89,15 @@ def _write_inference(script: Script, settings: RegressionSettings) -> None:
         script.step(
             "Intervals for the mean of y, and for one new y.",
             """
-            weights = x_new @ H
-            mean_interval = prediction + sides * np.linalg.norm(weights * noise)
-            new_sd = residual_sd * np.sqrt(1 + np.sum(weights**2))
+            mean_se = np.linalg.norm(x_new @ H * noise)
+            mean_interval = prediction + sides * mean_se
+            new_sd = np.sqrt(residual_sd**2 + mean_se**2)
             prediction_interval = prediction + sides * new_sd
             """,
             """
-            weights <- drop(x_new %*% H)
-            mean_interval <- prediction + sides * sqrt(sum((weights * noise)^2))
-            new_sd <- residual_sd * sqrt(1 + sum(weights^2))
+            mean_se <- sqrt(sum((drop(x_new %*% H) * noise)^2))
+            mean_interval <- prediction + sides * mean_se
+            new_sd <- sqrt(residual_sd^2 + mean_se^2)
             prediction_interval <- prediction + sides * new_sd
             """,
         )
