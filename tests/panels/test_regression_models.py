@@ -69,7 +69,7 @@ def test_least_squares(formula, settings, errors):
     assert found["largest_leverage"] == approx(fit.get_influence().hat_matrix_diag.max())
     new = pd.DataFrame([AT])
     assert found["mean_interval"] == approx(fit.get_prediction(new).conf_int()[0])
-    assert found["prediction_interval"] == approx(model.fit().get_prediction(new).conf_int(True)[0])
+    assert found["prediction_interval"] == approx(fit.get_prediction(new).conf_int(True)[0])
 
 
 def test_without_an_intercept_each_of_two_words_has_a_coefficient():

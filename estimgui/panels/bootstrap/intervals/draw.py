@@ -55,7 +55,7 @@ def _chart(settings: BootstrapIntervalSettings, found: BootstrapSummary) -> Char
             answer=True,
         ),
     ]
-    made = count(len(found.values), "replicate")
+    made = count(found.replicates.count, "replicate")
     names = [capitalized(METHODS[method].label) for method in reversed(found.intervals)]
     return Chart(
         "intervals",
