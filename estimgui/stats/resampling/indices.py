@@ -35,7 +35,8 @@ def _nonzero_by_eights(flags: Bools) -> Ints:
     eights = flags.view(np.uint64)
     used = (eights != 0).nonzero()[0]
     within = eights.take(used).view(bool).nonzero()[0]
-    return (used.take(within >> 3) << 3) + (within & 7)
+    places: Ints = (used.take(within >> 3) << 3) + (within & 7)
+    return places
 
 
 class Stream:
