@@ -72,7 +72,8 @@ def _write_metropolis(
 
 
 def _write_gibbs(script: Script, _: WalkSettings, posterior: Posterior, noise: Floats) -> None:
-    uniforms, python, r = {}, "", ""
+    uniforms: dict[str, Floats] = {}
+    python = r = ""
     for place, axis in enumerate(posterior.exact.axes):
         k = place + 1
         cells = {f"middles{k}": axis.values, f"widths{k}": axis.lengths}
