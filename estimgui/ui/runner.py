@@ -1,4 +1,4 @@
-"""The only code that knows threads. Work gets plain data and returns plain data."""
+"""Work for the window, on a thread or inline. Work gets plain data and returns plain data."""
 
 import gc
 import math

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from estimgui.scene import marks as m
@@ -13,6 +13,7 @@ class Backdrop:
         self._page = page
         self._pixels: QPixmap | None = None
         self._count = 0
+        self._outdated = QRectF()
         self._steady: int | None = None
 
     def notice(self, steady: Sequence[m.Mark] | None) -> None:
@@ -28,7 +29,17 @@ class Backdrop:
             self._pixels = None
         self._steady = count
 
-    def paint(self, painter: QPainter, size: QSize, draw: Callable[[QPainter, int], None]) -> int:
+    def outdate(self, heading: QRectF) -> None:
+        """The words above the frame have changed."""
+        self._outdated |= heading
+
+    def paint(
+        self,
+        painter: QPainter,
+        size: QSize,
+        draw: Callable[[QPainter, int], None],
+        draw_words: Callable[[QPainter, QRectF], None],
+    ) -> int:
         """`draw` paints the axes and so many leading marks. Returns how many are now painted."""
         if self._steady is None:
             draw(painter, 0)
@@ -40,5 +51,9 @@ class Backdrop:
             self._pixels.fill(self._page)  # Opaque pixels are copied, and not blended.
             with QPainter(self._pixels) as keeping:
                 draw(keeping, self._count)
+        elif self._outdated.isValid():
+            with QPainter(self._pixels) as keeping:
+                draw_words(keeping, self._outdated)
+        self._outdated = QRectF()
         painter.drawPixmap(0, 0, self._pixels)
         return self._count

@@ -201,26 +201,28 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             self._describe(self.chart)
 
     def _arrange(self, keep_top: bool) -> bool:
-        """Says whether anything but the marks changed."""
+        """Says whether the frame or its axes changed."""
         if (chart := self.chart) is None:
             return False
         theme, width, height = self.theme, self.width(), self.height()
         heading = self._header
         words = chart.title, "" if self.exact else chart.hint, header.legend(chart.marks), width
-        has_moved = words != self._headed_for
-        if has_moved or heading is None:
-            self._headed_for, heading = words, header.lay_out(*words, theme)
-            self._header, room = heading, QRectF(0, 0, width, heading.height + 1)
+        if words != self._headed_for or heading is None:
+            before, heading = heading.height if heading else 0, header.lay_out(*words, theme)
+            self._headed_for, self._header, self._is_described = words, heading, False
+            room = QRectF(0, 0, width, max(before, heading.height) + 1)
             self._title.place(heading.title[1], heading.title[0], heading.paint_title)
             paint_legend = partial(heading.paint_legend, exact=self.exact)
             self._legend.place(room, (heading.entries, heading.hint), paint_legend)
+            self._backdrop.outdate(room)
             self.viewport().update(room.toAlignedRect())
+            self.picture_changed()
         reserved = heading.reserved if height >= theme.px(300) else 0
         top = max(max(heading.height, reserved) + 9, self.frame.y.end if keep_top else 0)
         styles = [(a.label, a.log, a.whole, a.categories) for a in (chart.x, chart.y)]
         wanted = styles, self.labels_x, self._shown, top, width, height, chart.equal
         if wanted == self._placed_for:
-            return has_moved
+            return False
         self._placed_for = wanted
         if not self.labels_x:
             chart = replace(chart, x=replace(chart.x, label=""))
@@ -269,6 +271,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             painter.setClipRect(self._room)
             self.paint_overlay(painter)
 
+    def _paint_text(self, painter: QPainter, part: QRectF) -> None:
+        painter.fillRect(part, self.theme.colour("page"))
+        self.scene().render(painter, part, part)
+
     def paint_chart(self, painter: QPainter) -> None:
         marks = self.chart.marks if self.chart else ()
         limits = CurveLimits(self.chart, self.frame) if self.chart and self.chart.unzoomed else None
@@ -279,9 +285,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                 limits.paint(marker, mark) if limits else marker.paint(mark)
 
         def paint_back(onto: QPainter, count: int) -> None:
-            whole = QRectF(self.rect())
-            onto.fillRect(whole, self.theme.colour("page"))
-            self.scene().render(onto, whole, whole)
+            self._paint_text(onto, QRectF(self.rect()))
             onto.setClipRect(self._room)
             if limits:
                 limits.shade_beyond(onto, self.theme)
@@ -289,7 +293,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             strokes.draw_lines(onto, self._grid)
             paint(onto, marks[:count])
 
-        paint(painter, marks[self._backdrop.paint(painter, self.size(), paint_back) :])
+        kept = self._backdrop.paint(painter, self.size(), paint_back, self._paint_text)
+        paint(painter, marks[kept:])
         if limits:
             limits.paint_note(painter, self.theme)
         if found := self.off_chart:

@@ -9,6 +9,7 @@ from estimgui.scene import ranges
 from estimgui.ui.plot.canvas import Canvas
 from estimgui.ui.plot.frame import Frame, Ruler, dashed, joining, thinned
 from estimgui.ui.theme import Theme
+from tests.driver import look_the_same, pixels
 
 FRAME = Frame(Ruler((0, 1), False, 0, 100), Ruler((0, 1), False, 100, 0))
 ODD = np.array([0.5, np.nan, np.inf, -np.inf, 1e300, -1.0, 0.0, 2.0])
@@ -64,9 +65,9 @@ def test_level_and_upright_lines_are_cut_or_dropped():
 def test_a_mark_is_placed_where_the_rulers_put_it(low, width, share, power):
     frame = Frame(Ruler((low, low + width), False, 60, 700), Ruler((-3, 3), True, 400, 40))
     x, y = low + share * width, 10**power
-    pixels, is_inside = frame.place(m.Segments([x], y, low, 1))
+    placed, is_inside = frame.place(m.Segments([x], y, low, 1))
     across, down = frame.x.pixel(x), 220 - 60 * power
-    assert pixels.ravel() == pytest.approx([across, down, 60, 220], abs=1e-6)
+    assert placed.ravel() == pytest.approx([across, down, 60, 220], abs=1e-6)
     assert is_inside == (59 <= across <= 701 and 39 <= down <= 401)
 
 
@@ -174,3 +175,16 @@ def test_a_long_tangled_curve_is_painted(canvas):
     chart = m.Chart("chart", "", m.Axis("x"), m.Axis("y"), [m.Curve(x, y)])
     canvas.show_chart(chart, "fit")
     assert is_inked(canvas, x[0], y[0])
+
+
+def test_a_new_title_and_legend_replace_the_old_in_the_kept_pixels(canvas):
+    axes, points = (m.Axis("x", (0, 1)), m.Axis("y", (0, 1))), m.Points([0.2, 0.6], [0.3, 0.7])
+    for title, label in ("A long first title", "One"), ("A long first title", "One"), ("Next", "2"):
+        chart = m.Chart("chart", title, *axes, [points, m.Rule(0.5, label=label)])
+        canvas.show_chart(chart, "drag")
+        kept = pixels(canvas)
+    fresh = Canvas(Theme(), canvas.parent())
+    fresh.resize(400, 300)
+    fresh.show()
+    fresh.show_chart(chart, "fit")
+    assert look_the_same(kept, pixels(fresh)) and canvas.accessibleName() == "Next"
