@@ -1,29 +1,24 @@
 """The settings of any view that draws samples from a family.
 
-To offer a typed family too, declare these four, and get the family from `family_of(settings)`:
+Inherit `FamilySettings`, and declare these four:
 
-    family = family_choice("normal", typed=True)
+    family = family_choice("normal")
     density, parameters, support = typed_family_settings()
-
-Override `changed` to pass its changes through `with_exercise`, so that choosing an example of a
-density brings its parameters and support.
 """
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, Self
 
 from estimgui.formulas import ranges
 from estimgui.formulas.vocabulary import Vocabulary
 from estimgui.model.fields import Choice, Scale, Vector
 from estimgui.model.formula import Formula
 from estimgui.model.sample import Sample
-from estimgui.model.settings import Changes
-from estimgui.model.sources import ModelRule
+from estimgui.model.settings import Changes, Settings
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import FAMILIES, Family, Parameter, Theta
 from estimgui.stats.families.counts import Poisson
-from estimgui.stats.families.suitability import family_suits
 from estimgui.stats.families.typed.family import TypedFamily, typed_family
 from estimgui.stats.families.typed.library import BY_DENSITY, EXERCISES
 from estimgui.stats.sampling.populations import FamilyPopulation
@@ -41,25 +36,30 @@ def is_typed_family(settings: Any) -> bool:
     return bool(settings.family == CUSTOM)
 
 
-def family_of(settings: Any) -> Family:
-    """Cheap, and safe while the typed texts do not yet agree with each other."""
-    if is_typed_family(settings):
-        return typed_family(settings.density, settings.parameters, settings.support)
-    return FAMILIES[settings.family]
+class FamilySettings(Settings):
+    @property
+    def model(self: Any) -> Family:
+        """Cheap, and safe while the typed texts do not yet agree with each other."""
+        if is_typed_family(self):
+            return typed_family(self.density, self.parameters, self.support)
+        return FAMILIES[self.family]
+
+    @property
+    def index(self: Any) -> int:
+        """The place of the chosen parameter, where a view declares `parameter_choice`."""
+        return [each.key for each in self.model.parameters].index(self.parameter)
+
+    def changed(self, changes: Changes, *, fit: bool = False) -> Self:
+        """An example of a density brings its parameters and support."""
+        if exercise := BY_DENSITY.get(str(changes.get("density"))):
+            changes = {**exercise.written._asdict(), **changes}
+        return super().changed(changes, fit=fit)
 
 
 NO_CRAMER_RAO_BOUND = Notice(
     "no_bound",
     "There is no Cramér–Rao bound: the possible values depend on the parameter, or the "
     "density is not smooth.",
-)
-FAMILY_RULE = ModelRule(
-    "family",
-    column="x",
-    suits=lambda s, values: family_suits(family_of(s), values),
-    yes_no="bernoulli",
-    counts="poisson",
-    measurements="normal",
 )
 
 
@@ -68,14 +68,10 @@ def parameter_name(parameter: Parameter) -> str:
 
 
 def family_choice(
-    default: str,
-    families: Iterable[Family] = FAMILIES.values(),
-    when: When = None,
-    *,
-    typed: bool = False,
+    default: str, families: Iterable[Family] = FAMILIES.values(), when: When = None
 ) -> Choice:
     options = {family.key: capitalized(family.label) for family in families}
-    options |= {CUSTOM: "Type your own…"} if typed else {}
+    options |= {CUSTOM: "Type your own…"}
     return Choice(default, "Family", "The kind of distribution.", options, when=when)
 
 
@@ -129,16 +125,11 @@ def exercise_settings(key: str) -> dict[str, object]:
     return {"family": CUSTOM, **EXERCISES[key].written._asdict()}
 
 
-def with_exercise(changes: Changes) -> Changes:
-    exercise = BY_DENSITY.get(str(changes.get("density")))
-    return {**exercise.written._asdict(), **changes} if exercise else changes
-
-
 def _first_truth(settings: Any, starts: Mapping[str, Theta]) -> tuple[float, ...]:
     exercise = BY_DENSITY.get(settings.density) if settings.family == CUSTOM else None
     if exercise and exercise.written.parameters == settings.parameters:
         return exercise.truth
-    return tuple(starts.get(settings.family, family_of(settings).defaults))
+    return tuple(starts.get(settings.family, settings.model.defaults))
 
 
 def truth_scales(family: Family) -> list[Scale]:
@@ -154,7 +145,7 @@ def truth_vector(when: When = None, starts: Mapping[str, Theta] | None = None) -
         lambda s: _first_truth(s, starts or {}),
         "Truth",
         "The parameters of the population that the samples come from.",
-        lambda s: truth_scales(family_of(s)),
+        lambda s: truth_scales(s.model),
         when=when,
         follows=("family", "parameters"),
         more=is_typed_family,
@@ -164,11 +155,11 @@ def truth_vector(when: When = None, starts: Mapping[str, Theta] | None = None) -
 def parameter_choice(when: When = None) -> Choice:
     """Which parameter a view is about, where the family has several."""
     return Choice(
-        lambda s: family_of(s).parameters[0].key,
+        lambda s: s.model.parameters[0].key,
         "Parameter",
         "The parameter to look at. The others are estimated too.",
-        lambda s: {p.key: parameter_name(p) for p in family_of(s).parameters},
-        when=lambda s: len(family_of(s).parameters) > 1 and (when is None or when(s)),
+        lambda s: {p.key: parameter_name(p) for p in s.model.parameters},
+        when=lambda s: len(s.model.parameters) > 1 and (when is None or when(s)),
         follows=("family", "parameters"),
         more=is_typed_family,
     )
@@ -176,12 +167,8 @@ def parameter_choice(when: When = None) -> Choice:
 
 def true_member(settings: Any) -> FamilyPopulation:
     """The population at `truth`, for a view that estimates from its samples."""
-    family_of(settings).check_estimable(settings.truth)
-    return FamilyPopulation(family_of(settings), settings.truth)
-
-
-def parameter_index(settings: Any) -> int:
-    return [p.key for p in family_of(settings).parameters].index(settings.parameter)
+    settings.model.check_estimable(settings.truth)
+    return FamilyPopulation(settings.model, settings.truth)
 
 
 def peak_notices(family: Family, x: Floats) -> list[Notice]:

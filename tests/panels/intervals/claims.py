@@ -6,7 +6,6 @@ from pytest import approx
 from scipy import stats
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
-from estimgui.model.common.families import family_of
 from estimgui.panels.intervals.clt import findings as clt
 from estimgui.panels.intervals.coverage import findings as coverage
 from estimgui.panels.intervals.formula import findings as formula
@@ -23,9 +22,7 @@ def simulated_distance(shown):
 
 
 def has_variance(settings):
-    return (
-        settings.source != "simulated" or family_of(settings).variance(settings.truth) is not None
-    )
+    return settings.source != "simulated" or settings.model.variance(settings.truth) is not None
 
 
 @claim(clt.ExactlyNormal)
@@ -261,7 +258,7 @@ example(
 
 @claim(transform.CarriesOver)
 def estimate_is_the_function_of_the_mle(finding, shown):
-    family = family_of(shown.settings)
+    family = shown.settings.model
     mle = family.mle(shown.sample["x"][None])[0]
     values = {each.key: value for each, value in zip(family.parameters, mle, strict=True)}
     return finding.estimate == approx(float(shown.result.function(values)), abs=1e-9)

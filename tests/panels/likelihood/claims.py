@@ -4,7 +4,6 @@ import numpy as np
 from pytest import approx
 from scipy import optimize, stats
 
-from estimgui.model.common.families import family_of
 from estimgui.panels.likelihood.common.findings import NoMaximum, NotIdentifiable
 from estimgui.panels.likelihood.contours import findings as contours
 from estimgui.panels.likelihood.curvature import findings as curvature
@@ -164,9 +163,7 @@ def _(finding, shown):
     return math.isclose(np.trapezoid(heights, dx=1 / 4000) * finding.denominator, 1, rel_tol=1e-3)
 
 
-claim(spread.NoBound)(
-    lambda f, s: name_of(family_of(s.settings)) in ("uniform", "shifted_exponential")
-)
+claim(spread.NoBound)(lambda f, s: name_of(s.settings.model) in ("uniform", "shifted_exponential"))
 claim(spread.AllBelowTruth)(lambda f, s: all(s.result.peaks < s.settings.truth[0]))
 
 
@@ -332,7 +329,7 @@ example(
 @claim(spread.NotSmooth)
 def _(finding, shown):
     truth = shown.settings.truth
-    logs = family_of(shown.settings).log_density(truth[0] + np.array([-1e-12, 0, 1e-12]), truth)
+    logs = shown.settings.model.log_density(truth[0] + np.array([-1e-12, 0, 1e-12]), truth)
     return np.ptp(logs) > 1e-7
 
 

@@ -42,11 +42,8 @@ _posteriors: Memo[GridDensity | None] = Memo(1)
 
 def _prior(settings: TypedPriorSettings, formula: Expression) -> tuple[GridDensity, Floats]:
     """The prior, and the numbers in its formula, near which it may have a narrow peak."""
-    log, names, parameter = (
-        _log_of(formula),
-        parameter_names(settings),
-        settings.model.parameters[0],
-    )
+    log, names = _log_of(formula), parameter_names(settings)
+    parameter = settings.model.parameters[0]
     constants = {"a": settings.a, "b": settings.b}
 
     def log_density(theta: Floats) -> Floats:
@@ -122,7 +119,7 @@ def _posterior(
 
 
 def compute(settings: TypedPriorSettings, sample: Sample) -> TypedPriorResult:
-    family, formula = settings.model, TypedPriorSettings.prior.read(settings)
+    family, formula = settings.checked_model(), TypedPriorSettings.prior.read(settings)
     prior, landmarks = _priors.get(
         (family, formula, settings.a, settings.b), lambda: _prior(settings, formula)
     )

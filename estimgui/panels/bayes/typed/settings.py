@@ -1,22 +1,20 @@
 """A family with one parameter, a typed prior for it, and the data."""
 
 from contextlib import suppress
-from typing import Any, Self
+from typing import Any
 
 from estimgui.formulas.errors import FormulaError
 from estimgui.formulas.vocabulary import Vocabulary, spelled
 from estimgui.model.common.families import (
     CUSTOM,
+    FamilySettings,
     family_choice,
-    family_of,
     truth_vector,
     typed_family_settings,
-    with_exercise,
 )
 from estimgui.model.common.simulation import level_setting, sample_size_setting
 from estimgui.model.fields import Number, Scale
 from estimgui.model.formula import Formula
-from estimgui.model.settings import Changes, Settings
 from estimgui.model.sources import (
     ColumnChoice,
     DataSettings,
@@ -55,7 +53,7 @@ _TYPED = {"bernoulli": (1, 0, 1, 1, 0, 1, 1, 1)}
 
 
 def _priors(settings: Any) -> dict[str, str]:
-    limits = family_of(settings).parameters[0].limits
+    limits = settings.model.parameters[0].limits
     examples = {(0.0, 1.0): _FOR_CHANCES, (0.0, float("inf")): _FOR_POSITIVE}.get(limits, _FOR_ANY)
     if {"a", "b"} & set(parameter_names(settings)):
         examples = {k: v for k, v in examples.items() if k not in ("Beta", "Gamma", "Normal")}
@@ -64,7 +62,7 @@ def _priors(settings: Any) -> dict[str, str]:
 
 def parameter_names(settings: Any) -> tuple[str, ...]:
     """θ always stands for the parameter, and so does the family's own letter."""
-    parameter = family_of(settings).parameters[0]
+    parameter = settings.model.parameters[0]
     own = parameter.key if settings.family == CUSTOM else spelled(parameter.symbol)
     return tuple(dict.fromkeys(("theta", own)))
 
@@ -91,11 +89,11 @@ def _typed_values(settings: Any) -> dict[str, tuple[float, ...]]:
     return {"x": exercise.values if exercise else _TYPED.get(settings.family, (2, 4, 1, 3, 6))}
 
 
-class FamilyFirst(Settings):
+class FamilyFirst(FamilySettings):
     """Inherited last, it puts its controls above those for the data."""
 
     family = family_choice(
-        "bernoulli", [each for each in FAMILIES.values() if len(each.parameters) == 1], typed=True
+        "bernoulli", [each for each in FAMILIES.values() if len(each.parameters) == 1]
     )
     density, parameters, support = typed_family_settings(exercise="rayleigh")
     prior = Formula(
@@ -114,7 +112,7 @@ class TypedPriorSettings(DataSettings, FamilyFirst):
     model_rule = ModelRule(
         "family",
         column="x",
-        suits=lambda s, values: s.family == CUSTOM or family_suits(s.model, values),
+        suits=lambda s, values: s.family == CUSTOM or family_suits(s.checked_model(), values),
         yes_no="bernoulli",
         counts="poisson",
         measurements="exponential",
@@ -126,19 +124,14 @@ class TypedPriorSettings(DataSettings, FamilyFirst):
     n = sample_size_setting(8, Scale((1, 300), (1, 100_000), log=True), when=is_simulated)
     level = level_setting(more=True)
 
-    @property
-    def model(self) -> Family:
-        family = family_of(self)
-        if (count := len(family.parameters)) != 1:
+    def checked_model(self) -> Family:
+        if (count := len(self.model.parameters)) != 1:
             raise InputError(
                 f"This family has {count} parameters, but the prior is for one; replace the "
                 "others by numbers in the density, and remove them from the parameters."
             )
-        return family
-
-    def changed(self, changes: Changes, *, fit: bool = False) -> Self:
-        return super().changed(with_exercise(changes), fit=fit)
+        return self.model
 
     def simulate(self) -> Table:
-        self.model.check_member(self.truth)
+        self.checked_model().check_member(self.truth)
         return Table.from_columns({"x": self.model.sample(uniforms(self.seed, self.n), self.truth)})

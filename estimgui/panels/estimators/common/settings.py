@@ -3,17 +3,9 @@
 from typing import Any
 
 from estimgui.formulas.vocabulary import Vocabulary
-from estimgui.model.common.families import (
-    family_of,
-    is_typed_family,
-    parameter_choice,
-    parameter_index,
-)
+from estimgui.model.common.families import is_typed_family, parameter_choice
 from estimgui.model.common.population import SamplingSource
-from estimgui.model.common.simulation import (
-    sample_size_setting,
-    samples_setting,
-)
+from estimgui.model.common.simulation import sample_size_setting, samples_setting
 from estimgui.model.fields import Choice, Integer, Scale
 from estimgui.model.formula import Formula
 from estimgui.model.sources import is_simulated
@@ -25,7 +17,7 @@ MOST_SAMPLES = 100_000
 
 
 def _targets(settings: Any) -> dict[str, str]:
-    family = family_of(settings)
+    family = settings.model
     is_known = is_simulated(settings) and not family.is_typed
     has_mean = not is_known or family.mean(family.defaults) is not None
     options = {"mean": "The mean" if has_mean else "The centre", "variance": "The variance"}
@@ -55,7 +47,7 @@ def samples_integer(default: int, fewest: int, most: int, *, more: bool = True) 
 
 def _estimators(settings: Any) -> dict[str, str]:
     """Which estimators there are does not depend on the truth, nor on a table's values."""
-    family = family_of(settings) if settings.target == "parameter" else FAMILIES["normal"]
+    family = settings.model if settings.target == "parameter" else FAMILIES["normal"]
     if family.is_typed:
         return {"mle": "MLE"}
     index = settings.index if settings.target == "parameter" else 0
@@ -100,7 +92,3 @@ class PopulationSettings(SamplingSource):
     target = target_choice("mean")
     parameter = parameter_choice(lambda s: s.target == "parameter")
     n = size_integer(10)
-
-    @property
-    def index(self) -> int:
-        return parameter_index(self)

@@ -44,7 +44,7 @@ _SOURCES = {
 
 class LimitSettings(SamplingSource):
     source = Choice("simulated", "Population", "Where the samples come from.", _SOURCES)
-    family = family_choice("exponential", when=is_simulated, typed=True)
+    family = family_choice("exponential", when=is_simulated)
     heights = Numbers(
         _TWO_PEAKS,
         "Drawn population",

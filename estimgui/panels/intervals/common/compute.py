@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from estimgui.model.common.families import family_of
 from estimgui.model.common.population import SamplingSource
 from estimgui.model.common.rows import require_usable_spread
 from estimgui.model.common.simulation import table_population_notice
@@ -30,13 +29,13 @@ def finite_population(values: Floats) -> FinitePopulation:
 def population_of(settings: SamplingSource, sample: Sample) -> tuple[Population, list[Notice]]:
     if settings.source != "simulated":
         return finite_population(sample["x"]), [table_population_notice(len(sample))]
-    family = family_of(settings)
+    family = settings.model
     family.check_member(settings.truth)
     return FamilyPopulation(family, settings.truth), []
 
 
 def fitted(settings: FittedSettings, sample: Sample) -> LikelihoodFit:
-    family, x = family_of(settings), sample["x"]
+    family, x = settings.model, sample["x"]
 
     def make() -> LikelihoodFit:
         if not len(x):

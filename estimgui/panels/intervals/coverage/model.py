@@ -3,7 +3,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from estimgui.model.common.families import family_of
 from estimgui.model.common.population import SamplingSource
 from estimgui.model.common.simulation import level_setting, sample_size_setting, samples_setting
 from estimgui.model.fields import Choice, Scale
@@ -23,7 +22,7 @@ def _targets(settings: "CoverageSettings") -> dict[str, str]:
     proportion = {"proportion": "The proportion"}
     if not is_simulated(settings):
         return options | proportion
-    return proportion | options if family_of(settings) is FAMILIES["bernoulli"] else options
+    return proportion | options if settings.model is FAMILIES["bernoulli"] else options
 
 
 def _methods(settings: "CoverageSettings", other: str = "") -> dict[str, str]:
@@ -32,7 +31,7 @@ def _methods(settings: "CoverageSettings", other: str = "") -> dict[str, str]:
 
 
 def _is_typed(settings: "CoverageSettings") -> bool:
-    return is_simulated(settings) and family_of(settings).is_typed
+    return is_simulated(settings) and settings.model.is_typed
 
 
 class CoverageSettings(SamplingSource):
@@ -90,7 +89,7 @@ def compute(settings: CoverageSettings, sample: Sample) -> CoverageResult:
         )
     truth = population.variance if target == "variance" else population.mean
     moments = sample_moments(population, settings.seed, settings.samples, n)
-    is_normal = is_simulated(settings) and family_of(settings) is FAMILIES["normal"]
+    is_normal = is_simulated(settings) and settings.model is FAMILIES["normal"]
     rivals: dict[str, Rival] = {}
     quantities: dict[str, object] = {"true_value": truth, "level": level}
     for key, method in METHODS[target].items():

@@ -6,7 +6,6 @@ from scipy.special import chdtrc
 
 from estimgui.model.common.families import (
     family_choice,
-    family_of,
     overdispersion_notices,
     peak_notices,
     truth_vector,
@@ -51,7 +50,7 @@ UNBOUNDED = Notice("score_unbounded", "The score test rejects no value on one si
 
 
 def _null_scale(settings: "NullSettings") -> Scale:
-    parameter = family_of(settings).parameters[settings.index]
+    parameter = settings.model.parameters[settings.index]
     low, high = parameter.limits
     low, high = max(low, -1e60), min(high, 1e60)
     limits = low + (abs(low) * 1e-9 or 1e-60), high - (abs(high) * 1e-9 or 1e-60)
@@ -59,11 +58,11 @@ def _null_scale(settings: "NullSettings") -> Scale:
 
 
 class NullSettings(FittedSettings):
-    family = family_choice("poisson", _SMOOTH, typed=True)
+    family = family_choice("poisson", _SMOOTH)
     truth = truth_vector(is_simulated, _TRUTHS)
     null = AutoNumber(
         None,
-        lambda s: f"Null value of {family_of(s).parameters[s.index].symbol}",
+        lambda s: f"Null value of {s.model.parameters[s.index].symbol}",
         "The value of the parameter that is tested.",
         _null_scale,
         follows=("family", "parameters", "parameter", *ORIGIN),
@@ -71,7 +70,7 @@ class NullSettings(FittedSettings):
     picture = Choice("curve", "Show", "Which picture of the tests to draw.", _PICTURES)
     level = level_setting(more=True)
     samples = samples_setting(
-        lambda s: 100 if family_of(s).is_typed else 1000,
+        lambda s: 100 if s.model.is_typed else 1000,
         Scale((100, 5000), (20, 100_000), log=True),
         when=lambda s: s.picture == "null",
         follows=("family",),

@@ -7,13 +7,7 @@ import numpy as np
 
 from estimgui.formulas.expression import Expression
 from estimgui.formulas.vocabulary import Vocabulary
-from estimgui.model.common.families import (
-    family_choice,
-    family_of,
-    overdispersion_notices,
-    peak_notices,
-    truth_vector,
-)
+from estimgui.model.common.families import family_choice, overdispersion_notices, peak_notices
 from estimgui.model.common.simulation import level_setting, sample_size_setting, samples_setting
 from estimgui.model.fields import Scale
 from estimgui.model.formula import Formula
@@ -43,25 +37,24 @@ NO_SLOPE = Notice(
 
 
 def _examples(settings: "TransformSettings") -> dict[str, str]:
-    name = family_of(settings).parameters[0].key
+    name = settings.model.parameters[0].key
     return _EXAMPLES.get(settings.family, {}) | {"Square": f"{name}^2", "Reciprocal": f"1 / {name}"}
 
 
 class TransformSettings(FittedSettings):
-    family = family_choice("exponential", typed=True)
-    truth = truth_vector(is_simulated)
+    family = family_choice("exponential")
     n = sample_size_setting(15, Scale((2, 500), (1, 100_000), log=True), when=is_simulated)
     formula = Formula(
         lambda s: next(iter(_examples(s).values())),
         "Function g",
         "A function of the parameters, written with their names.",
-        lambda s: Vocabulary(tuple(each.key for each in family_of(s).parameters)),
+        lambda s: Vocabulary(tuple(each.key for each in s.model.parameters)),
         _examples,
         follows=("family", "parameters"),
     )
     level = level_setting(more=True)
     samples = samples_setting(
-        lambda s: 200 if family_of(s).is_typed else 2000,
+        lambda s: 200 if s.model.is_typed else 2000,
         Scale((100, 20_000), (100, 100_000), log=True),
         follows=("family",),
         more=True,

@@ -5,24 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from estimgui.model.common.families import (
-    CUSTOM,
-    FAMILY_RULE,
-    family_choice,
-    family_of,
-    parameter_choice,
-    parameter_index,
-    truth_vector,
-    typed_family_settings,
-    with_exercise,
-)
+from estimgui.model.common.families import CUSTOM, family_choice, parameter_choice
+from estimgui.model.common.population import SimulatedFitSettings, observations_column
 from estimgui.model.common.simulation import sample_size_setting
 from estimgui.model.fields import AutoNumber, Choice, Integer, Number, Scale
 from estimgui.model.settings import Changes, resolve
 from estimgui.model.sources import (
     ORIGIN,
-    ColumnChoice,
-    DataSettings,
     example_choice,
     is_simulated,
     source_choice,
@@ -30,10 +19,8 @@ from estimgui.model.sources import (
     typed_table,
 )
 from estimgui.stats.arrays import Floats
-from estimgui.stats.families import FAMILIES, Family, Parameter
+from estimgui.stats.families import FAMILIES, Parameter
 from estimgui.stats.families.typed.library import BY_DENSITY, EXERCISES
-from estimgui.stats.sampling.populations import FamilyPopulation, draw
-from estimgui.tables.table import Table
 
 _MEASUREMENTS = [2.1, 3.4, 4.0, 4.6, 5.0, 5.3, 6.1, 6.6, 8.9]
 # A few typed values, and a real data set, that suit a family.
@@ -83,26 +70,12 @@ def copies_integer(default: int, *, more: bool = False) -> Integer:
     )
 
 
-class FitSettings(DataSettings):
-    model_rule = FAMILY_RULE
+class FitSettings(SimulatedFitSettings):
     source = Choice("typed", "Data", "Where the numbers come from.", _sources)
     example = example_choice(lambda s: _starter(s)[1], follows=("source",))
     typed = typed_columns(lambda s: {"x": _starter(s)[0]}, follows=("family",))
-    x = ColumnChoice(
-        "",
-        "Values",
-        "The column that holds the observations.",
-        prefer=_suits,
-        more=lambda s: s.source == "typed",
-    )
-    family = family_choice("bernoulli", typed=True)
-    density, parameters, support = typed_family_settings()
-    truth = truth_vector(is_simulated)
-    n = sample_size_setting(
-        20,
-        Scale((2, 500), (1, 100_000), log=True),
-        when=is_simulated,
-    )
+    x = observations_column(_suits, more=lambda s: s.source == "typed")
+    family = family_choice("bernoulli")
     trials = sample_size_setting(10, Scale((1, 500), (1, 1_000_000), log=True), when=_from_totals)
     successes = Integer(
         lambda s: round(0.7 * s.trials),
@@ -145,16 +118,8 @@ class FitSettings(DataSettings):
         return not _from_totals(self)
 
     @property
-    def model(self) -> Family:
-        return family_of(self)
-
-    @property
     def repeats(self) -> int:
         return 1 if is_simulated(self) or _from_totals(self) else self.copies
-
-    def simulate(self) -> Table:
-        rows = draw(FamilyPopulation(self.model, self.truth), self.seed, range(1), self.n)
-        return Table.from_columns({"x": rows[0]})
 
     def _has_starter(self) -> bool:
         typed = [each.values for each in EXERCISES.values()] if self.family == CUSTOM else []
@@ -162,7 +127,6 @@ class FitSettings(DataSettings):
 
     def changed(self, changes: Changes, *, fit: bool = False) -> Self:
         """Another family brings its own starting values, unless these are the user's."""
-        changes = with_exercise(changes)
         exercise = BY_DENSITY.get(str(changes.get("density")))
         if exercise and changes.get("family", self.family) == CUSTOM and self._has_starter():
             changes = {"typed": {"x": exercise.values}, **changes}
@@ -191,7 +155,3 @@ class GuessSettings(FitSettings):
         lambda s: guess_scale(s.model.parameters[s.index]),
         follows=("family", "parameters", "density", "parameter", "x", *ORIGIN),
     )
-
-    @property
-    def index(self) -> int:
-        return parameter_index(self)

@@ -47,9 +47,7 @@ def _axis_choice(label: str, offered: Callable[[Any], Sequence[Parameter]]) -> C
 
 
 class ContourSettings(FitSettings):
-    family = family_choice(
-        "gamma", [f for f in FAMILIES.values() if len(f.parameters) == 2], typed=True
-    )
+    family = family_choice("gamma", [f for f in FAMILIES.values() if len(f.parameters) == 2])
     across = _axis_choice("Horizontal axis", lambda s: s.model.parameters)
     up = _axis_choice(
         "Vertical axis",

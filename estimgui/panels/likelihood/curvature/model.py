@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.model.common.families import overdispersion_notices, parameter_choice, parameter_index
+from estimgui.model.common.families import overdispersion_notices, parameter_choice
 from estimgui.model.common.simulation import level_setting
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
@@ -54,7 +54,7 @@ class CurvatureResult(Result):
 def compute(settings: CurvatureSettings, sample: Sample) -> Result:
     if (fit := fitted(settings, sample)) is None:
         return unfitted(settings, sample, [*_QUANTITIES, "likelihood_interval"])
-    index = parameter_index(settings)
+    index = settings.index
     observed = None if fit.covariance is None else 1 / float(fit.covariance[index, index])
     expected = None if fit.expected is None else 1 / float(inverse(fit.expected)[index, index])
     wald = fit.wald_interval(index, settings.level)

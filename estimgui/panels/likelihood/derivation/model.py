@@ -33,7 +33,7 @@ MOST_STEPS = 12
 
 
 class DerivationSettings(GuessSettings):
-    family = family_choice("exponential", [FAMILIES[key] for key in BUILT_IN], typed=True)
+    family = family_choice("exponential", [FAMILIES[key] for key in BUILT_IN])
     guess = AutoNumber(
         None,
         "Starting value",

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from estimgui.model.common.families import family_of, parameter_name
+from estimgui.model.common.families import parameter_name
 from estimgui.model.sample import Sample
 from estimgui.panels.likelihood.spread.findings import findings_of
 from estimgui.panels.likelihood.spread.model import SpreadResult, SpreadSettings
@@ -67,7 +67,7 @@ def draw(settings: SpreadSettings, sample: Sample, result: SpreadResult) -> Scen
     return Scene(
         stack(curves, histogram),
         headlines,
-        findings_of(result, family_of(settings)),
+        findings_of(result, settings.model),
         explains=("no_bound", "infinite_variance"),
         main=["distribution"],
     )

@@ -2,24 +2,21 @@
 
 import math
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from estimgui.model.common.families import (
     NO_CRAMER_RAO_BOUND,
+    FamilySettings,
     family_choice,
     parameter_choice,
-    parameter_index,
     true_member,
     truth_vector,
     typed_family_settings,
-    with_exercise,
 )
 from estimgui.model.common.simulation import sample_size_setting, samples_setting
 from estimgui.model.fields import Integer, Scale
 from estimgui.model.sample import Sample
-from estimgui.model.settings import Changes, Settings
 from estimgui.model.view import Preset, Result, View
 from estimgui.stats.arrays import Floats, Span
 from estimgui.stats.families import Parameter
@@ -39,8 +36,8 @@ from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
 
 
-class SpreadSettings(Settings):
-    family = family_choice("exponential", typed=True)
+class SpreadSettings(FamilySettings):
+    family = family_choice("exponential")
     density, parameters, support = typed_family_settings()
     truth = truth_vector()
     parameter = parameter_choice()
@@ -55,9 +52,6 @@ class SpreadSettings(Settings):
 
     def reseed_label(self) -> str:
         return "New samples"
-
-    def changed(self, changes: Changes, *, fit: bool = False) -> Self:
-        return super().changed(with_exercise(changes), fit=fit)
 
 
 @dataclass(frozen=True)
@@ -101,12 +95,8 @@ def _curves(
 
 
 def compute(settings: SpreadSettings, sample: Sample) -> SpreadResult:
-    population = true_member(settings)
-    index = parameter_index(settings)
-    parameter, target = (
-        population.family.parameters[index],
-        target_of(population, "parameter", index),
-    )
+    population, index = true_member(settings), settings.index
+    parameter, target = settings.model.parameters[index], target_of(population, "parameter", index)
     estimates = simulate(target, ["mle"], [settings.n], settings.samples, settings.seed)[0, 0]
     peaks = np.sort(estimates[np.isfinite(estimates)])
     if len(peaks) < 2:

@@ -1,30 +1,12 @@
 """The data, the model and the sampler, which both views share."""
 
-from typing import Self
-
 from estimgui.formulas.vocabulary import Vocabulary
-from estimgui.model.common.families import (
-    FAMILY_RULE,
-    family_choice,
-    family_of,
-    parameter_choice,
-    parameter_index,
-    typed_family_settings,
-    with_exercise,
-)
+from estimgui.model.common.families import family_choice, parameter_choice
+from estimgui.model.common.population import FittedFamilySettings, observations_column
 from estimgui.model.fields import AutoVector, Choice, Integer, Number, Scale
 from estimgui.model.formula import Formula
-from estimgui.model.settings import Changes
-from estimgui.model.sources import (
-    ORIGIN,
-    ColumnChoice,
-    DataSettings,
-    example_choice,
-    source_choice,
-    typed_columns,
-)
-from estimgui.stats.families import Family, Parameter
-from estimgui.stats.families.suitability import family_suits
+from estimgui.model.sources import ORIGIN, example_choice, source_choice, typed_columns
+from estimgui.stats.families import Parameter
 from estimgui.stats.mcmc.samplers import SAMPLERS, Sampler, Tuning
 
 _MODEL = ("family", "parameters")
@@ -67,20 +49,12 @@ def start_setting(label: str) -> AutoVector:
     )
 
 
-class ChainSettings(DataSettings):
-    model_rule = FAMILY_RULE
+class ChainSettings(FittedFamilySettings):
     source = source_choice("example", simulated=None)
     example = example_choice("law_schools")
     typed = typed_columns({"x": [2.1, 3.4, 4.0, 4.6, 5.0, 5.3, 6.1, 6.6, 8.9]})
-    x = ColumnChoice(
-        "",
-        "Values",
-        "The column that holds the observations.",
-        prefer=lambda s, values: family_suits(s.model, values),
-        more=lambda s: s.source != "table",
-    )
-    family = family_choice("normal", typed=True)
-    density, parameters, support = typed_family_settings()
+    x = observations_column(more=lambda s: s.source != "table")
+    family = family_choice("normal")
     prior = Formula(
         _usual_prior,
         "Prior density",
@@ -115,10 +89,6 @@ class ChainSettings(DataSettings):
     parameter.more = True
 
     @property
-    def model(self) -> Family:
-        return family_of(self)
-
-    @property
     def method(self) -> Sampler:
         return SAMPLERS[self.sampler]
 
@@ -126,12 +96,5 @@ class ChainSettings(DataSettings):
     def tuning(self) -> Tuning:
         return Tuning(self.step_size, self.leapfrog_steps)
 
-    @property
-    def index(self) -> int:
-        return parameter_index(self)
-
     def reseed_label(self) -> str:
         return "Run again"
-
-    def changed(self, changes: Changes, *, fit: bool = False) -> Self:
-        return super().changed(with_exercise(changes), fit=fit)

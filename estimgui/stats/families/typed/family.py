@@ -4,7 +4,7 @@
 
 Making one is cheap, and its `parameters` and `discrete` need no formula. All else compiles and
 verifies the density on first use, which may raise InputError, so it belongs in a view's `compute`.
-A view gets its family from `model.common.families.family_of`.
+A view gets its family from `model.common.families.FamilySettings`.
 """
 
 import math
