@@ -7,7 +7,7 @@ derivative and nothing else.
 
 import math
 from collections.abc import Callable
-from functools import cache, reduce
+from functools import cache
 from typing import Any
 
 import sympy
@@ -16,7 +16,6 @@ from estimgui.formulas.errors import FormulaError
 from estimgui.formulas.operations import CONDITIONS, DISTRIBUTIONS
 from estimgui.formulas.summaries import SUMMARIES
 from estimgui.formulas.tree import (
-    ONE,
     Call,
     Name,
     Node,
@@ -25,6 +24,7 @@ from estimgui.formulas.tree import (
     call,
     children,
     is_call,
+    product_of,
     size,
 )
 from estimgui.formulas.vocabulary import Vocabulary
@@ -169,10 +169,6 @@ def _symbolic(node: Node, vocabulary: Vocabulary) -> Symbolic:
     return _f(node.operation, *parts)
 
 
-def _product(factors: list[Node]) -> Node:
-    return reduce(lambda a, b: call("*", a, b), factors) if factors else ONE
-
-
 def _tree(value: Symbolic) -> Node:
     if value.is_Symbol:
         kind, _, name = value.name.partition(":")
@@ -196,7 +192,7 @@ def _tree(value: Symbolic) -> Node:
     for base, power in sorted(factors, key=lambda pair: (pair[0].is_Function, pair[0].is_Add)):
         raised = call("^", inner := _tree(base), Number(float(abs(power))))
         (top if power > 0 else bottom).append(inner if abs(power) == 1 else raised)
-    whole = call("/", _product(top), _product(bottom)) if bottom else _product(top)
+    whole = call("/", product_of(top), product_of(bottom)) if bottom else product_of(top)
     return call("negative", whole) if factor < 0 else whole
 
 

@@ -4,7 +4,7 @@ sympy sees only a small ratio of polynomials, on which its work is bounded. What
 holds, such as `ln x`, is one symbol to it.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -14,7 +14,7 @@ import sympy
 from estimgui.formulas.evaluation import Evaluator, Values
 from estimgui.formulas.expression import Expression
 from estimgui.formulas.latex import latex
-from estimgui.formulas.tree import Call, Name, Node, Number, call, names_in, size
+from estimgui.formulas.tree import Call, Name, Node, Number, call, names_in, product_of, size
 
 _MOST_NODES, _MOST_SYMBOLS, _HIGHEST_POWER, _HIGHEST_DEGREE = 60, 6, 4, 16
 Symbolic = Any
@@ -88,9 +88,7 @@ def solve_score(score: Expression, name: str) -> Solution | None:
     for powers, factor in sympy.Poly(top, *data).terms():
         factors = [_power(node, p) for node, p in zip(data.values(), powers, strict=True) if p]
         if factors:
-            product = factors[0]
-            for each in factors[1:]:
-                product = call("*", product, each)
+            product = product_of(factors)
             parts[mean := sympy.Symbol(f"mean{len(parts)}")] = product
             names[mean] = r"\bar{x}" if product == Name("x") else rf"\overline{{{latex(product)}}}"
             factor *= mean
@@ -101,11 +99,6 @@ def solve_score(score: Expression, name: str) -> Solution | None:
     formula = sympy.cancel(-terms[1][1] / terms[0][1])
     text = sympy.latex(formula, symbol_names=names)
     means = {symbol: Evaluator([node], score.vocabulary) for symbol, node in parts.items()}
-    solution = Solution(text, formula, means)
     if gap == 2:
-        return replace(
-            solution,
-            latex=rf"\sqrt{{{text}}}",
-            formula=sympy.Pow(formula, sympy.S.Half, evaluate=False),
-        )
-    return solution
+        text, formula = rf"\sqrt{{{text}}}", sympy.Pow(formula, sympy.S.Half, evaluate=False)
+    return Solution(text, formula, means)

@@ -65,27 +65,8 @@ _SUM, _PRODUCT, _SIGNED, _POWER, _TERM = range(5)
 _BINDING = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT}
 _LOGIC = {"and": "&", "or": "|"}
 _CONDITIONS = (*COMPARISONS, *_LOGIC, "not")
-_ALWAYS_DEFINED = (
-    *_CONDITIONS,
-    *[
-        "+",
-        "-",
-        "*",
-        "negative",
-        "abs",
-        "sign",
-        "floor",
-        "ceil",
-        "round",
-        "exp",
-        "sin",
-        "cos",
-        "smaller",
-        "larger",
-        "if",
-    ],
-    *SUMMARIES.keys() - {"cor"},
-)
+_OF_ANY_NUMBER = "+ - * negative abs sign floor ceil round exp sin cos smaller larger if"
+_ALWAYS_DEFINED = (*_CONDITIONS, *_OF_ANY_NUMBER.split(), *SUMMARIES.keys() - {"cor"})
 _R_WORDS = "repeat function next TRUE FALSE NULL Inf NaN NA"
 _RESERVED = {*keyword.kwlist, *_R_WORDS.split(), "np", "special", "stats", "len", "pi"}
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 
 Place = tuple[int, int]
 """The slice of the text that a node came from."""
@@ -74,3 +75,7 @@ def size(node: Node, most: int) -> int:
         count += 1
         waiting += children(waiting.pop())
     return count
+
+
+def product_of(factors: list[Node]) -> Node:
+    return reduce(lambda a, b: call("*", a, b), factors) if factors else ONE
