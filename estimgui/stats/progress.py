@@ -4,6 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+import numpy as np
+
+from estimgui.stats.arrays import Floats
+
 Partial = Callable[[], object]
 Listener = Callable[[float, Partial | None], None]
 
@@ -35,3 +39,11 @@ def batches(total: int, width: int, cells: int = 65_536) -> Iterator[range]:
         stop = min(total, start + size)
         yield range(start, stop)
         report(stop / total)
+
+
+def in_batches(
+    f: Callable[[Floats], Floats], rows: Floats, width: int, cells: int = 65_536
+) -> Floats:
+    """`f(rows)`, where each row needs `width` numbers of memory."""
+    parts = [f(rows[each.start : each.stop]) for each in batches(len(rows), width, cells)]
+    return np.concatenate(parts) if parts else np.empty(0)

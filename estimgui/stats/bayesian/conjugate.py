@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
-from scipy.special import chdtri, ndtr, ndtri
+from scipy.special import ndtr, ndtri
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.bayesian import conflict, predictive
@@ -23,6 +23,7 @@ from estimgui.stats.bayesian.predictive import Count, Forecast
 from estimgui.stats.families import FAMILIES, Family
 from estimgui.stats.inference.critical_values import critical_z
 from estimgui.stats.inference.proportion_intervals import Bounds, wald_bounds, wilson_bounds
+from estimgui.stats.inference.textbook_intervals import chi2_bounds
 from estimgui.text.messages import InputError
 from estimgui.text.numbers import show
 
@@ -56,7 +57,7 @@ class Conjugate(ABC):
     ) -> ParameterDistribution: ...
 
     @abstractmethod
-    def likelihood(self, n: int, total: float) -> ParameterDistribution:
+    def likelihood(self, n: int, total: Reals) -> ParameterDistribution:
         """The likelihood of n ≥ 1 observations, scaled to area 1."""
 
     @abstractmethod
@@ -139,7 +140,7 @@ class BetaBinomial(_Counting):
     ) -> ParameterDistribution:
         return BetaDistribution(prior.a + total, prior.b + (n - total))
 
-    def likelihood(self, n: int, total: float) -> ParameterDistribution:
+    def likelihood(self, n: int, total: Reals) -> ParameterDistribution:
         return BetaDistribution(total + 1, n - total + 1)
 
     def prior_sample_size(self, prior: ParameterDistribution) -> float:
@@ -175,7 +176,7 @@ class GammaPoisson(_Counting):
     ) -> ParameterDistribution:
         return GammaDistribution(prior.a + total, prior.b + n)
 
-    def likelihood(self, n: int, total: float) -> ParameterDistribution:
+    def likelihood(self, n: int, total: Reals) -> ParameterDistribution:
         return GammaDistribution(total + 1, n)
 
     def prior_sample_size(self, prior: ParameterDistribution) -> float:
@@ -223,7 +224,7 @@ class NormalNormal(Conjugate):
             (prior_size * prior.a + total) / (prior_size + n), self.sigma / (prior_size + n) ** 0.5
         )
 
-    def likelihood(self, n: int, total: float) -> ParameterDistribution:
+    def likelihood(self, n: int, total: Reals) -> ParameterDistribution:
         return NormalDistribution(total / n, self.sigma / math.sqrt(n))
 
     def prior_sample_size(self, prior: ParameterDistribution) -> float:
@@ -234,7 +235,7 @@ class NormalNormal(Conjugate):
         return float(2 * ndtr(-abs(total - expected.mean) / expected.sd))
 
     def confidence(self, method: str, n: int, totals: Floats, level: float) -> Bounds:
-        return NormalDistribution(totals / n, self.sigma / math.sqrt(n)).central_bounds(level)
+        return self.likelihood(n, totals).central_bounds(level)
 
     def total_given(self, theta: float, n: int) -> NormalDistribution:
         return NormalDistribution(n * theta, self.sigma * math.sqrt(n))
@@ -281,11 +282,8 @@ class NormalUnknownSigma(NormalNormal):
     ) -> ParameterDistribution:
         return _mean_posterior(n, totals, sds)
 
-    def likelihood(self, n: int, total: float) -> ParameterDistribution:
+    def likelihood(self, n: int, total: Reals) -> ParameterDistribution:
         return _mean_posterior(n, total, self.sigma)
-
-    def confidence(self, method: str, n: int, totals: Floats, level: float) -> Bounds:
-        return _mean_posterior(n, totals, self.sigma).central_bounds(level)
 
     def total_under(self, distribution: ParameterDistribution, n: int) -> ParameterDistribution:
         scale = math.hypot(self.sigma * math.sqrt(n), n * distribution.scale)
@@ -298,8 +296,7 @@ class NormalUnknownSigma(NormalNormal):
 
     def sigma_interval(self, n: int, level: float) -> tuple[float, float]:
         """The central credible interval for σ."""
-        tail = (1 - level) / 2
-        low, high = self.sigma * np.sqrt((n - 1) / chdtri(n - 1, [tail, 1 - tail]))
+        low, high = self.sigma * np.sqrt(chi2_bounds(1.0, n, level))
         return float(low), float(high)
 
 

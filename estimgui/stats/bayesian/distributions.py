@@ -209,11 +209,26 @@ class GammaDistribution(ParameterDistribution):
         return cls(shape, shape / mean)
 
 
-class NormalDistribution(ParameterDistribution):
+class _Symmetric(ParameterDistribution):
+    """One peak, at `a`."""
+
+    support = (-math.inf, math.inf)
+
+    def means(self) -> Reals:
+        return self.a
+
+    @property
+    def mode(self) -> float:
+        return self.mean
+
+    def highest_density(self, level: float) -> list[Interval]:
+        return [self.central(level)]
+
+
+class NormalDistribution(_Symmetric):
     """Mean `a` and standard deviation `b`."""
 
     notation = "Normal({}, SD {})"
-    support = (-math.inf, math.inf)
 
     def log_density(self, theta: Reals) -> Floats:
         return FAMILIES["normal"].log_density(np.asarray(theta), (self.a, self.b))
@@ -224,19 +239,9 @@ class NormalDistribution(ParameterDistribution):
     def quantile(self, share: Reals) -> Floats:
         return np.asarray(self.a + self.b * special.ndtri(share))
 
-    def means(self) -> Reals:
-        return self.a
-
     @property
     def sd(self) -> float:
         return float(self.b)
-
-    @property
-    def mode(self) -> float:
-        return self.mean
-
-    def highest_density(self, level: float) -> list[Interval]:
-        return [self.central(level)]
 
     @classmethod
     def through(cls, mean: float, height: float) -> Self:
@@ -244,13 +249,12 @@ class NormalDistribution(ParameterDistribution):
 
 
 @dataclass(frozen=True)
-class StudentDistribution(ParameterDistribution):
+class StudentDistribution(_Symmetric):
     """Student's t with centre `a` and scale `b`."""
 
     df: Reals = 1.0
 
     notation = "t(centre {}, scale {})"
-    support = (-math.inf, math.inf)
 
     def log_density(self, theta: Reals) -> Floats:
         z = (theta - self.a) / self.b
@@ -265,9 +269,6 @@ class StudentDistribution(ParameterDistribution):
     def quantile(self, share: Reals) -> Floats:
         return np.asarray(self.a + self.b * special.stdtrit(self.df, share))
 
-    def means(self) -> Reals:
-        return self.a
-
     @property
     def has_mean(self) -> bool:
         return bool(self.df > 1)
@@ -279,13 +280,6 @@ class StudentDistribution(ParameterDistribution):
     @property
     def sd(self) -> float:
         return self.scale * math.sqrt(self.df / (self.df - 2)) if self.df > 2 else math.inf
-
-    @property
-    def mode(self) -> float:
-        return self.mean
-
-    def highest_density(self, level: float) -> list[Interval]:
-        return [self.central(level)]
 
 
 FLAT_PRIOR = NormalDistribution(0.0, math.inf)

@@ -56,11 +56,6 @@ class CoverageTally:
     def coverage(self) -> float:
         return self.share(HIT)
 
-    @cached_property
-    def _adjusted(self) -> float:
-        """The coverage with two hits and two misses added (Agresti and Coull, 1998)."""
-        return (self.count(HIT) + 2) / (self.samples + 4)
-
     @property
     def error(self) -> float:
         """The coverage's Monte Carlo SD. It is above 0 even if every interval hits, or none."""
@@ -69,7 +64,8 @@ class CoverageTally:
     @property
     def plausible(self) -> tuple[float, float]:
         """Where the long-run coverage lies, with about 95% confidence."""
-        return max(0, self._adjusted - 2 * self.error), min(1, self._adjusted + 2 * self.error)
+        adjusted = (self.count(HIT) + 2) / (self.samples + 4)  # Agresti and Coull (1998)
+        return max(0, adjusted - 2 * self.error), min(1, adjusted + 2 * self.error)
 
     @cached_property
     def median_width(self) -> float:

@@ -197,13 +197,9 @@ class LikelihoodFit:
         return np.asarray((peak + offsets).clip(*parameter.limits))
 
 
-def fit_family(
-    family: Family, x: Floats, copies: int = 1, offset: float = 0
-) -> LikelihoodFit | None:
+def fit_family(family: Family, x: Floats, offset: float = 0) -> LikelihoodFit | None:
     """None when there are no data, or no maximum."""
     if not len(x):
         return None
     mle = family.mle(x[None])[0]
-    return (
-        LikelihoodFit(family, x, mle.tolist(), copies, offset) if np.isfinite(mle).all() else None
-    )
+    return LikelihoodFit(family, x, mle.tolist(), offset=offset) if np.isfinite(mle).all() else None

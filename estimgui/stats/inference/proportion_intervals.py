@@ -1,5 +1,7 @@
 """Confidence intervals for a proportion, and the exact coverage of any interval for one."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.special import betaincinv
 
@@ -39,6 +41,14 @@ def clopper_pearson_bounds(successes: Floats, trials: int, level: float) -> Boun
         return np.where(k > 0, betaincinv(np.maximum(k, 1), trials - k + 1, (1 - level) / 2), 0.0)
 
     return lower(successes), 1 - lower(trials - successes)
+
+
+PROPORTION_INTERVALS: dict[str, tuple[str, Callable[[Floats, int, float], Bounds]]] = {
+    "wald": ("Wald", wald_bounds),
+    "wilson": ("Wilson", wilson_bounds),
+    "agresti_coull": ("Agresti–Coull", agresti_coull_bounds),
+    "exact": ("Clopper–Pearson", clopper_pearson_bounds),
+}
 
 
 def coverage_at(chances: Floats, bounds: Bounds) -> Floats:

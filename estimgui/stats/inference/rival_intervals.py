@@ -11,14 +11,7 @@ from scipy.special import stdtr
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.inference.critical_values import critical_t, critical_z
-from estimgui.stats.inference.proportion_intervals import (
-    Bounds,
-    agresti_coull_bounds,
-    clopper_pearson_bounds,
-    coverage_at,
-    wald_bounds,
-    wilson_bounds,
-)
+from estimgui.stats.inference.proportion_intervals import PROPORTION_INTERVALS, Bounds, coverage_at
 from estimgui.stats.inference.textbook_intervals import around, chi2_bounds
 from estimgui.stats.sampling.kept_samples import kept_samples, unit_population
 from estimgui.stats.sampling.populations import Population
@@ -116,10 +109,5 @@ METHODS: dict[str, dict[str, RivalInterval]] = {
         ),
         "large_sample": RivalInterval("large-sample", _kurtosis_bounds),
     },
-    "proportion": {
-        "wald": _for_proportion("Wald", wald_bounds),
-        "wilson": _for_proportion("Wilson", wilson_bounds),
-        "agresti_coull": _for_proportion("Agresti–Coull", agresti_coull_bounds),
-        "exact": _for_proportion("Clopper–Pearson", clopper_pearson_bounds),
-    },
+    "proportion": {key: _for_proportion(*each) for key, each in PROPORTION_INTERVALS.items()},
 }

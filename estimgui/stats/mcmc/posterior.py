@@ -15,7 +15,7 @@ from estimgui.stats.families.typed.family import TypedFamily
 from estimgui.stats.mcmc.landmarks import check_density_near, landmarks
 from estimgui.stats.mcmc.likelihoods import WRITTEN_OUT, Point, PointDensity, as_point
 from estimgui.stats.mcmc.quadrature import exact_posterior
-from estimgui.stats.progress import batches
+from estimgui.stats.progress import in_batches
 from estimgui.stats.transforms import Transform
 from estimgui.text.messages import InputError
 
@@ -96,9 +96,9 @@ class Posterior:
                 "The prior is negative for some values of the parameters; correct it, or write "
                 "it as max(formula, 0)."
             )
-        rows = batches(len(theta[0]), theta[-1].size * min(self._n, 1000), 2_000_000)
-        heights = [self._height([theta[0][each.start : each.stop], *theta[1:]]) for each in rows]
-        logs = np.concatenate(heights) + self._log_prior(values)
+        width = theta[-1].size * min(self._n, 1000)
+        logs = in_batches(lambda at: self._height([at, *theta[1:]]), theta[0], width, 2_000_000)
+        logs = logs + self._log_prior(values)
         return np.where(np.isfinite(logs), logs, -np.inf)
 
     @cached_property

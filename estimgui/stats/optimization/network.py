@@ -9,7 +9,8 @@ from scipy.special import expit
 
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.optimization.surfaces import Objective
-from estimgui.stats.progress import batches
+from estimgui.stats.progress import in_batches
+from estimgui.stats.regression.glm import IDENTITY, LOGIT, Link
 from estimgui.stats.sampling.draws import normal_samples
 
 # numpy takes these faster than Python's own numbers.
@@ -45,6 +46,11 @@ class Network:
     classifies: bool
     """The output is then the log-odds of class 1."""
 
+    @property
+    def link(self) -> Link:
+        """The cross-entropy for classes, and else the squared error."""
+        return LOGIT if self.classifies else IDENTITY
+
     def start(self, seed: int) -> Floats:
         """Each unit has its own random numbers, so a further unit leaves the others' alone."""
         if not self.hidden:
@@ -67,10 +73,6 @@ class Network:
 
     def prediction(self, output: Floats) -> Floats:
         return expit(output) if self.classifies else output
-
-    def output_error(self, output: Floats, y: Floats) -> Floats:
-        """The derivative of each row's loss by the output."""
-        return self.prediction(output) - y if self.classifies else 2 * (output - y)
 
     def backpropagation(self, rows: int) -> Callable[[Floats, Floats, Floats], Floats]:
         """From the weights, and the inputs and y of so many rows, to the gradient of the mean loss.
@@ -96,13 +98,6 @@ class Network:
 
         return gradient
 
-    def mean_loss(self, output: Floats, y: Floats) -> Floats:
-        """The cross-entropy for classes, and else the squared error."""
-        if self.classifies:
-            wrong = output * (1 - 2 * y)  # Several times faster than numpy's logaddexp.
-            return np.asarray((np.maximum(wrong, 0) + np.log1p(np.exp(-abs(wrong)))).mean(axis=-1))
-        return np.asarray(((output - y) ** 2).mean(axis=-1))
-
 
 def with_ones(predictors: Floats) -> Floats:
     """From rows by predictors to a network's `inputs`."""
@@ -120,11 +115,11 @@ class NetworkLoss(Objective):
         return len(self.y)
 
     def loss(self, points: Floats) -> Floats:
-        losses = np.empty(len(points))
-        for batch in batches(len(points), self.rows * max(1, self.network.hidden), 16_384):
-            output = self.network.forward(points[batch.start : batch.stop], self.inputs)[1]
-            losses[batch.start : batch.stop] = self.network.mean_loss(output, self.y)
-        return losses
+        def mean_loss(weights: Floats) -> Floats:
+            output = self.network.forward(weights, self.inputs)[1]
+            return np.asarray(self.network.link.loss(self.y, output).mean(axis=-1))
+
+        return in_batches(mean_loss, points, self.rows * max(1, self.network.hidden), 16_384)
 
     @cached_property
     def _backpropagation(self) -> Callable[[int], Callable[[Floats, Floats, Floats], Floats]]:

@@ -84,8 +84,10 @@ def classes_problem(
     useful = 1 + np.argsort(-np.ptp(predictors, axis=0))[: linear.rank - 1]
     best = fit_glm(LOGIT, design[:, np.sort(useful)], y)
     obstacle = linear.obstacle or (separation(y, names[-1]) if best is None else None)
-    surface = CrossEntropy(design, y, None if obstacle else best, bottomless=best is None)
-    return Problem(surface, to_units, obstacle)
+    minima = () if obstacle or best is None else (best,)
+    return Problem(
+        CrossEntropy(design, y, minima, has_minimum=best is not None), to_units, obstacle
+    )
 
 
 def separation(y: Floats, name: str) -> Notice:

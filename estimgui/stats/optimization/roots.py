@@ -65,10 +65,10 @@ def highest_point(f: Function, grid: Floats, zooms: int, flat: float = 0) -> flo
     return float(grid[best])
 
 
-def find_peaks(f: Function, grid: Floats, zooms: int = 4) -> Floats:
+def find_peaks(f: Function, grid: Floats) -> Floats:
     """Where `f` is highest along each sorted row of `grid`, refined between the grid's points."""
     rows = np.arange(len(grid))
-    for _ in range(zooms):
+    for _ in range(4):
         best = f(grid).argmax(axis=1)
         low = grid[rows, np.maximum(best - 1, 0)]
         high = grid[rows, np.minimum(best + 1, grid.shape[1] - 1)]

@@ -35,6 +35,7 @@ class LossSurface(Objective):
 
     is_quadratic = False
     is_convex = True
+    has_minimum = True
 
     @abstractmethod
     def hessian(self, point: Floats) -> Floats: ...
@@ -43,10 +44,6 @@ class LossSurface(Objective):
     @abstractmethod
     def minima(self) -> tuple[Floats, ...]:
         """The isolated minima, lowest first."""
-
-    @property
-    def has_minimum(self) -> bool:
-        return True
 
     @property
     def optimum(self) -> Floats | None:
@@ -168,17 +165,14 @@ class Valleys(LossSurface):
         return losses
 
     @cached_property
-    def _centres_and_depths(self) -> list[list[float]]:
-        return [
-            [*centre, depth]
-            for centre, depth in zip(self.centres.tolist(), self.depths.tolist(), strict=True)
-        ]
+    def _as_floats(self) -> list[tuple[list[float], float]]:
+        return list(zip(self.centres.tolist(), self.depths.tolist(), strict=True))
 
     def gradient(self, point: Floats) -> Floats:
         """In plain floats, which for two coordinates are faster than arrays."""
         a, b = point.tolist()
         across, up, variance = 2 * self.bend * a, 2 * self.bend * b, self.width**2
-        for centre_a, centre_b, depth in self._centres_and_depths:
+        for (centre_a, centre_b), depth in self._as_floats:
             da, db = a - centre_a, b - centre_b
             weight = depth / variance * math.exp((da * da + db * db) / (-2 * variance))
             across, up = across + weight * da, up + weight * db

@@ -48,16 +48,15 @@ class LossFormula:
 @dataclass(frozen=True, eq=False)
 class TypedLoss(LossSurface):
     formula: LossFormula
-    found: tuple[Floats, ...] = ()
+    minima: tuple[Floats, ...] = ()
     """Isolated minima, lowest first."""
     lowest: float = math.inf
     """The lowest loss seen anywhere."""
     is_convex = False
 
     def loss(self, points: Floats) -> Floats:
-        return np.array(
-            self.formula.expression(dict(zip(self.formula.names, points.T, strict=True)))
-        )
+        values = dict(zip(self.formula.names, points.T, strict=True))
+        return np.array(self.formula.expression(values))
 
     def height(self, point: Floats) -> float:
         """Infinite where the loss is undefined, so that a search turns back."""
@@ -73,17 +72,13 @@ class TypedLoss(LossSurface):
         return np.array([[each(at) for each in row] for row in self.formula.hessian])
 
     @cached_property
-    def minima(self) -> tuple[Floats, ...]:
-        return self.found
-
-    @cached_property
     def equally_low(self) -> int:
         """How many of the minima have the lowest loss."""
-        return sum(not _is_below(self.lowest, self.height(each)) for each in self.found)
+        return sum(not _is_below(self.lowest, self.height(each)) for each in self.minima)
 
     @property
     def optimum(self) -> Floats | None:
-        return self.found[0] if self.equally_low else None
+        return self.minima[0] if self.equally_low else None
 
     @cached_property
     @np.errstate(all="ignore")
@@ -102,14 +97,14 @@ class TypedLoss(LossSurface):
         return np.empty(0), np.empty((0, 0))
 
     def searched_from(self, starts: Iterable[Floats]) -> "TypedLoss":
-        found, lowest = list(self.found), self.lowest
+        found, lowest = list(self.minima), self.lowest
         for start in starts:
             report(0)
             point = self._bottom(start)
             lowest = min(lowest, self.height(point))
             if not _is_among(point, found) and self._is_isolated(point):
                 found.append(point)
-        return replace(self, found=tuple(sorted(found, key=self.height)), lowest=lowest)
+        return replace(self, minima=tuple(sorted(found, key=self.height)), lowest=lowest)
 
     def _bottom(self, start: Floats) -> Floats:
         point = simplex_minimum(self.height, start, _NEARBY * _size(start))
@@ -179,11 +174,6 @@ def _as_quadratic(surface: TypedLoss, points: Floats, heights: Floats) -> Quadra
     return quadratic if np.isfinite(gaps).all() and (gaps <= 10 * rounding).all() else None
 
 
-@lru_cache(maxsize=8)
-def loss_formula(expression: Expression) -> LossFormula:
-    return LossFormula(expression)
-
-
 def _problem(surface: TypedLoss) -> Problem:
     obstacle = NO_LOWEST_POINT if surface.optimum is None else None
     return Problem(surface, np.eye(len(surface.formula.names)), obstacle)
@@ -192,7 +182,7 @@ def _problem(surface: TypedLoss) -> Problem:
 @lru_cache(maxsize=4)
 @np.errstate(all="ignore")
 def typed_problem(expression: Expression) -> Problem:
-    surface, count = TypedLoss(loss_formula(expression)), len(expression.names)
+    surface, count = TypedLoss(LossFormula(expression)), len(expression.names)
     points = np.stack(np.meshgrid(*[_TICKS] * count), axis=-1).reshape(-1, count)
     heights = surface.loss(points)
     if quadratic := _as_quadratic(surface, points, heights):
@@ -218,17 +208,17 @@ def with_minima_of_run(problem: Problem, positions: Floats, losses: Floats) -> P
     has_settled = len(moves) > 1 and moves[-1] <= 1e-3 * moves.max()
     if surface.optimum is not None and _is_below(float(losses.min()), surface.lowest):
         surface = surface.searched_from([positions[losses.argmin()]])
-    elif surface.found and has_settled and not _is_among(end, surface.found):
+    elif surface.minima and has_settled and not _is_among(end, surface.minima):
         bottom = end + surface.newton_step(end, surface.gradient(end))
         if _is_among(bottom, [end]) and np.linalg.eigvalsh(surface.hessian(end))[0] > 0:
             surface = surface.searched_from([end])
-    distances = [np.linalg.norm(each - end) for each in surface.found[: surface.equally_low]]
+    distances = [np.linalg.norm(each - end) for each in surface.minima[: surface.equally_low]]
     nearest = int(np.argmin(distances)) if distances else 0
     return problem if surface is problem.surface and not nearest else _first(surface, nearest)
 
 
 @lru_cache(maxsize=8)
 def _first(surface: TypedLoss, index: int) -> Problem:
-    found = surface.found
+    found = surface.minima
     found = (*found[index : index + 1], *found[:index], *found[index + 1 :])
-    return _problem(replace(surface, found=found))
+    return _problem(replace(surface, minima=found))

@@ -7,6 +7,7 @@ import numpy as np
 
 from estimgui.stats import special
 from estimgui.stats.arrays import Floats, Ints
+from estimgui.stats.families.counts import Bernoulli, Counts, Poisson
 from estimgui.stats.progress import report
 from estimgui.stats.regression.glm import LOG, LOGIT, Link, fit_glm
 from estimgui.stats.regression.inference import Inference
@@ -22,6 +23,7 @@ class OutcomeModel:
     """A family with its canonical link. The keys of `OUTCOME_MODELS` are those of the families."""
 
     label: str
+    family: Counts
     link: Link
     deviance_per_loss: float
     mean: Callable[[Floats], Floats]
@@ -29,15 +31,10 @@ class OutcomeModel:
     """The inverse of `mean`."""
     quantile: Callable[[Floats, Floats], Floats]
     """From probabilities and small means to outcomes."""
-    saturated_loglik: Callable[[Floats], Floats]
-    """Of each outcome, when its mean equals it."""
     is_binary: bool
 
     def deviance(self, y: Floats, eta: Floats, times: Ints | int = 1) -> float:
         return max(0.0, self.deviance_per_loss * float(np.sum(times * self.link.loss(y, eta))))
-
-    def variance(self, mean: Floats) -> Floats:
-        return mean * (1 - mean) if self.is_binary else mean
 
 
 def _exp(eta: Floats) -> Floats:
@@ -49,29 +46,25 @@ def _poisson_quantile(u: Floats, mean: Floats) -> Floats:
     return np.asarray(np.ceil(special.pdtrik(u, mean)), dtype=float)
 
 
-def _poisson_saturated(y: Floats) -> Floats:
-    return np.asarray(special.xlogy(y, y) - y - special.gammaln(y + 1))
-
-
 OUTCOME_MODELS = {
     "bernoulli": OutcomeModel(
         "Logistic (yes or no)",
+        Bernoulli(),
         LOGIT,
         2.0,
         lambda eta: 1 / (1 + _exp(-eta)),
         lambda mean: float(special.logit(mean)),
         lambda u, mean: (u < mean).astype(float),
-        np.zeros_like,
         is_binary=True,
     ),
     "poisson": OutcomeModel(
         "Poisson (counts)",
+        Poisson(),
         LOG,
         1.0,
         _exp,
         np.log,
         _poisson_quantile,
-        _poisson_saturated,
         is_binary=False,
     ),
 }
@@ -114,15 +107,16 @@ def fit_generalised(
     if found is not None:
         weights, root = (linear.working_root @ each for each in found)
     elif (guarded := fit_glm(model.link, working[:, 1:], y)) is not None:
-        weighted = working * np.sqrt(model.variance(model.mean(working @ guarded)))[:, None]
+        weighted = working * np.sqrt(model.family.variances(model.mean(working @ guarded)))[:, None]
         weights, root = guarded, np.linalg.inv(np.asarray(np.linalg.qr(weighted, mode="r")))
     else:
         return None
     eta = working @ weights
     mean = model.mean(eta)
-    spread = np.sqrt(model.variance(mean))
+    spread = np.sqrt(model.family.variances(mean))
     deviance = model.deviance(y, eta)
     outcomes, times = np.unique(y, return_counts=True)
+    saturated_loglik = float(times @ model.family.log_density(outcomes, [outcomes]))
     return GeneralisedFit(
         Inference(design, design.to_user_units() @ weights, root, None),
         weights,
@@ -130,7 +124,7 @@ def fit_generalised(
         np.divide(y - mean, spread, out=np.zeros_like(y), where=spread > 0),
         deviance,
         model.deviance(outcomes, np.full_like(outcomes, model.linear(float(y.mean()))), times),
-        deviance - 2 * float(times @ model.saturated_loglik(outcomes)) + 2 * design.size,
+        deviance - 2 * saturated_loglik + 2 * design.size,
     )
 
 
@@ -147,7 +141,7 @@ def _plain_newton(model: OutcomeModel, basis: Floats, y: Floats) -> tuple[Floats
         if np.abs(eta).max() > _LARGEST_PLAIN_ETA:
             return None
         mean = model.mean(eta)
-        curvatures, axes = np.linalg.eigh((basis * model.variance(mean)) @ basis.T)
+        curvatures, axes = np.linalg.eigh((basis * model.family.variances(mean)) @ basis.T)
         if curvatures[0] <= 1e-7 * curvatures[-1]:
             return None
         root = axes / np.sqrt(curvatures)

@@ -9,7 +9,7 @@ import numpy as np
 from estimgui.stats import special
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.optimization.surfaces import LossSurface
-from estimgui.stats.progress import batches, report
+from estimgui.stats.progress import in_batches, report
 from estimgui.stats.regression.least_squares import qr_triangle
 
 _MOST_ITERATIONS = 200
@@ -121,9 +121,9 @@ class CrossEntropy(LossSurface):
 
     design: Floats
     y: Floats
-    best: Floats | None
-    # The loss falls for ever in some direction, as it does for separable classes.
-    bottomless: bool
+    minima: tuple[Floats, ...] = ()
+    # Otherwise the loss falls for ever in some direction, as it does for separable classes.
+    has_minimum: bool = True
     # Each row's share of the mean, where rows stand for groups of different sizes.
     shares: Floats | None = None
 
@@ -131,22 +131,12 @@ class CrossEntropy(LossSurface):
     def rows(self) -> int:
         return len(self.y)
 
-    @property
-    def has_minimum(self) -> bool:
-        return not self.bottomless
-
-    @cached_property
-    def minima(self) -> tuple[Floats, ...]:
-        return () if self.best is None else (self.best,)
-
     def loss(self, points: Floats) -> Floats:
-        losses = np.empty(len(points))
-        for batch in batches(len(points), self.rows):
-            each = LOGIT.loss(self.y, points[batch.start : batch.stop] @ self.design.T)
-            losses[batch.start : batch.stop] = (
-                each.mean(axis=1) if self.shares is None else each @ self.shares
-            )
-        return losses
+        def mean_loss(part: Floats) -> Floats:
+            each = LOGIT.loss(self.y, part @ self.design.T)
+            return np.asarray(each.mean(axis=1) if self.shares is None else each @ self.shares)
+
+        return in_batches(mean_loss, points, self.rows)
 
     @cached_property
     def _signed(self) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 
 from estimgui.stats import special
 from estimgui.stats.arrays import Floats
+from estimgui.stats.inference.critical_values import critical_t, critical_z
 from estimgui.stats.regression.design import Design
 from estimgui.stats.regression.least_squares import LinearFit
 
@@ -33,8 +34,7 @@ class Inference:
         return np.asarray(np.linalg.norm(self._root, axis=1))
 
     def margin(self, level: float) -> float:
-        share = (1 + level) / 2
-        return float(special.stdtrit(self.freedom, share) if self.freedom else special.ndtri(share))
+        return critical_t(level, self.freedom) if self.freedom else critical_z(level)
 
     def intervals(self, level: float) -> Floats:
         """A row (low, high) for each coefficient."""

@@ -6,9 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from estimgui.stats import special
 from estimgui.stats.arrays import Bools, Floats
-from estimgui.stats.inference.critical_values import critical_t
 from estimgui.stats.progress import batches
 from estimgui.stats.regression.design import Design, require_workable
 from estimgui.text.messages import InputError, Notice
@@ -125,20 +123,6 @@ class LinearFit:
         if self.covariance_root is None or self.residual_sd is None:
             return None
         return self.residual_sd * _lengths(self.covariance_root.T)
-
-    @cached_property
-    def p_values(self) -> Floats | None:
-        """Two-sided t tests that each coefficient is zero; undefined for a perfect fit."""
-        if self.coefficients is None or self.standard_errors is None or not self.sse:
-            return None
-        ratios = np.abs(self.coefficients / self.standard_errors)
-        return np.asarray(2 * special.stdtr(self.degrees_of_freedom, -ratios), dtype=float)
-
-    def margin(self, level: float) -> float | None:
-        """How many standard errors a confidence interval reaches on each side."""
-        if not self.degrees_of_freedom:
-            return None
-        return critical_t(level, self.degrees_of_freedom)
 
     @cached_property
     def vif(self) -> Floats | None:

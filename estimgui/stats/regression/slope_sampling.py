@@ -68,12 +68,12 @@ class SlopeSampling:
 
 
 def confidence_ellipse(
-    centre: Floats, root: Floats, degrees_of_freedom: int, level: float, corners: int = 96
+    centre: Floats, root: Floats, degrees_of_freedom: int, level: float
 ) -> Floats:
     """The outline of the joint F region of two coefficients with estimated covariance LLᵀ."""
     # Twice the F quantile with 2 numerator degrees of freedom, which has a closed form.
     radius = np.sqrt(degrees_of_freedom * np.expm1(-2 * np.log1p(-level) / degrees_of_freedom))
     axes, lengths, _ = np.linalg.svd(root, full_matrices=False)
-    angles = np.linspace(0, 2 * np.pi, corners + 1)
+    angles = np.linspace(0, 2 * np.pi, 97)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     return np.asarray(centre + radius * (circle * lengths) @ axes.T)

@@ -11,7 +11,7 @@ from estimgui.formulas.evaluation import Evaluator
 from estimgui.formulas.expression import Expression, together
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.optimization.simplex import simplex_minimum
-from estimgui.stats.progress import batches
+from estimgui.stats.progress import in_batches
 from estimgui.stats.regression.absolute_loss import fit_absolute_line
 from estimgui.stats.regression.least_squares import Line, fit_line
 from estimgui.stats.regression.noise_models import is_perfect
@@ -74,8 +74,7 @@ class _LineSearch:
         return np.asarray(self.e - points[..., :1] - points[..., 1:] * self.z)
 
     def heights(self, points: Floats) -> Floats:
-        parts = (points[b.start : b.stop] for b in batches(len(points), len(self.e)))
-        sums = np.concatenate([self.loss(self.residuals(part)).sum(axis=1) for part in parts])
+        sums = in_batches(lambda part: self.loss(self.residuals(part)).sum(1), points, len(self.e))
         return np.where(np.isnan(sums), np.inf, sums / len(self.e))
 
     def height(self, point: Floats) -> float:

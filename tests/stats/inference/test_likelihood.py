@@ -11,7 +11,8 @@ HOURS = [3, 5, 7, 18, 43, 85, 91, 98, 100, 130, 230, 487]
 
 
 def fit(key, x, copies=1):
-    return fit_family(FAMILIES[key], np.array(x, float), copies)
+    found = fit_family(FAMILIES[key], np.array(x, float))
+    return found and found.repeated(copies)
 
 
 @pytest.mark.parametrize(

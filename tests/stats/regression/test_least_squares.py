@@ -5,6 +5,7 @@ import pytest
 from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
+from estimgui.stats.regression.inference import classical_inference
 from estimgui.stats.regression.least_squares import fit_least_squares, fit_line
 from estimgui.stats.sampling.draws import normal_samples, normals, uniforms
 from estimgui.text.messages import InputError
@@ -36,13 +37,12 @@ def test_everything_matches_statsmodels(intercept, degree):
     oracle = OLS(y, matrix).fit()
     assert fit.coefficients == pytest.approx(oracle.params)
     assert fit.standard_errors == pytest.approx(oracle.bse)
-    assert fit.p_values == pytest.approx(oracle.pvalues)
+    assert classical_inference(fit).p_values == pytest.approx(oracle.pvalues)
     assert fit.r2 == pytest.approx(oracle.rsquared)
     assert fit.predict(x) == pytest.approx(oracle.fittedvalues)
     assert fit.leverage(x) == pytest.approx(oracle.get_influence().hat_matrix_diag)
     assert fit.condition_xtx == pytest.approx(np.linalg.cond(matrix) ** 2)
-    upper = fit.coefficients + fit.margin(0.95) * fit.standard_errors
-    assert upper == pytest.approx(oracle.conf_int()[:, 1])
+    assert classical_inference(fit).intervals(0.95) == pytest.approx(oracle.conf_int())
     inflation = [variance_inflation_factor(full, j) for j in range(1, full.shape[1])]
     assert fit.vif == pytest.approx(inflation)
 
@@ -115,7 +115,7 @@ def test_a_constant_column_is_fine_without_an_intercept():
 def test_a_constant_response_has_no_r2_and_a_perfect_fit_no_p_values():
     assert fit_least_squares(FIVE, np.full(5, 0.1)).r2 is None
     perfect = fit_least_squares(FIVE, 1000 + 0.1 * FIVE)
-    assert (perfect.r2, perfect.sse, perfect.p_values) == (1, 0, None)
+    assert (perfect.r2, perfect.sse, classical_inference(perfect).p_values) == (1, 0, None)
     assert fit_least_squares(FIVE[:2], SCORES[:2]).standard_errors is None
 
 

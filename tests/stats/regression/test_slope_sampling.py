@@ -52,5 +52,5 @@ def test_the_ellipse_is_where_the_f_test_just_rejects():
     fit = fit_least_squares(X, y)
     root = fit.residual_sd * fit.covariance_root[1:]
     oracle = OLS(y, np.column_stack([np.ones(50), X])).fit()
-    for point in confidence_ellipse(fit.coefficients[1:], root, 47, 0.95, corners=7):
+    for point in confidence_ellipse(fit.coefficients[1:], root, 47, 0.95)[::12]:
         assert oracle.f_test((np.eye(3)[1:], point)).pvalue == pytest.approx(0.05)

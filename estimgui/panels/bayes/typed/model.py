@@ -16,7 +16,7 @@ from estimgui.panels.bayes.typed.settings import TypedPriorSettings, parameter_n
 from estimgui.stats.arrays import Floats
 from estimgui.stats.bayesian.adaptive_grid import GridDensity, LogDensity, first_grid, on_grid
 from estimgui.stats.families import Family
-from estimgui.stats.progress import batches
+from estimgui.stats.progress import in_batches
 from estimgui.stats.transforms import OpenRange
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import show
@@ -86,8 +86,9 @@ def _likelihood(family: Family, sample: Sample) -> tuple[LogDensity, float | Non
     values, counts = np.unique(x, return_counts=True)
 
     def log_likelihood(theta: Floats) -> Floats:
-        parts = (theta[each.start : each.stop, None] for each in batches(len(theta), len(values)))
-        return np.concatenate([family.log_density(values, [part]) @ counts for part in parts])
+        return in_batches(
+            lambda at: family.log_density(values, [at]) @ counts, theta[:, None], len(values)
+        )
 
     return log_likelihood, mle if math.isfinite(mle) else None
 

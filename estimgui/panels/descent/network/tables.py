@@ -19,7 +19,7 @@ def backpropagation(result: NetworkResult, row: int) -> tuple[Grid, Grid]:
     inputs, y = training.fitted.inputs[:, row : row + 1], training.fitted.y[row : row + 1]
     first, last = network.layers(result.weights)
     units, output = network.forward(result.weights, inputs)
-    error = network.output_error(output, y)[0]
+    error = network.link.slope(y, output)[0]
     values = units[: network.hidden, 0]
     slopes = network.activation.slope(values)
     errors = error * last[1 : 1 + network.hidden] * slopes

@@ -7,10 +7,8 @@ from typing import NamedTuple
 
 from estimgui.stats.inference.critical_values import critical_t, critical_z
 from estimgui.stats.inference.proportion_intervals import (
+    PROPORTION_INTERVALS,
     Bounds,
-    agresti_coull_bounds,
-    clopper_pearson_bounds,
-    wald_bounds,
     wilson_bounds,
 )
 from estimgui.stats.inference.textbook_intervals import (
@@ -188,7 +186,8 @@ def _wald_difference_bounds(groups: Groups, level: float) -> Bounds:
     return low.clip(-1, 1), high.clip(-1, 1)
 
 
-def _from_count(label: str, bounds: Callable[..., Bounds]) -> TextbookMethod:
+def _from_count(key: str) -> TextbookMethod:
+    label, bounds = PROPORTION_INTERVALS[key]
     return TextbookMethod(
         label, lambda groups, level: bounds(groups[0].successes, groups[0].n, level)
     )
@@ -213,12 +212,7 @@ TARGETS = {
         "A proportion",
         "population proportion",
         lambda groups: groups[0].mean,
-        {
-            "wilson": _from_count("Wilson", wilson_bounds),
-            "wald": _from_count("Wald", wald_bounds),
-            "agresti_coull": _from_count("Agresti–Coull", agresti_coull_bounds),
-            "exact": _from_count("Clopper–Pearson", clopper_pearson_bounds),
-        },
+        {key: _from_count(key) for key in ("wilson", *PROPORTION_INTERVALS)},
         _proportion_steps,
         yes_no=True,
     ),
