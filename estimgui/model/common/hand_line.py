@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from estimgui.model.common.rows import noise_to_simulate, rows_to_simulate
+from estimgui.model.common.rows import noise_to_simulate, response_column, rows_to_simulate
 from estimgui.model.fields import AutoNumber, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.sources import ORIGIN, ColumnChoice, DataSettings, example_choice, source_choice
@@ -20,7 +20,7 @@ class HandLineSettings(DataSettings):
     source = source_choice("typed")
     example = example_choice("law_schools")
     x = ColumnChoice("", "Predictor x", "The column along the bottom.")
-    y = ColumnChoice("", "Response y", "The column to predict.")
+    y = response_column()
     n = rows_to_simulate(12)
     noise_sd = noise_to_simulate(1.0)
     intercept = AutoNumber(

@@ -1,11 +1,15 @@
 """Where the rows of a regression come from: a simulation, an example or a worked problem."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from estimgui.model.common.simulation import sample_size_setting
 from estimgui.model.fields import Integer, Number, Scale
 from estimgui.model.sample import Sample
-from estimgui.model.sources import DataSettings, is_simulated
+from estimgui.model.settings import Dependent
+from estimgui.model.sources import ColumnChoice, DataSettings, is_simulated
 from estimgui.stats.arrays import Floats
 from estimgui.text.messages import InputError
 
@@ -17,6 +21,15 @@ STUDY_HOURS = {"hours": HOURS, "score": SCORES}
 
 def on_example(settings: DataSettings, example: str) -> bool:
     return (settings.source, settings.example) == ("example", example)
+
+
+def in_example(example: str, column: str) -> Callable[[DataSettings], str]:
+    """The default of a column setting, which other data leave to be chosen."""
+    return lambda settings: column if on_example(settings, example) else ""
+
+
+def response_column(default: Dependent[str] = "", **options: Any) -> ColumnChoice:
+    return ColumnChoice(default, "Response y", "The column to predict.", **options)
 
 
 def rows_to_simulate(default: int, fewest: int = 3) -> Integer:

@@ -71,3 +71,12 @@ class CoverageTally:
     def median_width(self) -> float:
         widths = (self.ends[:, 1] - self.ends[:, 0])[np.isfinite(self.sides)]
         return float(np.median(widths)) if len(widths) else math.nan
+
+    def quantities(self, prefix: str) -> dict[str, float]:
+        return {
+            f"{prefix}coverage": self.coverage,
+            f"{prefix}coverage_mc_error": self.error,
+            f"{prefix}too_low": self.share(TOO_LOW),
+            f"{prefix}too_high": self.share(TOO_HIGH),
+            f"{prefix}median_width": self.median_width,
+        }

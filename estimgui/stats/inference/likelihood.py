@@ -12,6 +12,7 @@ from estimgui.stats.families import Family, Theta
 from estimgui.stats.families.base import LogLikelihoodSurface
 from estimgui.stats.inference.critical_values import critical_z
 from estimgui.stats.optimization.roots import find_roots
+from estimgui.text.messages import InputError
 
 _DISTANCES = np.concatenate([[0.0, 1e-6], np.geomspace(0.5, 40, 16)])
 _FAR_DISTANCES = np.concatenate([_DISTANCES, np.geomspace(100, 1e12, 11)])
@@ -203,3 +204,9 @@ def fit_family(family: Family, x: Floats, offset: float = 0) -> LikelihoodFit | 
         return None
     mle = family.mle(x[None])[0]
     return LikelihoodFit(family, x, mle.tolist(), offset=offset) if np.isfinite(mle).all() else None
+
+
+def require_fit(family: Family, x: Floats) -> LikelihoodFit:
+    if (fit := fit_family(family, x)) is None:
+        raise InputError(f"This sample has no {family.label} MLE. {family.why_no_maximum(x)}")
+    return fit

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from estimgui.model.common.simulation import sample_size_setting
 from estimgui.model.fields import Integer, Number, Scale
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
@@ -17,7 +18,7 @@ from estimgui.panels.biasvariance.common.compute.repeated_fits import (
     fit_repeatedly,
 )
 from estimgui.panels.biasvariance.common.settings.complexity import log_spaced_integers, lowest
-from estimgui.panels.biasvariance.common.settings.population import CurveSettings, size_setting
+from estimgui.panels.biasvariance.common.settings.population import CurveSettings
 from estimgui.stats.arrays import Floats
 from estimgui.stats.smoothing.smoothers import SpectralSmoothers, minimum_norm_polynomials
 from estimgui.text.messages import Notice
@@ -29,7 +30,7 @@ _SHOWN_FITS = 5
 
 
 class DoubleSettings(CurveSettings):
-    n = size_setting(15, Scale((6, 30), limits=(3, 40)))
+    n = sample_size_setting(15, Scale((6, 30), limits=(3, 40)))
     terms = Integer(
         40,
         "Coefficients",

@@ -49,10 +49,8 @@ def compute(settings: FitsSettings, sample: Sample) -> FitsResult:
     population = settings.population(sample)
     experiment = settings.experiment(population, settings.n)
     complexity, own = settings.complexity, settings.fit(experiment.x)
-    level, candidates = (
-        0.0 if settings.has_powers else settings.level,
-        settings.candidates(settings.n),
-    )
+    level = 0.0 if settings.has_powers else settings.level
+    candidates = settings.candidates(settings.n)
     # A few degrees can each be checked by simulation; of many levels, only the chosen one is.
     check_all = not (complexity.log or settings.has_powers)
     if check_all:
@@ -63,9 +61,8 @@ def compute(settings: FitsSettings, sample: Sample) -> FitsResult:
 
     def score_candidates() -> tuple[ErrorParts, SimulatedDecomposition | None]:
         candidate_fits = complexity.fit(experiment.x, candidates)
-        return exact_errors(candidate_fits, population, experiment), check(
-            candidate_fits
-        ) if check_all else None
+        errors = exact_errors(candidate_fits, population, experiment)
+        return errors, check(candidate_fits) if check_all else None
 
     # Changing the complexity leaves the other levels as they were.
     design = experiment.x.tobytes(), population.noise, population.key, settings.seed

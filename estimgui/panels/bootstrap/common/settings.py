@@ -305,19 +305,11 @@ class BootstrapSettings(DataSettings):
     def simulated_population(self) -> SamplingPlan:
         if self.chosen.layout == "pairs":
             return LinePairs(self.model(), self.rho)
+        parts = [self.model(self.gap), self.model()] if _grouped(self) else [self.model()]
         if self.chosen.binary:
-            shares = (self.p, self.second_p) if _grouped(self) else (self.p,)
-            return Independent(
-                *(
-                    FamilyMarginal(FamilyPopulation(FAMILIES["bernoulli"], (share,)))
-                    for share in shares
-                )
-            )
-        return (
-            Independent(self.model(self.gap), self.model())
-            if _grouped(self)
-            else Independent(self.model())
-        )
+            shares = (self.p, self.second_p)[: len(parts)]
+            parts = [FamilyMarginal(FamilyPopulation(FAMILIES["bernoulli"], (p,))) for p in shares]
+        return Independent(*parts)
 
     def simulate(self) -> Table | None:
         drawn = [rows[0] for rows in self.simulated_population().draw(self.seed, range(1), self.n)]

@@ -23,7 +23,7 @@ from estimgui.panels.bootstrap.common.settings import (
     size_setting,
     studentized_setting,
 )
-from estimgui.stats.inference.coverage import TOO_HIGH, TOO_LOW, CoverageTally
+from estimgui.stats.inference.coverage import CoverageTally
 from estimgui.stats.progress import report
 from estimgui.stats.resampling.indices import block_rows
 from estimgui.stats.resampling.interval_inputs import IntervalInputs, ManyIntervalInputs
@@ -97,14 +97,8 @@ def _result(
     }
     lacking = []
     for method, tally in tallies.items():
-        quantities |= {
-            f"{method}_coverage": tally.coverage,
-            f"{method}_coverage_mc_error": tally.error,
-            f"{method}_too_low": tally.share(TOO_LOW),
-            f"{method}_too_high": tally.share(TOO_HIGH),
-            f"{method}_median_width": tally.median_width,
-            f"{method}_undefined": samples - tally.defined,
-        }
+        quantities |= tally.quantities(f"{method}_")
+        quantities[f"{method}_undefined"] = samples - tally.defined
         if tally.defined < samples:
             lacking.append(f"{samples - tally.defined:,} for {METHODS[method].label}")
     notices = list(source.notices)

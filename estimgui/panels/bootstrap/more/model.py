@@ -9,8 +9,8 @@ from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.bootstrap.common.compute.bootstrap import (
-    BootstrapResult,
     BootstrapSummary,
+    KnownPopulationResult,
     run_bootstrap,
 )
 from estimgui.panels.bootstrap.common.compute.samples import (
@@ -33,7 +33,6 @@ from estimgui.stats.progress import report
 from estimgui.stats.resampling.interval_inputs import IntervalInputs, NoInterval
 from estimgui.stats.resampling.intervals import METHODS, Ends
 from estimgui.stats.resampling.replicates import Replicates
-from estimgui.tables.table import Table
 from estimgui.text.messages import Notice
 
 GROWTH = (1, 4, 16)
@@ -71,16 +70,11 @@ class IntervalSeries:
 
 
 @dataclass(frozen=True)
-class MoreResult(BootstrapResult):
-    source: KnownPopulation
-    truth: float
+class MoreResult(KnownPopulationResult):
     by_resamples: IntervalSeries
     by_size: IntervalSeries
     selection_bias: float
     follows_square_root_rule: bool
-
-    def drawn_sample(self) -> Table:
-        return self.found.data.table()
 
 
 _grown: Memo[list[Replicates]] = Memo(1)

@@ -8,12 +8,11 @@ from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.bootstrap.common.compute.bootstrap import (
-    BootstrapResult,
     BootstrapSummary,
+    KnownPopulationResult,
     run_bootstrap,
 )
 from estimgui.panels.bootstrap.common.compute.samples import (
-    KnownPopulation,
     known,
     no_truth,
     selection_bias,
@@ -28,7 +27,6 @@ from estimgui.panels.bootstrap.common.settings import (
 from estimgui.stats.resampling.finite_variance import has_finite_variance
 from estimgui.stats.resampling.intervals import METHODS
 from estimgui.stats.resampling.replicates import Replicates
-from estimgui.tables.table import Table
 from estimgui.text.messages import Notice
 from estimgui.text.numbers import count
 
@@ -47,17 +45,12 @@ class TruthSettings(KnownPopulationSettings):
 
 
 @dataclass(frozen=True)
-class TruthResult(BootstrapResult):
-    source: KnownPopulation
-    truth: float
+class TruthResult(KnownPopulationResult):
     sampling: Replicates
     """The statistic in fresh samples from the population."""
     exact_error: float
     has_finite_variance: bool
     selection_bias: float
-
-    def drawn_sample(self) -> Table:
-        return self.found.data.table()
 
 
 _sampling: Memo[Replicates] = Memo(2)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from estimgui.model.common.rows import on_example
+from estimgui.model.common.rows import in_example
 from estimgui.model.common.simulation import sample_size_setting
 from estimgui.model.fields import Choice, Integer, Numbers, Scale, Toggle
 from estimgui.model.sources import ORIGIN, ColumnChoice, DataSettings, is_simulated, typed_columns
@@ -37,7 +37,7 @@ def _start(label: str, low: float) -> Numbers:
 class EmSettings(DataSettings):
     typed = typed_columns({"x": [1, 2, 3, 4, 6, 8, 9, 10, 12]})
     x = ColumnChoice(
-        lambda s: "flipper_length_mm" if on_example(s, "penguins") else "",
+        in_example("penguins", "flipper_length_mm"),
         "Values",
         "The column in which to look for groups.",
     )

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from estimgui.model.common.rows import on_example
+from estimgui.model.common.rows import in_example
 from estimgui.model.fields import AutoNumber, Choice, Integer, Number, Scale
 from estimgui.model.sample import Sample, levels
 from estimgui.model.sources import ORIGIN, ColumnChoice, DataSettings, is_simulated, typed_columns
@@ -37,9 +37,7 @@ class PoolingSettings(DataSettings):
         }
     )
     x = ColumnChoice(
-        lambda s: "bill_depth_mm" if on_example(s, "penguins") else "",
-        "Values",
-        "The column to average in each group.",
+        in_example("penguins", "bill_depth_mm"), "Values", "The column to average in each group."
     )
     group = ColumnChoice("", "Groups", "The column that names each row's group.", labels=True)
     chart = Choice(

@@ -11,7 +11,7 @@ from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.panels.intervals.common.settings import FittedSettings
 from estimgui.stats.arrays import Floats, Ints
-from estimgui.stats.inference.likelihood import LikelihoodFit, fit_family
+from estimgui.stats.inference.likelihood import LikelihoodFit, require_fit
 from estimgui.stats.sampling.populations import FamilyPopulation, FinitePopulation, Population
 from estimgui.text.messages import InputError, Notice
 
@@ -42,9 +42,7 @@ def fitted(settings: FittedSettings, sample: Sample) -> LikelihoodFit:
             raise InputError("There are no values to fit; add a row.")
         family.check(x, sample.rows)
         require_usable_spread(x)
-        if (fit := fit_family(family, x)) is None:
-            raise InputError(f"This sample has no {family.label} MLE. {family.why_no_maximum(x)}")
-        return fit
+        return require_fit(family, x)
 
     return _fits.get((family, sample), make)
 

@@ -12,7 +12,7 @@ from estimgui.model.view import Preset, Result, View
 from estimgui.panels.intervals.common.compute import population_of
 from estimgui.stats.families import FAMILIES
 from estimgui.stats.families.suitability import is_yes_no
-from estimgui.stats.inference.coverage import TOO_HIGH, TOO_LOW, CoverageTally
+from estimgui.stats.inference.coverage import CoverageTally
 from estimgui.stats.inference.rival_intervals import METHODS, RivalInterval, sample_moments
 from estimgui.text.messages import InputError
 
@@ -100,13 +100,7 @@ def compute(settings: CoverageSettings, sample: Sample) -> CoverageResult:
         if is_normal and method.normal_coverage:
             exact = method.normal_coverage(n, level)
         rivals[key] = Rival(method, tally, exact)
-        quantities |= {
-            f"{key}.coverage": tally.coverage,
-            f"{key}.coverage_mc_error": tally.error,
-            f"{key}.too_low": tally.share(TOO_LOW),
-            f"{key}.too_high": tally.share(TOO_HIGH),
-            f"{key}.median_width": tally.median_width,
-        }
+        quantities |= tally.quantities(f"{key}.")
         if exact is not None:
             quantities[f"{key}.exact_coverage"] = exact
     return CoverageResult(truth, rivals, quantities=quantities, notices=notices)

@@ -13,7 +13,7 @@ from estimgui.panels.likelihood.check.settings import CheckSettings
 from estimgui.stats.arrays import Floats, Ints
 from estimgui.stats.families import Family
 from estimgui.stats.inference import model_checks
-from estimgui.stats.inference.likelihood import LikelihoodFit, fit_family
+from estimgui.stats.inference.likelihood import LikelihoodFit, require_fit
 from estimgui.stats.inference.model_checks import Gap, Rival, largest_gap, sandwich_errors
 from estimgui.stats.monte_carlo import sd_with_error
 from estimgui.stats.sampling.populations import FamilyPopulation, FinitePopulation
@@ -54,8 +54,7 @@ def _fit_with_rivals(family: Family, sample: Sample) -> tuple[LikelihoodFit, Gap
     family.check(x, sample.rows)
     if len(x) < 2 or x.min() == x.max():
         raise InputError("A fit cannot be checked without two different values; add a value.")
-    if (fit := fit_family(family, x)) is None:
-        raise InputError(f"This sample has no {family.label} MLE. {family.why_no_maximum(x)}")
+    fit = require_fit(family, x)
     return fit, largest_gap(family, fit.mle, x), model_checks.other_families(family, x)
 
 

@@ -34,7 +34,6 @@ class SliceResult(Result):
 
     surface: Floats
     distribution: Floats
-    total: float
     area: float
 
 
@@ -52,7 +51,7 @@ def compute(settings: SliceSettings, sample: Sample) -> SliceResult:
     distribution = _binomial(np.arange(n + 1.0), n, settings.p)
     total, area = float(distribution.sum()), 1 / (n + 1)
     quantities = {"probability": distribution[settings.k], "sum_over_k": total, "area_over_p": area}
-    return SliceResult(_surface(n), distribution, total, area, quantities=quantities)
+    return SliceResult(_surface(n), distribution, area, quantities=quantities)
 
 
 VIEW = View(

@@ -7,9 +7,10 @@ import numpy as np
 from estimgui.model.common.design import ModelDesign, colour_setting, design_of
 from estimgui.model.common.predictors import at_setting, interactions_setting, reference_setting
 from estimgui.model.common.rows import (
-    on_example,
+    in_example,
     require_rows,
     require_simulated_columns,
+    response_column,
     rows_to_simulate,
 )
 from estimgui.model.common.simulation import level_setting
@@ -17,7 +18,6 @@ from estimgui.model.fields import Choice
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
 from estimgui.model.sources import (
-    ColumnChoice,
     ColumnsChoice,
     DataSettings,
     ModelRule,
@@ -60,13 +60,7 @@ class GlmSettings(DataSettings):
         "Logistic regression is for an outcome with two values. Poisson regression is for counts.",
         {key: model.label for key, model in OUTCOME_MODELS.items()},
     )
-    y = ColumnChoice(
-        lambda s: "sex" if on_example(s, "penguins") else "",
-        "Response y",
-        "The column to predict.",
-        last=True,
-        prefer=_suits,
-    )
+    y = response_column(in_example("penguins", "sex"), last=True, prefer=_suits)
     x = ColumnsChoice(
         lambda s: _SIMULATED if is_simulated(s) else (),
         "Predictors",

@@ -7,23 +7,19 @@ import numpy as np
 from estimgui.model.common.design import ModelDesign, colour_setting, design_of
 from estimgui.model.common.predictors import at_setting, interactions_setting, reference_setting
 from estimgui.model.common.rows import (
+    in_example,
     noise_to_simulate,
     on_example,
     require_rows,
     require_simulated_columns,
+    response_column,
     rows_to_simulate,
 )
 from estimgui.model.common.simulation import level_setting
 from estimgui.model.fields import Choice, Integer, Scale, Toggle
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
-from estimgui.model.sources import (
-    ColumnChoice,
-    ColumnsChoice,
-    DataSettings,
-    example_choice,
-    source_choice,
-)
+from estimgui.model.sources import ColumnsChoice, DataSettings, example_choice, source_choice
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.ols.common.compute.summary import (
     collinearity_notices,
@@ -53,12 +49,7 @@ def simulated_truth(x: Floats) -> Floats:
 class RegressionSettings(DataSettings):
     source = source_choice("example")
     example = example_choice("longley")
-    y = ColumnChoice(
-        lambda s: "employed" if on_example(s, "longley") else "",
-        "Response y",
-        "The column to predict.",
-        last=True,
-    )
+    y = response_column(in_example("longley", "employed"), last=True)
     x = ColumnsChoice(
         lambda s: ("gnp",) if on_example(s, "longley") else (),
         "Predictors",

@@ -4,7 +4,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from estimgui.model.common.rows import noise_to_simulate, on_example, rows_to_simulate
+from estimgui.model.common.rows import (
+    in_example,
+    noise_to_simulate,
+    response_column,
+    rows_to_simulate,
+)
 from estimgui.model.common.simulation import samples_setting
 from estimgui.model.fields import Number, Scale, Toggle, Vector
 from estimgui.model.sources import (
@@ -44,19 +49,9 @@ class TwoPredictorSettings(DataSettings):
             "y": [1, 2.5, 2, 4, 5.5, 6],
         }
     )
-    x1 = ColumnChoice(
-        lambda s: "gnp" if on_example(s, "longley") else "", "First predictor", "One predictor."
-    )
-    x2 = ColumnChoice(
-        lambda s: "year" if on_example(s, "longley") else "",
-        "Second predictor",
-        "The other predictor.",
-    )
-    y = ColumnChoice(
-        lambda s: "employed" if on_example(s, "longley") else "",
-        "Response y",
-        "The column to predict.",
-    )
+    x1 = ColumnChoice(in_example("longley", "gnp"), "First predictor", "One predictor.")
+    x2 = ColumnChoice(in_example("longley", "year"), "Second predictor", "The other predictor.")
+    y = response_column(in_example("longley", "employed"))
     gap = gap_slider(0.1)
     n = rows_to_simulate(200, fewest=5)
     noise_sd = noise_to_simulate(0.5)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estimgui.model.common.rows import noise_to_simulate, on_example, require_rows, rows_to_simulate
+from estimgui.model.common.rows import in_example, noise_to_simulate, require_rows, rows_to_simulate
 from estimgui.model.fields import Number, Scale
 from estimgui.model.sample import Sample
 from estimgui.model.sources import (
@@ -15,10 +15,7 @@ from estimgui.model.sources import (
     typed_columns,
 )
 from estimgui.model.view import Preset, Result, View
-from estimgui.panels.scoreboard.common.compute import (
-    error_quantities,
-    r2_notices,
-)
+from estimgui.panels.scoreboard.common.compute import error_quantities, r2_notices
 from estimgui.panels.scoreboard.common.settings import FittedPredictionSettings, fit_first
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.least_squares import Line, fit_line
@@ -35,9 +32,7 @@ class NumbersSettings(FittedPredictionSettings):
     example = example_choice("law_schools")
     typed = typed_columns({"actual": ACTUAL, "predicted": [11, 11, 15, 14, 22]})
     actual = ColumnChoice(
-        lambda s: "gpa" if on_example(s, "law_schools") else "",
-        "Actual values",
-        "What really happened.",
+        in_example("law_schools", "gpa"), "Actual values", "What really happened."
     )
     predicted = ColumnChoice(
         "",

@@ -4,17 +4,10 @@ import math
 
 import numpy as np
 
-from estimgui.model.common.rows import on_example
+from estimgui.model.common.rows import in_example, response_column
 from estimgui.model.common.simulation import sample_size_setting
 from estimgui.model.fields import AutoNumber, Choice, Integer, Number, Scale, Toggle
-from estimgui.model.sources import (
-    ORIGIN,
-    ColumnChoice,
-    ColumnsChoice,
-    DataSettings,
-    example_choice,
-    is_simulated,
-)
+from estimgui.model.sources import ORIGIN, ColumnsChoice, DataSettings, example_choice, is_simulated
 from estimgui.stats.arrays import Floats
 from estimgui.stats.regression.coefficient_priors import SLOPE_PRIORS, SlopePrior
 from estimgui.stats.sampling.draws import normal_samples, normals
@@ -30,12 +23,7 @@ SMALLEST, LARGEST = 1e-60, 1e60
 class ShrinkageSettings(DataSettings):
     """Of `scale` and `penalty`, the one set last holds and the other follows from it."""
 
-    y = ColumnChoice(
-        lambda s: "employed" if on_example(s, "longley") else "",
-        "Response y",
-        "The column to predict.",
-        last=True,
-    )
+    y = response_column(in_example("longley", "employed"), last=True)
     prior = Choice(
         "normal",
         "Prior on the slopes",

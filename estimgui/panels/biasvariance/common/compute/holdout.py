@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from estimgui.model.common.simulation import sample_size_setting
 from estimgui.model.fields import Scale
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
@@ -20,7 +21,6 @@ from estimgui.panels.biasvariance.common.settings.population import (
     PredictorScale,
     design_setting,
     paired_columns,
-    size_setting,
 )
 from estimgui.stats.arrays import Bools, Floats, Ints
 from estimgui.stats.smoothing.cross_validation import CrossValidation, cross_validate, deal_folds
@@ -33,8 +33,10 @@ _MOST_RESIDUALS_DRAWN = 100
 
 class HoldoutSettings(CurveSettings):
     source = source_choice()
-    n = size_setting(40, Scale((10, 200), limits=(FEWEST_ROWS, 100_000), log=True), always=False)
-    design = design_setting("even", always=False)
+    n = sample_size_setting(
+        40, Scale((10, 200), limits=(FEWEST_ROWS, 100_000), log=True), when=is_simulated
+    )
+    design = design_setting(is_simulated)
 
     def simulate(self) -> Table:
         experiment = self.experiment(self.population(Sample()), self.n)

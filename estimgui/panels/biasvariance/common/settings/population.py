@@ -1,6 +1,6 @@
 """Where the samples come from: a known curve plus noise, or a table treated as the population."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -9,8 +9,9 @@ import numpy as np
 
 from estimgui.formulas.expression import Expression
 from estimgui.formulas.vocabulary import Vocabulary
+from estimgui.model.common.rows import response_column
 from estimgui.model.common.simulation import sample_size_setting, table_population_notice
-from estimgui.model.fields import Choice, Integer, Number, Numbers, Scale
+from estimgui.model.fields import Choice, Number, Numbers, Scale
 from estimgui.model.formula import Formula
 from estimgui.model.memo import Memo
 from estimgui.model.sample import Sample
@@ -109,18 +110,13 @@ class CurvePopulation:
     is_drawn: bool = False
 
 
-def size_setting(default: int, scale: Scale, *, always: bool = True) -> Integer:
-    when = None if always else is_simulated
-    return sample_size_setting(default, scale, when=when)
-
-
-def design_setting(default: str, *, always: bool = True) -> Choice:
+def design_setting(when: Callable[[DataSettings], bool] | None = None) -> Choice:
     return Choice(
-        default,
+        "even",
         "Spacing of x",
         "Where y is measured. Random x values are drawn once, and every sample shares them.",
         {"even": "Even", "random": "Random"},
-        when=None if always else is_simulated,
+        when=when,
         more=True,
     )
 
@@ -135,7 +131,7 @@ class CurveSettings(DataSettings):
         }
     )
     x = ColumnChoice("", "Predictor x", "The column on the horizontal axis.")
-    y = ColumnChoice("", "Response y", "The column to predict.", last=True)
+    y = response_column(last=True)
     truth = Choice(
         "sine",
         "True curve",
@@ -168,7 +164,7 @@ class CurveSettings(DataSettings):
         when=lambda s: is_simulated(s) and s.truth == "drawn",
         control=False,
     )
-    n = size_setting(20, Scale((5, 200), limits=(2, 2000), log=True))
+    n = sample_size_setting(20, Scale((5, 200), limits=(2, 2000), log=True))
     noise = Number(
         0.3,
         "Noise SD σ",
@@ -176,7 +172,7 @@ class CurveSettings(DataSettings):
         Scale((0.02, 1), limits=(0.001, 10), log=True),
         when=is_simulated,
     )
-    design = design_setting("even")
+    design = design_setting()
 
     def reseed_label(self) -> str:
         return "New sample"

@@ -8,7 +8,7 @@ import numpy as np
 
 from estimgui.model.common.simulation import TOO_FEW_RESAMPLES
 from estimgui.model.view import Result
-from estimgui.panels.bootstrap.common.compute.samples import ObservedData, run_of
+from estimgui.panels.bootstrap.common.compute.samples import KnownPopulation, ObservedData, run_of
 from estimgui.panels.bootstrap.common.settings import BootstrapSettings
 from estimgui.stats.arrays import Floats
 from estimgui.stats.inference.coverage import side_missed
@@ -17,6 +17,7 @@ from estimgui.stats.resampling.incremental import IncrementalBootstrap
 from estimgui.stats.resampling.interval_inputs import NO_PIVOTS, IntervalInputs, NoInterval
 from estimgui.stats.resampling.intervals import METHODS, Ends, bca_shares
 from estimgui.stats.resampling.replicates import Replicates
+from estimgui.tables.table import Table
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count, percent
 
@@ -145,6 +146,15 @@ class BootstrapSummary:
 @dataclass(frozen=True)
 class BootstrapResult(Result):
     found: BootstrapSummary
+
+
+@dataclass(frozen=True)
+class KnownPopulationResult(BootstrapResult):
+    source: KnownPopulation
+    truth: float
+
+    def drawn_sample(self) -> Table:
+        return self.found.data.table()
 
 
 def methods_for(studentize: bool) -> list[str]:

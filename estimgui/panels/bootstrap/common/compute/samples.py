@@ -127,11 +127,9 @@ def _know(settings: KnownPopulationSettings, sample: Sample) -> KnownPopulation:
     return KnownPopulation(population, table.names, table.groups, (notice,))
 
 
-def drawn(
-    settings: KnownPopulationSettings, source: KnownPopulation, n: int, index: int = 0
-) -> ObservedData:
-    """Sample number `index` from the population."""
-    rows = source.population.draw(settings.seed, range(index, index + 1), n, settings.missed)
+def drawn(settings: KnownPopulationSettings, source: KnownPopulation, n: int) -> ObservedData:
+    """The first sample from the population."""
+    rows = source.population.draw(settings.seed, range(1), n, settings.missed)
     return ObservedData([row[0] for row in rows], source.names, source.groups)
 
 

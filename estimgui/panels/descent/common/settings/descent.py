@@ -18,7 +18,6 @@ from estimgui.model.sources import (
     DataSettings,
     ModelRule,
     example_choice,
-    source_choice,
     typed_columns,
 )
 from estimgui.panels.descent.common.settings.problems import (
@@ -109,7 +108,6 @@ class ProblemSettings(DataSettings, ProblemFirst):
         suits=lambda s, values: is_yes_no(values) or not s.kind.data.has_classes,
         measurements="line",
     )
-    source = source_choice()
     example = example_choice(lambda s: (s.kind.data or LINE_DATA).example, PROBLEM)
     typed = typed_columns(lambda s: (s.kind.data or LINE_DATA).typed, PROBLEM)
     x = _column("x", "Predictor", "The column to predict from.")
