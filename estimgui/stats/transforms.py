@@ -36,9 +36,15 @@ class Transform:
     def constrained(self, u: Floats) -> Floats:
         if self.is_identity:
             return u
-        if math.isfinite(self.high - self.low):
-            return np.asarray(self.low + (self.high - self.low) * expit(u))
+        if math.isfinite(length := self.high - self.low):
+            # Measured from the nearer limit, which keeps the digits there.
+            return np.where(u < 0, self.low + length * expit(u), self.high - length * expit(-u))
         return self.low + np.exp(u) if math.isfinite(self.low) else self.high - np.exp(-u)
+
+    def log_jacobian(self, u: Floats) -> Floats:
+        if math.isfinite(length := self.high - self.low):
+            return np.asarray(math.log(length) + log_expit(u) + log_expit(-u))
+        return u * (math.isfinite(self.low) - math.isfinite(self.high))
 
     def unconstrained(self, theta: float) -> float:
         """Infinite at a limit."""
@@ -61,9 +67,6 @@ class OpenRange(Transform):
     width: float = 1
 
     def value(self, t: Floats) -> Floats:
-        if math.isfinite(length := self.high - self.low):
-            # Measured from the nearer limit, which keeps the digits there.
-            return np.where(t < 0, self.low + length * expit(t), self.high - length * expit(-t))
         return self.centre + self.width * np.sinh(t) if self.is_identity else self.constrained(t)
 
     def stretched(self, value: Floats) -> Floats:
@@ -74,8 +77,4 @@ class OpenRange(Transform):
 
     def log_stretch(self, t: Floats) -> Floats:
         """The log of d(value) / dt."""
-        if math.isfinite(length := self.high - self.low):
-            return np.asarray(math.log(length) + log_expit(t) + log_expit(-t))
-        if self.is_identity:
-            return np.asarray(np.log(self.width * np.cosh(t)))
-        return t if math.isfinite(self.low) else -t
+        return np.log(self.width * np.cosh(t)) if self.is_identity else self.log_jacobian(t)

@@ -63,7 +63,7 @@ class GridAxis:
     @cached_property
     def lengths(self) -> Floats:
         """Of the cells in θ, by the midpoint rule."""
-        jacobians = [self.transform.at(u)[1] for u in self.unconstrained(self.middles).tolist()]
+        jacobians = np.exp(self.transform.log_jacobian(self.unconstrained(self.middles)))
         return np.asarray(jacobians * np.cosh(self.middles) * np.diff(self.edges) * self.width)
 
     @cached_property

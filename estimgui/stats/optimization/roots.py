@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from estimgui.stats.arrays import Floats
+from estimgui.stats.arrays import Bools, Floats
 
 Function = Callable[[Floats], Floats]
 _ZOOM = np.linspace(0, 1, 9)
@@ -80,3 +80,13 @@ def find_peaks(f: Function, grid: Floats) -> Floats:
     vertex = np.divide(right - left, 2 * bend, out=np.zeros(len(grid)), where=bend > 0)
     peaks: Floats = grid[rows, best] + np.clip(vertex, -1, 1) * (grid[:, 1] - grid[:, 0])
     return peaks
+
+
+def is_grid_peak(heights: Floats) -> Bools:
+    """Which points of a grid, with any number of axes, have no higher neighbour and are not −∞."""
+    nearby = heights.copy()
+    for axis in range(heights.ndim):
+        lined = nearby.swapaxes(0, axis)
+        lined[1:] = np.maximum(lined[1:], lined[:-1])
+        lined[:-1] = np.maximum(lined[:-1], lined[1:])
+    return (heights >= nearby) & (heights > -np.inf)

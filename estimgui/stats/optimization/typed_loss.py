@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import product
 
 import numpy as np
 
 from estimgui.formulas.expression import Expression
 from estimgui.formulas.scalar import at_point
-from estimgui.stats.arrays import Floats, Ints
+from estimgui.stats.arrays import Floats
 from estimgui.stats.optimization.problems import Problem
+from estimgui.stats.optimization.roots import is_grid_peak
 from estimgui.stats.optimization.simplex import simplex_minimum
 from estimgui.stats.optimization.surfaces import LossSurface, Quadratic
 from estimgui.stats.progress import report
@@ -148,15 +148,6 @@ def _is_below(loss: float, other: float) -> bool:
     return loss < other - _TIE * abs(other) - 1e-12
 
 
-def _grid_minima(heights: Floats) -> Ints:
-    """The flat indices of a grid's points that no neighbour is below."""
-    padded = np.pad(heights, 1, constant_values=np.inf)
-    is_minimum = heights < np.inf
-    for offsets in product(range(3), repeat=heights.ndim):
-        is_minimum &= heights <= padded[tuple(slice(at, at + len(_TICKS)) for at in offsets)]
-    return np.flatnonzero(is_minimum)
-
-
 def _as_quadratic(surface: TypedLoss, points: Floats, heights: Floats) -> Quadratic | None:
     """The same loss in the form for which theory gives the verdict, if it has that form."""
     origin = np.zeros(points.shape[1])
@@ -188,7 +179,7 @@ def typed_problem(expression: Expression) -> Problem:
     if quadratic := _as_quadratic(surface, points, heights):
         return Problem(quadratic, np.eye(count))
     heights[np.isnan(heights)] = np.inf
-    grid_minima = _grid_minima(heights.reshape([len(_TICKS)] * count))
+    grid_minima = np.flatnonzero(is_grid_peak(-heights.reshape([len(_TICKS)] * count)))
     lowest = grid_minima[np.argsort(heights[grid_minima], kind="stable")[:_STARTS]]
     nearest = grid_minima[
         np.argsort(np.abs(points[grid_minima]).sum(axis=1), kind="stable")[: 2 * _STARTS]

@@ -13,11 +13,11 @@ from estimgui.stats.arrays import Floats
 from estimgui.stats.families import Theta
 from estimgui.stats.sampling.kept_samples import kept_samples
 from estimgui.stats.sampling.populations import FamilyPopulation, Population
+from estimgui.stats.sampling.sample_median import normal_nodes
 
 MOST_LATTICE_POINTS = 2**19
 _Z = np.linspace(-5, 5, 501)
-_SCORES = np.linspace(-7.5, 7.5, 301)
-_WEIGHTS = np.exp(-(_SCORES**2) / 2) / np.exp(-(_SCORES**2) / 2).sum()
+_SCORES, _WEIGHTS = normal_nodes(301)
 _FREQUENCIES = np.arange(0.125, 150, 0.25)
 _NORMAL_IQR = 2 * float(ndtri(0.75))
 

@@ -8,7 +8,7 @@ from scipy.special import betainc, betaincinv, gammaln, log_ndtr, ndtr
 from estimgui.stats.arrays import Floats
 
 
-def _normal_nodes(count: int) -> tuple[Floats, Floats]:
+def normal_nodes(count: int) -> tuple[Floats, Floats]:
     scores = np.linspace(-7.5, 7.5, count)
     weights = np.exp(-(scores**2) / 2)
     return scores, weights / weights.sum()
@@ -17,12 +17,12 @@ def _normal_nodes(count: int) -> tuple[Floats, Floats]:
 def continuous_median(quantile: Callable[[Floats], Floats], n: int) -> tuple[float, float]:
     """By quadrature: the k-th smallest of n uniforms is Beta(k, n + 1 − k)."""
     k = (n + 1) // 2
-    scores, weights = _normal_nodes(81)
+    scores, weights = normal_nodes(81)
     lower = betaincinv(k, n + 1 - k, ndtr(scores))
     medians = quantile(lower)
     if n % 2 == 0:
         # The next one up is the smallest of the k uniforms that lie above the k-th.
-        scores, step_weights = _normal_nodes(31)
+        scores, step_weights = normal_nodes(31)
         upper = 1 - np.outer(1 - lower, np.exp(log_ndtr(scores) / k))
         medians = (medians[:, None] + quantile(np.minimum(upper, 1 - 2.0**-53))).ravel() / 2
         weights = np.outer(weights, step_weights).ravel()

@@ -16,6 +16,7 @@ from estimgui.stats.families.typed.climbing import (
     touching,
 )
 from estimgui.stats.families.typed.density import Density
+from estimgui.stats.optimization.roots import is_grid_peak
 
 _SCREENED = 32
 _DECADES = 10.0 ** np.arange(-12, 13, 2)
@@ -88,13 +89,8 @@ def _starts(density: Density, ordered: Floats, is_wide: bool) -> Floats:
     if density.has_formula_end and not np.isfinite(heights).any():
         tried = touching(density, ordered, points[:: len(points) // 8 + 1], [*range(len(axes))])
         return np.asarray(tried[np.isfinite(logliks(density, ordered, tried))])
-    nearby = heights.reshape(lattice.shape[:-1]).copy()
-    for axis in range(len(axes)):
-        lined = nearby.swapaxes(0, axis)
-        lined[1:] = np.maximum(lined[1:], lined[:-1])
-        lined[:-1] = np.maximum(lined[:-1], lined[1:])
     order = np.argsort(-heights)[: np.isfinite(heights).sum()]
-    peaks: Ints = order[heights[order] >= nearby.ravel()[order]]
+    peaks: Ints = order[is_grid_peak(heights.reshape(lattice.shape[:-1])).ravel()[order]]
     if is_fine:
         return np.asarray(points[peaks[:16]])
     if not is_wide:
