@@ -5,7 +5,9 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import zip_longest
 
+from estimgui.lessons.number_answers import require_possible
 from estimgui.lessons.rules import LessonRules
+from estimgui.model.settings import Settings
 from estimgui.session import scenes
 from estimgui.session import schema as s
 from estimgui.session.saved_tables import table_from
@@ -55,8 +57,32 @@ class Attempt:
 
     def unanswered(self) -> list[int]:
         """The numbers of those steps."""
-        steps, given = enumerate(self.steps, 1), self.unchecked | self.answers
+        steps, given = enumerate(self.steps, 1), {*self.unchecked, *self.answers}
+        given.update(() if self.rules.gives_feedback else self.challenge_tries())
         return [number for number, step in steps if step.question and step.id not in given]
+
+    def challenge_tries(self) -> dict[str, Settings]:
+        """The controls of a challenge are its answer box. These have been moved."""
+        return {
+            step.id: left.settings
+            for step in self.steps
+            if isinstance(step.question, s.Challenge) and step.id not in self.revealed
+            if (left := self.sessions.get(step.id))
+            if left.settings != self.rules.start(step, self.student).settings
+        }
+
+    def first_unreadable(self) -> str:
+        """Why an answer that was left in its box would get no mark, if one would."""
+        for number, step in enumerate(self.steps, 1):
+            typed = self.unchecked.get(step.id)
+            try:
+                if typed and isinstance(step.question, s.Measured):
+                    require_possible(typed.text, step.question)
+                elif typed and isinstance(step.question, s.Derivation):
+                    self.rules.judge(step, self.student, typed)
+            except InputError as error:
+                return f"Correct your answer to step {number}, and save again. {error}"
+        return ""
 
     def opening_scene(self) -> Session:
         is_told = self.step.id in self.revealed and not isinstance(self.step.question, s.Challenge)

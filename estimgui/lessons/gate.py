@@ -11,6 +11,7 @@ from estimgui.lessons import staging
 from estimgui.lessons.attempt import Attempt
 from estimgui.lessons.rules import LessonRules, free_settings
 from estimgui.lessons.scope import look_up, quantity_names
+from estimgui.lessons.seen import output_of
 from estimgui.model.settings import Changes
 from estimgui.scene import marks as m
 from estimgui.scene.hiding import unknown, without_answer, without_readings
@@ -24,10 +25,13 @@ _TELLING_DIGITS = 3
 """A number with fewer digits often equals a hidden one by chance."""
 
 
-def _numbers(rules: LessonRules, step: s.Step, session: Session) -> set[tuple[str, float]]:
+def _numbers(session: Session) -> set[tuple[str, float]]:
+    """The quantities, and the headlines that show a function of one."""
     with suppress(InputError):
-        found = rules.quantities(step, session)
-        values = ((name, look_up(found, name)) for name in quantity_names(found))
+        found = (output := output_of(session)).report().quantities
+        values = [(name, look_up(found, name)) for name in quantity_names(found)]
+        derived = [each for each in output.scene.headlines if each.formula] if output.scene else []
+        values += [(each.id, size) for each in derived for size, *_ in _written(each.value)]
         return {(name, abs(value)) for name, value in values if isinstance(value, float | int)}
     return set()
 
@@ -55,7 +59,7 @@ class HiddenNumbers:
         self._named: dict[tuple[str, str], list[float]] = {}
         for step in rules.lesson.steps:
             if _stays_hidden(step, rules.lesson):
-                for name, size in _numbers(rules, step, rules.start(step, student)):
+                for name, size in _numbers(rules.start(step, student)):
                     key = step.scene.panel, name.partition("[")[0]
                     self._named.setdefault(key, []).append(size)
         self._sizes = np.sort([size for sizes in self._named.values() for size in sizes])

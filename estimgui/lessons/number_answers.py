@@ -80,6 +80,11 @@ def judge_number(text: str, question: s.Measured, right: float) -> tuple[bool, s
         if any(abs(reading - right) <= margin for reading in doubt.readings):
             return True, f"“{text}” can mean {one} or {other}, and was marked right. Check it."
         return False, f"“{text}” can mean {one} or {other}, and both are wrong."
+    if "%" in text and abs(100 * value - right) <= margin < abs(value - right):
+        # A key above 1 is no proportion, so it is itself the percentage. 1.0 had no such keys.
+        if question.key and abs(right) > 1:
+            return True, f"“{text}” was read as {100 * value:.12g}, and marked right. Check it."
+        return False, f"“{text}” was read as {value:.12g}. Check it."
     is_right, grouped = abs(value - right) <= margin, typed_number(text.replace(".", " "))
     if is_joined or (not is_right and grouped is not None and abs(grouped - right) <= margin):
         return is_right, f"“{text}” was read as {value:.15g}. Check it."

@@ -17,8 +17,12 @@ SLOT = re.compile(
     r"<<(?P<formula>[^\s<][^\n]{0,999}?)"
     r"(?::(?:(?P<digits>[1-9])|\.(?P<decimals>\d)(?P<unit>[f%]))?(?P<brackets>\(\))?)?(?<!\s)>>"
 )
-MATH = re.compile(r"(?<!\\)\$\$[^$]+\$\$|(?<!\\)\$(?=\S)[^$\n]+?(?<![\s\\])\$(?!\d)")
-"""As in Pandoc, “$5 and $6” is no formula."""
+MATH = re.compile(
+    r"(?<!\\)\$\$[^$]+\$\$"
+    r"|(?!(?<=[A-Za-z\d])\$[A-Za-z][^$\n]*(?<=[A-Za-z\d])\$[A-Za-z])"
+    r"(?<!\\)\$(?=\S)[^$\n]+?(?<![\s\\])\$(?!\d)"
+)
+"""As on screen, “$5 and $6” and R's “df$x and df$y” are no formulas."""
 _DIGITS = 4
 _EXACT_DIGITS = 7
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)

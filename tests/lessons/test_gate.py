@@ -21,6 +21,10 @@ from PySide6.QtWidgets import (
 )
 
 import estimgui
+from estimgui.lessons.gate import HiddenNumbers
+from estimgui.lessons.rules import LessonRules
+from estimgui.lessons.seen import output_of
+from estimgui.panels import REGISTRY
 from estimgui.scene.values import is_answer
 from estimgui.session import files
 from estimgui.session import schema as s
@@ -215,3 +219,12 @@ def test_a_control_that_the_key_uses_goes_only_if_it_is_automatic(key, penalty, 
     question = s.NumberQuestion("It is?", key=key)
     step = s.Step("a", "A", scene, controls=("penalty",), hide_answer=True, question=question)
     assert student_copy(replace(LESSON, steps=(step,))).steps[0].controls == controls
+
+
+def test_a_hidden_likelihood_is_blank_in_another_step():
+    asked = replace(LESSON.steps[1], question=s.NumberQuestion("It is?", key="exp(loglik)"))
+    lesson = student_copy(replace(LESSON, steps=(asked, s.Step("look", "Look", CURVE))))
+    rules = LessonRules(REGISTRY, lesson)
+    scene = output_of(rules.start(lesson.steps[1], "")).scene
+    shown = HiddenNumbers(rules, "").taken_from(scene, "likelihood")
+    assert [each.value for each in shown.headlines if each.formula] == ["?"]

@@ -82,6 +82,7 @@ def test_write_a_lesson_then_answer_it_then_mark_it(new_user, tmp_path):
     add_step(teacher.open("descent"), "Hunt", "challenge")
     teacher.choose("Goal 1", "verdict").choose("Test 1", "=")
     fill(teacher, "Value 1", "cycles")
+    assert room(teacher.finish_work()).draft.lesson.steps[-1].question.conditions[0].label
     add_step(teacher, "Explain", "text")
     add_step(teacher, "Mistake", "text")
     teacher.press("Delete").finish_work().press("Give each student their own sample")

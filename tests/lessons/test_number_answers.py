@@ -28,6 +28,21 @@ def test_a_saved_answer_in_doubt_gets_a_note(text, key, is_right, note):
     assert judge_number(text, s.NumberQuestion("?", "x", 0.01), key) == (is_right, note)
 
 
+@pytest.mark.parametrize(
+    ("text", "formula", "key", "is_right", "has_note"),
+    [
+        ("98.02 %", "100 * r2", 98.02, True, True),
+        ("97%", "100 * r2", 98.02, False, False),
+        ("98.02%", "r2", 0.9802, True, False),
+        ("0.5%", "r2", 0.5, False, True),
+        ("98.02%", "", 98.02, False, True),
+    ],
+)
+def test_a_key_may_itself_be_a_percentage(text, formula, key, is_right, has_note):
+    found, note = judge_number(text, s.NumberQuestion("?", "x", 0.01, key=formula), key)
+    assert (found, bool(note)) == (is_right, has_note)
+
+
 @pytest.fixture
 def lesson(tmp_path):
     (path := tmp_path / "lesson.estim").write_bytes(files.encode(LESSON))

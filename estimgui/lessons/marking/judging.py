@@ -1,6 +1,7 @@
 """Marking each file. Every answer is judged afresh from the lesson and the id that was typed."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -104,18 +105,32 @@ def _judge_file(rules: LessonRules, listed: Listed) -> JudgedFile:
     except InputError as error:
         return replace(file, problem=f"Its sample cannot be checked, so it has no score. {error}")
     is_same = is_copy_of(hand_in.lesson, rules)
-    notes, answers = [] if is_same else ["Made with another edition of the lesson."], {}
-    for number, step in enumerate(lesson.steps, 1):
-        if step.question:
-            answers[step.id] = answer = _judge_answer(rules, step, hand_in)
-            notes += [f"Step {number}: {answer.judgement.note}"] * bool(answer.judgement.note)
-    return replace(file, note=" ".join(notes), answers=answers)
+    note = "" if is_same else "Made with another edition of the lesson."
+    answers = {
+        step.id: _judge_answer(rules, step, hand_in) for step in lesson.steps if step.question
+    }
+    return replace(file, note=note, answers=answers)
+
+
+def _counted_answer(rules: LessonRules, step: s.Step, hand_in: s.HandIn) -> s.Answer | None:
+    """While feedback waits, a challenge is also met by the scene as the student left it."""
+    is_waiting = hand_in.lesson.feedback_waits or hand_in.lesson.for_students
+    if is_waiting and isinstance(step.question, s.Challenge) and step.id in hand_in.scenes:
+        scene, start = hand_in.scenes[step.id], rules.start(step, hand_in.student)
+        left = s.Answer(settings=scene.settings, columns=scene.columns)
+        with suppress(InputError):
+            is_moved = rules.attempt(step, hand_in.student, left).settings != start.settings
+            is_recorded = step.id in hand_in.answers
+            if is_moved and (not is_recorded or rules.judge(step, hand_in.student, left).is_right):
+                return left
+    return hand_in.counted_answers().get(step.id)
 
 
 def _judge_answer(rules: LessonRules, step: s.Step, hand_in: s.HandIn) -> JudgedAnswer:
     answer, expected = hand_in.counted_answers().get(step.id), ""
     filled = step
     try:
+        answer = _counted_answer(rules, step, hand_in)
         filled = rules.filled(step, hand_in.student)
         expected = _expected(rules, step, filled, hand_in.student)
         judgement = rules.judge(step, hand_in.student, answer) if answer else Judgement(False)

@@ -109,11 +109,22 @@ class Marks:
             return None
         return round(sum(self.points(student, each) or 0 for each in self.questions), 6)
 
+    def _doubts(self, student: Student, is_decided: bool) -> list[str]:
+        """Answers that could not be read, or not in one way. The teacher's mark decides them."""
+        answers = student.counted.answers if student.counted else {}
+        return [
+            f"Step {each.number}: {note}"
+            for each in self.questions
+            if each.step.id in answers and (note := answers[each.step.id].judgement.note)
+            if is_decided == any(self.decision(student, q).points is not None for q in (each, None))
+        ]
+
     def flags(self, student: Student) -> list[str]:
         """What the teacher should check."""
         if not (file := student.counted):
             return ["No hand-in.", *student.flags]
         found = [file.problem, *student.flags, "Handed in late." * student.is_late]
+        found += self._doubts(student, is_decided=False)
         for question in [*self.questions, None]:
             history, answer = self._history(student, question.step.id if question else WHOLE)
             was_decided = any(each.points is not None or each.comment for each in history.values())
@@ -128,6 +139,7 @@ class Marks:
     def note(self, student: Student) -> str:
         notes = [*self.flags(student), *student.notes]
         notes += [student.counted.note] if student.counted else []
+        notes += self._doubts(student, is_decided=True)
         if self.decision(student, None).points is not None:
             notes.append("The teacher set the score.")
         else:

@@ -73,7 +73,8 @@ def by_question(marks: Marks) -> MarkSheet:
         keys = {each.files[0].answers[question.step.id].expected for each in marked}
         commonest = wrong.most_common(1)[0] if wrong and len(keys) == 1 else (None, None)
         mistakes = "; ".join(f"{name} ({n})" for name, n in marks.mistakes(question).most_common())
-        right_cell = right if _has_mark(question) else None
+        is_marked = all(marks.points(each, question) is not None for each in marked)
+        right_cell = right if _has_mark(question) and is_marked else None
         table.append([question.name, len(marked), len(given), right_cell, *commonest, mistakes])
     header = ["Question", "Students", "Answered", "Right", "Commonest wrong answer", "Times"]
     return [*header, "What went wrong"], table

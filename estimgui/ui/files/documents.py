@@ -114,7 +114,7 @@ class Documents(QObject):
         kinds = f"Work, lessons and tables (*{files.SUFFIX} {tables});;All files (*)"
         dialogs.choose_file(self._window, "Open", kinds, self.open)
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, *, is_temporary: bool = False) -> None:
         if path.suffix.lower() != files.SUFFIX:
             self.table_chosen.emit(path)
             return
@@ -126,7 +126,8 @@ class Documents(QObject):
 
         def arrive(found: tuple[Loaded, Path, str]) -> None:
             loaded, place, digest = found
-            self._remember(path)
+            if not is_temporary:
+                self._remember(path)
             # Answers are offered later, once it is known whose they should be.
             self.restorer.offer(
                 lambda label: not label.lesson and label.is_of_file(place, digest),

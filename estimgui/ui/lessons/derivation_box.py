@@ -32,7 +32,8 @@ class DerivationBox(QWidget):
         super().__init__(parent)
         self.boxes: list[FormulaBox] = []
         self.marks: list[Callout] = []
-        names = [*vocabulary.numbers, *(f"sum({name})" for name in vocabulary.samples[:1])]
+        of_sample = ["n", f"sum({vocabulary.samples[0]})"] if vocabulary.samples else []
+        names = dict.fromkeys([*vocabulary.numbers, *of_sample])
         offered = plain_label(f"You can type: {', '.join(names)}", self, wrap=True)
         offered.setPalette(theme.palette(text="quiet"))
         column = box(self, offered, spacing=4)

@@ -53,15 +53,7 @@ class HandInFile(OpenDocument):
         super().__init__(origin)
 
     def state(self) -> object:
-        attempt = self.attempt
-        # The controls of a challenge are its answer box.
-        tries = {
-            step.id: left.settings
-            for step in attempt.steps
-            if isinstance(step.question, Challenge) and step.id not in attempt.revealed
-            if (left := attempt.sessions.get(step.id))
-            if left.settings != attempt.rules.start(step, attempt.student).settings
-        }
+        attempt, tries = self.attempt, self.attempt.challenge_tries()
         return dict(attempt.answers), dict(attempt.unchecked), dict(attempt.hints), tries
 
     @property
@@ -80,11 +72,17 @@ class HandInFile(OpenDocument):
 
     def mark_saved(self, state: object, origin: Origin, written: Document) -> str:
         super().mark_saved(state, origin, written)
-        if self.keeps_itself or not (gaps := self.attempt.unanswered()):
+        return (
+            "" if self.keeps_itself else f"{self._gaps()} {self.attempt.first_unreadable()}".strip()
+        )
+
+    def _gaps(self) -> str:
+        if not (gaps := self.attempt.unanswered()):
             return ""
         shape = "It has no answer for steps {}." if gaps[1:] else "It has no answer for step {}."
         is_challenge = (isinstance(self.attempt.steps[n - 1].question, Challenge) for n in gaps)
-        advice = " A challenge counts once you press Check." * any(is_challenge)
+        needs_check = self.attempt.rules.gives_feedback and any(is_challenge)
+        advice = " A challenge counts once you press Check." * needs_check
         return shape.format(", ".join(map(str, gaps))) + advice
 
     def prepare(self, then: Then) -> None:

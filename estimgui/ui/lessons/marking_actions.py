@@ -49,7 +49,7 @@ class MarkingActions(QObject):
         path = Path(folder.path(), f"{dialogs.safe_name(Path(name).stem)}.estim")
         write_whole(path, data)
         self._wanted = path
-        self._documents.open(path)
+        self._documents.open(path, is_temporary=True)
 
     def _make_way(self, path: Path | None) -> None:
         """The window of marks would cover the hand-in."""

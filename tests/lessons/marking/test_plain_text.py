@@ -23,6 +23,7 @@ from tests.lessons.test_homework import BOWL
         (r"$\left(\frac{a}{b}\right)^2 = |-3|$", "(a/b)² = |−3|"),
         (r"$\frac{a}{\frac{b}{c}}$ is **$\hat\theta$**", "a/(b/c) is θ̂"),
         (r"$x^$", "x^"),
+        ("Use df$x and df$y.", "Use df$x and df$y."),
     ],
 )
 def test_plain_text(markdown, expected):

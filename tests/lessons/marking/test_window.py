@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLabel
 
 from estimgui.session import schema as s
 from estimgui.ui.lessons.marks.dialog import MarksDialog
+from estimgui.ui.window.preferences import Preferences
 from tests.driver import wait_until
 from tests.lessons.marking import classes
 from tests.lessons.marking.classes import RIGHT, folder_of, hand_in, marked, read_csv
@@ -92,6 +93,7 @@ def test_from_moodles_zip_to_its_filled_worksheet(user, tmp_path):
 
     user.press("Open this hand-in", within=page).finish_work()
     assert room(user).attempt.student == "007000" and not page.isVisible()
+    assert not Preferences.load().recent
     assert not room(user.press("Back to the marks").finish_work()).is_open() and page.isVisible()
 
 

@@ -115,7 +115,7 @@ class QuestionFields:
             _FORMULA if measured.key else measured.quantity,
         )
         self._quantity.currentIndexChanged.connect(self._fold)
-        self._key = form.line("Formula for the answer", measured.key, "Such as 10 * slope")
+        self._key = form.line("Formula for the answer", measured.key, "Such as 100 * r2")
         self.pick = Pill("Pick on screen", form, 8)
         self.pick.setToolTip("Then click one of the numbers above the plot.")
         margin = measured.tolerance, measured.relative
@@ -161,6 +161,7 @@ class QuestionFields:
         name = form.chooser(f"Goal {number}", [("", "Choose a goal"), *named], goal.quantity)
         test = form.chooser(f"Test {number}", list(_TESTS.items()), goal.test)
         numbers = {each.name for each in self._quantities if each.is_number}
+        labels = {each.name: each.label for each in self._quantities}
 
         def parse(text: str) -> float | str:
             may_be_word = test.currentData() == "=" and name.currentData() not in numbers
@@ -175,6 +176,8 @@ class QuestionFields:
             quantity = name.currentData()
             # Its own wording is about the quantity that it had.
             kept = goal if quantity == goal.quantity else s.Condition(quantity, "=", "")
+            if not (kept.label or kept.feedback):
+                kept = replace(kept, label=labels.get(quantity, ""))
             return replace(kept, test=test.currentData(), value=value.read(f"Value {place}"))
 
         return form.group(name, form.group(test, value.field, across=True)), read
