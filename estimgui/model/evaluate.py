@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from estimgui.model.sample import Sample, compared_groups, identifier_notices, select, with_columns
+from estimgui.model.column_choice import identifier_notices, with_columns
+from estimgui.model.sample import Sample, compared_groups, select
 from estimgui.model.settings import Settings
 from estimgui.model.sources import DataSettings
 from estimgui.model.view import Result, View

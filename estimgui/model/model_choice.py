@@ -6,11 +6,11 @@ from typing import TypeVar
 
 import numpy as np
 
+from estimgui.model.column_choice import has_preferred_columns
 from estimgui.model.evaluate import prepare
 from estimgui.model.fields import Choice
-from estimgui.model.sample import has_preferred_columns
 from estimgui.model.settings import Changes, Settings, resolve
-from estimgui.model.sources import ORIGIN, DataSettings, ModelRule, Named
+from estimgui.model.sources import ORIGIN, DataSettings, ModelRule, named_keys
 from estimgui.stats.arrays import Floats
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
@@ -47,8 +47,7 @@ def with_suitable_model(settings: S, changes: Changes, own: Table | None) -> Cha
 
 @cache
 def _data_keys(kind: type[Settings]) -> tuple[str, ...]:
-    named = [key for key, each in kind.declared.items() if isinstance(each, Named)]
-    return *ORIGIN, "typed", *named
+    return *ORIGIN, "typed", *named_keys(kind)
 
 
 def suits(settings: Settings, table: Table) -> bool:

@@ -153,6 +153,10 @@ class Settings:
             kept = {key: value for key, value in kept.items() if key not in stale}
         return type(self)({**kept, **changes}, fit=fit)
 
+    def with_values(self, values: Changes) -> Self:
+        """Unlike `changed`, it does not reset the settings that follow these."""
+        return type(self)({**self.values(), **values})
+
     def naming(self, names: Changes) -> Self:
         """A copy with columns and levels filled in, which no other setting's limits depend on."""
         filled = object.__new__(type(self))

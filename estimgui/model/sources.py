@@ -82,21 +82,33 @@ class Named(Setting[Any]):
 
 
 @dataclass(eq=False, kw_only=True)
-class ColumnChoice(Named):
-    """One column. Left empty, it is the first that no earlier Column took."""
+class ColumnSetting(Named):
+    """Names one column or several, and says how their cells are read."""
 
     labels: bool = False
     """Read as text, for groups and row names."""
-    optional: bool = False
-    """Left empty, it means no column."""
     keeps_gaps: bool = False
     """For labels that change no number: a row without one stays in the sample."""
+    probabilities: bool = False
+    """Read `70%` as 0.7."""
+    factors: bool = False
+    """Columns of text may be chosen too. Their numbers are places among their levels."""
+
+    def names(self, settings: Settings) -> tuple[str, ...]:
+        value = settings.values()[self.key]
+        return (value,) if value and isinstance(value, str) else tuple(value)
+
+
+@dataclass(eq=False, kw_only=True)
+class ColumnChoice(ColumnSetting):
+    """One column. Left empty, it is the first that no earlier Column took."""
+
+    optional: bool = False
+    """Left empty, it means no column."""
     last: bool = False
     """Choose from the right, as for a response."""
     classes: bool = False
     """With `last`: a final column of two words is the response, if only one column has numbers."""
-    probabilities: bool = False
-    """Read `70%` as 0.7."""
     prefer: Callable[[Any, Floats], bool] | None = None
     """Given the settings and a column's numbers, whether it suits the view."""
     by_key: Dependent[bool] = False
@@ -104,13 +116,11 @@ class ColumnChoice(Named):
 
 
 @dataclass(eq=False, kw_only=True)
-class ColumnsChoice(Named):
+class ColumnsChoice(ColumnSetting):
     """Several numeric columns. Left empty, they are the first `take` that no Column took."""
 
     take: int = 1
     most: int = 100
-    factors: bool = False
-    """Columns of text may be chosen too. Their numbers are places among their levels."""
 
     def check(self, value: object, settings: Settings, fit: bool) -> tuple[str, ...]:
         items = value if isinstance(value, list | tuple) else [value] if value != "" else []
@@ -134,6 +144,20 @@ class Level(Named):
 
     def describe(self, settings: Settings) -> str:
         return "one value of the column"
+
+
+def column_settings(settings: Settings) -> dict[str, ColumnSetting]:
+    """Those that apply."""
+    return {key: each for key, each in settings.applying.items() if isinstance(each, ColumnSetting)}
+
+
+def named_keys(kind: type[Settings]) -> list[str]:
+    return [key for key, each in kind.declared.items() if isinstance(each, Named)]
+
+
+def reads_table(settings: Settings) -> bool:
+    """Whether the view is turned to the user's own table."""
+    return settings.values().get("source") == "table"
 
 
 def source_choice(

@@ -10,7 +10,7 @@ from estimgui.scene.finding import Finding
 from estimgui.scene.marks import Axis, Chart, Handle, Mark, Rule, Text
 from estimgui.scene.ranges import fitted, needed
 from estimgui.scene.scene import Grid, Headline, Scene, map_panes
-from estimgui.scene.values import coordinates, is_answer
+from estimgui.scene.values import coordinates, is_answer, to_fit
 
 
 class AnswerHidden(Finding):
@@ -28,8 +28,7 @@ class AnswerComesFirst(Finding):
 def _blank_axis(chart: Chart, side: int) -> tuple[Axis, float]:
     """The axis with the range that its marks gave it, and its middle."""
     axis = (chart.x, chart.y)[side]
-    placed = (array for mark in chart.marks if mark.fit for array in coordinates(mark)[side])
-    low, high = fitted(axis, needed(axis, placed))
+    low, high = fitted(axis, needed(axis, to_fit(chart, side)))
     ends = [10**at if axis.log else at for at in (low, (low + high) / 2, high)]
     return replace(axis, include=ends), ends[1]
 

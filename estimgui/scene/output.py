@@ -1,7 +1,6 @@
 """Everything that one view shows for one state, worked out off the UI thread. No Qt."""
 
 from dataclasses import dataclass, field, replace
-from functools import cache
 from importlib import import_module
 from typing import Any, cast
 
@@ -64,14 +63,9 @@ class ViewOutput:
         return report_of(self.request.view, self.filled, self.sample, self.result)
 
 
-@cache
-def _draw_in(package: str) -> Draw:
-    return cast(Draw, import_module(f"{package}.draw").draw)
-
-
 def draw_of(view: View[Any]) -> Draw:
     """Loaded on first use, so that a command that only computes never imports it."""
-    return _draw_in(view.package)
+    return cast(Draw, import_module(f"{view.package}.draw").draw)
 
 
 def compute_output(request: Request) -> ViewOutput:

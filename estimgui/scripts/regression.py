@@ -62,22 +62,22 @@ def write_design(
 
 def write_wald(script: Script, has_freedom: bool) -> None:
     """From `coefficients`, `covariance` and `level`; with `freedom`, by the t distribution."""
-    python, r, rest = ("t", "t", ", freedom") if has_freedom else ("norm", "norm", "")
+    family, rest = ("t", ", freedom") if has_freedom else ("norm", "")
     script.step(
         "Standard errors, confidence intervals, and tests that each coefficient is 0.",
         f"""
         standard_errors = np.sqrt(np.diag(covariance))
-        critical = stats.{python}.ppf((1 + level) / 2{rest})
+        critical = stats.{family}.ppf((1 + level) / 2{rest})
         sides = np.array([-critical, critical])
         intervals = coefficients[:, None] + np.outer(standard_errors, sides)
-        p_values = 2 * stats.{python}.sf(np.abs(coefficients / standard_errors){rest})
+        p_values = 2 * stats.{family}.sf(np.abs(coefficients / standard_errors){rest})
         """,
         f"""
         standard_errors <- sqrt(diag(covariance))
-        critical <- q{r}((1 + level) / 2{rest})
+        critical <- q{family}((1 + level) / 2{rest})
         sides <- c(-critical, critical)
         intervals <- coefficients + outer(standard_errors, sides)
-        p_values <- 2 * p{r}(-abs(coefficients / standard_errors){rest})
+        p_values <- 2 * p{family}(-abs(coefficients / standard_errors){rest})
         """,
     )
 

@@ -1,5 +1,6 @@
 """From a view's state to its script, and to the files that hold it."""
 
+import csv
 import io
 from functools import cache
 from importlib import import_module
@@ -60,9 +61,7 @@ def script_files(
     script = script_of(view, settings, sample, result, found[0], stem)
     files = {path: script.text(view.question).encode()}
     for name, columns in script.files.items():
-        text = io.StringIO()
-        text.write(",".join(columns) + "\n")
         rows = np.column_stack(list(columns.values())).tolist()
-        text.writelines(",".join(map(repr, row)) + "\n" for row in rows)
+        csv.writer(text := io.StringIO(), lineterminator="\n").writerows([columns, *rows])
         files[path.with_name(name)] = text.getvalue().encode()
     return files

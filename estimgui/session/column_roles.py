@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from estimgui.model.column_choice import candidates, has_preferred_columns
 from estimgui.model.common.predictors import AboutPredictors, ReferenceLevels
 from estimgui.model.model_choice import with_suitable_model
-from estimgui.model.sample import candidates, has_preferred_columns
 from estimgui.model.settings import Settings
-from estimgui.model.sources import ColumnChoice, ColumnsChoice, Level
+from estimgui.model.sources import ColumnChoice, ColumnsChoice, Level, column_settings, reads_table
 from estimgui.session.scenes import filled_in
 from estimgui.session.state import Place, Session
 from estimgui.tables.table import Table
@@ -18,7 +18,7 @@ from estimgui.text.messages import InputError
 def with_roles_followed(before: Session, after: Session) -> Session:
     """After a change of settings, in which a new choice of column is passed on."""
     table, settings = after.table, after.settings
-    if table is None or not (_reads_table(before.settings) and _reads_table(settings)):
+    if table is None or not (reads_table(before.settings) and reads_table(settings)):
         return with_roles_taken(before, after)
     if _roles(settings).items() <= _roles(before.settings).items():
         return after
@@ -30,24 +30,24 @@ def with_roles_followed(before: Session, after: Session) -> Session:
 def with_roles_taken(before: Session, after: Session) -> Session:
     """If the view in sight has just turned to the table, it takes the columns chosen elsewhere."""
     settings, earlier = after.settings, before.at(*after.place).settings
-    if after.table is None or not _reads_table(settings) or _reads_table(earlier):
+    if after.table is None or not reads_table(settings) or reads_table(earlier):
         return after
     chosen: dict[str, str] = {}
     for each in (*_others(after).values(), before.settings, settings):
-        chosen |= _roles(each) if _reads_table(each) else {}
+        chosen |= _roles(each) if reads_table(each) else {}
     return after.with_settings(_taking(settings, chosen, after.table))
 
 
 def _others(session: Session) -> dict[Place, Settings]:
-    return {p: s for p, s in session.changed.items() if p != session.place and _reads_table(s)}
+    return {p: s for p, s in session.changed.items() if p != session.place and reads_table(s)}
 
 
 def with_new_table(session: Session, table: Table, renamed: Mapping[str, str]) -> Session:
     """With its table edited. Views follow a renamed column, and let go of what is gone."""
     changed = dict(session.changed)
     for place, settings in session.changed.items():
-        if _reads_table(settings) and (names := _still_there(settings, table, renamed)):
-            changed[place] = type(settings)({**settings.values(), **names})
+        if reads_table(settings) and (names := _still_there(settings, table, renamed)):
+            changed[place] = settings.with_values(names)
     return replace(session, table=table, changed=changed)
 
 
@@ -82,27 +82,19 @@ def _names_lost_level(setting: AboutPredictors, pair: tuple[str, object], table:
 def with_references_kept(before: Session, settings: Settings) -> Settings:
     """Dragging a point copies the table's cells into typed numbers, but not its steps."""
     table, values = before.table, settings.values()
-    if not (table and _reads_table(before.settings) and values.get("source") == "typed"):
+    if not (table and reads_table(before.settings) and values.get("source") == "typed"):
         return settings
     for key, setting in settings.applying.items():
         if isinstance(setting, ReferenceLevels):
             used = [column for column in table.columns if column.name in values["x"]]
             if levels := {column.name: column.levels[0] for column in used if column.reference}:
-                return type(settings)({**values, key: levels | dict(values[key])})
+                return settings.with_values({key: levels | dict(values[key])})
     return settings
-
-
-def _reads_table(settings: Settings) -> bool:
-    return settings.values().get("source") == "table"
 
 
 def _keys(settings: Settings) -> dict[str, str]:
     """By role, the setting that holds it. A view of one column calls its outcome x."""
-    columns = {
-        key: each
-        for key, each in settings.applying.items()
-        if isinstance(each, ColumnChoice | ColumnsChoice)
-    }
+    columns = column_settings(settings)
     wanted = {"outcome": ("y", "x"), "predictor": ("x", "x1"), "group": ("group", "colour_by")}
     keys: dict[str, str] = {}
     for role, options in wanted.items():
@@ -112,18 +104,17 @@ def _keys(settings: Settings) -> dict[str, str]:
 
 
 def _roles(settings: Settings) -> dict[str, str]:
-    named = {role: settings.values()[key] for role, key in _keys(settings).items()}
-    return {role: v if isinstance(v, str) else v[0] for role, v in named.items() if v}
+    columns = column_settings(settings)
+    named = {role: columns[key].names(settings) for role, key in _keys(settings).items()}
+    return {role: names[0] for role, names in named.items() if names}
 
 
 def _taking(settings: Settings, roles: Mapping[str, str], table: Table) -> Settings:
     """A view keeps its own columns where it cannot use these, or has a model of several."""
     values, changes = settings.values(), dict[str, object]()
     for role, key in _keys(settings).items():
-        setting, name = settings.declared[key], roles.get(role, "")
-        assert isinstance(setting, ColumnChoice | ColumnsChoice)
-        is_model = isinstance(setting, ColumnsChoice) and len(values[key]) > 1
-        if not is_model and name in candidates(table, setting):
+        setting, name = column_settings(settings)[key], roles.get(role, "")
+        if len(setting.names(settings)) < 2 and name in candidates(table, setting):
             changes[key] = name
     # Another outcome would otherwise clear the model's reference levels.
     changes |= {
@@ -140,10 +131,6 @@ def _taking(settings: Settings, roles: Mapping[str, str], table: Table) -> Setti
 
 
 def _repeats_a_column(settings: Settings) -> bool:
-    names: list[str] = []
-    for key, setting in settings.applying.items():
-        if isinstance(setting, ColumnsChoice):
-            names += settings.values()[key]
-        elif isinstance(setting, ColumnChoice) and not setting.labels:
-            names += filter(None, [settings.values()[key]])
+    numeric = (each for each in column_settings(settings).values() if not each.labels)
+    names = [name for each in numeric for name in each.names(settings)]
     return len(set(names)) < len(names)

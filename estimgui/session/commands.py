@@ -1,11 +1,12 @@
 """The command, or the Python, that reproduces the numbers on screen."""
 
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from estimgui.model.evaluate import prepare
 from estimgui.model.settings import Settings
-from estimgui.model.sources import ColumnChoice, ColumnsChoice, DataSettings, Named
+from estimgui.model.sources import DataSettings, Named, reads_table
 from estimgui.session.arguments import escaped, pairs_for, quoted
 from estimgui.session.state import Session
 from estimgui.text.messages import InputError
@@ -17,8 +18,7 @@ LONGEST_COMMAND = 8_000
 
 def needs_data_file(session: Session) -> bool:
     """Whether the user's table is too long to spell out, or has more to it than its cells."""
-    is_own = session.settings.values().get("source") == "table"
-    if is_own and session.table is not None:
+    if reads_table(session.settings) and session.table is not None:
         with suppress(InputError):  # Copying reports it.
             is_long = session.table.rows > INLINE_ROWS or len(command(session)) > LONGEST_COMMAND
             return is_long or bool(_references(session))
@@ -43,12 +43,7 @@ def _arguments(session: Session, data: Path | None) -> dict[str, object]:
     if given.get("source") == "simulated":
         given, pinned = session.settings.plain(), []
     if given.get("source") == "table" and "source" in applying and data is None:
-        columns = [
-            each for each in applying.values() if isinstance(each, ColumnChoice | ColumnsChoice)
-        ]
-        used = {name for each in columns for name in sample.names(each.key)} | {
-            filled.values()["filter_by"]
-        }
+        used = {*chain(*sample.chosen.values()), filled.values()["filter_by"]}
         given |= {
             "source": "typed",
             "typed": {c.name: c.cells() for c in sample.table.columns if c.name in used},

@@ -18,26 +18,16 @@ class DraftHistory(History):
         self.lesson = lesson
         self.chosen = 0
         """The step that is being written."""
-        self._earlier: list[_Moment] = []
-        self._later: list[_Moment] = []
         self._is_after_edit = False
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._earlier)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._later)
-
     def _begin_step(self) -> None:
-        self._earlier.append(_Moment(self.present, self.lesson, self.chosen))
-        self._later.clear()
+        self._past.append(_Moment(self.present, self.lesson, self.chosen))
+        self._future.clear()
         # Changes of the scene are forgotten in time, but no edit of the lesson is.
-        if len(self._earlier) > UNDO_STEPS:
-            old, following = self._earlier[-UNDO_STEPS - 1 : -UNDO_STEPS + 1]
+        if len(self._past) > UNDO_STEPS:
+            old, following = self._past[-UNDO_STEPS - 1 : -UNDO_STEPS + 1]
             if old.lesson is following.lesson:
-                del self._earlier[-UNDO_STEPS - 1]
+                del self._past[-UNDO_STEPS - 1]
 
     def record(self, session: Session, *, merge: bool = False) -> bool:
         is_step = not session.holds_same_work(self.present)
@@ -54,13 +44,7 @@ class DraftHistory(History):
                 self._begin_step()
             self.lesson, self._is_after_edit = lesson, True
 
-    def undo(self) -> None:
-        self._move(self._earlier, self._later)
-
-    def redo(self) -> None:
-        self._move(self._later, self._earlier)
-
-    def _move(self, towards: list[_Moment], behind: list[_Moment]) -> None:
+    def _travel(self, towards: list[_Moment], behind: list[_Moment]) -> None:
         if towards:
             behind.append(_Moment(self.present, self.lesson, self.chosen))
             self.present, self.lesson, self.chosen = towards.pop()

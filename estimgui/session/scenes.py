@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from estimgui.model.column_choice import with_columns
 from estimgui.model.panel import Registry
-from estimgui.model.sample import with_columns
 from estimgui.model.settings import Settings
-from estimgui.model.sources import TYPED_CELLS, DataSettings, Named
+from estimgui.model.sources import TYPED_CELLS, DataSettings, Named, named_keys, reads_table
 from estimgui.model.view import View
 from estimgui.session.saved_tables import saved_table, table_key
 from estimgui.session.schema import SavedScene, SavedTable
@@ -48,11 +48,6 @@ def picked_columns(settings: Settings, own: Table | None) -> dict[str, Any]:
     }
 
 
-def _naming(settings: Settings, names: Mapping[str, Any]) -> Settings:
-    """Not `changed`, which would reset the settings that follow a column."""
-    return type(settings)({**settings.values(), **names})
-
-
 def with_picked_columns(
     settings: Settings, columns: Mapping[str, Any], own: Table | None
 ) -> Settings:
@@ -62,7 +57,7 @@ def with_picked_columns(
             raise InputError(f"There is no column setting {key!r} here.")
     if not columns:
         return settings
-    named = _naming(settings, columns)
+    named = settings.with_values(columns)
     return settings if filled_in(settings, own) == filled_in(named, own) else named
 
 
@@ -81,7 +76,7 @@ def saved_scene(session: Session, key: str | None = None) -> SavedScene:
 def scene_in_sight(session: Session) -> tuple[SavedScene, dict[str, SavedTable]]:
     """The scene, and the table that it needs under a key made from its contents."""
     tables = {}
-    if session.table and session.settings.values().get("source") == "table":
+    if session.table and reads_table(session.settings):
         tables[table_key(session.table)] = saved_table(session.table)
     return saved_scene(session, next(iter(tables), None)), tables
 
@@ -130,8 +125,8 @@ def restore(registry: Registry, scene: SavedScene, own: Table | None) -> tuple[V
     # This machine does not give the saved sample, so the saved numbers take over.
     if sum(map(len, scene.sample.values())) > TYPED_CELLS:
         raise InputError(f"The data of its {scene.panel} tab cannot be made again here.")
-    filled = with_columns(_naming(settings, columns), Table.from_columns(scene.sample)).values()
-    names = {k: filled[k] for k, each in settings.declared.items() if isinstance(each, Named)}
+    filled = with_columns(settings.with_values(columns), Table.from_columns(scene.sample)).values()
+    names = {key: filled[key] for key in named_keys(view.settings)}
     return view, settings.changed({**names, "source": "typed", "typed": scene.sample})
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from estimgui.model.model_choice import suits, with_suitable_model
 from estimgui.model.panel import Registry
 from estimgui.model.settings import Settings
-from estimgui.model.sources import DataSettings, Named
+from estimgui.model.sources import DataSettings, named_keys, reads_table
 from estimgui.model.view import View
 from estimgui.tables.table import Table
 from estimgui.text.messages import InputError
@@ -75,7 +75,7 @@ class Session:
             with suppress(InputError):  # The other view does not take them: it keeps its own.
                 return there.with_settings(there.settings.changed({k: values[k] for k in keys}))
         is_untouched = there.place not in self.changed and _reads_data(there.settings)
-        if self.table and values.get("source") == "table" and is_untouched:
+        if self.table and reads_table(self.settings) and is_untouched:
             with suppress(InputError):  # It would otherwise open on its example.
                 if suits(turned := _turned(there.settings, self.table), self.table):
                     return there.with_settings(turned)
@@ -85,8 +85,9 @@ class Session:
         """Bring a table: each panel turns to it, in the first of its views that it suits."""
         session = replace(self, table=table)
         for place, settings in self.changed.items():
-            if settings.values().get("source") == "table":
-                session = session.at(*place).with_settings(_turned(_unnamed(settings), table))
+            if reads_table(settings):
+                unnamed = settings.changed(dict.fromkeys(named_keys(type(settings)), ""), fit=True)
+                session = session.at(*place).with_settings(_turned(unnamed, table))
         session = replace(session, views=self.views)
         suited = []
         for panel in self.registry.titles:
@@ -118,18 +119,14 @@ def _turned(settings: Settings, table: Table) -> Settings:
     return settings.changed(with_suitable_model(settings, {"source": "table"}, table), fit=True)
 
 
-def _unnamed(settings: Settings) -> Settings:
-    named = [key for key, setting in settings.declared.items() if isinstance(setting, Named)]
-    return settings.changed(dict.fromkeys(named, ""), fit=True)
-
-
 class History:
     """Going to another tab or view is no step, but undo returns to where a step was made."""
 
     def __init__(self, session: Session) -> None:
         self.present = session
-        self._past: list[Session] = []
-        self._future: list[Session] = []
+        self._past: list[Any] = []
+        self._future: list[Any] = []
+        """Sessions, or whatever a subclass that overrides `record` and `_travel` keeps."""
 
     @property
     def can_undo(self) -> bool:
@@ -157,7 +154,7 @@ class History:
     def redo(self) -> None:
         self._travel(self._future, self._past)
 
-    def _travel(self, towards: list[Session], behind: list[Session]) -> None:
+    def _travel(self, towards: list[Any], behind: list[Any]) -> None:
         if towards:
             arrived = towards.pop()
             left = self.present

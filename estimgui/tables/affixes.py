@@ -57,12 +57,11 @@ def _out_of(cells: dict[str, str], has_numbers: bool) -> tuple[str, dict[str, st
 
 
 def _suffixed(cells: dict[str, str], has_numbers: bool) -> tuple[str, dict[str, str]]:
-    found = (
+    parts = [
         (cell, match[1], match[2])
         for cell, text in cells.items()
         if (match := _SUFFIXED.fullmatch(text)) and is_number(match[1]) and not is_number(text)
-    )
-    parts = list(found)
+    ]
     suffixes = Counter(suffix.strip() for *_, suffix in parts)
     is_all = len(parts) >= 0.8 * len(cells) and not has_numbers
     is_unit = len(suffixes) == 1 and is_all and all(_UNIT.fullmatch(part[2]) for part in parts)

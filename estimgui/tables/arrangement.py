@@ -24,10 +24,11 @@ def as_list(rows: list[Row], separator: str | None) -> Row:
 
 
 def layout_questions(rows: list[Row]) -> list[ReadingQuestion]:
-    if _is_block(rows):
+    filled = [_cells([row]) for row in _untitled(rows)]
+    if _is_block(filled):
         cause = "These numbers have no column names, so they may be one sample"
         answer = ReadingAnswer("They are one sample", "layout", "sample")
-    elif _is_turned(rows):
+    elif _is_turned(filled):
         cause = "Each row starts with a name, so each row may be one variable"
         answer = ReadingAnswer("Each row is a variable", "layout", "rows")
     elif width := _names_in_line(rows):
@@ -63,7 +64,6 @@ def _value(cell: str | float) -> float:
 
 def _is_block(rows: list[Row]) -> bool:
     """Three or more columns of numbers alone, all of about the same size."""
-    rows = [_cells([row]) for row in _untitled(rows)]
     if len(rows) < 2 or len(rows[0]) < 3 or not all(is_number(c) for row in rows for c in row):
         return False
     columns = [
@@ -76,7 +76,6 @@ def _is_block(rows: list[Row]) -> bool:
 
 def _is_turned(rows: list[Row]) -> bool:
     """A few long rows of numbers, each after a name. The first is not a row of years."""
-    rows = [_cells([row]) for row in _untitled(rows)]
     if len(rows) > _MOST_NAMES or len(rows[0]) <= len(rows) + 1:
         return False
     are_years = all(1500 <= _value(cell) <= 2100 for cell in rows[0][1:])

@@ -11,7 +11,7 @@ from estimgui.tables.affixes import limit_of
 from estimgui.tables.cells import to_number
 from estimgui.tables.options import ReadOptions
 from estimgui.tables.questions import ColumnNotice, ReadingAnswer, ReadingQuestion
-from estimgui.tables.table import Column, Texts
+from estimgui.tables.table import Column
 
 _CODE = re.compile(r"-?(9+[6-9]|77+|88+)(\.9+)?|-[1789](\.9+)?")
 _NINES = re.compile(r"-?99.*|-9.*|-1")
@@ -31,13 +31,12 @@ def with_limits(column: Column, mark: str, answer: str | None) -> tuple[Column, 
     words, codes = column.coded.words, column.coded.codes
     rows = np.array([*(word in readings for word in words), False])[codes]
     numbers = np.array([*(readings.get(word, np.nan) for word in words), np.nan])[codes]
-    texts = Texts(np.where(rows, np.int32(-1), codes), words)
     word, value = next(iter(readings.items()))
     reading = "missing" if answer == "missing" else f"{value:g}"
     notice = ColumnNotice(
         "limits", f"Column {column.name!r}: read {word} as {reading}.", column.name
     )
-    return replace(column, values=np.where(rows, numbers, column.values), texts=texts), [notice]
+    return column.with_numbers(rows, numbers), [notice]
 
 
 def with_percentages(column: Column, answer: str | None) -> Column:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from estimgui.tables.row_formulas import is_filled
 from estimgui.tables.table import Column
 
 MOST_LEVELS = 50
@@ -41,7 +40,7 @@ def summary_of(column: Column) -> ColumnSummary:
     if column.is_numeric:
         numbers = _numbers(column.values)
         return ColumnSummary(column.name, numbers.gaps, _histogram(column.values), numbers)
-    gaps = int((~is_filled(column)).sum())
+    gaps = int((~column.usable).sum())
     if (distinct := distinct_count(column)) > MOST_LEVELS:
         return ColumnSummary(column.name, gaps, (), distinct=distinct)
     counts = np.bincount(column.level_indices + 1, minlength=len(column.levels) + 1)[1:]
@@ -70,7 +69,7 @@ def counts_by_group(column: Column, group: Column) -> list[list[int]]:
 
 def presence(column: Column) -> Column:
     """1 wherever the column has a value."""
-    return Column(column.name, np.where(is_filled(column), 1.0, np.nan), {})
+    return Column(column.name, np.where(column.usable, 1.0, np.nan), {})
 
 
 def _rows_by_group(group: Column) -> list[NDArray[np.intp]]:

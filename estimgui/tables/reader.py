@@ -65,15 +65,12 @@ def read_file(
 
 
 def read_text(
-    text: str,
-    options: ReadOptions = DETECT,
-    name: str = "Pasted",
-    checkpoint: Checkpoint = lambda: None,
+    text: str, options: ReadOptions = DETECT, checkpoint: Checkpoint = lambda: None
 ) -> Reading:
     data = text.encode(errors="replace")
     _check_bytes(len(data))
     source = open_source(data, replace(options, encoding="utf-8"))
-    return _read(replace(source, encoding=None), options, name, checkpoint)
+    return _read(replace(source, encoding=None), options, "Pasted", checkpoint)
 
 
 def _check_bytes(size: int) -> None:

@@ -6,12 +6,10 @@ Tables load before the first frame, so the parser and scipy are imported only wh
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from estimgui.formulas.tree import Name, Text, children, is_call, walk
 from estimgui.formulas.vocabulary import Vocabulary, typed
 from estimgui.tables.table import Column, Table, Texts
-from estimgui.text.messages import InputError
 
 if TYPE_CHECKING:
     from estimgui.formulas.expression import Expression
@@ -46,25 +44,13 @@ def computed_column(table: Table, name: str, formula: "Expression") -> Column:
     return Column(name, np.full(table.rows, np.nan), words)
 
 
-def is_filled(column: Column) -> NDArray[np.bool_]:
-    """The cells that an analysis can use: among numbers, text is a gap."""
-    has_number = np.isfinite(column.values)
-    return has_number if column.is_numeric else has_number | (column.coded.codes >= 0)
-
-
-def require_level(column: Column, level: str) -> None:
-    if level not in column.levels:
-        offered = ", ".join(column.levels[:12])
-        raise InputError(f"Column {column.name!r} has no {level!r}; choose from {offered}.")
-
-
 def require_words(table: Table, formula: "Expression") -> None:
     """A misspelt word would be unequal in every row, and nobody would notice."""
     for node in walk(formula.tree):
         if is_call(node, "==", "!="):
             match children(node):
                 case (Name() as name, Text() as word) | (Text() as word, Name() as name):
-                    require_level(table.column(name.name), word.value)
+                    table.column(name.name).require_level(word.value)
 
 
 def with_name(text: str, names: tuple[str, ...], old: str, new: str) -> str:

@@ -11,16 +11,11 @@ from numpy.typing import NDArray
 
 from estimgui.tables.cells import tidy, to_number
 from estimgui.tables.questions import ColumnNotice, ReadingQuestion
-from estimgui.tables.row_formulas import (
-    computed_column,
-    formula_in,
-    is_filled,
-    require_level,
-    require_words,
-)
-from estimgui.tables.table import MAX_ROWS, Column, Table, Texts, check_size
+from estimgui.tables.row_formulas import computed_column, formula_in, require_words
+from estimgui.tables.table import MAX_ROWS, Table, check_size
 from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
+from estimgui.text.sentences import first_few
 
 SHOWN_IN_VIEWS = ("rows_selected", "undefined_cells")
 """The notices of steps that a view repeats beside its result."""
@@ -55,7 +50,7 @@ class MissingCode(_Step, frozen=True, tag="missing"):
             if column.name not in names or not found.any():
                 columns.append(column)
                 continue
-            columns.append(_with_gaps(column, found))
+            columns.append(column.with_numbers(found, np.nan))
             cells = count(int(found.sum()), "cell")
             text = f"Column {column.name!r}: read {code} as missing, in {cells}."
             notices.append(ColumnNotice("missing_code", text, column.name))
@@ -123,9 +118,9 @@ class Compute(_Step, frozen=True, tag="compute"):
         check_size(0, len(table.columns) + 1)
         formula = formula_in(table, self.formula, "anything")
         column = computed_column(table, self.name, formula)
-        undefined, notices = ~is_filled(column), table.notices
+        undefined, notices = ~column.usable, table.notices
         for name in formula.names:
-            undefined &= is_filled(table.column(name))
+            undefined &= table.column(name).usable
         if undefined.any():
             rows = count(int(undefined.sum()), "row")
             text = f"{self.formula} is undefined or infinite in {rows}, so {self.name} has gaps."
@@ -167,19 +162,21 @@ class LeaveOutRows(_Step, frozen=True, tag="leave_out_rows"):
         return _keeping(table, kept, text)
 
     def describe(self) -> str:
-        listed = ", ".join(str(row + 1) for row in self.rows[:8]) + ", …" * (len(self.rows) > 8)
+        listed = first_few([row + 1 for row in self.rows], 8)
         if len(self.rows) == 1:
             return f"Leave out row {listed} of the original table"
         return f"Leave out rows {listed} of the original table"
 
 
-class LeaveOutGroup(_Step, frozen=True, tag="leave_out_group"):
+class _LevelStep(_Step, frozen=True):
     column: str
     level: str
 
     def check(self, table: Table) -> None:
-        require_level(table.column(self.column), self.level)
+        table.column(self.column).require_level(self.level)
 
+
+class LeaveOutGroup(_LevelStep, frozen=True, tag="leave_out_group"):
     def apply(self, table: Table) -> Table:
         kept = table.column(self.column).labels != self.level
         rows = count(int((~kept).sum()), "row")
@@ -190,14 +187,8 @@ class LeaveOutGroup(_Step, frozen=True, tag="leave_out_group"):
         return f"Leave out the group “{self.level}” of {self.column}"
 
 
-class Reference(_Step, frozen=True, tag="reference"):
+class Reference(_LevelStep, frozen=True, tag="reference"):
     """`level` comes first among the column's levels. Of two words, it counts as 0."""
-
-    column: str
-    level: str
-
-    def check(self, table: Table) -> None:
-        require_level(table.column(self.column), self.level)
 
     def apply(self, table: Table) -> Table:
         return _with_reference(table, self.column, self.level)
@@ -206,13 +197,7 @@ class Reference(_Step, frozen=True, tag="reference"):
         return f"Use “{self.level}” as the reference level of {self.column}"
 
 
-class CountsAsOne(_Step, frozen=True, tag="counts_as_one"):
-    column: str
-    level: str
-
-    def check(self, table: Table) -> None:
-        require_level(table.column(self.column), self.level)
-
+class CountsAsOne(_LevelStep, frozen=True, tag="counts_as_one"):
     def apply(self, table: Table) -> Table:
         column = table.column(self.column)
         others = [level for level in column.levels if level.casefold() != self.level.casefold()]
@@ -275,12 +260,3 @@ def _with_reference(table: Table, name: str, level: str) -> Table:
     old = table.column(name)
     columns = (replace(old, reference=level) if c is old else c for c in table.columns)
     return replace(table, columns=tuple(columns))
-
-
-def _with_gaps(column: Column, rows: NDArray[np.bool_]) -> Column:
-    return replace(
-        column,
-        values=np.where(rows, np.nan, column.values),
-        texts=Texts(np.where(rows, np.int32(-1), column.coded.codes), column.coded.words),
-        percentages=None if column.percentages is None else column.percentages & ~rows,
-    )

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, SupportsFloat
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from estimgui.tables.cells import percentage
 from estimgui.tables.levels import zero_then_one
@@ -101,6 +101,20 @@ class Column:
             percentages=None if self.percentages is None else self.percentages[rows],
         )
 
+    def with_numbers(self, rows: NDArray[np.bool_], numbers: ArrayLike) -> "Column":
+        """With plain numbers in these rows; NaN makes a gap."""
+        return replace(
+            self,
+            values=np.where(rows, numbers, self.values),
+            texts=Texts(np.where(rows, np.int32(-1), self.coded.codes), self.coded.words),
+            percentages=None if self.percentages is None else self.percentages & ~rows,
+        )
+
+    def require_level(self, level: str) -> None:
+        if level not in self.levels:
+            offered = ", ".join(self.levels[:12])
+            raise InputError(f"Column {self.name!r} has no {level!r}; choose from {offered}.")
+
     def cells(self) -> list[Cell]:
         """What `from_cells` takes, and JSON can hold."""
         cells = np.array([*self.coded.words, None], dtype=object)[self.coded.codes]
@@ -125,6 +139,11 @@ class Column:
     @cached_property
     def gaps(self) -> NDArray[np.bool_]:
         return np.asarray(np.isnan(self.values) & (self.coded.codes < 0))
+
+    @property
+    def usable(self) -> NDArray[np.bool_]:
+        """The cells that an analysis can use: among numbers, text is a gap."""
+        return np.isfinite(self.values) if self.is_numeric else ~self.gaps
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -161,8 +180,7 @@ class Column:
     @cached_property
     def level_codes(self) -> NDArray[np.float64]:
         """Each row's place among `levels`; NaN where the cell is missing."""
-        index = self._groups[1]
-        return np.where(index < 0, np.nan, index)
+        return np.where(self.level_indices < 0, np.nan, self.level_indices)
 
     @cached_property
     def numbers(self) -> NDArray[np.float64] | None:

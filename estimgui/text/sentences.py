@@ -45,3 +45,8 @@ def capitalized(label: str) -> str:
 def in_a_list(names: Sequence[str]) -> str:
     """`A`, `A and B`, `A, B and C`."""
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def first_few(items: Sequence[object], most: int, separator: str = ", ") -> str:
+    """`A, B, C`, or with more than `most` items `A, B, …`."""
+    return separator.join([*map(str, items[:most]), *["…"] * (len(items) > most)])

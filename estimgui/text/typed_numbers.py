@@ -55,10 +55,10 @@ def read_number(text: str, *, whole: bool = False) -> float:
     return found[0]
 
 
-def typed_number(text: str, *, whole: bool = False) -> float | None:
+def typed_number(text: str) -> float | None:
     """For text that need not be a number. A field uses `read_number`, and shows its refusal."""
     try:
-        return read_number(text, whole=whole)
+        return read_number(text)
     except InputError:
         return None
 

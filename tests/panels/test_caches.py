@@ -7,11 +7,11 @@ from dataclasses import fields, is_dataclass
 import numpy as np
 import pytest
 
+from estimgui.model.column_choice import candidates
 from estimgui.model.common.predictors import AboutPredictors
 from estimgui.model.fields import Choice, Choices, Numbers, Sliding, Toggle
 from estimgui.model.formula import Formula
 from estimgui.model.memo import Memo
-from estimgui.model.sample import candidates
 from estimgui.model.settings import resolve
 from estimgui.model.sources import ColumnChoice, ColumnsChoice, Level, TypedTableSetting
 from estimgui.scene.output import Request, compute_output

@@ -13,7 +13,7 @@ from estimgui.lessons.marking.marks import mark_hand_ins
 from estimgui.lessons.marking.sheets import by_student
 from estimgui.lessons.rules import LessonRules
 from estimgui.lessons.scope import look_up
-from estimgui.model import sample
+from estimgui.model import column_choice
 from estimgui.panels import REGISTRY
 from estimgui.session import files
 from estimgui.session import schema as s
@@ -44,7 +44,7 @@ def test_personal_hand_ins_get_the_same_marks():
 
 
 def test_the_marks_outlive_new_defaults_and_a_new_rule_for_columns(monkeypatch):
-    monkeypatch.setattr(sample, "is_identifier", lambda column: column.name != "hours")
+    monkeypatch.setattr(column_choice, "is_identifier", lambda column: column.name != "hours")
     declared = REGISTRY.panel("bayes").view("posterior").settings.declared
     monkeypatch.setattr(declared["prior_mean"], "default", 1.25)
     assert marks() == MARKS

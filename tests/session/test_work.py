@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from estimgui.model import sample
+from estimgui.model import column_choice
 from estimgui.panels import REGISTRY
 from estimgui.session import files
 from estimgui.session.state import Session
@@ -31,7 +31,7 @@ def test_the_columns_in_use_outlive_a_new_rule_for_picking_them(monkeypatch):
     table = Table.from_columns({"a": [1, 5, 3], "b": [7, 9, 8]})
     plain = saved(Session(REGISTRY, "bootstrap").with_table(table))
     assert opened(plain).session.settings.x == ""
-    monkeypatch.setattr(sample, "is_identifier", lambda column: column.name == "a")
+    monkeypatch.setattr(column_choice, "is_identifier", lambda column: column.name == "a")
     assert opened(plain).session.settings.x == "a"
 
 

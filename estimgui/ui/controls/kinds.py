@@ -4,24 +4,22 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QListWidget, QListWidgetItem
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QGridLayout
 
+from estimgui.model.column_choice import candidates
 from estimgui.model.common.predictors import Interactions, PredictorValues, ReferenceLevels
 from estimgui.model.fields import Choice, Choices, Sliding, Toggle
 from estimgui.model.formula import Formula
-from estimgui.model.sample import MOST_GROUPS, candidates
+from estimgui.model.sample import MOST_GROUPS
 from estimgui.model.settings import Seed, Setting, resolve
 from estimgui.model.sources import ColumnChoice, ColumnsChoice, Level, TypedTableSetting
 from estimgui.scene.scene import SliderHint
 from estimgui.ui.controls.control import Control, ControlState
 from estimgui.ui.controls.formula_box import FormulaBox
-from estimgui.ui.controls.predictors import (
-    InteractionsControl,
-    PredictorValuesControl,
-    ReferenceControl,
-)
+from estimgui.ui.controls.predictors import PredictorValuesControl, ReferenceControl
 from estimgui.ui.controls.slider import EntryBox, SliderRow
+from estimgui.ui.controls.ticked_lists import ColumnsControl, InteractionsControl
 from estimgui.ui.widgets import Chooser, box, button, discard, plain_label
 
 _NO_HINT = SliderHint()
@@ -94,9 +92,8 @@ class ChooserControl(Control[Choice | ColumnChoice | Level]):
         self._state = state
         self._label.setText(shown.label)
         self.name(self._chooser, shown.label)
-        self._chooser.blockSignals(True)
-        self._chooser.offer(options, shown.value)
-        self._chooser.blockSignals(False)
+        with QSignalBlocker(self._chooser):
+            self._chooser.offer(options, shown.value)
         # The chooser sits beside its label where its longest option fits there.
         measure, theme = self.fontMetrics().horizontalAdvance, self.store.display.theme
         longest = max((measure(label) for _, label in options[:50]), default=0)
@@ -152,45 +149,6 @@ class ChoicesControl(Control[Choices]):
 
     def _choose(self) -> None:
         self.set([option for option, each in self._boxes.items() if each.isChecked()])
-        self._tick()
-
-
-class ColumnsControl(Control[ColumnsChoice]):
-    def build(self) -> None:
-        self._label, self._list = plain_label("", self), QListWidget(self)
-        self._names: list[str] = []
-        self._chosen: tuple[str, ...] = ()
-        self.column.addWidget(self._label)
-        self.column.addWidget(self._list)
-        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._list.itemChanged.connect(self._choose)
-
-    def refresh(self, shown: ControlState) -> None:
-        names = candidates(shown.table, self.setting) if shown.table else []
-        self._label.setText(shown.label)
-        self.name(self._list, shown.label)
-        if (names, shown.value) != (self._names, self._chosen):
-            if names != self._names:
-                self._list.clear()
-                self._list.addItems(names)
-            self._names, self._chosen = names, shown.value
-            self._tick()
-            rows = min(7, max(2, len(names)))
-            self._list.setFixedHeight(rows * max(16, self._list.sizeHintForRow(0)) + 6)
-
-    def _tick(self) -> None:
-        self._list.blockSignals(True)
-        for row, name in enumerate(self._names):
-            state = Qt.CheckState.Checked if name in self._chosen else Qt.CheckState.Unchecked
-            self._list.item(row).setCheckState(state)
-        self._list.blockSignals(False)
-
-    def _choose(self, item: QListWidgetItem) -> None:
-        chosen = set(self._chosen) ^ {item.text()}
-        if names := [name for name in self._names if name in chosen]:
-            self.set(names)
-        else:
-            self.store.refused.emit("At least one column has to stay ticked; tick another first.")
         self._tick()
 
 

@@ -1,13 +1,12 @@
-"""The controls for interactions, reference levels and the values to predict at."""
+"""The controls for reference levels and the values to predict at."""
 
 from functools import partial
-from itertools import combinations
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QWidget
 
-from estimgui.model.common.predictors import Interactions, PredictorValues, ReferenceLevels
+from estimgui.model.common.predictors import PredictorValues, ReferenceLevels
 from estimgui.model.fields import Scale
 from estimgui.model.sample import LARGEST_VALUE, MOST_GROUPS
 from estimgui.scene.scene import SliderHint
@@ -17,7 +16,6 @@ from estimgui.ui.controls.control import Control, ControlState
 from estimgui.ui.controls.slider import SliderRow
 from estimgui.ui.widgets import Chooser, box, discard, plain_label
 
-_PAIRED_PREDICTORS = 15
 _MOST_NUMBERED_GROUPS = 12
 _ANY_VALUE = Scale((0, 1), (-LARGEST_VALUE, LARGEST_VALUE))
 
@@ -26,40 +24,6 @@ def _predictors(shown: ControlState) -> list[Column]:
     table = shown.table
     names = shown.filled.values()["x"]
     return [table.column(name) for name in names if name in table.names] if table else []
-
-
-class InteractionsControl(Control[Interactions]):
-    def build(self) -> None:
-        self._label, self._list = plain_label("", self), QListWidget(self)
-        self._pairs: list[tuple[str, str]] = []
-        self._chosen: list[tuple[str, str]] = []
-        self.column.addWidget(self._label)
-        self.column.addWidget(self._list)
-        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self._list.itemChanged.connect(self._choose)
-
-    def refresh(self, shown: ControlState) -> None:
-        self._label.setText(shown.label)
-        self.name(self._list, shown.label)
-        offered = combinations(shown.filled.values()["x"][:_PAIRED_PREDICTORS], 2)
-        pairs = list({frozenset(pair): pair for pair in (*offered, *shown.value)}.values())
-        if (pairs, list(shown.value)) == (self._pairs, self._chosen):
-            return
-        self._list.blockSignals(True)
-        if pairs != self._pairs:
-            self._list.clear()
-            self._list.addItems([" × ".join(pair) for pair in pairs])
-        self._pairs, self._chosen = pairs, list(shown.value)
-        for row, pair in enumerate(pairs):
-            state = Qt.CheckState.Checked if pair in self._chosen else Qt.CheckState.Unchecked
-            self._list.item(row).setCheckState(state)
-        self._list.blockSignals(False)
-        self._list.setFixedHeight(min(3, len(pairs)) * max(16, self._list.sizeHintForRow(0)) + 6)
-
-    def _choose(self, item: QListWidgetItem) -> None:
-        chosen = set(self._chosen) ^ {self._pairs[self._list.row(item)]}
-        self.set([pair for pair in self._pairs if pair in chosen])
 
 
 class _RowForEach(Control[Any]):
@@ -106,9 +70,8 @@ class _RowForEach(Control[Any]):
 
     def select(self, name: str, default: str) -> None:
         value, chooser = self._given.get(name, default), self._choosers[name]
-        chooser.blockSignals(True)
-        chooser.offer(self._options[name], value if isinstance(value, str) else f"{value:.15g}")
-        chooser.blockSignals(False)
+        with QSignalBlocker(chooser):
+            chooser.offer(self._options[name], value if isinstance(value, str) else f"{value:.15g}")
 
     def _choose(self, name: str, index: int) -> None:
         self._give(name, self._options[name][index][0])

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
-from estimgui.model.sources import Named, TypedTable
+from estimgui.model.sources import TypedTable, named_keys
 from estimgui.tables.options import ChoiceError
 from estimgui.tables.reader import read_text
 from estimgui.tables.table import Table
@@ -69,7 +69,6 @@ class TypedDialog(QDialog):
         except InputError as error:
             self.problem.setText(str(error))
             return
-        is_renamed = table.names != self._names
-        named = [key for key, each in settings.declared.items() if isinstance(each, Named)]
-        self._store.change(typed=typed, **dict.fromkeys(named if is_renamed else [], ""))
+        named = named_keys(type(settings)) if table.names != self._names else []
+        self._store.change(typed=typed, **dict.fromkeys(named, ""))
         super().accept()

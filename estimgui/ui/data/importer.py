@@ -92,7 +92,7 @@ def _prepared(source: FileOrText, options: ReadOptions, steps: Steps) -> Reading
     if isinstance(source, Path):
         reading = read_file(source, options, checkpoint)
     else:
-        reading = read_text(source, options, checkpoint=checkpoint)
+        reading = read_text(source, options, checkpoint)
     return reading.showing(ready_for_controls(prepared(reading.table, steps)))
 
 

@@ -21,7 +21,7 @@ from estimgui.tables.preparation import steps_from
 from estimgui.tables.questions import ReadingAnswer, ReadingQuestion
 from estimgui.tables.reader import Reading
 from estimgui.tables.steps import Steps
-from estimgui.text.sentences import capitalized
+from estimgui.text.sentences import capitalized, first_few
 from estimgui.ui.data.sheet import TableSheet, size_of
 from estimgui.ui.dialogs import accept_or_cancel
 from estimgui.ui.store import Store
@@ -75,8 +75,7 @@ class ImportPreview(QDialog):
         self.status = plain_label("", self, wrap=True)
         self.status.setFont(theme.font(15, bold=True))
         self._busy = QProgressBar(self)
-        self._busy.setMinimum(0)
-        self._busy.setMaximum(0)
+        self._busy.setRange(0, 0)
         self._busy.setTextVisible(False)
         self._busy.setAccessibleName("Reading the table")
         self._choosers = {key: self._chooser(key, label) for key, label in _LABELS.items()}
@@ -98,23 +97,15 @@ class ImportPreview(QDialog):
         )
         self.sheet.set_theme(theme)
         self.sheet.selectionModel().currentColumnChanged.connect(self._follow_sheet)
-        self._original = QPlainTextEdit(self)
-        self._original.setReadOnly(True)
-        self._original.setTabChangesFocus(True)
-        self._original.setAccessibleName("The first lines, as they were written")
+        self._original = self._hidden_text("The first lines, as they were written")
         self._original.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self._original.hide()
-        self.notes = QPlainTextEdit(self)
-        self.notes.setReadOnly(True)
-        self.notes.setTabChangesFocus(True)
-        self.notes.setAccessibleName("What was left out or assumed")
+        self.notes = self._hidden_text("What was left out or assumed")
         colour = theme.hex("note")
         self.notes.setStyleSheet(f"QPlainTextEdit {{ background: {colour}; border: none }}")
-        self.notes.hide()
 
         self._column = self._chooser("column", "Column")
         self._column.setMinimumContentsLength(14)
-        self._column.activated.connect(self._follow_column)
+        self._column.activated.connect(lambda place: self.sheet.go_to(0, place))
         self._type = self._chooser("type", "Type of the column")
         self._type.setMinimumContentsLength(8)
         self._type.activated.connect(self._choose_type)
@@ -165,8 +156,7 @@ class ImportPreview(QDialog):
         ]
         text = f"{first.cause}."
         if names := [repr(name) for question in alike for name in question.columns]:
-            shown = ", ".join(names[:5]) + ", …" * (len(names) > 5)
-            text += f" Your answer also applies to these columns: {shown}."
+            text += f" Your answer also applies to these columns: {first_few(names, 5)}."
         actions = {
             answer.label: partial(self._answer, [q.answers[place] for q in (first, *alike)])
             for place, answer in enumerate(first.answers)
@@ -242,6 +232,14 @@ class ImportPreview(QDialog):
         chooser.setAccessibleName(name)
         return chooser
 
+    def _hidden_text(self, name: str) -> QPlainTextEdit:
+        text = QPlainTextEdit(self)
+        text.setReadOnly(True)
+        text.setTabChangesFocus(True)
+        text.setAccessibleName(name)
+        text.hide()
+        return text
+
     def _field(self, key: str) -> QWidget:
         field = QWidget(self)
         box(field, plain_label(_LABELS[key], field), self._choosers[key], spacing=2)
@@ -280,9 +278,6 @@ class ImportPreview(QDialog):
         if (place := self.sheet.currentIndex().column()) >= 0:
             self._column.setCurrentIndex(place)
             self._show_type()
-
-    def _follow_column(self, place: int) -> None:
-        self.sheet.go_to(0, place)
 
     def _show_type(self) -> None:
         if self.reading:

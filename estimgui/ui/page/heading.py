@@ -32,7 +32,7 @@ class Heading(QWidget):
         for view_id, pill in self._pills.items():
             pill.setObjectName(view_id)
             pill.setFont(font)
-            pill.clicked.connect(partial(self._choose, view_id))
+            pill.clicked.connect(partial(store.go_to_view, view_id))
         box(self._buttons, *self._pills.values(), across=True, spacing=_GAP)
         self._buttons.hide()
         self._list = Chooser(self)
@@ -41,16 +41,13 @@ class Heading(QWidget):
         self._list.setFont(font)
         self._list.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._list.offer([(v.id, f"{n}. {v.label}") for n, v in enumerate(views, 1)], None)
-        self._list.activated.connect(lambda: self._choose(self._list.currentData()))
+        self._list.activated.connect(lambda: store.go_to_view(self._list.currentData()))
         self._row = box(self, self.question, self._buttons, self._list, across=True)
         self._row.setContentsMargins(8, 5, 8, 3)
         self._row.setStretch(0, 1)
         self._row.setAlignment(self._buttons, Qt.AlignmentFlag.AlignLeft)
         self._row.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setMinimumWidth(1)  # The buttons must not stop the window from becoming narrow.
-
-    def _choose(self, view_id: str) -> None:
-        self._store.go_to_view(view_id)
 
     def show_view(self, view: View[Any]) -> None:
         self.question.setText(view.question)

@@ -260,9 +260,8 @@ class TableView(QWidget):
 
     def _edited(self, item: QTableWidgetItem) -> None:
         row, column, typed = item.row(), item.column(), item.text()
-        self.table.blockSignals(True)
-        item.setText(self._texts[row][column])
-        self.table.blockSignals(False)
+        with QSignalBlocker(self.table):
+            item.setText(self._texts[row][column])
         if self._store and self.grid and (edit := self.grid.edit):
             self._store.attempt(lambda: edit(row, column, typed))
 
