@@ -14,7 +14,7 @@ from estimgui.model.panel import Panel
 from estimgui.model.settings import Changes, Settings
 from estimgui.model.view import View
 from estimgui.panels import REGISTRY
-from estimgui.tables.options import DETECT, ReadOptions, named_options
+from estimgui.tables.options import DETECT, ReadOptions, understood
 from estimgui.tables.preparation import prepared, steps_from
 from estimgui.tables.questions import UnansweredError
 from estimgui.tables.table import Table
@@ -61,8 +61,9 @@ def read(
     **answers: str,
 ) -> Table:
     """Read and prepare a table for `run(data=...)`. Keywords are named as the command's flags."""
-    options = named_options(
-        sheet, header_row, separator, decimal, encoding, types or {}, answers, _listed(keep)
+    kept = tuple(map(str, _listed(keep)))
+    options = understood(
+        ReadOptions(sheet, header_row, separator, decimal, encoding, types or {}, answers, kept)
     )
     if not all(isinstance(each or {}, Mapping) for each in (compute, reference)):
         raise InputError('Give compute and reference by column, such as {"z": "ln(x)"}.')

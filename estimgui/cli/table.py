@@ -14,8 +14,9 @@ from estimgui.tables.options import (
     COLUMN_TYPES,
     DECIMALS,
     SEPARATORS,
+    ReadOptions,
     name_of,
-    named_options,
+    understood,
 )
 from estimgui.tables.preparation import prepared, steps_from
 from estimgui.tables.reader import Reading, read_file
@@ -76,17 +77,8 @@ def read_table(path: Path, args: argparse.Namespace) -> Reading:
             raise InputError(f"--type {given!r} is not understood; use NAME=number or NAME=text.")
         types[name] = kind
     answers = {option: value for option in ANSWERS if (value := getattr(args, option))}
-    options = named_options(
-        args.sheet,
-        args.header_row,
-        args.separator,
-        args.decimal,
-        args.encoding,
-        types,
-        answers,
-        args.keep,
-    )
-    reading = read_file(path, options)
+    choices = args.sheet, args.header_row, args.separator, args.decimal, args.encoding
+    reading = read_file(path, understood(ReadOptions(*choices, types, answers, tuple(args.keep))))
     compute = [_pair(given, "--compute", "z=ln(x)") for given in args.compute]
     levels = [_pair(given, "--reference", "arm=placebo") for given in args.reference]
     reference = {unescaped(name): unescaped(level) for name, level in levels}

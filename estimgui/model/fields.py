@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -77,6 +77,7 @@ class Sliding(Setting[T]):
 
     whole = False
     is_vector = False
+    takes_none = False
 
     def scales(self, settings: Settings) -> Sequence[Scale]:
         raise NotImplementedError
@@ -95,29 +96,26 @@ class _Single(Sliding[T]):
     def scales(self, settings: Settings) -> Sequence[Scale]:
         return (resolve(self.scale, settings),)
 
-    def number(self, value: object, settings: Settings, fit: bool) -> float:
+    def check(self, value: object, settings: Settings, fit: bool) -> Any:
+        if value is None and self.takes_none:
+            return None
         if (admitted := resolve(self.scale, settings).admit(value, fit, self.whole)) is None:
             raise self.refusal(value, settings)
-        return admitted
+        return int(admitted) if self.whole else admitted
 
 
 class Number(_Single[float]):
-    def check(self, value: object, settings: Settings, fit: bool) -> float:
-        return self.number(value, settings, fit)
+    pass
 
 
 class Integer(_Single[int]):
     whole = True
 
-    def check(self, value: object, settings: Settings, fit: bool) -> int:
-        return int(self.number(value, settings, fit))
-
 
 class AutoNumber(_Single[float | None]):
     """None lets `compute` choose from the data; the scene's SliderHint says what it chose."""
 
-    def check(self, value: object, settings: Settings, fit: bool) -> float | None:
-        return None if value is None else self.number(value, settings, fit)
+    takes_none = True
 
 
 @dataclass(eq=False)
@@ -128,7 +126,9 @@ class _Several(Sliding[T]):
     def scales(self, settings: Settings) -> Sequence[Scale]:
         return resolve(self.parts, settings)
 
-    def numbers(self, value: object, settings: Settings, fit: bool) -> tuple[float, ...]:
+    def check(self, value: object, settings: Settings, fit: bool) -> Any:
+        if value is None and self.takes_none:
+            return None
         scales = self.scales(settings)
         # Where one number is due, its comma is a decimal comma.
         items = [value] if isinstance(value, str) and len(scales) == 1 else _items(value) or []
@@ -142,13 +142,9 @@ class _Several(Sliding[T]):
 class Vector(_Several[tuple[float, ...]]):
     """A few numbers, such as a family's parameters, each with a labelled Scale."""
 
-    def check(self, value: object, settings: Settings, fit: bool) -> tuple[float, ...]:
-        return self.numbers(value, settings, fit)
-
 
 class AutoVector(_Several[tuple[float, ...] | None]):
-    def check(self, value: object, settings: Settings, fit: bool) -> tuple[float, ...] | None:
-        return None if value is None else self.numbers(value, settings, fit)
+    takes_none = True
 
 
 @dataclass(eq=False)

@@ -1,13 +1,14 @@
 """Collect the rows under the header into columns, setting aside those that are not data."""
 
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, zip_longest
 from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
+from estimgui.stats.progress import report
 from estimgui.tables.cells import Raw, Row, is_blank, is_number, is_word, tidy, unguard
 from estimgui.tables.columns import RawColumn, listed
 from estimgui.tables.options import ChoiceError
@@ -63,7 +64,7 @@ class Body:
             self._width = max(self._width, *map(len, head[layout.start : layout.start + 1]), 0)
         self._columns = [RawColumn() for _ in range(self._width)]
 
-    def read(self, rows: Iterator[Row], checkpoint: Callable[[], object]) -> None:
+    def read(self, rows: Iterator[Row]) -> None:
         """Take the file's rows from the first one under the header."""
         held: list[Row] = []
         lines: list[int] = []
@@ -78,7 +79,7 @@ class Body:
                     held.append(row)
                     lines.append(number)
             line += len(batch)
-            checkpoint()
+            report(0.0)
             # The last rows wait, since they may turn out to be notes.
             self._store(held[:-_TAIL], lines[:-_TAIL])
             held, lines = held[-_TAIL:], lines[-_TAIL:]

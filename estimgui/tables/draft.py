@@ -1,11 +1,11 @@
 """Raw columns on their way to a table, with what there is to say and to ask about them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
+from estimgui.stats.progress import report
 from estimgui.tables import doubts
 from estimgui.tables.affixes import strip_affixes
 from estimgui.tables.columns import RawColumn, convert, listed
@@ -26,7 +26,6 @@ class Draft:
     lines: NDArray[np.int64]
     options: ReadOptions
     separator: str | None
-    checkpoint: Callable[[], object]
     notices: list[Notice]
     questions: list[ReadingQuestion] = field(default_factory=list)
     marks: dict[str, str] = field(default_factory=dict)
@@ -70,7 +69,7 @@ class Draft:
             column, about_limits = doubts.with_limits(column, mark, answers.get("limits"))
             self._columns.append(doubts.with_percentages(column, answers.get("percentages")))
             self._said += about_limits or said
-            self.checkpoint()
+            report(0.0)
 
     def drop_summaries(self) -> None:
         found = sorted(summary_rows(self._columns, self.lines).items())

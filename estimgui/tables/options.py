@@ -1,7 +1,7 @@
 """The choices that decide how a table is read."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from estimgui.text.messages import InputError
 
@@ -63,32 +63,23 @@ class AmbiguousError(ChoiceError):
         self.answers = answers
 
 
-def named_options(
-    sheet: str | None,
-    header_row: int | None,
-    separator: str | None,
-    decimal: str | None,
-    encoding: str | None,
-    types: Mapping[str, str],
-    answers: Mapping[str, str],
-    keep: Iterable[object],
-) -> ReadOptions:
-    """Options as a user names them, on the command line or in Python."""
+def understood(typed: ReadOptions) -> ReadOptions:
+    """Options as a user names them, on the command line or in Python, checked and translated."""
+    separator, decimal = typed.separator, typed.decimal
     if separator is not None:
         separator = {**SEPARATORS, "\\t": "\t"}.get(separator, separator)
         if len(separator) > 1 or separator in ('"', "\r", "\n"):
             raise _unknown("--separator", separator, SEPARATORS)
     if decimal is not None and (decimal := DECIMALS.get(decimal, decimal)) not in (".", ","):
         raise _unknown("--decimal", decimal, DECIMALS)
-    for kind in set(types.values()) - set(COLUMN_TYPES):
+    for kind in set(typed.types.values()) - set(COLUMN_TYPES):
         raise _unknown("A column's type", kind, COLUMN_TYPES)
-    for option, value in answers.items():
+    for option, value in typed.answers.items():
         if option not in ANSWERS:
             raise _unknown("An option", option, ANSWERS)
         if value not in ANSWERS[option]:
             raise _unknown(f"--{option.replace('_', '-')}", value, ANSWERS[option])
-    codes = tuple(map(str, keep))
-    return ReadOptions(sheet, header_row, separator, decimal, encoding, types, answers, codes)
+    return replace(typed, separator=separator, decimal=decimal)
 
 
 def _unknown(what: str, value: str, names: Iterable[str]) -> InputError:

@@ -1,6 +1,9 @@
-"""Read a table from a file or from pasted text, and say how it was read."""
+"""Read a table from a file or from pasted text, and say how it was read.
 
-from collections.abc import Callable, Iterator, Mapping
+A long read reports its progress, so that it can be cancelled.
+"""
+
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -24,8 +27,6 @@ from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import count
 
 _FEWEST_ROWS = 40
-Checkpoint = Callable[[], object]
-"""Called often during a long read, which it cancels by raising."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +44,7 @@ class Reading:
         return replace(self, table=table, lines=self.lines[table.rows_as_read])
 
 
-def read_file(
-    path: Path | str, options: ReadOptions = DETECT, checkpoint: Checkpoint = lambda: None
-) -> Reading:
+def read_file(path: Path | str, options: ReadOptions = DETECT) -> Reading:
     path = Path(path)
     if advice := EXPORT_ADVICE.get(path.suffix.lower()):
         raise InputError(advice)
@@ -60,17 +59,15 @@ def read_file(
         ) from error
     _check_bytes(len(data))
     if variables := read_variables(data, options.types):
-        return _read_variables(variables, options, path.name, checkpoint)
-    return _read(open_source(data, options), options, path.name, checkpoint)
+        return _read_variables(variables, options, path.name)
+    return _read(open_source(data, options), options, path.name)
 
 
-def read_text(
-    text: str, options: ReadOptions = DETECT, checkpoint: Checkpoint = lambda: None
-) -> Reading:
+def read_text(text: str, options: ReadOptions = DETECT) -> Reading:
     data = text.encode(errors="replace")
     _check_bytes(len(data))
     source = open_source(data, replace(options, encoding="utf-8"))
-    return _read(replace(source, encoding=None), options, "Pasted", checkpoint)
+    return _read(replace(source, encoding=None), options, "Pasted")
 
 
 def _check_bytes(size: int) -> None:
@@ -81,21 +78,19 @@ def _check_bytes(size: int) -> None:
         )
 
 
-def _read_variables(
-    variables: Variables, options: ReadOptions, name: str, checkpoint: Checkpoint
-) -> Reading:
+def _read_variables(variables: Variables, options: ReadOptions, name: str) -> Reading:
     raw = {key: RawColumn() for key in variables.cells}
     for key, cells in variables.cells.items():
         raw[key].add(cells)
     lines = np.arange(1, max((column.height for column in raw.values()), default=0) + 1)
     if not len(lines):
         raise InputError("The file has no rows of data; choose one that holds a table.")
-    draft = Draft(raw, lines, options, None, checkpoint, list(variables.notices))
+    draft = Draft(raw, lines, options, None, list(variables.notices))
     draft.convert()
     return _reading(draft, name, RawRows(iter(())), None)
 
 
-def _read(source: RawRows, options: ReadOptions, name: str, checkpoint: Checkpoint) -> Reading:
+def _read(source: RawRows, options: ReadOptions, name: str) -> Reading:
     head = _head(source.rows, options.header_row or 0)
     filled = [row for row in head if not is_blank(row)]
     if not filled:
@@ -121,7 +116,7 @@ def _read(source: RawRows, options: ReadOptions, name: str, checkpoint: Checkpoi
 
     layout = find_layout(head, options.header_row)
     body = Body(head, layout, source.separator)
-    body.read(chain(head[layout.start :], source.rows), checkpoint)
+    body.read(chain(head[layout.start :], source.rows))
     raw, lines = body.named_columns(), body.lines
     if not len(lines) and source.markup.uncomputed:
         raise InputError(
@@ -141,7 +136,7 @@ def _read(source: RawRows, options: ReadOptions, name: str, checkpoint: Checkpoi
         others = ", ".join(repr(sheet) for sheet in source.sheets if sheet != source.sheet)
         notices.append(Notice("sheets", f"Read sheet {source.sheet!r}, and not {others}."))
 
-    draft = Draft(raw, lines, options, source.separator, checkpoint, notices, questions)
+    draft = Draft(raw, lines, options, source.separator, notices, questions)
     draft.ask(
         "formulas",
         sorted({row + 1 for row, _ in source.markup.uncomputed}),

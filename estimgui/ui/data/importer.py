@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from estimgui.stats.progress import report
 from estimgui.tables.options import ChoiceError, ReadOptions
 from estimgui.tables.preparation import prepared
 from estimgui.tables.reader import Reading, read_file, read_text
@@ -88,11 +87,7 @@ class Importer(QObject):
 
 
 def _prepared(source: FileOrText, options: ReadOptions, steps: Steps) -> Reading:
-    checkpoint = partial(report, 0.0)
-    if isinstance(source, Path):
-        reading = read_file(source, options, checkpoint)
-    else:
-        reading = read_text(source, options, checkpoint)
+    reading = read_file(source, options) if isinstance(source, Path) else read_text(source, options)
     return reading.showing(ready_for_controls(prepared(reading.table, steps)))
 
 
