@@ -144,7 +144,8 @@ def test_exercises_reach_homework_a_worksheet_and_moodle(user, tmp_path):
     user.menu("Write a lesson").finish_work().press("Add exercises…")
     tick_first_kind(user).press("Add").finish_work()
     assert steps(user)[0].question == next(iter(listed_kinds().values())).step.question
-    user.menu("Export for students…").pick_file(own := tmp_path / "own.estim")
+    assert user.menu("Export for students…").message.startswith("First save your own file")
+    user.pick_file(own := tmp_path / "own.estim")
     user.pick_file(shared := tmp_path / "shared.estim")
     copy = files.read(shared)
     assert (copy.id, copy.for_students) == (files.read(own).id, True)

@@ -81,6 +81,9 @@ class LessonExports(QObject):
 
         # Saving gives a new lesson its id, which the copy has to share.
         draft, go_on = self._lessons.draft, partial(self._lessons.with_sound_rules, choose)
+        if draft and not draft.origin.path:
+            first = "First save your own file, which holds the answers. The copy comes next."
+            self._window.banner.offer(first, {})
         is_unsaved = draft and (draft.is_dirty or not draft.origin.path)
         self._documents.save(then=go_on) if is_unsaved else go_on()
 
