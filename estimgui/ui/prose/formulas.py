@@ -5,6 +5,7 @@ import re
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from xml.etree import ElementTree
 
 from PySide6.QtCore import QByteArray, QRectF, QSizeF, Qt
@@ -18,6 +19,7 @@ _MOST_LAYOUTS = 20_000
 """About half a second of typesetting, which nothing can interrupt."""
 _LAID_OUT_ONCE = ("mfrac", "msub", "msup", "msubsup", "mtable", "mtr")
 _ALIGNED = re.compile(r"(\\(?:begin|end))\s*\{(?:aligned|gathered|align|gather\*?)\}")
+_BEFORE_A_SIGN = frozenset("=≈≠<>≤≥∝←→([,+×·")
 TYPESET_SIZE = 20
 _INK = "#010203"
 _lock = threading.Lock()
@@ -35,6 +37,16 @@ def _layouts(element: ElementTree.Element) -> int:
     """ziamath lays out a group's contents twice, so the work doubles with each level of nesting."""
     times = 1 if element.tag.rpartition("}")[2] in _LAID_OUT_ONCE else 2
     return 1 + times * sum(map(_layouts, element))
+
+
+def _correct_operators(mathml: ElementTree.Element) -> None:
+    """ziamath stretches every hat, and spaces the sign in x = −1 as a subtraction."""
+    for group in mathml.iter():
+        for before, each in pairwise(group):
+            if each.text == "\N{COMBINING CIRCUMFLEX ACCENT}" and group.get("accent"):
+                each.text = "\N{MODIFIER LETTER CIRCUMFLEX ACCENT}"
+            elif each.text == "−" and before.text in _BEFORE_A_SIGN:
+                each.set("form", "prefix")
 
 
 def _known(latex: str) -> str:
@@ -57,19 +69,20 @@ def typeset(latex: str, inline: bool) -> TypesetFormula:
     """Slow, and safe on any thread."""
     with _lock:
         import ziamath
-        from latex2mathml.converter import convert
+        from ziamath.tex import tex2mml
 
         # QtSvg garbles ziamath's SVG 2 output while reporting it valid.
         ziamath.config.svg2 = False
         if len(latex) > LONGEST_FORMULA:
             return TypesetFormula("", latex)
         try:
-            known = _known(latex)
-            mathml = convert(known)
-            if _layouts(ElementTree.fromstring(mathml)) > _MOST_LAYOUTS:
+            mathml = ElementTree.fromstring(tex2mml(_known(latex), inline))
+            if _layouts(mathml) > _MOST_LAYOUTS:
                 return TypesetFormula("", latex)
-            drawn = ziamath.Latex(known, size=TYPESET_SIZE, color=_INK, inline=inline)
-            return TypesetFormula(drawn.svg(), spoken(mathml))
+            _correct_operators(mathml)
+            mathml.set("mathcolor", _INK)
+            drawn = ziamath.Math(ElementTree.tostring(mathml, "unicode"), size=TYPESET_SIZE)
+            return TypesetFormula(drawn.svg(), speech_of(latex))
         except Exception:  # Malformed LaTeX raises a dozen unrelated types.
             return TypesetFormula("", latex)
 
