@@ -8,8 +8,8 @@ from functools import lru_cache
 from itertools import pairwise
 from xml.etree import ElementTree
 
-from PySide6.QtCore import QByteArray, QRectF, QSizeF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QByteArray, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from estimgui.text.speech import spoken
@@ -116,3 +116,17 @@ def picture(
         renderer.render(painter)
     image.setDevicePixelRatio(ratio)
     return image
+
+
+def followed_by(image: QImage, sign: str, font: QFont, colour: str) -> QImage:
+    """Qt may break a line after any picture, so a comma or full stop becomes part of it."""
+    metrics, size = QFontMetrics(font), image.deviceIndependentSize()
+    room = round(metrics.horizontalAdvance(sign) * image.devicePixelRatio())
+    above = max(0, round(metrics.height() * 1.1 * image.devicePixelRatio()) - image.height()) // 2
+    wider = image.copy(0, -above, image.width() + room, image.height() + 2 * above)
+    baseline = wider.deviceIndependentSize().height() / 2 + metrics.xHeight() / 4
+    with QPainter(wider) as painter:
+        painter.setFont(font)
+        painter.setPen(QColor(colour))
+        painter.drawText(QPointF(size.width(), baseline), sign)
+    return wider

@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
 
 from estimgui.ui.overrides import overrides_qt
-from estimgui.ui.prose.formulas import TypesetFormula, picture, speech_of, typeset
+from estimgui.ui.prose.formulas import TypesetFormula, followed_by, picture, speech_of, typeset
 from estimgui.ui.runner import Runner
 from estimgui.ui.screen_reader import announce, say_again, speak_as
 from estimgui.ui.theme import Theme
@@ -42,6 +42,7 @@ _OPERATOR = r"(?P<operator>(?<=[A-Za-z\d])\*(?=[A-Za-z\d])|(?<!~)~(?!~))"
 # Escaped signs and code are matched only to be left alone.
 _PIECE = re.compile(rf"\\[\\`$~*]|{_CODE}|{_FORMULA}|{_OPERATOR}", re.MULTILINE)
 _RELATION = re.compile(r"(?<=\S) ([=≈≠<>≤≥∝+−×±/]) (?=\S)")
+_PUNCTUATION = frozenset(",.;:?)")
 _SLOT = "\ue000"
 LATEX = QTextFormat.Property.UserProperty
 """The property of a formula's picture that holds its source."""
@@ -170,6 +171,9 @@ def set_prose(
         if formula and formula.svg:
             pixels = theme.px(15 if source[1] else 17)
             image = picture(formula, pixels, width, theme.hex("ink"), ratio, inline=source[1])
+            if source[1] and (sign := document.characterAt(cursor.position())) in _PUNCTUATION:
+                cursor.movePosition(cursor.MoveOperation.Right, cursor.MoveMode.KeepAnchor)
+                image = followed_by(image, sign, document.defaultFont(), theme.hex("ink"))
             add_picture(cursor, image, source[0], formula.speech)
         else:
             cursor.insertText(formula.speech if formula else " ")

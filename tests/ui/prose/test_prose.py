@@ -1,6 +1,7 @@
 from itertools import accumulate
 
 import pytest
+from PySide6.QtSvg import QSvgRenderer
 
 from estimgui.ui.prose.formulas import TypesetFormula, typeset
 from estimgui.ui.prose.markdown import Prose, formulas_in, plain_but_formulas
@@ -57,7 +58,21 @@ def test_deep_nesting_is_shown_as_source(level):
 def test_a_combining_hat_is_typeset(qtbot):
     assert list(formulas_in("The estimate θ̂ of θ, not `p̂`")) == [(r"\hat{θ}", True)]
     assert typeset(r"\hat{θ}", True).svg
-    assert shown(qtbot, "The estimate θ̂.") == "The estimate ."
+    assert shown(qtbot, "The estimate θ̂ of θ") == "The estimate  of θ"
+
+
+def width(latex):
+    return QSvgRenderer(typeset(latex, True).svg.encode()).viewBoxF().width()
+
+
+def test_a_hat_adds_no_gap_and_a_sign_is_narrower_than_a_subtraction(qtbot):
+    assert width(r"\hat\theta") < 1.2 * width(r"\theta")
+    assert width("x = -1") == pytest.approx(width("x = {-1}"), abs=0.5)
+    assert width("(x) - 1") == pytest.approx(width("{(x)} - 1"), abs=2)
+
+
+def test_no_line_can_start_with_the_comma_after_a_formula(qtbot):
+    assert shown(qtbot, "Take $x$, then $y$ and z.") == "Take  then  and z."
 
 
 def test_a_formula_in_plain_text_is_not_broken_across_lines(qtbot):
