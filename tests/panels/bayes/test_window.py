@@ -26,7 +26,7 @@ def test_ten_times_the_data_keeps_the_estimate_and_zoom_follows_the_posterior(ne
 def test_observations_arrive_one_at_a_time(new_user):
     user = new_user("bayes").open("bayes", "sequence").press("Add 1").press("Add 10")
     assert user.quantities["n"] == 16
-    user.press("Start over").press("Add heads (H)").keys("H").keys("T")
+    user.press("Start again").press("Add heads (H)").keys("H").keys("T")
     assert user.quantities["posterior_parameters"] == [4, 3]
 
 

@@ -26,7 +26,7 @@ def headline(user, label):
 def test_buttons_build_the_histogram(user):
     user.press("Start again")
     assert user.quantities["standard_error"] is None
-    user.press("+1").press("+10").press("+1,000")
+    user.press("Add 1").press("Add 10").press("Add 1,000")
     assert user.settings.resamples == 1012
     assert user.quantities["standard_error"] == pytest.approx(37.7, rel=0.1)
 
@@ -89,7 +89,7 @@ def test_the_studentized_interval_comes_on_request(user):
 
 
 def test_a_coverage_study_grows_and_starts_afresh(user):
-    user.press("Bootstrap coverage").press("+100 samples")
+    user.press("Bootstrap coverage").press("Add 100")
     assert headline(user, "Samples") == "110"
     user.drag(1, (90, 0))
     assert (user.settings.method, user.settings.samples) == ("bca", 110)

@@ -18,7 +18,7 @@ def table_of(user):
 
 
 def test_stepping_fills_the_table_as_pencil_and_paper_would(user):
-    user.press("Back to start").press("Step").press("Step").press("Step back")
+    user.press("Start again").press("Step").press("Step").press("Step back")
     assert table_of(user).rows == [["0", "−2", "−10", "1", "25"], ["1", "−1", "−8", "0.8", "16"]]
 
 

@@ -18,7 +18,7 @@ def test_a_smaller_margin_needs_a_larger_sample(new_user):
 def test_shuffles_are_added_to_the_earlier_ones(new_user):
     user = new_user("intervals").open("intervals", "shuffle")
     first = user.press("Start again").quantities["shuffled_difference"]
-    assert user.press("Shuffle once").press("Shuffle 1,000 times").settings.shuffles == 1002
+    assert user.press("Add 1").press("Add 1,000").settings.shuffles == 1002
     assert user.type("shuffles", "1").quantities["shuffled_difference"] == first
 
 

@@ -53,7 +53,7 @@ def test_the_bars_of_a_yes_or_no_have_the_fitted_odds(user):
 
 
 def test_descent_steps_towards_the_other_two_roads(user):
-    user.open("losses", "roads").press("Back to start").press("Step")
+    user.open("losses", "roads").press("Start again").press("Step")
     assert user.quantities["gap"] == pytest.approx(0.8)
     assert "All three methods give the same line" in user.slide("steps", 1).scene.sentence
 

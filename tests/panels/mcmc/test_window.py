@@ -5,7 +5,7 @@ def test_step_and_back_move_along_one_chain(new_user):
     user = new_user("mcmc").open("mcmc", "walk", sampler="gibbs")
     before = user.quantities
     assert user.press("Step").quantities["position"] != before["position"]
-    assert user.press("Back").quantities == before
+    assert user.press("Step back").quantities == before
 
 
 def test_a_start_in_the_other_mode_reveals_the_problem(new_user):

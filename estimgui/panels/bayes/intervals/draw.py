@@ -12,7 +12,7 @@ from estimgui.panels.bayes.intervals.model import CredibleIntervalResult, Credib
 from estimgui.scene.common.answers import as_answer
 from estimgui.scene.marks import Axis, Chart, Handle, Mark, Points, Role, Segments
 from estimgui.scene.scene import Scene, headline, stack
-from estimgui.stats.bayesian.distributions import Interval
+from estimgui.stats.bayesian.distributions import Interval, ParameterDistribution
 from estimgui.text.numbers import percent
 from estimgui.text.precision import level_name
 
@@ -36,15 +36,14 @@ def draw(
     reach += [end for _, pieces, _ in rows for piece in pieces for end in piece]
     is_wide = observed.model.is_yes_no and max(reach) - min(reach) > 0.45
     theta_axis = ParameterAxis(observed, posterior.support if is_wide else (min(reach), max(reach)))
-
+    digits, level = ParameterFormat.of(update), level_name(settings.level)
+    lift = 0.05 * theta_axis.peak(posterior)
     marks: list[Mark] = [
         theta_axis.shade(posterior, (low, high), "guess", "Your range"),
         theta_axis.curve(posterior, "estimate", "Posterior", weight="thick"),
-        *theta_axis.pin(posterior, posterior.mode, "estimate", "MAP", "diamond"),
-        *theta_axis.pin(posterior, posterior.median, "rival3", "Median", "square"),
-        *theta_axis.pin(
-            posterior, posterior.mean if posterior.has_mean else None, "rival2", "Mean", "triangle"
-        ),
+        Segments(central[0], lift, central[1], lift, weight="thick", answer=True),
+        Points(central, lift, role="estimate", label=f"{level} credible", readout="x", answer=True),
+        *(_estimates(theta_axis, posterior) if settings.show_estimates else ()),
         Handle("Range from", result.ends[0], None, lambda x, y: _pinned(x, result.ends[1])),
         Handle("Range to", result.ends[1], None, lambda x, y: _pinned(result.ends[0], x)),
     ]
@@ -56,7 +55,6 @@ def draw(
         marks,
         hint="Drag the ends of the range",
     )
-    digits, level = ParameterFormat.of(update), level_name(settings.level)
     pieces_note = "two separate pieces" if len(result.region) == 2 else f"{level} credible"
     headlines = [
         headline(
@@ -70,9 +68,9 @@ def draw(
         headline(
             result,
             "credible_interval",
-            "Central interval",
+            f"{level} credible",
             write=digits.span,
-            note=f"{level} credible",
+            note="the central interval",
             role="estimate",
         ),
         headline(
@@ -111,6 +109,15 @@ def draw(
         },
         main_numbers=["range_probability", "credible_interval"],
     )
+
+
+def _estimates(axis: ParameterAxis, posterior: ParameterDistribution) -> list[Mark]:
+    mean = posterior.mean if posterior.has_mean else None
+    return [
+        *axis.pin(posterior, posterior.mode, "estimate", "MAP", "diamond"),
+        *axis.pin(posterior, posterior.median, "rival3", "Median", "square"),
+        *axis.pin(posterior, mean, "rival2", "Mean", "triangle"),
+    ]
 
 
 def _pinned(start: float, end: float) -> dict[str, float]:

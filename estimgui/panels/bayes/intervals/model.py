@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from estimgui.model.fields import AutoNumber
+from estimgui.model.fields import AutoNumber, Toggle
 from estimgui.model.sample import Sample
 from estimgui.model.view import Preset, Result, View
 from estimgui.panels.bayes.common.compute import BayesianUpdate, summary, update_of
@@ -24,6 +24,9 @@ def _end(index: int, label: str) -> AutoNumber:
 class CredibleIntervalSettings(UpdateSettings):
     range_from = _end(0, "Range from")
     range_to = _end(1, "Range to")
+    show_estimates = Toggle(
+        False, "Mean, median and MAP", "Mark these three estimates on the posterior."
+    )
 
 
 @dataclass(frozen=True)
@@ -57,19 +60,19 @@ def compute(settings: CredibleIntervalSettings, sample: Sample) -> CredibleInter
     )
 
 
-_FLAT = {"prior_a": 1, "prior_b": 1}
+_SKEWED = {"prior_a": 1, "prior_b": 1, "show_estimates": True}
 PRESETS = [
     Preset("summaries", "7 heads in 10"),
     Preset("favours-heads", "Does it favour heads?", {"range_to": 1}),
     Preset(
         "skewed",
         "A skewed posterior",
-        {**_FLAT, "trials": 12, "successes": 1, "range_from": 0.1, "range_to": 0.25},
+        {**_SKEWED, "trials": 12, "successes": 1, "range_from": 0.1, "range_to": 0.25},
     ),
     Preset(
         "on-the-edge",
         "No successes at all",
-        {**_FLAT, "successes": 0, "range_from": 0, "range_to": 0.1},
+        {**_SKEWED, "successes": 0, "range_from": 0, "range_to": 0.1},
     ),
     Preset("vague-normal", "Normal data, a weak prior", {"model": "normal_normal", "prior_sd": 10}),
 ]

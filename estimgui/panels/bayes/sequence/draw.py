@@ -110,12 +110,12 @@ def _actions(settings: SequenceSettings, result: SequenceResult, last: int) -> l
     n, first = len(result.seen), int(result.steps[0])
     has_more = n < last or not settings.has_table
     actions: list[Action | Play] = [
+        Action("Start again", lambda _: {"seen": first}, n > first),
         Action("Add 1", lambda _: {"seen": n + 1}, has_more),
         Action(
             "Add 10", lambda s: {"seen": min(n + 10, last) if s.has_table else n + 10}, has_more
         ),
         Play("seen", first, last),
-        Action("Start over", lambda _: {"seen": first}, n > first),
     ]
 
     def toss(outcome: int) -> dict[str, object]:

@@ -151,21 +151,11 @@ def holdout_chart(title: str, holdout: Holdout, sample: Sample) -> Chart:
     )
 
 
-def holdout_curves(holdout: Holdout, validation_is_faint: bool) -> list[Mark]:
+def holdout_curves(holdout: Holdout, held_out: Curve) -> list[Mark]:
+    """The error on held-out points, between the training error and the error on new data."""
     levels = holdout.levels
-    marks: list[Mark] = [
-        Curve(levels, holdout.training, role="data", label="Training", fit=False),
-        Curve(
-            levels,
-            holdout.validation,
-            role="rival2",
-            label="Validation",
-            line="solid",
-            weight="thin" if validation_is_faint else "normal",
-            fit=False,
-            answer=True,
-        ),
-    ]
+    training = Curve(levels, holdout.training, role="data", label="Training", fit=False)
+    marks: list[Mark] = [training, replace(held_out, line="solid", fit=False, answer=True)]
     if holdout.actual is not None:
         marks.append(Curve(levels, holdout.actual, role="truth", label="New data", fit=False))
     return marks

@@ -1,4 +1,4 @@
-"""One split of the sample, beside training, validation and cross-validation error."""
+"""One split of the sample, beside the training and cross-validation error."""
 
 from dataclasses import replace
 
@@ -25,11 +25,7 @@ def draw(settings: FoldsSettings, sample: Sample, result: FoldsResult) -> Scene:
     levels, chosen, folds = holdout.levels, holdout.chosen, len(holdout.folds.sizes)
     error, standard_error = holdout.folds.error, holdout.folds.standard_error
     handle = complexity_handle(complexity, settings.level)
-    marks = [
-        *holdout_curves(holdout, validation_is_faint=True),
-        Curve(levels, error, label="Cross-validation", fit=False, answer=True),
-        handle,
-    ]
+    marks = [*holdout_curves(holdout, Curve(levels, error, label="Cross-validation")), handle]
     if best is not None:
         at, least, reach = levels[best], error[best], standard_error[best]
         bar = Segments(

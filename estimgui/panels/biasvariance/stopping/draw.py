@@ -16,6 +16,8 @@ from estimgui.panels.biasvariance.common.charts import (
 from estimgui.panels.biasvariance.common.settings.complexity import MOST_STEPS, STEPS
 from estimgui.panels.biasvariance.stopping.findings import findings
 from estimgui.panels.biasvariance.stopping.model import StoppingResult, StoppingSettings
+from estimgui.scene.common.buttons import start_again
+from estimgui.scene.marks import Curve
 from estimgui.scene.scene import Action, Scene, headline, row
 from estimgui.text.numbers import show
 
@@ -29,14 +31,17 @@ def draw(settings: StoppingSettings, sample: Sample, result: StoppingResult) -> 
         complexity_axis(STEPS, holdout.levels),
         holdout_axis(holdout, holdout.validation, sample),
         [
-            *holdout_curves(holdout, validation_is_faint=False),
+            *holdout_curves(
+                holdout,
+                Curve(holdout.levels, holdout.validation, role="rival2", label="Validation"),
+            ),
             handle,
             replace(best_star(stop, least), label="Lowest"),
         ],
         handle,
     )
     actions = [
-        Action("Start again", lambda s: {"steps": 1}, settings.steps > 1),
+        start_again(settings, "steps", 1),
         Action(
             "Train 3 times as long",
             lambda s: {"steps": min(3 * s.steps, MOST_STEPS)},

@@ -332,6 +332,7 @@ class KnownPopulationSettings(BootstrapSettings):
         "Share never sampled",
         "This share of the lowest values (of x, or of the first group) is never drawn.",
         Scale((0, 0.8), (0, 0.99)),
+        more=True,
     )
 
     def reseed_label(self) -> str | None:

@@ -10,9 +10,10 @@ from estimgui.panels.bootstrap.coverage.model import (
     BootstrapCoverageResult,
     BootstrapCoverageSettings,
 )
+from estimgui.scene.common.buttons import add_buttons
 from estimgui.scene.common.stacked_intervals import stacked_intervals
 from estimgui.scene.marks import Axis, Chart, Points, Rule, Segments
-from estimgui.scene.scene import Action, Grid, Scene, headline, row, stack
+from estimgui.scene.scene import Grid, Scene, headline, row, stack
 from estimgui.stats.inference.coverage import CoverageTally
 from estimgui.stats.resampling.intervals import METHODS
 from estimgui.stats.sampling.histogram import bins_for
@@ -87,19 +88,10 @@ def _table(settings: BootstrapCoverageSettings, result: BootstrapCoverageResult)
     )
 
 
-def _add(more: int, settings: BootstrapCoverageSettings) -> Action:
-    return Action(
-        f"+{count(more, 'sample')}",
-        lambda now: {"samples": min(now.most_samples, now.samples + more)},
-        enabled=settings.samples < settings.most_samples,
-    )
-
-
 def draw(
     settings: BootstrapCoverageSettings, sample: Sample, result: BootstrapCoverageResult
 ) -> Scene:
     tally = result.tallies[settings.method]
-    start_over = Action("Start again", lambda _: {"samples": 1}, settings.samples > 1)
     error = f"could be {' to '.join(map(percent, tally.plausible))}" if tally.defined else ""
     return Scene(
         row(
@@ -129,5 +121,5 @@ def draw(
             headline(result, f"{settings.method}_median_width", "Median width"),
         ],
         findings(tally, METHODS[settings.method].label, settings.level),
-        actions=[*(_add(more, settings) for more in (1, 100, 1000)), start_over],
+        actions=add_buttons(settings, "samples", (1, 100, 1000), settings.most_samples),
     )

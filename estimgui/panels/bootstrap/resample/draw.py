@@ -21,6 +21,7 @@ from estimgui.panels.bootstrap.resample.model import (
     shown_index,
 )
 from estimgui.panels.bootstrap.resample.motion import motion_of
+from estimgui.scene.common.buttons import add_buttons
 from estimgui.scene.common.distributions import count_bars, off_chart
 from estimgui.scene.marks import Axis, Chart, Mark, Points, Rule
 from estimgui.scene.scene import Action, Play, Scene, headline, row, stack
@@ -94,14 +95,6 @@ def _histogram(settings: ResampleSettings, shown: ShownResample, bins: Bins) -> 
     )
 
 
-def _add(more: int, resamples: int) -> Action:
-    return Action(
-        f"+{more:,}",
-        lambda settings: {"resamples": min(MOST_RESAMPLES, settings.resamples + more)},
-        enabled=resamples < MOST_RESAMPLES,
-    )
-
-
 def draw(settings: ResampleSettings, sample: Sample, result: BootstrapResult) -> Scene:
     found = result.found
     index = shown_index(settings, len(found.values))
@@ -111,8 +104,9 @@ def draw(settings: ResampleSettings, sample: Sample, result: BootstrapResult) ->
     shown = ShownResample(found, sample, index, draws)
     bins = replicate_bins(found, settings.bins)
     error = found.replicates.standard_error
-    actions: list[Action | Play] = [_add(more, settings.resamples) for more in (1, 10, 1000)]
-    actions.append(Action("Start again", lambda _: {"resamples": 1}, settings.resamples > 1))
+    actions: list[Action | Play] = [
+        *add_buttons(settings, "resamples", (1, 10, 1000), MOST_RESAMPLES)
+    ]
     if is_animated:
         actions.append(Play("draws", 0, size, max(2.5, size / 8), "Draw point by point"))
     return Scene(

@@ -88,7 +88,7 @@ def draw(settings: LearningRatesSettings, sample: Sample, result: LearningRatesR
         headlines,
         findings(runs),
         explains=["not_converged"],
-        actions=history.step_actions(runs[0].taken, runs[0].horizon),
+        actions=history.step_actions(settings, runs[0].horizon),
         sliders={"rates": [history.rate_hint(run.outcome.rate_limit) for run in runs]},
         main_numbers=["verdicts[0]", "verdicts[2]", "verdicts[4]"],
     )

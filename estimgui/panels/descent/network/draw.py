@@ -38,7 +38,7 @@ def draw(settings: NetworkSettings, sample: Sample, result: NetworkResult) -> Sc
         headlines,
         findings(result),
         main=main,
-        actions=step_actions(settings.steps, training.horizon),
+        actions=step_actions(settings, training.horizon),
         sliders={"row": [SliderHint((1, max(2, training.fitted.rows)))]},
         explains=["ran_away"],
     )

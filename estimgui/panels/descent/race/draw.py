@@ -56,7 +56,7 @@ def draw(settings: OptimizersSettings, sample: Sample, result: OptimizersResult)
         _headlines(result, settings.steps),
         findings(result),
         explains=["not_converged", "no_lowest_point"],
-        actions=history.step_actions(first.taken, first.horizon),
+        actions=history.step_actions(settings, first.horizon),
         sliders={
             "rate": [history.rate_hint(limit)],
             "adam_rate": [_step_length_hint(first)],

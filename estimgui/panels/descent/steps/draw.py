@@ -35,7 +35,7 @@ def draw(settings: DescentSettings, sample: Sample, result: DescentResult) -> Sc
         _headlines(result),
         found,
         explains=["not_converged", *["no_lowest_point"] * (NoLowestPointFound in map(type, found))],
-        actions=history.step_actions(run.taken, run.horizon),
+        actions=history.step_actions(settings, run.horizon),
         sliders={
             "rate": [history.rate_hint(run.outcome.rate_limit)],
             "start": history.start_hints(run),

@@ -27,7 +27,7 @@ class CompareSettings(PopulationSettings):
     target = target_choice("variance")
     formula = estimator_formula(optional=True)
     n = size_integer(5)
-    samples = samples_integer(2000, 100, 20_000, more=False)
+    samples = samples_integer(2000, 100, 20_000)
 
 
 @dataclass(frozen=True)

@@ -67,11 +67,11 @@ def _chart(settings: GrowthSettings, result: GrowthResult) -> Chart:
             marks.append(Text(size, mse, text, "left", role=SERIES[0], answer=True))
     marks += [
         Rule(x=4 * settings.n, role="guess", line="dash", weight="thin", label="4n"),
-        Handle("Sample size", settings.n, None, _size, "x", label="n"),
+        Handle("Sample size", settings.n, None, _size, "x"),
     ]
     return Chart(
         "errors",
-        "Dots are simulated, ± 2 SE; thick lines are exact",
+        "Exact MSE (thick lines) and simulated MSE (dots, ± 2 SE)",
         Axis("Sample size n", (1.8, 1.1 * sizes[-1]), log=True),
         Axis("Mean squared error", log=True),
         marks,

@@ -13,6 +13,7 @@ from estimgui.panels.estimators.common.charts import in_order
 from estimgui.panels.estimators.common.settings import MOST_SAMPLES
 from estimgui.panels.estimators.sampling.findings import findings_of
 from estimgui.panels.estimators.sampling.model import PILOT, SamplingResult, SamplingSettings
+from estimgui.scene.common.buttons import add_buttons
 from estimgui.scene.common.distributions import (
     count_bars,
     distribution,
@@ -20,7 +21,7 @@ from estimgui.scene.common.distributions import (
     off_chart,
     peak_height,
 )
-from estimgui.scene.marks import Axis, Bars, Chart, Curve, Mark, Points, Rule
+from estimgui.scene.marks import Axis, Bars, Chart, Curve, Mark, Points, Role, Rule
 from estimgui.scene.motion import Motion, Places, SampleAnimation
 from estimgui.scene.scene import Action, Headline, Play, Scene, headline, stack
 from estimgui.stats.arrays import Floats, Span
@@ -49,11 +50,15 @@ def _population_mark(population: Population) -> _PopulationMark:
         return _PopulationMark((edges[0], edges[-1]), bars, counts.max(), False)
     family, theta = population.family, population.theta
     low, high = bulk(family.quantile(np.linspace(0.002, 0.998, 13), theta))
+    room = 0.5
     if family.discrete:
-        low, high = family.quantile(np.array([1e-5, 1 - 1e-5]), theta) + np.array([-0.5, 0.5])
+        low, high = family.quantile(np.array([1e-5, 1 - 1e-5]), theta)
+        room = min(room, max(1, high - low) / 16)  # A proportion's axis ends near 0 and 1.
+        low, high = low - room, high + room
     else:
         low, high = low - (high - low) / 25, high + (high - low) / 25
-    mark = distribution(family, theta, (low, high), "muted" if family.discrete else "data", "")
+    role: Role = "muted" if family.discrete else "data"
+    mark = distribution(family, theta, (low, high), role, "", (-0.8 * room, 0.8 * room))
     return _PopulationMark((low, high), mark, peak_height(family, theta), family.discrete)
 
 
@@ -70,10 +75,12 @@ def _histogram(result: SamplingResult, samples: int, wide: Span | None) -> _Hist
     performance, truth = result.performance, result.target.truth
     pilot, ordered = in_order(performance.estimates[:PILOT]), in_order(performance.estimates)
     low, high = bulk(pilot if len(pilot) else np.array([truth]))
-    shared = wide is not None and high - low > (wide[1] - wide[0]) / 8
+    share = (high - low) / (wide[1] - wide[0]) if wide else 0
+    shared = share > 1 / 30
     margin = (high - low) / 4
     low, high = min(low, truth) - margin, max(high, truth) + margin
-    edges = bin_edges(ordered, low, high, 20 if samples <= MOST_DOTS else 40)
+    columns = min(20, round(120 * share)) if shared else 20  # Each is at least a dot wide.
+    edges = bin_edges(ordered, low, high, columns if samples <= MOST_DOTS else 40)
     span = (min(max(low, edges[0]), truth), max(min(high, edges[-1]), truth))
     counts = bin_counts(in_order(performance.estimates[:samples]), edges)
     return _Histogram(wide if wide and shared else span, edges, counts)
@@ -90,7 +97,7 @@ def _sample_marks(values: Floats, span: Span) -> list[Mark]:
     edges = bin_edges(ordered, *span, max(1, round(40 * covered)) if covered > 0 else 40)
     counts = bin_counts(ordered, edges)
     if len(values) > MOST_DOTS or counts.max() > 8:
-        gap = 0.1 * (edges[1] - edges[0])
+        gap = max(0.1 * (width := edges[1] - edges[0]), width / 2 - 0.045 * (span[1] - span[0]))
         heights = counts / max(1, counts.max())
         return [Bars(edges[:-1] + gap, edges[1:] - gap, heights, role="data", fit=False)]
     under = stack_places(values, edges)[1]
@@ -205,10 +212,6 @@ def _headlines(settings: SamplingSettings, result: SamplingResult) -> list[Headl
     ]
 
 
-def _more(number: int) -> Action:
-    return Action(f"Draw {number:,}", lambda s: {"samples": min(s.samples + number, MOST_SAMPLES)})
-
-
 def draw(settings: SamplingSettings, sample: Sample, result: SamplingResult) -> Scene:
     target = result.target
     population = _population_marks.get(
@@ -246,10 +249,9 @@ def draw(settings: SamplingSettings, sample: Sample, result: SamplingResult) -> 
         _estimates_chart(settings, result, histogram),
         weights=[3, 3, 5],
     )
-    actions: list[Action | Play] = [_more(1), _more(10), _more(1000)]
-    actions += [
+    actions: list[Action | Play] = [
+        *add_buttons(settings, "samples", (1, 10, 1000), MOST_SAMPLES, "Draw {:,}"),
         Action(f"All {MOST_SAMPLES:,}", lambda s: {"samples": MOST_SAMPLES}),
-        Action("Start again", lambda s: {"samples": 1}, settings.samples > 1),
         Play("samples", 1, MOST_DOTS),
     ]
     return Scene(

@@ -64,7 +64,7 @@ def draw(settings: ShrinkSettings, sample: Sample, result: ShrinkResult) -> Scen
         headline(
             result,
             "best_shrink",
-            "★ Best shrinkage",
+            "Best shrinkage",
             write=lambda amount: show(amount, 2),
             note=f"MSE {show(result.best_mse)}",
             role="theory",

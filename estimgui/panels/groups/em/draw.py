@@ -38,7 +38,7 @@ def draw(settings: EmSettings, sample: Sample, result: EmResult) -> Scene:
         findings(result),
         main=["mixture", *[second.id] * (settings.chart != "none")],
         actions=[
-            Action("Back to start", lambda s: {"steps": 0, "e_step": False}, settings.steps > 0),
+            Action("Start again", lambda s: {"steps": 0, "e_step": False}, settings.steps > 0),
             Action("Step back", _back, settings.steps > 0 or settings.e_step),
             Action("E step", lambda s: {"e_step": True}, can_step and not settings.e_step),
             Action("M step", lambda s: {"steps": s.steps + 1}, can_step and settings.e_step),

@@ -85,6 +85,7 @@ class PoolingSettings(DataSettings):
         "This is added to the true mean of group A, to make it unlike the others.",
         Scale((0, 40), (-1e6, 1e6)),
         when=is_simulated,
+        more=True,
     )
     noise_sd = Number(
         10,

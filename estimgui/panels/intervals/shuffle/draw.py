@@ -5,11 +5,12 @@ import numpy as np
 from estimgui.model.sample import Sample
 from estimgui.panels.intervals.shuffle.findings import findings
 from estimgui.panels.intervals.shuffle.model import MOST_SHUFFLES, ShuffleResult, ShuffleSettings
+from estimgui.scene.common.buttons import add_buttons
 from estimgui.scene.common.cell_edits import dropped
 from estimgui.scene.common.distributions import headroom
 from estimgui.scene.marks import Axis, Bars, Chart, Curve, Mark, Points, Role, Rule, Segments
 from estimgui.scene.motion import Motion, Places, SampleAnimation
-from estimgui.scene.scene import Action, Play, Scene, headline, row, stack
+from estimgui.scene.scene import Play, Scene, headline, row, stack
 from estimgui.stats.arrays import Bools, Floats
 from estimgui.stats.resampling.permutation import CENTRES, PermutationTest
 from estimgui.stats.sampling.histogram import bin_counts, bin_edges
@@ -115,10 +116,6 @@ def _animation(
     )
 
 
-def _more(label: str, added: int) -> Action:
-    return Action(label, lambda s: {"shuffles": min(s.shuffles + added, MOST_SHUFFLES)})
-
-
 def draw(settings: ShuffleSettings, sample: Sample, result: ShuffleResult) -> Scene:
     test, last = result.test, settings.shuffles - 1
     axes = (
@@ -150,10 +147,8 @@ def draw(settings: ShuffleSettings, sample: Sample, result: ShuffleResult) -> Sc
         findings(result),
         main=("observed", "shuffled", "null"),
         actions=[
+            *add_buttons(settings, "shuffles", (1, 10, 1000), MOST_SHUFFLES),
             Play("shuffles", 1, 500),
-            _more("Shuffle once", 1),
-            _more("Shuffle 1,000 times", 1000),
-            Action("Start again", lambda s: {"shuffles": 1}),
         ],
         motion=Motion("shuffles", lambda index: _animation(settings, result, edges, index)),
     )

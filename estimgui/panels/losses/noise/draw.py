@@ -112,7 +112,7 @@ def draw(settings: NoiseSettings, sample: Sample, result: NoiseResult) -> Scene:
         found,
         explains=["tied_lines"] if fit.line else [fit.notices[0].id],
         sliders={"point": [SliderHint((1, max(2, len(sample))), index + 1)]},
-        main=["fit", "likelihood", "loss"],
+        main=["fit", "loss"],
         main_numbers=["slope", "mean_loss", "max_loglik"],
     )
 

@@ -8,10 +8,12 @@ from estimgui.panels.losses.common.charts import across, data_points
 from estimgui.panels.losses.roads.findings import findings
 from estimgui.panels.losses.roads.model import (
     LAST_STEP,
+    MOST_STEPS,
     FittingMethodsResult,
     FittingMethodsSettings,
     log_likelihood,
 )
+from estimgui.scene.common.buttons import step_buttons
 from estimgui.scene.marks import Axis, Chart, Curve, Mark, Points, Role, Rule
 from estimgui.scene.scene import Action, Headline, Play, Scene, SliderHint, headline, row, stack
 from estimgui.text.numbers import show
@@ -58,8 +60,7 @@ def draw(settings: FittingMethodsSettings, sample: Sample, result: FittingMethod
         ],
         findings(result),
         actions=[
-            Action("Back to start", lambda s: {"steps": 0}, enabled=settings.steps > 0),
-            Action("Step", lambda s: {"steps": s.steps + 1}),
+            *step_buttons(settings, "steps", 0, MOST_STEPS),
             Play("steps", 0, LAST_STEP, per_second=8),
             Action(
                 "Use the MLE of σ", lambda s: {"sigma": None}, enabled=settings.sigma is not None

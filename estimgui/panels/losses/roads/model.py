@@ -19,12 +19,15 @@ from estimgui.stats.regression.glm import IDENTITY, fit_glm
 from estimgui.stats.regression.least_squares import Line, deviations
 from estimgui.text.precision import without_residue
 
-LAST_STEP = 60
+LAST_STEP, MOST_STEPS = 60, 2000
 
 
 class FittingMethodsSettings(LossesSettings):
     steps = Integer(
-        3, "Descent steps", "How many updates descent has made.", Scale((0, LAST_STEP), (0, 2000))
+        3,
+        "Descent steps",
+        "How many updates descent has made.",
+        Scale((0, LAST_STEP), (0, MOST_STEPS)),
     )
     rate = Number(
         0.1,

@@ -43,7 +43,7 @@ def draw(settings: TypedLossSettings, sample: Sample, result: TypedLossResult) -
             headline(result, "loss_scale", "Scale s"),
         ],
         findings(sample, result),
-        main=("fit", "loss", "noise"),
+        main=("fit", "noise"),
         explains=("tied_lines", LOSS_DOES_NOT_GROW.id),
     )
 

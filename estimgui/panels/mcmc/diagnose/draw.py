@@ -13,7 +13,7 @@ from estimgui.panels.mcmc.common.charts import (
 )
 from estimgui.panels.mcmc.diagnose.findings import findings_of
 from estimgui.panels.mcmc.diagnose.model import STARTS, DiagnoseResult, DiagnoseSettings
-from estimgui.scene.marks import SERIES, Axis, Band, Chart, Curve, Mark, Rule
+from estimgui.scene.marks import SERIES, Axis, Band, Chart, Curve, Mark, Points, Rule
 from estimgui.scene.scene import Action, Scene, headline, row, stack
 from estimgui.stats.arrays import Ints
 from estimgui.stats.mcmc.diagnostics import lagged_products
@@ -21,6 +21,7 @@ from estimgui.text.numbers import count, show
 from estimgui.text.precision import digits_apart
 
 _MOST_POINTS = 300
+_JOINED_STEPS = 12
 _LAGS = 50
 
 
@@ -38,12 +39,12 @@ def _handles(result: DiagnoseResult) -> list[Mark]:
 
 def _chains_chart(result: DiagnoseResult) -> Chart:
     posterior = result.posterior
-    paths = zip(*result.points[..., _shown_steps(result)], SERIES, strict=False)
-    marks = [
-        posterior_contours(posterior),
-        *(Curve(x, y, role=role, line="solid", weight="thin", opacity=0.6) for x, y, role in paths),
-        *_handles(result),
-    ]
+    marks: list[Mark] = [posterior_contours(posterior)]
+    later = _shown_steps(result)[::3]
+    for x, y, role in zip(*result.points, SERIES, strict=False):
+        first = Curve(x[:_JOINED_STEPS], y[:_JOINED_STEPS], role=role, line="solid", weight="thin")
+        marks += [first, Points(x[later], y[later], role=role, size=4)]
+    marks += _handles(result)
     axes = parameter_axis(posterior, 0), parameter_axis(posterior, 1)
     return Chart("chains", "Four chains on the posterior", *axes, marks, hint="Drag the starts")
 

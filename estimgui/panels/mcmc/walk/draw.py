@@ -16,8 +16,9 @@ from estimgui.panels.mcmc.common.charts import (
 from estimgui.panels.mcmc.walk.findings import findings_of
 from estimgui.panels.mcmc.walk.model import MOST_STEPS, WalkResult, WalkSettings
 from estimgui.panels.mcmc.walk.working import working
+from estimgui.scene.common.buttons import step_buttons
 from estimgui.scene.marks import Axis, Chart, Curve, Mark, Points, Role, Segments, Shape
-from estimgui.scene.scene import Action, Play, Scene, headline, row, stack
+from estimgui.scene.scene import Play, Scene, headline, row, stack
 from estimgui.stats.arrays import Floats
 
 _JOINED_STEPS = 40
@@ -89,10 +90,9 @@ def draw(settings: WalkSettings, sample: Sample, result: WalkResult) -> Scene:
             mean_headline(result, posterior, index),
         ],
         findings_of(settings, result),
-        main=["walk", "histogram", "working"],
+        main=["walk", "histogram"],
         actions=[
-            Action("Back", lambda s: {"step": s.step - 1}, settings.step > 1),
-            Action("Step", lambda s: {"step": s.step + 1}, settings.step < MOST_STEPS),
+            *step_buttons(settings, "step", 1, MOST_STEPS),
             Play("step", 1, 2000, per_second=2),
         ],
     )

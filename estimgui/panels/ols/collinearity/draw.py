@@ -6,7 +6,7 @@ from estimgui.model.sample import Sample
 from estimgui.model.sources import is_simulated
 from estimgui.panels.ols.collinearity.findings import choose_findings
 from estimgui.panels.ols.collinearity.model import CollinearityResult
-from estimgui.panels.ols.common.charts import slope_plane
+from estimgui.panels.ols.common.charts import slope_plane, truth_label
 from estimgui.panels.ols.common.settings import TwoPredictorSettings
 from estimgui.scene.marks import Axis, Bundle, Chart, Curve, Mark, Points, Rule
 from estimgui.scene.scene import Headline, Scene, headline, row, stack
@@ -54,14 +54,17 @@ def _slope_marks(settings: TwoPredictorSettings, result: CollinearityResult) -> 
     if result.ellipse is not None:
         marks.append(Curve(*result.ellipse.T, label="95% region", answer=True))
     if result.estimates is not None:
-        marks.append(Points(*result.estimates.T, label="Others", size=4, opacity=0.55, answer=True))
+        marks.append(
+            Points(*result.estimates.T, label="Other samples", size=4, opacity=0.55, answer=True)
+        )
     # A table that is the population is its own truth, so one mark does for both.
     if fit.coefficients is not None and (is_simulated(settings) or not sampling):
         _, first, second = fit.coefficients
         marks.append(Points(first, second, role="estimate", label="This sample", size=10))
     if sampling:
         first, second = sampling.truth
-        marks.append(Points(first, second, role="truth", label="Truth", shape="diamond", size=10))
+        label = truth_label(settings)
+        marks.append(Points(first, second, role="truth", label=label, shape="diamond", size=10))
     return marks
 
 

@@ -21,3 +21,8 @@ def slope_plane(
         for key, true in zip(("x1", "x2"), settings.truth, strict=True)
     )
     return Chart("slopes", title, across, up, marks)
+
+
+def truth_label(settings: TwoPredictorSettings) -> str:
+    """A table's true slopes are unknown, so its own fit stands in for them."""
+    return "Truth" if is_simulated(settings) else "Assumed truth"

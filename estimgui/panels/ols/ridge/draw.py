@@ -3,7 +3,7 @@
 import numpy as np
 
 from estimgui.model.sample import Sample
-from estimgui.panels.ols.common.charts import slope_plane
+from estimgui.panels.ols.common.charts import slope_plane, truth_label
 from estimgui.panels.ols.ridge.findings import choose_findings
 from estimgui.panels.ols.ridge.model import RidgeErrors, RidgeResult, RidgeSettings
 from estimgui.scene.marks import SERIES, Axis, Chart, Curve, Handle, Mark, Points, Rule, Segments
@@ -76,7 +76,7 @@ def _strips(settings: RidgeSettings, sample: Sample, errors: RidgeErrors) -> Cha
                 answer=True,
             ),
         ]
-    marks.append(Rule(x=sampling.truth[0], role="truth", label="Truth"))
+    marks.append(Rule(x=sampling.truth[0], role="truth", label=truth_label(settings)))
     return Chart(
         "slope_distribution",
         f"One slope in {settings.repeats:,} repeated samples",

@@ -51,7 +51,7 @@ class ShrinkageSettings(DataSettings):
         "Noise SD σ",
         "The SD of y around its true mean. It is treated as known.",
         Scale((0.2, 10), (SMALLEST, LARGEST), log=True),
-        more=lambda s: not is_simulated(s),
+        more=lambda s: isinstance(s, _ManyPredictors) or not is_simulated(s),
         follows=("y", *ORIGIN),
     )
     n = sample_size_setting(
@@ -65,6 +65,7 @@ class ShrinkageSettings(DataSettings):
         "The correlation between any two predictors.",
         Scale((0, 0.99), (0, 1)),
         when=is_simulated,
+        more=lambda s: isinstance(s, _ManyPredictors),
     )
     standardize = Toggle(
         lambda s: not is_simulated(s),

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from estimgui.model.settings import Settings
 from estimgui.panels.descent.common.charts.surface import is_zigzag, start_on_curve, stroke, widened
 from estimgui.panels.descent.common.compute import OptimizerRun
 from estimgui.panels.descent.common.settings.descent import MOST_STEPS, RATES
 from estimgui.scene.common.answers import as_answer
+from estimgui.scene.common.buttons import step_buttons
 from estimgui.scene.marks import Axis, Chart, Curve, Handle, Mark, Points, Role, Rule
 from estimgui.scene.scene import Action, Play, SliderHint
 from estimgui.stats.arrays import Floats
@@ -84,11 +86,9 @@ def excess_chart(entries: Sequence[LabelledRun], is_crowded: bool = False) -> Ch
     )
 
 
-def step_actions(taken: int, horizon: int) -> list[Action | Play]:
+def step_actions(settings: Settings, horizon: int) -> list[Action | Play]:
     return [
-        Action("Back to start", lambda s: {"steps": 0}, enabled=taken > 0),
-        Action("Step back", lambda s: {"steps": max(0, s.steps - 1)}, enabled=taken > 0),
-        Action("Step", lambda s: {"steps": min(MOST_STEPS, s.steps + 1)}, taken < MOST_STEPS),
+        *step_buttons(settings, "steps", 0, MOST_STEPS),
         Play("steps", 0, horizon, per_second=horizon / 8),
     ]
 
