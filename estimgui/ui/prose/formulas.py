@@ -8,8 +8,8 @@ from functools import lru_cache
 from itertools import pairwise
 from xml.etree import ElementTree
 
-from PySide6.QtCore import QByteArray, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter
+from PySide6.QtCore import QByteArray, QPointF, QRect, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetrics, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from estimgui.text.speech import spoken
@@ -97,15 +97,9 @@ def picture(
     widest: float,
     colour: str,
     ratio: float,
-    inline: bool = False,
 ) -> QImage:
     """The formula at a text size of `pixels`, or smaller if it would be wider than `widest`."""
     renderer = QSvgRenderer(QByteArray(in_colour(formula, colour)))
-    if inline:
-        # Qt centres a picture just above the line, so blank space puts the baseline, y = 0, there.
-        box, centre = renderer.viewBoxF(), -0.12 * TYPESET_SIZE
-        half = max(centre - box.top(), box.bottom() - centre)
-        renderer.setViewBox(QRectF(box.left(), centre - half, box.width(), 2 * half))
     size = QSizeF(renderer.viewBoxF().size()).expandedTo(QSizeF(1, 1))
     size *= min(pixels / TYPESET_SIZE, widest / size.width(), 600 / size.height()) * ratio
     image = QImage(
@@ -118,15 +112,26 @@ def picture(
     return image
 
 
-def followed_by(image: QImage, sign: str, font: QFont, colour: str) -> QImage:
-    """Qt may break a line after any picture, so a comma or full stop becomes part of it."""
-    metrics, size = QFontMetrics(font), image.deviceIndependentSize()
-    room = round(metrics.horizontalAdvance(sign) * image.devicePixelRatio())
-    above = max(0, round(metrics.height() * 1.1 * image.devicePixelRatio()) - image.height()) // 2
-    wider = image.copy(0, -above, image.width() + room, image.height() + 2 * above)
-    baseline = wider.deviceIndependentSize().height() / 2 + metrics.xHeight() / 4
-    with QPainter(wider) as painter:
+def on_baseline(
+    formula: TypesetFormula, image: QImage, sign: str, font: QFont, colour: str
+) -> tuple[QImage, QFont]:
+    """The picture for a line of text, and a font whose descent is its depth below the baseline.
+
+    Qt may break a line after any picture, so the punctuation `sign` becomes part of it.
+    """
+    box = QSvgRenderer(QByteArray(formula.svg.encode())).viewBoxF()
+    size, ratio = image.deviceIndependentSize(), image.devicePixelRatio()
+    above = round(size.height() * -box.top() / max(1, box.height()))
+    deep, metrics = QFont(font), QFontMetrics(font)
+    depth = max(1, (size.height() - above - 0.5) / max(1, metrics.descent()))
+    deep.setPixelSize(round(QFontInfo(font).pixelSize() * depth))
+    below = QFontMetrics(deep).descent()
+    baseline = max(above, metrics.ascent())
+    width = size.width() + metrics.horizontalAdvance(sign)
+    frame = (0, above - baseline, width, baseline + below)
+    image = image.copy(QRect(*(round(ratio * each) for each in frame)))
+    with QPainter(image) as painter:
         painter.setFont(font)
         painter.setPen(QColor(colour))
         painter.drawText(QPointF(size.width(), baseline), sign)
-    return wider
+    return image, deep

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from PySide6.QtCore import Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import (
+    QFont,
     QImage,
     QKeyEvent,
     QResizeEvent,
@@ -19,7 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
 
 from estimgui.ui.overrides import overrides_qt
-from estimgui.ui.prose.formulas import TypesetFormula, followed_by, picture, speech_of, typeset
+from estimgui.ui.prose.formulas import TypesetFormula, on_baseline, picture, speech_of, typeset
 from estimgui.ui.runner import Runner
 from estimgui.ui.screen_reader import announce, say_again, speak_as
 from estimgui.ui.theme import Theme
@@ -102,13 +103,17 @@ class SealedDocument(QTextDocument):
         return blank
 
 
-def add_picture(cursor: QTextCursor, image: QImage, latex: str = "", speech: str = "") -> None:
+def add_picture(
+    cursor: QTextCursor, image: QImage, latex: str = "", speech: str = "", font: QFont | None = None
+) -> None:
     name, shape = f"picture:{image.cacheKey()}", QTextImageFormat()
     cursor.document().addResource(QTextDocument.ResourceType.ImageResource.value, QUrl(name), image)
     shape.setName(name)
     shape.setWidth(image.deviceIndependentSize().width())
     shape.setHeight(image.deviceIndependentSize().height())
-    shape.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
+    align = QTextCharFormat.VerticalAlignment
+    shape.setVerticalAlignment(align.AlignBaseline if font else align.AlignMiddle)
+    shape.setFont(font or cursor.charFormat().font())
     shape.setProperty(LATEX, latex)
     shape.setProperty(QTextFormat.Property.ImageAltText, speech)
     cursor.insertImage(shape)
@@ -169,12 +174,14 @@ def set_prose(
             continue
         formula = ready.get(source := _source(piece))
         if formula and formula.svg:
-            pixels = theme.px(15 if source[1] else 17)
-            image = picture(formula, pixels, width, theme.hex("ink"), ratio, inline=source[1])
-            if source[1] and (sign := document.characterAt(cursor.position())) in _PUNCTUATION:
-                cursor.movePosition(cursor.MoveOperation.Right, cursor.MoveMode.KeepAnchor)
-                image = followed_by(image, sign, document.defaultFont(), theme.hex("ink"))
-            add_picture(cursor, image, source[0], formula.speech)
+            ink, font = theme.hex("ink"), None
+            image = picture(formula, theme.px(15 if source[1] else 17), width, ink, ratio)
+            if source[1]:
+                after = document.characterAt(cursor.position())
+                if sign := after * (after in _PUNCTUATION):
+                    cursor.movePosition(cursor.MoveOperation.Right, cursor.MoveMode.KeepAnchor)
+                image, font = on_baseline(formula, image, sign, document.defaultFont(), ink)
+            add_picture(cursor, image, source[0], formula.speech, font)
         else:
             cursor.insertText(formula.speech if formula else " ")
 
