@@ -6,7 +6,7 @@ from estimgui.lessons.rules import LessonRules
 from estimgui.lessons.staging import only_shown, part_ids
 from estimgui.panels import REGISTRY
 from estimgui.scene.scene import Grid, Headline, Scene, panes, row, stack
-from estimgui.session.schema import SavedScene, Step
+from estimgui.session.schema import Lesson, SavedScene, Step
 from estimgui.ui.lessons.handout import compose
 from tests.lessons.student import room
 
@@ -35,3 +35,12 @@ def test_a_headline_and_a_table_of_one_name_are_chosen_apart():
     shown = only_shown(scene, step)
     assert part_ids(shown) == list(step.shown)
     assert (shown.layout.items, shown.layout.weights) == ([tables[0], tables[2]], [2, 1])
+
+
+def test_a_handout_leaves_out_the_marks_for_a_number_that_an_earlier_step_hides():
+    scene = SavedScene("likelihood", "curve", {})
+    steps = Step("a", "", scene, hide_answer=True), Step("b", "", scene)
+    for hides, lesson in (True, steps), (False, steps[1:]):
+        rules = LessonRules(REGISTRY, Lesson(id="x", title="", steps=lesson))
+        later = compose(rules, "", with_answers=False).parts[-1][1]
+        assert ("MLE" in [mark.label for mark in next(panes(later.layout)).marks]) != hides

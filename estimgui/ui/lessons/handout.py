@@ -68,7 +68,7 @@ def _unanswered(scene: Scene, step: s.Step, secrets: set[tuple[str, str, str]]) 
     elif not (secrets.isdisjoint(numbers) or isinstance(step.question, s.Measured)):
         pairs = zip(scene.headlines, numbers, strict=True)
         shown = [unknown(each) if number in secrets else each for each, number in pairs]
-        scene = replace(scene, headlines=shown, findings=())
+        scene = replace(without_answer(scene), headlines=shown, findings=())
     return replace(scene, findings=()) if step.question else scene
 
 
