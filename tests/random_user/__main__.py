@@ -13,12 +13,12 @@ import warnings
 from collections import Counter
 from pathlib import Path
 
-from PySide6.QtCore import qInstallMessageHandler
+from PySide6.QtCore import QThread, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import (
     QApplication,
 )
 
-from estimgui.app import build_window
+from estimgui.app import application, build_window
 from tests.driver import Driver
 from tests.random_user.user import CHECK_EVERY, RandomUser
 
@@ -54,9 +54,18 @@ def act_watched(monkey):
         print(f"SLOW, {taken:.0f} s in {place} after {list(monkey.recent)[-4:]}", flush=True)
 
 
+def leave_nested_loop():
+    """The run has no event loop of its own, so any loop is one in which Qt waits for an answer."""
+    if QThread.currentThread().loopLevel():
+        waiting = QApplication.activePopupWidget() or QApplication.activeModalWidget()
+        print(f"WAITING in a nested event loop for {waiting}", flush=True)
+        if waiting:
+            waiting.close()
+
+
 def main(folder, actions, seed=1):
     """Reports each different fault once and goes on."""
-    application, faults = QApplication([]), set()
+    running, faults = application(), set()
     faulthandler.enable()
     faulthandler.register(signal.SIGPROF, all_threads=False)
     warnings.simplefilter("error")
@@ -84,6 +93,9 @@ def main(folder, actions, seed=1):
     sys.excepthook = lambda _kind, error, _trace: raised(error)
     qInstallMessageHandler(lambda _kind, _where, text: "This plugin" in text or fault(text))
     user.window.show()
+    watchdog = QTimer(running)
+    watchdog.timeout.connect(leave_nested_loop)
+    watchdog.start(10_000)
     before = Counter()
     for done in range(1, actions + 1):
         try:
@@ -101,7 +113,7 @@ def main(folder, actions, seed=1):
             before = now
     user.window.close_guards.clear()
     user.window.close()
-    application.quit()
+    running.quit()
     print(f"{len(faults)} faults")
     return bool(faults)
 
