@@ -27,6 +27,7 @@ from estimgui.text.messages import InputError
 from estimgui.ui.files.disk import home_folder
 from estimgui.ui.store import Display, Store
 from estimgui.ui.theme import Theme
+from estimgui.ui.window.garbage import collect_between_events
 from estimgui.ui.window.main_window import MainWindow, apply_theme
 from estimgui.ui.window.menus import Shell
 from estimgui.ui.window.preferences import Preferences
@@ -114,6 +115,7 @@ def main(path: Path | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # The UI thread gets the interpreter back from a worker within a millisecond.
     sys.setswitchinterval(0.001)
+    collect_between_events(running)
     window = build_window()
     sys.excepthook = lambda _kind, error, _trace: window.report_crash(error)
     running.commitDataRequest.connect(lambda _: window.shell.documents.keep_everything())

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from estimgui.app import application, build_window
+from estimgui.ui.window.garbage import collect_between_events
 from tests.driver import Driver
 from tests.random_user.user import CHECK_EVERY, RandomUser
 
@@ -66,6 +67,7 @@ def leave_nested_loop():
 def main(folder, actions, seed=1):
     """Reports each different fault once and goes on."""
     running, faults = application(), set()
+    collect_between_events(running)
     faulthandler.enable()
     faulthandler.register(signal.SIGPROF, all_threads=False)
     warnings.simplefilter("error")
