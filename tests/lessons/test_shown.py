@@ -1,14 +1,16 @@
 """A step that shows only some of its view."""
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox
 
 from estimgui.lessons.rules import LessonRules
 from estimgui.lessons.staging import only_shown, part_ids
 from estimgui.panels import REGISTRY
 from estimgui.scene.scene import Grid, Headline, Scene, panes, row, stack
-from estimgui.session.schema import Lesson, SavedScene, Step
+from estimgui.session.schema import SavedScene, Step
 from estimgui.ui.lessons.handout import compose
 from tests.lessons.student import room
+from tests.lessons.test_player import LESSON
 
 
 def test_what_is_unticked_leaves_the_lesson_and_its_handout(new_user):
@@ -41,6 +43,6 @@ def test_a_handout_leaves_out_the_marks_for_a_number_that_an_earlier_step_hides(
     scene = SavedScene("likelihood", "curve", {})
     steps = Step("a", "", scene, hide_answer=True), Step("b", "", scene)
     for hides, lesson in (True, steps), (False, steps[1:]):
-        rules = LessonRules(REGISTRY, Lesson(id="x", title="", steps=lesson))
+        rules = LessonRules(REGISTRY, replace(LESSON, steps=lesson))
         later = compose(rules, "", with_answers=False).parts[-1][1]
         assert ("MLE" in [mark.label for mark in next(panes(later.layout)).marks]) != hides

@@ -52,6 +52,8 @@ class _TickedList(Control[Any]):
 class ColumnsControl(_TickedList):
     def refresh(self, shown: ControlState) -> None:
         names = candidates(shown.table, self.setting) if shown.table else []
+        response = shown.filled.values().get("y")
+        names = [name for name in names if name != response or name in shown.value]
         self.offer(shown, names, min(7, max(2, len(names))))
 
     def set(self, value: object) -> None:
