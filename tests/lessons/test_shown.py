@@ -45,4 +45,5 @@ def test_a_handout_leaves_out_the_marks_for_a_number_that_an_earlier_step_hides(
     for hides, lesson in (True, steps), (False, steps[1:]):
         rules = LessonRules(REGISTRY, replace(LESSON, steps=lesson))
         later = compose(rules, "", with_answers=False).parts[-1][1]
-        assert ("MLE" in [mark.label for mark in next(panes(later.layout)).marks]) != hides
+        labels = [mark.label for pane in panes(later.layout) for mark in getattr(pane, "marks", ())]
+        assert ("MLE" in labels) != hides

@@ -27,7 +27,7 @@ def in_sight(scene):
         ("scoreboard", "five-predictions", {"4.6", "error²"}),
         ("scoreboard", "outlier", {"1.80", "2.07"}),
         ("scoreboard", "hedging", {"Lowest", "0.2"}),
-        ("ols", "similar", {"Others", "95% region"}),
+        ("ols", "similar", {"Other samples", "95% region"}),
         ("ols", "a-little-ridge", {"MSE", "Mean of ridge"}),
         ("ols", "study-hours", {"Least squares", "Minimum", "58"}),
         ("ols", "anscombe", {"Fit", "Confidence band", "0.5001"}),

@@ -10,7 +10,7 @@ from tests.driver import look_the_same, pixels, wait_until
 
 VIEWS = {
     "estimators": ("sampling", "samples", "Draw {}", "population", "sample", "estimate"),
-    "bootstrap": ("resample", "resamples", "+{}", "sample", "resample", "shown_replicate"),
+    "bootstrap": ("resample", "resamples", "Add {}", "sample", "resample", "shown_replicate"),
 }
 
 

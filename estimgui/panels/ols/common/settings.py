@@ -66,7 +66,7 @@ class TwoPredictorSettings(DataSettings):
         (3.0, -2.0),
         "True slopes",
         "The slopes that generate y.",
-        [Scale((-5, 5), limits=(-1_000, 1_000), label=name) for name in ("of x1", "of x2")],
+        [Scale((-5, 5), (-1_000, 1_000), label=f"True slope of {x}") for x in ("x1", "x2")],
         when=is_simulated,
         more=True,
     )
