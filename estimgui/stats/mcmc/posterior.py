@@ -10,14 +10,16 @@ from estimgui.formulas.expression import Expression
 from estimgui.formulas.scalar import at_point
 from estimgui.formulas.tree import Call, Name, Node, Number
 from estimgui.stats.arrays import Floats
+from estimgui.stats.bayesian.landmarks import check_density_near, landmarks_of
 from estimgui.stats.families import Family
 from estimgui.stats.families.typed.family import TypedFamily
-from estimgui.stats.mcmc.landmarks import check_density_near, landmarks
 from estimgui.stats.mcmc.likelihoods import WRITTEN_OUT, Point, PointDensity, as_point
 from estimgui.stats.mcmc.quadrature import exact_posterior
 from estimgui.stats.progress import in_batches
 from estimgui.stats.transforms import Transform
 from estimgui.text.messages import InputError
+
+_MOST_LANDMARKS = 8
 
 
 def _powers(node: Node, names: Sequence[str]) -> Floats | None:
@@ -80,7 +82,9 @@ class Posterior:
     def _landmarks(self, mle: list[float], index: int) -> list[float]:
         name, limits = self._names[index], self.transforms[index]
         held = dict(zip(self._names, mle, strict=True))
-        found = landmarks(self._prior.tree, name, limits)
+        marks = landmarks_of(self._prior, [name], dict.fromkeys(self._names, math.nan))
+        inside = marks[(limits.low < marks) & (marks < limits.high)]
+        found: list[float] = sorted(inside.tolist(), key=abs)[:_MOST_LANDMARKS]
         for value in {0.0, *found} if name in self._prior.names else ():
             theta = list((held | {name: value}).values())
             if limits.low < value < limits.high and self._height(theta) > -math.inf:

@@ -17,7 +17,6 @@ from estimgui.text.messages import InputError
 
 LogDensity = Callable[[Sequence[Floats]], Floats]
 _CELLS = {1: (400, 400, 400, 400, 4000), 2: (60, 60, 60, 90, 120, 300)}
-_CLOSING = np.geomspace(0.1, 1e-7, 40)
 _FAR = 0.85
 """The tails begin at this share of an axis's reach in t."""
 
@@ -84,7 +83,8 @@ class GridAxis:
         places = (
             np.array([*map(self.transform.unconstrained, landmarks)]) - self.centre
         ) / self.width
-        added = np.add.outer(np.arcsinh(places), np.r_[-_CLOSING, 0, _CLOSING])
+        closing = np.geomspace(0.1, 1e-7, max(40, len(self.edges) // 20))
+        added = np.add.outer(np.arcsinh(places), np.r_[-closing, 0, closing])
         return replace(self, edges=np.union1d(self.edges, added[np.abs(added) < self.edges[-1]]))
 
     def refined(self, masses: Floats, cells: int) -> "GridAxis":

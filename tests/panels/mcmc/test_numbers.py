@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 import estimgui
 
@@ -48,3 +49,20 @@ def test_a_likelihood_that_levels_off_needs_a_proper_prior():
         estimgui.run("mcmc", data=data, prior="1 / v", **model)
     found = estimgui.run("mcmc", data=data, prior="1 / v^2", **model)
     assert found.quantities["exact_mean"] == [None]
+
+
+@pytest.mark.parametrize(
+    ("prior", "outside", "low", "high"),
+    [
+        ("1/3 < p < 0.34", 0, 1 / 3, 0.34),
+        ("1 + 500 (abs(p - 0.5) < 0.001)", 1 / 500, 0.499, 0.501),
+        ("1 + 50000 (abs(p - 2/3) < 0.00001)", 1 / 50_000, 2 / 3 - 1e-5, 2 / 3 + 1e-5),
+        ("1 + 5000 (0.001 > abs(6p - 1))", 1 / 5000, 0.999 / 6, 1.001 / 6),
+    ],
+)
+def test_both_tabs_find_a_narrow_window_of_the_prior(prior, outside, low, high):
+    area, moment = (outside + np.diff(stats.beta(a, 8).cdf([low, high]))[0] for a in (4, 5))
+    given = {"data": {"x": [1] * 3 + [0] * 7}, "family": "bernoulli", "prior": prior}
+    expected = pytest.approx(moment / area / 3, rel=5e-5)
+    assert estimgui.run("mcmc", **given).quantities["exact_mean"][0] == expected
+    assert estimgui.run("bayes", view="typed", **given).quantities["posterior_mean"] == expected

@@ -15,6 +15,7 @@ from estimgui.model.view import Preset, Result, View
 from estimgui.panels.bayes.typed.settings import TypedPriorSettings, parameter_names
 from estimgui.stats.arrays import Floats
 from estimgui.stats.bayesian.adaptive_grid import GridDensity, LogDensity, first_grid, on_grid
+from estimgui.stats.bayesian.landmarks import landmarks_of
 from estimgui.stats.families import Family
 from estimgui.stats.progress import in_batches
 from estimgui.stats.transforms import OpenRange
@@ -41,7 +42,7 @@ _posteriors: Memo[GridDensity | None] = Memo(1)
 
 
 def _prior(settings: TypedPriorSettings, formula: Expression) -> tuple[GridDensity, Floats]:
-    """The prior, and the numbers in its formula, near which it may have a narrow peak."""
+    """The prior, and the values near which it may have a narrow peak."""
     log, names = _log_of(formula), parameter_names(settings)
     parameter = settings.model.parameters[0]
     constants = {"a": settings.a, "b": settings.b}
@@ -50,7 +51,8 @@ def _prior(settings: TypedPriorSettings, formula: Expression) -> tuple[GridDensi
         return np.asarray(log(constants | dict.fromkeys(names, theta)))
 
     typed = [node.value for node in walk(formula.tree) if isinstance(node, Number)]
-    landmarks, limits = np.array([*typed, *constants.values()]), OpenRange(*parameter.limits)
+    landmarks = np.r_[typed, settings.a, settings.b, landmarks_of(formula, names, constants)]
+    limits = OpenRange(*parameter.limits)
     tried = first_grid(limits, landmarks)
     tried = tried[(np.abs(tried) < _ORDINARY) & (np.abs(tried) > 1 / _ORDINARY)]
     is_faulty = np.isnan(log_density(tried))
