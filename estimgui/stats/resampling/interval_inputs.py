@@ -33,6 +33,7 @@ class Pivots:
     @classmethod
     def of(cls, values: Floats, errors: Floats, among: Replicates, error: float) -> "Pivots":
         gaps = values - among.estimate
+        errors = np.where(errors < 1e-9 * np.abs(gaps), 0.0, errors)  # what rounding leaves of 0
         with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
             pivots = np.where(np.abs(gaps) <= among.tolerance, 0.0, gaps / errors)
         # Infinite pivots stay: dropping them would cut off the very tail that sets an end.

@@ -205,3 +205,18 @@ def test_coverage_verdicts_agree_with_a_known_coverage(level, verdict):
         chosen = api.configure("bootstrap", None, None, given | {"samples": 100, "seed": seed})
         right += type(compute_output(Request(*chosen, None)).scene.findings[0]) is verdict
     assert right >= 17
+
+
+@pytest.mark.parametrize("statistic", ["correlation", "slope"])
+def test_a_standard_error_that_is_only_rounding_gives_no_studentized_interval(statistic):
+    # A third of these resamples hold two points, and so have a correlation of exactly ±1.
+    data = {"x": [0.13, 0.71, 1.37, 2.93], "y": [0.41, 0.17, 1.93, 1.31]}
+    report = run(data, view="intervals", statistic=statistic, studentized=True, level=0.8)
+    assert report.quantities["studentized_interval"] is None
+    assert "no_studentized" in ids(report)
+
+
+def test_more_resamples_are_not_advised_for_an_end_that_many_replicates_share():
+    given = {"view": "intervals", "statistic": "maximum"}
+    assert "few_resamples" not in ids(run({"x": HOURS}, resamples=4000, **given))
+    assert "few_resamples" in ids(run({"x": HOURS}, resamples=40, **given))

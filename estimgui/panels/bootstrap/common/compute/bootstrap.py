@@ -134,10 +134,16 @@ class BootstrapSummary:
             text = f"With a sample of only {n} values, a bootstrap interval can be unreliable."
             found.append(Notice("small_sample", text))
         tail = (1 - self.settings.level) / 2
+        below = above = tail
         if "bca" in shown and self.interval("bca"):
             low, high = bca_shares(self.inputs, tail)
-            tail = min(tail, low, 1 - high)
-        if tail * self.replicates.count < _FEWEST_IN_TAIL:
+            below, above = min(tail, low), min(tail, 1 - high)
+        # Replicates that tie at an end, as they do for a maximum, all hold that end in place.
+        ordered = self.replicates.ordered
+        lowest = ordered.searchsorted(ordered[:1], "right").sum()
+        highest = len(ordered) - ordered.searchsorted(ordered[-1:]).sum()
+        fewest = min(max(below * len(ordered), lowest), max(above * len(ordered), highest))
+        if fewest < _FEWEST_IN_TAIL:
             text = "An end of an interval depends on very few replicates. Draw more resamples."
             found.append(Notice("few_resamples", text))
         return found
