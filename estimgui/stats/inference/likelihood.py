@@ -208,5 +208,11 @@ def fit_family(family: Family, x: Floats, offset: float = 0) -> LikelihoodFit | 
 
 def require_fit(family: Family, x: Floats) -> LikelihoodFit:
     if (fit := fit_family(family, x)) is None:
-        raise InputError(f"This sample has no {family.label} MLE. {family.why_no_maximum(x)}")
+        raise InputError(no_mle_text(family, family.why_no_maximum(x)))
     return fit
+
+
+def no_mle_text(family: Family, cause: str) -> str:
+    if family.is_typed:
+        return f"This sample has no MLE. {cause}"
+    return f"This sample has no {family.label} MLE. {cause}"

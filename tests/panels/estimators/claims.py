@@ -4,6 +4,7 @@ import math
 from functools import lru_cache
 
 import numpy as np
+from scipy import stats
 
 from estimgui.panels.estimators.common.findings import InfinityIsNumerical
 from estimgui.panels.estimators.compare import findings as compare
@@ -93,7 +94,11 @@ def _(finding, shown):
     if isinstance(finding, sampling.BiasUnclear) and is_custom:
         return False  # More samples may never help.
     found = shown.result.performance.estimates[: shown.settings.samples] - shown.result.target.truth
-    return len(found) < 100 or abs(np.nanmean(found)) < 5 * np.nanstd(found) / len(found) ** 0.5
+    if len(found) < 100 or abs(np.nanmean(found)) < 5 * np.nanstd(found) / len(found) ** 0.5:
+        return True
+    # The normal approximation fails where the long tail is on the other side.
+    skewness = stats.skew(found, nan_policy="omit") / len(found) ** 0.5
+    return skewness * np.sign(np.nanmean(found)) < -0.04
 
 
 @claim(sampling.OneEstimateDominates)
@@ -249,6 +254,22 @@ GAMMA = {"family": "gamma", "target": "parameter"}
 LAPLACE_SCALE = {"family": "laplace", "target": "parameter", "parameter": "scale"}
 for view, kind, settings in [
     ("sampling", sampling.BiasUnclear, {**GAMMA, "samples": 2, "seed": 26}),
+    (
+        "sampling",
+        sampling.TypedBiasUnclear,  # unbiased, though these estimates average 5 errors too low
+        {
+            "family": "custom",
+            "density": "a / x^(a + 1)",
+            "parameters": "a > 0",
+            "support": "x >= 1",
+            "truth": [1.2],
+            "target": "mean",
+            "n": 5,
+            "estimator": "custom",
+            "formula": "sum(x) / n",
+            "samples": 5000,
+        },
+    ),
     ("sampling", sampling.SimulatedUpward, {**GAMMA, "samples": 500}),
     ("sampling", sampling.SimulatedDownward, {**LAPLACE_SCALE, "samples": 2000}),
     ("sampling", sampling.NoEstimates, {"family": "cauchy", "target": "parameter", "n": 2}),

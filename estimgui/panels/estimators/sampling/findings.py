@@ -129,6 +129,16 @@ def _dominance(settings: SamplingSettings, result: SamplingResult) -> list[Findi
     return [OneEstimateDominates(squares.max() / squares.sum())] if is_dominated else []
 
 
+def _errors_needed(settings: SamplingSettings, result: SamplingResult) -> float:
+    """Most simulations miss a long tail's rare values, and so err towards the other side."""
+    errors = result.performance.estimates[: settings.samples] - result.target.truth
+    errors = errors[np.isfinite(errors)]
+    scores = (errors - errors.mean()) / np.ptp(errors)
+    skewness_of_mean = float(scores**2 @ scores / (scores @ scores) ** 1.5)
+    # 500 suits the mean of a Pareto with shape 1.2 and the variance of a log-normal with σ = 2.
+    return 4 + (500 * skewness_of_mean**2 if skewness_of_mean * errors.mean() < 0 else 0)
+
+
 def findings_of(settings: SamplingSettings, result: SamplingResult) -> list[Finding]:
     simulated, exact = result.performance.simulated, result.performance.exact
     if not simulated.count:
@@ -141,7 +151,7 @@ def findings_of(settings: SamplingSettings, result: SamplingResult) -> list[Find
         bias = simulated.score.bias or 0.0
         # Equal estimates have no Monte Carlo error, although a rare sample may give another.
         can_judge = simulated.count >= FEWEST_SAMPLES_FOR_BIAS and simulated.score.variance
-        if not (can_judge and abs(bias) > 4 * simulated.mean_error):
+        if not (can_judge and abs(bias) > _errors_needed(settings, result) * simulated.mean_error):
             return [_without_verdict(settings, result), *_dominance(settings, result)]
         biased = (SimulatedUpward if bias > 0 else SimulatedDownward)(abs(bias))
         return [biased, *_dominance(settings, result)]

@@ -15,7 +15,12 @@ from estimgui.panels.likelihood.common.settings import FitSettings, GuessSetting
 from estimgui.stats.arrays import Floats, Span
 from estimgui.stats.families.typed.climbing import data_limits
 from estimgui.stats.families.typed.family import TypedFamily
-from estimgui.stats.inference.likelihood import LikelihoodFit, fit_family, profile_point
+from estimgui.stats.inference.likelihood import (
+    LikelihoodFit,
+    fit_family,
+    no_mle_text,
+    profile_point,
+)
 from estimgui.stats.inference.likelihood_coverage import RealCoverage, interval_coverages
 from estimgui.text.messages import Notice
 from estimgui.text.numbers import show
@@ -75,8 +80,7 @@ def unfitted(settings: FitSettings, sample: Sample, quantities: Iterable[str] = 
     if n := len(sample) if settings.uses_data() else settings.trials:
         family = settings.model
         cause = family.why_no_maximum(sample["x"]) if settings.uses_data() else family.no_maximum
-        text = f"This sample has no {family.label} MLE. {cause}"
-        text = f"This sample has no MLE. {cause}" if family.is_typed else text
+        text = no_mle_text(family, cause)
     else:
         text = "With no data the likelihood is flat, so there is no MLE. Add a value."
     names = ("mle", "moments", "max_loglik", "standard_errors", *quantities)
