@@ -70,8 +70,8 @@ def _prior(settings: TypedPriorSettings, formula: Expression) -> tuple[GridDensi
         )
     if (prior := on_grid(log_density, limits, landmarks)) is None:
         raise InputError(
-            f"The prior is 0 at every possible value of {parameter.symbol}; make it positive on "
-            "some range."
+            f"The prior is 0 at every value of {parameter.symbol} that was tried; make it positive "
+            "on a wider range."
         )
     # Subtracting the greatest height of a prior such as exp(mu) would round its shape away.
     return prior if prior.is_proper else replace(prior, log_density=log_density), landmarks
