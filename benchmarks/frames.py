@@ -36,11 +36,14 @@ class Size:
     seconds: float
     """Its share of `python -m benchmarks`. What does not fit is counted, and is not timed."""
     panels: tuple[str, ...] = tuple(REGISTRY.titles)
+    details: bool = True
+    """The most that a frame can have to paint. The app opens without."""
 
 
 SIZES = {
+    "opening": Size(12, 75, details=False),
     "default": Size(12, 75),
-    "presets": Size(6, 165),
+    "presets": Size(6, 200),
     "lecture": Size(8, 15, ("bootstrap", "biasvariance")),
     "largest": Size(3, 35),
     "table": Size(3, 30),
@@ -159,7 +162,7 @@ def drags(user, frames):
 def starting_points(session, size):
     """Each view, the name for its controls, and a state. A name's control is timed only once."""
     for view in REGISTRY.panel(session.panel).views:
-        presets = {"default": view.presets, "presets": view.presets[1:]}
+        presets = {"opening": view.presets, "default": view.presets, "presets": view.presets[1:]}
         for preset in presets.get(size, view.presets[:1]):
             start = session.with_preset(preset.id)
             settings = start.settings
@@ -240,7 +243,7 @@ def time_views(user, panels, size, clock, budget):
 def measure(panels, size, clock=time.perf_counter, budget=math.inf):
     window = build_window(panels[0])
     window.show()
-    window.store.show(details=True)  # The most that a frame can have to paint.
+    window.store.show(details=SIZES[size].details)
     user = Driver(window).settle()
     # As the app is once it has loaded its tabs.
     for panel in panels:

@@ -1,6 +1,6 @@
 """Everything that one view shows for one state, worked out off the UI thread. No Qt."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, cast
 
@@ -69,19 +69,18 @@ def draw_of(view: View[Any]) -> Draw:
 
 
 def compute_output(request: Request) -> ViewOutput:
-    settings = request.settings
-    output = ViewOutput(request, settings)
+    filled, source, sample, problem = request.settings, None, Sample(), ""
     try:
-        if isinstance(settings, DataSettings) and settings.source != "simulated":
-            output = replace(output, source=settings.table(request.table))
-        filled, sample = prepare(settings, request.table)
-        output = replace(output, filled=filled, sample=sample)
+        if isinstance(filled, DataSettings) and filled.source != "simulated":
+            source = filled.table(request.table)
+        filled, sample = prepare(filled, request.table)
         result = request.view.compute(filled, sample)
     except PartlyDefinedError as error:
-        output, result = replace(output, problem=str(error)), error.result
+        problem, result = str(error), error.result
     except InputError as error:
-        return replace(output, problem=str(error))
-    return replace(output, result=result, scene=draw_of(request.view)(filled, sample, result))
+        return ViewOutput(request, filled, source, sample, problem=str(error))
+    scene = draw_of(request.view)(filled, sample, result)
+    return ViewOutput(request, filled, source, sample, result, scene, problem)
 
 
 def preview(request: Request, result: Result) -> ViewOutput:
