@@ -5,6 +5,8 @@ from contextvars import ContextVar
 from functools import lru_cache
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_HALF_UP = 1 + 1e-14
+"""Halves round up, as by hand and in lessons: 2.675 is 2.68, whatever binary makes of it."""
 IN_FULL = ContextVar("in_full", default=False)
 """Set while a view's tables are drawn for export, so that nothing is rounded."""
 
@@ -29,6 +31,7 @@ def _shown(value: float, digits: int, in_full: bool) -> str:
     elif value == 0:
         text = "0"
     else:
+        value *= _HALF_UP if digits < 12 and abs(value) < 1e12 else 1
         mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
         power = int(exponent)
         if -4 <= power < max(7, digits):
@@ -48,7 +51,7 @@ def percent(share: float | None, decimals: int = 0) -> str:
         return "undefined"
     if IN_FULL.get():
         return show(share)
-    return f"{share:.{decimals}%}".replace("-", "−")
+    return f"{share * _HALF_UP:.{decimals}%}".replace("-", "−")
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

@@ -2,6 +2,7 @@ import math
 
 import pytest
 
+from estimgui.text.numbers import percent, show
 from estimgui.text.precision import digits_for, with_error
 
 
@@ -31,3 +32,12 @@ def test_a_simulated_value_keeps_the_digits_that_its_error_leaves(value, error, 
 )
 def test_any_value_gets_a_number_of_digits(value, spread, digits):
     assert digits_for(value, spread) == digits
+
+
+def test_halves_round_up_as_by_hand():
+    assert [show(5.625), show(2.675), show(-0.125, 2), percent(0.125)] == [
+        "5.63",
+        "2.68",
+        "−0.13",
+        "13%",
+    ]

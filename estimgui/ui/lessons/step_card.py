@@ -282,6 +282,7 @@ class StepCard(QWidget):
         if self._without_retry:
             self._verdict.say(self._without_retry, "guess")
         right = answer_sentence(self._attempt.rules, self.step, self._attempt.student)
+        right = "" if self._is_solved else right  # The verdict has said it.
         self._solution.say(f"{right}\n\n{solution_of(self._filled)}".strip(), "accent")
         self._checklist.setVisible(bool(self._checklist.boxes))
         # The button is about to go, and a screen reader reads what takes the focus from it.
