@@ -1,5 +1,7 @@
 """The copy of a lesson that students get, with nothing in it that answers a question."""
 
+from collections.abc import Iterator
+
 import msgspec
 from msgspec.structs import replace
 
@@ -7,7 +9,15 @@ from estimgui.formulas.vocabulary import spelled
 from estimgui.lessons.rules import LessonRules
 from estimgui.lessons.scope import names_used, without_index
 from estimgui.lessons.slots import SLOT
+from estimgui.model.column_choice import candidates
+from estimgui.model.sources import column_settings
 from estimgui.session import schema as s
+from estimgui.session.saved_tables import saved_table
+from estimgui.session.scenes import filled_in
+from estimgui.tables.identifiers import is_identifier
+from estimgui.tables.preparation import prepared
+from estimgui.tables.steps import Reference
+from estimgui.tables.table import Table
 
 
 def _unanswered(question: s.Question | None) -> s.Question | None:
@@ -102,6 +112,32 @@ def _safe_controls(step: s.Step, rules: LessonRules) -> tuple[str, ...]:
     return tuple(key for key in step.controls if key not in telling)
 
 
+def _columns_needed(step: s.Step, rules: LessonRules, table: Table) -> Iterator[str]:
+    """Those that the step uses, may draw at random, or offers in a control."""
+    for value in step.values:
+        if isinstance(value, s.ChoiceValue):
+            yield from (each for each in value.options if isinstance(each, str))
+    for session in rules.start(step, ""), rules.revealed(step, ""):
+        settings = filled_in(session.settings, session.table)
+        for key, setting in column_settings(settings).items():
+            yield from setting.names(settings)
+            if key in step.controls:
+                yield from candidates(table, setting)
+
+
+def _student_table(key: str, rules: LessonRules) -> s.SavedTable:
+    """A class's own table names its students, so what identifies a row goes only where needed.
+
+    It is saved as prepared, since preparation may name those columns, and leaves rows out.
+    """
+    table = rules.tables[key]
+    steps = [step for step in rules.lesson.steps if step.scene.table == key]
+    needed = {name for step in steps for name in _columns_needed(step, rules, table)}
+    kept = tuple(c for c in table.columns if c.name in needed or not is_identifier(c))
+    references = tuple(Reference(c.name, c.reference) for c in kept if c.reference is not None)
+    return saved_table(prepared(Table(kept or table.columns, table.name), references, references))
+
+
 def for_students(rules: LessonRules) -> s.Lesson:
     """Each student gets the same numbers from it as from the teacher's copy."""
     lesson = rules.lesson
@@ -113,7 +149,9 @@ def for_students(rules: LessonRules) -> s.Lesson:
         )
         for step in lesson.steps
     )
-    return replace(lesson, steps=tuple(map(_student_step, steps)), for_students=True)
+    used = {step.scene.table for step in lesson.steps}
+    tables = {key: _student_table(key, rules) for key in lesson.tables if key in used}
+    return replace(lesson, steps=tuple(map(_student_step, steps)), tables=tables, for_students=True)
 
 
 def is_copy_of(taken: s.Lesson, rules: LessonRules) -> bool:

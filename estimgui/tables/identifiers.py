@@ -59,7 +59,9 @@ def is_identifier(column: Column) -> bool:
 
 def _identifies(column: Column) -> bool:
     if not column.is_numeric:
-        return len(column.coded.words) >= max(3, DISTINCT_SHARE * len(column.texts))
+        # `words` still lists those of the rows that a step has left out.
+        different = np.count_nonzero(np.bincount(column.coded.codes + 1)[1:])
+        return bool(different >= max(3, DISTINCT_SHARE * len(column.texts)))
     values = column.values[np.isfinite(column.values)]
     if len(values) < 2 or values.min() < 0 or (values != np.floor(values)).any():
         return False

@@ -111,7 +111,7 @@ class ImportPreview(QDialog):
         self._type.activated.connect(self._choose_type)
         buttons, self.use = accept_or_cancel(self, "Use this table")
         self._again = button("Change my answers", self, self._ask_again)
-        buttons.addButton(self._again, QDialogButtonBox.ButtonRole.ActionRole)
+        buttons.addButton(self._again, QDialogButtonBox.ButtonRole.ResetRole)
         words = [plain_label(text, self) for text in ("Read column", "as")]
         foot = box(None, words[0], self._column, words[1], self._type, None, buttons, across=True)
         choices = box(None, *self._fields.values(), across=True, spacing=10)
