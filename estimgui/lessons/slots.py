@@ -11,18 +11,14 @@ from msgspec.structs import replace
 from estimgui.formulas.errors import shortened
 from estimgui.lessons.scope import Computed, Scope
 from estimgui.session import schema as s
+from estimgui.text.dollar_math import DOLLAR_MATH
 from estimgui.text.messages import InputError
 
 SLOT = re.compile(
     r"<<(?P<formula>[^\s<][^\n]{0,999}?)"
     r"(?::(?:(?P<digits>[1-9])|\.(?P<decimals>\d)(?P<unit>[f%]))?(?P<brackets>\(\))?)?(?<!\s)>>"
 )
-MATH = re.compile(
-    r"(?<!\\)\$\$[^$]+\$\$"
-    r"|(?!(?<=[A-Za-z\d])\$[A-Za-z][^$\n]*(?<=[A-Za-z\d])\$[A-Za-z])"
-    r"(?<!\\)\$(?=\S)[^$\n]+?(?<![\s\\])\$(?!\d)"
-)
-"""As on screen, “$5 and $6” and R's “df$x and df$y” are no formulas."""
+MATH = re.compile(rf"(?<!\\)(?:{DOLLAR_MATH})")
 _DIGITS = 4
 _EXACT_DIGITS = 7
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)

@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QTextBrowser, QWidget
 
+from estimgui.text.dollar_math import DOLLAR_MATH
 from estimgui.ui.overrides import overrides_qt
 from estimgui.ui.prose.formulas import TypesetFormula, on_baseline, picture, speech_of, typeset
 from estimgui.ui.runner import Runner
@@ -29,19 +30,12 @@ _CODE = (
     r"^[ >]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?s:.*?)(?:\n[ >]*(?P=fence)[`~]* *$|\Z)"
     r"|(?<!`)(?P<ticks>`+)(?!`)(?:[^\n]|\n(?! *\n))+?(?<!`)(?P=ticks)(?!`)"
 )
-# As in Pandoc, "$5 and $6" is no formula: the closing $ follows no space and precedes no digit.
-# Nor is R's d$y ~ d$x, where both signs stand inside a name.
-_FORMULA = (
-    r"\$\$(?P<display>[^$]+)\$\$"
-    r"|(?!(?<=[A-Za-z\d])\$[A-Za-z][^$\n]*(?<=[A-Za-z\d])\$[A-Za-z])"
-    r"\$(?=\S)(?P<inline>[^$\n`]+?)(?<=\S)\$(?!\d)"
-    # Fonts misplace a combining hat, or lose it, so a letter that has one is typeset.
-    r"|(?P<hatted>[^\W\d])\N{COMBINING CIRCUMFLEX ACCENT}"
-)
+# Fonts misplace a combining hat, or lose it, so a letter that has one is typeset.
+_HATTED = r"(?P<hatted>[^\W\d])\N{COMBINING CIRCUMFLEX ACCENT}"
 # The stars in a*b*c are no emphasis, and the tildes in y~x and z~w strike nothing through.
 _OPERATOR = r"(?P<operator>(?<=[A-Za-z\d])\*(?=[A-Za-z\d])|(?<!~)~(?!~))"
 # Escaped signs and code are matched only to be left alone.
-_PIECE = re.compile(rf"\\[\\`$~*]|{_CODE}|{_FORMULA}|{_OPERATOR}", re.MULTILINE)
+_PIECE = re.compile(rf"\\[\\`$~*]|{_CODE}|{DOLLAR_MATH}|{_HATTED}|{_OPERATOR}", re.MULTILINE)
 _RELATION = re.compile(r"(?<=\S) ([=≈≠<>≤≥∝+−×±/]) (?=\S)")
 _PUNCTUATION = frozenset(",.;:?)")
 _SLOT = "\ue000"
