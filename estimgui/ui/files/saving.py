@@ -48,12 +48,13 @@ def commit_typing(window: MainWindow) -> bool:
     """Take the text of a box or a cell as if Enter were pressed. False if it was refused."""
     refusals: list[str] = []
     listening = window.store.refused.connect(lambda reason: refusals.append(reason))
-    for view in window.findChildren(QAbstractItemView):
-        if editor := view.indexWidget(view.currentIndex()):
-            view.itemDelegate().commitData.emit(editor)
-            view.itemDelegate().closeEditor.emit(editor, QAbstractItemDelegate.EndEditHint.NoHint)
-    if isinstance(box := window.focusWidget(), QLineEdit):
-        box.editingFinished.emit()
+    if box := window.focusWidget():
+        view = (box.parentWidget() or box).parentWidget()  # A cell's editor is in a viewport.
+        if isinstance(view, QAbstractItemView) and view.indexWidget(view.currentIndex()) is box:
+            view.itemDelegate().commitData.emit(box)
+            view.itemDelegate().closeEditor.emit(box, QAbstractItemDelegate.EndEditHint.NoHint)
+        elif isinstance(box, QLineEdit):
+            box.editingFinished.emit()
     QObject.disconnect(listening)
     return not refusals
 
