@@ -53,6 +53,14 @@ class CoverageTally:
         return self.count(side) / self.samples
 
     @property
+    def usual_miss(self) -> int | None:
+        """The side with two thirds of the misses or more, if chance cannot explain that."""
+        low, high = self.count(TOO_LOW), self.count(TOO_HIGH)
+        if max(low, high) < 2 * min(low, high) or abs(low - high) <= 4 * math.sqrt(low + high):
+            return None
+        return TOO_LOW if low > high else TOO_HIGH
+
+    @property
     def coverage(self) -> float:
         return self.share(HIT)
 

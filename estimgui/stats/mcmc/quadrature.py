@@ -87,6 +87,12 @@ class GridAxis:
         added = np.add.outer(np.arcsinh(places), np.r_[-closing, 0, closing])
         return replace(self, edges=np.union1d(self.edges, added[np.abs(added) < self.edges[-1]]))
 
+    def fine_at_jumps(self, masses: Floats) -> "GridAxis | None":
+        """With small cells where the posterior drops to 0, if it does, as at a support's end."""
+        is_jump = np.diff(masses > 0) & (masses[:-1] + masses[1:] > 1e-6)
+        added = np.linspace(self.edges[:-2][is_jump], self.edges[2:][is_jump], 200)
+        return replace(self, edges=np.union1d(self.edges, added)) if added.size else None
+
     def refined(self, masses: Floats, cells: int) -> "GridAxis":
         sizes = np.diff(self.edges)
         wanted = (masses / sizes) ** 0.3
@@ -244,10 +250,13 @@ def exact_posterior(
     found = summed([GridAxis.around(*each, first) for each in guesses])
     for cells in later:
         found = summed([m.axis.refined(m.masses, cells) for m in found.marginals])
+    if len(transforms) == 1 and (finer := found.axes[0].fine_at_jumps(found.masses)):
+        found = _summed(log_density, [finer])
     if any(each.masses @ each.axis.is_far > 1e-3 for each in found.marginals):
         raise InputError(
-            "The posterior has no finite integral that can be computed; add data, or use a prior "
-            "that falls towards the ends of each parameter's range."
+            "The posterior either has no finite integral, or has too much probability at an end "
+            "of a parameter's range to be computed; add data, or use a prior that falls towards "
+            "the ends of each range."
         )
     is_coarse = any(found.masses.max(axis=i).sum() > 0.5 for i in range(len(transforms)))
     if is_coarse or any(np.ptp(m.span) <= 1e-13 * abs(m.span[0]) for m in found.marginals):

@@ -204,7 +204,8 @@ def _(finding, shown):
 @claim(coverage.MostlyTooLow, coverage.MostlyTooHigh)
 def _(finding, shown):
     counts = outcomes(shown)
-    return (counts["low"] > counts["high"]) == (type(finding) is coverage.MostlyTooLow)
+    side = "low" if type(finding) is coverage.MostlyTooLow else "high"
+    return counts[side] > 0.66 * (counts["low"] + counts["high"])
 
 
 @claim(more.WidthWithMoreData)

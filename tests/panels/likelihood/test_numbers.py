@@ -157,3 +157,10 @@ def test_three_measurements_give_far_less_than_the_stated_coverage():
     assert (found["wald_coverage"], found["likelihood_coverage"]) == pytest.approx(
         (0.75, 0.85), abs=0.005
     )
+
+
+def test_another_family_replaces_edited_tosses_together_with_their_column():
+    view = PANEL.view("curve")
+    edited = view.settings({"typed": {"toss": [1, 1, 0]}, "x": "toss"})
+    _, sample = prepare(edited.changed({"family": "poisson"}), None)
+    assert list(sample["x"]) == [0, 1, 0, 2, 1, 0, 3, 1]

@@ -3,6 +3,8 @@ import pytest
 from scipy import stats
 
 import estimgui
+from estimgui.panels.mcmc import PANEL
+from estimgui.scene.output import Request, compute_output
 
 
 def test_the_longer_run_meets_the_aims_that_the_guide_gives():
@@ -66,3 +68,25 @@ def test_both_tabs_find_a_narrow_window_of_the_prior(prior, outside, low, high):
     expected = pytest.approx(moment / area / 3, rel=5e-5)
     assert estimgui.run("mcmc", **given).quantities["exact_mean"][0] == expected
     assert estimgui.run("bayes", view="typed", **given).quantities["posterior_mean"] == expected
+
+
+def test_a_posterior_that_jumps_at_both_ends_has_the_uniform_sd():
+    model = {"density": "1", "parameters": "theta", "support": "theta - 0.5 < x < theta + 0.5"}
+    found = estimgui.run("mcmc", data={"x": [4.7, 5.0, 5.35]}, family="custom", **model)
+    assert found.quantities["exact_sd"][0] == pytest.approx(0.35 / 12**0.5, rel=5e-5)
+
+
+def test_an_exact_mean_near_0_shows_only_digits_that_are_right():
+    model = {"density": "1 / (b - a)", "parameters": "a, b", "support": "a < x < b"}
+    # With a flat prior, the mean of a is min − range / (n − 3), here 2.02 − 4 / 2.
+    data = {"source": "typed", "typed": {"x": [2.02, 3, 4, 5, 6.02]}}
+    view = PANEL.view("walk")
+    settings = view.settings({"family": "custom", "prior": "1", **model, **data})
+    note = compute_output(Request(view, settings, None)).scene.headlines[-1].note
+    assert float(note.removeprefix("exact ")) == 0.02
+
+
+def test_a_proper_posterior_beyond_the_grid_is_not_called_improper():
+    given = {"data": {"x": [0] * 10}, "family": "bernoulli", "prior": "(p (1 - p))^-0.8"}
+    with pytest.raises(estimgui.InputError, match="or has too much probability at an end"):
+        estimgui.run("mcmc", **given)

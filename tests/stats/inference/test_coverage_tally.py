@@ -20,3 +20,12 @@ def test_all_hits_or_none_still_have_an_error(samples, truth):
     assert tally.plausible[0] <= wilson.low + 1e-12
     assert tally.plausible[1] >= wilson.high - 1e-12
     assert (wilson.high - wilson.low) / 4 < tally.error < (wilson.high - wilson.low) / 2
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "side"),
+    [(61, 39, None), (300, 200, None), (80, 20, TOO_LOW), (0, 20, TOO_HIGH)],
+)
+def test_a_usual_side_of_the_misses_needs_a_large_majority_beyond_chance(low, high, side):
+    ends = np.array([[-2.0, -1.0]] * low + [[1.0, 2.0]] * high + [[-1.0, 1.0]] * 500)
+    assert CoverageTally.of(ends, 0).usual_miss == side

@@ -1,9 +1,7 @@
 """How the simulated coverage compares with the confidence level."""
 
-import math
-
 from estimgui.scene.finding import Finding
-from estimgui.stats.inference.coverage import HIT, TOO_HIGH, TOO_LOW, CoverageTally
+from estimgui.stats.inference.coverage import HIT, TOO_LOW, CoverageTally
 from estimgui.text.precision import level_name
 
 _FEWEST_SAMPLES = 100
@@ -67,13 +65,12 @@ class MostlyTooHigh(Finding):
 
 
 def _failures(tally: CoverageTally) -> list[Finding]:
-    absent, low, high = tally.samples - tally.defined, tally.count(TOO_LOW), tally.count(TOO_HIGH)
-    if absent > low + high:
+    absent = tally.samples - tally.defined
+    if absent > tally.defined - tally.count(HIT):
         return [OftenNoInterval(absent / tally.samples)]
-    # A difference within two SDs of an even split could be chance.
-    if abs(low - high) <= 2 * math.sqrt(low + high):
+    if (side := tally.usual_miss) is None:
         return []
-    return [MostlyTooLow() if low > high else MostlyTooHigh()]
+    return [MostlyTooLow() if side == TOO_LOW else MostlyTooHigh()]
 
 
 def findings(tally: CoverageTally, method: str, level: float) -> list[Finding]:

@@ -132,6 +132,6 @@ def draw(settings: ResampleSettings, sample: Sample, result: BootstrapResult) ->
         findings(found, shown),
         actions=actions,
         motion=motion_of(shown, bins, has_dots=len(found.values) <= _MOST_DOTS),
-        explains=wording.omitted_notices(settings.method, "unpaired"),
+        explains=wording.omitted_notices(settings.method, "unpaired", "extreme"),
         main=["sample", "resample", "distribution"],
     )

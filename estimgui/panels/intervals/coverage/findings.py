@@ -1,8 +1,6 @@
-import math
-
 from estimgui.panels.intervals.coverage.model import CoverageResult, CoverageSettings, Rival
 from estimgui.scene.finding import Finding
-from estimgui.stats.inference.coverage import TOO_HIGH, TOO_LOW
+from estimgui.stats.inference.coverage import TOO_LOW
 
 
 class ExactCoverages(Finding):
@@ -34,10 +32,9 @@ class MostlyTooHigh(MostlyTooLow):
 
 
 def _side(rival: Rival) -> list[Finding]:
-    low, high = rival.tally.count(TOO_LOW), rival.tally.count(TOO_HIGH)
-    if max(low, high) < 2 * min(low, high) or abs(low - high) <= 4 * math.sqrt(low + high):
+    if (side := rival.tally.usual_miss) is None:
         return []
-    return [(MostlyTooLow if low > high else MostlyTooHigh)(rival.method.label)]
+    return [(MostlyTooLow if side == TOO_LOW else MostlyTooHigh)(rival.method.label)]
 
 
 def findings(settings: CoverageSettings, result: CoverageResult) -> list[Finding]:

@@ -134,6 +134,8 @@ class FitSettings(SimulatedFitSettings):
             cells = {cell for _, column in self.typed.columns for cell in column}
             if not cells <= {0, 1, None}:  # tosses of a coin suit no other family
                 changes = {"typed": self.typed, **changes}
+            elif self.source == "typed" and changes["family"] != self.family:
+                changes = {"x": "", **changes}  # The column goes with its values.
         family = FAMILIES.get(str(changes.get("family")))
         if _from_totals(self) and "family" in changes and not (family and family.totals):
             changes = {"source": "typed", **changes}

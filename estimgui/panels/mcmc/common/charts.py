@@ -81,12 +81,15 @@ def histogram_chart(
 
 def mean_headline(result: Result, posterior: Posterior, index: int, error: float = 0) -> Headline:
     digits, symbol = digits_of(posterior, index), posterior.family.parameters[index].symbol
+    exact = posterior.exact.marginals[index]
+    # The grid's error is a share of the posterior's width, so a mean near 0 has fewer right digits.
+    right = digits_for(exact.mean or 0, (exact.span[1] - exact.span[0]) / 80, fewest=1)
     return headline(
         result,
         f"posterior_mean[{index}]",
         f"Average draw of {symbol}",
         write=lambda value: show(value, digits),
-        note=error_note(error, posterior.exact.marginals[index].mean, digits),
+        note=error_note(error, exact.mean, min(digits, right)),
         role="estimate",
     )
 
