@@ -8,7 +8,7 @@ import numpy as np
 
 from estimgui.stats.arrays import Floats
 from estimgui.stats.families import ExactMoments
-from estimgui.stats.monte_carlo import mse_error, no_spread_error, variance_error
+from estimgui.stats.monte_carlo import FEW_REPEATS, mse_error, no_spread_error, variance_error
 from estimgui.stats.progress import batches
 from estimgui.stats.sampling.estimators import Target
 from estimgui.stats.sampling.kept_samples import kept_samples, unit_population
@@ -71,10 +71,7 @@ class SimulatedScore:
     mean_error: float = math.nan
     variance_error: float = math.nan
     mse_error: float = math.nan
-
-    @property
-    def sd_error(self) -> float:
-        return self.variance_error / (2 * self.score.sd) if self.score.sd else math.nan
+    sd_error: float = math.nan
 
 
 def exact_score(moments: ExactMoments, truth: float) -> Score:
@@ -112,10 +109,14 @@ def simulated_score(estimates: Floats, truth: float, exact: Score) -> SimulatedS
         return SimulatedScore(count, score)
     if not variance:
         return SimulatedScore(count, score, *[no_spread_error(count)] * 3)
+    # A few estimates often lie close together by chance, which must not make the errors small.
+    spread = max(variance, exact.variance or 0) if count < FEW_REPEATS else variance
+    spread_error = float(variance_error(_error_of_mean(spreads, variance), spread, count))
     return SimulatedScore(
         count,
         score,
-        math.sqrt(variance / (count - 1)),
-        float(variance_error(_error_of_mean(spreads, variance), variance, count)),
-        mse_error(_error_of_mean(errors**2, mse), variance, bias, count),
+        math.sqrt(max(variance / (count - 1), spread / count)),
+        spread_error,
+        mse_error(_error_of_mean(errors**2, mse), spread, bias, count),
+        spread_error / (2 * math.sqrt(spread)),
     )
