@@ -220,3 +220,10 @@ def test_more_resamples_are_not_advised_for_an_end_that_many_replicates_share():
     given = {"view": "intervals", "statistic": "maximum"}
     assert "few_resamples" not in ids(run({"x": HOURS}, resamples=4000, **given))
     assert "few_resamples" in ids(run({"x": HOURS}, resamples=40, **given))
+
+
+def test_two_resamples_lie_within_their_monte_carlo_error_of_the_ideal_standard_error():
+    for seed in range(30):
+        found = run({"x": HOURS}, resamples=2, seed=seed).quantities
+        gap = abs(found["standard_error"] - np.std(HOURS) / 12**0.5)
+        assert gap < 3 * found["standard_error_mc_error"]

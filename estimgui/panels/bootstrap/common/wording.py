@@ -66,7 +66,7 @@ def simulated_note(error: float, exact: float = math.nan) -> str:
 
 def error_headline(result: BootstrapResult) -> Headline:
     found = result.found
-    note = simulated_note(found.replicates.standard_error_error, found.run.bootstrap.ideal_error)
+    note = simulated_note(found.standard_error_error, found.run.bootstrap.ideal_error)
     return headline(result, "standard_error", "Bootstrap SE", note=note)
 
 

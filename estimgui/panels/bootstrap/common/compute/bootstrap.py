@@ -12,6 +12,7 @@ from estimgui.panels.bootstrap.common.compute.samples import KnownPopulation, Ob
 from estimgui.panels.bootstrap.common.settings import BootstrapSettings
 from estimgui.stats.arrays import Floats
 from estimgui.stats.inference.coverage import side_missed
+from estimgui.stats.monte_carlo import FEW_REPEATS, sd_error
 from estimgui.stats.progress import report
 from estimgui.stats.resampling.incremental import IncrementalBootstrap
 from estimgui.stats.resampling.interval_inputs import NO_PIVOTS, IntervalInputs, NoInterval
@@ -65,6 +66,14 @@ class BootstrapSummary:
     def estimate(self) -> float:
         return self.run.bootstrap.estimate
 
+    @property
+    def standard_error_error(self) -> float:
+        """A few replicates often lie close together by chance, which must not make it small."""
+        error, repeats = self.replicates.standard_error_error, self.replicates.count
+        if not (error > 0 and repeats < FEW_REPEATS and self.settings.chosen.is_average):
+            return error
+        return sd_error(error, self.run.bootstrap.ideal_error, repeats)
+
     def interval(self, method: str) -> BootstrapInterval | None:
         found = self.intervals.get(method)
         return found if isinstance(found, BootstrapInterval) else None
@@ -78,7 +87,7 @@ class BootstrapSummary:
         found: dict[str, object] = {
             "estimate": self.estimate,
             "standard_error": replicates.standard_error,
-            "standard_error_mc_error": replicates.standard_error_error,
+            "standard_error_mc_error": self.standard_error_error,
             "bias": replicates.bias,
             "bias_mc_error": replicates.bias_error,
             "share_at_estimate": replicates.share_at_estimate,
