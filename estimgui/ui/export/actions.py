@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu
 
+from estimgui.scene.hiding import AnswerHidden, AnswerHiddenByUser
 from estimgui.scene.marks import Chart
 from estimgui.scene.rows import in_full, long_sheet, pane_rows, view_sheets
 from estimgui.scene.scene import Grid, Scene, map_panes, panes
@@ -56,7 +57,9 @@ class Exporter(QObject):
             x, y = widget.frame.x.span, widget.frame.y.span
             return replace(chart, x=replace(chart.x, span=x), y=replace(chart.y, span=y))
 
-        return replace(page.stage.scene, layout=map_panes(page.stage.scene.layout, as_shown))
+        scene = page.stage.scene
+        said = [AnswerHidden() if type(f) is AnswerHiddenByUser else f for f in scene.findings]
+        return replace(scene, layout=map_panes(scene.layout, as_shown), findings=said)
 
     def figure(self, pane: int | None = None) -> Figure | None:
         store, page = self._window.store, self._window.page

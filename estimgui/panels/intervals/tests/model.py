@@ -112,9 +112,10 @@ def _simulate(settings: NullSettings, fit: LikelihoodFit, null: float) -> Floats
     theta = tuple(restricted_mle(fit, settings.index, np.array([null]))[0].tolist())
     for value, parameter in zip(theta, fit.family.parameters, strict=True):
         if not parameter.simulable[0] <= value <= parameter.simulable[1]:
+            low, high = parameter.simulable
             raise InputError(
                 f"Samples cannot be simulated at {parameter.symbol} = {value:.3g}; "
-                "choose another null value or rescale the data."
+                f"it must be from {low:g} to {high:g}."
             )
     population = FamilyPopulation(fit.family, theta)
     return null_statistics(population, settings.index, fit.n, settings.samples, settings.seed)
