@@ -119,7 +119,7 @@ class RegressionPicture:
         fits_curve: bool = True,
     ) -> Chart:
         """`allowed` gives the outcome that is nearest to where a point was dragged."""
-        hint = ""
+        hint, reach = "", list[float]()
         if not self.shows_every_predictor and fitted is not None:
             across, marks = self._against_predictions(fitted)
             where = float(predict(self.point[None])[0][0]) if predict else 0.0
@@ -133,6 +133,7 @@ class RegressionPicture:
             if predict:
                 bands, curves = self._curves(place, predict, curve_points, fits_curve)
                 marks = [*bands, *marks, *curves]
+                reach = self._reach(bands) if bands and fits_curve else []
                 if self.is_predicting:
                     marks.append(self._handle(place))
             elif fitted is not None:
@@ -145,7 +146,15 @@ class RegressionPicture:
             where = self.point[self.design.factors[0]]
         if predict and self.is_predicting:
             marks += self._prediction(where, predict, prediction_interval)
-        return Chart("fit", "The fit", across, Axis(self.sample.name("y")), marks, hint=hint)
+        up = Axis(self.sample.name("y"), include=reach)
+        return Chart("fit", "The fit", across, up, marks, hint=hint)
+
+    def _reach(self, bands: Sequence[Band]) -> list[float]:
+        """The ends of the bands, but not so far away that the data would be squeezed flat."""
+        low, high = float(self.sample["y"].min()), float(self.sample["y"].max())
+        edges = np.concatenate([np.ravel(edge) for band in bands for edge in (band.low, band.high)])
+        ends = np.fmin.reduce(edges, initial=low), np.fmax.reduce(edges, initial=high)
+        return [max(ends[0], low - (high - low)), min(ends[1], high + (high - low))]
 
     def _against_predictions(self, fitted: Floats) -> tuple[Axis, list[Mark]]:
         ends = [fitted.min(), fitted.max()]
@@ -155,8 +164,8 @@ class RegressionPicture:
 
     def _curves(
         self, place: int, predict: Predict, size: int, fit: bool
-    ) -> tuple[list[Mark], list[Mark]]:
-        design, bands, curves = self.design, list[Mark](), list[Mark]()
+    ) -> tuple[list[Band], list[Mark]]:
+        design, bands, curves = self.design, list[Band](), list[Mark]()
         factor = design.factors[0] if design.factors else None
         levels = ("",) if factor is None else design.terms.predictors[factor].levels
         is_coloured = not self.sample.names("colour_by") and len(levels) <= _MOST_COLOURED

@@ -1,4 +1,7 @@
 import pytest
+from scipy import stats
+
+import estimgui
 
 
 def test_the_slider_runs_from_independent_to_an_exact_copy(new_user):
@@ -60,3 +63,12 @@ def test_the_penalty_slider_reaches_far_enough_for_many_rows(new_user):
     assert user.slide("penalty", 1).quantities["coefficients"][1:] == pytest.approx(
         [0, 0], abs=0.05
     )
+
+
+def test_the_axis_makes_room_for_the_band_without_squeezing_the_data(new_user):
+    user = new_user("ols")
+    user.store.use_table(estimgui.read({"x": [1, 2, 3, 4, 5], "y": [2, 5, 4, 9, 10]}))
+    user.open("ols", "columns", source="table", x=["x"], y="y")
+    margin = stats.t.ppf(0.975, 3) * (6 / 3 * (1 / 5 + 4 / 10)) ** 0.5
+    assert user.pane(0).chart.y.include == pytest.approx([2 - margin, 10 + margin])
+    assert user.type("level", "0.999").pane(0).chart.y.include == pytest.approx([-6, 18])
