@@ -56,9 +56,12 @@ def _refusing_damage() -> Iterator[None]:
 
 def parse(data: bytes) -> dict[str, Any]:
     """Plain JSON, of the current version or a newer one."""
+    # Windows editors put a byte-order mark in front.
+    data = data.removeprefix(BOM_UTF8)
+    if not data.lstrip().startswith(b"{"):
+        raise InputError("It is damaged or not an estimgui file; choose one that estimgui saved.")
     with _refusing_damage():
-        # Windows editors put a byte-order mark in front.
-        saved: dict[str, Any] = msgspec.json.decode(data.removeprefix(BOM_UTF8))
+        saved: dict[str, Any] = msgspec.json.decode(data)
         label = msgspec.convert(saved, _Label)
         if label.format != "estimgui" or label.version < min(MIGRATIONS):
             raise InputError("It was not saved by estimgui.")

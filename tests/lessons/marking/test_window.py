@@ -55,6 +55,15 @@ def test_the_teacher_chooses_the_file_that_counts(user, tmp_path):
     assert marked(folder)["b.estim"] == ("0", "You chose this file instead of a.estim.")
 
 
+def test_a_file_that_is_no_lesson_is_refused_in_the_main_window(user, tmp_path):
+    (notes := tmp_path / "notes.estim").write_text("Week 1: the mean")
+    user.menu("Mark hand-ins…")
+    user.pick_file(notes).pick_file(folder_of(tmp_path, {"a.estim": hand_in("ada", 1)}))
+    wait_until(lambda: user.message)
+    assert "notes.estim" in user.message and "JSON" not in user.message
+    assert not user.visible(MarksDialog)
+
+
 def test_from_moodles_zip_to_its_filled_worksheet(user, tmp_path):
     source, roster = classes.moodle_class(tmp_path, 6, why=s.Answer("They <b>cancel</b>."))
     page = open_marks(user, source)

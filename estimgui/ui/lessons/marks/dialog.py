@@ -56,9 +56,10 @@ class MarksDialog(QDialog):
         self.finished.connect(runner.close)
 
     def _fail(self, error: Exception) -> None:
-        self._progress.hide()
-        self.status.setText(str(error))
-        if not isinstance(error, InputError):
+        self.reject()
+        if isinstance(error, InputError):
+            self._window.banner.warn(str(error))
+        else:
             self._window.report_crash(error)
 
     def _show(self, open_file: Callable[[str], None], marks: Marks) -> None:
