@@ -178,11 +178,21 @@ def _stirling_gap(shape: Floats) -> Floats:
     return np.where(shape > 1e3, series, xlogy(shape, shape) - shape - gammaln(shape))
 
 
+def _trigamma(x: Floats) -> Floats:
+    """To 12 digits, for the slope of a Newton step. On many values, scipy's is much slower."""
+    if np.size(x) < 200:
+        return np.asarray(zeta(2, x))
+    near = (1 / np.add.outer(np.arange(10), x) ** 2).sum(axis=0)
+    t = 1 / (x + 10)
+    s = t * t
+    return np.asarray(near + t + s * (1 / 2 + t * (1 / 6 - s * (1 / 30 - s * (1 / 42 - s / 30)))))
+
+
 def _inverse_digamma(wanted: Floats) -> Floats:
     steep = -1 / (np.minimum(wanted, -2.22) + np.euler_gamma)
     shape = np.where(wanted >= -2.22, np.exp(wanted) + 0.5, steep)
     for _ in range(5):
-        shape = shape - (digamma(shape) - wanted) / zeta(2, shape)
+        shape = shape - (digamma(shape) - wanted) / _trigamma(shape)
     return shape
 
 
@@ -214,7 +224,7 @@ class Gamma(Family):
         logs = np.zeros_like(along)
         for coefficients in _log_quantile_cubics(theta[0]):
             logs *= along
-            logs += coefficients[piece]
+            logs += coefficients.take(piece)
         return np.asarray(np.exp(logs) / theta[1])
 
     def mean(self, theta: Theta) -> float:
@@ -234,7 +244,7 @@ class Gamma(Family):
         shape = (3 - gap + np.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)
         for _ in range(3):
             residual = np.log(shape) - digamma(shape) - gap
-            shape = shape / (1 + residual / (1 - shape * zeta(2, shape)))
+            shape = shape / (1 + residual / (1 - shape * _trigamma(shape)))
         return np.concatenate([shape, shape / mean], axis=-1)
 
     def moments(self, samples: Floats) -> Floats:

@@ -12,6 +12,7 @@ from estimgui.stats.families import FAMILIES, Family, Theta
 from estimgui.stats.inference.likelihood import LikelihoodFit
 from estimgui.stats.progress import batches
 from estimgui.stats.sampling.draws import uniform_samples
+from estimgui.stats.sampling.kept_samples import unit_population
 from estimgui.stats.sampling.populations import FamilyPopulation, FinitePopulation
 
 _BAND_RANKS = 120
@@ -106,12 +107,25 @@ def _kept_uniforms(seed: int, samples: range, n: int, stream: str) -> Floats:
     return values
 
 
+@lru_cache(maxsize=4)
+def _kept_draws(population: FamilyPopulation, seed: int, samples: range, n: int) -> Floats:
+    return population.sample(_kept_uniforms(seed, samples, n, "refits"))
+
+
+def _draws(
+    population: FamilyPopulation | FinitePopulation, seed: int, samples: range, n: int
+) -> Floats:
+    if isinstance(population, FinitePopulation):
+        return population.sample(_kept_uniforms(seed, samples, n, "resampled refits"))
+    unit, shift, factor = unit_population(population)
+    return shift + factor * _kept_draws(unit, seed, samples, n)
+
+
 def repeated_fits(
     family: Family, population: FamilyPopulation | FinitePopulation, n: int, samples: int, seed: int
 ) -> Floats:
     """The MLEs of new samples from the population, without the samples that have none."""
-    stream = "refits" if isinstance(population, FamilyPopulation) else "resampled refits"
-    draws = (population.sample(_kept_uniforms(seed, b, n, stream)) for b in batches(samples, n))
+    draws = (_draws(population, seed, b, n) for b in batches(samples, n))
     fits = np.vstack([family.mle(rows[family.allows(rows).all(axis=1)]) for rows in draws])
     return np.asarray(fits[np.isfinite(fits).all(axis=1)])
 

@@ -26,6 +26,14 @@ def _every_order(n: int, size: int) -> Ints:
     return is_second.argsort(axis=1, kind="stable")
 
 
+@lru_cache(maxsize=16)
+def _random_orders(seed: int, shuffles: range, n: int) -> Ints:
+    """They stay the same while a value is dragged."""
+    orders = uniform_samples(seed, shuffles, n, "shuffles").argsort(axis=1)
+    orders.flags.writeable = False
+    return orders
+
+
 @dataclass(frozen=True, eq=False)
 class PermutationTest:
     values: Floats
@@ -50,7 +58,7 @@ class PermutationTest:
         return np.abs(differences) >= abs(self.observed) - self._rounding
 
     def orders(self, seed: int, shuffles: range) -> Ints:
-        return uniform_samples(seed, shuffles, len(self.values), "shuffles").argsort(axis=1)
+        return _random_orders(seed, shuffles, len(self.values))
 
     def shuffled(self, seed: int, shuffles: int) -> Floats:
         parts = [

@@ -53,13 +53,12 @@ class Neighbours:
         x = self.sorted_x
         counts = np.minimum(self.counts, len(x))[:, None]
         # Bisect for the first run whose next point would be no nearer than its first.
-        place = x.searchsorted(at)
-        first, last = np.maximum(place - counts, 0), np.minimum(place, len(x) - counts)
-        while (searching := first < last).any():
-            middle = (first + last) // 2
-            further = at - x[middle] > x.take(middle + counts, mode="clip") - at
-            first = np.where(searching & further, middle + 1, first)
-            last = np.where(further, last, middle)
+        first, padded = np.maximum(x.searchsorted(at) - counts, 0), np.append(x, np.inf)
+        widest = int(np.minimum(counts, len(x) - counts).max())
+        for power in reversed(range(widest.bit_length())):
+            tried = first + (2**power - 1)
+            behind = at - padded.take(tried, mode="clip")
+            first += 2**power * (behind > padded.take(tried + counts, mode="clip") - at)
         radius = np.maximum(at - x[first], x[first + counts - 1] - at)
         start = x.searchsorted(at - radius - _TIE)
         stop = x.searchsorted(at + radius + _TIE, side="right")

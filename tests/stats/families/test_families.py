@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 
 from estimgui.stats.families import FAMILIES
 from estimgui.stats.sampling.draws import uniform_samples, uniforms
@@ -186,3 +186,12 @@ def test_huge_poisson_rates_match_scipy():
 def test_data_outside_the_support_is_refused_with_row_and_value(key, bad):
     with pytest.raises(InputError, match=f"Row 8 holds {bad},"):
         FAMILIES[key].check(np.array([1.0, bad]), np.array([0, 7]))
+
+
+def test_many_gamma_samples_at_once_solve_the_likelihood_equations():
+    shapes = np.geomspace(0.1, 1e4, 300)[:, None]
+    rows, gamma = np.random.default_rng(2).gamma(shapes, size=(300, 15)), FAMILIES["gamma"]
+    shape, rate = gamma.mle(rows).T
+    assert special.digamma(shape) == pytest.approx(np.log(rate[:, None] * rows).mean(1), abs=1e-12)
+    shape = gamma.best_other(rows, 1, 2.0)
+    assert special.digamma(shape) == pytest.approx(np.log(2 * rows).mean(1), abs=1e-12)

@@ -35,7 +35,7 @@ def test_the_band_agrees_with_the_beta_distribution_of_order_statistics():
 
 
 def test_repeated_means_have_the_exact_standard_error():
-    for population in FinitePopulation(COUNTS), FamilyPopulation(FAMILIES["gamma"], (3.0, 1.0)):
+    for population in FinitePopulation(COUNTS), FamilyPopulation(FAMILIES["gamma"], (3.0, 2.0)):
         fits = model_checks.repeated_fits(FAMILIES["normal"], population, 20, 4000, 1)
         assert fits[:, 0].std() == pytest.approx((population.variance / 20) ** 0.5, rel=0.04)
 

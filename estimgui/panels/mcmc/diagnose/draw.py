@@ -55,7 +55,8 @@ def _trace_chart(settings: DiagnoseSettings, result: DiagnoseResult) -> Chart:
     for values, role in zip(result.points[settings.index], SERIES, strict=False):
         marks.append(Curve(steps, values[steps], role=role, line="solid", weight="thin"))
     title = "Trace plot" if steps[1] == 1 else f"Trace plot (1 step in {steps[1]:,})"
-    across = Axis("Step number", (0, settings.warmup + settings.draws), whole=True)
+    # Unlike a span, this axis can hold still while the chains are made longer.
+    across = Axis("Step number", include=(0, settings.warmup + settings.draws), whole=True)
     return Chart("traces", title, across, parameter_axis(result.posterior, settings.index), marks)
 
 
