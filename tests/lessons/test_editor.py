@@ -7,7 +7,15 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog, QLabel, QListWidget, QMenu, QPushButton, QTreeWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QDialog,
+    QLabel,
+    QListWidget,
+    QMenu,
+    QPushButton,
+    QTreeWidget,
+)
 
 from estimgui.lessons.practice.kinds import listed_kinds
 from estimgui.lessons.rules import LessonRules
@@ -219,3 +227,13 @@ def test_a_counted_mistake_opens_as_a_step(user, tmp_path):
     QTest.mouseClick(listed.viewport(), LEFT, PLAIN, QPoint(20, 10))
     assert "This mistake gives 45." in preview(user.finish_work())[0]
     assert user.quantities["estimate"] == pytest.approx(45 / 7)
+
+
+def test_a_space_does_not_close_the_editor_that_just_opened(new_user):
+    user = new_user("intervals")
+    user.window.activateWindow()
+    wait_until(user.window.isActiveWindow)
+    next(w for w in user.visible(QAbstractButton) if w.text() == "Coverage").setFocus()
+    user.keys("Ctrl+L").finish_work()
+    (close,) = (w for w in user.visible(QAbstractButton) if w.text() == "✕")
+    assert not close.hasFocus()

@@ -311,6 +311,9 @@ class LessonActions(QObject):
             return self._editor
 
         self._dock.show("Writing a lesson", make, share=0.45)
+        # Buttons that fold away would pass the focus on to ✕, which a typed space then presses.
+        assert self._editor
+        self._editor.setFocus()
 
     def write_new(self, then: Callable[[], None] = lambda: None) -> None:
         def begin() -> None:
