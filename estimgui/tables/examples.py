@@ -30,17 +30,17 @@ def is_shipped(id: str) -> bool:
 
 
 def load_example(id: str) -> Table:
-    if id not in examples():
-        raise InputError(f"There is no example {id!r}; choose from {', '.join(examples())}.")
-    # Guessing the encoding takes longer than the rest of the reading.
-    return _load(examples()[id], "utf-8" if is_shipped(id) else None)
+    if id not in (known := examples()):
+        raise InputError(f"There is no example {id!r}; choose from {', '.join(known)}.")
+    return _load(id, known[id])
 
 
 @cache
-def _load(example: Example, encoding: str | None) -> Table:
+def _load(id: str, example: Example) -> Table:
     from estimgui.tables.reader import read_file
 
-    read = read_file(example.path, ReadOptions(encoding=encoding))
+    # Guessing the encoding takes longer than the rest of the reading.
+    read = read_file(example.path, ReadOptions(encoding="utf-8" if is_shipped(id) else None))
     return replace(read.table, name=example.title)
 
 
