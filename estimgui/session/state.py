@@ -73,7 +73,10 @@ class Session:
         keys = [key for key in shared if key in values and key in there.settings.declared]
         if any(values[key] != defaults[key] for key in keys):
             with suppress(InputError):  # The other view does not take them: it keeps its own.
-                return there.with_settings(there.settings.changed({k: values[k] for k in keys}))
+                taken = with_suitable_model(
+                    there.settings, {k: values[k] for k in keys}, self.table
+                )
+                return there.with_settings(there.settings.changed(taken))
         is_untouched = there.place not in self.changed and _reads_data(there.settings)
         if self.table and reads_table(self.settings) and is_untouched:
             with suppress(InputError):  # It would otherwise open on its example.

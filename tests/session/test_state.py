@@ -46,3 +46,10 @@ def test_undo_lets_go_of_old_tables_before_memory_runs_out(monkeypatch):
     while history.can_undo:
         history.undo()
     assert history.present.table.column("x").cells()[0] == 3
+
+
+def test_a_table_that_comes_along_to_another_view_gets_a_model_that_suits_it():
+    counts = Table.from_columns({"calls": [2, 3, 1, 4, 2, 0, 3, 2, 5, 1]})
+    moved = Session(REGISTRY, "bayes").with_table(counts).with_view("typed")
+    assert moved.settings.family == "poisson"
+    assert evaluate(moved.view, moved.settings, counts).quantities["mle"] == pytest.approx(2.3)

@@ -9,6 +9,7 @@ from estimgui.scene.common.cell_edits import dropped
 from estimgui.scene.marks import SERIES, Axis, Chart, Curve, Handle, Mark, Points, Rule, Segments
 from estimgui.scene.scene import Grid, Scene, SliderHint, headline, row, stack
 from estimgui.stats.arrays import Ints
+from estimgui.stats.sampling.histogram import places_in_line
 from estimgui.text.numbers import show
 from estimgui.text.precision import level_name
 from estimgui.text.sentences import capitalized
@@ -18,9 +19,11 @@ def _data_row(sample: Sample, rows: Ints, place: int) -> Points:
     def move(index: int, x: float, y: float) -> dict[str, object]:
         return dict(dropped(sample, int(rows[index]), x=x))
 
+    x = sample["x"][rows]
+    ties = places_in_line(x)
     return Points(
-        sample["x"][rows],
-        place,
+        x,
+        place + ties * min(0.1, 0.45 / max(1, ties.max(initial=0))),
         opacity=0.7,
         move=move if sample.is_editable else None,
         readout="x",
