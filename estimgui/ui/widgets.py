@@ -85,6 +85,7 @@ def tint(widget: QWidget, theme: Theme, background: str) -> None:
 
 def discard(widget: QWidget) -> None:
     widget.hide()
+    widget.setEnabled(False)  # It must not act on the second half of a double click.
     widget.deleteLater()
 
 

@@ -193,6 +193,16 @@ def take_version1(user):
     return user.finish_work()
 
 
+def test_a_double_click_finishes_a_lesson_once(user):
+    lesson = take_version1(user).window.shell.lessons.attempt.rules.lesson
+    for _ in lesson.steps[1:]:
+        room(user).turn(1)
+    finish = next(b for b in user.finish_work().visible(QAbstractButton) if b.text() == "Finish")
+    for _ in range(2):
+        QTest.mouseClick(finish, LEFT)
+    assert not room(user).is_open() and "Next is" in user.message
+
+
 def test_only_a_student_of_the_version_1_course_is_offered_it_with_their_answers(user):
     assert len(progress(user)) == len(COURSE)
     Progress().keep(files.read(VERSION1_PROGRESS))

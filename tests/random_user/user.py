@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 import estimgui
+from estimgui.ui.controls.formula_entry import FormulaEntry
 from tests.catalogue import NOT_A_NUMBER, scene_texts
 from tests.random_user.errands import Errands
 from tests.random_user.gestures import in_sight
@@ -168,7 +169,8 @@ class RandomUser(Errands):
             time.sleep(0.001)
             QApplication.processEvents()
         session, page = self.user.store.session, self.window.page
-        assert not self.user.store.in_gesture, self.recent
+        is_typing = isinstance(self.window.focusWidget(), FormulaEntry)  # That is one gesture.
+        assert is_typing or not self.user.store.in_gesture, self.recent
         if not page.is_settled() or any(notice.id == "stopped" for notice in page.notices):
             page.cancel()
             self.user.store.reset()
