@@ -1,15 +1,17 @@
 """A descent step and a new start, to the painted frame, against Orange3-Educational's widget.
 
 Orange uses PyQt, so it needs an environment of its own, with Orange3-Educational, PyQt5 and
-PyQtWebEngine. Both sides fit a straight line, at 1280x720.
+PyQtWebEngine. Both windows are 1280x720 and have one plot.
 
 python -m benchmarks.orange PYTHON_OF_THAT_ENVIRONMENT
 """
 
 import json
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 
 FRAMES = 25
@@ -76,12 +78,15 @@ def ours(view):
     return found
 
 
+def compare(python):
+    peer = json.loads(subprocess.check_output([python, "-I", __file__]))
+    print(", ".join(f"{name} {seconds * 1e3:.1f} ms" for name, seconds in peer.items()))
+    for view in "steps", "hunt", "race":
+        for name, seconds in ours(view).items():
+            print(f"{view}, {name}: {peer[name] / seconds:.1f}x, {seconds * 1e3:.1f} ms")
+
+
 if __name__ == "__main__":
-    if len(sys.argv) == 1:
-        print(json.dumps(theirs()))
-    else:
-        ran = subprocess.run([sys.argv[1], "-I", __file__], stdout=subprocess.PIPE, check=True)
-        peer = json.loads(ran.stdout)
-        for view in "steps", "hunt", "race":
-            for name, seconds in ours(view).items():
-                print(f"{view}, {name}: {peer[name] / seconds:.1f}x, {seconds * 1e3:.1f} ms")
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["ESTIMGUI_HOME"] = home
+        compare(sys.argv[1]) if sys.argv[1:] else print(json.dumps(theirs()))
