@@ -59,7 +59,7 @@ def highest_point(f: Function, grid: Floats, zooms: int, flat: float = 0) -> flo
         heights = f(grid)
         best = int(heights.argmax())
         near = slice(max(best - 1, 0), best + 2)
-        if zoom == zooms or not heights[best] - heights[near].min() > flat:
+        if zoom == zooms or not heights[best] > heights[near].min() + flat:
             break
         grid = np.unique(np.append(np.linspace(grid[near][0], grid[near][-1], 64), grid[best]))
     return float(grid[best])

@@ -66,11 +66,22 @@ def test_a_narrow_prior_is_found():
 
 
 @pytest.mark.parametrize(
-    ("prior", "cause"), [("1 - theta", "negative"), ("0", "every"), ("theta < 1", "wider")]
+    ("prior", "cause"),
+    [
+        ("1 - theta", "negative"),
+        ("0", "every"),
+        ("1 / (theta > 9)", "undefined"),
+        ("theta < 1", "wider"),
+    ],
 )
 def test_a_prior_that_gives_no_posterior_is_refused(prior, cause):
     with pytest.raises(InputError, match=cause):
         typed([1, 4], family="uniform", prior=prior)
+
+
+def test_a_prior_that_grows_faster_than_any_power_at_a_point_is_refused():
+    with pytest.raises(InputError, match="too narrow near 1 "):
+        typed([0.2, 0.7], family="uniform", prior="exp(-1 / (2 ln(theta))) / theta")
 
 
 def test_a_prior_that_grows_without_limit_keeps_its_shape():

@@ -14,6 +14,7 @@ from estimgui.stats.families.typed.library import BUILT_IN, EXERCISES
 from estimgui.stats.inference.likelihood import fit_family
 from estimgui.stats.inference.score_function import ScoreFunction
 from estimgui.tables.table import Table
+from estimgui.text.messages import InputError
 from tests.stats.families.typed_densities import DENSITIES
 
 
@@ -171,3 +172,17 @@ def test_the_profile_of_a_centre_lets_the_width_grow():
 def test_an_end_that_moves_must_be_typed_as_the_support(density):
     with pytest.raises(estimgui.InputError, match="type it as the support"):
         run((density, "t > 0", "x > 0"), SKEWED)
+
+
+def test_a_likelihood_that_never_falls_is_refused():
+    density = "(1 / (pi * (1 + (x - theta)^2))) ^ (2 >= theta)"
+    with pytest.raises(InputError, match="does not fall away"):
+        estimgui.run(
+            "likelihood",
+            data={"x": [-3.2, -2.5, 2.4, 3.0, 3.5]},
+            view="derivation",
+            family="custom",
+            parameters="theta",
+            support="",
+            density=density,
+        )

@@ -55,7 +55,7 @@ def _prior(settings: TypedPriorSettings, formula: Expression) -> tuple[GridDensi
     limits = OpenRange(*parameter.limits)
     tried = first_grid(limits, landmarks)
     tried = tried[(np.abs(tried) < _ORDINARY) & (np.abs(tried) > 1 / _ORDINARY)]
-    is_faulty = np.isnan(log_density(tried))
+    is_faulty = ~(log_density(tried) < np.inf)
     if len(faulty := tried[1:][is_faulty[1:] & is_faulty[:-1]]):
         raise InputError(
             f"The prior is negative or undefined at {parameter.symbol} = "
@@ -117,6 +117,12 @@ def _posterior(
         raise InputError(
             "Too much of the posterior lies at the very end of the parameter's range to compute "
             "it; use a prior that is lower there, or more data."
+        )
+    low, high = posterior.table.central(0.998)
+    if high - low <= 1e-12 * abs(high):
+        raise InputError(
+            f"The posterior is too narrow near {show(high)} to compute; the prior may be infinite "
+            "there, so use one that is finite."
         )
     return posterior
 

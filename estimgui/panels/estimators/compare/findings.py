@@ -89,6 +89,7 @@ class BiasedButBetter(Finding):
     text = "It is biased, but its smaller variance outweighs its squared bias."
 
 
+@np.errstate(invalid="ignore")  # An estimate may be infinite.
 def _is_clearly_positive(gaps: Floats) -> bool:
     """A few huge gaps inflate the Monte Carlo error, although they can only raise the mean."""
     capped = np.minimum(gaps, np.nanquantile(gaps, 0.95))

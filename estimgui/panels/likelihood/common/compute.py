@@ -22,7 +22,7 @@ from estimgui.stats.inference.likelihood import (
     profile_point,
 )
 from estimgui.stats.inference.likelihood_coverage import RealCoverage, interval_coverages
-from estimgui.text.messages import Notice
+from estimgui.text.messages import InputError, Notice
 from estimgui.text.numbers import show
 from estimgui.text.precision import digits_for
 
@@ -191,6 +191,11 @@ def plot_range(fit: LikelihoodFit, index: int, drop: float, *include: float) -> 
     low, high = fit.reach(index, drop)
     margin = max((high - low) / 12, 1e-13 * abs(high))
     low, high = min((low - margin, *include)), max((high + margin, *include))
+    if not math.isfinite(high - low):
+        raise InputError(
+            f"The likelihood does not fall away from its maximum in {parameter.symbol}; check "
+            "that the formula is a density for every value of it."
+        )
     # Round ends hold still while the data move a little.
     step = 10.0 ** math.floor(math.log10((high - low) / 2)) / 2
     low, high = math.floor(low / step) * step, math.ceil(high / step) * step
