@@ -1,7 +1,7 @@
 """A scene's table in a figure, where it cannot scroll."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QPainter
 
 from estimgui.scene.scene import Grid
 from estimgui.text.numbers import count
@@ -18,8 +18,8 @@ def paint_grid(painter: QPainter, grid: Grid, box: QRectF, theme: Theme) -> None
     first = max(0, (grid.highlight or 0) + 1 - room)
     kept = grid.rows[first : first + room]
     rows = [grid.header, *kept, *([grid.footer] if grid.footer else [])]
-    measure = QFontMetricsF(theme.font(12, bold=True)).horizontalAdvance
-    widths = [max(map(measure, column)) + 12 for column in zip(*rows, strict=True)]
+    columns = zip(*rows, strict=True)
+    widths = [max(theme.width(text, 12, bold=True) for text in each) + 12 for each in columns]
     squeeze = min(1.0, box.width() / sum(widths))
     widths = [width * squeeze + max(0, box.width() - sum(widths)) / len(widths) for width in widths]
     left_out = len(grid.rows) - len(kept)

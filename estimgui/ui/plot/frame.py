@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import ArrayLike
 
-from estimgui.scene.marks import Mark
+from estimgui.scene.marks import Bundle, Mark
 from estimgui.scene.ranges import Range
 from estimgui.scene.values import coordinates
 from estimgui.stats.arrays import Floats
@@ -131,6 +131,10 @@ class Frame:
         placed = self._placed[mark] = Placed(pixels, is_inside)
         return placed
 
+    def curves(self, bundle: Bundle) -> Floats:
+        """Its pixels as x and y, each with a row for each curve."""
+        return self.place(bundle).pixels.reshape(2, -1, np.broadcast(bundle.x, bundle.y).shape[-1])
+
     def clamped(self, mark: Mark) -> Floats:
         """The mark's pixels, with those far outside the frame brought near to it."""
         pixels, is_inside = self.place(mark)
@@ -169,8 +173,8 @@ class Frame:
 
 
 def joining(points: Floats) -> Floats:
-    """From rows of x and of y, the segments of the line through them."""
-    return np.concatenate([points[:, :-1], points[:, 1:]]).T
+    """From x and y, the segments of the line through them, or of a line through each row."""
+    return np.concatenate([points[..., :-1], points[..., 1:]]).reshape(4, -1).T
 
 
 def thinned(points: Floats) -> Floats:

@@ -97,7 +97,7 @@ def _places_outside(mark: m.Mark, frame: Frame) -> Places | None:
         case m.Band():
             return _cut_band(pixels[2], pixels[3], frame)
         case m.Bundle():
-            x, y = pixels.reshape(2, -1, np.broadcast(mark.x, mark.y).shape[-1])
+            x, y = frame.curves(mark)
             return _lost_lines(x, y, frame)
         case m.Segments():
             return _lost_lines(pixels[::2].T, pixels[1::2].T, frame)

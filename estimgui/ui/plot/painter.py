@@ -117,8 +117,7 @@ class MarkPainter:
         points, is_inside = self.frame.place(mark)
         if not points.size:
             return
-        curves = points.reshape(2, -1, np.broadcast(mark.x, mark.y).shape[-1])
-        lines = np.concatenate([curves[..., :-1], curves[..., 1:]]).reshape(4, -1).T
+        lines = joining(self.frame.curves(mark))
         self.painter.setRenderHint(_SMOOTH)
         self.painter.setPen(strokes.pen(self._colour(mark, 0.28 * self.theme.line_scale), 1.0))
         self._draw_lines(lines if is_inside else self.frame.clip(lines), self.exact)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -26,12 +27,12 @@ class Placement:
 
 
 def _across_ticks(axis: Axis, shown: ranges.Range, length: float, theme: Theme) -> ranges.Ticks:
-    metrics = QFontMetricsF(theme.font(TICK_TEXT))
     found = ranges.ticks(axis, shown, length / theme.px(32 if axis.whole else 48))
     if axis.categories:
+        metrics = QFontMetricsF(theme.font(TICK_TEXT))
         room, elide = length / (shown[1] - shown[0]) - 2, Qt.TextElideMode.ElideRight
         return [(at, metrics.elidedText(text, elide, room)) for at, text in found]
-    widest = max((metrics.horizontalAdvance(text) for _, text in found), default=0) + 10
+    widest = max((theme.width(text, TICK_TEXT) for _, text in found), default=0) + 10
     if widest * len(found) > length:
         found = ranges.ticks(axis, shown, length / (widest + 6))
     return found[:: max(1, math.ceil(widest * (len(found) - 1) / length))]
@@ -40,7 +41,7 @@ def _across_ticks(axis: Axis, shown: ranges.Range, length: float, theme: Theme) 
 def place(
     chart: Chart, shown: ShownRanges, top: float, width: int, height: int, theme: Theme
 ) -> Placement:
-    measure, line = QFontMetricsF(theme.font(TICK_TEXT)).horizontalAdvance, theme.px(17)
+    measure, line = partial(theme.width, pixels=TICK_TEXT), theme.px(17)
     tick_line = line * (chart.x.categories != [])
     bottom = max(top + 10, height - tick_line - line * bool(chart.x.label) - 5)
     y_ticks = ranges.ticks(chart.y, shown[1], (bottom - top) / theme.px(34))
