@@ -96,4 +96,7 @@ def lasso_paths(columns: Floats, targets: Floats, weights: Floats) -> tuple[Floa
             return np.stack(levels, axis=1), np.stack(path, axis=1)
         signs[at] = np.where(sets.active[at], 0, sides[at])
         sets.switch(at[1], goes_on)
-    raise InputError("These predictors are too nearly copies for a lasso path; leave some out.")
+    raise InputError(
+        "Some predictors are almost copies of each other, so the lasso path cannot be computed; "
+        "leave some of them out."
+    )
